@@ -1,0 +1,26 @@
+# How every target of ours is compiled.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_options(-Wall -Wextra)
+if(PATHFIND_SANITIZE)
+  add_compile_options(-fsanitize=${PATHFIND_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${PATHFIND_SANITIZE})
+endif()
+
+function(pathfind_strict target)
+  target_compile_options(${target} PRIVATE
+    -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+    -Wformat=2 -Wundef -Wvla -Wwrite-strings $<$<BOOL:${PATHFIND_STRICT}>:-Werror>)
+endfunction()
+
+# One layer of src/. Each is a library of its own, so that a call the wrong way fails to link.
+function(pathfind_library layer)
+  add_library(pathfind_${layer} STATIC ${ARGN})
+  target_include_directories(pathfind_${layer} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  pathfind_strict(pathfind_${layer})
+endfunction()

@@ -1,0 +1,1 @@
+pathfind_library(core memory.c status.c)

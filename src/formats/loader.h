@@ -1,0 +1,45 @@
+/* What the readers and the tool need of a loader. */
+#ifndef PF_FORMATS_LOADER_H
+#define PF_FORMATS_LOADER_H
+
+#include "level/map.h"
+
+/* A file's bytes. They need not end in a NUL. */
+typedef struct {
+    const char *path;
+    const char *bytes;
+    size_t size;
+} pf_source;
+
+/* The levels of one file: one, except in an LDtk project. */
+typedef struct {
+    pf_map **items;
+    size_t count;
+} pf_maps;
+
+const pf_allocator *pf_loader_allocator(const pf_loader *loader);
+
+/* Reads through the loader's pf_files. The caller frees source->bytes with pf_free. */
+pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source, pf_error *error);
+
+/* What was parsed from `path` as this `kind` earlier in the batch, or NULL. */
+void *pf_loader_recall(pf_loader *loader, const char *kind, const char *path);
+
+/* Keeps `value` until the loader is destroyed. If that fails, `release` is called at once. */
+pf_status pf_loader_keep(pf_loader *loader, const char *kind, const char *path, void *value,
+                         void (*release)(void *value));
+
+/* The nearest config.ini with one of our sections at or above `path`, else the defaults.
+ * The caller releases it. */
+pf_status pf_loader_find_config(pf_loader *loader, const char *path, pf_config **config,
+                                pf_error *error);
+
+/* Reads every level of the source, or only the one named `level`. No rules are needed. */
+pf_status pf_read_maps(pf_loader *loader, const pf_source *source, pf_format format,
+                       const char *level, pf_maps *maps, pf_error *error);
+
+/* Takes over the caller's reference to `map`, even on failure. */
+pf_status pf_maps_add(const pf_allocator *allocator, pf_maps *maps, pf_map *map);
+void pf_maps_free(const pf_allocator *allocator, pf_maps *maps);
+
+#endif

@@ -1,0 +1,152 @@
+/* The one model that every reader fills in: what a level file holds, before any rule is applied.
+ * A finished map never changes, and levels share it. Its strings are "" where missing. */
+#ifndef PF_LEVEL_MAP_H
+#define PF_LEVEL_MAP_H
+
+#include "level/geometry.h"
+#include "level/stacks.h"
+#include "support/arena.h"
+#include "support/error.h"
+
+/* Values of every type are kept as text: "true", "12", "1.5". A member of a nested class is
+ * "outer.inner", and a list repeats its key. The first of a key wins, inherited ones coming last.
+ */
+typedef struct {
+    const char *key, *value;
+} pf_property;
+
+typedef struct {
+    const pf_property *items;
+    size_t count;
+} pf_properties;
+
+/* A tile that its tileset says something about, or an LDtk IntGrid value. */
+typedef struct {
+    uint32_t id; /* within the tileset */
+    const char *name, *class_name;
+    pf_properties properties;
+    bool has_shape;
+} pf_tile_facts;
+
+/* Shared by the maps of a batch, and by threads. All it points to is in its arena. */
+typedef struct {
+    _Atomic size_t references;
+    pf_arena arena;
+    const char *name;
+    const pf_tile_facts *tiles; /* sorted by id */
+    size_t tile_count;
+} pf_tileset;
+
+typedef struct {
+    pf_tileset *tileset;
+    uint32_t first_id;
+} pf_tileset_use;
+
+typedef struct {
+    pf_tile tile;
+    size_t count;
+} pf_tile_count;
+
+/* Bottom first. Groups are flattened, and a layer inherits their properties. */
+typedef struct {
+    const char *name, *class_name;
+    const char *const *groups; /* the names of the groups round it */
+    size_t group_count;
+    pf_properties properties;
+    bool holds_objects;
+    bool is_decoration;        /* LDtk tiles: only rules that name the layer or a tileset see it */
+    const pf_tileset *tileset; /* set if its IDs are local to one of the map's, as in LDtk */
+    /* Its tiles as stored, where offsets or resampling make that differ from the cells; or NULL. */
+    const pf_tile_count *stored_tiles;
+    size_t stored_tile_count;
+    int line;
+} pf_layer;
+
+/* The cells x to x + length - 1 of one row. */
+typedef struct {
+    int32_t x, y, length;
+} pf_span;
+
+typedef struct {
+    pf_cell one, other;
+} pf_fence;
+
+typedef struct pf_object {
+    const char *id, *name, *class_name; /* the ID is a number in Tiled and an iid in LDtk */
+    pf_properties properties;
+    uint32_t layer;
+    pf_tile tile;         /* of a tile object, else PF_NO_TILE */
+    pf_cell anchor;       /* its first cell in reading order or, if it covers none, where it lies */
+    const pf_span *spans; /* the cells of the map that it covers, in reading order */
+    size_t span_count;
+    bool is_polyline;
+    const pf_fence *fences; /* the steps that a polyline crosses */
+    size_t fence_count;
+    int line, column;
+} pf_object;
+
+/* A stretch of the map's edge that meets another level of the same LDtk project. */
+typedef struct {
+    const char *level;
+    pf_cell first, last; /* the cells along our edge */
+    pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
+} pf_border;
+
+/* A place that the file itself gives, as a maze's header does. */
+typedef struct {
+    pf_marker_kind kind;
+    pf_cell cell;
+} pf_given_marker;
+
+typedef struct {
+    _Atomic size_t references;
+    pf_arena arena; /* holds the strings and every const array */
+    const char *file, *name;
+    pf_format format;
+    bool from_editor;
+    int32_t width, height;
+    pf_geometry geometry;
+    pf_stacks stacks;
+    uint32_t *cells; /* a stack for each cell, row by row */
+
+    /* These grow with PF_RESERVE, through the arena's allocator. */
+    pf_layer *layers;
+    size_t layer_count;
+    pf_tileset_use *tilesets; /* sorted by first_id; the map releases them */
+    size_t tileset_count;
+    pf_object *objects;
+    size_t object_count;
+    pf_border *borders;
+    size_t border_count;
+
+    const pf_given_marker *given;
+    size_t given_count;
+} pf_map;
+
+/* A map of no size, named after the file's stem. */
+pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_format format,
+                        pf_map **map);
+pf_map *pf_map_retain(pf_map *map);
+void pf_map_release(pf_map *map);
+
+/* Gives the map its empty cells, or refuses a size that is zero or over the limits. */
+pf_status pf_map_set_size(pf_map *map, int64_t width, int64_t height, pf_place place,
+                          pf_error *error);
+
+/* Lays a run of an editor's tile IDs on the cells from `first` rightwards, which must be on the
+ * map. 0 is no tile. Paint layers bottom first. */
+pf_status pf_map_paint(pf_map *map, uint32_t layer, pf_cell first, const uint32_t *ids,
+                       size_t count);
+
+/* Where a text level has this cell; for an editor's, the file alone. */
+pf_place pf_map_place(const pf_map *map, pf_cell cell);
+
+/* A tileset with one reference and no tiles. */
+pf_status pf_tileset_create(const pf_allocator *allocator, pf_tileset **tileset);
+pf_tileset *pf_tileset_retain(pf_tileset *tileset);
+void pf_tileset_release(pf_tileset *tileset);
+
+/* NULL if the tileset says nothing of this tile. */
+const pf_tile_facts *pf_tileset_tile(const pf_tileset *tileset, uint32_t id);
+
+#endif

@@ -1,0 +1,268 @@
+/* The search engine: grids of costs, and the routes, fields and sight lines across them.
+ *
+ * Cells are 0-based, x the column and y the row. An answer depends on the grid's present state and
+ * the query alone. There is no global state. A grid, its clones and their fields share memory, so
+ * they belong to one thread at a time. A call that fails leaves its grid as it was.
+ *
+ * pathfind_level.h makes grids from level files, and pathfind_check.h validates levels. */
+#ifndef PATHFIND_H
+#define PATHFIND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PF_VERSION "0.1.0"
+
+enum {
+    PF_MAX_SIDE = 32767,
+    PF_MAX_CELLS = 16777216,
+    PF_MAX_BODY = 64,      /* the side of a body, in cells */
+    PF_MAX_PRICE = 65535,  /* a link's cost, and avoid_cost */
+    PF_MAX_LIST = 1048576, /* a grid's links, and a query's avoided cells */
+    PF_DEFAULT_AVOID_COST = 10,
+};
+
+typedef enum {
+    PF_OK,
+    PF_OUT_OF_BOUNDS,
+    PF_START_BLOCKED,
+    PF_GOAL_BLOCKED,
+    PF_UNREACHABLE,
+    PF_TOO_FAR,
+    PF_BAD_ARGUMENT,
+    PF_NOT_FOUND, /* a file, or something asked for by name */
+    PF_BAD_INPUT, /* a level or config that cannot be read */
+    PF_NO_MEMORY,
+} pf_status;
+
+/* "ok", "out_of_bounds" and so on. */
+const char *pf_status_name(pf_status status);
+
+/* `resize` works as lua_Alloc does: it frees when new_size is 0, and returns NULL on failure.
+ * Wherever an allocator is asked for, NULL or a zeroed one means realloc and free. */
+typedef struct {
+    void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
+    void *context;
+} pf_allocator;
+
+typedef struct {
+    int32_t x, y;
+} pf_cell;
+
+typedef struct {
+    const pf_cell *items;
+    size_t count;
+} pf_cells;
+
+/* ---- Grids ---- */
+
+/* How many of the two cells beside a diagonal step may be blocked. */
+typedef enum { PF_CORNERS_NEVER, PF_CORNERS_ONE, PF_CORNERS_BOTH } pf_corners;
+
+/* Which rows (R) are shifted right, or columns (Q) down, by half a cell. */
+typedef enum { PF_UNSTAGGERED, PF_ODD_R, PF_EVEN_R, PF_ODD_Q, PF_EVEN_Q } pf_stagger;
+
+/* Zeroed, this is four-way movement on square cells. With 6 moves the cells are hexagons and need
+ * a stagger. With 4 or 8 moves, a stagger makes them the diamonds of a staggered isometric map. */
+typedef struct {
+    int moves; /* 4, 6 or 8 */
+    pf_corners corners;
+    bool unit_diagonals; /* a diagonal step is priced at 1, not the square root of 2 */
+    pf_stagger stagger;
+    int size; /* the side of a square body placed by its top-left cell; unstaggered grids only */
+} pf_movement;
+
+/* A one-way cell is entered and left only in its direction. Where a staggered grid has no step
+ * in that direction, the two nearest to it serve. */
+enum {
+    PF_ONEWAY_EAST = 1,
+    PF_ONEWAY_WEST = 2,
+    PF_ONEWAY_SOUTH = 4,
+    PF_ONEWAY_NORTH = 8,
+    PF_OPAQUE = 16,
+};
+
+typedef struct {
+    uint8_t cost;   /* of entering the cell; 0 is solid */
+    uint8_t traits; /* PF_ONEWAY_* and PF_OPAQUE */
+} pf_terrain;
+
+typedef struct pf_grid pf_grid;
+
+/* `terrain` holds width * height cells, row by row, and is copied. `movement` may be NULL. */
+pf_status pf_grid_create(const pf_allocator *allocator, int32_t width, int32_t height,
+                         const pf_terrain *terrain, const pf_movement *movement, pf_grid **grid);
+
+/* Takes constant time: the two share cells and caches until one is edited. */
+pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone);
+
+/* Destroy a grid's fields first. Like every destroy function, this accepts NULL. */
+void pf_grid_destroy(pf_grid *grid);
+
+int32_t pf_grid_width(const pf_grid *grid);
+int32_t pf_grid_height(const pf_grid *grid);
+pf_movement pf_grid_movement(const pf_grid *grid);
+
+/* The memory that the grid holds now, shared parts and caches included. */
+size_t pf_grid_bytes(const pf_grid *grid);
+
+/* Rises with every edit that changes something. */
+uint64_t pf_grid_revision(const pf_grid *grid);
+
+/* Outside the grid, terrain is solid and opaque. */
+pf_terrain pf_grid_get(const pf_grid *grid, pf_cell cell);
+pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain);
+
+/* Adds or reprices a one-way step between any two cells. A cost of 0 removes it. */
+pf_status pf_grid_link(pf_grid *grid, pf_cell from, pf_cell to, int32_t cost);
+
+/* Forbids the step between two cells, both ways. Does nothing if they are not neighbours. */
+pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other);
+
+/* Makes sure that, until the grid is next cloned, no pf_grid_set and no pf_grid_link up to
+ * `new_links` more can run out of memory. This lets an edit to several grids be all or nothing. */
+pf_status pf_grid_reserve(pf_grid *grid, size_t new_links);
+
+/* Builds every cache now. Otherwise queries build them a little at a time. */
+pf_status pf_grid_prepare(pf_grid *grid);
+
+/* Whether the body fits with its top-left cell here. */
+bool pf_walkable(const pf_grid *grid, pf_cell cell);
+
+/* Lists the cells of the grid that are one move from `cell`, walls aside, and returns how many.
+ * Those that share a side with it come first. */
+int pf_neighbours(const pf_grid *grid, pf_cell cell, pf_cell neighbours[8]);
+
+/* Calls `visit` for each step that can be taken from `cell`, links included. */
+typedef void pf_step_visitor(void *context, pf_cell to, double cost);
+void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context);
+
+/* ---- Routes ---- */
+
+/* Zeroed, or NULL, means none. */
+typedef struct {
+    pf_cells blocked;   /* solid for this query, except under the body at its start and goals */
+    pf_cells avoid;     /* dearer by avoid_cost */
+    int32_t avoid_cost; /* 0 means PF_DEFAULT_AVOID_COST */
+    int32_t within;     /* stop this many moves from a goal, walls aside; the goal may be solid */
+    bool closest;       /* if no goal can be reached, go as near to one as possible */
+    bool has_max_cost;
+    double max_cost; /* a goal that is not reached within this is PF_TOO_FAR */
+} pf_options;
+
+typedef struct {
+    pf_cell cell;
+    int32_t step; /* how many steps lead here from the start */
+} pf_turn;
+
+/* Zero a route before its first use. Each search reuses its memory, until pf_route_free.
+ * To keep one in memory of your own, copy the struct and the turns, point `turns` at the copy,
+ * and pass it only to functions that take a const route. */
+typedef struct {
+    pf_turn *turns; /* the start, each change of direction, both ends of each link, the end */
+    size_t turn_count;
+    int32_t length; /* in steps */
+    double cost;
+    bool partial; /* `closest` stopped short of the goal */
+    size_t goal;  /* the index of the goal that pf_nearest chose */
+    pf_stagger stagger;
+    pf_allocator allocator;
+} pf_route;
+
+void pf_route_free(pf_route *route);
+
+/* Finds a cheapest route. Fails with the first that applies of PF_OUT_OF_BOUNDS,
+ * PF_START_BLOCKED, PF_GOAL_BLOCKED, and PF_UNREACHABLE or PF_TOO_FAR. */
+pf_status pf_find_route(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options,
+                        pf_route *route);
+
+/* That route's cost alone, which is quicker to find. */
+pf_status pf_distance(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options,
+                      double *cost);
+
+/* That route's first step, or the start if it has none. */
+pf_status pf_step(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options,
+                  pf_cell *next);
+
+/* PF_OK if there is such a route, or else why not. */
+pf_status pf_reachable(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options);
+
+/* The route to the cheapest of `goals`, the first on a tie. Goals that are solid or off the grid
+ * are passed over; if all are, the status is that of a route to the first. */
+pf_status pf_nearest(pf_grid *grid, pf_cell start, pf_cells goals, const pf_options *options,
+                     pf_route *route);
+
+/* The cell after `step` steps, from 0 to route->length. */
+pf_cell pf_route_at(const pf_route *route, int32_t step);
+
+/* Whether the route can still be walked from `step` on. */
+bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step);
+
+/* Writes the corners of an any-angle route, and returns how many: at most route->length + 1.
+ * Its shortcuts keep `radius` cells (0 to 0.5) clear of walls, and cross no dearer ground than
+ * the steps they replace. On a staggered grid the corners are the turns. */
+size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius, pf_cell *corners);
+
+/* ---- Questions about the whole grid ---- */
+
+/* A label shared by the cells that steps or links join, in either direction; 0 where the body
+ * does not fit. Labels can be compared with each other until the next edit, and mean no more. */
+pf_status pf_region(pf_grid *grid, pf_cell cell, uint32_t *label);
+
+/* Whether walls on `walls` would leave one of `starts` with no way to any of `goals`. */
+pf_status pf_would_block(pf_grid *grid, pf_cells walls, pf_cells starts, pf_cells goals,
+                         bool *blocks);
+
+/* Whether the line between two centres touches no opaque cell but its ends. */
+bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other);
+
+/* ---- Fields ---- */
+
+/* A cost for each cell. A field follows its grid's edits, so reading one can run out of memory.
+ * It keeps its own copy of its cells and options. Cells that are solid or off the grid are passed
+ * over. `closest` does not apply to fields, nor `within` to ranges. */
+typedef struct pf_field pf_field;
+
+/* The cost from everywhere to the nearest of `goals`. */
+pf_status pf_field_create(pf_grid *grid, pf_cells goals, const pf_options *options,
+                          pf_field **field);
+
+/* The cost from the nearest of `centres` to each cell within `budget`, which may be INFINITY. */
+pf_status pf_range_create(pf_grid *grid, pf_cells centres, double budget, const pf_options *options,
+                          pf_field **field);
+
+/* A field whose pf_field_next leads away from the goals that `threat` has now. Its costs are
+ * negative: the lower, the safer. pf_field_move gives it new threats. */
+pf_status pf_field_flee(const pf_field *threat, pf_field **field);
+
+void pf_field_destroy(pf_field *field);
+size_t pf_field_bytes(const pf_field *field);
+
+/* New goals, or centres, in the same memory. */
+pf_status pf_field_move(pf_field *field, pf_cells cells);
+
+/* Fails with PF_OUT_OF_BOUNDS, or with PF_UNREACHABLE where the field has no cost. */
+pf_status pf_field_cost(pf_field *field, pf_cell cell, double *cost);
+
+/* The best downhill step that `blocked` leaves free; it also leads out of a solid cell. Fails with
+ * PF_UNREACHABLE on a goal, where there is no way, and where the walker must wait. Downhill in a
+ * range is the way back to its centre. */
+pf_status pf_field_next(pf_field *field, pf_cell cell, pf_cells blocked, pf_cell *next);
+
+/* The route from `cell` to its goal or, in a range, from the centre to `cell`. */
+pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route);
+
+/* Visits the cells that have a cost, in reading order. Zero `cursor` to begin; PF_NOT_FOUND
+ * marks the end. */
+pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *cost);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,59 @@
+/* The validator: whether a level can be finished and, if not, why and what to change.
+ * Cells are 0-based; messages count from the level's origin. */
+#ifndef PATHFIND_CHECK_H
+#define PATHFIND_CHECK_H
+
+#include "pathfind_level.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { PF_SEVERITY_OFF, PF_SEVERITY_WARNING, PF_SEVERITY_ERROR } pf_severity;
+
+/* "off", "warning" or "error". */
+const char *pf_severity_name(pf_severity severity);
+
+typedef struct {
+    const char *rule; /* "exit-unreachable" and so on */
+    pf_severity severity;
+    const char *message;
+    const char *agent; /* NULL for the default agent */
+    bool has_cell;
+    pf_cell cell;
+    int line, column;           /* in the report's file; 0 where unknown */
+    const char *layer, *object; /* names in an editor file, or NULL */
+    const char *object_id;      /* or NULL */
+    pf_cells fix;               /* solid cells to open */
+} pf_finding;
+
+typedef struct {
+    pf_cell cell;
+    const char *name;
+    bool reachable;
+    double cost; /* the cheapest from any spawn, fetching keys included; negative if unknown */
+} pf_exit_report;
+
+typedef struct {
+    const char *file, *name;
+    const char *config; /* the config's file, or NULL for the defaults */
+    int32_t width, height;
+    pf_cell origin;
+    const pf_exit_report *exits;
+    size_t exit_count;
+    const pf_finding *findings;
+    size_t finding_count;
+    const char *const *guesses; /* what the habits decided, each as a line of config */
+    size_t guess_count;
+    size_t errors, warnings;
+} pf_report;
+
+/* Checks this level alone, as edited. The report outlives the level. */
+pf_status pf_validate(pf_level *level, pf_report **report);
+void pf_report_destroy(pf_report *report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+pathfind_suite(support pathfind_support)
