@@ -13,4 +13,5 @@ function(pathfind_suite name)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+add_subdirectory(lua) # first, for pathfind_lua_suite
 add_subdirectory(support)

@@ -1,0 +1,131 @@
+-- The test harness, for every version of Lua. A suite calls `test` for each case, then `finish`.
+local harness = {}
+
+local passed, failed = 0, 0
+local folders = {}
+
+harness.unpack = table.unpack or unpack
+
+-- Checks
+
+local function describe(value)
+  if type(value) == "string" then return ("%q"):format(value) end
+  if type(value) ~= "table" then return tostring(value) end
+  local parts = {}
+  for key, item in pairs(value) do parts[#parts + 1] = tostring(key) .. " = " .. describe(item) end
+  table.sort(parts)
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+local function alike(one, other)
+  if type(one) ~= "table" or type(other) ~= "table" then return one == other end
+  for key, item in pairs(one) do
+    if not alike(item, other[key]) then return false end
+  end
+  for key in pairs(other) do
+    if one[key] == nil then return false end
+  end
+  return true
+end
+
+-- Tables are compared by their contents.
+function harness.equal(got, want)
+  if alike(got, want) then return end
+  error(("got %s, want %s"):format(describe(got), describe(want)), 2)
+end
+
+-- Compares several values with `want`, which has them parted by spaces. Fractions are rounded to
+-- three places, and from Lua 5.3 on a whole float differs from an integer.
+function harness.values(want, ...)
+  local words = {}
+  for i = 1, select("#", ...) do
+    local value = select(i, ...)
+    local is_fraction = type(value) == "number" and value % 1 ~= 0
+    words[i] = is_fraction and ("%.3f"):format(value) or tostring(value)
+  end
+  local got = table.concat(words, " ")
+  if got ~= want then error(("got '%s', want '%s'"):format(got, want), 2) end
+end
+
+local function check_piece(text, piece, wanted)
+  if type(text) == "string" and (text:find(piece, 1, true) ~= nil) == wanted then return end
+  error(("%s %s %q"):format(describe(text), wanted and "lacks" or "contains", piece), 3)
+end
+
+-- `piece` is plain text, not a pattern.
+function harness.contains(text, piece) check_piece(text, piece, true) end
+function harness.lacks(text, piece) check_piece(text, piece, false) end
+
+-- Checks that `action(...)` raises an error whose message contains `piece`.
+function harness.raises(piece, action, ...)
+  local ok, message = pcall(action, ...)
+  if ok then error(("no error, want %q"):format(piece), 2) end
+  check_piece(message, piece, true)
+end
+
+-- Files and commands
+
+-- One word for the shell.
+function harness.quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
+
+-- Gives a shell command's standard output and exit status.
+function harness.shell(command)
+  local pipe = assert(io.popen("(" .. command .. "\n); printf '\\n%d' $?"))
+  local output, status = pipe:read("*a"):match "^(.*)\n(%d+)$"
+  pipe:close()
+  return output, tonumber(status)
+end
+
+function harness.read(path)
+  local file = assert(io.open(path, "rb"))
+  local text = file:read "*a"
+  file:close()
+  return text
+end
+
+-- Makes the file's folder if need be, and gives back `path`.
+function harness.write(path, text)
+  local file = io.open(path, "wb")
+  if not file then
+    harness.shell("mkdir -p " .. harness.quote(path:match "^(.*)/"))
+    file = assert(io.open(path, "wb"))
+  end
+  assert(file:write(text))
+  file:close()
+  return path
+end
+
+-- A new folder holding `files`, a table of texts by relative path. `finish` removes it.
+function harness.folder(files)
+  local folder = assert(harness.shell("mktemp -d"):match "[^\n]+")
+  folders[#folders + 1] = folder
+  for name, text in pairs(files or {}) do harness.write(folder .. "/" .. name, text) end
+  return folder
+end
+
+-- The paths that a shell pattern matches.
+function harness.glob(pattern)
+  local paths = {}
+  for path in harness.shell("ls -d " .. pattern):gmatch "[^\n]+" do paths[#paths + 1] = path end
+  return paths
+end
+
+-- Running
+
+function harness.test(name, body)
+  local ok, trace = xpcall(body, debug.traceback)
+  if ok then
+    passed = passed + 1
+  else
+    failed = failed + 1
+    print(("FAILED %s\n%s\n"):format(name, tostring(trace)))
+  end
+end
+
+function harness.finish()
+  for _, folder in ipairs(folders) do harness.shell("rm -rf " .. harness.quote(folder)) end
+  print(("%d passed, %d failed"):format(passed, failed))
+  if failed > 0 or passed == 0 then error("the suite failed", 0) end
+end
+
+return harness
