@@ -1,9 +1,10 @@
-/* Where a map's cells lie in pixels. */
+/* Where a map's cells lie in pixels, as its editor draws them. */
 #ifndef PF_LEVEL_GEOMETRY_H
 #define PF_LEVEL_GEOMETRY_H
 
 #include "pathfind_level.h"
 
+/* An oblique map is an orthogonal one with a skew. */
 typedef enum { PF_ORTHOGONAL, PF_ISOMETRIC, PF_STAGGERED, PF_HEXAGONAL } pf_orientation;
 
 /* Zeroed, this is square cells one pixel wide. */
@@ -12,9 +13,27 @@ typedef struct {
     pf_stagger stagger; /* counted from the map's own cell 0,0, not the editor's */
     pf_cell corner;     /* the editor's coordinates of cell 0,0 */
     int32_t tile_width, tile_height;
+    int32_t hex_side; /* the length of the two edges that point from one row to the next */
+    pf_point skew;    /* how far each row is moved right, and each column down */
+    double apex;      /* isometric: the x of the top corner of the editor's cell 0,0 */
 } pf_geometry;
 
+enum { PF_MAX_CORNERS = 6 };
+
+/* A pixel that is very far away, or not a number, gives a cell off any map. */
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel);
 pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell);
+
+/* Writes a cell's corners, in order round it, and returns how many. */
+int pf_geometry_corners(const pf_geometry *geometry, pf_cell cell,
+                        pf_point corners[PF_MAX_CORNERS]);
+
+/* A lattice is the map's plane, moved and stretched so that it has only two forms. Unstaggered, the
+ * cell x,y is the unit square at x,y. Staggered, the cell's bounding box begins at x,y, plus a half
+ * if it is shifted; it is 1 long along its row, and reaches into the next by up to 1. */
+pf_point pf_geometry_to_lattice(const pf_geometry *geometry, pf_point pixel);
+pf_cell pf_lattice_cell(const pf_geometry *geometry, pf_point point);
+pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell);
+int pf_lattice_corners(const pf_geometry *geometry, pf_cell cell, pf_point corners[PF_MAX_CORNERS]);
 
 #endif

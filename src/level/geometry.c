@@ -1,0 +1,139 @@
+#include "level/geometry.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+
+/* Far off any map, yet safe to add an origin to. */
+#define FARTHEST 1e9
+
+static bool is_staggered(const pf_geometry *geometry) {
+    return geometry->orientation == PF_STAGGERED || geometry->orientation == PF_HEXAGONAL;
+}
+
+static bool shifts_columns(const pf_geometry *geometry) {
+    return geometry->stagger == PF_ODD_Q || geometry->stagger == PF_EVEN_Q;
+}
+
+/* Shifted columns are shifted rows with the axes swapped, so the code below knows only rows. */
+static pf_point as_rows(const pf_geometry *geometry, pf_point point) {
+    return shifts_columns(geometry) ? (pf_point){point.y, point.x} : point;
+}
+
+static pf_point tile_size(const pf_geometry *geometry) {
+    return (pf_point){PF_MAX(geometry->tile_width, 1), PF_MAX(geometry->tile_height, 1)};
+}
+
+/* A staggered row in pixels. Tiled rounds each half of a tile down to a whole pixel. */
+typedef struct {
+    double cell_length, pitch;
+    double tip; /* how far a cell reaches into the next row */
+} row_size;
+
+static row_size measure_row(const pf_geometry *geometry) {
+    const pf_point tile = as_rows(geometry, tile_size(geometry));
+    const double tip = fmax(floor((tile.y - geometry->hex_side) / 2), 0);
+    return (row_size){fmax(2 * floor(tile.x / 2), 1), fmax(tip + geometry->hex_side, 1), tip};
+}
+
+static double row_overlap(const pf_geometry *geometry) {
+    const row_size row = measure_row(geometry);
+    return row.tip / row.pitch;
+}
+
+static double row_shift(const pf_geometry *geometry, double row) {
+    const bool odd_shifts = geometry->stagger == PF_ODD_R || geometry->stagger == PF_ODD_Q;
+    return (fmod(row, 2) != 0) == odd_shifts ? 0.5 : 0;
+}
+
+/* The pixels of the editor's lattice point 0,0, and of one step along each axis. */
+typedef struct {
+    pf_point origin, across, down;
+} axes;
+
+static axes find_axes(const pf_geometry *geometry) {
+    const pf_point tile = tile_size(geometry);
+    if (is_staggered(geometry)) {
+        const row_size row = measure_row(geometry);
+        const pf_point step = as_rows(geometry, (pf_point){row.cell_length, row.pitch});
+        return (axes){.across = {step.x, 0}, .down = {0, step.y}};
+    }
+    if (geometry->orientation == PF_ISOMETRIC)
+        return (axes){{geometry->apex, 0}, {tile.x / 2, tile.y / 2}, {-tile.x / 2, tile.y / 2}};
+    return (axes){.across = {tile.x, geometry->skew.y}, .down = {geometry->skew.x, tile.y}};
+}
+
+pf_point pf_geometry_to_lattice(const pf_geometry *geometry, pf_point pixel) {
+    const axes grid = find_axes(geometry);
+    const double x = pixel.x - grid.origin.x, y = pixel.y - grid.origin.y;
+    const double area = grid.across.x * grid.down.y - grid.across.y * grid.down.x;
+    return (pf_point){(x * grid.down.y - y * grid.down.x) / area - geometry->corner.x,
+                      (y * grid.across.x - x * grid.across.y) / area - geometry->corner.y};
+}
+
+static pf_point to_pixel(const pf_geometry *geometry, pf_point point) {
+    const axes grid = find_axes(geometry);
+    const double x = point.x + geometry->corner.x, y = point.y + geometry->corner.y;
+    return (pf_point){grid.origin.x + x * grid.across.x + y * grid.down.x,
+                      grid.origin.y + x * grid.across.y + y * grid.down.y};
+}
+
+static int32_t whole(double coordinate) {
+    return (int32_t)floor(fmin(fmax(coordinate, -FARTHEST), FARTHEST));
+}
+
+/* A point above the sloping edges of its row's cell is in the tip of a cell of the row before. */
+static pf_point unshift(const pf_geometry *geometry, pf_point point) {
+    double row = floor(point.y);
+    const double along = point.x - row_shift(geometry, row);
+    const double off_centre = fabs(along - floor(along) - 0.5);
+    if (point.y - row < 2 * off_centre * row_overlap(geometry)) row--;
+    return (pf_point){point.x - row_shift(geometry, row), row};
+}
+
+pf_cell pf_lattice_cell(const pf_geometry *geometry, pf_point point) {
+    if (is_staggered(geometry))
+        point = as_rows(geometry, unshift(geometry, as_rows(geometry, point)));
+    return (pf_cell){whole(point.x), whole(point.y)};
+}
+
+pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell) {
+    if (!is_staggered(geometry)) return (pf_point){cell.x + 0.5, cell.y + 0.5};
+    const pf_point place = as_rows(geometry, (pf_point){cell.x, cell.y});
+    return as_rows(geometry, (pf_point){place.x + row_shift(geometry, place.y) + 0.5,
+                                        place.y + (1 + row_overlap(geometry)) / 2});
+}
+
+int pf_lattice_corners(const pf_geometry *geometry, pf_cell cell,
+                       pf_point corners[PF_MAX_CORNERS]) {
+    const pf_point centre = pf_lattice_centre(geometry, cell);
+    const double overlap = is_staggered(geometry) ? row_overlap(geometry) : 0;
+    const double side = (1 - overlap) / 2, tip = (1 + overlap) / 2;
+    const pf_point half[] = {{-0.5, -side}, {0, -tip}, {0.5, -side}};
+    int count = 0;
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        for (int i = 0; i < 3; i++) {
+            if ((i == 1 && overlap == 0) || (i == 2 && side == 0)) continue;
+            const pf_point corner = as_rows(geometry, half[i]);
+            corners[count++] = (pf_point){centre.x + sign * corner.x, centre.y + sign * corner.y};
+        }
+    }
+    return count;
+}
+
+pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel) {
+    return pf_lattice_cell(geometry, pf_geometry_to_lattice(geometry, pixel));
+}
+
+pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell) {
+    const pf_point centre = to_pixel(geometry, pf_lattice_centre(geometry, cell));
+    /* Every centre lies on a half pixel; this undoes the rounding of a hexagon's overlap. */
+    return (pf_point){round(centre.x * 2) / 2, round(centre.y * 2) / 2};
+}
+
+int pf_geometry_corners(const pf_geometry *geometry, pf_cell cell,
+                        pf_point corners[PF_MAX_CORNERS]) {
+    const int count = pf_lattice_corners(geometry, cell, corners);
+    for (int i = 0; i < count; i++) corners[i] = to_pixel(geometry, corners[i]);
+    return count;
+}
