@@ -1,0 +1,64 @@
+/* A parsed config. Read it freely; it never changes. */
+#ifndef PF_CONFIG_CONFIG_H
+#define PF_CONFIG_CONFIG_H
+
+#include "config/check_rules.h"
+#include "config/rule.h"
+#include "support/arena.h"
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} pf_names;
+
+/* All that one agent goes by, with what it inherits filled in. */
+typedef struct {
+    const char *name;      /* in lower case; NULL for the default agent */
+    pf_movement movement;  /* its stagger is set even where the moves do not use it */
+    pf_names keys;         /* held from the start, in lower case */
+    pf_rules text_rules;   /* in force on text levels, defaults included */
+    pf_rules editor_rules; /* in force on Tiled and LDtk levels, habits included */
+} pf_profile;
+
+/* `start = town 12,30`, or `start = town gate` for an object. */
+typedef struct {
+    const char *level;
+    const char *entry; /* NULL if a cell is given */
+    pf_cell cell;      /* 0-based as the editor shows it, like a pf_destination's */
+    int line;
+} pf_start;
+
+typedef struct {
+    bool keys_spent;
+    pf_names agents; /* each has a profile, and is listed once */
+    bool start_at_arrivals;
+    const pf_start *starts;
+    size_t start_count;
+    pf_severity severities[PF_CHECK_RULE_COUNT];
+} pf_check_settings;
+
+struct pf_config {
+    _Atomic size_t references;
+    pf_arena arena;
+    const char *name, *key;
+    const pf_profile *profiles; /* the default agent's first */
+    size_t profile_count;
+    pf_rules selectors; /* those that the config itself gives, in any section */
+    bool links_levels;  /* some exit captures a {level} */
+    int32_t origin;
+    pf_check_settings check;
+    size_t cache_budget;
+};
+
+/* Whether the text has one of our sections, or a typo of one. It need not be valid, or UTF-8. */
+bool pf_config_is_ours(const char *text, size_t size);
+
+/* The default agent's if `name` is NULL. An unknown name is PF_NOT_FOUND. */
+pf_status pf_config_profile(const pf_config *config, const char *name, const pf_profile **profile,
+                            pf_error *error);
+
+/* `base` changed by `settings`. The result lies in `arena`, and points into base's config. */
+pf_status pf_profile_derive(pf_arena *arena, const pf_profile *base, const pf_setting *settings,
+                            size_t count, const pf_profile **profile, pf_error *error);
+
+#endif

@@ -1,0 +1,77 @@
+/* What a line of [tiles] says: which tiles or objects play which role. */
+#ifndef PF_CONFIG_RULE_H
+#define PF_CONFIG_RULE_H
+
+#include "pathfind_level.h"
+
+/* The first five are the kinds of marker, and have their values. */
+typedef enum {
+    PF_ROLE_SPAWN = PF_SPAWN,
+    PF_ROLE_EXIT = PF_EXIT,
+    PF_ROLE_KEY = PF_KEY,
+    PF_ROLE_DOOR = PF_DOOR,
+    PF_ROLE_PORTAL = PF_PORTAL,
+    PF_ROLE_WALKABLE,
+    PF_ROLE_SOLID,
+    PF_ROLE_COST,
+    PF_ROLE_ONEWAY,
+    PF_ROLE_OPAQUE,
+    PF_ROLE_LAYERS, /* each name under `layers` is a selector of one layer= term */
+    PF_ROLE_COUNT,
+} pf_role;
+
+typedef struct {
+    pf_tile first, last;
+} pf_tile_range;
+
+/* Sorted, and apart from each other. */
+typedef struct {
+    pf_tile_range *ranges;
+    size_t count;
+} pf_tile_set;
+
+typedef enum {
+    PF_TERM_LAYER,
+    PF_TERM_TILESET,
+    PF_TERM_ID,
+    PF_TERM_CLASS,
+    PF_TERM_NAME,
+    PF_TERM_PROPERTY,
+    PF_TERM_SHAPE,
+} pf_term_kind;
+
+typedef struct {
+    pf_term_kind kind;
+    bool negated;
+    const char *property; /* the KEY of prop.KEY */
+    const char *pattern;  /* NULL where the term has no value */
+    pf_tile_set ids;
+} pf_term;
+
+typedef enum { PF_FROM_CONFIG, PF_FROM_DEFAULTS, PF_FROM_HABITS } pf_rule_source;
+
+/* One selector, or all the plain lists that one section gives for one key. */
+typedef struct {
+    pf_role role;
+    const char *key;  /* in lower case: "solid", "cost.5", "door.red" */
+    const char *name; /* of a key, door or portal, in lower case; else "" */
+    uint8_t amount;   /* a cost, or a PF_ONEWAY_* */
+    const char *text; /* as a line of config: "solid = layer=Walls" */
+    int line;         /* 0 unless it is from a file */
+    pf_rule_source source;
+    uint8_t depth; /* 0 in [tiles], 1 in an agent's section, more in a script's agent */
+
+    bool is_selector, selects_objects;
+    const pf_term *terms;
+    size_t term_count;
+    pf_tile_set tiles; /* of a plain list */
+} pf_rule;
+
+typedef struct {
+    const pf_rule *const *items;
+    size_t count;
+} pf_rules;
+
+bool pf_tile_set_has(pf_tile_set set, pf_tile tile);
+
+#endif

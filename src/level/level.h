@@ -1,0 +1,51 @@
+/* What the loader, the validator and the tool need of a level beyond pathfind_level.h.
+ * `agent` is always the name of an [agent.NAME], or NULL for the default agent. */
+#ifndef PF_LEVEL_LEVEL_H
+#define PF_LEVEL_LEVEL_H
+
+#include "config/config.h"
+#include "level/map.h"
+
+/* Applies a config (NULL for the defaults) to a map, and retains both. The level takes the map's
+ * allocator. `project` holds the maps read with this one, itself too if that is handy; they are
+ * only looked at now, to see where floor meets floor on a border. It may be empty. */
+pf_status pf_level_from_map(pf_map *map, pf_config *config, pf_map *const *project,
+                            size_t project_count, pf_level **level, pf_error *error);
+
+/* As the file had it, without the level's edits. */
+const pf_map *pf_level_map(const pf_level *level);
+const pf_allocator *pf_level_allocator(const pf_level *level);
+
+/* As pf_level_markers. The names of keys, doors and portals are in lower case. An exit over an
+ * LDtk border has no object, and is named after the level it leads to. */
+pf_status pf_level_agent_markers(pf_level *level, const char *agent, pf_marker_kind kind,
+                                 pf_markers *markers);
+
+typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN } pf_doors;
+
+/* A grid of the level as it stands, which the caller may edit and must destroy. It is a clone of
+ * the agent's where the level has no doors. A door's cell that is walkable with all doors shut, or
+ * solid with all open, has been forced so and is no door. */
+pf_status pf_level_copy_grid(pf_level *level, const char *agent, pf_doors doors, pf_grid **grid,
+                             pf_error *error);
+
+/* What the agent would find on a cell of the level after PF_FORCED_FLOOR. */
+pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell cell,
+                                  pf_terrain *terrain);
+
+/* Something that the habits could not settle. */
+typedef struct {
+    const char *message; /* whole: it ends with the line of config to add */
+    const pf_object *object;
+} pf_doubt;
+
+typedef struct {
+    pf_names guesses; /* each a line of config */
+    const pf_doubt *doubts;
+    size_t doubt_count;
+} pf_habits;
+
+/* What the usual habits made of the level's file. The result lies in `arena`. */
+pf_status pf_level_habits(const pf_level *level, pf_arena *arena, pf_habits *habits);
+
+#endif
