@@ -15,7 +15,14 @@ typedef struct {
 typedef struct {
     pf_map **items;
     size_t count;
+    /* Set when reading fails because the file is sound but is no level: a tileset, a template,
+     * other JSON or XML, or Tiled's Lua export. A search of a folder passes over it. */
+    bool not_a_level;
 } pf_maps;
+
+/* Those that a search of a folder takes: ".txt" and so on, in any letter case. NULL ends them. */
+extern const char *const pf_level_extensions[];
+bool pf_has_level_extension(const char *path);
 
 const pf_allocator *pf_loader_allocator(const pf_loader *loader);
 
@@ -34,7 +41,8 @@ pf_status pf_loader_keep(pf_loader *loader, const char *kind, const char *path, 
 pf_status pf_loader_find_config(pf_loader *loader, const char *path, pf_config **config,
                                 pf_error *error);
 
-/* Reads every level of the source, or only the one named `level`. No rules are needed. */
+/* Reads every level of the source, or only the one named `level`. No rules are needed.
+ * On failure `maps` is left empty. */
 pf_status pf_read_maps(pf_loader *loader, const pf_source *source, pf_format format,
                        const char *level, pf_maps *maps, pf_error *error);
 

@@ -5,37 +5,13 @@
 
 #include "level/geometry.h"
 #include "level/stacks.h"
-#include "support/arena.h"
+#include "level/tileset.h"
 #include "support/error.h"
 
-/* Values of every type are kept as text: "true", "12", "1.5". A member of a nested class is
- * "outer.inner", and a list repeats its key. The first of a key wins, inherited ones coming last.
- */
-typedef struct {
-    const char *key, *value;
-} pf_property;
-
-typedef struct {
-    const pf_property *items;
-    size_t count;
-} pf_properties;
-
-/* A tile that its tileset says something about, or an LDtk IntGrid value. */
-typedef struct {
-    uint32_t id; /* within the tileset */
-    const char *name, *class_name;
-    pf_properties properties;
-    bool has_shape;
-} pf_tile_facts;
-
-/* Shared by the maps of a batch, and by threads. All it points to is in its arena. */
-typedef struct {
-    _Atomic size_t references;
-    pf_arena arena;
-    const char *name;
-    const pf_tile_facts *tiles; /* sorted by id */
-    size_t tile_count;
-} pf_tileset;
+enum {
+    PF_MAX_LAYERS = 4096,
+    PF_MAX_TILES = 268435456, /* of all layers together */
+};
 
 typedef struct {
     pf_tileset *tileset;
@@ -90,6 +66,12 @@ typedef struct {
     const char *level;
     pf_cell first, last; /* the cells along our edge */
     pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
+    /* What lies over the edge, put in this map's terms so that its rules can judge it: a stack for
+     * each cell from `first` to `last`, and the objects there, with their spans moved onto our
+     * edge. An exit is where both sides are floor. */
+    const uint32_t *stacks;
+    const pf_object *objects;
+    size_t object_count;
 } pf_border;
 
 /* A place that the file itself gives, as a maze's header does. */
@@ -98,7 +80,13 @@ typedef struct {
     pf_cell cell;
 } pf_given_marker;
 
+/* Where a row of a text level begins. */
 typedef struct {
+    uint32_t offset;
+    int line, column;
+} pf_text_row;
+
+typedef struct pf_map {
     _Atomic size_t references;
     pf_arena arena; /* holds the strings and every const array */
     const char *file, *name;
@@ -108,6 +96,7 @@ typedef struct {
     pf_geometry geometry;
     pf_stacks stacks;
     uint32_t *cells; /* a stack for each cell, row by row */
+    size_t painted;  /* how many tiles pf_map_paint has been given */
 
     /* These grow with PF_RESERVE, through the arena's allocator. */
     pf_layer *layers;
@@ -121,6 +110,12 @@ typedef struct {
 
     const pf_given_marker *given;
     size_t given_count;
+
+    /* For text levels; the map frees `rows` and `text`. Where a cell is not one character, the
+     * reader leaves its text, and a function that finds a cell in it. */
+    pf_text_row *rows;
+    char *text;
+    pf_place (*locate)(const struct pf_map *map, pf_cell cell);
 } pf_map;
 
 /* A map of no size, named after the file's stem. */
@@ -129,24 +124,31 @@ pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_form
 pf_map *pf_map_retain(pf_map *map);
 void pf_map_release(pf_map *map);
 
-/* Gives the map its empty cells, or refuses a size that is zero or over the limits. */
+/* Less its tilesets, which are shared. */
+size_t pf_map_bytes(const pf_map *map);
+
+/* Refuses a size that is zero or over the limits. */
+pf_status pf_check_size(int64_t width, int64_t height, pf_place place, pf_error *error);
+
+/* Checks the size, and gives the map its empty cells. */
 pf_status pf_map_set_size(pf_map *map, int64_t width, int64_t height, pf_place place,
                           pf_error *error);
+
+/* Adds a layer on top, with "" for any name that is NULL. Its strings must be in the arena. */
+pf_status pf_map_add_layer(pf_map *map, pf_layer layer, pf_error *error);
+
+/* Retains the tileset. Add them in order of `first_id`. */
+pf_status pf_map_add_tileset(pf_map *map, pf_tileset *tileset, uint32_t first_id);
+
+/* pf_stacks_add, with the limit put into words. */
+pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_error *error);
 
 /* Lays a run of an editor's tile IDs on the cells from `first` rightwards, which must be on the
  * map. 0 is no tile. Paint layers bottom first. */
 pf_status pf_map_paint(pf_map *map, uint32_t layer, pf_cell first, const uint32_t *ids,
-                       size_t count);
+                       size_t count, pf_error *error);
 
 /* Where a text level has this cell; for an editor's, the file alone. */
 pf_place pf_map_place(const pf_map *map, pf_cell cell);
-
-/* A tileset with one reference and no tiles. */
-pf_status pf_tileset_create(const pf_allocator *allocator, pf_tileset **tileset);
-pf_tileset *pf_tileset_retain(pf_tileset *tileset);
-void pf_tileset_release(pf_tileset *tileset);
-
-/* NULL if the tileset says nothing of this tile. */
-const pf_tile_facts *pf_tileset_tile(const pf_tileset *tileset, uint32_t id);
 
 #endif

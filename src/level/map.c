@@ -1,0 +1,125 @@
+#include "level/map.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "support/path.h"
+
+pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_format format,
+                        pf_map **map) {
+    *map = NULL;
+    pf_arena arena = {.allocator = pf_allocator_copy(allocator)};
+    pf_map *made = pf_arena_allocate(&arena, 1, sizeof *made);
+    if (!made) return PF_NO_MEMORY;
+    made->file = pf_arena_string(&arena, file, strlen(file));
+    made->name = pf_arena_string(&arena, pf_path_name(file), pf_path_stem_size(file));
+    if (!made->file || !made->name) {
+        pf_arena_free(&arena);
+        return PF_NO_MEMORY;
+    }
+    atomic_init(&made->references, 1);
+    made->arena = arena;
+    made->stacks.allocator = arena.allocator;
+    made->format = format;
+    made->from_editor =
+        format == PF_FORMAT_TMX || format == PF_FORMAT_TMJ || format == PF_FORMAT_LDTK;
+    *map = made;
+    return PF_OK;
+}
+
+pf_map *pf_map_retain(pf_map *map) {
+    atomic_fetch_add(&map->references, 1);
+    return map;
+}
+
+/* Everything that a map holds outside its arena, stacks and tilesets. */
+#define BLOCKS_OF(map)                                                                             \
+    {                                                                                              \
+        (map)->cells, (map)->layers, (map)->tilesets, (map)->objects, (map)->borders, (map)->rows, \
+            (map)->text                                                                            \
+    }
+
+void pf_map_release(pf_map *map) {
+    if (!map || atomic_fetch_sub(&map->references, 1) > 1) return;
+    for (size_t i = 0; i < map->tileset_count; i++) pf_tileset_release(map->tilesets[i].tileset);
+    const void *blocks[] = BLOCKS_OF(map);
+    for (size_t i = 0; i < PF_COUNT(blocks); i++) pf_free(&map->arena.allocator, blocks[i]);
+    pf_stacks_free(&map->stacks);
+    pf_arena_free(&map->arena);
+}
+
+size_t pf_map_bytes(const pf_map *map) {
+    size_t bytes = map->arena.bytes + pf_stacks_bytes(&map->stacks);
+    const void *blocks[] = BLOCKS_OF(map);
+    for (size_t i = 0; i < PF_COUNT(blocks); i++) bytes += pf_block_size(blocks[i]);
+    return bytes;
+}
+
+pf_status pf_check_size(int64_t width, int64_t height, pf_place place, pf_error *error) {
+    if (width <= 0 || height <= 0) return pf_fail(error, place, "the level has no cells");
+    if (width > PF_MAX_SIDE || height > PF_MAX_SIDE || width * height > PF_MAX_CELLS)
+        return pf_fail(error, place,
+                       "%" PRId64 "x%" PRId64
+                       " cells are over the limit of %d a side and %d in all",
+                       width, height, PF_MAX_SIDE, PF_MAX_CELLS);
+    return PF_OK;
+}
+
+pf_status pf_map_set_size(pf_map *map, int64_t width, int64_t height, pf_place place,
+                          pf_error *error) {
+    PF_TRY(pf_check_size(width, height, place, error));
+    pf_free(&map->arena.allocator, map->cells);
+    map->cells =
+        pf_allocate_zeroed(&map->arena.allocator, (size_t)(width * height), sizeof *map->cells);
+    map->width = (int32_t)width;
+    map->height = (int32_t)height;
+    return map->cells ? PF_OK : PF_NO_MEMORY;
+}
+
+pf_status pf_map_add_layer(pf_map *map, pf_layer layer, pf_error *error) {
+    if (map->layer_count == PF_MAX_LAYERS)
+        return pf_fail(error, (pf_place){.file = map->file, .line = layer.line},
+                       "the level is over the limit of %d layers", PF_MAX_LAYERS);
+    PF_TRY(PF_RESERVE(&map->arena.allocator, map->layers, map->layer_count + 1));
+    if (!layer.name) layer.name = "";
+    if (!layer.class_name) layer.class_name = "";
+    map->layers[map->layer_count++] = layer;
+    return PF_OK;
+}
+
+pf_status pf_map_add_tileset(pf_map *map, pf_tileset *tileset, uint32_t first_id) {
+    PF_TRY(PF_RESERVE(&map->arena.allocator, map->tilesets, map->tileset_count + 1));
+    map->tilesets[map->tileset_count++] = (pf_tileset_use){pf_tileset_retain(tileset), first_id};
+    return PF_OK;
+}
+
+pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_error *error) {
+    const pf_status status = pf_stacks_add(&map->stacks, stack, number);
+    if (status != PF_BAD_INPUT) return status;
+    return pf_fail(error, (pf_place){.file = map->file},
+                   "the level is over the limit of %d different piles of tiles", PF_MAX_STACKS);
+}
+
+pf_status pf_map_paint(pf_map *map, uint32_t layer, pf_cell first, const uint32_t *ids,
+                       size_t count, pf_error *error) {
+    map->painted += count;
+    if (map->painted > PF_MAX_TILES)
+        return pf_fail(error, (pf_place){.file = map->file},
+                       "the level is over the limit of %d tiles on all its layers", PF_MAX_TILES);
+    uint32_t *cells = map->cells + (size_t)first.y * (size_t)map->width + (size_t)first.x;
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] == 0) continue;
+        const pf_stack stack = {ids[i], layer, cells[i]};
+        cells[i] = pf_stacks_find(&map->stacks, stack);
+        if (cells[i] == PF_EMPTY_STACK) PF_TRY(pf_map_add_stack(map, stack, &cells[i], error));
+    }
+    return PF_OK;
+}
+
+pf_place pf_map_place(const pf_map *map, pf_cell cell) {
+    const bool inside = cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
+    if (!map->rows || !inside) return (pf_place){.file = map->file};
+    if (map->locate) return map->locate(map, cell);
+    return (pf_place){map->file, map->rows[cell.y].line, map->rows[cell.y].column + cell.x};
+}
