@@ -15,6 +15,9 @@ typedef struct {
 typedef struct {
     pf_map **items;
     size_t count;
+    /* `count`, plus the neighbours that follow in `items` when only one level was asked for.
+     * pf_level_from_map needs them all. */
+    size_t project_count;
     /* Set when reading fails because the file is sound but is no level: a tileset, a template,
      * other JSON or XML, or Tiled's Lua export. A search of a folder passes over it. */
     bool not_a_level;
@@ -41,8 +44,8 @@ pf_status pf_loader_keep(pf_loader *loader, const char *kind, const char *path, 
 pf_status pf_loader_find_config(pf_loader *loader, const char *path, pf_config **config,
                                 pf_error *error);
 
-/* Reads every level of the source, or only the one named `level`. No rules are needed.
- * On failure `maps` is left empty. */
+/* Reads every level of the source, or only the one named `level`; "" names the first. No rules are
+ * needed. On failure `maps` is left empty. */
 pf_status pf_read_maps(pf_loader *loader, const pf_source *source, pf_format format,
                        const char *level, pf_maps *maps, pf_error *error);
 

@@ -66,12 +66,6 @@ typedef struct {
     const char *level;
     pf_cell first, last; /* the cells along our edge */
     pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
-    /* What lies over the edge, put in this map's terms so that its rules can judge it: a stack for
-     * each cell from `first` to `last`, and the objects there, with their spans moved onto our
-     * edge. An exit is where both sides are floor. */
-    const uint32_t *stacks;
-    const pf_object *objects;
-    size_t object_count;
 } pf_border;
 
 /* A place that the file itself gives, as a maze's header does. */
