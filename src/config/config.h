@@ -16,6 +16,7 @@ typedef struct {
     const char *name;      /* in lower case; NULL for the default agent */
     pf_movement movement;  /* its stagger is set even where the moves do not use it */
     pf_names keys;         /* held from the start, in lower case */
+    uint8_t depth;         /* that of its own rules */
     pf_rules text_rules;   /* in force on text levels, defaults included */
     pf_rules editor_rules; /* in force on Tiled and LDtk levels, habits included */
 } pf_profile;

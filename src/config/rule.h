@@ -2,7 +2,7 @@
 #ifndef PF_CONFIG_RULE_H
 #define PF_CONFIG_RULE_H
 
-#include "pathfind_level.h"
+#include "config/tiles.h"
 
 /* The first five are the kinds of marker, and have their values. */
 typedef enum {
@@ -19,16 +19,6 @@ typedef enum {
     PF_ROLE_LAYERS, /* each name under `layers` is a selector of one layer= term */
     PF_ROLE_COUNT,
 } pf_role;
-
-typedef struct {
-    pf_tile first, last;
-} pf_tile_range;
-
-/* Sorted, and apart from each other. */
-typedef struct {
-    pf_tile_range *ranges;
-    size_t count;
-} pf_tile_set;
 
 typedef enum {
     PF_TERM_LAYER,
@@ -64,6 +54,7 @@ typedef struct {
     bool is_selector, selects_objects;
     const pf_term *terms;
     size_t term_count;
+    unsigned captures; /* a bit for each pf_capture */
     pf_tile_set tiles; /* of a plain list */
 } pf_rule;
 
@@ -71,7 +62,5 @@ typedef struct {
     const pf_rule *const *items;
     size_t count;
 } pf_rules;
-
-bool pf_tile_set_has(pf_tile_set set, pf_tile tile);
 
 #endif

@@ -1,0 +1,52 @@
+/* The lines of a config, gathered by section and key, and not yet given a meaning. */
+#ifndef PF_CONFIG_DOCUMENT_H
+#define PF_CONFIG_DOCUMENT_H
+
+#include "config/value.h"
+#include "config/vocabulary.h"
+#include "support/index.h"
+
+enum { PF_MAX_CONFIG_BYTES = 16 * 1024 * 1024, PF_MAX_AGENTS = 256, PF_MAX_AGENT_NAME = 40 };
+
+/* One key of one section. */
+typedef struct pf_entry {
+    int kind;           /* a pf_role or a pf_key_kind */
+    const char *suffix; /* what follows the key's dot, or NULL */
+    pf_value *value, *last_value;
+    struct pf_entry *next;
+} pf_entry;
+
+typedef struct {
+    const char *name; /* an agent's, in lower case */
+    pf_entry *entries, *last_entry;
+} pf_section;
+
+/* Begin with pf_document_init. */
+typedef struct {
+    pf_arena arena;
+    const char *file;
+    pf_error *error;
+    pf_section *sections; /* one of each kind before PF_SECTION_AGENT, and then the agents' */
+    size_t section_count;
+    pf_text key; /* as for pf_config_key */
+
+    pf_index entry_index;
+    pf_entry **entries;
+    size_t section;  /* the one being read; SIZE_MAX for a foreign one */
+    pf_entry *entry; /* the one that an indented line would carry on */
+} pf_document;
+
+pf_status pf_document_init(pf_document *document, const pf_allocator *allocator, const char *file,
+                           pf_error *error);
+void pf_document_free(pf_document *document);
+
+pf_status pf_document_read(pf_document *document, const char *text, size_t size);
+
+/* Puts the settings in their own sections, or all in `section` if that is not NULL. */
+pf_status pf_document_add(pf_document *document, const char *section, const pf_setting *settings,
+                          size_t count);
+
+/* NULL if the section lacks the key. */
+const pf_value *pf_section_value(const pf_section *section, pf_key_kind key);
+
+#endif

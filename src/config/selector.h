@@ -1,0 +1,24 @@
+/* Reading the two forms of a rule's value: plain lists of tiles, and selectors. */
+#ifndef PF_CONFIG_SELECTOR_H
+#define PF_CONFIG_SELECTOR_H
+
+#include "config/pattern.h"
+#include "config/rule.h"
+#include "config/value.h"
+
+enum { PF_MAX_TERMS = 32, PF_MAX_PATTERN = 255 };
+
+bool pf_is_selector(const pf_value *value);
+
+/* Reads `count` of the value's words, from `first`, into as many ranges. */
+pf_status pf_read_tiles(const pf_value *value, size_t first, size_t count, pf_tile_range *ranges,
+                        pf_error *error);
+
+/* Gives a rule whose role is set its terms, in `arena`. */
+pf_status pf_read_selector(const pf_value *value, pf_arena *arena, pf_rule *rule, pf_error *error);
+
+/* Gives it the one term layer=`name`. */
+pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_rule *rule,
+                          pf_error *error);
+
+#endif

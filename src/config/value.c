@@ -1,0 +1,146 @@
+#include "config/value.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/words.h"
+
+static const char BLANKS[] = " \t\r\n";
+static const char WORD_ENDS[] = " \t\r\n,";
+
+typedef struct {
+    const char *next;
+    char *out; /* where the next byte of a word goes */
+    pf_value *value;
+    pf_error *error;
+} splitter;
+
+static bool is_quote(char byte) {
+    return byte == '\'' || byte == '"';
+}
+
+static pf_status copy_quoted(splitter *split) {
+    const char quote = *split->next++;
+    const bool quotes_itself = split->next[0] == quote && split->next[1] == quote;
+    const char *end = strchr(split->next + quotes_itself, quote);
+    if (!end)
+        return pf_fail(split->error, split->value->place,
+                       "a quote is never closed; write the character itself as %s",
+                       quote == '"' ? "'\"'" : "\"'\"");
+    while (split->next < end) *split->out++ = *split->next++;
+    split->next++;
+    return PF_OK;
+}
+
+/* A quote opens only where a word, a negated term or a term's value begins: not in name=Bob's. */
+static pf_status take_word(splitter *split) {
+    const char *start = split->next;
+    split->value->words[split->value->count++] = (pf_word){split->out, is_quote(*start), false};
+    while (!strchr(WORD_ENDS, *split->next)) {
+        const bool may_open = split->next == start || strchr("=!", split->next[-1]);
+        if (may_open && is_quote(*split->next))
+            PF_TRY(copy_quoted(split));
+        else
+            *split->out++ = *split->next++;
+    }
+    *split->out++ = '\0';
+    return PF_OK;
+}
+
+/* Whether a comment's mark stands where its writer may have meant the character. */
+static bool may_be_tile(const pf_value *value, const char *mark) {
+    const char after = mark[1 + strspn(mark + 1, BLANKS)];
+    const bool opens_item = value->count == 0 || value->words[value->count - 1].before_comma;
+    if (*mark == '#') return opens_item || after == '\0' || after == ',' || after == ';';
+    return after == ',' || (opens_item && after == '\0');
+}
+
+static pf_status take_words(splitter *split, const char **end) {
+    pf_value *value = split->value;
+    for (;; *end = split->next) {
+        split->next += strspn(split->next, BLANKS);
+        if (strchr(";#", *split->next)) break;
+        if (*split->next != ',') {
+            PF_TRY(take_word(split));
+            continue;
+        }
+        if (value->count > 0) value->words[value->count - 1].before_comma = true;
+        split->next++;
+    }
+    if (!*split->next || !may_be_tile(value, split->next)) return PF_OK;
+    return pf_fail(split->error, value->place,
+                   "this %c could be a tile or a comment: write the tile as '%c', or a comment "
+                   "as \"; text\"",
+                   *split->next, *split->next);
+}
+
+pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, size_t size,
+                         pf_error *error) {
+    char *copy = pf_arena_string(arena, text, size);
+    splitter split = {copy, pf_arena_allocate(arena, size + 1, 1), value, error};
+    value->words = pf_arena_allocate(arena, size / 2 + 1, sizeof *value->words);
+    if (!copy || !split.out || !value->words) return PF_NO_MEMORY;
+    const char *end = copy;
+    PF_TRY(take_words(&split, &end));
+    copy[end - copy] = '\0';
+    value->text = copy;
+    return PF_OK;
+}
+
+pf_status pf_choose(const char *word, const char *const *choices, size_t count, const char *noun,
+                    pf_place place, size_t *choice, pf_error *error) {
+    for (*choice = 0; *choice < count; ++*choice)
+        if (pf_same_word(word, choices[*choice])) return PF_OK;
+    return pf_fail(error, place, "unknown %s \"%.80s\"; did you mean \"%s\"?", noun, word,
+                   pf_nearest_word(word, choices, count));
+}
+
+pf_status pf_value_word(const pf_value *value, const char **word, pf_error *error) {
+    *word = value->count > 0 ? value->words[0].text : "";
+    for (const pf_value *line = value; line; line = line->next) {
+        if (line->count != 1) return pf_fail(error, line->place, "%s takes one value", line->key);
+        if (!pf_same_word(line->words[0].text, *word))
+            return pf_fail(error, line->place, "%s is already set to %.80s", line->key, *word);
+    }
+    return PF_OK;
+}
+
+pf_status pf_value_choice(const pf_value *value, const char *const *choices, size_t count,
+                          size_t *choice, pf_error *error) {
+    const char *word = NULL;
+    PF_TRY(pf_value_word(value, &word, error));
+    if (pf_choose(word, choices, count, "", value->place, choice, NULL) == PF_OK) return PF_OK;
+    char listed[80] = "";
+    for (size_t i = 0, size = 0; i < count && size < sizeof listed; i++) {
+        const char *joint = i == 0 ? "" : i + 1 < count ? ", " : " or ";
+        size += (size_t)snprintf(listed + size, sizeof listed - size, "%s%s", joint, choices[i]);
+    }
+    return pf_fail(error, value->place, "%s takes %s, not \"%.80s\"; did you mean \"%s\"?",
+                   value->key, listed, word, pf_nearest_word(word, choices, count));
+}
+
+size_t pf_value_total(const pf_value *value) {
+    size_t total = 0;
+    for (; value; value = value->next) total += value->count;
+    return total;
+}
+
+const char *pf_leading_integer(const char *text, int64_t *number) {
+    const char first = text[*text == '-'];
+    if (first < '0' || first > '9') return NULL;
+    char *end = NULL;
+    *number = strtoll(text, &end, 10);
+    return end;
+}
+
+bool pf_integer_between(const char *text, int64_t least, int64_t most, int64_t *number) {
+    const char *end = pf_leading_integer(text, number);
+    return end && !*end && *number >= least && *number <= most;
+}
+
+char *pf_lower_copy(pf_arena *arena, const char *text, size_t size) {
+    char *copy = pf_arena_string(arena, text, size);
+    for (size_t i = 0; copy && i < size; i++) copy[i] = pf_lower(copy[i]);
+    return copy;
+}

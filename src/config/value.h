@@ -1,0 +1,49 @@
+/* The value of one line of a config, as words. */
+#ifndef PF_CONFIG_VALUE_H
+#define PF_CONFIG_VALUE_H
+
+#include "support/arena.h"
+#include "support/error.h"
+
+typedef struct {
+    const char *text; /* less its quotes */
+    bool quoted, before_comma;
+} pf_word;
+
+typedef struct pf_value {
+    pf_place place;
+    const char *key;
+    const char *text; /* as written, less any comment */
+    pf_word *words;
+    size_t count;
+    struct pf_value *next; /* a later line with the same section and key */
+} pf_value;
+
+/* Fills in the text and words of a value whose place and key are set. */
+pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, size_t size,
+                         pf_error *error);
+
+/* Which of `choices` the word is. If none, the error calls it an unknown `noun`. */
+pf_status pf_choose(const char *word, const char *const *choices, size_t count, const char *noun,
+                    pf_place place, size_t *choice, pf_error *error);
+
+/* The one word of a key that takes no list. Its lines, if it is repeated, must agree. */
+pf_status pf_value_word(const pf_value *value, const char **word, pf_error *error);
+
+/* Which of `choices` that word is. */
+pf_status pf_value_choice(const pf_value *value, const char *const *choices, size_t count,
+                          size_t *choice, pf_error *error);
+
+/* The words of this line and of the later ones. */
+size_t pf_value_total(const pf_value *value);
+
+/* Reads the whole number that begins the text, and returns what follows it; NULL if none does. */
+const char *pf_leading_integer(const char *text, int64_t *number);
+
+/* Whether the text is a whole number from `least` to `most`. */
+bool pf_integer_between(const char *text, int64_t least, int64_t most, int64_t *number);
+
+/* NULL if memory runs out. */
+char *pf_lower_copy(pf_arena *arena, const char *text, size_t size);
+
+#endif
