@@ -93,6 +93,9 @@ typedef struct {
     pf_status (*read)(void *context, const pf_allocator *allocator, const char *path, char **bytes,
                       size_t *size, pf_error *error);
     void *context;
+    /* Relative paths start in the current folder, and config.ini is looked for above that too.
+     * Otherwise they start at the top of an archive. */
+    bool on_disk;
 } pf_files;
 
 /* Room for `size` bytes and a final NUL, which it writes; NULL if memory runs out. */

@@ -28,11 +28,13 @@ extern const char *const pf_level_extensions[];
 bool pf_has_level_extension(const char *path);
 
 const pf_allocator *pf_loader_allocator(const pf_loader *loader);
+const pf_files *pf_loader_files(const pf_loader *loader);
 
 /* Reads through the loader's pf_files. The caller frees source->bytes with pf_free. */
 pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source, pf_error *error);
 
-/* What was parsed from `path` as this `kind` earlier in the batch, or NULL. */
+/* What was parsed from `path` as this `kind` earlier in the batch, or NULL. A kind is a string
+ * literal. */
 void *pf_loader_recall(pf_loader *loader, const char *kind, const char *path);
 
 /* Keeps `value` until the loader is destroyed. If that fails, `release` is called at once. */
@@ -52,5 +54,8 @@ pf_status pf_read_maps(pf_loader *loader, const pf_source *source, pf_format for
 /* Takes over the caller's reference to `map`, even on failure. */
 pf_status pf_maps_add(const pf_allocator *allocator, pf_maps *maps, pf_map *map);
 void pf_maps_free(const pf_allocator *allocator, pf_maps *maps);
+
+/* Fails with `why`, and sets `not_a_level`. */
+pf_status pf_pass_over(const pf_source *source, const char *why, pf_maps *maps, pf_error *error);
 
 #endif

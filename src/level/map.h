@@ -76,7 +76,7 @@ typedef struct {
 
 /* Where a row of a text level begins. */
 typedef struct {
-    uint32_t offset;
+    uint32_t offset, size; /* in bytes, for its reader */
     int line, column;
 } pf_text_row;
 
