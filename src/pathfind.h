@@ -101,6 +101,10 @@ pf_status pf_grid_create(const pf_allocator *allocator, int32_t width, int32_t h
 /* Takes constant time: the two share cells and caches until one is edited. */
 pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone);
 
+/* A grid with other terrain, but the same size, movement and fences, and the links if asked. */
+pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool keep_links,
+                         pf_grid **copy);
+
 /* Destroy a grid's fields first. Like every destroy function, this accepts NULL. */
 void pf_grid_destroy(pf_grid *grid);
 
@@ -120,6 +124,12 @@ pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain);
 
 /* Adds or reprices a one-way step between any two cells. A cost of 0 removes it. */
 pf_status pf_grid_link(pf_grid *grid, pf_cell from, pf_cell to, int32_t cost);
+
+/* 0 if there is no such link. A link to or from a solid cell is kept, and works once that opens. */
+int32_t pf_grid_link_cost(const pf_grid *grid, pf_cell from, pf_cell to);
+
+/* Whether every step can be taken back: no cell is one-way, and each link has its reverse. */
+bool pf_grid_two_way(const pf_grid *grid);
 
 /* Forbids the step between two cells, both ways. Does nothing if they are not neighbours. */
 pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other);
@@ -205,7 +215,7 @@ bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step);
 
 /* Writes the corners of an any-angle route, and returns how many: at most route->length + 1.
  * Its shortcuts keep `radius` cells (0 to 0.5) clear of walls, and cross no dearer ground than
- * the steps they replace. On a staggered grid the corners are the turns. */
+ * the steps they replace. */
 size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius, pf_cell *corners);
 
 /* ---- Questions about the whole grid ---- */
@@ -257,8 +267,8 @@ pf_status pf_field_next(pf_field *field, pf_cell cell, pf_cells blocked, pf_cell
 /* The route from `cell` to its goal or, in a range, from the centre to `cell`. */
 pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route);
 
-/* Visits the cells that have a cost, in reading order. Zero `cursor` to begin; PF_NOT_FOUND
- * marks the end. */
+/* Visits the cells that have a cost, row by row (column by column if those are staggered). Zero
+ * `cursor` to begin; PF_NOT_FOUND marks the end. */
 pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *cost);
 
 #ifdef __cplusplus

@@ -14,4 +14,5 @@ function(pathfind_suite name)
 endfunction()
 
 add_subdirectory(lua) # first, for pathfind_lua_suite
+add_subdirectory(core)
 add_subdirectory(support)

@@ -1,12 +1,6 @@
 #include "core/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* Two words, so that the block after it keeps the allocator's alignment. */
-typedef struct {
-    size_t size, padding;
-} block_header;
 
 enum { FIRST_CAPACITY = 8 };
 
@@ -17,13 +11,9 @@ static void *call_allocator(pf_allocator allocator, void *block, size_t old_size
     return NULL;
 }
 
-size_t pf_block_size(const void *block) {
-    return block ? ((const block_header *)block - 1)->size : 0;
-}
-
 void *pf_resize(const pf_allocator *allocator, void *block, size_t count, size_t size) {
     if (size > 0 && count > (SIZE_MAX / 2) / size) return NULL;
-    block_header *header = block ? (block_header *)block - 1 : NULL;
+    pf_block_header *header = block ? (pf_block_header *)block - 1 : NULL;
     header =
         call_allocator(pf_allocator_copy(allocator), header,
                        header ? sizeof *header + header->size : 0, sizeof *header + count * size);
@@ -48,17 +38,17 @@ void *pf_duplicate(const pf_allocator *allocator, const void *items, size_t coun
 
 void pf_free(const pf_allocator *allocator, const void *block) {
     if (!block) return;
-    block_header *header = (block_header *)block - 1;
+    pf_block_header *header = (pf_block_header *)block - 1;
     call_allocator(pf_allocator_copy(allocator), header, sizeof *header + header->size, 0);
 }
 
-pf_status pf_make_room(const pf_allocator *allocator, void *pointer_to_array, size_t count,
-                       size_t size) {
+pf_status pf_enlarge(const pf_allocator *allocator, void *pointer_to_array, size_t count,
+                     size_t size) {
     void *array = NULL;
     memcpy(&array, pointer_to_array, sizeof array);
     const size_t capacity = pf_block_size(array) / size;
-    if (count <= capacity) return PF_OK;
-    array = pf_resize(allocator, array, PF_MAX(count, PF_MAX(2 * capacity, FIRST_CAPACITY)), size);
+    array = pf_resize(allocator, array,
+                      PF_MAX(count, PF_MAX(capacity + capacity / 2, FIRST_CAPACITY)), size);
     if (!array) return PF_NO_MEMORY;
     memcpy(pointer_to_array, &array, sizeof array);
     return PF_OK;

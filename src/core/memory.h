@@ -2,6 +2,8 @@
 #ifndef PF_CORE_MEMORY_H
 #define PF_CORE_MEMORY_H
 
+#include <string.h>
+
 #include "pathfind.h"
 
 #define PF_COUNT(array) (sizeof(array) / sizeof *(array))
@@ -14,6 +16,11 @@
         const pf_status tried = (call);                                                            \
         if (tried != PF_OK) return tried;                                                          \
     } while (0)
+
+/* Two words, so that the block after it keeps the allocator's alignment. */
+typedef struct {
+    size_t size, padding;
+} pf_block_header;
 
 /* The allocator to keep for one that a caller passed, which may be NULL. */
 static inline pf_allocator pf_allocator_copy(const pf_allocator *allocator) {
@@ -30,11 +37,21 @@ void *pf_resize(const pf_allocator *allocator, void *block, size_t count, size_t
 void pf_free(const pf_allocator *allocator, const void *block);
 
 /* 0 for NULL. */
-size_t pf_block_size(const void *block);
+static inline size_t pf_block_size(const void *block) {
+    return block ? ((const pf_block_header *)block - 1)->size : 0;
+}
 
-/* Makes the array that `pointer_to_array` points at hold `count` items, doubling as it grows. */
-pf_status pf_make_room(const pf_allocator *allocator, void *pointer_to_array, size_t count,
-                       size_t size);
+pf_status pf_enlarge(const pf_allocator *allocator, void *pointer_to_array, size_t count,
+                     size_t size);
+
+/* Makes the array that `pointer_to_array` points at hold `count` items, with room to grow. */
+static inline pf_status pf_make_room(const pf_allocator *allocator, void *pointer_to_array,
+                                     size_t count, size_t size) {
+    void *array = NULL;
+    memcpy(&array, pointer_to_array, sizeof array);
+    if (count <= pf_block_size(array) / size) return PF_OK;
+    return pf_enlarge(allocator, pointer_to_array, count, size);
+}
 
 /* `array` is a pointer variable, NULL at first. */
 #define PF_RESERVE(allocator, array, count)                                                        \

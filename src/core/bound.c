@@ -1,0 +1,52 @@
+#include "core/bound.h"
+
+static void enclose(pf_bound *bound, pf_indices set) {
+    bound->least = (pf_axial){INT32_MAX, INT32_MAX};
+    bound->most = (pf_axial){INT32_MIN, INT32_MIN};
+    for (size_t i = 0; i < set.count; i++) {
+        const pf_cell cell = pf_cell_of(bound->lattice, set.items[i]);
+        const pf_axial point = pf_axial_of(bound->lattice->stagger, cell);
+        bound->least = (pf_axial){PF_MIN(bound->least.a, point.a), PF_MIN(bound->least.b, point.b)};
+        bound->most = (pf_axial){PF_MAX(bound->most.a, point.a), PF_MAX(bound->most.b, point.b)};
+    }
+}
+
+static void price_lines(pf_bound *bound, const pf_board *board) {
+    /* A link can beat any straight line. */
+    const pf_cost cheapest = board->links.count > 0 ? 0 : (pf_cost)board->census.cheapest;
+    const pf_metric metric = board->metric;
+    bound->longer = cheapest * metric.straight;
+    bound->shorter =
+        board->lattice.moves == 8 ? cheapest * (metric.diagonal - metric.straight) : bound->longer;
+}
+
+static void span_lanes(pf_bound *bound, const pf_board *board, pf_indices set, pf_sense sense) {
+    bound->lane_unit = PF_UNIT / pf_landmarks_metric(board).straight;
+    bound->low = bound->high = bound->rows[set.items[0]];
+    for (size_t i = 1; i < set.count; i++) {
+        const pf_lanes *row = &bound->rows[set.items[i]];
+        for (int lane = 0; lane < PF_LANES; lane++) {
+            bound->low.of[lane] = PF_MIN(bound->low.of[lane], row->of[lane]);
+            bound->high.of[lane] = PF_MAX(bound->high.of[lane], row->of[lane]);
+        }
+    }
+    /* Where a step may cost more one way than the other, only a rise in a lane proves a cost. */
+    if (!pf_is_even(board) || board->census.oneways > 0) {
+        if (sense == PF_LEAVING)
+            memset(&bound->low, 0, sizeof bound->low);
+        else
+            memset(&bound->high, 0xFF, sizeof bound->high);
+    }
+    if (board->landmarks->stored >= 0) {
+        bound->low.of[board->landmarks->next_lane] = 0;
+        bound->high.of[board->landmarks->next_lane] = PF_FAR;
+    }
+}
+
+void pf_bound_set(pf_bound *bound, const pf_board *board, pf_indices set, pf_sense sense) {
+    bound->lattice = &board->lattice;
+    bound->rows = pf_landmarks_rows(board);
+    enclose(bound, set);
+    price_lines(bound, board);
+    if (bound->rows) span_lanes(bound, board, set, sense);
+}

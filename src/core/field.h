@@ -1,0 +1,54 @@
+/* A field: what it was asked, and the flood that answers it. */
+#ifndef PF_CORE_FIELD_H
+#define PF_CORE_FIELD_H
+
+#include "core/excerpt.h"
+#include "core/flood.h"
+
+typedef enum { PF_FIELD_OF_GOALS, PF_FIELD_OF_RANGE, PF_FIELD_OF_FLIGHT } pf_field_kind;
+
+typedef struct {
+    pf_cell *items;
+    size_t count;
+} pf_cell_list;
+
+PF_INLINE pf_cells pf_cells_of(pf_cell_list list) {
+    return (pf_cells){list.items, list.count};
+}
+
+struct pf_field {
+    pf_grid *grid;
+    pf_field_kind kind;
+    pf_cell_list cells, blocked, avoid;
+    int32_t avoid_cost, within;
+    pf_cost limit;
+
+    /* The answer, as of `revision` of the grid. */
+    bool is_current;
+    uint64_t revision;
+    bool is_excerpt;
+    pf_excerpt excerpt;
+    pf_distances distances;
+    pf_cost depth; /* in a flight, what is added to each cost to keep it from being negative */
+    pf_indices closed, avoided; /* the places that its options changed, in order */
+    int32_t avoided_cost;
+};
+
+/* Floods again. */
+pf_status pf_field_refresh(pf_field *field);
+
+/* Floods again if the grid, or the field's cells, have changed. */
+PF_INLINE pf_status pf_field_update(pf_field *field) {
+    const bool is_current = field->is_current && field->revision == field->grid->revision;
+    return is_current ? PF_OK : pf_field_refresh(field);
+}
+
+PF_INLINE pf_cost pf_field_at(const pf_field *field, int32_t index) {
+    return field->is_excerpt ? pf_excerpt_cost(&field->excerpt, index)
+                             : pf_distance_at(&field->distances, index);
+}
+
+/* Whether an ordered list holds `index`. */
+bool pf_indices_hold(pf_indices indices, int32_t index);
+
+#endif

@@ -1,0 +1,90 @@
+#include "core/lattice.h"
+
+/* A step in half cells across and whole rows down. */
+static pf_cell stored_step(int moves, pf_stagger stagger, int direction) {
+    /* Hexagons have the diamond's four sides, and the two corners that lie along the row. */
+    const pf_axial vector = pf_vector_of(moves == 6 && direction >= 4 ? direction | 2 : direction);
+    if (stagger == PF_UNSTAGGERED) return (pf_cell){2 * vector.a, vector.b};
+    return (pf_cell){vector.a - vector.b, vector.a + vector.b};
+}
+
+static uint8_t moves_towards(const pf_lattice *lattice, int compass_point) {
+    const pf_axial wanted = pf_vector_of(compass_point);
+    unsigned exactly = 0, roughly = 0;
+    for (int direction = 0; direction < lattice->moves; direction++) {
+        const pf_cell step =
+            pf_as_rows(lattice->stagger, stored_step(lattice->moves, lattice->stagger, direction));
+        if (step.x * wanted.a + step.y * wanted.b <= 0) continue;
+        roughly |= 1U << direction;
+        if (step.x * wanted.b == step.y * wanted.a) exactly |= 1U << direction;
+    }
+    return (uint8_t)(exactly ? exactly : roughly);
+}
+
+pf_lattice pf_lattice_of(int32_t width, int32_t height, int moves, pf_stagger stagger) {
+    const pf_cell extent = pf_as_rows(stagger, (pf_cell){width, height});
+    const bool staggered = stagger != PF_UNSTAGGERED;
+    pf_lattice lattice = {.width = width, .height = height, .moves = moves, .stagger = stagger};
+    lattice.pitch = 2 * (extent.x + 2) - staggered;
+    lattice.reciprocal = (UINT64_C(1) << PF_RECIPROCAL_BITS) / (uint64_t)lattice.pitch + 1;
+    lattice.top = staggered ? 4 - pf_shift_of(stagger, 0) : 2;
+    lattice.size = (lattice.top + extent.y + 2 + staggered) * (extent.x + 2);
+    for (int direction = 0; direction < PF_DIRECTIONS; direction++) {
+        const pf_cell step = stored_step(moves, stagger, direction);
+        lattice.offsets[direction] = (step.y * lattice.pitch + step.x) / 2;
+    }
+    lattice.oneway_moves[0] = (uint8_t)((1 << moves) - 1);
+    for (unsigned traits = 1; traits <= PF_ANY_ONEWAY; traits++) {
+        const unsigned others = traits & (traits - 1);
+        lattice.oneway_moves[traits] =
+            others ? lattice.oneway_moves[others] & lattice.oneway_moves[traits ^ others]
+                   : moves_towards(&lattice, pf_lowest_bit(traits));
+    }
+    return lattice;
+}
+
+pf_cell pf_cell_at_axial(pf_stagger stagger, pf_axial point) {
+    if (stagger == PF_UNSTAGGERED) return (pf_cell){point.a, point.b};
+    const int32_t row = point.a + point.b;
+    return pf_as_rows(stagger, (pf_cell){point.a - ((row + pf_shift_of(stagger, row)) >> 1), row});
+}
+
+int32_t pf_moves_apart(const pf_lattice *lattice, pf_cell one, pf_cell other) {
+    const pf_axial from = pf_axial_of(lattice->stagger, one);
+    const pf_axial to = pf_axial_of(lattice->stagger, other);
+    const int32_t a = to.a - from.a, b = to.b - from.b;
+    if (lattice->moves == 4) return abs(a) + abs(b);
+    const int32_t longer = PF_MAX(abs(a), abs(b));
+    return lattice->moves == 8 ? longer : PF_MAX(longer, abs(a + b));
+}
+
+int pf_direction_between(const pf_lattice *lattice, int32_t from, int32_t to) {
+    for (int direction = 0; direction < lattice->moves; direction++)
+        if (from + lattice->offsets[direction] == to) return direction;
+    return PF_NO_DIRECTION;
+}
+
+pf_box pf_box_grown(const pf_lattice *lattice, pf_box box, int32_t before, int32_t after) {
+    return (pf_box){{PF_MAX(box.first.x - before, 0), PF_MAX(box.first.y - before, 0)},
+                    {PF_MIN(box.last.x + after, lattice->width - 1),
+                     PF_MIN(box.last.y + after, lattice->height - 1)}};
+}
+
+pf_disc pf_disc_round(const pf_lattice *lattice, pf_cell centre, int32_t radius) {
+    /* One step across a diamond's corner spans two rows. */
+    const int32_t span = PF_MIN(radius, PF_MAX_SIDE) * (lattice->stagger ? 2 : 1);
+    const pf_box box = pf_box_grown(lattice, (pf_box){centre, centre}, span, span);
+    return (pf_disc){lattice, centre, box.first, radius, box};
+}
+
+bool pf_disc_next(pf_disc *disc, int32_t *index) {
+    while (disc->next.y <= disc->box.last.y) {
+        const pf_cell cell = disc->next;
+        if (disc->next.x++ == disc->box.last.x)
+            disc->next = (pf_cell){disc->box.first.x, cell.y + 1};
+        if (pf_moves_apart(disc->lattice, disc->centre, cell) > disc->radius) continue;
+        *index = pf_index_of(disc->lattice, cell);
+        return true;
+    }
+    return false;
+}

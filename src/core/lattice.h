@@ -1,0 +1,125 @@
+/* Where cells lie in memory, and which are neighbours.
+ *
+ * A cell's index is its place in a padded array. On a staggered grid each row begins half a cell
+ * earlier than the last, so that on every kind of grid a direction is one fixed offset. */
+#ifndef PF_CORE_LATTICE_H
+#define PF_CORE_LATTICE_H
+
+#include <stdlib.h>
+
+#include "core/compiler.h"
+#include "core/memory.h"
+
+/* Named as on square cells. The first four share a side; on hexagons, the first six do. */
+enum {
+    PF_EAST,
+    PF_WEST,
+    PF_SOUTH,
+    PF_NORTH,
+    PF_SOUTHEAST,
+    PF_NORTHWEST,
+    PF_SOUTHWEST,
+    PF_NORTHEAST
+};
+enum { PF_DIRECTIONS = 8, PF_NO_DIRECTION = PF_DIRECTIONS };
+enum { PF_ANY_ONEWAY = PF_ONEWAY_EAST | PF_ONEWAY_WEST | PF_ONEWAY_SOUTH | PF_ONEWAY_NORTH };
+
+typedef struct {
+    int32_t width, height;
+    int moves;
+    pf_stagger stagger;
+    int32_t pitch;       /* from one row to the next, in half cells */
+    uint64_t reciprocal; /* of the pitch, to divide by it */
+    int32_t top;         /* rows of padding */
+    int32_t size;        /* of an array with an item for each index */
+    int32_t offsets[PF_DIRECTIONS];
+    uint8_t oneway_moves[PF_ANY_ONEWAY + 1]; /* the directions that a cell's traits leave it */
+} pf_lattice;
+
+/* Coordinates in which each direction is one fixed vector. On square cells they are x and y. */
+typedef struct {
+    int32_t a, b;
+} pf_axial;
+
+/* The cells from `first` to `last`, both included. */
+typedef struct {
+    pf_cell first, last;
+} pf_box;
+
+enum { PF_RECIPROCAL_BITS = 44 };
+
+pf_lattice pf_lattice_of(int32_t width, int32_t height, int moves, pf_stagger stagger);
+
+PF_INLINE int pf_opposite(int direction) {
+    return direction ^ 1;
+}
+
+/* The direction that is `across` (east or west) and `down` (south or north) at once. */
+PF_INLINE int pf_diagonal_of(int across, int down) {
+    if (down == PF_SOUTH) return across == PF_EAST ? PF_SOUTHEAST : PF_SOUTHWEST;
+    return across == PF_EAST ? PF_NORTHEAST : PF_NORTHWEST;
+}
+
+PF_INLINE pf_axial pf_vector_of(int direction) {
+    static const pf_axial vectors[PF_DIRECTIONS] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
+                                                    {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
+    return vectors[direction];
+}
+
+/* Columns that are staggered are stored, and treated, as rows. */
+PF_INLINE pf_cell pf_as_rows(pf_stagger stagger, pf_cell cell) {
+    return stagger >= PF_ODD_Q ? (pf_cell){cell.y, cell.x} : cell;
+}
+
+/* 1 if the row is shifted by half a cell. */
+PF_INLINE int32_t pf_shift_of(pf_stagger stagger, int32_t row) {
+    return (row & 1) ^ (stagger == PF_EVEN_R || stagger == PF_EVEN_Q);
+}
+
+PF_INLINE bool pf_contains(const pf_lattice *lattice, pf_cell cell) {
+    return (uint32_t)cell.x < (uint32_t)lattice->width &&
+           (uint32_t)cell.y < (uint32_t)lattice->height;
+}
+
+PF_INLINE int32_t pf_index_of(const pf_lattice *lattice, pf_cell cell) {
+    const pf_cell stored = pf_as_rows(lattice->stagger, cell);
+    return (((stored.y + lattice->top) * lattice->pitch + 1) >> 1) + stored.x;
+}
+
+PF_INLINE pf_cell pf_cell_of(const pf_lattice *lattice, int32_t index) {
+    const int32_t row =
+        (int32_t)((uint64_t)(2 * index) * lattice->reciprocal >> PF_RECIPROCAL_BITS);
+    const pf_cell stored = {(2 * index - row * lattice->pitch) >> 1, row - lattice->top};
+    return pf_as_rows(lattice->stagger, stored);
+}
+
+PF_INLINE pf_axial pf_axial_of(pf_stagger stagger, pf_cell cell) {
+    if (stagger == PF_UNSTAGGERED) return (pf_axial){cell.x, cell.y};
+    const pf_cell stored = pf_as_rows(stagger, cell);
+    const int32_t a = stored.x + ((stored.y + pf_shift_of(stagger, stored.y)) >> 1);
+    return (pf_axial){a, stored.y - a};
+}
+
+pf_cell pf_cell_at_axial(pf_stagger stagger, pf_axial point);
+
+/* The fewest moves between two cells, walls aside. */
+int32_t pf_moves_apart(const pf_lattice *lattice, pf_cell one, pf_cell other);
+
+/* The direction from one index to another, or PF_NO_DIRECTION if they are not neighbours. */
+int pf_direction_between(const pf_lattice *lattice, int32_t from, int32_t to);
+
+/* `box` with margins before and after it, cut to the grid. */
+pf_box pf_box_grown(const pf_lattice *lattice, pf_box box, int32_t before, int32_t after);
+
+/* Visits the cells of the grid that are at most some number of moves from a centre. */
+typedef struct {
+    const pf_lattice *lattice;
+    pf_cell centre, next;
+    int32_t radius;
+    pf_box box;
+} pf_disc;
+
+pf_disc pf_disc_round(const pf_lattice *lattice, pf_cell centre, int32_t radius);
+bool pf_disc_next(pf_disc *disc, int32_t *index);
+
+#endif

@@ -1,0 +1,29 @@
+/* A query's blocked and avoided cells. They are written into the board for as long as the query
+ * runs, so that no flood or search needs to know of them. The caches stay true as bounds, because
+ * an overlay only makes routes dearer. */
+#ifndef PF_CORE_OVERLAY_H
+#define PF_CORE_OVERLAY_H
+
+#include "core/board.h"
+
+typedef struct {
+    pf_cells blocked, avoid;
+    int32_t avoid_cost;
+    pf_cells spared[2]; /* places where the body stands, and nothing is blocked */
+} pf_overlay;
+
+pf_status pf_check_options(const pf_options *options);
+
+static inline pf_overlay pf_overlay_of(const pf_options *options, pf_cells starts, pf_cells goals) {
+    const int32_t avoid_cost = options->avoid_cost ? options->avoid_cost : PF_DEFAULT_AVOID_COST;
+    return (pf_overlay){options->blocked, options->avoid, avoid_cost, {starts, goals}};
+}
+
+static inline bool pf_overlay_is_empty(const pf_overlay *overlay) {
+    return overlay->blocked.count == 0 && overlay->avoid.count == 0;
+}
+
+pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay);
+void pf_overlay_lift(pf_board *board, const pf_overlay *overlay);
+
+#endif

@@ -1,0 +1,22 @@
+#include "core/queue.h"
+
+enum { FIRST_CAPACITY = 64 };
+
+void pf_queue_begin(pf_queue *queue, pf_cost least, pf_cost width) {
+    for (; queue->filled_words; queue->filled_words &= queue->filled_words - 1)
+        queue->filled[pf_lowest_bit(queue->filled_words)] = 0;
+    queue->used = 1;
+    queue->spare = 0;
+    queue->shift = pf_highest_bit(width);
+    queue->bucket = least >> queue->shift;
+    queue->status = PF_OK;
+}
+
+bool pf_queue_grow(pf_queue *queue) {
+    if (PF_RESERVE(queue->allocator, queue->entries, queue->capacity + FIRST_CAPACITY) != PF_OK) {
+        queue->status = PF_NO_MEMORY;
+        return false;
+    }
+    queue->capacity = (uint32_t)(pf_block_size(queue->entries) / sizeof *queue->entries);
+    return true;
+}

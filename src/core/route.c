@@ -1,0 +1,103 @@
+#include "core/route.h"
+
+void pf_route_free(pf_route *route) {
+    pf_free(&route->allocator, route->turns);
+    *route = (pf_route){0};
+}
+
+/* Ends the route's last run at the cell it has got to. */
+static void add_turn(pf_route_writer *writer) {
+    pf_route *route = writer->route;
+    if (writer->status == PF_OK)
+        writer->status = PF_RESERVE(&route->allocator, route->turns, route->turn_count + 1);
+    if (writer->status != PF_OK) return;
+    const pf_cell cell = pf_cell_of(&writer->board->lattice, writer->index);
+    route->turns[route->turn_count++] = (pf_turn){cell, route->length};
+}
+
+pf_route_writer pf_route_begin(pf_route *route, const pf_board *board, int32_t start) {
+    *route = (pf_route){.turns = route->turns,
+                        .stagger = board->lattice.stagger,
+                        .allocator = route->turns ? route->allocator : board->allocator};
+    return (pf_route_writer){route, board, start, PF_NO_DIRECTION, PF_OK};
+}
+
+static void advance(pf_route_writer *writer, int direction, int32_t to, int32_t count) {
+    if (direction != writer->direction || direction == PF_NO_DIRECTION) add_turn(writer);
+    writer->direction = direction;
+    writer->index = to;
+    writer->route->length += count;
+}
+
+void pf_route_run(pf_route_writer *writer, int direction, int32_t count) {
+    const int32_t to = writer->index + count * writer->board->lattice.offsets[direction];
+    if (count > 0) advance(writer, direction, to, count);
+}
+
+void pf_route_hop(pf_route_writer *writer, int direction, int32_t to) {
+    advance(writer, direction, to, 1);
+}
+
+pf_status pf_route_end(pf_route_writer *writer, pf_cost cost) {
+    add_turn(writer);
+    writer->route->cost = pf_cost_value(cost);
+    return writer->status;
+}
+
+void pf_route_reverse(pf_route *route) {
+    for (size_t low = 0, high = route->turn_count; low < high--; low++) {
+        const pf_turn first = route->turns[low], last = route->turns[high];
+        route->turns[low] = (pf_turn){last.cell, route->length - last.step};
+        route->turns[high] = (pf_turn){first.cell, route->length - first.step};
+    }
+}
+
+size_t pf_route_turn_at(const pf_route *route, int32_t step) {
+    size_t low = 0;
+    for (size_t count = route->turn_count; count > 1; count -= count / 2)
+        if (route->turns[low + count / 2].step <= step) low += count / 2;
+    return low;
+}
+
+static int32_t sign_of(int32_t value) {
+    return (value > 0) - (value < 0);
+}
+
+pf_cell pf_route_at(const pf_route *route, int32_t step) {
+    const size_t turn = pf_route_turn_at(route, step);
+    const pf_turn *before = &route->turns[turn];
+    if (step <= before->step || turn + 1 == route->turn_count) return before->cell;
+    const pf_axial from = pf_axial_of(route->stagger, before->cell);
+    const pf_axial to = pf_axial_of(route->stagger, before[1].cell);
+    const int32_t gone = step - before->step;
+    return pf_cell_at_axial(route->stagger, (pf_axial){from.a + gone * sign_of(to.a - from.a),
+                                                       from.b + gone * sign_of(to.b - from.b)});
+}
+
+static bool is_open_run(pf_board *board, pf_turn from, pf_turn to) {
+    if (!pf_fits(board, to.cell)) return false;
+    const int32_t first = pf_index_of(&board->lattice, from.cell);
+    const int32_t last = pf_index_of(&board->lattice, to.cell);
+    const int32_t count = to.step - from.step, offset = (last - first) / count;
+    if (count == 1 && pf_links_cost(&board->links, first, last)) return true;
+    const int direction = pf_direction_between(&board->lattice, first, first + offset);
+    for (int32_t i = 0, index = first; i < count; i++, index += offset)
+        if (!(board->moves[index] >> direction & 1) ||
+            (board->avoid_cost && board->traits[index + offset] & PF_AVOIDED))
+            return false;
+    return true;
+}
+
+bool pf_route_is_open(pf_board *board, const pf_route *route, int32_t step) {
+    pf_turn from = {pf_route_at(route, step), step};
+    if (!pf_fits(board, from.cell)) return false;
+    for (size_t turn = pf_route_turn_at(route, step) + 1; turn < route->turn_count; turn++) {
+        if (!is_open_run(board, from, route->turns[turn])) return false;
+        from = route->turns[turn];
+    }
+    return true;
+}
+
+bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step) {
+    return step >= 0 && step <= route->length && pf_route_is_open(grid->board, route, step);
+}

@@ -1,0 +1,73 @@
+/* The steps that leave a cell, or enter it: its moves in the order of the directions, then its
+ * links. Every flood and cell search sees the grid through this. */
+#ifndef PF_CORE_STEPS_H
+#define PF_CORE_STEPS_H
+
+#include "core/board.h"
+
+typedef enum { PF_LEAVING, PF_ENTERING } pf_sense;
+
+typedef struct {
+    const pf_board *board;
+    int32_t index;
+    pf_sense sense;
+    unsigned moves;
+    pf_link_range links;
+
+    /* The step being visited. */
+    int32_t other; /* its other end */
+    int direction; /* from `index` to `other`; PF_NO_DIRECTION for a link */
+} pf_steps;
+
+/* A bit for each direction in which a neighbour lies that can be stepped to, or from. */
+PF_INLINE unsigned pf_moves_at(const pf_board *board, int32_t index, pf_sense sense) {
+    if (sense == PF_LEAVING || !PF_RARELY(board->census.oneways > 0)) return board->moves[index];
+    unsigned moves = 0;
+    for (int direction = 0; direction < board->lattice.moves; direction++) {
+        const unsigned theirs = board->moves[index + board->lattice.offsets[direction]];
+        moves |= (theirs >> pf_opposite(direction) & 1) << direction;
+    }
+    return moves;
+}
+
+PF_INLINE pf_steps pf_steps_at(pf_board *board, int32_t index, pf_sense sense) {
+    pf_steps steps = {board, index, sense, pf_moves_at(board, index, sense), {0}, 0, 0};
+    if (PF_RARELY(board->links.count > 0 && board->traits[index] & PF_LINKED) && board->cost[index])
+        steps.links = pf_links_at(&board->links, index, sense == PF_ENTERING);
+    return steps;
+}
+
+PF_INLINE bool pf_steps_next(pf_steps *steps) {
+    if (steps->moves) {
+        steps->direction = pf_lowest_bit(steps->moves);
+        steps->moves &= steps->moves - 1;
+        steps->other = steps->index + steps->board->lattice.offsets[steps->direction];
+        return true;
+    }
+    while (PF_RARELY(steps->links.next != steps->links.end)) {
+        steps->direction = PF_NO_DIRECTION;
+        steps->other = steps->links.next++->other;
+        if (steps->board->cost[steps->other]) return true;
+    }
+    return false;
+}
+
+PF_INLINE int32_t pf_step_entered(const pf_steps *steps) {
+    return steps->sense == PF_LEAVING ? steps->other : steps->index;
+}
+
+/* What the step being visited costs, if `extra` is added to the cell that it enters. */
+PF_INLINE pf_cost pf_step_cost_with(const pf_steps *steps, pf_metric metric, int32_t extra) {
+    if (PF_RARELY(steps->direction == PF_NO_DIRECTION))
+        return (pf_cost)steps->links.next[-1].cost * metric.straight;
+    const int32_t price = steps->board->cost[pf_step_entered(steps)] + extra;
+    return (pf_cost)price * (steps->direction < PF_SOUTHEAST ? metric.straight : metric.diagonal);
+}
+
+PF_INLINE pf_cost pf_step_cost(const pf_steps *steps, pf_metric metric) {
+    const pf_board *board = steps->board;
+    const bool avoided = board->avoid_cost && board->traits[pf_step_entered(steps)] & PF_AVOIDED;
+    return pf_step_cost_with(steps, metric, avoided ? board->avoid_cost : 0);
+}
+
+#endif

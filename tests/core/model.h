@@ -1,0 +1,60 @@
+/* A grid written as plainly as possible, and a naive Dijkstra over it. The engine is checked
+ * against this, so it shares no code with the engine. */
+#ifndef TESTS_CORE_MODEL_H
+#define TESTS_CORE_MODEL_H
+
+#include "pathfind.h"
+
+enum { MODEL_SIDE = 48, MODEL_CELLS = MODEL_SIDE * MODEL_SIDE, MODEL_LIST = 32 };
+
+typedef struct {
+    pf_cell from, to;
+    int cost; /* 0 in a fence */
+} model_pair;
+
+typedef struct {
+    int width, height;
+    pf_movement movement;
+    pf_terrain terrain[MODEL_CELLS];
+    int extra_cost[MODEL_CELLS];
+    model_pair links[MODEL_LIST], fences[MODEL_LIST];
+    int link_count, fence_count;
+} model;
+
+static inline bool same_cell(pf_cell one, pf_cell other) {
+    return one.x == other.x && one.y == other.y;
+}
+
+static inline int model_index(const model *world, pf_cell cell) {
+    return cell.y * world->width + cell.x;
+}
+
+static inline pf_cell model_cell(const model *world, int index) {
+    return (pf_cell){index % world->width, index / world->width};
+}
+
+bool model_contains(const model *world, pf_cell cell);
+bool model_fits(const model *world, pf_cell cell);
+
+/* The cell one move away, which may be off the grid. */
+pf_cell model_neighbour(const model *world, pf_cell cell, int direction);
+
+/* Replaces any link between the two; a cost of 0 only removes it. */
+void model_link(model *world, pf_cell from, pf_cell to, int cost);
+
+/* The cheapest single step or link; INFINITY if there is none. */
+double model_step_cost(const model *world, pf_cell from, pf_cell to);
+
+/* `costs` holds 0 for the sources and INFINITY elsewhere. Fills in the costs from, or to, them. */
+void model_dijkstra(const model *world, bool towards, double *costs);
+
+/* The fewest moves from `cell` to every cell, walls aside. */
+void model_moves_from(const model *world, pf_cell cell, int *moves);
+
+/* The model as a query with these options sees it. */
+model model_under(const model *world, const pf_options *options, pf_cells starts, pf_cells goals);
+
+/* Builds the same grid in the engine. */
+pf_status model_build(const model *world, const pf_allocator *allocator, pf_grid **grid);
+
+#endif
