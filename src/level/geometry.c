@@ -7,17 +7,9 @@
 /* Far off any map, yet safe to add an origin to. */
 #define FARTHEST 1e9
 
-static bool is_staggered(const pf_geometry *geometry) {
-    return geometry->orientation == PF_STAGGERED || geometry->orientation == PF_HEXAGONAL;
-}
-
-static bool shifts_columns(const pf_geometry *geometry) {
-    return geometry->stagger == PF_ODD_Q || geometry->stagger == PF_EVEN_Q;
-}
-
 /* Shifted columns are shifted rows with the axes swapped, so the code below knows only rows. */
 static pf_point as_rows(const pf_geometry *geometry, pf_point point) {
-    return shifts_columns(geometry) ? (pf_point){point.y, point.x} : point;
+    return pf_shifts_columns(geometry) ? (pf_point){point.y, point.x} : point;
 }
 
 static pf_point tile_size(const pf_geometry *geometry) {
@@ -53,7 +45,7 @@ typedef struct {
 
 static axes find_axes(const pf_geometry *geometry) {
     const pf_point tile = tile_size(geometry);
-    if (is_staggered(geometry)) {
+    if (pf_is_staggered(geometry)) {
         const row_size row = measure_row(geometry);
         const pf_point step = as_rows(geometry, (pf_point){row.cell_length, row.pitch});
         return (axes){.across = {step.x, 0}, .down = {0, step.y}};
@@ -92,22 +84,22 @@ static pf_point unshift(const pf_geometry *geometry, pf_point point) {
 }
 
 pf_cell pf_lattice_cell(const pf_geometry *geometry, pf_point point) {
-    if (is_staggered(geometry))
+    if (pf_is_staggered(geometry))
         point = as_rows(geometry, unshift(geometry, as_rows(geometry, point)));
     return (pf_cell){whole(point.x), whole(point.y)};
 }
 
 pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell) {
-    if (!is_staggered(geometry)) return (pf_point){cell.x + 0.5, cell.y + 0.5};
+    if (!pf_is_staggered(geometry)) return (pf_point){cell.x + 0.5, cell.y + 0.5};
     const pf_point place = as_rows(geometry, (pf_point){cell.x, cell.y});
     return as_rows(geometry, (pf_point){place.x + row_shift(geometry, place.y) + 0.5,
                                         place.y + (1 + row_overlap(geometry)) / 2});
 }
 
-int pf_lattice_corners(const pf_geometry *geometry, pf_cell cell,
-                       pf_point corners[PF_MAX_CORNERS]) {
+static int lattice_corners(const pf_geometry *geometry, pf_cell cell,
+                           pf_point corners[PF_MAX_CORNERS]) {
     const pf_point centre = pf_lattice_centre(geometry, cell);
-    const double overlap = is_staggered(geometry) ? row_overlap(geometry) : 0;
+    const double overlap = pf_is_staggered(geometry) ? row_overlap(geometry) : 0;
     const double side = (1 - overlap) / 2, tip = (1 + overlap) / 2;
     const pf_point half[] = {{-0.5, -side}, {0, -tip}, {0.5, -side}};
     int count = 0;
@@ -133,7 +125,7 @@ pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell) {
 
 int pf_geometry_corners(const pf_geometry *geometry, pf_cell cell,
                         pf_point corners[PF_MAX_CORNERS]) {
-    const int count = pf_lattice_corners(geometry, cell, corners);
+    const int count = lattice_corners(geometry, cell, corners);
     for (int i = 0; i < count; i++) corners[i] = to_pixel(geometry, corners[i]);
     return count;
 }

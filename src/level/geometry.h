@@ -20,6 +20,14 @@ typedef struct {
 
 enum { PF_MAX_CORNERS = 6 };
 
+static inline bool pf_is_staggered(const pf_geometry *geometry) {
+    return geometry->orientation == PF_STAGGERED || geometry->orientation == PF_HEXAGONAL;
+}
+
+static inline bool pf_shifts_columns(const pf_geometry *geometry) {
+    return geometry->stagger == PF_ODD_Q || geometry->stagger == PF_EVEN_Q;
+}
+
 /* A pixel that is very far away, or not a number, gives a cell off any map. */
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel);
 pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell);
@@ -34,6 +42,5 @@ int pf_geometry_corners(const pf_geometry *geometry, pf_cell cell,
 pf_point pf_geometry_to_lattice(const pf_geometry *geometry, pf_point pixel);
 pf_cell pf_lattice_cell(const pf_geometry *geometry, pf_point point);
 pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell);
-int pf_lattice_corners(const pf_geometry *geometry, pf_cell cell, pf_point corners[PF_MAX_CORNERS]);
 
 #endif

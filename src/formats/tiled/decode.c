@@ -1,0 +1,31 @@
+#include "formats/tiled/decode.h"
+
+pf_status pf_check_tile_count(const pf_decoding *decoding, size_t count) {
+    const size_t wanted = pf_tiles_wanted(decoding);
+    if (count == wanted) return PF_OK;
+    return pf_node_fail(decoding->node, decoding->error,
+                        "the data has %zu tiles, but a size of %dx%d needs %zu", count,
+                        decoding->width, decoding->height, wanted);
+}
+
+pf_status pf_decode(const pf_decoding *decoding) {
+    enum { CSV, BASE64, UNSTATED };
+    static const char *const encodings[] = {[CSV] = "csv", [BASE64] = "base64"};
+    static const char *const compressions[] = {
+        [PF_UNCOMPRESSED] = "none", [PF_ZLIB] = "zlib", [PF_GZIP] = "gzip", [PF_ZSTD] = "zstd"};
+    const pf_node *node = decoding->node;
+    if (node->tiles || !pf_node_has_content(node)) {
+        PF_TRY(pf_check_tile_count(decoding, node->tile_count));
+        return decoding->take(decoding->context, 0, node->tiles, node->tile_count);
+    }
+    const pf_node *data = pf_node_is(node, "chunk") ? node->parent : node;
+    size_t encoding = UNSTATED, compression = PF_UNCOMPRESSED;
+    pf_error *error = decoding->error;
+    PF_TRY(pf_node_choice(data, "encoding", encodings, PF_COUNT(encodings), &encoding, error));
+    if (encoding == UNSTATED)
+        return pf_node_fail(node, error, "the data lists no tiles and names no encoding");
+    if (encoding == CSV) return pf_decode_csv(decoding);
+    PF_TRY(pf_node_choice(data, "compression", compressions, PF_COUNT(compressions), &compression,
+                          error));
+    return pf_decode_base64(decoding, (pf_compression)compression);
+}

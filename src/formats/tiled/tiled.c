@@ -1,0 +1,103 @@
+#include "formats/tiled/tiled.h"
+
+#include "formats/tiled/layers.h"
+#include "formats/tiled/syntax.h"
+
+static pf_status read_stagger(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+    static const char *const axes[] = {"y", "x"}, *const indices[] = {"odd", "even"};
+    static const pf_stagger staggers[2][2] = {{PF_ODD_R, PF_EVEN_R}, {PF_ODD_Q, PF_EVEN_Q}};
+    size_t axis = 0, index = 0;
+    PF_TRY(pf_node_choice(root, "staggeraxis", axes, PF_COUNT(axes), &axis, error));
+    PF_TRY(pf_node_choice(root, "staggerindex", indices, PF_COUNT(indices), &index, error));
+    geometry->stagger = staggers[axis][index];
+    if (geometry->orientation != PF_HEXAGONAL) return PF_OK;
+    return pf_node_integer(root, "hexsidelength", 0, &geometry->hex_side, error);
+}
+
+static pf_status read_skew(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+    pf_cell skew = {0};
+    PF_TRY(pf_node_integer(root, "skewx", INT32_MIN, &skew.x, error));
+    PF_TRY(pf_node_integer(root, "skewy", INT32_MIN, &skew.y, error));
+    geometry->skew = (pf_point){skew.x, skew.y};
+    if (geometry->skew.x * geometry->skew.y != (double)geometry->tile_width * geometry->tile_height)
+        return PF_OK;
+    return pf_node_fail(root, error, "this skew flattens the map to a line");
+}
+
+/* Tiled draws the map's left corner at x = 0, going by the declared height. */
+static pf_status read_apex(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+    int32_t height = 0;
+    PF_TRY(pf_node_integer(root, "height", 0, &height, error));
+    const int64_t apex = (int64_t)height * geometry->tile_width / 2;
+    geometry->apex = (double)apex;
+    return PF_OK;
+}
+
+static pf_status read_geometry(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+    enum { OBLIQUE = PF_HEXAGONAL + 1 };
+    static const char *const orientations[] = {[PF_ORTHOGONAL] = "orthogonal",
+                                               [PF_ISOMETRIC] = "isometric",
+                                               [PF_STAGGERED] = "staggered",
+                                               [PF_HEXAGONAL] = "hexagonal",
+                                               [OBLIQUE] = "oblique"};
+    size_t choice = PF_ORTHOGONAL;
+    PF_TRY(
+        pf_node_choice(root, "orientation", orientations, PF_COUNT(orientations), &choice, error));
+    PF_TRY(pf_node_integer(root, "tilewidth", 1, &geometry->tile_width, error));
+    PF_TRY(pf_node_integer(root, "tileheight", 1, &geometry->tile_height, error));
+    if (choice == OBLIQUE) return read_skew(root, geometry, error);
+    geometry->orientation = (pf_orientation)choice;
+    if (choice == PF_ISOMETRIC) return read_apex(root, geometry, error);
+    return pf_is_staggered(geometry) ? read_stagger(root, geometry, error) : PF_OK;
+}
+
+static pf_status fill_map(pf_loader *loader, const pf_node *root, pf_map *map, pf_error *error) {
+    pf_tiled_reader reader = {.loader = loader, .arena = &map->arena, .error = error};
+    pf_tilesets tilesets = {.map = map};
+    pf_tiled_layer *layers = NULL;
+    pf_status status = read_geometry(root, &map->geometry, error);
+    if (status == PF_OK) status = pf_read_tilesets(&reader, root, &tilesets);
+    if (status == PF_OK) status = pf_read_layers(&reader, root, map, &layers);
+    if (status == PF_OK) status = pf_read_tiles(root, layers, map, error);
+    if (status == PF_OK) status = pf_read_objects(&reader, layers, &tilesets);
+    pf_free(&map->arena.allocator, layers);
+    pf_free(&map->arena.allocator, tilesets.details);
+    return status;
+}
+
+static pf_status read_map(pf_loader *loader, const pf_tree *tree, pf_format format, pf_map **map) {
+    if (!pf_node_is(tree->root, "map"))
+        return pf_fail(tree->error, tree->root->place, "this is a <%s>, not a Tiled map",
+                       tree->root->tag);
+    PF_TRY(pf_map_create(pf_loader_allocator(loader), tree->file, format, map));
+    const pf_status status = fill_map(loader, tree->root, *map, tree->error);
+    if (status == PF_OK) return PF_OK;
+    pf_map_release(*map);
+    *map = NULL;
+    return status;
+}
+
+static pf_tree empty_tree(const pf_loader *loader, const char *path, pf_error *error) {
+    return (pf_tree){.arena = {.allocator = pf_allocator_copy(pf_loader_allocator(loader))},
+                     .file = path,
+                     .error = error};
+}
+
+pf_status pf_read_tmx(pf_loader *loader, const pf_source *source, pf_map **map, pf_error *error) {
+    *map = NULL;
+    pf_tree tree = empty_tree(loader, source->path, error);
+    pf_status status = pf_tree_from_xml(&tree, source->bytes, source->size);
+    if (status == PF_OK) status = read_map(loader, &tree, PF_FORMAT_TMX, map);
+    pf_arena_free(&tree.arena);
+    return status;
+}
+
+pf_status pf_read_tiled_json(pf_loader *loader, const char *path, const json_t *root, pf_map **map,
+                             pf_error *error) {
+    *map = NULL;
+    pf_tree tree = empty_tree(loader, path, error);
+    pf_status status = pf_tree_from_json(&tree, root);
+    if (status == PF_OK) status = read_map(loader, &tree, PF_FORMAT_TMJ, map);
+    pf_arena_free(&tree.arena);
+    return status;
+}
