@@ -16,6 +16,7 @@
 /* ---- Windows ---- */
 
 #define WIN32_LEAN_AND_MEAN
+#include <wchar.h>
 #include <windows.h>
 
 typedef struct _stati64 file_facts;
@@ -40,8 +41,8 @@ static void describe(int code, char *reason, size_t size) {
 }
 
 /* Windows counts tenths of microseconds from 1601. */
-static int64_t nanoseconds(LARGE_INTEGER time) {
-    return (int64_t)(((uint64_t)time.QuadPart - UINT64_C(116444736000000000)) * 100);
+static int64_t nanoseconds(int64_t time) {
+    return (int64_t)(((uint64_t)time - UINT64_C(116444736000000000)) * 100);
 }
 
 static uint64_t join_halves(DWORD high, DWORD low) {
@@ -61,10 +62,16 @@ pf_file_stamp pf_os_stamp(const char *path) {
                        GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times);
     CloseHandle(file);
     if (!known) return (pf_file_stamp){0};
-    return (pf_file_stamp){facts.dwVolumeSerialNumber,
-                           join_halves(facts.nFileIndexHigh, facts.nFileIndexLow),
-                           join_halves(facts.nFileSizeHigh, facts.nFileSizeLow),
-                           nanoseconds(times.LastWriteTime), nanoseconds(times.ChangeTime)};
+    return (pf_file_stamp){
+        facts.dwVolumeSerialNumber, join_halves(facts.nFileIndexHigh, facts.nFileIndexLow),
+        join_halves(facts.nFileSizeHigh, facts.nFileSizeLow),
+        nanoseconds(times.LastWriteTime.QuadPart), nanoseconds(times.ChangeTime.QuadPart)};
+}
+
+int64_t pf_os_now(void) {
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return nanoseconds((int64_t)join_halves(now.dwHighDateTime, now.dwLowDateTime));
 }
 
 bool pf_os_current_folder(char *name, size_t size) {
@@ -94,6 +101,7 @@ static size_t valid_size(const char *bytes, size_t size) {
 /* ---- POSIX ---- */
 
 #include <iconv.h>
+#include <time.h>
 
 typedef struct stat file_facts;
 
@@ -119,6 +127,12 @@ pf_file_stamp pf_os_stamp(const char *path) {
     if (stat(path, &facts) != 0) return (pf_file_stamp){0};
     return (pf_file_stamp){facts.st_dev, facts.st_ino, (uint64_t)facts.st_size,
                            nanoseconds(facts.st_mtim), nanoseconds(facts.st_ctim)};
+}
+
+int64_t pf_os_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds(now);
 }
 
 bool pf_os_current_folder(char *name, size_t size) {
@@ -210,7 +224,6 @@ pf_status pf_os_read(void *context, const pf_allocator *allocator, const char *p
 #include <dirent.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 #include <wchar.h>
 
 bool pf_os_is_folder(const char *path) {
@@ -243,43 +256,42 @@ bool pf_os_real_path(const char *path, char real[PF_PATH_SIZE]) {
 }
 
 /* Closes the file, and says whether all that was written arrived. */
-static bool fill_and_close(FILE *file, pf_file_filler *fill, void *context) {
+static bool write_and_close(FILE *file, const char *bytes, size_t size) {
     if (!file) return false;
-    fill(file, context);
-    const bool flushed = fflush(file) == 0 && !ferror(file);
+    const bool flushed = fwrite(bytes, 1, size, file) == size && fflush(file) == 0;
     const bool synced = flushed && (fsync(fileno(file)) == 0 || errno == EINVAL);
     return fclose(file) == 0 && synced;
 }
 
 /* `old` describes the file being replaced, or is NULL. */
-static bool replace_by_renaming(const char *path, const file_facts *old, pf_file_filler *fill,
-                                void *context) {
+static bool replace_by_renaming(const char *path, const file_facts *old, const char *bytes,
+                                size_t size) {
     char draft[PF_PATH_SIZE + 64];
     snprintf(draft, sizeof draft, "%s.%ld-%lld.tmp", path, (long)getpid(), (long long)pf_os_now());
     FILE *file = fopen(draft, "wbx");
     if (!file) return false;
     if (old) fchmod(fileno(file), old->st_mode & 0777);
-    if (fill_and_close(file, fill, context) && rename(draft, path) == 0) return true;
+    if (write_and_close(file, bytes, size) && rename(draft, path) == 0) return true;
     const int cause = errno;
     unlink(draft);
     errno = cause;
     return false;
 }
 
-pf_status pf_os_replace(const char *path, pf_file_filler *fill, void *context, pf_error *error) {
+pf_status pf_os_replace(const char *path, const char *bytes, size_t size, pf_error *error) {
     char real[PF_PATH_SIZE];
     file_facts old;
     bool written = false;
     if (stat(path, &old) != 0)
-        written = replace_by_renaming(path, NULL, fill, context);
+        written = replace_by_renaming(path, NULL, bytes, size);
     else if (S_ISREG(old.st_mode))
-        written = pf_os_real_path(path, real) && replace_by_renaming(real, &old, fill, context);
+        written = pf_os_real_path(path, real) && replace_by_renaming(real, &old, bytes, size);
     else
-        written = fill_and_close(fopen(path, "wb"), fill, context);
+        written = write_and_close(fopen(path, "wb"), bytes, size);
     return written ? PF_OK : fail_with_errno(path, "written", error);
 }
 
-/* ---- The tool's terminal, clock and threads ---- */
+/* ---- The tool's terminal and threads ---- */
 
 bool pf_os_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
@@ -289,12 +301,6 @@ int pf_os_character_width(const char *bytes, size_t size) {
     wchar_t character = 0;
     const int width = mbtowc(&character, bytes, size) > 0 ? wcwidth(character) : -1;
     return width < 0 ? 1 : width;
-}
-
-int64_t pf_os_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return nanoseconds(now);
 }
 
 void pf_os_sleep(int milliseconds) {

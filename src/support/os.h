@@ -6,7 +6,7 @@
 
 #include "pathfind_level.h"
 
-enum { PF_MAX_FILE_BYTES = 512 * 1024 * 1024 };
+enum { PF_MAX_FILE_BYTES = 512 * 1024 * 1024, PF_PATH_SIZE = 4096 };
 
 /* What changes when a file does. All zero for a file that is not there. */
 typedef struct {
@@ -15,6 +15,9 @@ typedef struct {
 } pf_file_stamp;
 
 pf_file_stamp pf_os_stamp(const char *path);
+
+/* The time on the clock of the stamps. */
+int64_t pf_os_now(void);
 
 /* Reads a regular file into a pf_file_buffer. This fits pf_files, and ignores `context`. */
 pf_status pf_os_read(void *context, const pf_allocator *allocator, const char *path, char **bytes,
@@ -28,7 +31,7 @@ size_t pf_os_utf8_prefix(const char *bytes, size_t size);
 
 /* ---- For the tool alone: compiled with PF_OS_TOOL, and only on POSIX systems ---- */
 
-enum { PF_PATH_SIZE = 4096, PF_MAX_THREADS = 1024 };
+enum { PF_MAX_THREADS = 1024 };
 
 bool pf_os_is_folder(const char *path);
 
@@ -39,18 +42,15 @@ pf_status pf_os_list(const char *folder, pf_entry_visitor *visit, void *context,
 /* The absolute path of a file that exists, with no link in it. */
 bool pf_os_real_path(const char *path, char real[PF_PATH_SIZE]);
 
-/* Gives the file what `fill` writes, or leaves it as it was: no reader ever sees a part.
+/* Gives the file these bytes, or leaves it as it was: no reader ever sees a part.
  * A device or a pipe is written to, not replaced. */
-typedef void pf_file_filler(FILE *file, void *context);
-pf_status pf_os_replace(const char *path, pf_file_filler *fill, void *context, pf_error *error);
+pf_status pf_os_replace(const char *path, const char *bytes, size_t size, pf_error *error);
 
 bool pf_os_is_terminal(FILE *stream);
 
 /* The columns that the first character of valid UTF-8 takes on a terminal. */
 int pf_os_character_width(const char *bytes, size_t size);
 
-/* On the clock of pf_file_stamp. */
-int64_t pf_os_now(void);
 void pf_os_sleep(int milliseconds);
 
 size_t pf_os_core_count(void);
