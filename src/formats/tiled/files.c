@@ -43,7 +43,7 @@ static pf_status read_file(const pf_tiled_reader *reader, const pf_node *referre
     pf_error why = {0};
     const pf_status status = pf_loader_read(reader->loader, path, source, &why);
     if (status == PF_OK || status == PF_NO_MEMORY) return status;
-    return pf_fail(reader->error, referrer->place, "the %s %s %s", tag, path, why.cause);
+    return pf_fail(reader->error, referrer->place, "%s %s: %s", tag, path, why.cause);
 }
 
 pf_status pf_read_tree(const pf_tiled_reader *reader, const pf_node *referrer, const char *path,
