@@ -1,7 +1,6 @@
 /* Undoing what Simple Tiled Implementation does to a Lua export when it loads one. */
-#include "formats/json.h"
+#include "formats/tiled/json_reader.h"
 #include "formats/tiled/rotation.h"
-#include "formats/tiled/syntax.h"
 
 static double number_at(const json_t *object, const char *key) {
     return pf_json_number(object, key, 0);
