@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     const char *bytes;
     size_t size;
+    bool found_in_folder; /* gets no report if it is no level, or lacks the level asked for */
 } pf_batch_file;
 
 /* `run` calls work(task, worker) once for each worker from 0 to count - 1, each on a thread of its
@@ -34,7 +35,7 @@ typedef enum {
     PF_ABOUT_LEVEL,      /* a level that was checked */
     PF_ABOUT_UNREADABLE, /* a file that could not be loaded */
     PF_ABOUT_BAD_CONFIG, /* a config that could not be read, or that lacks the agent asked for */
-    PF_ABOUT_CONFIG,     /* a config with selectors that matched nothing */
+    PF_ABOUT_CONFIG,     /* a config with a broken start, or selectors that matched nothing */
 } pf_subject;
 
 typedef struct pf_batch pf_batch;

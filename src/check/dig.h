@@ -1,0 +1,24 @@
+/* The ways from the starts that break through the fewest solid spots. */
+#ifndef PF_CHECK_DIG_H
+#define PF_CHECK_DIG_H
+
+#include "check/cell_list.h"
+#include "check/puzzle.h"
+
+typedef struct {
+    pf_puzzle *puzzle;
+    const pf_grid *ground;
+    uint32_t *depth;    /* for each spot, the solid spots up to it; PF_ABSENT if there is no way */
+    uint32_t *previous; /* the last of those before it */
+} pf_dig;
+
+/* Digs through the solid cells of `ground`, but for those that are floor in `spared`, which may be
+ * NULL. Free the dig even if this fails. */
+pf_status pf_dig_init(pf_dig *dig, pf_puzzle *puzzle, const pf_grid *ground, const pf_grid *spared);
+void pf_dig_free(pf_dig *dig);
+
+/* Adds the cells to open on the way to the shallowest of `spots`, or gives PF_UNREACHABLE.
+ * A big body may add a cell more than once. */
+pf_status pf_dig_trace(const pf_dig *dig, pf_cells spots, pf_cell_list *cells);
+
+#endif

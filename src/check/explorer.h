@@ -1,0 +1,57 @@
+/* The search over regions and keys. It walks each "zone" once: the regions that a walker can go to
+ * and fro between with one holding. A move leaves a zone for good, by a one-way step, by picking up
+ * a key or by spending one. A zone is known by the first move into it. */
+#ifndef PF_CHECK_EXPLORER_H
+#define PF_CHECK_EXPLORER_H
+
+#include "check/agenda.h"
+#include "check/regions.h"
+
+typedef struct {
+    pf_cells starts;
+    bool careless; /* also follow a walker who leaves keys lying; this reaches nothing more */
+    bool has_goal;
+    uint32_t goal; /* stop at this exit */
+} pf_quest;
+
+typedef struct {
+    uint32_t zone;
+    bool has_exit; /* set on a zone's first move */
+} pf_move_outcome;
+
+typedef struct {
+    uint32_t round; /* when it was last walked */
+    uint32_t zone;
+} pf_region_visit;
+
+/* Each holding of each search is one round, so nothing has to be cleared in between. */
+typedef struct {
+    pf_layout layout;
+    pf_graph graph;
+    pf_agenda agenda;
+    pf_quest quest;
+    pf_move_outcome *outcomes; /* for each of the agenda's moves */
+    pf_region_visit *visits;
+    uint32_t *zone; /* the regions of the zone being walked */
+    uint32_t zone_size;
+    uint32_t round, first_round;
+    uint32_t *exit_rounds;
+    uint32_t *exits; /* those that the last search reached */
+    uint32_t exit_count;
+} pf_explorer;
+
+/* `walls` are as for a layout. The explorer must not move, and be freed even if this fails. */
+pf_status pf_explorer_init(pf_explorer *explorer, pf_puzzle *puzzle, pf_cells walls);
+void pf_explorer_free(pf_explorer *explorer);
+
+/* What it has reached when it gives PF_PAST_LIMIT can truly be reached. */
+pf_status pf_explore(pf_explorer *explorer, pf_quest quest);
+
+static inline bool pf_explored_exit(const pf_explorer *explorer, size_t exit) {
+    return explorer->exit_rounds[exit] >= explorer->first_round;
+}
+
+/* Whether the last search reached any of the spots. */
+pf_status pf_explored_spots(const pf_explorer *explorer, pf_cells spots, bool *reached);
+
+#endif

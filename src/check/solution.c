@@ -1,0 +1,199 @@
+#include "check/solution.h"
+
+#include <math.h>
+
+#include "check/tours.h"
+
+/* This keeps the lists of exits by spawn within memory. */
+enum { WORK_PER_LISTED_EXIT = 16 };
+
+/* Turns PF_PAST_LIMIT into a flag. */
+static pf_status note_limit(pf_status status, bool *unknown) {
+    *unknown = status == PF_PAST_LIMIT;
+    return *unknown ? PF_OK : status;
+}
+
+pf_status pf_cheapest_spot(pf_field *range, pf_cells spots, pf_cell *spot, double *cost) {
+    *cost = -1;
+    for (size_t i = 0; i < spots.count; i++) {
+        double here = 0;
+        const pf_status status = pf_field_cost(range, spots.items[i], &here);
+        if (status == PF_NO_MEMORY) return status;
+        if (status != PF_OK || (*cost >= 0 && *cost <= here)) continue;
+        *cost = here;
+        *spot = spots.items[i];
+    }
+    return PF_OK;
+}
+
+static pf_status price_one_route(pf_solution *solution) {
+    const pf_puzzle *puzzle = solution->puzzle;
+    double cost = 0;
+    const pf_status status =
+        pf_distance(puzzle->grid, puzzle->starts[0], puzzle->exit_spots[0].items[0], NULL, &cost);
+    solution->exits_reached[0] = status == PF_OK;
+    if (status == PF_OK) solution->costs[0] = cost;
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
+static pf_status price_without_doors(pf_solution *solution) {
+    const pf_puzzle *puzzle = solution->puzzle;
+    if (puzzle->exits.count == 0) return PF_OK;
+    if (puzzle->start_count == 1 && puzzle->exits.count == 1 && puzzle->exit_spots[0].count == 1)
+        return price_one_route(solution);
+    pf_field *range = NULL;
+    pf_status status =
+        pf_range_create(puzzle->grid, pf_puzzle_starts(puzzle), INFINITY, NULL, &range);
+    for (size_t exit = 0; exit < puzzle->exits.count && status == PF_OK; exit++) {
+        pf_cell spot;
+        status = pf_cheapest_spot(range, puzzle->exit_spots[exit], &spot, &solution->costs[exit]);
+        solution->exits_reached[exit] = solution->costs[exit] >= 0;
+    }
+    pf_field_destroy(range);
+    return status;
+}
+
+static pf_status price_with_doors(pf_solution *solution) {
+    pf_tours tours;
+    pf_puzzle_renew_work(solution->puzzle);
+    const pf_status status =
+        pf_tours_find(&tours, &solution->explorer.layout, solution->exits_reached);
+    for (size_t exit = 0; exit < solution->puzzle->exits.count && status == PF_OK; exit++)
+        if (solution->exits_reached[exit]) solution->costs[exit] = tours.tours[exit].cost;
+    pf_tours_free(&tours);
+    return status;
+}
+
+/* A search that stops at the limit has still settled reach if it found everything. */
+static pf_status note_reached(pf_solution *solution) {
+    const pf_puzzle *puzzle = solution->puzzle;
+    bool found_all = true;
+    for (size_t exit = 0; exit < puzzle->exits.count; exit++) {
+        solution->exits_reached[exit] |= pf_explored_exit(&solution->explorer, exit);
+        found_all &= solution->exits_reached[exit];
+    }
+    for (size_t key = 0; key < puzzle->keys.count; key++) {
+        bool *reached = &solution->keys_reached[key];
+        PF_TRY(pf_explored_spots(&solution->explorer, puzzle->key_spots[key], reached));
+        found_all &= *reached;
+    }
+    if (found_all) solution->unknown.reach = false;
+    return PF_OK;
+}
+
+static bool has_one_way_edge(const pf_graph *graph) {
+    for (uint32_t i = 0; i < graph->edge_count; i++)
+        if (graph->edges[i].one_way) return true;
+    return false;
+}
+
+static bool minds_dead_ends(const pf_puzzle *puzzle) {
+    const pf_check_settings *check = &pf_level_config(puzzle->level)->check;
+    return check->severities[PF_RULE_TRAP] != PF_SEVERITY_OFF ||
+           (check->keys_spent && check->severities[PF_RULE_SOFT_LOCK] != PF_SEVERITY_OFF);
+}
+
+/* Follows on from a whole search from every start. Leaving a key behind can only do harm where
+ * there may be no way back to it. */
+static pf_status find_dead_ends(pf_solution *solution) {
+    pf_explorer *explorer = &solution->explorer;
+    PF_TRY(pf_find_dead_ends(explorer, &solution->dead_ends));
+    if (explorer->layout.locks.bit_count == 0 || !has_one_way_edge(&explorer->graph)) return PF_OK;
+    pf_puzzle_renew_work(solution->puzzle);
+    const pf_quest quest = {.starts = pf_puzzle_starts(solution->puzzle), .careless = true};
+    PF_TRY(pf_explore(explorer, quest));
+    return pf_find_dead_ends(explorer, &solution->dead_ends);
+}
+
+/* PF_ABSENT if the spots lie in several. */
+static pf_status find_sole_region(const pf_explorer *explorer, pf_cells spots, uint32_t *sole) {
+    PF_TRY(pf_find_region(&explorer->graph, spots.items[0], sole));
+    for (uint32_t i = 1, region = 0; i < spots.count && *sole != PF_ABSENT; i++) {
+        PF_TRY(pf_find_region(&explorer->graph, spots.items[i], &region));
+        if (region != *sole) *sole = PF_ABSENT;
+    }
+    return PF_OK;
+}
+
+pf_status pf_list_exits_by_spawn(pf_explorer *explorer, pf_arena *arena, pf_exit_list *lists) {
+    pf_puzzle *puzzle = explorer->layout.puzzle;
+    pf_exit_list *by_region =
+        pf_arena_allocate(&puzzle->arena, explorer->graph.names.count, sizeof *by_region);
+    if (!by_region) return PF_NO_MEMORY;
+    pf_puzzle_renew_work(puzzle);
+    for (size_t spawn = 0; spawn < puzzle->spawn_count; spawn++) {
+        const pf_cells spots = puzzle->spawns[spawn].spots;
+        if (spots.count == 0) continue;
+        uint32_t region = 0;
+        PF_TRY(find_sole_region(explorer, spots, &region));
+        pf_exit_list *list = region == PF_ABSENT ? &lists[spawn] : &by_region[region];
+        if (!list->items) {
+            PF_TRY(pf_explore(explorer, (pf_quest){.starts = spots}));
+            PF_TRY(pf_puzzle_spend(puzzle, (size_t)explorer->exit_count * WORK_PER_LISTED_EXIT));
+            list->items =
+                pf_arena_duplicate(arena, explorer->exits, explorer->exit_count, sizeof(uint32_t));
+            if (!list->items) return PF_NO_MEMORY;
+            list->count = explorer->exit_count;
+        }
+        lists[spawn] = *list;
+    }
+    return PF_OK;
+}
+
+static pf_status compare_spawns(pf_solution *solution) {
+    pf_puzzle *puzzle = solution->puzzle;
+    pf_exit_list *lists = pf_arena_allocate(&puzzle->arena, puzzle->spawn_count, sizeof *lists);
+    if (!lists) return PF_NO_MEMORY;
+    PF_TRY(pf_list_exits_by_spawn(&solution->explorer, &puzzle->arena, lists));
+    solution->by_spawn = lists;
+    return PF_OK;
+}
+
+static pf_status explore(pf_solution *solution) {
+    pf_puzzle *puzzle = solution->puzzle;
+    pf_explorer *explorer = &solution->explorer;
+    bool cut_short = false;
+    PF_TRY(note_limit(pf_explore(explorer, (pf_quest){.starts = pf_puzzle_starts(puzzle)}),
+                      &cut_short));
+    solution->unknown.reach = cut_short;
+    PF_TRY(note_reached(solution));
+    if (solution->unknown.reach || explorer->exit_count == 0) return PF_OK;
+    if (minds_dead_ends(puzzle))
+        PF_TRY(note_limit(cut_short ? PF_PAST_LIMIT : find_dead_ends(solution),
+                          &solution->unknown.dead_ends));
+    if (puzzle->usable_spawn_count > 1)
+        PF_TRY(note_limit(compare_spawns(solution), &solution->unknown.spawns));
+    if (puzzle->doors.count == 0) return PF_OK;
+    return note_limit(price_with_doors(solution), &solution->unknown.costs);
+}
+
+static bool is_plain(const pf_puzzle *puzzle) {
+    return puzzle->doors.count == 0 && puzzle->keys.count == 0 && puzzle->usable_spawn_count == 1 &&
+           pf_grid_two_way(puzzle->grid);
+}
+
+pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle) {
+    *solution = (pf_solution){
+        .puzzle = puzzle,
+        .exits_reached = pf_arena_allocate(&puzzle->arena, puzzle->exits.count, sizeof(bool)),
+        .keys_reached = pf_arena_allocate(&puzzle->arena, puzzle->keys.count, sizeof(bool)),
+        .costs = pf_arena_allocate(&puzzle->arena, puzzle->exits.count, sizeof(double)),
+    };
+    if (!solution->exits_reached || !solution->keys_reached || !solution->costs)
+        return PF_NO_MEMORY;
+    for (size_t exit = 0; exit < puzzle->exits.count; exit++) solution->costs[exit] = -1;
+    if (puzzle->doors.count == 0) PF_TRY(price_without_doors(solution));
+    if (is_plain(puzzle)) return PF_OK;
+    pf_puzzle_renew_work(puzzle);
+    PF_TRY(note_limit(pf_explorer_init(&solution->explorer, puzzle, (pf_cells){0}),
+                      &solution->unknown.reach));
+    if (!solution->unknown.reach) return explore(solution);
+    pf_explorer_free(&solution->explorer);
+    return PF_OK;
+}
+
+void pf_solution_free(pf_solution *solution) {
+    if (!solution->puzzle) return;
+    pf_free(pf_puzzle_allocator(solution->puzzle), solution->dead_ends.items);
+    pf_explorer_free(&solution->explorer);
+}
