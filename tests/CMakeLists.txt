@@ -16,3 +16,5 @@ endfunction()
 add_subdirectory(lua) # first, for pathfind_lua_suite
 add_subdirectory(core)
 add_subdirectory(support)
+add_subdirectory(level)
+add_subdirectory(formats)

@@ -1,2 +1,2 @@
-pathfind_library(level geometry.c)
+pathfind_library(level census.c geometry.c map.c stacks.c tileset.c)
 target_link_libraries(pathfind_level PUBLIC pathfind_config m)

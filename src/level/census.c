@@ -63,7 +63,6 @@ pf_status pf_count_ids(uint32_t *ids, size_t count, pf_arena *arena, pf_census *
     pf_tile_count *end = pf_arena_allocate(arena, kinds, sizeof *end);
     if (!end) return PF_NO_MEMORY;
     *census = (pf_census){end, 0};
-    for (size_t i = 0; i < count; i++)
-        if (ids[i] != 0) end = tally(census, end, ids[i], 1);
+    for (size_t i = 0; i < count; i++) end = tally(census, end, ids[i], 1);
     return PF_OK;
 }

@@ -1,1 +1,2 @@
 pathfind_suite(support pathfind_support)
+pathfind_suite(path pathfind_support)

@@ -7,7 +7,7 @@ enum { LONGEST_QUOTED = 24 };
 
 /* What lies between two numbers. */
 typedef struct {
-    bool ends_row;
+    bool ends_row, begins_line;
     char separator;
     const char *empty_cell; /* where the first is, if there is one */
 } gap;
@@ -63,7 +63,7 @@ static bool at_comment(const char *text) {
 /* Tabs may indent a row, so only those that come straight after one another mark an empty cell. */
 static void pass_separator(const pf_scanner *scanner, gap *passed) {
     const char byte = *scanner->next;
-    const bool starts_line = scanner->next == scanner->mark && scanner->depth == 0;
+    const bool starts_line = passed->begins_line && scanner->depth == 0;
     const bool is_empty = byte == '\t' ? !passed->ends_row && !passed->separator &&
                                              scanner->depth == 0 && scanner->next[-1] == '\t'
                                        : starts_line || (passed->separator && !passed->ends_row);
@@ -76,12 +76,13 @@ static void pass_newline(pf_scanner *scanner, gap *passed) {
     scanner->mark = scanner->next + 1;
     scanner->mark_column = 1;
     passed->empty_cell = NULL;
+    passed->begins_line = true;
     passed->ends_row |= scanner->depth < 2;
 }
 
 /* Moves over punctuation and comments, to the next number or the end. */
 static gap pass_gap(pf_scanner *scanner, bool before_row) {
-    gap passed = {.ends_row = before_row};
+    gap passed = {.ends_row = before_row, .begins_line = before_row};
     for (;; scanner->next++) {
         if (at_comment(scanner->next))
             scanner->next += strcspn(scanner->next, (char[]){scanner->newline, '\0'});

@@ -1,0 +1,103 @@
+/* Choosing which of a project's levels to read, and finding their JSON. */
+#include <string.h>
+
+#include "formats/ldtk/project.h"
+#include "support/path.h"
+#include "support/words.h"
+
+bool pf_is_ldtk_project(const json_t *root) {
+    const bool has_levels = json_is_array(json_object_get(root, "levels")) ||
+                            json_is_array(json_object_get(root, "worlds"));
+    return has_levels && (json_object_get(root, "jsonVersion") || json_object_get(root, "defs"));
+}
+
+static pf_status read_level_file(pf_ldtk_project *project, const char *reference, pf_map *map) {
+    pf_text path = {.allocator = project->arena.allocator};
+    json_t *json = NULL;
+    pf_status status = pf_path_beside(&path, project->path, reference);
+    if (status == PF_OK) status = pf_json_load(project->loader, path.bytes, &json, project->error);
+    if (status == PF_OK) status = pf_ldtk_read_layers(project, json, path.bytes, map);
+    json_decref(json);
+    pf_text_free(&path);
+    /* The project itself was found. */
+    return status == PF_NOT_FOUND ? PF_BAD_INPUT : status;
+}
+
+static pf_status read_level(pf_ldtk_project *project, pf_ldtk_level *level, pf_maps *maps) {
+    if (level->map) return PF_OK;
+    pf_map *map = NULL;
+    PF_TRY(pf_map_create(&project->arena.allocator, project->path, PF_FORMAT_LDTK, &map));
+    PF_TRY(pf_maps_add(&project->arena.allocator, maps, map));
+    level->map = map;
+    map->name = pf_arena_string(&map->arena, level->name, strlen(level->name));
+    if (!map->name) return PF_NO_MEMORY;
+    const char *reference = pf_json_string(level->json, "externalRelPath");
+    if (*reference && !json_is_array(json_object_get(level->json, "layerInstances")))
+        return read_level_file(project, reference, map);
+    return pf_ldtk_read_layers(project, level->json, project->path, map);
+}
+
+static pf_status read_all(pf_ldtk_project *project, pf_maps *maps) {
+    for (size_t i = 0; i < project->level_count; i++)
+        PF_TRY(read_level(project, &project->levels[i], maps));
+    for (size_t i = 0; i < project->level_count; i++)
+        PF_TRY(pf_ldtk_add_borders(project, &project->levels[i]));
+    return PF_OK;
+}
+
+static pf_status read_with_neighbours(pf_ldtk_project *project, pf_ldtk_level *level,
+                                      pf_maps *maps) {
+    PF_TRY(read_level(project, level, maps));
+    const json_t *neighbours = json_object_get(level->json, "__neighbours");
+    for (size_t i = 0; i < json_array_size(neighbours); i++) {
+        pf_ldtk_level *neighbour = pf_ldtk_referred_level(project, json_array_get(neighbours, i));
+        if (neighbour) PF_TRY(read_level(project, neighbour, maps));
+    }
+    maps->count = 1;
+    return pf_ldtk_add_borders(project, level);
+}
+
+/* The level of just that name or, failing that, the one whose name is most like it. */
+static pf_ldtk_level *nearest_level(const pf_ldtk_project *project, const char *name) {
+    pf_ldtk_level *nearest = project->levels;
+    for (size_t i = 0; *name && i < project->level_count; i++) {
+        pf_ldtk_level *level = &project->levels[i];
+        if (strcmp(name, level->name) == 0) return level;
+        if (pf_word_distance(name, level->name) < pf_word_distance(name, nearest->name))
+            nearest = level;
+    }
+    return nearest;
+}
+
+static pf_status read_project(pf_ldtk_project *project, const char *name, pf_maps *maps) {
+    const pf_place place = {.file = project->path};
+    PF_TRY(pf_ldtk_index_definitions(project));
+    PF_TRY(pf_ldtk_list_levels(project));
+    if (project->level_count == 0)
+        return pf_fail(project->error, place, "the project has no levels");
+    if (!name) return read_all(project, maps);
+    pf_ldtk_level *level = nearest_level(project, name);
+    if (!*name || pf_same_word(name, level->name))
+        return read_with_neighbours(project, level, maps);
+    pf_fail(project->error, place, "has no level named '%s'; did you mean '%s'?", name,
+            level->name);
+    return PF_NOT_FOUND;
+}
+
+pf_status pf_read_ldtk(pf_loader *loader, const char *path, const json_t *root, const char *level,
+                       pf_maps *maps, pf_error *error) {
+    const pf_allocator *allocator = pf_loader_allocator(loader);
+    pf_ldtk_project project = {.loader = loader,
+                               .path = path,
+                               .root = root,
+                               .error = error,
+                               .arena.allocator = *allocator,
+                               .definitions.uids.allocator = *allocator,
+                               .level_ids.allocator = *allocator};
+    const pf_status status = read_project(&project, level, maps);
+    pf_ldtk_free_definitions(&project);
+    pf_index_free(&project.level_ids);
+    pf_free(allocator, project.levels);
+    pf_arena_free(&project.arena);
+    return status;
+}

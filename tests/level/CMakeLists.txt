@@ -1,0 +1,1 @@
+pathfind_suite(map pathfind_level)
