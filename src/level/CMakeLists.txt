@@ -1,2 +1,5 @@
-pathfind_library(level census.c geometry.c map.c stacks.c tileset.c)
+pathfind_library(level
+  agents.c borders.c census.c create.c draw.c editing.c edits.c geometry.c habits.c level.c map.c
+  markers.c matcher.c palette.c portals.c rulebook.c stacks.c tile_markers.c tileset.c verdict.c
+  view.c)
 target_link_libraries(pathfind_level PUBLIC pathfind_config m)

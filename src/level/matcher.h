@@ -10,7 +10,7 @@
 typedef struct {
     const pf_map *map;
     pf_rules rules;
-    bool *sees; /* for each rule, the layers that it looks at */
+    bool *sees; /* for each layer, the rules that look at it */
 } pf_matcher;
 
 /* The rules that an agent goes by on this kind of map. */
@@ -20,12 +20,19 @@ pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map);
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules);
 void pf_matcher_free(pf_matcher *matcher);
 
-/* `rule` is an index into matcher->rules, and `captures` may be NULL. */
-bool pf_matcher_sees(const pf_matcher *matcher, size_t rule, uint32_t layer);
+/* Here and below, `rule` is an index into matcher->rules. */
+static inline bool pf_matcher_sees(const pf_matcher *matcher, size_t rule, uint32_t layer) {
+    return matcher->sees[layer * matcher->rules.count + rule];
+}
+
+/* `captures` may be NULL; it means something only after a match. */
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures);
 bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
                        pf_captures *captures);
+
+/* Whether the rule matches any tile or object of the map. */
+bool pf_matches_anything(const pf_matcher *matcher, size_t rule);
 
 /* Sets matched[i] if rules.items[i] matches anything in the map, and clears none: pass a config's
  * `selectors` and the same flags for each map of a batch. */

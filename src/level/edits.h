@@ -1,0 +1,66 @@
+/* How a level differs from its map: the rows of cells that have been edited, and the user's links.
+ */
+#ifndef PF_LEVEL_EDITS_H
+#define PF_LEVEL_EDITS_H
+
+#include "level/map.h"
+#include "support/index.h"
+
+/* A stack's number, with a pf_override in the top two bits. A map's cell is one with no override.
+ */
+typedef uint32_t pf_content;
+
+enum { PF_OVERRIDE_SHIFT = 30 };
+
+static inline pf_content pf_content_of(uint32_t stack, pf_override override) {
+    return stack | (uint32_t) override << PF_OVERRIDE_SHIFT;
+}
+
+static inline uint32_t pf_content_stack(pf_content content) {
+    return content & ((1U << PF_OVERRIDE_SHIFT) - 1);
+}
+
+static inline pf_override pf_content_override(pf_content content) {
+    return (pf_override)(content >> PF_OVERRIDE_SHIFT);
+}
+
+/* A step from one cell to another. */
+typedef struct {
+    pf_cell from, to;
+} pf_pair;
+
+typedef struct {
+    const pf_map *map;
+    pf_content **rows; /* NULL until a cell is edited, and then for each row with no edit */
+    size_t row_count;  /* of those that are not NULL */
+    pf_index pairs;
+    int32_t *costs; /* of each pair; 0 once it is unlinked */
+    size_t link_count;
+} pf_edits;
+
+pf_edits pf_edits_none(const pf_map *map);
+pf_status pf_edits_copy(const pf_edits *edits, pf_edits *copy);
+void pf_edits_free(pf_edits *edits);
+size_t pf_edits_bytes(const pf_edits *edits);
+
+static inline bool pf_row_is_edited(const pf_edits *edits, int32_t y) {
+    return edits->rows && edits->rows[y];
+}
+
+static inline const pf_content *pf_edits_row(const pf_edits *edits, int32_t y) {
+    const pf_map *map = edits->map;
+    return pf_row_is_edited(edits, y) ? edits->rows[y] : map->cells + y * map->width;
+}
+
+/* Gives the row a copy of its own, in edits->rows, that may be written to. */
+pf_status pf_edits_open_row(pf_edits *edits, int32_t y);
+
+/* 0 if the pair is not linked. */
+int32_t pf_edits_link_cost(const pf_edits *edits, pf_pair pair);
+pf_pair pf_edits_pair(const pf_edits *edits, uint32_t number);
+
+/* Makes sure that each of the pairs can be given to pf_edits_set_link, which cannot fail. */
+pf_status pf_edits_reserve_links(pf_edits *edits, const pf_pair *pairs, size_t count);
+void pf_edits_set_link(pf_edits *edits, pf_pair pair, int32_t cost);
+
+#endif

@@ -1,0 +1,217 @@
+#include "level/rulebook.h"
+
+#include <string.h>
+
+#include "level/markers.h"
+
+/* ---- Stacks ---- */
+
+static pf_status add_match(pf_rulebook *book, pf_verdict *verdict, const pf_match *match) {
+    book->found_solid |= match->rule->role == PF_ROLE_SOLID && !match->object_name;
+    return pf_verdict_add(verdict, match, book->profile->keys, &book->arena);
+}
+
+static bool takes_empty_cells(const pf_rulebook *book, const pf_rule *rule) {
+    return book->matcher.map->from_editor && pf_tile_set_has(rule->tiles, 0);
+}
+
+/* A `walkable` rule judges only the topmost tile that it looks at. */
+static bool walks_on(const pf_rulebook *book, size_t rule, const pf_palette *palette,
+                     uint32_t stack) {
+    while (stack != PF_EMPTY_STACK) {
+        const pf_stack top = pf_palette_top(palette, stack);
+        if (pf_matcher_sees(&book->matcher, rule, top.layer))
+            return pf_matches_tile(&book->matcher, rule, top.layer, top.tile, NULL);
+        stack = top.below;
+    }
+    return takes_empty_cells(book, book->matcher.rules.items[rule]);
+}
+
+static bool is_walkable(const pf_rulebook *book, const pf_palette *palette, uint32_t stack) {
+    /* With no rule, all is floor but the cells that pad a text level's short rows. */
+    if (!book->gives[PF_ROLE_WALKABLE]) return palette->map->from_editor || stack != PF_EMPTY_STACK;
+    const pf_rules rules = book->matcher.rules;
+    for (size_t i = 0; i < rules.count; i++)
+        if (rules.items[i]->role == PF_ROLE_WALKABLE && walks_on(book, i, palette, stack))
+            return true;
+    return false;
+}
+
+static pf_status judge_tile(pf_rulebook *book, pf_stack top, pf_verdict *verdict) {
+    const pf_rules rules = book->matcher.rules;
+    for (size_t i = 0; i < rules.count; i++) {
+        const pf_rule *rule = rules.items[i];
+        if (rule->role == PF_ROLE_WALKABLE) continue;
+        if (!pf_matches_tile(&book->matcher, i, top.layer, top.tile, NULL)) continue;
+        pf_match match = {.rule = rule};
+        if (rule->captures)
+            pf_matches_tile(&book->matcher, i, top.layer, top.tile, &match.captures);
+        PF_TRY(add_match(book, verdict, &match));
+    }
+    return PF_OK;
+}
+
+static pf_status judge_emptiness(pf_rulebook *book, pf_verdict *verdict) {
+    const pf_rules rules = book->matcher.rules;
+    for (size_t i = 0; i < rules.count; i++)
+        if (rules.items[i]->role != PF_ROLE_WALKABLE && takes_empty_cells(book, rules.items[i]))
+            PF_TRY(add_match(book, verdict, &(pf_match){.rule = rules.items[i]}));
+    return PF_OK;
+}
+
+static pf_status judge_stack(pf_rulebook *book, const pf_palette *palette, uint32_t stack) {
+    pf_stack_verdict verdict = {0};
+    if (stack != PF_EMPTY_STACK) {
+        const pf_stack top = pf_palette_top(palette, stack);
+        verdict = book->stacks[top.below];
+        verdict.has_tile |= !palette->map->layers[top.layer].is_decoration;
+        PF_TRY(judge_tile(book, top, &verdict.piled));
+    }
+    verdict.whole = verdict.piled;
+    if (!verdict.has_tile) PF_TRY(judge_emptiness(book, &verdict.whole));
+    if (is_walkable(book, palette, stack)) verdict.whole.effect.flags |= PF_EFFECT_FLOOR;
+    book->stacks[stack] = verdict;
+    return PF_OK;
+}
+
+pf_status pf_rulebook_catch_up(pf_rulebook *book, const pf_palette *palette) {
+    const uint32_t count = pf_palette_count(palette);
+    if (book->stack_count == count) return PF_OK;
+    PF_TRY(PF_RESERVE(&book->arena.allocator, book->stacks, count));
+    for (; book->stack_count < count; book->stack_count++)
+        PF_TRY(judge_stack(book, palette, book->stack_count));
+    return PF_OK;
+}
+
+/* ---- Objects ---- */
+
+static pf_status cover(pf_rulebook *book, pf_span span, pf_effect effect) {
+    const pf_map *map = book->matcher.map;
+    if (!book->object_rows)
+        book->object_rows =
+            pf_arena_allocate(&book->arena, (size_t)map->height, sizeof *book->object_rows);
+    if (!book->object_rows) return PF_NO_MEMORY;
+    pf_effect **row = &book->object_rows[span.y];
+    if (!*row) *row = pf_arena_allocate(&book->arena, (size_t)map->width, sizeof **row);
+    if (!*row) return PF_NO_MEMORY;
+    for (int32_t x = span.x; x < span.x + span.length; x++)
+        (*row)[x] = pf_effects_joined((*row)[x], effect);
+    book->found_solid |= (effect.flags & PF_EFFECT_SOLID) != 0;
+    return PF_OK;
+}
+
+static pf_status keep_object(pf_rulebook *book, const pf_object *object, pf_verdict verdict) {
+    pf_effect effect = verdict.effect;
+    const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
+    if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
+    book->found_solid |= fences && object->fence_count > 0;
+    for (size_t i = 0; (effect.cost || effect.traits || effect.flags) && i < object->span_count;
+         i++)
+        PF_TRY(cover(book, object->spans[i], effect));
+    if (!fences && !verdict.marks) return PF_OK;
+    PF_TRY(PF_RESERVE(&book->arena.allocator, book->objects, book->object_count + 1));
+    book->objects[book->object_count++] = (pf_object_verdict){object, verdict.marks, fences};
+    return PF_OK;
+}
+
+static pf_status judge_object(pf_rulebook *book, const pf_object *object) {
+    const pf_rules rules = book->matcher.rules;
+    pf_verdict verdict = {0};
+    for (size_t i = 0; i < rules.count; i++) {
+        if (!rules.items[i]->selects_objects) continue;
+        pf_match match = {.rule = rules.items[i], .object_name = object->name};
+        if (pf_matches_object(&book->matcher, i, object, &match.captures))
+            PF_TRY(add_match(book, &verdict, &match));
+    }
+    return keep_object(book, object, verdict);
+}
+
+/* ---- Cells ---- */
+
+pf_effect pf_rulebook_effect(const pf_rulebook *book, uint32_t stack, pf_cell cell) {
+    const pf_effect effect = book->stacks[stack].whole.effect;
+    const pf_effect *row = book->object_rows ? book->object_rows[cell.y] : NULL;
+    return row ? pf_effects_joined(effect, row[cell.x]) : effect;
+}
+
+pf_terrain pf_rulebook_terrain(const pf_rulebook *book, pf_effect effect, pf_override override,
+                               pf_doors doors) {
+    static const uint8_t barriers[] = {
+        [PF_DOORS_BY_KEYS] = PF_EFFECT_SOLID | PF_EFFECT_LOCKED,
+        [PF_DOORS_SHUT] = PF_EFFECT_SOLID | PF_EFFECT_DOOR,
+        [PF_DOORS_OPEN] = PF_EFFECT_SOLID,
+    };
+    const bool floor = effect.flags & PF_EFFECT_FLOOR && !(effect.flags & barriers[doors]);
+    const uint8_t cost = PF_MAX(effect.cost, 1);
+    if (floor && override != PF_FORCED_SOLID) return (pf_terrain){cost, effect.traits};
+    if (override == PF_FORCED_FLOOR) return (pf_terrain){cost, effect.traits & (uint8_t)~PF_OPAQUE};
+    return (pf_terrain){0, book->gives[PF_ROLE_OPAQUE] ? effect.traits & PF_OPAQUE : PF_OPAQUE};
+}
+
+/* ---- Rulebooks ---- */
+
+static pf_status adopt_settings(pf_rulebook *book, pf_agent_spec spec, pf_error *error) {
+    pf_arena *arena = &book->arena;
+    pf_setting *copies = pf_arena_allocate(arena, spec.setting_count, sizeof *copies);
+    if (!copies) return PF_NO_MEMORY;
+    for (size_t i = 0; i < spec.setting_count; i++) {
+        const pf_setting setting = spec.settings[i];
+        copies[i].key = pf_arena_string(arena, setting.key, strlen(setting.key));
+        copies[i].value = pf_arena_string(arena, setting.value, strlen(setting.value));
+        if (!copies[i].key || !copies[i].value) return PF_NO_MEMORY;
+    }
+    book->spec.settings = copies;
+    return pf_profile_derive(arena, spec.profile, copies, spec.setting_count, &book->profile,
+                             error);
+}
+
+static pf_status judge_map(pf_rulebook *book, const pf_palette *palette) {
+    const pf_map *map = palette->map;
+    const pf_rules rules = pf_rules_in_force(book->profile, map);
+    for (size_t i = 0; i < rules.count; i++) book->gives[rules.items[i]->role] = true;
+    book->unmarked_rows = pf_arena_allocate(&book->arena, (size_t)map->height, sizeof(bool));
+    if (!book->unmarked_rows) return PF_NO_MEMORY;
+    PF_TRY(pf_matcher_init(&book->matcher, map, rules));
+    for (size_t i = 0; i < map->object_count; i++) PF_TRY(judge_object(book, &map->objects[i]));
+    return pf_rulebook_catch_up(book, palette);
+}
+
+pf_status pf_rulebook_create(const pf_palette *palette, pf_agent_spec spec, pf_rulebook **book,
+                             pf_error *error) {
+    pf_arena arena = {.allocator = palette->map->arena.allocator};
+    pf_rulebook *made = pf_arena_allocate(&arena, 1, sizeof *made);
+    if (!made) return PF_NO_MEMORY;
+    *made = (pf_rulebook){.references = 1, .arena = arena, .spec = spec, .profile = spec.profile};
+    pf_status status = spec.setting_count > 0 ? adopt_settings(made, spec, error) : PF_OK;
+    if (status == PF_OK) status = judge_map(made, palette);
+    if (status == PF_OK)
+        *book = made;
+    else
+        pf_rulebook_release(made);
+    return status;
+}
+
+void pf_rulebook_release(pf_rulebook *book) {
+    if (!book || --book->references > 0) return;
+    pf_marker_set_destroy(book->markers);
+    pf_matcher_free(&book->matcher);
+    pf_free(&book->arena.allocator, book->stacks);
+    pf_free(&book->arena.allocator, book->objects);
+    pf_arena_free(&book->arena);
+}
+
+size_t pf_rulebook_bytes(const pf_rulebook *book) {
+    return book->arena.bytes + pf_block_size(book->matcher.sees) + pf_block_size(book->stacks) +
+           pf_block_size(book->objects) + pf_marker_set_bytes(book->markers);
+}
+
+bool pf_rulebook_serves(const pf_rulebook *book, pf_agent_spec spec) {
+    if (book->spec.profile != spec.profile || book->spec.setting_count != spec.setting_count)
+        return false;
+    for (size_t i = 0; i < spec.setting_count; i++) {
+        const pf_setting ours = book->spec.settings[i], theirs = spec.settings[i];
+        if (strcmp(ours.key, theirs.key) != 0 || strcmp(ours.value, theirs.value) != 0)
+            return false;
+    }
+    return true;
+}

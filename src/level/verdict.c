@@ -1,0 +1,114 @@
+#include "level/verdict.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/value.h"
+
+pf_effect pf_effects_joined(pf_effect one, pf_effect other) {
+    /* An agent's own price for a tile comes before an inherited one, and then the highest. */
+    const bool keeps_cost = one.cost_depth != other.cost_depth ? one.cost_depth > other.cost_depth
+                                                               : one.cost > other.cost;
+    pf_effect joined = keeps_cost ? one : other;
+    joined.traits = one.traits | other.traits;
+    joined.flags = one.flags | other.flags;
+    return joined;
+}
+
+static bool same_text(const char *one, const char *other) {
+    return one == other || (one && other && strcmp(one, other) == 0);
+}
+
+bool pf_same_mark(const pf_mark *one, const pf_mark *other) {
+    const pf_destination *ours = &one->destination, *theirs = &other->destination;
+    return one->kind == other->kind && same_text(one->name, other->name) &&
+           same_text(ours->level, theirs->level) && same_text(ours->entry, theirs->entry) &&
+           ours->has_cell == theirs->has_cell && ours->cell.x == theirs->cell.x &&
+           ours->cell.y == theirs->cell.y;
+}
+
+bool pf_marks_include(const pf_mark *marks, pf_marker_kind kind) {
+    while (marks && marks->kind != kind) marks = marks->next;
+    return marks;
+}
+
+static bool goes_by_name(pf_marker_kind kind) {
+    return kind != PF_SPAWN && kind != PF_EXIT;
+}
+
+/* Leaves `text` alone if nothing was captured. */
+static pf_status copy_capture(const pf_match *match, pf_capture capture, bool lower,
+                              pf_arena *arena, const char **text) {
+    const char *start = match->captures.parts[capture].start;
+    const size_t size = match->captures.parts[capture].size;
+    if (size == 0) return PF_OK;
+    *text = lower ? pf_lower_copy(arena, start, size) : pf_arena_string(arena, start, size);
+    return *text ? PF_OK : PF_NO_MEMORY;
+}
+
+static pf_status read_destination(const pf_match *match, pf_arena *arena,
+                                  pf_destination *destination) {
+    PF_TRY(copy_capture(match, PF_CAPTURE_LEVEL, false, arena, &destination->level));
+    PF_TRY(copy_capture(match, PF_CAPTURE_ENTRY, false, arena, &destination->entry));
+    PF_TRY(copy_capture(match, PF_CAPTURE_TARGET, false, arena, &destination->entry));
+    if (match->rule->captures & 1U << PF_CAPTURE_TARGET && !destination->entry)
+        destination->entry = "";
+    const char *x = match->captures.parts[PF_CAPTURE_X].start;
+    const char *y = match->captures.parts[PF_CAPTURE_Y].start;
+    destination->has_cell = x && y;
+    if (x && y)
+        destination->cell = (pf_cell){(int32_t)strtol(x, NULL, 10), (int32_t)strtol(y, NULL, 10)};
+    return PF_OK;
+}
+
+/* One thing may be several keys, doors or portals, but only one spawn and one exit. */
+static bool repeats(const pf_mark *marks, const pf_mark *mark) {
+    if (!goes_by_name(mark->kind)) return pf_marks_include(marks, mark->kind);
+    while (marks && !pf_same_mark(marks, mark)) marks = marks->next;
+    return marks;
+}
+
+static bool holds(pf_names keys, const char *name) {
+    for (size_t i = 0; i < keys.count; i++)
+        if (strcmp(keys.items[i], name) == 0) return true;
+    return false;
+}
+
+static pf_status add_mark(pf_verdict *verdict, const pf_match *match, pf_names keys,
+                          pf_arena *arena) {
+    const pf_rule *rule = match->rule;
+    pf_mark mark = {.kind = (pf_marker_kind)rule->role,
+                    .name = rule->name,
+                    .guessed = rule->source == PF_FROM_HABITS,
+                    .next = verdict->marks};
+    if (match->object_name && !goes_by_name(mark.kind)) mark.name = match->object_name;
+    PF_TRY(copy_capture(match, PF_CAPTURE_NAME, goes_by_name(mark.kind), arena, &mark.name));
+    PF_TRY(read_destination(match, arena, &mark.destination));
+    if (repeats(verdict->marks, &mark)) return PF_OK;
+    if (mark.kind == PF_DOOR)
+        verdict->effect.flags |= PF_EFFECT_DOOR | (holds(keys, mark.name) ? 0 : PF_EFFECT_LOCKED);
+    verdict->marks = pf_arena_duplicate(arena, &mark, 1, sizeof mark);
+    return verdict->marks ? PF_OK : PF_NO_MEMORY;
+}
+
+static pf_effect effect_of(const pf_match *match) {
+    const pf_rule *rule = match->rule;
+    /* An object only stands on the ground: a spawn placed in a wall must not open it. */
+    const uint8_t floor = match->object_name ? 0 : PF_EFFECT_FLOOR;
+    switch (rule->role) {
+    case PF_ROLE_WALKABLE: return (pf_effect){.flags = PF_EFFECT_FLOOR};
+    case PF_ROLE_SOLID: return (pf_effect){.flags = PF_EFFECT_SOLID};
+    case PF_ROLE_COST: return (pf_effect){.cost = rule->amount, .cost_depth = rule->depth};
+    case PF_ROLE_ONEWAY: return (pf_effect){.traits = rule->amount, .flags = floor};
+    case PF_ROLE_OPAQUE: return (pf_effect){.traits = PF_OPAQUE};
+    case PF_ROLE_LAYERS: return (pf_effect){0};
+    default: return (pf_effect){.flags = floor};
+    }
+}
+
+pf_status pf_verdict_add(pf_verdict *verdict, const pf_match *match, pf_names keys,
+                         pf_arena *arena) {
+    verdict->effect = pf_effects_joined(verdict->effect, effect_of(match));
+    const bool is_marker = (int)match->rule->role < PF_MARKER_KINDS;
+    return is_marker ? add_mark(verdict, match, keys, arena) : PF_OK;
+}

@@ -1,0 +1,35 @@
+/* A level as one agent sees it now. */
+#ifndef PF_LEVEL_VIEW_H
+#define PF_LEVEL_VIEW_H
+
+#include "level/edits.h"
+#include "level/rulebook.h"
+
+typedef struct {
+    pf_rulebook *book;
+    const pf_edits *edits;
+    const bool *floor_beyond; /* for each cell of each border in turn; NULL if there are none */
+} pf_view;
+
+static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
+    return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
+}
+
+/* Negative, zero or positive, as `one` comes before, with or after `other` in reading order. */
+static inline int pf_reading_order(pf_cell one, pf_cell other) {
+    if (one.y != other.y) return one.y < other.y ? -1 : 1;
+    return (one.x > other.x) - (one.x < other.x);
+}
+
+/* What the agent would find on a cell that held `content`. */
+pf_terrain pf_content_terrain(const pf_rulebook *book, pf_content content, pf_cell cell,
+                              pf_doors doors);
+
+/* The agent's moves, fitted to the shape of the map's cells. */
+pf_movement pf_view_movement(pf_view view);
+
+/* A grid with the view's terrain and fences, and no links yet. The caller destroys it, even after
+ * a failure. */
+pf_status pf_view_grid(pf_view view, pf_doors doors, pf_grid **grid, pf_error *error);
+
+#endif
