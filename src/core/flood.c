@@ -1,5 +1,7 @@
 #include "core/flood.h"
 
+#include "core/layers.h"
+
 pf_status pf_indices_add(const pf_board *board, pf_indices *indices, int32_t index) {
     PF_TRY(PF_RESERVE(&board->allocator, indices->items, indices->count + 1));
     indices->items[indices->count++] = index;
@@ -17,47 +19,8 @@ pf_status pf_indices_add_near(const pf_board *board, pf_indices *indices, pf_cel
     return PF_OK;
 }
 
-/* ---- Equal steps: plain BFS ---- */
-
-PF_INLINE size_t spread_layer(const pf_flood *flood, int directions, const int32_t *restrict layer,
-                              size_t count, uint32_t depth, uint32_t *restrict steps,
-                              int32_t *restrict next) {
-    const pf_board *board = flood->board;
-    int32_t offsets[PF_DIRECTIONS];
-    memcpy(offsets, board->lattice.offsets, sizeof offsets);
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        const unsigned moves = pf_moves_at(board, layer[i], flood->sense);
-#pragma GCC unroll 8
-        for (int direction = 0; direction < directions; direction++) {
-            const int32_t other = layer[i] + offsets[direction];
-            if (moves >> direction & 1 && steps[other] == PF_NO_STEPS)
-                steps[next[found++] = other] = depth;
-        }
-    }
-    return found;
-}
-
-static pf_status count_steps(const pf_flood *flood, pf_indices sources, pf_cost step,
-                             uint32_t *steps) {
-    pf_board *board = flood->board;
-    memset(steps, 0xFF, (size_t)board->lattice.size * sizeof *steps);
-    for (size_t i = 0; i < sources.count; i++) steps[sources.items[i]] = 0;
-    pf_indices layer = sources;
-    for (uint32_t depth = 1; layer.count > 0 && depth * step <= flood->limit; depth++) {
-        const size_t most = PF_MIN(layer.count * PF_DIRECTIONS, (size_t)board->census.floor);
-        int32_t *next = pf_scratch_list(board->scratch, depth % 2, most, sizeof *next);
-        if (!next) return PF_NO_MEMORY;
-        layer.count = board->lattice.moves == 4
-                          ? spread_layer(flood, 4, layer.items, layer.count, depth, steps, next)
-                          : spread_layer(flood, 8, layer.items, layer.count, depth, steps, next);
-        layer.items = next;
-    }
-    return PF_OK;
-}
-
-/* ---- Unequal steps: layers one cheapest step wide, whose cells cannot improve each other ---- */
-
+/* Where steps are unequal, a layer is one cheapest step wide, so its cells cannot improve each
+ * other and no heap is needed. */
 static pf_queue *begin_layers(const pf_flood *flood) {
     pf_queue *queue = &flood->board->scratch->queue;
     pf_queue_begin(queue, 0, flood->metric.straight);
@@ -114,10 +77,15 @@ static pf_status make_room(const pf_board *board, pf_distances *distances, size_
 
 pf_status pf_flood_board(const pf_flood *flood, pf_indices sources, pf_distances *distances) {
     const pf_board *board = flood->board;
-    const bool counting = pf_has_equal_steps(board);
-    PF_TRY(make_room(board, distances, counting ? sizeof(uint32_t) : sizeof(pf_cost)));
-    distances->step = counting ? flood->metric.straight * (pf_cost)board->census.cheapest : 0;
-    if (counting) return count_steps(flood, sources, distances->step, distances->values);
+    if (pf_has_equal_steps(board)) {
+        PF_TRY(make_room(board, distances, sizeof(uint16_t)));
+        distances->step = flood->metric.straight * (pf_cost)board->census.cheapest;
+        const pf_status status =
+            pf_count_steps(flood, sources, flood->limit / distances->step, distances->values);
+        if (status != PF_TOO_FAR) return status;
+    }
+    PF_TRY(make_room(board, distances, sizeof(pf_cost)));
+    distances->step = 0;
     memset(distances->values, 0xFF, (size_t)board->lattice.size * sizeof(pf_cost));
     return add_costs(flood, sources, NULL, distances->values);
 }

@@ -4,7 +4,7 @@
 
 #include "core/steps.h"
 
-#define PF_NO_STEPS UINT32_MAX
+#define PF_NO_STEPS UINT16_MAX
 
 typedef struct {
     int32_t *items; /* grows with PF_RESERVE */
@@ -17,7 +17,7 @@ pf_status pf_indices_add(const pf_board *board, pf_indices *indices, int32_t ind
 pf_status pf_indices_add_near(const pf_board *board, pf_indices *indices, pf_cells centres,
                               int32_t radius);
 
-/* What a flood of the whole board found. Equal steps are only counted, in half the memory. */
+/* What a flood of the whole board found. Equal steps are only counted, in less memory. */
 typedef struct {
     void *values;
     pf_cost step; /* what each counted step is worth; 0 if `values` holds costs */
@@ -46,7 +46,7 @@ pf_status pf_distances_widen(const pf_board *board, pf_distances *distances);
 
 PF_INLINE pf_cost pf_distance_at(const pf_distances *distances, int32_t index) {
     if (distances->step == 0) return ((const pf_cost *)distances->values)[index];
-    const uint32_t steps = ((const uint32_t *)distances->values)[index];
+    const uint16_t steps = ((const uint16_t *)distances->values)[index];
     return steps == PF_NO_STEPS ? PF_UNREACHED : steps * distances->step;
 }
 

@@ -20,6 +20,7 @@ void pf_scratch_release(pf_scratch *scratch) {
     pf_free(allocator, scratch->ledger.costs);
     pf_free(allocator, scratch->lists[0]);
     pf_free(allocator, scratch->lists[1]);
+    pf_free(allocator, scratch->marks);
     pf_free(allocator, scratch->old_costs);
     pf_free(allocator, scratch->queue.entries);
     pf_route_free(&scratch->route);
@@ -29,7 +30,7 @@ void pf_scratch_release(pf_scratch *scratch) {
 size_t pf_scratch_bytes(const pf_scratch *scratch) {
     return sizeof *scratch + pf_block_size(scratch->ledger.costs) +
            pf_block_size(scratch->lists[0]) + pf_block_size(scratch->lists[1]) +
-           pf_block_size(scratch->old_costs) + pf_block_size(scratch->queue.entries) +
+           pf_block_size(scratch->marks) + pf_block_size(scratch->old_costs) + pf_block_size(scratch->queue.entries) +
            pf_block_size(scratch->route.turns);
 }
 

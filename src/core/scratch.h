@@ -18,6 +18,7 @@ typedef struct {
     pf_allocator allocator;
     pf_ledger ledger;
     void *lists[2];     /* for any one search or flood to use as it likes */
+    uint8_t *marks; /* BFS's, one for each index */
     uint8_t *old_costs; /* of the cells that an overlay blocks */
     pf_route route;     /* for a query that needs a route but returns none */
     pf_queue queue;
