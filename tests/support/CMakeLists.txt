@@ -1,2 +1,3 @@
 pathfind_suite(support pathfind_support)
 pathfind_suite(path pathfind_support)
+pathfind_suite(number pathfind_support)

@@ -1,0 +1,12 @@
+add_library(test_tiled STATIC tmx.c)
+target_link_libraries(test_tiled PUBLIC test_reading)
+
+pathfind_suite(syntax test_tiled)
+pathfind_suite(layers test_tiled)
+pathfind_suite(objects test_tiled)
+pathfind_suite(shapes test_tiled)
+pathfind_suite(trace test_tiled)
+pathfind_suite(refusals test_tiled)
+if(PATHFIND_MODULE)
+  pathfind_lua_suite(levels)
+endif()
