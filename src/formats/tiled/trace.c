@@ -6,7 +6,7 @@
 /* In cells. The nudge is parallel to no border, and far shorter than the stretch. */
 #define NUDGE_X 1e-5
 #define NUDGE_Y 2.718e-5
-#define STRETCH 1e-3
+#define STRETCH 1e-2
 
 static pf_point as_rows(const pf_tracer *tracer, pf_point point) {
     return tracer->swaps_axes ? (pf_point){point.y, point.x} : point;

@@ -74,7 +74,7 @@ static bool is_fenced(const pf_object *object, pf_cell one, pf_cell other) {
     return false;
 }
 
-/* Where the two only touch, either answer is right. */
+/* A centre that lies on the line may be taken to be on either side. */
 static void assert_step(const scene *drawn, const pf_object *object, pf_cell one, pf_cell other) {
     const pf_point *line = drawn->pixels;
     const pf_point from = pf_geometry_centre(&drawn->map->geometry, one);
