@@ -15,8 +15,8 @@ pf_status pf_read_layers(pf_tiled_reader *reader, const pf_node *root, pf_map *m
                          pf_tiled_layer **layers);
 
 /* Gives the map its size, its corner and its tiles. Its geometry must be the editor's. */
-pf_status pf_read_tiles(const pf_node *root, const pf_tiled_layer *layers, pf_map *map,
-                        pf_error *error);
+pf_status pf_read_tile_layers(const pf_node *root, const pf_tiled_layer *layers, pf_map *map,
+                              pf_error *error);
 
 /* Gives a map its objects, once it has its size. */
 pf_status pf_read_objects(pf_tiled_reader *reader, const pf_tiled_layer *layers,

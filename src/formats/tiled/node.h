@@ -48,7 +48,7 @@ typedef enum {
 extern const char *const pf_shape_tags[PF_SHAPE_COUNT];
 
 #define PF_EACH_CHILD(child, node)                                                                 \
-    for (const pf_node *child = (node)->first_child; (child); (child) = (child)->next)
+    for (const pf_node *(child) = (node)->first_child; (child); (child) = (child)->next)
 
 /* ---- Building ---- */
 

@@ -58,7 +58,7 @@ static pf_status fill_map(pf_loader *loader, const pf_node *root, pf_map *map, p
     pf_status status = read_geometry(root, &map->geometry, error);
     if (status == PF_OK) status = pf_read_tilesets(&reader, root, &tilesets);
     if (status == PF_OK) status = pf_read_layers(&reader, root, map, &layers);
-    if (status == PF_OK) status = pf_read_tiles(root, layers, map, error);
+    if (status == PF_OK) status = pf_read_tile_layers(root, layers, map, error);
     if (status == PF_OK) status = pf_read_objects(&reader, layers, &tilesets);
     pf_free(&map->arena.allocator, layers);
     pf_free(&map->arena.allocator, tilesets.details);

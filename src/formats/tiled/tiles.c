@@ -228,8 +228,8 @@ static pf_status paint_layer(tile_reader *reader, const pf_tiled_layer *source) 
     return PF_OK;
 }
 
-pf_status pf_read_tiles(const pf_node *root, const pf_tiled_layer *layers, pf_map *map,
-                        pf_error *error) {
+pf_status pf_read_tile_layers(const pf_node *root, const pf_tiled_layer *layers, pf_map *map,
+                              pf_error *error) {
     tile_reader reader = {.map = map, .error = error, .editor = map->geometry};
     pf_status status = measure(&reader, root, layers);
     for (; status == PF_OK && reader.layer < map->layer_count; reader.layer++)
