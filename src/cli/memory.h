@@ -1,0 +1,26 @@
+/* The tool's own memory. Where the library must survive a failed allocation, the tool just stops,
+ * so nothing taken from this allocator needs checking. */
+#ifndef PF_CLI_MEMORY_H
+#define PF_CLI_MEMORY_H
+
+#include "support/arena.h"
+#include "support/text.h"
+
+extern const pf_allocator pf_tool_memory;
+
+_Noreturn void pf_out_of_memory(void);
+
+/* For a call to the library that can fail only for want of memory. */
+void pf_need_memory(pf_status status);
+
+/* Adds an item to a growing array. */
+#define PF_APPEND(array, count, ...)                                                               \
+    (PF_RESERVE(&pf_tool_memory, array, (count) + 1), (array)[(count)++] = __VA_ARGS__)
+
+/* A formatted string that lasts as long as the arena. */
+const char *pf_phrase(pf_arena *arena, const char *pattern, ...) PF_PRINTF(2, 3);
+
+/* Moves the text into the arena. */
+const char *pf_keep_text(pf_arena *arena, pf_text *text);
+
+#endif

@@ -1,0 +1,102 @@
+#include "cli/run.h"
+
+#include "cli/print.h"
+#include "support/os.h"
+
+enum { QUIET_NANOSECONDS = 300000000, PROGRESS_NANOSECONDS = 100000000 };
+
+static void show_progress(void *context, size_t done, size_t total) {
+    pf_run *run = context;
+    const int64_t now = pf_os_now();
+    if (now < run->next_progress) return;
+    fprintf(stderr, "\rChecked %zu of %zu files", done, total);
+    run->next_progress = now + PROGRESS_NANOSECONDS;
+    run->shows_progress = true;
+}
+
+static bool load_config(pf_run *run) {
+    const char *path = run->request->config;
+    if (!path) return true;
+    pf_loader *loader = NULL;
+    pf_error error;
+    pf_need_memory(pf_loader_create(NULL, NULL, &loader));
+    const pf_status status = pf_load_config(loader, path, &run->config, &error);
+    pf_loader_destroy(loader);
+    return status == PF_OK || pf_complain_of(&error);
+}
+
+static void check_inputs(pf_run *run) {
+    const pf_request *request = run->request;
+    run->options = (pf_batch_options){
+        .load = {.config = run->config, .format = request->kind, .level = request->level},
+        .agent = request->agent,
+        .run = pf_os_run,
+        .jobs = request->jobs,
+        .progress = pf_os_is_terminal(stderr) ? show_progress : NULL,
+        .progress_context = run,
+        .lists_files_read = request->watch,
+    };
+    run->next_progress = pf_os_now() + QUIET_NANOSECONDS;
+    pf_need_memory(
+        pf_batch_check(NULL, run->inputs.files, run->inputs.count, &run->options, &run->batch));
+    if (run->shows_progress) fprintf(stderr, "\r%50s\r", "");
+    run->count = pf_batch_count(run->batch);
+    run->reports = pf_arena_allocate(&run->arena, run->count, sizeof *run->reports);
+    for (size_t i = 0; i < run->count; i++) run->reports[i] = pf_batch_report(run->batch, i);
+}
+
+static bool complain_of_no_levels(const pf_request *request) {
+    if (request->level)
+        return pf_complain("nothing to check: found no level named '%s'", request->level);
+    return pf_complain("nothing to check: found no level files (--help lists their extensions)");
+}
+
+bool pf_run_start(pf_run *run, const pf_request *request) {
+    *run = (pf_run){.request = request, .arena.allocator = pf_tool_memory};
+    pf_inputs_gather(&run->inputs, request);
+    for (size_t i = 0; i < run->inputs.failure_count; i++) pf_complain_of(&run->inputs.failures[i]);
+    if (!load_config(run)) return false;
+    check_inputs(run);
+    return pf_run_tally(run).levels > 0 || complain_of_no_levels(request);
+}
+
+void pf_run_free(pf_run *run) {
+    pf_batch_destroy(run->batch);
+    pf_config_release(run->config);
+    pf_inputs_free(&run->inputs);
+    pf_arena_free(&run->arena);
+}
+
+pf_subject pf_run_subject(const pf_run *run, size_t index) {
+    return pf_batch_subject(run->batch, index);
+}
+
+pf_verdict pf_run_verdict(const pf_run *run, size_t index) {
+    const pf_report *report = run->reports[index];
+    const pf_subject subject = pf_run_subject(run, index);
+    const bool was_read = subject == PF_ABOUT_LEVEL || subject == PF_ABOUT_CONFIG;
+    if (report->errors > 0) return was_read ? PF_FAILED : PF_TROUBLE;
+    return run->request->strict && report->warnings > 0 ? PF_FAILED : PF_PASSED;
+}
+
+pf_tally pf_run_tally(const pf_run *run) {
+    pf_tally tally = {.verdict = run->inputs.failure_count > 0 ? PF_TROUBLE : PF_PASSED};
+    for (size_t i = 0; i < run->count; i++) {
+        const pf_verdict verdict = pf_run_verdict(run, i);
+        const bool is_level = pf_run_subject(run, i) != PF_ABOUT_CONFIG;
+        tally.levels += is_level;
+        tally.failing += is_level && verdict != PF_PASSED;
+        tally.errors += run->reports[i]->errors;
+        tally.warnings += run->reports[i]->warnings;
+        tally.verdict = PF_MAX(tally.verdict, verdict);
+    }
+    return tally;
+}
+
+pf_survey *pf_run_survey(const pf_run *run, size_t index) {
+    pf_survey *survey = NULL;
+    pf_error error;
+    if (pf_batch_survey(run->batch, index, &survey, &error) == PF_OK) return survey;
+    pf_complain_of(&error);
+    return NULL;
+}

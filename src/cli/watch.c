@@ -1,0 +1,61 @@
+#include "cli/watch.h"
+
+#include <string.h>
+
+enum { POLL_MILLISECONDS = 200, SETTLE_MILLISECONDS = 50 };
+
+/* Says whether the path is new. */
+static bool add_path(pf_watch *watch, const char *path) {
+    const uint32_t known = watch->paths.count;
+    uint32_t number = 0;
+    pf_index_add(&watch->paths, path, strlen(path) + 1, &number);
+    if (number < known) return false;
+    PF_RESERVE(&pf_tool_memory, watch->stamps, watch->paths.count);
+    const pf_file_stamp stamp = pf_os_stamp(path);
+    /* If it was saved during the run, the run may have seen the old file. */
+    watch->stamps[number] = stamp.changed < watch->run_began ? stamp : (pf_file_stamp){0};
+    return true;
+}
+
+/* Says whether anything differs from the last look. */
+static bool look(pf_watch *watch) {
+    bool changed = false;
+    pf_inputs inputs;
+    pf_inputs_gather(&inputs, watch->request);
+    for (size_t i = 0; i < inputs.count; i++) changed |= add_path(watch, inputs.files[i].path);
+    pf_inputs_free(&inputs);
+    for (uint32_t number = 0; number < watch->paths.count; number++) {
+        const pf_file_stamp stamp = pf_os_stamp(pf_index_key(&watch->paths, number, NULL));
+        changed |= memcmp(&stamp, &watch->stamps[number], sizeof stamp) != 0;
+        watch->stamps[number] = stamp;
+    }
+    return changed;
+}
+
+pf_watch pf_watch_create(const pf_request *request) {
+    pf_watch watch = {.request = request, .paths.allocator = pf_tool_memory};
+    if (request->config) add_path(&watch, request->config);
+    if (request->baseline) add_path(&watch, request->baseline);
+    look(&watch);
+    watch.run_began = pf_os_now();
+    return watch;
+}
+
+void pf_watch_add_run(pf_watch *watch, const pf_run *run) {
+    if (!run->batch) return;
+    const char *path = NULL;
+    for (size_t i = 0; (path = pf_batch_file_read(run->batch, i)); i++) add_path(watch, path);
+}
+
+void pf_watch_wait(pf_watch *watch) {
+    fflush(stdout);
+    fputs("Watching for changes; Ctrl+C stops.\n", stderr);
+    while (!look(watch)) pf_os_sleep(POLL_MILLISECONDS);
+    /* An editor may save in several writes, and save several files. */
+    do {
+        pf_os_sleep(SETTLE_MILLISECONDS);
+    } while (look(watch));
+    watch->run_began = pf_os_now();
+    if (watch->request->output == PF_TEXT)
+        fputs(watch->request->colour ? "\033[H\033[2J" : "\n", stdout);
+}
