@@ -105,6 +105,23 @@ static void add_standard_input(pf_inputs *inputs) {
     PF_APPEND(inputs->files, inputs->count, file);
 }
 
+/* A file may be named twice, or named and also lie in a folder that is. */
+static void drop_repeats(pf_inputs *inputs) {
+    pf_index seen = {.allocator = pf_tool_memory};
+    pf_text path = {.allocator = pf_tool_memory};
+    for (size_t i = 0; i < inputs->count; i++) {
+        const pf_batch_file file = inputs->files[i];
+        pf_path_normalise(&path, file.path);
+        const uint32_t known = seen.count;
+        uint32_t number = 0;
+        pf_index_add(&seen, pf_text_string(&path), path.size, &number);
+        if (number == known || !file.found_in_folder) inputs->files[number] = file;
+    }
+    inputs->count = seen.count;
+    pf_text_free(&path);
+    pf_index_free(&seen);
+}
+
 void pf_inputs_gather(pf_inputs *inputs, const pf_request *request) {
     *inputs = (pf_inputs){.arena.allocator = pf_tool_memory, .piped.allocator = pf_tool_memory};
     pf_index visited = {.allocator = pf_tool_memory};
@@ -121,6 +138,7 @@ void pf_inputs_gather(pf_inputs *inputs, const pf_request *request) {
             PF_APPEND(inputs->files, inputs->count, (pf_batch_file){.path = path});
     }
     pf_index_free(&visited);
+    if (count > 1) drop_repeats(inputs);
 }
 
 void pf_inputs_free(pf_inputs *inputs) {

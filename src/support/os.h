@@ -31,7 +31,7 @@ size_t pf_os_utf8_prefix(const char *bytes, size_t size);
 
 /* ---- For the tool alone: compiled with PF_OS_TOOL, and only on POSIX systems ---- */
 
-enum { PF_MAX_THREADS = 1024 };
+enum { PF_MAX_THREADS = 256 };
 
 bool pf_os_is_folder(const char *path);
 

@@ -48,7 +48,7 @@ static area around(const pf_canvas *canvas, pf_point one, pf_point other, double
 /* `outside` is how far the pixel's centre lies beyond the shape's edge; within it, negative. */
 static inline void paint_pixel(pf_canvas *canvas, int x, int y, pf_paint paint, double outside) {
     if (outside >= 0.5) return;
-    const pf_colour colour = (x + y) % STRIPE_PERIOD < STRIPE_WIDTH ? paint.stripes : paint.colour;
+    const pf_rgb colour = (x + y) % STRIPE_PERIOD < STRIPE_WIDTH ? paint.stripes : paint.colour;
     const int cover = outside <= -0.5 ? 256 : (int)((0.5 - outside) * 256);
     uint8_t *pixel = canvas->pixels + ((size_t)y * (size_t)canvas->width + (size_t)x) * CHANNELS;
     for (int i = 0; i < CHANNELS; i++) {
@@ -82,7 +82,7 @@ void pf_fill_polygon(pf_canvas *canvas, pf_polygon polygon, pf_point centre, dou
     }
 }
 
-void pf_stroke(pf_canvas *canvas, pf_point from, pf_point to, double radius, pf_colour colour) {
+void pf_stroke(pf_canvas *canvas, pf_point from, pf_point to, double radius, pf_rgb colour) {
     const pf_point run = {to.x - from.x, to.y - from.y};
     const double squared_length = run.x * run.x + run.y * run.y;
     const area box = around(canvas, from, to, radius);

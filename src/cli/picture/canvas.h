@@ -15,10 +15,10 @@ typedef struct {
 
 /* One colour, or two in diagonal stripes. */
 typedef struct {
-    pf_colour colour, stripes;
+    pf_rgb colour, stripes;
 } pf_paint;
 
-static inline pf_paint pf_plain(pf_colour colour) {
+static inline pf_paint pf_plain(pf_rgb colour) {
     return (pf_paint){colour, colour};
 }
 
@@ -41,6 +41,6 @@ void pf_fill_polygon(pf_canvas *canvas, pf_polygon polygon, pf_point centre, dou
                      pf_paint paint);
 
 /* A line with round ends: a disc if the two points are one. */
-void pf_stroke(pf_canvas *canvas, pf_point from, pf_point to, double radius, pf_colour colour);
+void pf_stroke(pf_canvas *canvas, pf_point from, pf_point to, double radius, pf_rgb colour);
 
 #endif

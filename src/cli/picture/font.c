@@ -72,7 +72,7 @@ static pf_point locate(const char *point, pf_point corner, double unit) {
 }
 
 void pf_letter(pf_canvas *canvas, const char *text, pf_point centre, double height,
-               pf_colour colour) {
+               pf_rgb colour) {
     const double unit = height / BASELINE;
     pf_point corner = {centre.x - pf_lettering_width(text, height) / 2, centre.y - height / 2};
     for (; *text; corner.x += advance_of(*text++) * unit)

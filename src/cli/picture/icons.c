@@ -19,7 +19,7 @@ typedef struct {
 } frame;
 
 pf_paint pf_ground_paint(pf_symbol ground) {
-    const pf_colour colour = pf_looks[ground].colour;
+    const pf_rgb colour = pf_looks[ground].colour;
     return (pf_paint){colour, ground == PF_SYMBOL_CUT_OFF ? CUT_OFF_STRIPES : colour};
 }
 
@@ -27,24 +27,24 @@ static pf_point at(const frame *icon, double x, double y) {
     return (pf_point){icon->centre.x + x * icon->size, icon->centre.y + y * icon->size};
 }
 
-static void disc(const frame *icon, double radius, pf_colour colour) {
+static void disc(const frame *icon, double radius, pf_rgb colour) {
     pf_stroke(icon->canvas, icon->centre, icon->centre, radius * icon->size, colour);
 }
 
 static void plate(const frame *icon, pf_polygon shape, double radius, pf_paint paint,
-                  pf_colour edge) {
+                  pf_rgb edge) {
     const double pixels = radius * icon->size;
     pf_fill_polygon(icon->canvas, shape, icon->centre, pixels, pf_plain(edge));
     pf_fill_polygon(icon->canvas, shape, icon->centre, pixels - 1, paint);
 }
 
 /* Two bars at right angles, one of which ends at x, y. */
-static void cross(const frame *icon, double x, double y, pf_colour colour) {
+static void cross(const frame *icon, double x, double y, pf_rgb colour) {
     pf_stroke(icon->canvas, at(icon, x, y), at(icon, -x, -y), 0.07 * icon->size, colour);
     pf_stroke(icon->canvas, at(icon, -y, x), at(icon, y, -x), 0.07 * icon->size, colour);
 }
 
-static void chevron(const frame *icon, char arrow, pf_colour colour) {
+static void chevron(const frame *icon, char arrow, pf_rgb colour) {
     const double x = 0.14 * ((arrow == '>') - (arrow == '<'));
     const double y = 0.14 * ((arrow == 'v') - (arrow == '^'));
     for (int side = -2; side <= 2; side += 4)
@@ -60,7 +60,7 @@ static void initial(const frame *icon, char letter) {
 
 void pf_draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point centre, double size) {
     const frame icon = {canvas, centre, size};
-    const pf_colour colour = pf_looks[symbol].colour;
+    const pf_rgb colour = pf_looks[symbol].colour;
     switch (symbol) {
     case PF_SYMBOL_ROUTE:
         pf_stroke(canvas, at(&icon, -0.38, 0), at(&icon, 0.38, 0), 0.1 * size, colour);

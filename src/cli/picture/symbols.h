@@ -23,12 +23,12 @@ typedef enum {
     PF_SYMBOL_COUNT,
 } pf_symbol;
 
-typedef uint32_t pf_colour; /* 0xRRGGBB */
+typedef uint32_t pf_rgb; /* 0xRRGGBB */
 
 typedef struct {
     const char *meaning;
     const char *character, *style; /* on a terminal */
-    pf_colour colour;
+    pf_rgb colour;
 } pf_look;
 
 extern const pf_look pf_looks[PF_SYMBOL_COUNT];

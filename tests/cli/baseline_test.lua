@@ -1,0 +1,107 @@
+local harness = require "harness"
+local json = require "json"
+local tool = require "tool"
+local test, equal, contains, lacks = harness.test, harness.equal, harness.contains, harness.lacks
+
+local CHECK, UPDATE = "check --baseline known.json ", "check --baseline known.json --update-baseline "
+
+-- A folder whose baseline knows all that is wrong in it.
+local function adopt(files)
+  local done = tool.run(UPDATE, files)
+  equal(done.status, 0)
+  return done.folder
+end
+
+-- The exit status, and how many findings are new, known and fixed.
+local function outcome(folder, changes)
+  for name, text in pairs(changes or {}) do harness.write(folder .. "/" .. name, text) end
+  local report, status = tool.json(CHECK, folder)
+  local summary = report.summary
+  return {status, summary.errors + summary.warnings, summary.known, summary.fixed}
+end
+
+local function listed(folder, key)
+  return tool.column(json.decode(harness.read(folder .. "/known.json")).findings, key)
+end
+
+test("the file is versioned and sorted, with a finding to a line", function()
+  local folder = harness.folder {["levels/a.txt"] = "S#E\n", ["levels/b.txt"] = "S..\n"}
+  tool.run(UPDATE .. "./levels/b.txt levels/a.txt", folder)
+  equal(harness.read(folder .. "/known.json"), [[
+{"pathfind-baseline": 1, "findings": [
+  {"file": "levels/a.txt", "rule": "exit-unreachable", "x": 3, "y": 1, "line_crc": "29a48b85"},
+  {"file": "levels/b.txt", "rule": "no-exit"}
+]}
+]])
+end)
+
+test("known findings pass, and new ones fail", function()
+  local folder = adopt {["a.txt"] = "S#E\n...\n#.#\n", ["b.txt"] = "S#E\n"}
+  equal(outcome(folder), {0, 0, 1, 0})
+  lacks(tool.run(CHECK, folder).out, "exit-unreachable")
+  equal(outcome(folder, {["a.txt"] = "S#E\n"}), {1, 1, 1, 0})
+  equal(outcome(folder, {["a.txt"] = "S.E\n", ["b.txt"] = "S#E#E\n"}), {1, 1, 1, 0})
+end)
+
+test("mending one exit does not excuse breaking another", function()
+  equal(outcome(adopt {["a.txt"] = "E.S#E\n"}, {["a.txt"] = "E#S.E\n"}), {1, 1, 0, 1})
+end)
+
+test("a finding stays known when its line moves or is edited", function()
+  local folder = adopt {["a.txt"] = "S.#E\n"}
+  for _, text in ipairs {"// New\n\nS.#E\n", "####\r\nS.#E\r\n", ".S#E\n"} do
+    equal(outcome(folder, {["a.txt"] = text}), {0, 0, 1, 0})
+  end
+  equal(outcome(folder, {["a.txt"] = "S.#E\n####\nS.#E\n"}), {1, 1, 1, 0})
+end)
+
+test("an object stays known wherever it is moved", function()
+  local start = tool.object(1, "start", "", 1)
+  local folder = adopt {["a.tmx"] = tool.room("0,1,0,0", start .. tool.object(2, "exit", "A", 3))}
+  local moved = tool.room("0,1,0,0", "\n\n" .. start .. tool.object(2, "exit", "B", 4))
+  equal(outcome(folder, {["a.tmx"] = moved}), {0, 0, 1, 0})
+end)
+
+test("it holds from any working folder, and in another checkout", function()
+  local folder = adopt {["levels/a.txt"] = "S#E\n"}
+  local copy = harness.folder()
+  equal(tool.run("check --baseline ../known.json a.txt", folder .. "/levels").status, 0)
+  equal(tool.run(("check --baseline %s/known.json %s"):format(folder, folder), "/").status, 0)
+  equal(tool.run(CHECK, copy, "cp -R " .. folder .. "/. . &&").status, 0)
+  tool.run("check --baseline ci/known.json --update-baseline", folder, "mkdir ci &&")
+  equal(listed(folder .. "/ci", "file"), {"../levels/a.txt"})
+end)
+
+test("an update drops what is fixed or gone, and keeps what it did not look at", function()
+  local folder = adopt {["a.txt"] = "S#E\n", ["b.txt"] = "S#E\n", ["c.txt"] = "S#E\n"}
+  tool.run(UPDATE .. "a.txt", folder, "echo SE >a.txt; echo SE >b.txt; rm c.txt;")
+  equal(listed(folder, "file"), {"b.txt"})
+  contains(tool.run(CHECK, folder).out, "1 fixed")
+
+  folder = adopt {["w.ldtk"] = tool.project {{"Cave", "0,1,0"}, {"Yard", "0,1,0"}}}
+  tool.run(UPDATE .. "--level Yard", folder)
+  equal(listed(folder, "level"), {"Cave", "Yard"})
+end)
+
+test("an unreadable file is never known, and keeps its entries", function()
+  local folder = adopt {["a.txt"] = "S#E\n"}
+  equal(tool.run(UPDATE, folder, "printf '0 0\\n0\\n' >a.txt;").status, 2)
+  equal(listed(folder, "rule"), {"exit-unreachable"})
+  equal(outcome(folder), {2, 1, 0, 0})
+end)
+
+test("what is no baseline is refused, and left alone", function()
+  for text, complaint in pairs {
+    ["<<<<<<< HEAD\n"] = "known.json:1:1: is not a baseline",
+    ['{"name": "game"}'] = "is not a baseline",
+    ['{"pathfind-baseline": 2, "findings": []}'] = "version 2",
+    ['{"pathfind-baseline": 1, "findings": [{"file": 3}]}'] = "finding 1 lacks",
+  } do
+    local done = tool.run(UPDATE, {["a.txt"] = "S#E\n", ["known.json"] = text})
+    contains(done.err, complaint)
+    equal({done.status, harness.read(done.folder .. "/known.json")}, {2, text})
+  end
+  contains(tool.run(CHECK, {["a.txt"] = "SE\n"}).err, "no such baseline")
+end)
+
+harness.finish()

@@ -1,0 +1,67 @@
+-- Names from files stay text in every output.
+local harness = require "harness"
+local tool = require "tool"
+local test, equal, contains, lacks = harness.test, harness.equal, harness.contains, harness.lacks
+
+local FILE = "a,b:<i>&\"%0A\n::error::\27[2J\255é.txt"
+local NAME = "&lt;/b&gt;&lt;script&gt;&quot;%s%n&#10;::stop&#x9b;&#x202e;"
+local folder = harness.folder {
+  [FILE] = "S#E\n",
+  ["b.tmx"] = tool.room("0,1,0", tool.object(1, "start", "", 1) .. tool.object(2, "exit", NAME, 3)),
+}
+
+local function assert_harmless(text)
+  for _, piece in ipairs {"\27", "\255", "\n::error::", "\n::stop", "\194\155", "\226\128\174"} do
+    lacks(text, piece)
+  end
+end
+
+test("on a terminal", function()
+  for _, command in ipairs {
+    "check", "show a*", "route a*", "route a* 1,1 1,1", "info a*", "show b.tmx", "route b.tmx",
+    "info b.tmx", "check a* --config a*", "info a*x --level x", "check --$(echo a*)",
+  } do
+    local done = tool.run(command, folder)
+    contains(done.out .. done.err, "\\x0a::")
+    assert_harmless(done.out .. done.err)
+  end
+  contains(tool.run("check", folder).out, "a,b:<i>&\"%0A\\x0a::error::\\x1b[2J\\xffé.txt:1:3: ")
+end)
+
+test("in the lines of a map", function()
+  local out = tool.run("check", {["a.txt"] = "// \27]0;title\7\nS#E\n"}).out
+  contains(out, "// \\x1b]0;title\\x07")
+  assert_harmless(out)
+end)
+
+test("in JSON", function()
+  local levels = tool.json("check", folder).levels
+  equal(levels[1].file, (FILE:gsub("\255", "\\xff")))
+  equal(levels[2].exits[1].name, '</b><script>"%s%n\n::stop\194\155\226\128\174')
+end)
+
+test("in GitHub's annotations", function()
+  local out = tool.run("check --format github", folder).out
+  contains(out, "::error file=a%2Cb%3A<i>&\"%250A\\x0a%3A%3Aerror%3A%3A\\x1b[2J\\xffé.txt,line=1,")
+  contains(out, '"%25s%25n\\x0a::stop')
+  assert_harmless(out)
+end)
+
+test("in XML and HTML", function()
+  local xml = tool.run("check --format junit --report out.html", folder).out
+  for _, markup in ipairs {xml, harness.read(folder .. "/out.html")} do
+    contains(markup, "a,b:&lt;i&gt;&amp;&quot;%0A\\x0a")
+    contains(markup, "&lt;/b&gt;&lt;script&gt;&quot;%s%n")
+    lacks(markup, "<script")
+    lacks(markup, "<i>")
+    assert_harmless(markup)
+  end
+end)
+
+test("in a baseline", function()
+  tool.run("check --baseline known --update-baseline", folder)
+  local report, status = tool.json("check --baseline known", folder)
+  equal({status, report.summary.known}, {0, 2})
+end)
+
+harness.finish()

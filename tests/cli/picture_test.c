@@ -1,0 +1,114 @@
+/* Reads back the pictures of `show --png`. */
+#include <png.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "helpers/test.h"
+
+enum {
+    FLOOR = 0xF6F3EC,
+    WALL = 0x434A57,
+    CUT_OFF = 0xF8D489,
+    STRIPES = 0xE69F00,
+    ROUTE = 0x0072B2,
+    REPAIR = 0xF0E442,
+    LOST_EXIT = 0xD55E00,
+    SPAWN = 0x009E73,
+};
+
+/* Where the map begins, and how far apart the cells of a small one are. */
+enum { LEFT = 48, TOP = 26, CELL = 32 };
+
+typedef struct {
+    png_image image;
+    unsigned char *pixels;
+} picture;
+
+static void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static picture draw(const char *level, const char *config) {
+    write_file(SCRATCH "/level.txt", level);
+    write_file(SCRATCH "/config.ini", config);
+    remove(SCRATCH "/level.png");
+    assert_int_equal(system("cd '" SCRATCH "' && '" TOOL "' show level.txt --png level.png"
+                            " >/dev/null; test $? -lt 2"),
+                     0);
+    picture drawn = {.image.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&drawn.image, SCRATCH "/level.png"));
+    drawn.image.format = PNG_FORMAT_RGB;
+    drawn.pixels = malloc(PNG_IMAGE_SIZE(drawn.image));
+    assert_true(png_image_finish_read(&drawn.image, NULL, drawn.pixels, 0, NULL));
+    return drawn;
+}
+
+static int pixel(const picture *drawn, int x, int y) {
+    const unsigned char *bytes = drawn->pixels + 3 * ((size_t)y * drawn->image.width + x);
+    return bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+}
+
+static bool box_has(const picture *drawn, int left, int top, int width, int height, int colour) {
+    for (int y = top; y < top + height; y++)
+        for (int x = left; x < left + width; x++)
+            if (pixel(drawn, x, y) == colour) return true;
+    return false;
+}
+
+static bool cell_has(const picture *drawn, int x, int y, int colour) {
+    return box_has(drawn, LEFT + x * CELL, TOP + y * CELL, CELL, CELL, colour);
+}
+
+static void each_thing_is_on_its_cell_and_in_the_legend(void **state) {
+    (void)state;
+    static const struct {
+        int x, y, colour;
+    } THINGS[] = {{0, 0, SPAWN},  {1, 0, ROUTE},   {0, 1, FLOOR},   {1, 1, WALL},
+                  {1, 2, REPAIR}, {2, 2, CUT_OFF}, {2, 2, STRIPES}, {4, 2, LOST_EXIT}};
+    const picture drawn = draw("S.E##\n.####\n.#..E\n", "[tiles]\n");
+    const int below = TOP + 3 * CELL;
+    for (size_t i = 0; i < sizeof THINGS / sizeof *THINGS; i++) {
+        assert_true(cell_has(&drawn, THINGS[i].x, THINGS[i].y, THINGS[i].colour));
+        assert_true(box_has(&drawn, 0, below, (int)drawn.image.width,
+                            (int)drawn.image.height - below, THINGS[i].colour));
+    }
+    assert_false(cell_has(&drawn, 0, 1, ROUTE));
+    assert_false(cell_has(&drawn, 0, 2, CUT_OFF));
+    free(drawn.pixels);
+}
+
+static void hexagons_interlock(void **state) {
+    (void)state;
+    const picture rows = draw("#.\n.#\n", "[movement]\nmoves = 6\nstagger = odd-r\n");
+    assert_int_equal(pixel(&rows, LEFT + 16, TOP + 18), WALL);
+    assert_int_equal(pixel(&rows, LEFT + 1, TOP + 1), 0xFFFFFF);
+    assert_int_equal(pixel(&rows, LEFT + 32, TOP + 46), FLOOR);
+    assert_int_equal(pixel(&rows, LEFT + 70, TOP + 46), WALL);
+    const picture columns = draw("#.\n.#\n", "[movement]\nmoves = 6\nstagger = odd-q\n");
+    assert_int_equal(pixel(&columns, LEFT + 46, TOP + 32), FLOOR);
+    assert_int_equal(pixel(&columns, LEFT + 46, TOP + 70), WALL);
+    free(rows.pixels);
+    free(columns.pixels);
+}
+
+static void the_widest_level_has_a_pixel_for_each_cell(void **state) {
+    (void)state;
+    char level[PF_MAX_SIDE + 1] = "";
+    for (int x = 0; x < PF_MAX_SIDE; x++) level[x] = x % 2 ? '#' : '.';
+    const picture drawn = draw(level, "[tiles]\n");
+    assert_int_equal(pixel(&drawn, LEFT + PF_MAX_SIDE - 2, TOP), WALL);
+    assert_int_equal(pixel(&drawn, LEFT + PF_MAX_SIDE - 1, TOP), FLOOR);
+    free(drawn.pixels);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_thing_is_on_its_cell_and_in_the_legend),
+        cmocka_unit_test(hexagons_interlock),
+        cmocka_unit_test(the_widest_level_has_a_pixel_for_each_cell),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
