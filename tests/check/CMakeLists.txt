@@ -1,0 +1,10 @@
+add_library(check_helpers STATIC brute_force.c random_puzzle.c summary.c)
+target_link_libraries(check_helpers PUBLIC test_helpers pathfind_check)
+
+pathfind_suite(rules check_helpers)
+pathfind_suite(property check_helpers)
+pathfind_suite(limits check_helpers)
+if(PATHFIND_EDITORS)
+  pathfind_suite(batch check_helpers)
+  pathfind_suite(docs check_helpers)
+endif()
