@@ -4,8 +4,10 @@
 
 #include "pathfind.h"
 
-/* Whether the corner rule has a say in a step that pf_each_step gave. If so, `sides` become the
- * two spots that it passes between. */
+/* Whether two spots meet corner to corner. If so, `sides` become the two spots between them. */
+bool pf_find_corners(const pf_grid *grid, pf_cell from, pf_cell to, pf_cell sides[2]);
+
+/* The same for a step that pf_each_step gave, if the corner rule has a say in it. */
 bool pf_step_cuts_corners(const pf_grid *grid, pf_cell from, pf_cell to, double cost,
                           pf_cell sides[2]);
 

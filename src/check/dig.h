@@ -8,8 +8,11 @@
 typedef struct {
     pf_puzzle *puzzle;
     const pf_grid *ground;
+    pf_grid *cleared;   /* the ground with every wall open */
     uint32_t *depth;    /* for each spot, the solid spots up to it; PF_ABSENT if there is no way */
     uint32_t *previous; /* the last of those before it */
+    uint32_t *cut_from; /* the spot from which corners were opened to get here, or PF_ABSENT */
+    bool cut_corners;   /* then its ways may have needless cells */
 } pf_dig;
 
 /* Digs through the solid cells of `ground`, but for those that are floor in `spared`, which may be

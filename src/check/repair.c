@@ -20,6 +20,7 @@ typedef struct {
     pf_cell_list to_keys; /* opens the way to every key that is out of reach */
     pf_cell_list walls;   /* every cell that may be tried */
     pf_cell_list trial;
+    bool needs_trimming;  /* the proposals may have needless cells */
     pf_explorer explorer; /* it has a gate on each of `walls` */
 } workshop;
 
@@ -57,6 +58,7 @@ static pf_status dig_all(workshop *shop, dig_manner manner) {
     for (size_t i = 0; i < shop->count && status == PF_OK; i++)
         status = propose(shop, &dig, shop->repairs[i].exit, &shop->proposed[i].cells[manner]);
     if (status == PF_OK && manner == BY_DOORS) status = dig_to_keys(shop, &dig);
+    shop->needs_trimming |= dig.cut_corners;
     pf_dig_free(&dig);
     return status;
 }
@@ -133,13 +135,14 @@ static pf_status refine_all(workshop *shop) {
 /* Each repair first gets a fix that needs no key, which stands if refining is past the limit. */
 static pf_status repair_all(workshop *shop) {
     const bool has_gates = shop->solution->explorer.layout.locks.gate_count > 0;
+    shop->needs_trimming = has_gates || shop->puzzle->body > 1;
     for (dig_manner manner = has_gates ? BY_DOORS : THROUGH_DOORS; manner < MANNER_COUNT; manner++)
         PF_TRY(dig_all(shop, manner));
     for (size_t i = 0; i < shop->count; i++) {
         const pf_cells *cells = shop->proposed[i].cells;
         shop->repairs[i].fix = cells[cells[ROUND_DOORS].items ? ROUND_DOORS : THROUGH_DOORS];
     }
-    if (shop->walls.count == 0 || (!has_gates && shop->puzzle->body == 1)) return PF_OK;
+    if (shop->walls.count == 0 || !shop->needs_trimming) return PF_OK;
     const pf_status status = refine_all(shop);
     return status == PF_PAST_LIMIT ? PF_OK : status;
 }

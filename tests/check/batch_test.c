@@ -18,11 +18,11 @@
 #define OPEN "0,0,0,0,0"
 #define SPLIT "0,0,1,0,0"
 
-#define CONFIG                                                                                     \
+#define TILES                                                                                      \
     "[movement]\norigin = 0\n[tiles]\nsolid = layer=Walls\nspawn = object class=start\n"           \
     "exit = object class=warp \"prop.to={level} {x} {y}\"\n"
-#define QUIET CONFIG "[check]\nunused-selector = off\n"
-#define ENTRIES QUIET "[tiles]\nexit = object class=stairs \"prop.to={level} {entry}\"\n"
+#define CONFIG TILES "[check]\nunused-selector = off\n"
+#define ENTRIES CONFIG "[tiles]\nexit = object class=stairs \"prop.to={level} {entry}\"\n"
 
 #define WEST                                                                                       \
     { .path = "west.tmx", .text = ROOM(OPEN, START(1) WARP(4, "cave 1 0")) }
@@ -102,7 +102,7 @@ static const scene SCENES[] = {
     {CONFIG,
      {WEST, {.path = "cave.txt", .text = "#..E\n"}},
      "west.tmx cave.txt",
-     .summary = "west: 3; cave: - no-spawn"},
+     .summary = "west: 3; cave: 2"},
     {CONFIG,
      {WEST, {.path = "deep/cave.tmx", .text = ROOM(OPEN, WARP(0, "../west.lua 3 0"))}},
      "west.tmx deep/cave.tmx",
@@ -129,23 +129,23 @@ static const scene SCENES[] = {
      {WEST, CAVE("0,0,2,0,0"), EAST},
      "east.tmx",
      .summary = "east: - no-spawn"},
-    {CONFIG "[agent.fish]\nsolid = layer=Walls id=1\n[check]\nunused-selector = off\n",
+    {CONFIG "[agent.fish]\nsolid = layer=Walls id=1\n",
      {WEST, CAVE("0,0,2,0,0"), EAST},
      "east.tmx",
      .summary = "east: 1",
      .agent = "fish"},
     {CONFIG, {WEST, CAVE(OPEN), EAST}, ALL, .summary = "config: unreadable", .agent = "fish"},
 
-    {QUIET, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "A: 0; B: 0 0; C: 0"},
-    {QUIET,
+    {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "A: 0; B: 0 0; C: 0"},
+    {CONFIG,
      {PROJECT("0,1,1,0")},
      "world.ldtk",
-     .summary = "A: 1; B: 0 - exit-unreachable@1,1[1,0]; C: - no-spawn"},
-    {QUIET, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "C: 0", .level = "c"},
-    {QUIET, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "world: unreadable", .level = "D"},
-    {QUIET, {PROJECT("0,0,0,0")}, "+world.ldtk", .summary = "", .level = "D"},
+     .summary = "A: 0; B: 0 - exit-unreachable@1,1[1,0]; C: - no-spawn"},
+    {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "C: 0", .level = "c"},
+    {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "world: unreadable", .level = "D"},
+    {CONFIG, {PROJECT("0,0,0,0")}, "+world.ldtk", .summary = "", .level = "D"},
 
-    {CONFIG "door = object class=dor\n",
+    {TILES "door = object class=dor\n",
      {WEST, CAVE(SPLIT), EAST},
      "west.tmx",
      .summary = "west: 1; config.ini: unused-selector"},

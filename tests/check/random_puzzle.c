@@ -39,6 +39,16 @@ static void number_groups(small_puzzle *puzzle) {
     }
 }
 
+static void add_locks(small_puzzle *puzzle, uint64_t *seed) {
+    static const struct {
+        const char *gaps, *doors, *keys;
+    } STYLES[] = {{"<>", "#", "."}, {"A", "A", "a"}, {"AB<>", "AB", "ab"}, {"ABC>", "ABC", "abc"}};
+    const int style = puzzle->spent && random_percent(seed, 50) ? 1 : random_below(seed, 4);
+    for (int i = random_below(seed, 4); i > 0; i--) divide(puzzle, seed, STYLES[style].gaps);
+    scatter(puzzle, seed, STYLES[style].doors, random_below(seed, 4));
+    scatter(puzzle, seed, STYLES[style].keys, 1 + random_below(seed, MOST_KEYS));
+}
+
 static small_puzzle draft(uint64_t *seed) {
     small_puzzle puzzle = {.width = 3 + random_below(seed, MOST_SIDE - 2)};
     puzzle.height = 1 + random_below(seed, MOST_SIDE - 1);
@@ -46,18 +56,13 @@ static small_puzzle draft(uint64_t *seed) {
     puzzle.movement.corners = (pf_corners)random_below(seed, 3);
     puzzle.movement.size = puzzle.height > 2 && random_percent(seed, 25) ? 2 : 1;
     puzzle.spent = random_percent(seed, 50);
-    const int area = puzzle.width * puzzle.height, colours = random_below(seed, 4);
+    const int area = puzzle.width * puzzle.height;
     memset(puzzle.tiles, '.', (size_t)area);
     scatter(&puzzle, seed, "###~", random_below(seed, area / puzzle.movement.size / 2 + 1));
     if (random_percent(seed, 45)) scatter(&puzzle, seed, "<>^v", 1 + random_below(seed, 5));
     if (random_percent(seed, 20)) scatter(&puzzle, seed, "TTU", 2 + random_below(seed, 3));
-    for (int i = random_below(seed, 4); i > 0; i--)
-        divide(&puzzle, seed, &"CBAAA<>"[colours ? 3 - colours : 5]);
-    if (colours > 0) {
-        scatter(&puzzle, seed, &"CBA"[3 - colours], random_below(seed, 4));
-        scatter(&puzzle, seed, &"cba"[3 - colours], 1 + random_below(seed, MOST_KEYS));
-    }
-    scatter(&puzzle, seed, "E", 1 + random_below(seed, 3));
+    add_locks(&puzzle, seed);
+    scatter(&puzzle, seed, "E", random_percent(seed, 50) ? 1 : 3);
     scatter(&puzzle, seed, "S", random_percent(seed, 60) ? 1 : 3);
     number_groups(&puzzle);
     return puzzle;
