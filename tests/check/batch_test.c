@@ -160,7 +160,7 @@ static const scene SCENES[] = {
     {"",
      {{.path = "a.tmx", .text = ROOM(SPLIT, START(0) START(1) THING("exit", "", 1, ""))}},
      "a.tmx",
-     .summary = "a: 0 unsure@1,0"},
+     .summary = "a: 0 unsure@1,1"},
 };
 
 typedef struct {
