@@ -1,2 +1,28 @@
 set(PATHFIND_LUA lua5.4 CACHE STRING "The pkg-config name of the Lua to build for, such as luajit")
 set(PATHFIND_LUA_INCLUDE_DIR "" CACHE PATH "The folder of lua.h, in place of asking pkg-config")
+
+if(NOT PATHFIND_MODULE)
+  return()
+endif()
+
+if(PATHFIND_LUA_INCLUDE_DIR)
+  set(lua_headers ${PATHFIND_LUA_INCLUDE_DIR})
+else()
+  pkg_check_modules(LUA_HEADERS REQUIRED ${PATHFIND_LUA})
+  set(lua_headers ${LUA_HEADERS_INCLUDE_DIRS})
+endif()
+
+# For a host that links the module in. Neither this nor the module links Lua: the host has it.
+pathfind_library(lua
+  arguments.c cache.c cells.c config.c edits.c field.c handle.c level.c load.c module.c object.c
+  options.c queries.c reader.c reports.c request.c results.c route.c rows.c settings.c sources.c
+  tiled.c)
+target_include_directories(pathfind_lua SYSTEM PRIVATE ${lua_headers})
+target_link_libraries(pathfind_lua PUBLIC pathfind_check)
+target_compile_options(pathfind_lua PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
+
+add_library(pathfind_module MODULE $<TARGET_OBJECTS:pathfind_lua>)
+target_link_libraries(pathfind_module PRIVATE pathfind_check)
+target_link_options(pathfind_module PRIVATE $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>)
+set_target_properties(pathfind_module PROPERTIES
+  OUTPUT_NAME pathfind PREFIX "" LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

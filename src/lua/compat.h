@@ -1,0 +1,44 @@
+/* All that differs between LuaJIT and Lua 5.1, 5.3, 5.4 and 5.5. The rest is written for 5.4. */
+#ifndef PF_LUA_COMPAT_H
+#define PF_LUA_COMPAT_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#if LUA_VERSION_NUM == 501
+
+#define lua_isinteger(L, index) false
+#define lua_rawlen lua_objlen
+#define luaL_len(L, index) ((lua_Integer)lua_objlen(L, index))
+#define lua_getuservalue lua_getfenv /* so a user value is always a table */
+#define lua_setuservalue lua_setfenv
+#define lua_rawgeti(L, index, i) ((lua_rawgeti)(L, index, (int)(i)), lua_type(L, -1))
+#define lua_rawseti(L, index, i) (lua_rawseti)(L, index, (int)(i))
+#define lua_getfield(L, index, key) ((lua_getfield)(L, index, key), lua_type(L, -1))
+
+/* `index` must be positive. */
+#define lua_geti(L, index, i) (lua_pushinteger(L, i), lua_gettable(L, index), lua_type(L, -1))
+
+#elif LUA_VERSION_NUM < 503
+#error "Lua 5.2 is not supported"
+#endif
+
+/* Has the collector do the work that allocating `bytes` would have cost it, unless the host has
+ * stopped it. Plain Lua 5.1 cannot tell us that. */
+static inline void pf_lua_step_collector(lua_State *L, size_t bytes) {
+#ifdef LUA_GCISRUNNING
+    if (lua_gc(L, LUA_GCISRUNNING, 0) != 1) return;
+#endif
+#if LUA_VERSION_NUM >= 505
+    lua_gc(L, LUA_GCSTEP, bytes);
+#else
+    enum { MOST_KIB = INT_MAX / 1024 };
+    lua_gc(L, LUA_GCSTEP, bytes / 1024 < MOST_KIB ? (int)(bytes / 1024) : MOST_KIB);
+#endif
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "lua/handle.h"
+
+#include "lua/arguments.h"
+
+/* Less C memory than this is not worth a step of the collector. */
+enum { LEAST_DEBT = 32 * 1024 };
+
+enum { ANY_HANDLE = ((1 << PF_LUA_KINDS) - 1) & ~PF_A_ROUTE };
+
+const char *pf_lua_kind_name(pf_lua_kind kind) {
+    static const char *const names[] = {"level", "agent", "route", "field", "config", "scratch"};
+    return names[kind];
+}
+
+void *pf_lua_test(const pf_lua_call *call, int index, unsigned kinds) {
+    lua_State *L = call->L;
+    void *userdata = lua_touserdata(L, index);
+    if (!userdata || !lua_getmetatable(L, index)) return NULL;
+    /* A level's metatable is one for its size, whose own metatable is the kind's. */
+    const int depth = 1 + ((kinds & PF_A_LEVEL) && lua_getmetatable(L, -1));
+    const void *metatable = lua_topointer(L, -1);
+    lua_pop(L, depth);
+    for (int kind = 0; kind < PF_LUA_KINDS; kind++)
+        if (metatable == call->module->metatables[kind]) return kinds >> kind & 1 ? userdata : NULL;
+    return NULL;
+}
+
+void *pf_lua_check_self(const pf_lua_call *call, unsigned kinds) {
+    void *userdata = pf_lua_test(call, 1, kinds);
+    if (userdata) return userdata;
+    pf_lua_kind first = PF_LUA_LEVEL;
+    while (!(kinds >> first & 1)) first++;
+    pf_lua_refuse(call, 1, "%s expected, got %s; call methods with a colon",
+                  pf_lua_kind_name(first), luaL_typename(call->L, 1));
+}
+
+/* Only a new handle can add to the C memory that waits on the collector, so debts are paid here. */
+static void pay_debt(const pf_lua_call *call) {
+    const size_t debt = call->module->debt;
+    if (debt < LEAST_DEBT) return;
+    call->module->debt = 0;
+    pf_lua_step_collector(call->L, debt);
+}
+
+pf_lua_handle *pf_lua_new_handle(const pf_lua_call *call, pf_lua_kind kind) {
+    lua_State *L = call->L;
+    pay_debt(call);
+    pf_lua_handle *handle = lua_newuserdata(L, sizeof *handle);
+    handle->object = NULL;
+    lua_rawgeti(L, PF_LUA_STORE, PF_STORE_METATABLES + kind);
+    lua_setmetatable(L, -2);
+    handle->object = pf_lua_object_create(&call->module->allocator, &call->module->root);
+    if (!handle->object) pf_lua_raise_no_memory(L);
+    return handle;
+}
+
+pf_lua_handle *pf_lua_new_mover(const pf_lua_call *call, pf_lua_kind kind, int needs) {
+    lua_State *L = call->L;
+    pf_lua_handle *handle = pf_lua_new_handle(call, kind);
+    lua_createtable(L, PF_ANCHOR_NEEDS, 0);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, PF_ANCHOR_SELF);
+    if (needs) {
+        lua_pushvalue(L, needs);
+        lua_rawseti(L, -2, PF_ANCHOR_NEEDS);
+    }
+    lua_setuservalue(L, -2);
+    return handle;
+}
+
+void pf_lua_close(const pf_lua_call *call, const pf_lua_handle *handle) {
+    if (handle->object) pf_lua_object_close(handle->object, &call->module->root);
+}
+
+static int close_handle(lua_State *L) {
+    const pf_lua_call call = pf_lua_begin(L);
+    pf_lua_close(&call, pf_lua_check_self(&call, ANY_HANDLE));
+    return 0;
+}
+
+static int collect_handle(lua_State *L) {
+    pf_lua_module *module = lua_touserdata(L, lua_upvalueindex(1));
+    if (module->closed) return 0;
+    pf_lua_handle *handle = pf_lua_test(&(pf_lua_call){.L = L, .module = module}, 1, ANY_HANDLE);
+    if (!handle || !handle->object) return 0;
+    pf_lua_object_destroy(&module->allocator, handle->object, &module->root);
+    handle->object = NULL;
+    return 0;
+}
+
+const luaL_Reg pf_lua_handle_metamethods[] = {
+    {"__gc", collect_handle}, {"__close", close_handle}, {NULL, NULL}};
+
+const luaL_Reg pf_lua_closing_methods[] = {{"close", close_handle}, {NULL, NULL}};

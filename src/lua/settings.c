@@ -1,0 +1,197 @@
+#include "lua/settings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lua/arguments.h"
+#include "support/error.h"
+
+#define SQRT2 1.4142135623730951
+
+typedef struct {
+    pf_lua_settings *settings;
+    lua_State *L;
+    const char *section, *key;
+    pf_error *error;
+} table_walk;
+
+/* NULL unless the value is a string with no NUL in it. */
+static const char *plain_string(lua_State *L, int index) {
+    size_t size = 0;
+    const char *string = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &size) : NULL;
+    return string && strlen(string) == size ? string : NULL;
+}
+
+static pf_text *begin_line(const table_walk *walk) {
+    pf_text *lines = &walk->settings->lines;
+    pf_text_add(lines, walk->section, strlen(walk->section) + 1);
+    pf_text_add(lines, walk->key, strlen(walk->key) + 1);
+    walk->settings->count++;
+    return lines;
+}
+
+/* One character is a tile, even if it is punctuation in a file. */
+static void add_string(pf_text *lines, const char *string) {
+    const bool needs_quotes = string[0] && !string[1] && strchr(" \t,;#'\"*!=-", string[0]);
+    if (needs_quotes)
+        pf_text_add(lines, (char[]){'\'', string[0], '\''}, 3);
+    else
+        pf_text_add_string(lines, string);
+}
+
+static void add_integer(pf_text *lines, int64_t integer) {
+    if (integer >= 0 && integer <= 9) /* most are, and formatting costs as much as a short route */
+        pf_text_add(lines, &"0123456789"[integer], 1);
+    else
+        pf_text_format(lines, "%" PRId64, integer);
+}
+
+/* Adds a line for the value on top of the stack. */
+static pf_status add_value(const table_walk *walk) {
+    lua_State *L = walk->L;
+    pf_text *lines = begin_line(walk);
+    const char *string = plain_string(L, -1);
+    int64_t integer = 0;
+    if (string)
+        add_string(lines, string);
+    else if (pf_lua_to_integer(L, -1, &integer))
+        add_integer(lines, integer);
+    else if (lua_type(L, -1) == LUA_TNUMBER && lua_tonumber(L, -1) == SQRT2)
+        pf_text_add_string(lines, "sqrt2");
+    else
+        return pf_fail(walk->error, (pf_place){0},
+                       "'%s' takes text, a whole number or a list of those, not this %s", walk->key,
+                       luaL_typename(L, -1));
+    pf_text_add(lines, "", 1);
+    return lines->status;
+}
+
+static size_t count_keys(lua_State *L) {
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) count++;
+    return count;
+}
+
+/* Adds a line for each item of the list on top of the stack, as a repeated key adds to a list. */
+static pf_status add_list(const table_walk *walk) {
+    lua_State *L = walk->L;
+    const size_t length = lua_rawlen(L, -1);
+    if (count_keys(L) != length)
+        return pf_fail(walk->error, (pf_place){0},
+                       "'%s' is a table but not a list; write a name with a dot as [\"%s.NAME\"]",
+                       walk->key, walk->key);
+    if (length == 0) pf_text_add(begin_line(walk), "", 1);
+    for (size_t i = 1; i <= length; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i);
+        PF_TRY(add_value(walk));
+        lua_pop(L, 1);
+    }
+    return walk->settings->lines.status;
+}
+
+static pf_status add_section(table_walk *walk, int table) {
+    lua_State *L = walk->L;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        walk->key = plain_string(L, -2);
+        if (!walk->key)
+            return pf_fail(walk->error, (pf_place){0}, "settings need names, as in {moves = 8}");
+        PF_TRY(lua_istable(L, -1) ? add_list(walk) : add_value(walk));
+    }
+    return PF_OK;
+}
+
+static pf_status add_sections(table_walk *walk, int table) {
+    lua_State *L = walk->L;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        walk->section = plain_string(L, -2);
+        if (!walk->section || !lua_istable(L, -1))
+            return pf_fail(walk->error, (pf_place){0},
+                           "'%s' is not a section; a config is like {movement = {moves = 8}}",
+                           walk->section ? walk->section : luaL_typename(L, -2));
+        PF_TRY(add_section(walk, lua_gettop(L)));
+    }
+    return PF_OK;
+}
+
+static table_walk begin_walk(pf_lua_settings *settings, lua_State *L, pf_error *error) {
+    pf_text_clear(&settings->lines);
+    settings->count = 0;
+    return (table_walk){.settings = settings, .L = L, .section = "", .error = error};
+}
+
+/* The items of one list keep their order, which is that of their text. */
+static int compare_settings(const void *one, const void *other) {
+    const pf_setting *a = one, *b = other;
+    int order = strcmp(a->section, b->section);
+    if (order == 0) order = strcmp(a->key, b->key);
+    return order != 0 ? order : (a->value > b->value) - (a->value < b->value);
+}
+
+static const char *take_string(const char **next) {
+    const char *string = *next;
+    *next += strlen(string) + 1;
+    return string;
+}
+
+/* The order in which Lua gives a table's keys must not show in any result. */
+static pf_status sort(pf_lua_settings *settings) {
+    PF_TRY(PF_RESERVE(&settings->lines.allocator, settings->sorted, settings->count + 1));
+    const char *next = settings->lines.bytes;
+    for (pf_setting *line = settings->sorted; line < settings->sorted + settings->count; line++) {
+        line->section = take_string(&next);
+        line->key = take_string(&next);
+        line->value = take_string(&next);
+    }
+    qsort(settings->sorted, settings->count, sizeof *settings->sorted, compare_settings);
+    return PF_OK;
+}
+
+pf_status pf_lua_read_section(pf_lua_settings *settings, lua_State *L, int table, pf_error *error) {
+    table_walk walk = begin_walk(settings, L, error);
+    if (table) PF_TRY(add_section(&walk, table));
+    return sort(settings);
+}
+
+typedef struct pf_lua_recent_config recent_config;
+
+static void forget(const pf_lua_settings *settings, recent_config recent) {
+    pf_free(&settings->lines.allocator, recent.lines);
+    pf_config_release(recent.config);
+}
+
+static bool is_for(const recent_config *recent, const pf_text *lines) {
+    return recent->config && pf_block_size(recent->lines) == lines->size &&
+           memcmp(recent->lines, pf_text_string(lines), lines->size) == 0;
+}
+
+static pf_status replace(pf_lua_settings *settings, recent_config *recent, pf_error *error) {
+    const pf_text *lines = &settings->lines;
+    forget(settings, *recent);
+    *recent = (recent_config){.lines = pf_duplicate(&lines->allocator, lines->bytes, lines->size, 1)};
+    if (!recent->lines) return PF_NO_MEMORY;
+    PF_TRY(sort(settings));
+    return pf_config_create(&lines->allocator, settings->sorted, settings->count, &recent->config,
+                            error);
+}
+
+pf_status pf_lua_table_config(pf_lua_settings *settings, lua_State *L, int table,
+                              pf_config **config, pf_error *error) {
+    table_walk walk = begin_walk(settings, L, error);
+    if (table) PF_TRY(add_sections(&walk, table));
+    recent_config *recent = settings->recent;
+    size_t age = 0;
+    while (age < PF_LUA_RECENT_CONFIGS && !is_for(&recent[age], &settings->lines)) age++;
+    if (age == PF_LUA_RECENT_CONFIGS) PF_TRY(replace(settings, &recent[--age], error));
+    const recent_config used = recent[age];
+    memmove(recent + 1, recent, age * sizeof *recent);
+    recent[0] = used;
+    *config = used.config;
+    return PF_OK;
+}
+
+void pf_lua_settings_free(pf_lua_settings *settings) {
+    for (size_t i = 0; i < PF_LUA_RECENT_CONFIGS; i++) forget(settings, settings->recent[i]);
+    pf_free(&settings->lines.allocator, settings->sorted);
+    pf_text_free(&settings->lines);
+}
