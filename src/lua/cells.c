@@ -37,7 +37,8 @@ static size_t list_length(const pf_lua_call *call, pf_lua_value list) {
         pf_lua_refuse(call, list.argument, "%s is over the limit of %d cells", list.name,
                       PF_MAX_LIST);
     if (length == 0 && holds_cells_by_key(L, list.index))
-        pf_lua_refuse(call, list.argument, "%s must be a list, as in { {x = 1, y = 2} }", list.name);
+        pf_lua_refuse(call, list.argument, "%s must be a list, as in { {x = 1, y = 2} }",
+                      list.name);
     return (size_t)length;
 }
 

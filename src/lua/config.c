@@ -17,7 +17,8 @@ static int config_of_table(const pf_lua_call *call) {
     pf_lua_object *made = push_config(call);
     pf_config *config = NULL;
     pf_error error;
-    const pf_status status = pf_lua_table_config(&call->module->settings, call->L, 1, &config, &error);
+    const pf_status status =
+        pf_lua_table_config(&call->module->settings, call->L, 1, &config, &error);
     if (status != PF_OK) pf_lua_refuse_for(call, 1, status, &error);
     made->config = pf_config_retain(config);
     return 1;

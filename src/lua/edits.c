@@ -81,8 +81,10 @@ static int restore_cell(lua_State *L) {
 
 static int change_link(const pf_lua_call *call, int32_t cost, bool oneway) {
     const pf_lua_ends ends = pf_lua_two_cells(call);
-    const pf_cell from = check_on_level(call, ends.start, 2), to = check_on_level(call, ends.goal, 4);
-    if (from.x == to.x && from.y == to.y) pf_lua_refuse(call, 4, "a link joins two different cells");
+    const pf_cell from = check_on_level(call, ends.start, 2),
+                  to = check_on_level(call, ends.goal, 4);
+    if (from.x == to.x && from.y == to.y)
+        pf_lua_refuse(call, 4, "a link joins two different cells");
     const pf_lua_object *self = pf_lua_self(call);
     pf_lua_settle(call, self, pf_level_link(self->level, from, to, cost, oneway));
     return 0;
@@ -129,9 +131,14 @@ static int to_pixel(lua_State *L) {
 }
 
 const luaL_Reg pf_lua_edit_methods[] = {
-    {"get", get},           {"set", set},
-    {"block", block_cell},  {"open", open_cell},
-    {"restore", restore_cell}, {"link", link_cells},
-    {"unlink", unlink_cells},  {"to_cell", to_cell},
-    {"to_pixel", to_pixel}, {NULL, NULL},
+    {"get", get},
+    {"set", set},
+    {"block", block_cell},
+    {"open", open_cell},
+    {"restore", restore_cell},
+    {"link", link_cells},
+    {"unlink", unlink_cells},
+    {"to_cell", to_cell},
+    {"to_pixel", to_pixel},
+    {NULL, NULL},
 };

@@ -85,7 +85,8 @@ static int stale(lua_State *L) {
     pf_lua_reader_begin(&reader, L, push_read_function(L));
     pf_lua_sources *sources = pf_lua_sources_retain(pf_lua_self(&call)->sources);
     bool changed = false;
-    const pf_status status = pf_lua_sources_changed(sources, pf_lua_reader_files(&reader), &changed);
+    const pf_status status =
+        pf_lua_sources_changed(sources, pf_lua_reader_files(&reader), &changed);
     pf_lua_sources_release(sources);
     pf_lua_reader_end(&reader);
     if (status != PF_OK) pf_lua_raise_status(L, status);

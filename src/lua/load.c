@@ -59,7 +59,8 @@ static pf_config *take_config(const pf_lua_call *call, const order *asked) {
         return pf_config_retain(pf_lua_open(call, lua_touserdata(L, index))->config);
     pf_config *config = NULL;
     pf_error error;
-    const pf_status status = pf_lua_table_config(&call->module->settings, L, index, &config, &error);
+    const pf_status status =
+        pf_lua_table_config(&call->module->settings, L, index, &config, &error);
     if (status != PF_OK) pf_lua_refuse_for(call, asked->config.argument, status, &error);
     return pf_config_retain(config);
 }
@@ -96,7 +97,8 @@ static int push_level(const pf_lua_call *call, order *asked) {
     else if (status == PF_OK)
         pf_lua_fill_level(handle, loaded);
     pf_lua_reader_end(&asked->reader);
-    return status == PF_OK ? pf_lua_publish_level(call) : pf_lua_push_failure(call->L, status, &error);
+    return status == PF_OK ? pf_lua_publish_level(call)
+                           : pf_lua_push_failure(call->L, status, &error);
 }
 
 static pf_status build_from_file(const pf_lua_request *request, pf_loader *loader, pf_level **level,
@@ -118,8 +120,8 @@ static int load(lua_State *L) {
 
 static pf_status build_from_text(const pf_lua_request *request, pf_loader *loader, pf_level **level,
                                  pf_error *error) {
-    return pf_parse(loader, request->path, request->content, request->size, &request->options, level,
-                    error);
+    return pf_parse(loader, request->path, request->content, request->size, &request->options,
+                    level, error);
 }
 
 static int parse(lua_State *L) {
@@ -227,7 +229,7 @@ static int cache_stats(lua_State *L) {
 }
 
 const luaL_Reg pf_lua_load_functions[] = {
-    {"load", load},     {"parse", parse},   {"new", new_level},
-    {"route", route},   {"unload", unload}, {"cache_stats", cache_stats},
+    {"load", load},   {"parse", parse},   {"new", new_level},
+    {"route", route}, {"unload", unload}, {"cache_stats", cache_stats},
     {NULL, NULL},
 };

@@ -6,7 +6,8 @@
 #include "support/words.h"
 
 const char *const pf_lua_option_names[PF_OPTION_COUNT] = {
-    "blocked", "avoid", "avoid_cost", "max_cost", "within", "closest", "read", "config", "format", "level", "path", "cost", "oneway",
+    "blocked", "avoid",  "avoid_cost", "max_cost", "within", "closest", "read",
+    "config",  "format", "level",      "path",     "cost",   "oneway",
 };
 
 static _Noreturn void refuse_option(const pf_lua_call *call, const pf_lua_options *options,
@@ -25,12 +26,11 @@ static unsigned option_bit(const pf_lua_call *call, const pf_lua_options *option
     const pf_lua_value key = {lua_gettop(call->L), options->index, "an option's name"};
     const char *name = pf_lua_string(call, key);
     for (int i = 0; i < PF_OPTION_COUNT; i++)
-        if (allowed >> i & 1 && strcmp(name, pf_lua_option_names[i]) == 0)
-            return 1U << i;
+        if (allowed >> i & 1 && strcmp(name, pf_lua_option_names[i]) == 0) return 1U << i;
     refuse_option(call, options, allowed, name);
 }
 
-pf_lua_options pf_lua_check_options(const pf_lua_call *call, int index,                                     unsigned allowed) {
+pf_lua_options pf_lua_check_options(const pf_lua_call *call, int index, unsigned allowed) {
     lua_State *L = call->L;
     pf_lua_options options = {index, 0};
     const int type = lua_type(L, index);

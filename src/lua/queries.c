@@ -30,7 +30,8 @@ static int distance(lua_State *L) {
     const pf_lua_object *mover = pf_lua_self(&call);
     double cost = 0;
     const pf_status status = pf_lua_finish(
-        &call, mover, pf_distance(mover->grid, trip.ends.start, trip.ends.goal, trip.options, &cost));
+        &call, mover,
+        pf_distance(mover->grid, trip.ends.start, trip.ends.goal, trip.options, &cost));
     return status == PF_OK ? pf_lua_push_number(L, cost) : pf_lua_push_reason(L, status);
 }
 
@@ -50,11 +51,13 @@ static int reachable(lua_State *L) {
     pf_lua_trip trip;
     read_trip(&call, PF_ROUTE_OPTIONS, &trip);
     const pf_lua_object *mover = pf_lua_self(&call);
-    const pf_status status = pf_reachable(mover->grid, trip.ends.start, trip.ends.goal, trip.options);
+    const pf_status status =
+        pf_reachable(mover->grid, trip.ends.start, trip.ends.goal, trip.options);
     return pf_lua_push_boolean(L, pf_lua_finish(&call, mover, status) == PF_OK);
 }
 
-static pf_status find_nearest(const pf_lua_object *mover, const pf_lua_trip *trip, pf_route *route) {
+static pf_status find_nearest(const pf_lua_object *mover, const pf_lua_trip *trip,
+                              pf_route *route) {
     return pf_nearest(mover->grid, trip->ends.start, trip->goals, trip->options, route);
 }
 

@@ -51,7 +51,8 @@ static pf_status read_file(void *context, const pf_allocator *allocator, const c
 }
 
 void pf_lua_reader_begin(pf_lua_reader *reader, lua_State *L, int function) {
-    *reader = (pf_lua_reader){.files = {.read = read_file, .context = reader}, .L = L, .function = function};
+    *reader = (pf_lua_reader){
+        .files = {.read = read_file, .context = reader}, .L = L, .function = function};
     if (!function) return;
     lua_pushlightuserdata(L, reader);
     lua_pushcclosure(L, call_function, 1);

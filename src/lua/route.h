@@ -19,7 +19,8 @@ typedef struct {
     pf_options option_values;
 } pf_lua_trip;
 
-typedef pf_status pf_lua_search(const pf_lua_object *self, const pf_lua_trip *trip, pf_route *route);
+typedef pf_status pf_lua_search(const pf_lua_object *self, const pf_lua_trip *trip,
+                                pf_route *route);
 
 /* Finishes the call. Pushes the route and returns 1, or nil and a reason and returns 2. */
 int pf_lua_push_route(pf_lua_call *call, pf_lua_search *search, const pf_lua_trip *trip);

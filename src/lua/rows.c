@@ -99,7 +99,7 @@ pf_status pf_lua_request_rows(const pf_lua_call *call, pf_lua_request *request, 
         width = PF_MAX(width, length);
         lua_pop(call->L, 1);
     }
-    PF_TRY(pf_check_map_size(width, height, (pf_place){.file = request->path}, error));
+    PF_TRY(pf_check_size(width, height, (pf_place){.file = request->path}, error));
     tile_rows *rows =
         lua_newuserdata(call->L, sizeof *rows + (size_t)(width * height) * sizeof(pf_tile));
     *rows = (tile_rows){(int32_t)width, (int32_t)height};

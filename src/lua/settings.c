@@ -168,7 +168,8 @@ static bool is_for(const recent_config *recent, const pf_text *lines) {
 static pf_status replace(pf_lua_settings *settings, recent_config *recent, pf_error *error) {
     const pf_text *lines = &settings->lines;
     forget(settings, *recent);
-    *recent = (recent_config){.lines = pf_duplicate(&lines->allocator, lines->bytes, lines->size, 1)};
+    *recent =
+        (recent_config){.lines = pf_duplicate(&lines->allocator, lines->bytes, lines->size, 1)};
     if (!recent->lines) return PF_NO_MEMORY;
     PF_TRY(sort(settings));
     return pf_config_create(&lines->allocator, settings->sorted, settings->count, &recent->config,

@@ -68,7 +68,8 @@ static pf_status copy_sti_row(const copier *copy, json_t **json) {
     const int row = lua_gettop(L);
     const int64_t length = highest_index(L);
     if (length > PF_MAX_SIDE)
-        return pf_fail(copy->error, copy->place, "has a row past the limit of %d tiles", PF_MAX_SIDE);
+        return pf_fail(copy->error, copy->place, "has a row past the limit of %d tiles",
+                       PF_MAX_SIDE);
     PF_TRY(made(json_array(), json));
     for (int64_t x = 1; x <= length; x++) {
         if (lua_rawgeti(L, row, x) == LUA_TTABLE) {
@@ -138,7 +139,8 @@ static pf_status copy_value(const copier *copy, position at, json_t **json) {
     if (lua_istable(L, -1)) return copy_table(copy, at, json);
     if (lua_isboolean(L, -1)) return made(json_boolean(lua_toboolean(L, -1)), json);
     if (lua_type(L, -1) == LUA_TNUMBER)
-        return made(isfinite(lua_tonumber(L, -1)) ? json_real(lua_tonumber(L, -1)) : json_null(), json);
+        return made(isfinite(lua_tonumber(L, -1)) ? json_real(lua_tonumber(L, -1)) : json_null(),
+                    json);
     if (lua_type(L, -1) != LUA_TSTRING) return PF_OK;
     size_t size = 0;
     const char *text = lua_tolstring(L, -1, &size);
@@ -158,7 +160,8 @@ static pf_status build_from_map(const pf_lua_request *request, pf_loader *loader
     pf_map *map = NULL;
     if (status == PF_OK) status = pf_read_tiled_json(loader, request->path, root, &map, error);
     json_decref(root);
-    if (status == PF_OK) status = pf_level_from_map(map, request->options.config, NULL, 0, level, error);
+    if (status == PF_OK)
+        status = pf_level_from_map(map, request->options.config, NULL, 0, level, error);
     pf_map_release(map);
     return status;
 }

@@ -1,0 +1,389 @@
+---@meta pathfind
+--- Annotations for the Lua language server. Nothing loads this file; docs/lua.md is the reference.
+
+---@alias pathfind.Cell {x: integer, y: integer}|integer[]
+---@alias pathfind.Point {x: integer, y: integer}
+---@alias pathfind.Marker {x: integer, y: integer, name: string}
+---@alias pathfind.Tile integer|string An ID, or one character.
+---@alias pathfind.Reason "out_of_bounds"|"start_blocked"|"goal_blocked"|"unreachable"|"too_far"
+---@alias pathfind.Format "auto"|"characters"|"numbers"|"maze"|"movingai"|"tmx"|"tmj"|"ldtk"
+---@alias pathfind.Section table<string, pathfind.Tile|pathfind.Tile[]> Keys as in config.ini.
+---@alias pathfind.ConfigTable table<string, pathfind.Section>
+
+---@class pathfind.Config
+
+---@class pathfind.ReadOptions
+---@field read? fun(path: string): string?, any Gives a file's bytes, or nil if there is none.
+
+---@class pathfind.LoadOptions: pathfind.ReadOptions
+---@field config? string|pathfind.Config|pathfind.ConfigTable
+---@field format? pathfind.Format
+---@field level? string One level of an LDtk project.
+
+---@class pathfind.ParseOptions: pathfind.LoadOptions
+---@field path? string Names the text in messages; its tilesets are found from here.
+
+---@class pathfind.NewOptions: pathfind.ReadOptions
+---@field config? string|pathfind.Config|pathfind.ConfigTable
+---@field path? string Names the table in messages; its tilesets are found from here.
+
+---@class pathfind.RangeOptions
+---@field blocked? pathfind.Cell[] Solid for this query, but for its own start and goals.
+---@field avoid? pathfind.Cell[] Dearer by `avoid_cost`.
+---@field avoid_cost? integer Default 10.
+---@field max_cost? number A goal not reached within this is "too_far".
+
+---@class pathfind.FieldOptions: pathfind.RangeOptions
+---@field within? integer Stop this many moves from the goal, which may be solid.
+
+---@class pathfind.RouteOptions: pathfind.FieldOptions
+---@field closest? boolean If the goal cannot be reached, go as near as possible.
+
+---@class pathfind.FileRouteOptions: pathfind.LoadOptions, pathfind.RouteOptions
+
+---@class pathfind.LinkOptions
+---@field cost? integer Default 1.
+---@field oneway? boolean
+
+---@class pathfind.Finding
+---@field rule string
+---@field severity "error"|"warning"
+---@field message string
+---@field fix pathfind.Point[] Solid cells to open.
+---@field x? integer
+---@field y? integer
+---@field agent? string
+---@field line? integer
+---@field column? integer
+---@field layer? string
+---@field object? string
+---@field object_id? string
+
+---@class pathfind.CacheStats
+---@field levels integer
+---@field bytes integer
+---@field hits integer
+---@field misses integer
+
+---@class pathfind
+---@field version string
+local pathfind = {}
+
+--- A new, unedited level, as its files now stand. Loading it again parses nothing.
+---@param path string
+---@param opts? pathfind.LoadOptions
+---@return pathfind.Level?
+---@return string? message
+function pathfind.load(path, opts) end
+
+--- A level from the text of a level file.
+---@param text string
+---@param opts? pathfind.ParseOptions
+---@return pathfind.Level?
+---@return string? message
+function pathfind.parse(text, opts) end
+
+--- A level from `rows[y][x]`, from a list of strings, or from a Tiled Lua export or STI map.
+---@param rows pathfind.Tile[][]|string[]|table
+---@param opts? pathfind.NewOptions
+---@return pathfind.Level?
+---@return string? message
+function pathfind.new(rows, opts) end
+
+--- A config from a file, or from a table that mirrors one.
+---@param config string|pathfind.ConfigTable
+---@param opts? pathfind.ReadOptions
+---@return pathfind.Config?
+---@return string? message
+function pathfind.config(config, opts) end
+
+--- A config from the text of a config.ini.
+---@param text string
+---@return pathfind.Config?
+---@return string? message
+function pathfind.parse_config(text) end
+
+--- `load` and `route` in one call.
+---@param path string
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param opts? pathfind.FileRouteOptions
+---@return pathfind.Route?
+---@return pathfind.Reason|string|nil
+function pathfind.route(path, x1, y1, x2, y2, opts) end
+
+--- Forgets one cached file, or all.
+---@param path? string
+function pathfind.unload(path) end
+
+---@return pathfind.CacheStats
+function pathfind.cache_stats() end
+
+--- An agent, or a level standing for its default agent.
+---@class pathfind.Mover
+local Mover = {}
+
+--- A cheapest route.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param opts? pathfind.RouteOptions
+---@return pathfind.Route?
+---@return pathfind.Reason?
+function Mover:route(x1, y1, x2, y2, opts) end
+
+--- The cost of that route. Makes no garbage.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param opts? pathfind.RouteOptions
+---@return number?
+---@return pathfind.Reason?
+function Mover:distance(x1, y1, x2, y2, opts) end
+
+--- The first step of that route, or the start if it has none. Makes no garbage.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param opts? pathfind.RouteOptions
+---@return integer? x
+---@return integer|pathfind.Reason y
+function Mover:step(x1, y1, x2, y2, opts) end
+
+--- Whether there is such a route. Makes no garbage.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param opts? pathfind.RouteOptions
+---@return boolean
+function Mover:reachable(x1, y1, x2, y2, opts) end
+
+---@param x integer
+---@param y integer
+---@return boolean
+function Mover:walkable(x, y) end
+
+--- The route to the cheapest of `cells`, and its index: the lowest on a tie.
+---@param x integer
+---@param y integer
+---@param cells pathfind.Cell[]
+---@param opts? pathfind.RouteOptions
+---@return pathfind.Route?
+---@return integer|pathfind.Reason index
+function Mover:nearest(x, y, cells, opts) end
+
+--- Costs from everywhere to the nearest of `cells`.
+---@param cells pathfind.Cell[]
+---@param opts? pathfind.FieldOptions
+---@return pathfind.Field
+function Mover:field(cells, opts) end
+
+--- Costs from `x, y` to each cell within `budget`.
+---@param x integer
+---@param y integer
+---@param budget number
+---@param opts? pathfind.RangeOptions
+---@return pathfind.Field
+function Mover:range(x, y, budget, opts) end
+
+--- Whether walls on `cells` would leave one of `from_cells` with no way to any of `to_cells`.
+---@param cells pathfind.Cell[]
+---@param from_cells pathfind.Cell[]
+---@param to_cells pathfind.Cell[]
+---@return boolean
+function Mover:would_block(cells, from_cells, to_cells) end
+
+--- Whether the line between two centres touches no opaque cell between them.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@return boolean
+function Mover:visible(x1, y1, x2, y2) end
+
+--- Builds every cache now. Never needed for a right answer.
+function Mover:prepare() end
+
+--- A number that rises with every edit that matters to this mover.
+---@return integer
+function Mover:revision() end
+
+---@class pathfind.Agent: pathfind.Mover
+
+---@class pathfind.Level: pathfind.Mover
+---@field width integer
+---@field height integer
+local Level = {}
+
+--- A tile: by default the topmost.
+---@param x integer
+---@param y integer
+---@param layer? string
+---@return pathfind.Tile?
+---@return "out_of_bounds"?
+function Level:get(x, y, layer) end
+
+--- Changes a tile, and with it the cell's markers. With a layer, nil empties the cell.
+---@param x integer
+---@param y integer
+---@param tile pathfind.Tile?
+---@param layer? string
+function Level:set(x, y, tile, layer) end
+
+--- Makes a cell solid, whatever the rules say.
+---@param x integer
+---@param y integer
+function Level:block(x, y) end
+
+--- Makes a cell floor, whatever the rules say.
+---@param x integer
+---@param y integer
+function Level:open(x, y) end
+
+--- Hands a cell back to the rules.
+---@param x integer
+---@param y integer
+function Level:restore(x, y) end
+
+--- Adds one step between two cells.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param opts? pathfind.LinkOptions
+function Level:link(x1, y1, x2, y2, opts) end
+
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+function Level:unlink(x1, y1, x2, y2) end
+
+---@return pathfind.Marker[]
+function Level:spawns() end
+
+---@return pathfind.Marker[]
+function Level:exits() end
+
+--- The cell that holds a pixel. It may be off the level.
+---@param px number
+---@param py number
+---@return integer x
+---@return integer y
+function Level:to_cell(px, py) end
+
+--- The pixel at a cell's centre.
+---@param x integer
+---@param y integer
+---@return number px
+---@return number py
+function Level:to_pixel(x, y) end
+
+--- A mover with rules of its own, which follows the level's edits.
+---@param agent string|pathfind.Section The NAME of an [agent.NAME], or the rules themselves.
+---@param rules? pathfind.Section Changes to a named agent.
+---@return pathfind.Agent
+function Level:agent(agent, rules) end
+
+--- What `pathfind check` reports of this level alone, as edited.
+---@return boolean ok Whether no finding is an error.
+---@return pathfind.Finding[]
+function Level:validate() end
+
+--- The level as text.
+---@param what? pathfind.Route|pathfind.Field
+---@return string
+function Level:draw(what) end
+
+--- A copy, edits included.
+---@return pathfind.Level
+function Level:clone() end
+
+--- Whether its files have changed since it was loaded.
+---@return boolean
+function Level:stale() end
+
+--- Frees it now, with its agents and fields.
+function Level:close() end
+
+---@class pathfind.Route
+---@field cost number
+---@field partial boolean Whether `closest` stopped short of the goal.
+---@operator len: integer
+local Route = {}
+
+--- The cell after step `i`, where 0 is the start; nil past either end.
+---@param i integer
+---@return integer? x
+---@return integer? y
+function Route:at(i) end
+
+--- Iterates over `i, x, y` from step 1.
+---@return fun(): integer, integer, integer
+function Route:steps() end
+
+--- Every cell, from the start to the end.
+---@return pathfind.Point[]
+function Route:totable() end
+
+--- The start, the turns and the end.
+---@return pathfind.Point[]
+function Route:waypoints() end
+
+--- The corners of an any-angle route.
+---@param radius? number Cells to keep clear of walls, from 0 (the default) to 0.5.
+---@return pathfind.Point[]
+function Route:smooth(radius) end
+
+--- Whether it can still be walked from step `i`.
+---@param i? integer Default 0.
+---@return boolean
+function Route:valid(i) end
+
+--- A cost for each cell. It follows the level's edits.
+---@class pathfind.Field
+local Field = {}
+
+--- Nil where there is no way. Makes no garbage.
+---@param x integer
+---@param y integer
+---@return number?
+function Field:cost(x, y) end
+
+--- The best downhill step: nil on a goal, or where the walker must wait. Makes no garbage.
+---@param x integer
+---@param y integer
+---@param blocked_cells? pathfind.Cell[]
+---@return integer? x
+---@return integer? y
+function Field:next(x, y, blocked_cells) end
+
+--- The route from a cell to its goal or, in a range, from the centre to the cell.
+---@param x integer
+---@param y integer
+---@return pathfind.Route?
+---@return pathfind.Reason?
+function Field:route(x, y) end
+
+--- Iterates over `x, y, cost`, in reading order.
+---@return fun(): integer, integer, number
+function Field:cells() end
+
+--- New goals, in the same memory.
+---@param cells pathfind.Cell[]
+function Field:move(cells) end
+
+--- A field whose `next` leads away from this one's goals.
+---@return pathfind.Field
+function Field:flee() end
+
+--- Frees it now.
+function Field:close() end
+
+return pathfind
