@@ -10,7 +10,8 @@ function(pathfind_lua_suite name)
   add_test(NAME ${folder}/${name}
            COMMAND lua_host ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set(paths ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests/lua ${PROJECT_SOURCE_DIR}/lua)
+  set(paths ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests/lua ${PROJECT_SOURCE_DIR}/lua
+      ${PROJECT_SOURCE_DIR})
   list(TRANSFORM paths APPEND "/?.lua")
   list(JOIN paths "\\;" paths)
   set_tests_properties(${folder}/${name} PROPERTIES
@@ -18,3 +19,27 @@ function(pathfind_lua_suite name)
 endfunction()
 
 pathfind_lua_suite(harness)
+
+if(NOT PATHFIND_MODULE)
+  return()
+endif()
+
+foreach(name annotations cache levels memory misuse npc queries reentry routes)
+  pathfind_lua_suite(${name})
+endforeach()
+pathfind_lua_suite(allocation $<BOOL:${PATHFIND_EDITORS}>)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  pathfind_lua_suite(binary $<TARGET_FILE:pathfind_module>)
+endif()
+
+find_package(Threads REQUIRED)
+pathfind_suite(threads pathfind_lua PkgConfig::LUA_LIBRARY Threads::Threads)
+
+add_executable(example_host ${PROJECT_SOURCE_DIR}/examples/host.c)
+target_link_libraries(example_host PRIVATE pathfind_lua PkgConfig::LUA_LIBRARY)
+
+if(PATHFIND_EDITORS)
+  pathfind_lua_suite(editors)
+  pathfind_lua_suite(examples $<TARGET_FILE:lua_host> $<TARGET_FILE:example_host>)
+endif()

@@ -1,0 +1,107 @@
+local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
+
+local function check_sample(level)
+  local spawn, exit = level:spawns()[1], level:exits()[1]
+  t.equal({ spawn, exit }, { { x = 1, y = 1, name = "spawn" }, { x = 4, y = 1, name = "exit" } })
+  t.values("7", level:distance(spawn.x, spawn.y, exit.x, exit.y))
+end
+
+local function tileset(collides)
+  return ([[<tileset name="land" tilewidth="16" tileheight="8" tilecount="2"><tile id="1">
+    <properties><property name="collides" type="bool" value="%s"/></properties></tile></tileset>]])
+    :format(tostring(collides))
+end
+
+local MAP = [[<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="8">
+  <tileset firstgid="1" source="../land.tsx"/>
+  <layer name="Ground" width="3" height="1"><data encoding="csv">1,2,1</data></layer></map>]]
+local BY_PROPERTY = { tiles = { solid = "prop.collides=true" } }
+
+t.test("a Lua export", function() check_sample(assert(pathfind.new(fixtures.export()))) end)
+
+t.test("a map as STI leaves it: rows of tiles with holes, cycles and functions", function()
+  local map = setmetatable(fixtures.export(), { __index = { draw = print } })
+  map.tiles, map.objects, map.offsetx, map.offsety, map.canvas = {}, {}, 0, 0, io.stdout
+  for _, layer in ipairs(map.layers) do
+    map.layers[layer.name], layer.update, layer.x, layer.y = layer, print, 0, 0
+    for _, object in ipairs(layer.objects or {}) do object.layer = layer end
+    local rows = { {}, {}, {} }
+    for i, gid in ipairs(layer.data or {}) do
+      rows[math.ceil(i / 4)][(i - 1) % 4 + 1] = gid > 0 and { gid = gid, map = map } or nil
+    end
+    layer.data = layer.data and rows
+  end
+  check_sample(assert(pathfind.new(map)))
+end)
+
+t.test("layers, by name", function()
+  local level = pathfind.new(fixtures.export())
+  t.values("2 1 nil", level:get(2, 1), level:get(2, 1, "Ground"), level:get(1, 1, "Walls"))
+  level:set(2, 1, nil, "Walls")
+  level:set(1, 2, 2, "Walls")
+  t.values("true false", level:walkable(2, 1), level:walkable(1, 2))
+  t.raises("no layer of tiles called 'Roof'", level.get, level, 1, 1, "Roof")
+end)
+
+t.test("an item of a list of names is one name, spaces and all", function()
+  local map = fixtures.export()
+  map.layers[1].name = "Ground floor, east"
+  local tiles = { walkable = 1, layers = { "Ground floor, east" } }
+  t.equal(pathfind.new(map, { config = { tiles = tiles } }):walkable(2, 1), true)
+end)
+
+t.test("pixels", function()
+  local level = pathfind.new(fixtures.export())
+  t.values("24 20", level:to_pixel(2, 3))
+  t.values("2 3", level:to_cell(31.5, 16))
+  t.values("0 0", level:to_cell(-0.5, -8))
+end)
+
+t.test("an infinite map keeps the editor's coordinates", function()
+  local map = fixtures.export()
+  map.infinite, map.layers[3] = true, nil
+  for _, layer in ipairs(map.layers) do
+    layer.chunks, layer.data = { { x = -16, y = -32, width = 4, height = 3, data = layer.data } }, nil
+  end
+  local level = assert(pathfind.new(map))
+  t.values("2 -15 -30", level:get(-14, -31), level:step(-15, -31, -12, -31))
+  t.values("-15 -31", level:to_cell(-256, -256))
+end)
+
+t.test("an export's tilesets are found from opts.path, through opts.read", function()
+  local map = fixtures.export()
+  map.tilesets = { { name = "land", firstgid = 1, filename = "../land.tsx" } }
+  local function read(path) return path == "land.tsx" and tileset(true) or nil end
+  check_sample(assert(pathfind.new(map, { path = "maps/a.lua", read = read, config = BY_PROPERTY })))
+  t.contains(select(2, pathfind.new(map, { path = "maps/a.lua" })), "land.tsx")
+end)
+
+t.test("a changed tileset is noticed, on disk and through opts.read", function()
+  local folder = t.folder { ["maps/a.tmx"] = MAP }
+  local function read(path) return t.read(folder .. "/" .. path) end
+  for round = 1, 6 do
+    local collides = round % 2 == 0
+    t.write(folder .. "/land.tsx", tileset(collides))
+    local on_disk = assert(pathfind.load(folder .. "/maps/a.tmx", { config = BY_PROPERTY }))
+    local packed = assert(pathfind.load("maps/a.tmx", { config = BY_PROPERTY, read = read }))
+    t.equal({ on_disk:walkable(2, 1), packed:walkable(2, 1) }, { not collides, not collides })
+  end
+end)
+
+t.test("a table that is no good map gives the cause", function()
+  local function failure(spoil)
+    local map = fixtures.export()
+    spoil(map)
+    local level, message = pathfind.new(map)
+    t.equal(level, nil)
+    return message
+  end
+  t.contains(failure(function(map) map.properties.loop = map.properties end), "limit of 200 deep")
+  t.contains(failure(function(map) map.layers[1].name = "caf\233" end), "UTF-8")
+  t.contains(failure(function(map) map.layers[1].data[12] = nil end), "Ground")
+  t.contains(failure(function(map) map.layers[1].data = { { [2 ^ 40] = {} } } end), "32767")
+  t.contains(failure(function(map) map.layers[1].data = { { {} } } end), "no gid")
+  t.contains(failure(function(map) map.layers[3].objects[1].x = 0 / 0 end), "(table)")
+end)
+
+t.finish()

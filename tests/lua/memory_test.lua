@@ -1,0 +1,126 @@
+local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
+local host = require "host"
+
+if jit then jit.off() end -- compiled traces are allocations too
+
+local MIB = 1024 * 1024
+
+local function settled_memory()
+  fixtures.collect()
+  return host.held()
+end
+
+math.randomseed(3)
+
+t.test("the queries for every frame make no garbage", function()
+  local level = fixtures.level "..... .###. ..... ##### ....."
+  local agent, field = level:agent { moves = 8 }, level:field { { 5, 1 } }
+  local route, crowd = level:route(1, 1, 5, 3), {}
+  for i = 1, 500 do crowd[i] = i % 2 == 0 and { 3, 1 } or { x = i, y = 5 } end
+  local opts = { blocked = crowd, avoid = crowd, avoid_cost = 2, within = 1, max_cost = 50 }
+  local closest = { closest = true }
+  local function frame()
+    for y = 0, 5 do
+      level:step(1, 1, 5, y, opts)
+      level:step(1, 1, 5, y, closest)
+      agent:distance(1, 1, 5, y)
+      agent:distance(1, 1, 5, y, opts)
+      level:reachable(1, 1, 5, y, opts)
+      field:next(1, y, crowd)
+      field:cost(1, y)
+    end
+    field:move(crowd)
+    for i in route:steps() do route:valid(i) end
+  end
+  frame()
+  fixtures.collect()
+  collectgarbage "stop"
+  level:walkable(1, 1)
+  local before = collectgarbage "count"
+  for _ = 1, 50 do frame() end
+  local garbage = collectgarbage "count" - before
+  collectgarbage "restart"
+  t.equal(garbage, 0)
+end)
+
+t.test("a route is one small block", function()
+  local level = pathfind.new(fixtures.rubble(200, 200, 0))
+  level:route(1, 1, 200, 200)
+  collectgarbage "stop"
+  local before = host.held()
+  local route = level:route(1, 1, 200, 200)
+  local bytes = host.held() - before
+  collectgarbage "restart"
+  t.values("398 true", #route, bytes < 256)
+end)
+
+t.test("dropped fields and levels are collected promptly", function()
+  local level = pathfind.new(fixtures.rubble(256, 256, 0))
+  local makers = {
+    function() level:field { { 1, 1 } }:cost(256, 256) end,
+    function() level:clone():block(1, 1) end,
+    function() level:agent { walkable = { 0, math.random(1000) } }:distance(1, 1, 9, 9) end,
+  }
+  for _, make in ipairs(makers) do
+    local before, peak = settled_memory(), 0
+    for _ = 1, 200 do
+      make()
+      peak = math.max(peak, host.held() - before)
+    end
+    assert(peak < 16 * MIB, peak)
+  end
+end)
+
+t.test("close frees at once, and a stopped collector stays stopped", function()
+  local level = pathfind.new(fixtures.rubble(256, 256, 0))
+  level:field { { 1, 1 } }:cost(2, 2)
+  local before, collected = settled_memory(), false
+  collectgarbage "stop"
+  fixtures.on_collection(function() collected = true end)
+  local copy = level:clone()
+  for _ = 1, 40 do copy:field { { 1, 1 } }:cost(2, 2) end
+  copy:close()
+  local kept = host.held() - before
+  collectgarbage "restart"
+  t.equal(kept < MIB / 8, true)
+  if jit or _VERSION ~= "Lua 5.1" then t.equal(collected, false) end
+end)
+
+t.test("memory is flat over a million mixed calls", function()
+  local SIDE, random = 16, math.random
+  local folder, paths = t.folder { ["config.ini"] = "[cache]\nmemory = 64K" }, {}
+  for i = 1, 40 do paths[i] = t.write(folder .. "/" .. i, (("."):rep(SIDE) .. "\n"):rep(SIDE)) end
+  local level = pathfind.load(paths[1])
+  local field, crowd = level:field { { 1, 1 } }, { { 2, 2 }, { 5, 7 } }
+  local often = {
+    function(x, y) level:route(x, y, random(SIDE), random(SIDE)) end,
+    function(x, y) level:step(x, y, y, x, { avoid = crowd, closest = true }) end,
+    function(x, y) level:distance(x, y, 1, 1) end,
+    function(x, y) level:set(x, y, random(5) == 1 and "#" or ".") end,
+    function(x, y) level:visible(x, y, y, x) end,
+    function(x, y) field:next(x, y, crowd) end,
+    function(x, y) pcall(level.route, level, x, y, 1, 1, { blocked = { x, y } }) end,
+  }
+  local seldom = {
+    function(x, y) level:range(x, y, 4):flee() end,
+    function(x, y) field:move { { x, y } } end,
+    function(x) level:agent { size = x % 3 + 1 }:reachable(1, 1, 9, 9) end,
+    function(x, y) pathfind.route(paths[random(#paths)], x, y, 1, 1) end,
+    function() level:draw(field) end,
+    function() level:validate() end,
+    function() level, field = level:clone(), nil end,
+  }
+  local function run(calls)
+    for i = 1, calls do
+      local choices = i % 20 == 0 and seldom or often
+      choices[random(#choices)](random(SIDE), random(SIDE))
+      field = field or level:field { { 1, 1 } }
+    end
+    return settled_memory()
+  end
+  local early = run(100000)
+  local late = run(900000)
+  assert(late - early < MIB / 4, late - early)
+end)
+
+t.finish()

@@ -1,0 +1,113 @@
+local npc, t, fixtures = require "pathfind.npc", require "harness", require "fixtures"
+local make = fixtures.level
+
+-- Plays some seconds in eighths, checking that no two actors ever share a cell.
+local function play(actors, seconds)
+  for _ = 1, seconds * 8 do
+    local taken = {}
+    for _, actor in ipairs(actors) do
+      if actor.update then actor:update(1 / 8) end
+    end
+    for _, actor in ipairs(actors) do
+      local cell = actor.x .. "," .. actor.y
+      assert(not taken[cell], "two actors on " .. cell)
+      taken[cell] = true
+    end
+  end
+end
+
+local function walker(level, x, y, goal_x, goal_y, others)
+  local actor = npc.new(level, x, y, { others = others })
+  if others then others[#others + 1] = actor end
+  actor:go(goal_x, goal_y)
+  return actor
+end
+
+local function place(actor) return ("%g,%g"):format(actor:position()) end
+
+t.test("it walks at its speed, however time is cut up", function()
+  local actor = npc.new(make ".....", 1, 1, { speed = 2 })
+  t.values("idle true nil", actor:update(1), actor:go(5, 1))
+  t.values("walking 1.5,1 2", actor:update(0.25), place(actor), actor.x)
+  t.values("walking 4.5,1", actor:update(1.5), place(actor))
+  t.values("arrived 5,1", actor:update(100), place(actor))
+end)
+
+t.test("dear steps take longer, and a link is a jump", function()
+  local wader, jumper = walker(make ".~", 1, 1, 2, 1), walker(make "T###T", 1, 1, 5, 1)
+  t.values("walking 1.5,1", wader:update(2.5), place(wader))
+  t.values("walking 5,1", jumper:update(0.5), place(jumper))
+end)
+
+t.test("its position may be had in pixels", function()
+  local level = make ".."
+  local actor = walker(level, 1, 1, 2, 1)
+  actor:update(0.5)
+  t.values("1 0.500", actor:position(level))
+end)
+
+t.test("it plans again for a new wall and for a new shortcut", function()
+  local level = make "..... .###. ....."
+  local actor = walker(level, 1, 1, 5, 1)
+  level:block(3, 1)
+  play({ actor }, 1)
+  t.equal(place(actor), "1,2")
+  level:restore(3, 1)
+  t.values("walking arrived", actor:update(6.5), actor:update(0.5))
+end)
+
+t.test("it is stuck until a way opens", function()
+  local level = make ".#."
+  local actor = npc.new(level, 1, 1)
+  t.values("nil unreachable", actor:go(3, 1))
+  t.values("stuck unreachable", actor:update(5), actor.reason)
+  level:open(2, 1)
+  t.values("arrived nil", actor:update(2), actor.reason)
+end)
+
+t.test("two that meet head on pass each other", function()
+  local level, actors = make "...... ......", {}
+  local west, east = walker(level, 1, 1, 6, 1, actors), walker(level, 6, 1, 1, 1, actors)
+  play(actors, 10)
+  t.values("6,1 1,1", place(west), place(east))
+end)
+
+t.test("it waits in a corridor until the way is clear", function()
+  local actors = { { x = 3, y = 1 } }
+  local actor = walker(make ".....", 1, 1, 5, 1, actors)
+  play(actors, 5)
+  t.values("waiting 2,1", actor.state, place(actor))
+  table.remove(actors, 1)
+  t.equal(actor:update(3), "arrived")
+end)
+
+t.test("it takes a long way round once its patience runs out", function()
+  local actors = { { x = 2, y = 1 } }
+  local actor = walker(make("... " .. (".#. "):rep(8) .. "..."), 1, 1, 3, 1, actors)
+  play(actors, 0.5)
+  t.equal(actor.state, "waiting")
+  play(actors, 22)
+  t.values("arrived 3,1", actor.state, place(actor))
+end)
+
+t.test("it keeps to the options of go, and stop lets it finish its step", function()
+  local actor = npc.new(make "....#", 1, 1)
+  actor:go(5, 1, { within = 1 })
+  actor:update(1.5)
+  actor:stop()
+  t.values("idle 3,1", actor:update(9), place(actor))
+  actor:go(5, 1, { within = 1 })
+  t.values("arrived 4,1", actor:update(9), place(actor))
+end)
+
+t.test("mistakes are raised at once", function()
+  local level = make ".."
+  t.raises("unknown option 'sped'", npc.new, level, 1, 1, { sped = 2 })
+  t.raises("speed must be a number", npc.new, level, 1, 1, { speed = "2" })
+  t.raises("x must be a whole number", npc.new, level, 1.5, 1)
+  local actor = npc.new(level, 1, 1)
+  t.raises("whole number", actor.go, actor, 1.5, 1)
+  t.equal(actor:update(1), "idle")
+end)
+
+t.finish()
