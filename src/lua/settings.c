@@ -6,6 +6,7 @@
 
 #include "lua/arguments.h"
 #include "support/error.h"
+#include "support/words.h"
 
 #define SQRT2 1.4142135623730951
 
@@ -31,13 +32,20 @@ static pf_text *begin_line(const table_walk *walk) {
     return lines;
 }
 
-/* One character is a tile, even if it is punctuation in a file. */
-static void add_string(pf_text *lines, const char *string) {
-    const bool needs_quotes = string[0] && !string[1] && strchr(" \t,;#'\"*!=-", string[0]);
-    if (needs_quotes)
-        pf_text_add(lines, (char[]){'\'', string[0], '\''}, 3);
-    else
-        pf_text_add_string(lines, string);
+static bool takes_names(const char *key) {
+    return pf_same_word(key, "layers") || pf_same_word(key, "keys") || pf_same_word(key, "agents");
+}
+
+/* One character is a tile, and an item of a list of names is a name, whatever punctuation it has.
+ * Any other string reads as it would in a file. */
+static void add_string(const table_walk *walk, const char *string, bool is_item) {
+    pf_text *lines = &walk->settings->lines;
+    const bool is_mark = string[0] && !string[1] && strchr(" \t,;#'\"*!=-", string[0]);
+    const char *quote = "";
+    if (is_mark || (is_item && takes_names(walk->key))) quote = strchr(string, '"') ? "'" : "\"";
+    pf_text_add_string(lines, quote);
+    pf_text_add_string(lines, string);
+    pf_text_add_string(lines, quote);
 }
 
 static void add_integer(pf_text *lines, int64_t integer) {
@@ -48,13 +56,13 @@ static void add_integer(pf_text *lines, int64_t integer) {
 }
 
 /* Adds a line for the value on top of the stack. */
-static pf_status add_value(const table_walk *walk) {
+static pf_status add_value(const table_walk *walk, bool is_item) {
     lua_State *L = walk->L;
     pf_text *lines = begin_line(walk);
     const char *string = plain_string(L, -1);
     int64_t integer = 0;
     if (string)
-        add_string(lines, string);
+        add_string(walk, string, is_item);
     else if (pf_lua_to_integer(L, -1, &integer))
         add_integer(lines, integer);
     else if (lua_type(L, -1) == LUA_TNUMBER && lua_tonumber(L, -1) == SQRT2)
@@ -84,7 +92,7 @@ static pf_status add_list(const table_walk *walk) {
     if (length == 0) pf_text_add(begin_line(walk), "", 1);
     for (size_t i = 1; i <= length; i++) {
         lua_rawgeti(L, -1, (lua_Integer)i);
-        PF_TRY(add_value(walk));
+        PF_TRY(add_value(walk, true));
         lua_pop(L, 1);
     }
     return walk->settings->lines.status;
@@ -96,7 +104,7 @@ static pf_status add_section(table_walk *walk, int table) {
         walk->key = plain_string(L, -2);
         if (!walk->key)
             return pf_fail(walk->error, (pf_place){0}, "settings need names, as in {moves = 8}");
-        PF_TRY(lua_istable(L, -1) ? add_list(walk) : add_value(walk));
+        PF_TRY(lua_istable(L, -1) ? add_list(walk) : add_value(walk, false));
     }
     return PF_OK;
 }
