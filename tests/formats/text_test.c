@@ -183,14 +183,15 @@ static void random_grids_come_back_as_written(void **state) {
     static const char *const SEPARATORS[] = {",", ";", " ", "\t", ", ", "  "};
     static const int BOUNDS[] = {2, 10, 13, 1200, 100000};
     uint64_t seed = 1;
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 1000; round++) {
         const char *separator = SEPARATORS[random_below(&seed, PF_COUNT(SEPARATORS))];
         const int bound = BOUNDS[random_below(&seed, PF_COUNT(BOUNDS))];
-        const int width = 7 + random_below(&seed, 30), height = 1 + random_below(&seed, 6);
+        const int width = 7 + random_below(&seed, round % 10 == 0 ? 600 : 40),
+                  height = 1 + random_below(&seed, 6);
         const bool trails = random_percent(&seed, 30);
         pf_text text = {0}, want = {0};
         for (int i = 1; i <= width * height; i++) {
-            const int id = random_below(&seed, bound);
+            const int id = random_below(&seed, bound) - (round % 7 == 0);
             const bool is_last = i % width == 0;
             pf_text_format(&text, "%d%s%s", id, !is_last || trails ? separator : "",
                            is_last ? "\n" : "");

@@ -1,9 +1,7 @@
 /* Making a cell of each character in a map's rows. */
 #include "formats/encoding.h"
+#include "formats/text/alphabet.h"
 #include "formats/text/readers.h"
-
-/* The stack of each ASCII character; PF_EMPTY_STACK for one not yet seen, and for other bytes. */
-typedef uint32_t stack_table[256];
 
 /* It asks for a character's text or emoji look, and takes no room of its own. */
 static bool is_variation_selector(const char *text, size_t size) {
@@ -38,24 +36,12 @@ static pf_status stack_of(const pf_reading *reading, const char *text, size_t si
     return pf_map_add_stack(reading->map, (pf_stack){.tile = tile}, stack, reading->error);
 }
 
-/* The hot loop. Returns how many bytes it took, at one cell each. */
-static size_t copy_known(const stack_table known, const char *text, size_t size, uint32_t *cells) {
-    size_t done = 0;
-#pragma GCC unroll 8
-    for (; done < size; done++) {
-        const uint32_t stack = known[(unsigned char)text[done]];
-        if (stack == PF_EMPTY_STACK) break;
-        cells[done] = stack;
-    }
-    return done;
-}
-
-static pf_status fill_row(const pf_reading *reading, int32_t y, stack_table known) {
+static pf_status fill_row(const pf_reading *reading, int32_t y, pf_alphabet *known) {
     const pf_map *map = reading->map;
     const char *text = pf_row_text(reading, y), *end = text + map->rows[y].size;
     uint32_t *cells = map->cells + (size_t)y * (size_t)map->width;
     for (size_t x = 0;;) {
-        const size_t copied = copy_known(known, text, (size_t)(end - text), cells + x);
+        const size_t copied = pf_alphabet_spell(known, text, (size_t)(end - text), cells + x);
         text += copied;
         x += copied;
         if (text == end) return PF_OK;
@@ -63,7 +49,7 @@ static pf_status fill_row(const pf_reading *reading, int32_t y, stack_table know
         while (text + size < end && pf_continues_character(text[size])) size++;
         if (!is_variation_selector(text, size)) {
             PF_TRY(stack_of(reading, text, size, (pf_cell){(int32_t)x, y}, &cells[x]));
-            if (size == 1) known[(unsigned char)*text] = cells[x];
+            if (size == 1) pf_alphabet_add(known, *text, cells[x]);
             x++;
         }
         text += size;
@@ -89,7 +75,7 @@ pf_status pf_fill_from_characters(const pf_reading *reading) {
         widest.line = map->rows[y].line;
     }
     PF_TRY(pf_map_set_size(map, (int64_t)width, map->height, widest, reading->error));
-    stack_table known = {0};
-    for (int32_t y = 0; y < map->height; y++) PF_TRY(fill_row(reading, y, known));
+    pf_alphabet known = {0};
+    for (int32_t y = 0; y < map->height; y++) PF_TRY(fill_row(reading, y, &known));
     return PF_OK;
 }

@@ -12,11 +12,11 @@ typedef struct {
     const char *empty_cell; /* where the first is, if there is one */
 } gap;
 
-static pf_scanner start(const pf_source *padded, pf_text_row row, pf_error *error) {
-    const char *next = padded->bytes + row.offset;
-    return (pf_scanner){.file = padded->path,
-                        .text = padded->bytes,
-                        .newline = pf_newline_of(padded->bytes, padded->size),
+static pf_scanner start(const pf_source *source, pf_text_row row, pf_error *error) {
+    const char *next = source->bytes + row.offset;
+    return (pf_scanner){.file = source->path,
+                        .text = source->bytes,
+                        .newline = pf_newline_of(source->bytes, source->size),
                         .next = next,
                         .line = row.line,
                         .mark = next,
@@ -24,22 +24,22 @@ static pf_scanner start(const pf_source *padded, pf_text_row row, pf_error *erro
                         .error = error};
 }
 
-pf_scanner pf_scanner_of(const pf_source *padded, pf_error *error) {
+pf_scanner pf_scanner_of(const pf_source *source, pf_error *error) {
     pf_text_row top = {.line = 1, .column = 1};
-    pf_lines lines = pf_lines_of(padded);
+    pf_lines lines = pf_lines_of(source);
     for (pf_line line; pf_next_line(&lines, &line);) {
         const size_t title = pf_is_comment(line) ? line.size : pf_title_size(line);
         if (title > 0)
-            top = (pf_text_row){.offset = (uint32_t)(line.text + title - padded->bytes),
+            top = (pf_text_row){.offset = (uint32_t)(line.text + title - source->bytes),
                                 .line = line.number,
                                 .column = (int)pf_count_characters(line.text, title) + 1};
         if (title + strspn(line.text + title, " \t,;\"") < line.size) break;
     }
-    return start(padded, top, error);
+    return start(source, top, error);
 }
 
-pf_scanner pf_scanner_at(const pf_source *padded, pf_text_row row) {
-    pf_scanner scanner = start(padded, row, NULL);
+pf_scanner pf_scanner_at(const pf_source *source, pf_text_row row) {
+    pf_scanner scanner = start(source, row, NULL);
     scanner.depth = 2; /* the row may run over several lines */
     return scanner;
 }

@@ -1,12 +1,9 @@
 /* Walks a grid of numbers, row by row and number by number. A row is a line, or an inner pair of
- * brackets. */
+ * brackets. The text must be followed by a NUL. */
 #ifndef PF_FORMATS_TEXT_SCANNER_H
 #define PF_FORMATS_TEXT_SCANNER_H
 
 #include "formats/text/lines.h"
-
-/* How many NULs must follow the text, so that a word can be loaded from any place in it. */
-enum { PF_SCANNER_PADDING = 16 };
 
 typedef struct {
     const char *file, *text;
@@ -21,10 +18,10 @@ typedef struct {
 } pf_scanner;
 
 /* Starts below any titles. */
-pf_scanner pf_scanner_of(const pf_source *padded, pf_error *error);
+pf_scanner pf_scanner_of(const pf_source *source, pf_error *error);
 
 /* Starts at a row that an earlier scan has found. */
-pf_scanner pf_scanner_at(const pf_source *padded, pf_text_row row);
+pf_scanner pf_scanner_at(const pf_source *source, pf_text_row row);
 
 /* The row that begins at `next`. */
 pf_text_row pf_scanner_row(pf_scanner *scanner);

@@ -6,7 +6,7 @@
 #include "formats/text/readers.h"
 #include "support/words.h"
 
-enum { DECISIVE_LEAD = 2, MOST_LINES_JUDGED = 64, MOST_BYTES_JUDGED = 128 };
+enum { DECISIVE_LEAD = 2, MOST_LINES_JUDGED = 64, MOST_BYTES_JUDGED = 64 };
 
 typedef struct {
     int numbers, words, others; /* a word has two letters running */
@@ -71,19 +71,24 @@ static bool is_title(line_makeup makeup) {
     return makeup.words > 0 && makeup.words >= makeup.numbers && !makeup.begins_with_number;
 }
 
+/* The size of the "map =" or "return" before a pasted array's first bracket, or 0. */
+static size_t declaration_size(pf_line line) {
+    static const char RETURN[] = "return";
+    const char *equals = memchr(line.text, '=', line.size);
+    const bool returns = line.size >= sizeof RETURN && pf_starts_with_word(line.text, RETURN);
+    if (!equals && !returns) return 0;
+    const size_t size = equals ? (size_t)(equals - line.text) + 1 : sizeof RETURN - 1;
+    size_t bracket = size;
+    while (bracket < line.size && line.text[bracket] == ' ') bracket++;
+    const bool opens =
+        bracket < line.size && (line.text[bracket] == '{' || line.text[bracket] == '[');
+    return opens ? size : 0;
+}
+
 size_t pf_title_size(pf_line line) {
     if (line.size == 0 || is_digit(line.text[0])) return 0;
-    const char *equals = memchr(line.text, '=', line.size);
-    if (equals) {
-        const size_t name = (size_t)(equals - line.text);
-        const line_makeup before = makeup_of(line.text, name);
-        const line_makeup after = makeup_of(equals + 1, line.size - name - 1);
-        const bool opens =
-            memchr(equals, '{', line.size - name) || memchr(equals, '[', line.size - name);
-        if (opens && !before.begins_with_number && before.words + before.others > 0 &&
-            after.words + after.others == 0)
-            return name + 1;
-    }
+    const size_t declaration = declaration_size(line);
+    if (declaration > 0) return declaration;
     return is_title(makeup_of(line.text, line.size)) ? line.size : 0;
 }
 
@@ -106,6 +111,15 @@ static void vote(line_votes *votes, line_makeup makeup, bool is_spreadsheet) {
     votes->has_stray |= strays > 0;
 }
 
+/* The start of a long line is enough, as long as no number is cut in two. */
+static size_t judged_size(pf_line line) {
+    size_t size = PF_MIN(line.size, MOST_BYTES_JUDGED);
+    while (size < line.size && (line.text[size - 1] == '-' || line.text[size - 1] == '.') &&
+           is_digit(line.text[size]))
+        size++;
+    return size;
+}
+
 /* The first lines vote, so that a typo in a grid of numbers is reported and does not turn it into a
  * character map. */
 bool pf_looks_like_numbers(const pf_source *source) {
@@ -117,7 +131,7 @@ bool pf_looks_like_numbers(const pf_source *source) {
     for (int judged = 0; judged < MOST_LINES_JUDGED && pf_next_line(&lines, &line);) {
         if (line.size == 0 || pf_is_comment(line)) continue;
         judged++;
-        line.size = pf_trimmed_size(line.text, PF_MIN(line.size, MOST_BYTES_JUDGED));
+        line.size = pf_trimmed_size(line.text, judged_size(line));
         const size_t title = votes.parted + votes.drawn == 0 ? pf_title_size(line) : 0;
         vote(&votes, makeup_of(line.text + title, line.size - title), is_spreadsheet);
         if (abs(votes.parted - votes.drawn) >= DECISIVE_LEAD) break;
