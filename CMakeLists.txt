@@ -6,6 +6,7 @@ option(PATHFIND_MODULE "Build the Lua module" ON)
 option(PATHFIND_TOOL "Build the level tool (needs jansson and libpng)" ${PATHFIND_EDITORS})
 option(PATHFIND_TESTS "Build the tests, examples and benchmark (needs cmocka)" OFF)
 option(PATHFIND_STRICT "Treat the strict type warnings on src/ as errors" OFF)
+option(PATHFIND_FUZZ "Build tests/fuzz with libFuzzer (needs clang and PATHFIND_TESTS)" OFF)
 set(PATHFIND_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -11,6 +11,9 @@ if(PATHFIND_SANITIZE)
   add_compile_options(-fsanitize=${PATHFIND_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${PATHFIND_SANITIZE})
 endif()
+if(PATHFIND_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 function(pathfind_strict target)
   target_compile_options(${target} PRIVATE
