@@ -16,6 +16,7 @@ endfunction()
 add_subdirectory(lua) # first, for pathfind_lua_suite
 add_subdirectory(core)
 add_subdirectory(support)
+add_subdirectory(config)
 add_subdirectory(level)
 add_subdirectory(formats)
 add_subdirectory(cli)

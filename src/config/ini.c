@@ -72,9 +72,9 @@ static void feed_heading(stream *input, slice line, char *buffer, int room) {
 /* A line with no key is fed as an empty one, so that inih still reports its section. */
 static void feed_key(stream *input, slice whole, char *buffer, int room) {
     slice line = trimmed(whole);
-    const char *sign = find_any(line, "=:;#'\"");
+    const char *sign = find_any(line, "=:;#,'\"");
     const bool has_key = sign < line.end && (*sign == '=' || *sign == ':') && sign > line.start &&
-                         sign[-1] != ',' && sign - line.start < room - 3;
+                         sign - line.start < room - 3;
     const bool indented = line.start > whole.start;
     input->line.kind = has_key ? PF_INI_PAIR : indented ? PF_INI_INDENTED : PF_INI_STRAY;
     snprintf(buffer, (size_t)room, "%.*s=\n", has_key ? (int)(sign - line.start) : 0, line.start);

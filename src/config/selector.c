@@ -19,12 +19,16 @@ typedef struct {
     pf_error *error;
 } reader;
 
+static bool is_term_name(const char *word) {
+    for (size_t i = 0; i < PF_COUNT(TERM_NAMES); i++)
+        if (pf_same_word(word, TERM_NAMES[i])) return true;
+    return pf_starts_with_word(word, PROPERTY_PREFIX);
+}
+
 bool pf_is_selector(const pf_value *value) {
     for (size_t i = 0; i < value->count; i++) {
         const char *word = value->words[i].text;
-        if (!word[0] || !word[1]) continue;
-        if (word[0] == '!' || strchr(word, '=') || pf_starts_with_word(word, PROPERTY_PREFIX) ||
-            pf_same_word(word, "object") || pf_same_word(word, "shape"))
+        if (word[0] && word[1] && (word[0] == '!' || strchr(word, '=') || is_term_name(word)))
             return true;
     }
     return false;
@@ -151,14 +155,25 @@ static pf_status read_kind(reader *from, char *name, pf_term *term) {
     return PF_OK;
 }
 
-static pf_status read_term(reader *from, pf_term *term) {
+/* Refuses a word that was never meant as a term. */
+static pf_status check_stray(const reader *from, const char *word) {
     const pf_place place = from->value->place;
-    const char *word = from->value->words[from->word].text;
     if (is_number(word) || pf_tile_of_character(word, strlen(word)) != PF_NO_TILE)
         return pf_fail(from->error, place,
                        "\"%.80s\" is not a term: give plain tiles a line of their own, and put no "
                        "spaces round a term's =",
                        word);
+    if (from->rule->term_count == 1 || strpbrk(word, "=.!") || is_term_name(word)) return PF_OK;
+    return pf_fail(from->error, place,
+                   "\"%.80s\" is not a term, such as \"%s\": quote a value that holds a space, and "
+                   "put no spaces round a term's =",
+                   word, pf_nearest_word(word, TERM_NAMES, PF_COUNT(TERM_NAMES)));
+}
+
+static pf_status read_term(reader *from, pf_term *term) {
+    const pf_place place = from->value->place;
+    const char *word = from->value->words[from->word].text;
+    PF_TRY(check_stray(from, word));
     term->negated = *word == '!';
     word += term->negated;
     const size_t name_size = strcspn(word, "=");

@@ -36,7 +36,7 @@ static pf_status add_links(const pf_level *level, pf_agent *agent, pf_grid *grid
     if (!agent->book->gives[PF_ROLE_PORTAL]) return PF_OK;
     const pf_marker_set *markers = NULL;
     PF_TRY(pf_agent_markers(level, agent, &markers, error));
-    if (markers->link_count + edits->link_count > PF_MAX_LIST)
+    if (pf_grid_reserve(grid, markers->link_count) == PF_BAD_ARGUMENT)
         return pf_fail(error, (pf_place){.file = edits->map->file},
                        "portals and links are over the limit of %d together", PF_MAX_LIST);
     for (size_t i = 0; i < markers->link_count; i++)

@@ -8,13 +8,6 @@ static pf_content content_at(const pf_level *level, pf_cell cell) {
     return pf_edits_row(&level->version->edits, cell.y)[cell.x];
 }
 
-static pf_status reserve_links(const pf_level *level, const pf_agent *agent, size_t portal_links,
-                               size_t new_links) {
-    if (level->version->edits.link_count + portal_links + new_links > PF_MAX_LIST)
-        return PF_BAD_ARGUMENT;
-    return pf_grid_reserve(agent->grid, new_links);
-}
-
 /* ---- Cells ---- */
 
 typedef struct {
@@ -49,7 +42,11 @@ static pf_status prepare_portals(const cell_edit *edit, pf_agent *agent) {
         pf_marker_set_create(pf_agent_view(edit->level, agent), &agent->next_markers, NULL);
     *content = edit->before;
     PF_TRY(status);
-    return reserve_links(edit->level, agent, 0, agent->next_markers->link_count);
+    size_t new_links = 0;
+    for (size_t i = 0; i < agent->next_markers->link_count; i++)
+        new_links += !pf_portals_join(markers, agent->next_markers->links[i]);
+    /* Each user's link that comes back is one more. */
+    return pf_grid_reserve(agent->grid, new_links + PF_MIN(markers->link_count, edit->level->version->edits.link_count));
 }
 
 static pf_status prepare_agent(const cell_edit *edit, pf_agent *agent) {
@@ -165,14 +162,10 @@ static pf_status portals_of(pf_level *level, pf_agent *agent, const pf_marker_se
 
 static pf_status prepare_links(pf_level *level, const pf_pair *pairs, size_t count, int32_t cost) {
     PF_TRY(pf_level_own_version(level));
-    size_t new_links = 0;
-    for (size_t i = 0; i < count; i++)
-        new_links += cost > 0 && pf_edits_link_cost(&level->version->edits, pairs[i]) == 0;
     for (size_t i = 0; i < level->agent_count; i++) {
         const pf_marker_set *markers = NULL;
         PF_TRY(portals_of(level, &level->agents[i], &markers));
-        PF_TRY(
-            reserve_links(level, &level->agents[i], markers ? markers->link_count : 0, new_links));
+        PF_TRY(pf_grid_reserve(level->agents[i].grid, cost > 0 ? count : 0));
     }
     return pf_edits_reserve_links(&level->version->edits, pairs, count);
 }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "support/words.h"
-
 /* A tile or an object, as terms see it. */
 typedef struct {
     const pf_layer *layer;
@@ -127,17 +125,20 @@ static pf_tile_facts own_facts(const subject *thing) {
         .name = object->name, .class_name = object->class_name, .properties = object->properties};
 }
 
-static const char *property_value(pf_properties properties, const char *key) {
-    for (size_t i = 0; i < properties.count; i++)
-        if (pf_pattern_matches(key, properties.items[i].key, NULL))
-            return properties.items[i].value;
-    return NULL;
-}
-
+/* Any item of a list may match. The layer's property counts only where the thing has none. */
 static bool has_property(const subject *thing, const pf_term *term, pf_captures *captures) {
-    const char *value = property_value(own_facts(thing).properties, term->property);
-    if (!value) value = property_value(thing->layer->properties, term->property);
-    return value && (!term->pattern || pf_pattern_matches(term->pattern, value, captures));
+    const pf_properties sources[] = {own_facts(thing).properties, thing->layer->properties};
+    bool has_key = false;
+    for (size_t source = 0; source < PF_COUNT(sources) && !has_key; source++) {
+        for (size_t i = 0; i < sources[source].count; i++) {
+            const pf_property property = sources[source].items[i];
+            if (!pf_pattern_matches(term->property, property.key, NULL)) continue;
+            if (!term->pattern || pf_pattern_matches(term->pattern, property.value, captures))
+                return true;
+            has_key = true;
+        }
+    }
+    return false;
 }
 
 static bool has_id(const subject *thing, const pf_rule *rule, const pf_term *term) {

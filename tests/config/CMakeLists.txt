@@ -1,0 +1,3 @@
+pathfind_suite(config pathfind_config)
+pathfind_suite(mistakes pathfind_config)
+pathfind_suite(pattern pathfind_config)
