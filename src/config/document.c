@@ -4,7 +4,7 @@
 
 #include "config/config.h"
 #include "config/ini.h"
-#include "support/os.h"
+#include "support/encoding.h"
 #include "support/words.h"
 
 #define FOREIGN SIZE_MAX
@@ -144,12 +144,11 @@ static pf_status read_line(void *context, const pf_ini_line *line) {
 }
 
 static pf_status require_utf8(const pf_document *document, const char *text, size_t size) {
-    const char *zero = memchr(text, '\0', size);
-    const size_t sound = pf_os_utf8_prefix(text, zero ? (size_t)(zero - text) : size);
+    const size_t sound = pf_text_prefix(text, size);
     if (sound == size) return PF_OK;
     pf_place place = {.file = document->file, .line = 1};
     for (size_t i = 0; i < sound; i++) place.line += text[i] == '\n';
-    return pf_fail(document->error, place, "this is not UTF-8 text; save the file as UTF-8");
+    return pf_fail_encoding(document->error, place);
 }
 
 pf_status pf_document_read(pf_document *document, const char *text, size_t size) {

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/encoding.h"
+
 enum { LONGEST_SECTION = 49 };
 
 typedef struct {
@@ -113,12 +115,9 @@ static int take_key(void *context, const char *section, const char *key, const c
 }
 
 pf_status pf_ini_read(const char *text, size_t size, pf_ini_visitor *visit, void *context) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const size_t mark_size = sizeof byte_order_mark - 1;
     if (size == 0) return PF_OK;
-    stream input = {.rest = {text, text + size}, .visit = visit, .context = context};
-    if (size >= mark_size && memcmp(text, byte_order_mark, mark_size) == 0)
-        input.rest.start += mark_size;
+    const slice all = {text + pf_byte_order_mark_size(text, size), text + size};
+    stream input = {.rest = all, .visit = visit, .context = context};
     /* inih is fed only sound lines, so it can fail only for want of memory. */
     return ini_parse_stream(feed_line, &input, take_key, &input) < 0 ? PF_NO_MEMORY : input.status;
 }

@@ -46,7 +46,8 @@ static pf_status prepare_portals(const cell_edit *edit, pf_agent *agent) {
     for (size_t i = 0; i < agent->next_markers->link_count; i++)
         new_links += !pf_portals_join(markers, agent->next_markers->links[i]);
     /* Each user's link that comes back is one more. */
-    return pf_grid_reserve(agent->grid, new_links + PF_MIN(markers->link_count, edit->level->version->edits.link_count));
+    return pf_grid_reserve(agent->grid, new_links + PF_MIN(markers->link_count,
+                                                           edit->level->version->edits.link_count));
 }
 
 static pf_status prepare_agent(const cell_edit *edit, pf_agent *agent) {

@@ -131,7 +131,8 @@ static void files_are_read_as_people_save_them(void **state) {
     assert_walkable("\xEF\xBB\xBF[tiles]\r\nwalkable = 1\r\n", "1");
     assert_walkable("[tiles]\rwalkable = 1\r", "1");
     assert_walkable("[movement]\nmoves = 8\n  [ Tiles ] ; é\n  spawn = 8\n  WALKABLE = 1\n", "1");
-    assert_walkable("title = Game\n[video\nfull screen\n[files]\nsave = 'x\n[tiles]\nwalkable=1", "1");
+    assert_walkable("title = Game\n[video\nfull screen\n[files]\nsave = 'x\n[tiles]\nwalkable=1",
+                    "1");
 }
 
 static void long_lines_are_read_whole(void **state) {
@@ -178,8 +179,8 @@ static void keys_are_equal_only_for_the_same_meaning(void **state) {
     assert_false(same_key(parse("[tiles]\nwalkable = a"), parse("[tiles]\nwalkable = A")));
     assert_false(same_key(parse("[tiles]\nsolid ="), parse("[tiles]")));
     assert_false(same_key(parse("[agent.a]"), parse("[agent.b]")));
-    assert_false(same_key(parse("[agent.a]\nsize = 2\n[agent.b]"),
-                          parse("[agent.a]\n[agent.b]\nsize = 2")));
+    assert_false(
+        same_key(parse("[agent.a]\nsize = 2\n[agent.b]"), parse("[agent.a]\n[agent.b]\nsize = 2")));
 }
 
 static void parse_everything(const pf_allocator *allocator, void *context) {

@@ -100,20 +100,27 @@ static void bad_selectors(void **state) {
 static void bad_settings(void **state) {
     (void)state;
     static const mistake movement[] = {
-        {"moves = 5", "4, 6 or 8"},     {"moves =", "one value"},
-        {"moves = 4 8", "one value"},   {"corners = nevr", "did you mean \"never\""},
-        {"stagger = odd", "odd-r"},     {"diagonal_cost = 1.4", "sqrt2 or 1"},
-        {"size = 0", "from 1 to 64"},   {"size = 65", "from 1 to 64"},
-        {"origin = 2", "0 or 1"},       {0},
+        {"moves = 5", "4, 6 or 8"},   {"moves =", "one value"},
+        {"moves = 4 8", "one value"}, {"corners = nevr", "did you mean \"never\""},
+        {"stagger = odd", "odd-r"},   {"diagonal_cost = 1.4", "sqrt2 or 1"},
+        {"size = 0", "from 1 to 64"}, {"size = 65", "from 1 to 64"},
+        {"origin = 2", "0 or 1"},     {0},
     };
     static const mistake check[] = {
-        {"no_exit = off", "did you mean \"no-exit\""}, {"trap = warn", "did you mean \"warning\""},
-        {"keys = red", "kept or spent"},               {"agents = bat", "unknown agent \"bat\""},
-        {"start = 12,30", "a level and a cell"},       {"start = town 12", "a level and a cell"},
-        {"start = town", "a level and a cell"},        {0},
+        {"no_exit = off", "did you mean \"no-exit\""},
+        {"trap = warn", "did you mean \"warning\""},
+        {"keys = red", "kept or spent"},
+        {"agents = bat", "unknown agent \"bat\""},
+        {"start = 12,30", "a level and a cell"},
+        {"start = town 12", "a level and a cell"},
+        {"start = town", "a level and a cell"},
+        {0},
     };
     static const mistake cache[] = {
-        {"memory = lots", "256M"}, {"memory = -1", "256M"}, {"memory = 99999999999G", "256M"}, {0},
+        {"memory = lots", "256M"},
+        {"memory = -1", "256M"},
+        {"memory = 99999999999G", "256M"},
+        {0},
     };
     static const mistake clashes[] = {{"moves = 8", "already set"}, {"size = 2", "hexagons"}, {0}};
     assert_each_refused("[movement]", movement, 2);

@@ -54,7 +54,8 @@ static void every_character_survives_the_round_trip(void **state) {
         const size_t size = pf_tile_character(PF_CHARACTER(code), text);
         const bool digit = code >= '0' && code <= '9';
         characters += size > 0;
-        if (size > 0 && pf_tile_of_character(text, size) != (digit ? code - '0' : PF_CHARACTER(code)))
+        if (size > 0 &&
+            pf_tile_of_character(text, size) != (digit ? code - '0' : PF_CHARACTER(code)))
             fail_msg("U+%X", code);
     }
     assert_int_equal(characters, 0x110000 - 0x800);
@@ -63,7 +64,8 @@ static void every_character_survives_the_round_trip(void **state) {
 
 static void what_is_not_one_character_is_no_tile(void **state) {
     (void)state;
-    const char *texts[] = {"", "ab", "\xC3", "\x80", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"};
+    const char *texts[] = {
+        "", "ab", "\xC3", "\x80", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         assert_true(pf_tile_of_character(texts[i], strlen(texts[i])) == PF_NO_TILE);
     char text[5];

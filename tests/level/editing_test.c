@@ -63,7 +63,8 @@ static int make_large_level(void **state) {
     large_level *large = *state = test_calloc(1, sizeof *large);
     pf_tile *tiles = test_calloc(CELLS, sizeof *tiles);
     const pf_allocator allocator = failing_allocator(&large->log);
-    const pf_status status = pf_level_create(&allocator, SIDE, SIDE, tiles, NULL, &large->level, NULL);
+    const pf_status status =
+        pf_level_create(&allocator, SIDE, SIDE, tiles, NULL, &large->level, NULL);
     test_free(tiles);
     return status;
 }

@@ -7,10 +7,12 @@
 #define MAP(attributes, body)                                                                      \
     "<map " attributes " width='4' height='1' tilewidth='8' tileheight='8'>"                       \
     "<tileset firstgid='1' name='ground' tilewidth='8' tileheight='8'>"                            \
-    "<tile id='1' type='water'><properties>" PROPERTY("depth", "2") "</properties></tile>"         \
-    "</tileset><tileset firstgid='11' name='things' tilewidth='8' tileheight='8'>"                 \
-    "<tile id='0'><objectgroup><object width='8' height='8'/></objectgroup></tile>"                \
-    "</tileset>" body "</map>"
+    "<tile id='1' type='water'><properties>" PROPERTY(                                             \
+        "depth",                                                                                   \
+        "2") "</properties></tile>"                                                                \
+             "</tileset><tileset firstgid='11' name='things' tilewidth='8' tileheight='8'>"        \
+             "<tile id='0'><objectgroup><object width='8' height='8'/></objectgroup></tile>"       \
+             "</tileset>" body "</map>"
 #define ROOM(body) MAP("orientation='orthogonal'", body)
 #define PROPERTY(key, value) "<property name='" key "' value='" value "'/>"
 #define LAYER(name, tiles)                                                                         \
@@ -25,13 +27,12 @@ static const char LAYERED[] =
                                     "<property name='high' value='yes'/></properties>" //
          LAYER("Props", "0,0,11,0") LAYER("Roof", "12,0,0,0") "</group>");
 
-static const char FURNISHED[] = ROOM(
-    LAYER("Walls", "0,0,1,0") OBJECTS(
-        "things", BOX("id='1' name='Spawn Point' type='pad' x='0'", PROPERTY("to", "2"))
-                      BOX("id='2' name='Gate' type='warp' x='24'", PROPERTY("dest", "old mine 3 4"))
-                          BOX("id='3' type='RedDoor' x='8'", PROPERTY("colour", "Red"))
-                              BOX("id='4' name='player' x='16'", "")
-                                  BOX("id='5' type='monkey' x='80'", "")));
+static const char FURNISHED[] = ROOM(LAYER("Walls", "0,0,1,0") OBJECTS(
+    "things",
+    BOX("id='1' name='Spawn Point' type='pad' x='0'", PROPERTY("to", "2"))
+        BOX("id='2' name='Gate' type='warp' x='24'", PROPERTY("dest", "old mine 3 4"))
+            BOX("id='3' type='RedDoor' x='8'", PROPERTY("colour", "Red"))
+                BOX("id='4' name='player' x='16'", "") BOX("id='5' type='monkey' x='80'", "")));
 
 static pf_status try_load(const pf_allocator *allocator, const char *text,
                           const pf_load_options *options, pf_level **level, pf_error *error) {
@@ -130,7 +131,8 @@ static void captures_name_markers_and_destinations(void **state) {
 static void a_solid_polyline_blocks_steps_and_no_cell(void **state) {
     (void)state;
     pf_level *level = load(
-        ROOM(OBJECTS("Collisions", "<object x='15' y='0'><polyline points='0,0 0,8'/></object>")), "");
+        ROOM(OBJECTS("Collisions", "<object x='15' y='0'><polyline points='0,0 0,8'/></object>")),
+        "");
     pf_grid *grid = pf_level_grid(level);
     assert_costs(grid, "1111");
     assert_true(distance(grid, 0, 0, 1, 0) == 1 && distance(grid, 1, 0, 2, 0) == -1);
@@ -151,7 +153,8 @@ static void habits_are_told_with_their_doubts(void **state) {
     assert_non_null(strstr(habits.doubts[1].message, "door = object class=RedDoor"));
     pf_level_destroy(level);
 
-    const char *cures[] = {"spawn = object name=player\ndoor = object class=RedDoor", "spawn =\ndoor ="};
+    const char *cures[] = {"spawn = object name=player\ndoor = object class=RedDoor",
+                           "spawn =\ndoor ="};
     for (size_t i = 0; i < PF_COUNT(cures); i++) {
         level = load(FURNISHED, cures[i]);
         assert_ok(pf_level_habits(level, &arena, &habits));
@@ -232,14 +235,15 @@ static void a_tile_is_set_on_its_layer(void **state) {
 
 #define LDTK_LEVEL(name, x, other, side, values)                                                   \
     "{\"identifier\": \"" name "\", \"iid\": \"" name "\", \"worldX\": " x ", \"worldY\": 0,"      \
-    "\"pxWid\": 16, \"pxHei\": 40, \"__neighbours\": [{\"levelIid\": \"" other "\", \"dir\": \""   \
-    side "\"}], \"layerInstances\": [{\"__identifier\": \"Walls\", \"__type\": \"IntGrid\","       \
-    "\"__cWid\": 2, \"__cHei\": 5, \"__gridSize\": 8, \"layerDefUid\": 1, \"intGridCsv\": [" values \
-    "], \"autoLayerTiles\": [{\"px\": [0, 0], \"t\": 1}]}]}"
+    "\"pxWid\": 16, \"pxHei\": 40, \"__neighbours\": [{\"levelIid\": \"" other                     \
+    "\", \"dir\": \"" side                                                                         \
+    "\"}], \"layerInstances\": [{\"__identifier\": \"Walls\", \"__type\": \"IntGrid\","            \
+    "\"__cWid\": 2, \"__cHei\": 5, \"__gridSize\": 8, \"layerDefUid\": 1, \"intGridCsv\": "        \
+    "[" values "], \"autoLayerTiles\": [{\"px\": [0, 0], \"t\": 1}]}]}"
 
 static const char PROJECT[] =
     "{\"jsonVersion\": \"1.5.3\", \"worldLayout\": \"Free\", \"defaultGridSize\": 8,"
-    "\"defs\": {\"tilesets\": [], \"layers\": []}, \"levels\": [" //
+    "\"defs\": {\"tilesets\": [], \"layers\": []}, \"levels\": ["       //
     LDTK_LEVEL("West", "0", "East", "e", "0,0, 0,0, 0,0, 0,1, 0,0") "," //
     LDTK_LEVEL("East", "16", "West", "w", "0,0, 0,0, 2,0, 0,0, 0,0") "]}";
 

@@ -125,15 +125,16 @@ static void edit_at_random(subject *one, uint64_t *seed) {
     if (kind == 0) link_at_random(one, index, seed);
     if (kind == 1 && succeeded(pf_level_override(one->level, cell, override)))
         plan->overrides[index] = override;
-    if (kind > 1 && succeeded(pf_level_set(one->level, cell, NULL, tile))) plan->tiles[index] = tile;
+    if (kind > 1 && succeeded(pf_level_set(one->level, cell, NULL, tile)))
+        plan->tiles[index] = tile;
 }
 
 static void ask_at_random(pf_level *level, uint64_t *seed) {
     const char *name = AGENTS[random_below(seed, PF_COUNT(AGENTS))];
     const size_t setting_count = (size_t)random_below(seed, 2);
     pf_grid *grid = NULL;
-    if (succeeded(pf_level_agent(level, name, &(pf_setting){NULL, "solid", "~"}, setting_count, &grid,
-                                 NULL)))
+    if (succeeded(pf_level_agent(level, name, &(pf_setting){NULL, "solid", "~"}, setting_count,
+                                 &grid, NULL)))
         pf_level_release_agent(level, grid);
     char *drawing = NULL;
     if (succeeded(pf_level_draw(level, NULL, NULL, &drawing))) pf_drawing_free(level, drawing);

@@ -104,8 +104,8 @@ static void hexagonal_exits_join_by_their_true_sides(void **state) {
 
 static void portals_and_one_way_tiles_shape_routes(void **state) {
     (void)state;
-    pf_level *level = sketch("T.........T#U#U>.",
-                             "[tiles]\nportal.a = T\nportal.b = U\noneway.east = >");
+    pf_level *level =
+        sketch("T.........T#U#U>.", "[tiles]\nportal.a = T\nportal.b = U\noneway.east = >");
     pf_grid *grid = pf_level_grid(level);
     assert_true(distance(grid, 1, 0, 10, 0) == 2);
     assert_true(distance(grid, 0, 0, 12, 0) == -1);
@@ -162,7 +162,8 @@ static void bad_tiles_and_sizes_are_refused(void **state) {
     assert_null(level);
 }
 
-static void assert_drawn(pf_level *level, const pf_route *route, pf_field *field, const char *want) {
+static void assert_drawn(pf_level *level, const pf_route *route, pf_field *field,
+                         const char *want) {
     char *drawing = NULL;
     assert_ok(pf_level_draw(level, route, field, &drawing));
     assert_string_equal(drawing, want);

@@ -18,7 +18,8 @@ pf_status try_sketch(const pf_allocator *allocator, const char *rows, pf_config 
     const int32_t width = (int32_t)strcspn(rows, "/");
     int32_t count = 0;
     for (; *rows && count < MOST_CELLS; rows++)
-        if (*rows != '/') tiles[count++] = *rows == '?' ? PF_NO_TILE : pf_tile_of_character(rows, 1);
+        if (*rows != '/')
+            tiles[count++] = *rows == '?' ? PF_NO_TILE : pf_tile_of_character(rows, 1);
     return pf_level_create(allocator, width, count / PF_MAX(width, 1), tiles, config, level, error);
 }
 
@@ -38,7 +39,8 @@ pf_grid *agent_named(pf_level *level, const char *name) {
 
 double distance(pf_grid *grid, int x1, int y1, int x2, int y2) {
     double cost = 0;
-    return pf_distance(grid, (pf_cell){x1, y1}, (pf_cell){x2, y2}, NULL, &cost) == PF_OK ? cost : -1;
+    return pf_distance(grid, (pf_cell){x1, y1}, (pf_cell){x2, y2}, NULL, &cost) == PF_OK ? cost
+                                                                                         : -1;
 }
 
 void assert_costs(const pf_grid *grid, const char *want) {
