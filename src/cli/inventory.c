@@ -1,6 +1,7 @@
 #include "cli/inventory.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "cli/escape.h"
 #include "cli/terms.h"
@@ -125,7 +126,8 @@ static void add_object(inventory *self, const pf_object *object) {
     json_t *rules = rules_matching(self, object->layer, PF_NO_TILE, object);
     json_t *json = find_kind(self, object->layer, selector, rules)->json;
     add_to_count(self, json, "count", 1);
-    if (*object->name) add_to_count(self, member(json, "names"), object->name, 1);
+    if (*object->name && strcmp(object->name, object->class_name) != 0)
+        add_to_count(self, member(json, "names"), object->name, 1);
     for (size_t i = 0; i < object->properties.count; i++) {
         const pf_property *property = &object->properties.items[i];
         add_to_count(self, member(member(json, "properties"), property->key), property->value, 1);

@@ -57,7 +57,8 @@ bool pf_run_start(pf_run *run, const pf_request *request) {
     for (size_t i = 0; i < run->inputs.failure_count; i++) pf_complain_of(&run->inputs.failures[i]);
     if (!load_config(run)) return false;
     check_inputs(run);
-    return pf_run_tally(run).levels > 0 || complain_of_no_levels(request);
+    const pf_tally tally = pf_run_tally(run);
+    return tally.levels + tally.bad_configs > 0 || complain_of_no_levels(request);
 }
 
 void pf_run_free(pf_run *run) {
@@ -83,7 +84,9 @@ pf_tally pf_run_tally(const pf_run *run) {
     pf_tally tally = {.verdict = run->inputs.failure_count > 0 ? PF_TROUBLE : PF_PASSED};
     for (size_t i = 0; i < run->count; i++) {
         const pf_verdict verdict = pf_run_verdict(run, i);
-        const bool is_level = pf_run_subject(run, i) != PF_ABOUT_CONFIG;
+        const pf_subject subject = pf_run_subject(run, i);
+        const bool is_level = subject == PF_ABOUT_LEVEL || subject == PF_ABOUT_UNREADABLE;
+        tally.bad_configs += subject == PF_ABOUT_BAD_CONFIG;
         tally.levels += is_level;
         tally.failing += is_level && verdict != PF_PASSED;
         tally.errors += run->reports[i]->errors;

@@ -20,7 +20,8 @@ typedef struct {
 } pf_run;
 
 typedef struct {
-    size_t levels, failing; /* unreadable files and bad configs count as levels */
+    size_t levels, failing; /* an unreadable file counts as one */
+    size_t bad_configs;
     size_t errors, warnings;
     pf_verdict verdict;
 } pf_tally;

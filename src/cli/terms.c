@@ -48,6 +48,7 @@ static pf_tileset_use tileset_of(const pf_map *map, pf_tile tile) {
 
 pf_tile pf_add_tile_terms(pf_text *selector, const pf_map *map, const pf_layer *layer,
                           pf_tile tile) {
+    pf_add_term(selector, "layer", layer->name);
     const pf_tileset_use use = layer->tileset ? (pf_tileset_use){0} : tileset_of(map, tile);
     const pf_tileset *tileset = layer->tileset ? layer->tileset : use.tileset;
     if (!tileset) return tile;

@@ -15,7 +15,7 @@ const char *pf_tile_text(pf_arena *arena, pf_tile tile);
 /* Adds the tile as a list of tiles would have it. */
 void pf_add_tile(pf_text *list, pf_tile tile);
 
-/* Adds what its tileset says of an editor's tile, and returns the ID that goes with those terms. */
+/* Adds the layer, and what its tileset says of a tile. Returns the ID to go with those terms. */
 pf_tile pf_add_tile_terms(pf_text *selector, const pf_map *map, const pf_layer *layer,
                           pf_tile tile);
 

@@ -3,7 +3,8 @@ local json = require "json"
 local tool = require "tool"
 local test, equal, contains, lacks = harness.test, harness.equal, harness.contains, harness.lacks
 
-local CHECK, UPDATE = "check --baseline known.json ", "check --baseline known.json --update-baseline "
+local CHECK = "check --baseline known.json "
+local UPDATE = CHECK .. "--update-baseline "
 
 -- A folder whose baseline knows all that is wrong in it.
 local function adopt(files)

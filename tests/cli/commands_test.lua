@@ -54,8 +54,8 @@ test("route says why there is none", function()
 end)
 
 test("show shades what is cut off, and marks the repair", function()
-  local report, status = tool.json("show a.txt", level("S.r.RE\n~#####\nv.#..E\n", KEYS))
-  equal({status, report.levels[1].rows}, {1, {"S*k*DE", ":#####", "v.+░░X"}})
+  local report, status = tool.json("show a.txt", level("S.r.RE\n~#####\nv#####\n..#..E\n", KEYS))
+  equal({status, report.levels[1].rows}, {1, {"S*k*DE", ":#####", "v#####", "..+░░X"}})
   equal(report.levels[1].legend["░"], "cut off")
   local out = tool.run("show a.txt", level "S#.E\n").out
   contains(out, "\n1 S+░X\n")

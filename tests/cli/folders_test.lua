@@ -54,7 +54,11 @@ test("a pipe or a dead link is unreadable, and is not waited for", function()
 end)
 
 test("--level picks one level of a project", function()
-  local files = {["a.txt"] = GOOD, ["w.ldtk"] = tool.project {{"Yard", "0,0,0"}, {"Cave", "0,1,0"}}}
+  local files = {
+    ["a.txt"] = GOOD,
+    ["w.ldtk"] = tool.project {{"Yard", "0,2,0"}, {"Cave", "0,1,0"}},
+    ["config.ini"] = "[tiles]\nsolid = layer=Walls id=1\n",
+  }
   local report, status = tool.json("check w.ldtk", files)
   equal({status, tool.column(report.levels, "name")}, {1, {"Yard", "Cave"}})
   equal(checked("--level Yard", files), {0, {"w.ldtk"}})
@@ -63,7 +67,7 @@ test("--level picks one level of a project", function()
 end)
 
 test("the output is the same for any number of jobs", function()
-  local files = {["config.ini"] = "[tiles]\nkey.a = k\nsolid = #\nsolid = layer=Wals\n"}
+  local files = {["config.ini"] = "[tiles]\nkey.a = k\nsolid = '#'\nsolid = layer=Wals\n"}
   local texts = {GOOD, "S#E\n", "..E\n", "1,2\n3\n", "S.E#k\n"}
   for i = 1, 200 do
     files[("%d/%d.txt"):format(i % 7, i)] = ("."):rep(i % 5 == 3 and 0 or i) .. texts[i % 5 + 1]

@@ -38,7 +38,7 @@ test("a map that no rule fits", function()
   equal({status, level.walkable}, {0, json.null})
   equal(tool.column(level.layers, "tiles"),
         {{["1"] = 1, ["2"] = 1, ["3"] = 2, ["5"] = 1}, {["12"] = 2}, {}})
-  equal(level.layers[1].kinds[1].selector, "tileset=grass id=0-2,4")
+  equal(level.layers[1].kinds[1].selector, "layer=Ground tileset=grass id=0-2,4")
   equal(level.layers[3].kinds[2], {selector = "object class=warp", count = 2, rules = {},
                                    names = {North = 1, South = 1}, properties = {to = {cave = 2}}})
   local out = tool.run("info a.tmx", {["a.tmx"] = TOWN}).out
@@ -50,7 +50,7 @@ end)
 test("its selectors can be pasted into a config", function()
   local layers = tool.json("info a.tmx", {["a.tmx"] = TOWN}).levels[1].layers
   local rock, hero, warp = layers[2].kinds[1], layers[3].kinds[1], layers[3].kinds[2]
-  equal(rock.selector, '"tileset=old stone" class=Rock prop.hard=very id=1')
+  equal(rock.selector, '"layer=Top Bits" "tileset=old stone" class=Rock prop.hard=very id=1')
   local files = {["a.tmx"] = TOWN, ["config.ini"] =
     ("[tiles]\nsolid = %s\ncost.2 = %s\nspawn = %s\nexit = %s\n"):format(
       rock.selector, layers[1].kinds[1].selector, hero.selector, warp.selector)}

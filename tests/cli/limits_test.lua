@@ -24,7 +24,7 @@ for _, case in ipairs {
   {"a map that promises too much", "a.tmx",
    tool.room("0", ""):gsub('width="1" height="1"', 'width="30000" height="30000"'), "16777216"},
   {"entities that multiply", "a.tmx", entity_bomb(), "entit"},
-  {"deep JSON", "a.tmj", '{"layers":' .. ("["):rep(100000), "depth"},
+  {"deep JSON", "a.tmj", '{"layers":' .. ("["):rep(100000), "nested"},
 } do
   test("refuses " .. case[1], function()
     local report, status = tool.json("check", {[case[2]] = case[3], ["b.txt"] = "SE\n"}, CAP)
@@ -45,7 +45,8 @@ end)
 test("keeps no level that it has checked", function()
   local level = "S" .. ("."):rep(511) .. ("\n" .. ("."):rep(512)):rep(510) .. "\n.E\n"
   local copies = "for i in $(seq 299); do ln 0.txt $i.txt; done; ulimit -v 65536;"
-  contains(tool.run("check --jobs 1", {["0.txt"] = level}, copies).out, "300 levels checked, 0 failed")
+  local done = tool.run("check --jobs 1", {["0.txt"] = level}, copies)
+  contains(done.out, "300 levels checked, 0 failed")
 end)
 
 test("a page has 500 pictures, and every level", function()

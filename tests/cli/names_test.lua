@@ -19,7 +19,7 @@ end
 test("on a terminal", function()
   for _, command in ipairs {
     "check", "show a*", "route a*", "route a* 1,1 1,1", "info a*", "show b.tmx", "route b.tmx",
-    "info b.tmx", "check a* --config a*", "info a*x --level x", "check --$(echo a*)",
+    "info b.tmx", "check a* --config a*", "info a* --level x", "check --$(echo a*)",
   } do
     local done = tool.run(command, folder)
     contains(done.out .. done.err, "\\x0a::")

@@ -12,7 +12,7 @@ enum {
     STRIPES = 0xE69F00,
     ROUTE = 0x0072B2,
     REPAIR = 0xF0E442,
-    LOST_EXIT = 0xD55E00,
+    FAULT = 0xD55E00,
     SPAWN = 0x009E73,
 };
 
@@ -67,9 +67,9 @@ static void each_thing_is_on_its_cell_and_in_the_legend(void **state) {
     static const struct {
         int x, y, colour;
     } THINGS[] = {{0, 0, SPAWN},  {1, 0, ROUTE},   {0, 1, FLOOR},   {1, 1, WALL},
-                  {1, 2, REPAIR}, {2, 2, CUT_OFF}, {2, 2, STRIPES}, {4, 2, LOST_EXIT}};
-    const picture drawn = draw("S.E##\n.####\n.#..E\n", "[tiles]\n");
-    const int below = TOP + 3 * CELL;
+                  {1, 3, REPAIR}, {2, 3, CUT_OFF}, {2, 3, STRIPES}, {4, 3, FAULT}};
+    const picture drawn = draw("S.E##\n.####\n.####\n.#..E\n", "[tiles]\n");
+    const int below = TOP + 4 * CELL;
     for (size_t i = 0; i < sizeof THINGS / sizeof *THINGS; i++) {
         assert_true(cell_has(&drawn, THINGS[i].x, THINGS[i].y, THINGS[i].colour));
         assert_true(box_has(&drawn, 0, below, (int)drawn.image.width,
@@ -77,6 +77,14 @@ static void each_thing_is_on_its_cell_and_in_the_legend(void **state) {
     }
     assert_false(cell_has(&drawn, 0, 1, ROUTE));
     assert_false(cell_has(&drawn, 0, 2, CUT_OFF));
+    free(drawn.pixels);
+}
+
+static void other_findings_are_ringed(void **state) {
+    (void)state;
+    const picture drawn = draw("E..S..#..k\n", "[tiles]\nkey.gold = k\n");
+    assert_true(cell_has(&drawn, 9, 0, FAULT));
+    assert_false(cell_has(&drawn, 0, 0, FAULT));
     free(drawn.pixels);
 }
 
@@ -107,6 +115,7 @@ static void the_widest_level_has_a_pixel_for_each_cell(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_thing_is_on_its_cell_and_in_the_legend),
+        cmocka_unit_test(other_findings_are_ringed),
         cmocka_unit_test(hexagons_interlock),
         cmocka_unit_test(the_widest_level_has_a_pixel_for_each_cell),
     };

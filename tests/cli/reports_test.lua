@@ -45,7 +45,8 @@ test("the caret stands under its cell", function()
 end)
 
 test("an editor's finding names its layer and object, and guesses are said once", function()
-  local room = tool.room("0,1,0", tool.object(1, "start", "", 1) .. tool.object(7, "exit", "Gate", 3))
+  local things = tool.object(1, "start", "", 1) .. tool.object(7, "exit", "Gate", 3)
+  local room = tool.room("0,1,0", things)
   local out = tool.run("check", {["a.tmx"] = room, ["b.tmx"] = room, ["c.txt"] = "SE\n"}).out
   contains(out, "a.tmx:6:1: error: ")
   contains(out, '\n    layer "Things", object "Gate", ID 7\n')
@@ -109,7 +110,7 @@ test("the page has failing levels first, a picture of each, and needs nothing el
   end
   equal(sections, {"c-shut.txt drawn", "d-ragged.txt", "b-trap.txt drawn", "a-good.txt drawn"})
   for address in page:gmatch ' [hs]r[ec]f?="([^"]*)' do
-    assert(address:find "^#level%-%d$" or address:find "^data:image/png;base64,iVBORw0KGgo", address)
+    assert(address:find "^#level%-%d$" or address:find "^data:image/png;base64,iVBORw0KGgo")
   end
   contains(page, ">cut off</span>")
   contains(done.out, SUMMARY)

@@ -4,8 +4,8 @@ local tool = require "tool"
 -- Waits until the tool has finished `runs` runs, and gives what the last one printed.
 local function await(log, runs)
   for _ = 1, 600 do
-    local printed = {}
-    for run in harness.read(log):gmatch "(.-)Watching for changes" do printed[#printed + 1] = run end
+    local text, printed = harness.read(log), {}
+    for run in text:gmatch "(.-)Watching for changes" do printed[#printed + 1] = run end
     if printed[runs] then return printed[runs] end
     harness.shell "sleep 0.05"
   end

@@ -17,10 +17,12 @@ enum {
     RULER_TOP = 26,
     RULER_LEFT = 48,
     RULER_HEIGHT = 9,
-    RULER_SPACING = 30,
+    RULER_SPACING = 22,
     SMALLEST_RULED_CELL = 10,
     SMALLEST_SHAPED_CELL = 5,
+    SMALLEST_REPAIR = 8,
     SMALLEST_ICON = 11,
+    SMALLEST_FAULT = 16,
     DASH = 5,
     SWATCH = 20,
     LEGEND_HEIGHT = 12,
@@ -85,6 +87,18 @@ static void draw_step(drawing *self, pf_cell one, pf_cell other) {
                   between(from, to, (i + 1.0) / pieces), 1, pf_looks[PF_SYMBOL_PORTAL].colour);
 }
 
+/* What a reader looks for stays easy to find, however small the cells. */
+static double icon_size(const pf_layout *layout, pf_symbol symbol) {
+    const double fitting = layout->size * (layout->stagger == PF_UNSTAGGERED ? 1 : 0.8);
+    switch (symbol) {
+    case PF_SYMBOL_ONEWAY: return fitting;
+    case PF_SYMBOL_REPAIR: return fmax(fitting, SMALLEST_REPAIR);
+    case PF_SYMBOL_LOST_EXIT: return fmax(fitting, SMALLEST_FAULT);
+    case PF_SYMBOL_FINDING: return fmax(1.6 * fitting, 1.4 * SMALLEST_FAULT); /* rings the others */
+    default: return fmax(fitting, SMALLEST_ICON);
+    }
+}
+
 static void draw_map(drawing *self) {
     const pf_scene *scene = self->scene;
     for (pf_cell cell = {0, 0}; cell.y < scene->height; cell.y++)
@@ -94,10 +108,9 @@ static void draw_map(drawing *self) {
             draw_step(self, scene->walks[i].items[step - 1], scene->walks[i].items[step]);
     for (size_t i = 0; i < scene->mark_count; i++) {
         const pf_mark *mark = &scene->marks[i];
-        const double smallest = mark->symbol == PF_SYMBOL_ONEWAY ? 0 : SMALLEST_ICON;
         pf_draw_icon(&self->canvas, mark->symbol, mark->detail,
                      pf_layout_centre(&self->layout, mark->cell),
-                     fmax(self->layout.size, smallest));
+                     icon_size(&self->layout, mark->symbol));
     }
 }
 

@@ -71,8 +71,7 @@ static pf_point locate(const char *point, pf_point corner, double unit) {
     return (pf_point){corner.x + (point[0] - '0') * unit, corner.y + (point[1] - '0') * unit};
 }
 
-void pf_letter(pf_canvas *canvas, const char *text, pf_point centre, double height,
-               pf_rgb colour) {
+void pf_letter(pf_canvas *canvas, const char *text, pf_point centre, double height, pf_rgb colour) {
     const double unit = height / BASELINE;
     pf_point corner = {centre.x - pf_lettering_width(text, height) / 2, centre.y - height / 2};
     for (; *text; corner.x += advance_of(*text++) * unit)

@@ -8,7 +8,6 @@
 double pf_lettering_width(const char *text, double height);
 
 /* `centre` is the middle of the whole text. */
-void pf_letter(pf_canvas *canvas, const char *text, pf_point centre, double height,
-               pf_rgb colour);
+void pf_letter(pf_canvas *canvas, const char *text, pf_point centre, double height, pf_rgb colour);
 
 #endif

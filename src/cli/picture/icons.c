@@ -31,8 +31,7 @@ static void disc(const frame *icon, double radius, pf_rgb colour) {
     pf_stroke(icon->canvas, icon->centre, icon->centre, radius * icon->size, colour);
 }
 
-static void plate(const frame *icon, pf_polygon shape, double radius, pf_paint paint,
-                  pf_rgb edge) {
+static void plate(const frame *icon, pf_polygon shape, double radius, pf_paint paint, pf_rgb edge) {
     const double pixels = radius * icon->size;
     pf_fill_polygon(icon->canvas, shape, icon->centre, pixels, pf_plain(edge));
     pf_fill_polygon(icon->canvas, shape, icon->centre, pixels - 1, paint);
@@ -94,6 +93,13 @@ void pf_draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point cen
     case PF_SYMBOL_SPAWN:
         disc(&icon, 0.48, PF_WHITE);
         disc(&icon, 0.4, colour);
+        break;
+    case PF_SYMBOL_FINDING:
+        disc(&icon, 0.5, PF_WHITE);
+        disc(&icon, 0.45, colour);
+        disc(&icon, 0.33, PF_WHITE);
+        pf_stroke(canvas, at(&icon, 0, -0.16), at(&icon, 0, 0.02), 0.05 * size, INK);
+        pf_stroke(canvas, at(&icon, 0, 0.17), at(&icon, 0, 0.17), 0.05 * size, INK);
         break;
     default: plate(&icon, SQUARE, 0.5, pf_ground_paint(symbol), SWATCH_EDGE); break;
     }

@@ -1,5 +1,7 @@
 #include "cli/picture/scene.h"
 
+#include <string.h>
+
 #include "level/level.h"
 
 static pf_symbol ground_of(const pf_survey *survey, pf_terrain terrain, size_t index) {
@@ -56,6 +58,20 @@ static void add_exits(pf_scene *scene, pf_markers exits, const pf_report *judged
     }
 }
 
+/* An exit that is not reached has a symbol of its own. */
+static void add_findings(pf_scene *scene, const pf_report *report) {
+    for (size_t i = 0; i < report->finding_count; i++) {
+        const pf_finding *finding = &report->findings[i];
+        const pf_cell cell = finding->cell;
+        const bool is_on_map = finding->has_cell && cell.x >= 0 && cell.x < scene->width &&
+                               cell.y >= 0 && cell.y < scene->height;
+        const bool is_shown =
+            !finding->agent &&
+            strcmp(finding->rule, pf_check_rule_name(PF_RULE_EXIT_UNREACHABLE)) == 0;
+        if (is_on_map && !is_shown) add_marks(scene, (pf_cells){&cell, 1}, PF_SYMBOL_FINDING, 0);
+    }
+}
+
 pf_scene pf_scene_create(const pf_survey *survey, const pf_report *report, const char *agent) {
     pf_scene scene = {.grid = survey->grid,
                       .width = pf_level_width(survey->level),
@@ -63,6 +79,7 @@ pf_scene pf_scene_create(const pf_survey *survey, const pf_report *report, const
                       .origin = pf_level_origin(survey->level),
                       .walks = survey->walks,
                       .walk_count = survey->walk_count};
+    if (report) add_findings(&scene, report);
     add_ground(&scene, survey);
     for (size_t i = 0; i < scene.walk_count; i++)
         scene.shows[PF_SYMBOL_ROUTE] |= scene.walks[i].count > 0;

@@ -14,4 +14,5 @@ const pf_look pf_looks[PF_SYMBOL_COUNT] = {
     [PF_SYMBOL_EXIT] = {"exit", "E", "1;38;5;231;48;5;25", 0x0072B2},
     [PF_SYMBOL_LOST_EXIT] = {"exit not reached", "X", "1;38;5;231;48;5;166", 0xD55E00},
     [PF_SYMBOL_SPAWN] = {"spawn", "S", "1;38;5;231;48;5;29", 0x009E73},
+    [PF_SYMBOL_FINDING] = {"other finding", "!", "1;38;5;166", 0xD55E00},
 };

@@ -20,6 +20,7 @@ typedef enum {
     PF_SYMBOL_EXIT,
     PF_SYMBOL_LOST_EXIT,
     PF_SYMBOL_SPAWN,
+    PF_SYMBOL_FINDING,
     PF_SYMBOL_COUNT,
 } pf_symbol;
 

@@ -43,6 +43,12 @@ static void add_glyph(pf_text *text, glyph shown) {
         pf_text_add_string(text, pf_looks[shown.symbol].character);
 }
 
+/* Unlike the scene's own list, this leaves out what is covered up. */
+static void list_symbols(const pf_scene *scene, const glyph *glyphs, bool shown[PF_SYMBOL_COUNT]) {
+    for (size_t i = 0; i < (size_t)scene->width * (size_t)scene->height; i++)
+        shown[glyphs[i].symbol] = true;
+}
+
 void pf_json_add_scene(json_t *object, const pf_scene *scene) {
     glyph *glyphs = flatten(scene);
     pf_text row = {.allocator = pf_tool_memory};
@@ -52,9 +58,11 @@ void pf_json_add_scene(json_t *object, const pf_scene *scene) {
         for (int32_t x = 0; x < scene->width; x++) add_glyph(&row, *next++);
         pf_json_append(rows, json_string(row.bytes));
     }
+    bool shown[PF_SYMBOL_COUNT] = {0};
+    list_symbols(scene, glyphs, shown);
     json_t *legend = pf_json_set(object, "legend", json_object());
     for (size_t i = 0; i < PF_SYMBOL_COUNT; i++)
-        if (scene->shows[i]) pf_json_set_if_any(legend, pf_looks[i].character, pf_looks[i].meaning);
+        if (shown[i]) pf_json_set_if_any(legend, pf_looks[i].character, pf_looks[i].meaning);
     pf_text_free(&row);
     pf_free(&pf_tool_memory, glyphs);
 }
@@ -104,9 +112,11 @@ static void print_row(const sheet *self, int32_t y) {
 }
 
 static void print_legend(const sheet *self) {
+    bool shown[PF_SYMBOL_COUNT] = {0};
+    list_symbols(self->scene, self->glyphs, shown);
     int column = 0;
     for (size_t i = 0; i < PF_SYMBOL_COUNT; i++) {
-        if (!self->scene->shows[i]) continue;
+        if (!shown[i]) continue;
         const bool wraps = column > LEGEND_WIDTH - 20;
         if (column > 0) fputs(wraps ? "\n" : "  ", stdout);
         pf_print(self->request, pf_looks[i].style, "%s", pf_looks[i].character);

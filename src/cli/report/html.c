@@ -26,8 +26,9 @@ static const char HEAD[] =
     "section { display: flex; flex-wrap: wrap; align-items: start; gap: 8px 24px; margin: 16px 0;"
     " padding: 12px 20px; background: #fff; border-radius: 6px; scroll-margin-top: 60px;"
     " border-left: 6px solid var(--tone) }\n"
-    "section > div { flex: 1 1 300px } section > img { max-width: 100% }\n"
-    "ul { padding: 0; list-style: none } li { margin: 10px 0 } b { color: var(--tone) }\n"
+    "section > div { width: 100% } section > img { max-width: 100% } ul { flex: 1 1 260px }\n"
+    "ul { margin: 0; padding: 0; list-style: none } li { margin: 10px 0 } b { color: var(--tone) "
+    "}\n"
     ".failed, .error { --tone: #b84a00 } .warned, .warning { --tone: #8a6100 }\n"
     ".passed { --tone: #0072b2 }\n"
     "</style>\n";
@@ -108,12 +109,12 @@ static void add_section(page *self, size_t index) {
                    result, safe(self, pf_word_level(&self->arena, report)));
     pf_text_format(&self->html, "<p><b>%s</b>", result);
     if (pf_run_subject(self->run, index) == PF_ABOUT_LEVEL) add_facts(self, report);
-    pf_text_add_string(&self->html, "</p>\n<ul>\n");
+    pf_text_add_string(&self->html, "</p></div>\n");
+    add_picture(self, index);
+    pf_text_add_string(&self->html, "<ul>\n");
     for (size_t i = 0; i < report->finding_count; i++)
         add_finding(self, report, &report->findings[i]);
-    pf_text_add_string(&self->html, "</ul></div>\n");
-    add_picture(self, index);
-    pf_text_add_string(&self->html, "</section>\n");
+    pf_text_add_string(&self->html, "</ul></section>\n");
     pf_arena_free(&self->arena);
 }
 

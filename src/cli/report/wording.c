@@ -110,6 +110,8 @@ const char *pf_word_summary(pf_arena *arena, const pf_run *run) {
     pf_text_format(&text, "%zu level%s checked, %zu failed: %zu error%s, %zu warning%s",
                    tally.levels, pf_plural(tally.levels), tally.failing, tally.errors,
                    pf_plural(tally.errors), tally.warnings, pf_plural(tally.warnings));
+    if (tally.bad_configs > 0)
+        pf_text_add_string(&text, "; levels under a bad config were skipped");
     if (run->request->baseline)
         pf_text_format(&text, "; %zu %s the baseline", run->known,
                        run->request->update_baseline ? "written to" : "known from");
