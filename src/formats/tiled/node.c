@@ -146,11 +146,12 @@ pf_status pf_node_fail(const pf_node *node, pf_error *error, const char *pattern
     va_start(arguments, pattern);
     (void)vsnprintf(cause, sizeof cause, pattern, arguments);
     va_end(arguments);
-    for (const pf_node *owner = node; owner; owner = owner->parent) {
-        const char *kind = kind_of_owner(owner);
-        const char *name = pf_node_string(owner, "name"), *id = pf_node_string(owner, "id");
-        if (kind && *name) return pf_fail(error, node->place, "%s \"%s\": %s", kind, name, cause);
-        if (kind && *id) return pf_fail(error, node->place, "%s %s: %s", kind, id, cause);
+    const pf_place place = node->place;
+    for (; node; node = node->parent) {
+        const char *kind = kind_of_owner(node);
+        const char *name = pf_node_string(node, "name"), *id = pf_node_string(node, "id");
+        if (kind && *name) return pf_fail(error, place, "%s \"%s\": %s", kind, name, cause);
+        if (kind && *id) return pf_fail(error, place, "%s %s: %s", kind, id, cause);
     }
-    return pf_fail(error, node->place, "%s", cause);
+    return pf_fail(error, place, "%s", cause);
 }

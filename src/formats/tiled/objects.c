@@ -98,7 +98,7 @@ static pf_status find_template(object_reader *objects, const pf_node *instance, 
     PF_TRY(pf_referred_path(instance, "template", path));
     pf_index *paths = &objects->template_paths;
     uint32_t number = pf_index_find(paths, pf_text_string(path), path->size);
-    if (number != PF_ABSENT) {
+    if (number < paths->count) {
         *described = objects->templates[number];
         return PF_OK;
     }

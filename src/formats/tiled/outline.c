@@ -29,8 +29,8 @@ static box tile_box(const pf_geometry *geometry, const pf_figure *figure) {
     const pf_point size = {figure->size.x != 0 ? figure->size.x : tile->size.x,
                            figure->size.y != 0 ? figure->size.y : tile->size.y};
     pf_point anchor = {geometry->orientation == PF_ISOMETRIC ? 0.5 : 0, 1};
-    if (tile->tileset && tile->tileset->is_aligned) anchor = tile->tileset->alignment;
-    const pf_point offset = tile->tileset ? tile->tileset->tile_offset : (pf_point){0};
+    if (tile->tileset.is_aligned) anchor = tile->tileset.alignment;
+    const pf_point offset = tile->tileset.tile_offset;
     return (box){{offset_along(offset.x, size.x, tile->size.x) - anchor.x * size.x,
                   offset_along(offset.y, size.y, tile->size.y) - anchor.y * size.y},
                  size};

@@ -57,7 +57,7 @@ static pf_status add_members(property_list *list, const pf_node *owner, const ch
         if (!pf_node_is(group, "properties")) continue;
         PF_EACH_CHILD(node, group) {
             if (!pf_node_is(node, "property")) continue;
-            const char *key;
+            const char *key = "";
             PF_TRY(make_key(list->reader, node, outer, &key));
             PF_TRY(add_value(list, node, key));
         }

@@ -36,7 +36,7 @@ pf_status pf_inherit_properties(pf_tiled_reader *reader, const pf_node *owner,
 pf_status pf_referred_path(const pf_node *node, const char *attribute, pf_text *path);
 
 /* Reads the file that `referrer` names, in either syntax; its root must be `tag`. The caller frees
- * the tree, with pf_free_tree. */
+ * the tree, with pf_free_tree. The text of any layer data in it is gone. */
 pf_status pf_read_tree(const pf_tiled_reader *reader, const pf_node *referrer, const char *path,
                        const char *tag, pf_tree **tree);
 void pf_free_tree(void *tree);

@@ -104,14 +104,12 @@ static pf_status fill(pf_tiled_reader *reader, const pf_node *root, pf_tiled_til
 }
 
 static pf_status read_embedded(const pf_tiled_reader *outer, const pf_node *root,
-                               pf_tiled_tileset **tileset) {
-    pf_tileset *facts;
-    PF_TRY(pf_tileset_create(&outer->arena->allocator, &facts));
-    pf_tiled_reader reader = {.arena = &facts->arena, .error = outer->error};
-    *tileset =
-        pf_arena_duplicate(reader.arena, &(pf_tiled_tileset){.facts = facts}, 1, sizeof **tileset);
-    const pf_status status = *tileset ? fill(&reader, root, *tileset) : PF_NO_MEMORY;
-    if (status != PF_OK) pf_tileset_release(facts);
+                               pf_tiled_tileset *tileset) {
+    *tileset = (pf_tiled_tileset){0};
+    PF_TRY(pf_tileset_create(&outer->arena->allocator, &tileset->facts));
+    pf_tiled_reader reader = {.arena = &tileset->facts->arena, .error = outer->error};
+    const pf_status status = fill(&reader, root, tileset);
+    if (status != PF_OK) pf_tileset_release(tileset->facts);
     return status;
 }
 
@@ -119,31 +117,41 @@ static void release(void *tileset) {
     pf_tileset_release(((pf_tiled_tileset *)tileset)->facts);
 }
 
+/* Gives the caller's reference to the loader. */
+static pf_status keep(pf_loader *loader, const char *path, pf_tiled_tileset *tileset) {
+    void *kept = pf_arena_duplicate(&tileset->facts->arena, tileset, 1, sizeof *tileset);
+    if (kept) return pf_loader_keep(loader, "tileset", path, kept, release);
+    release(tileset);
+    return PF_NO_MEMORY;
+}
+
 static pf_status read_external(const pf_tiled_reader *reader, const pf_node *node, const char *path,
-                               pf_tiled_tileset **tileset) {
+                               pf_tiled_tileset *tileset) {
+    const pf_tiled_tileset *kept = pf_loader_recall(reader->loader, "tileset", path);
+    if (kept) {
+        *tileset = *kept;
+        return PF_OK;
+    }
     pf_tree *tree;
     PF_TRY(pf_read_tree(reader, node, path, "tileset", &tree));
-    const pf_status status =
-        *pf_node_string(tree->root, "source")
-            ? pf_node_fail(tree->root, reader->error, "a tileset's file may not refer to another")
-            : read_embedded(reader, tree->root, tileset);
+    pf_status status = PF_BAD_INPUT;
+    if (*pf_node_string(tree->root, "source"))
+        pf_node_fail(tree->root, reader->error, "a tileset's file may not refer to another");
+    else
+        status = read_embedded(reader, tree->root, tileset);
     pf_free_tree(tree);
-    return status == PF_OK ? pf_loader_keep(reader->loader, "tileset", path, *tileset, release)
-                           : status;
+    return status == PF_OK ? keep(reader->loader, path, tileset) : status;
 }
 
 pf_status pf_read_tileset(const pf_tiled_reader *reader, const pf_node *node,
-                          pf_tiled_tileset **tileset) {
+                          pf_tiled_tileset *tileset) {
     const char *source = pf_node_string(node, "source");
-    const bool is_inside_tiled = strncmp(source, ":/", 2) == 0;
-    if (!*source || is_inside_tiled) return read_embedded(reader, node, tileset);
+    const bool is_built_into_tiled = strncmp(source, ":/", 2) == 0;
+    if (!*source || is_built_into_tiled) return read_embedded(reader, node, tileset);
     pf_text path = {.allocator = reader->arena->allocator};
     pf_status status = pf_referred_path(node, "source", &path);
-    if (status == PF_OK) {
-        *tileset = pf_loader_recall(reader->loader, "tileset", pf_text_string(&path));
-        if (!*tileset) status = read_external(reader, node, pf_text_string(&path), tileset);
-    }
-    if (status == PF_OK) pf_tileset_retain((*tileset)->facts);
+    if (status == PF_OK) status = read_external(reader, node, pf_text_string(&path), tileset);
+    if (status == PF_OK) pf_tileset_retain(tileset->facts);
     pf_text_free(&path);
     return status;
 }

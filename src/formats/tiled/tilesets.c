@@ -5,19 +5,19 @@ enum { FIRST_SPARE_ID = 1 << 28, SPARE_ID_STEP = 1 << 20 };
 
 /* Tiled saves tilesets in order, but reads them in any. */
 static pf_status add(pf_tiled_reader *reader, pf_tilesets *tilesets, const pf_node *node,
-                     const pf_tiled_tileset *tileset, uint32_t first_id) {
+                     pf_tiled_tileset tileset, uint32_t first_id) {
     pf_map *map = tilesets->map;
     if (map->tileset_count == PF_MAX_TILESETS)
         return pf_fail(reader->error, node->place, "the map is over the limit of %d tilesets",
                        PF_MAX_TILESETS);
     PF_TRY(PF_RESERVE(&map->arena.allocator, tilesets->details, map->tileset_count + 1));
-    PF_TRY(pf_map_add_tileset(map, tileset->facts, first_id));
+    PF_TRY(pf_map_add_tileset(map, tileset.facts, first_id));
     size_t at = map->tileset_count - 1;
     for (; at > 0 && map->tilesets[at - 1].first_id > first_id; at--) {
         map->tilesets[at] = map->tilesets[at - 1];
         tilesets->details[at] = tilesets->details[at - 1];
     }
-    map->tilesets[at] = (pf_tileset_use){tileset->facts, first_id};
+    map->tilesets[at] = (pf_tileset_use){tileset.facts, first_id};
     tilesets->details[at] = tileset;
     return PF_OK;
 }
@@ -33,22 +33,21 @@ pf_status pf_read_tilesets(pf_tiled_reader *reader, const pf_node *root, pf_tile
     PF_EACH_CHILD(node, root) {
         if (!pf_node_is(node, "tileset")) continue;
         uint32_t first_id;
-        pf_tiled_tileset *tileset;
+        pf_tiled_tileset tileset;
         PF_TRY(read_first_id(node, &first_id, reader->error));
         PF_TRY(pf_read_tileset(reader, node, &tileset));
         const pf_status status = add(reader, tilesets, node, tileset, first_id);
-        pf_tileset_release(tileset->facts);
+        pf_tileset_release(tileset.facts);
         PF_TRY(status);
     }
     return PF_OK;
 }
 
 static pf_tiled_tile tile_of(const pf_tilesets *tilesets, size_t number, uint32_t local_id) {
-    const pf_tiled_tileset *tileset = tilesets->details[number];
-    const pf_tile_facts *facts = pf_tileset_tile(tileset->facts, local_id);
+    const pf_tiled_tileset tileset = tilesets->details[number];
+    const pf_tile_facts *facts = pf_tileset_tile(tileset.facts, local_id);
     return (pf_tiled_tile){tilesets->map->tilesets[number].first_id + local_id, tileset, facts,
-                           facts ? tileset->sizes[facts - tileset->facts->tiles]
-                                 : tileset->tile_size};
+                           facts ? tileset.sizes[facts - tileset.facts->tiles] : tileset.tile_size};
 }
 
 static pf_tiled_tile map_tile(const pf_tilesets *tilesets, uint32_t id) {
@@ -60,10 +59,10 @@ static pf_tiled_tile map_tile(const pf_tilesets *tilesets, uint32_t id) {
 }
 
 static pf_status find_or_add(pf_tiled_reader *reader, pf_tilesets *tilesets, const pf_node *node,
-                             const pf_tiled_tileset *tileset, size_t *number) {
+                             pf_tiled_tileset tileset, size_t *number) {
     const size_t count = tilesets->map->tileset_count;
     for (*number = 0; *number < count; ++*number)
-        if (tilesets->details[*number] == tileset) return PF_OK;
+        if (tilesets->details[*number].facts == tileset.facts) return PF_OK;
     const uint32_t last_id = count > 0 ? tilesets->map->tilesets[count - 1].first_id : 0;
     return add(reader, tilesets, node, tileset, PF_MAX(last_id + SPARE_ID_STEP, FIRST_SPARE_ID));
 }
@@ -75,11 +74,11 @@ static pf_status template_tile(pf_tiled_reader *reader, pf_tilesets *tilesets,
     if (node) PF_TRY(read_first_id(node, &first_id, reader->error));
     if (id < first_id)
         return pf_node_fail(object, reader->error, "the template has no tileset for tile %u", id);
-    pf_tiled_tileset *tileset;
+    pf_tiled_tileset tileset;
     size_t number;
     PF_TRY(pf_read_tileset(reader, node, &tileset));
     const pf_status status = find_or_add(reader, tilesets, node, tileset, &number);
-    pf_tileset_release(tileset->facts);
+    pf_tileset_release(tileset.facts);
     if (status == PF_OK) *tile = tile_of(tilesets, number, id - first_id);
     return status;
 }

@@ -6,7 +6,6 @@
 
 enum { PF_MAX_TILESETS = 2048 };
 
-/* This lives in the arena of its `facts`. */
 typedef struct {
     pf_tileset *facts;
     pf_point tile_size, tile_offset;
@@ -18,7 +17,7 @@ typedef struct {
 /* One tile of one of a map's tilesets. Zeroed, it is no tile. */
 typedef struct {
     uint32_t id; /* in the map */
-    const pf_tiled_tileset *tileset;
+    pf_tiled_tileset tileset;
     const pf_tile_facts *facts;
     pf_point size;
 } pf_tiled_tile;
@@ -26,12 +25,12 @@ typedef struct {
 /* Begin with `(pf_tilesets){.map = ...}`, and free `details` with pf_free. */
 typedef struct {
     pf_map *map;
-    const pf_tiled_tileset **details; /* for each of map->tilesets */
+    pf_tiled_tileset *details; /* for each of map->tilesets */
 } pf_tilesets;
 
-/* A file is parsed once for the loader's batch. The caller releases (*tileset)->facts. */
+/* A file is parsed once for the loader's batch. The caller releases tileset->facts. */
 pf_status pf_read_tileset(const pf_tiled_reader *reader, const pf_node *node,
-                          pf_tiled_tileset **tileset);
+                          pf_tiled_tileset *tileset);
 
 /* Gives the map its tilesets. */
 pf_status pf_read_tilesets(pf_tiled_reader *reader, const pf_node *root, pf_tilesets *tilesets);
