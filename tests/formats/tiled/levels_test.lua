@@ -84,15 +84,16 @@ local function neighbours(level, x, y)
   for near_x, near_y, cost in level:range(x, y, 1):cells() do
     if cost > 0 then found[#found + 1] = near_x .. "," .. near_y end
   end
+  table.sort(found)
   return table.concat(found, " ")
 end
 
 test("each orientation moves by its true neighbours", function()
-  equal(neighbours(open_map "orientation='isometric'", 3, 3), "3,2 2,3 4,3 3,4")
-  equal(neighbours(open_map "orientation='staggered'", 3, 3), "2,2 3,2 2,4 3,4")
-  equal(neighbours(open_map "orientation='hexagonal'", 3, 3), "2,2 3,2 2,3 4,3 2,4 3,4")
+  equal(neighbours(open_map "orientation='isometric'", 3, 3), "2,3 3,2 3,4 4,3")
+  equal(neighbours(open_map "orientation='staggered'", 3, 3), "2,2 2,4 3,2 3,4")
+  equal(neighbours(open_map "orientation='hexagonal'", 3, 3), "2,2 2,3 2,4 3,2 3,4 4,3")
   local columns = open_map "orientation='hexagonal' staggeraxis='x' staggerindex='even'"
-  equal(neighbours(columns, 3, 3), "3,2 2,3 4,3 2,4 3,4 4,4")
+  equal(neighbours(columns, 3, 3), "2,3 2,4 3,2 3,4 4,3 4,4")
 end)
 
 test("pixels are those of Tiled's picture", function()
