@@ -1,28 +1,29 @@
 #include "check/explorer.h"
 
+static pf_status make_sightings(pf_puzzle *puzzle, size_t count, pf_sightings *seen) {
+    seen->rounds = pf_arena_allocate(&puzzle->arena, count, sizeof *seen->rounds);
+    seen->items = pf_arena_allocate(&puzzle->arena, count, sizeof *seen->items);
+    return seen->rounds && seen->items ? PF_OK : PF_NO_MEMORY;
+}
+
 pf_status pf_explorer_init(pf_explorer *explorer, pf_puzzle *puzzle, pf_cells walls) {
     *explorer = (pf_explorer){0};
+    const pf_graph *graph = &explorer->graph;
     PF_TRY(pf_layout_init(&explorer->layout, puzzle, walls));
     PF_TRY(pf_build_region_graph(&explorer->graph, &explorer->layout));
-    const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
-    const uint32_t regions = explorer->graph.names.count;
-    explorer->visits = pf_allocate_zeroed(allocator, regions, sizeof *explorer->visits);
-    explorer->zone = pf_allocate(allocator, regions, sizeof *explorer->zone);
-    explorer->exit_rounds = pf_allocate_zeroed(allocator, puzzle->exits.count, sizeof(uint32_t));
-    explorer->exits = pf_allocate(allocator, puzzle->exits.count, sizeof *explorer->exits);
-    const bool made =
-        explorer->visits && explorer->zone && explorer->exit_rounds && explorer->exits;
-    return made ? PF_OK : PF_NO_MEMORY;
+    for (uint32_t i = 0; i < graph->edge_count; i++)
+        explorer->has_one_way_edge |= graph->edges[i].one_way;
+    explorer->visits =
+        pf_arena_allocate(&puzzle->arena, graph->names.count, sizeof *explorer->visits);
+    explorer->zone = pf_arena_allocate(&puzzle->arena, graph->names.count, sizeof *explorer->zone);
+    if (!explorer->visits || !explorer->zone) return PF_NO_MEMORY;
+    PF_TRY(make_sightings(puzzle, puzzle->exits.count, &explorer->exits));
+    return make_sightings(puzzle, puzzle->keys.count, &explorer->keys);
 }
 
 void pf_explorer_free(pf_explorer *explorer) {
     if (!explorer->layout.puzzle) return;
-    const pf_allocator *allocator = pf_puzzle_allocator(explorer->layout.puzzle);
-    pf_free(allocator, explorer->outcomes);
-    pf_free(allocator, explorer->visits);
-    pf_free(allocator, explorer->zone);
-    pf_free(allocator, explorer->exit_rounds);
-    pf_free(allocator, explorer->exits);
+    pf_free(pf_puzzle_allocator(explorer->layout.puzzle), explorer->outcomes);
     pf_agenda_free(&explorer->agenda);
     pf_graph_free(&explorer->graph);
     pf_layout_free(&explorer->layout);
@@ -37,18 +38,23 @@ static pf_status add_move(pf_explorer *explorer, uint64_t *holding, pf_move move
                       explorer->agenda.move_count);
 }
 
-static void join_zone(pf_explorer *explorer, uint32_t region, uint32_t zone) {
-    const pf_graph *graph = &explorer->graph;
-    explorer->visits[region] = (pf_region_visit){explorer->round, zone};
-    explorer->zone[explorer->zone_size++] = region;
-    if (graph->nodes[region].exits == PF_ABSENT) return;
-    explorer->outcomes[zone].has_exit = true;
-    for (uint32_t i = graph->nodes[region].exits; i != PF_ABSENT; i = graph->marks[i].next) {
-        const uint32_t exit = graph->marks[i].marker;
-        if (!pf_explored_exit(explorer, exit)) explorer->exits[explorer->exit_count++] = exit;
-        explorer->exit_rounds[exit] = explorer->round;
+static void sight(pf_explorer *explorer, pf_sightings *seen, uint32_t first_mark) {
+    const pf_mark *marks = explorer->graph.marks;
+    for (uint32_t i = first_mark; i != PF_ABSENT; i = marks[i].next) {
+        const uint32_t marker = marks[i].marker;
+        if (seen->rounds[marker] < explorer->first_round) seen->items[seen->count++] = marker;
+        seen->rounds[marker] = explorer->round;
         explorer->layout.puzzle->work--;
     }
+}
+
+static void join_zone(pf_explorer *explorer, uint32_t region, uint32_t zone) {
+    const pf_node *node = &explorer->graph.nodes[region];
+    explorer->visits[region] = (pf_region_visit){explorer->round, zone};
+    explorer->zone[explorer->zone_size++] = region;
+    explorer->outcomes[zone].has_exit |= node->exits != PF_ABSENT;
+    sight(explorer, &explorer->exits, node->exits);
+    sight(explorer, &explorer->keys, node->keys);
 }
 
 static bool has_new_key(const pf_explorer *explorer, uint32_t region) {
@@ -117,6 +123,25 @@ static pf_status leave_zone(pf_explorer *explorer, uint32_t zone) {
     return PF_OK;
 }
 
+bool pf_explored_all(const pf_explorer *explorer) {
+    const pf_puzzle *puzzle = explorer->layout.puzzle;
+    return explorer->exits.count == puzzle->exits.count &&
+           explorer->keys.count == puzzle->keys.count;
+}
+
+/* Where every step can be taken back, no dead end lies beyond a zone with an exit. */
+static bool is_worth_leaving(const pf_explorer *explorer, uint32_t zone) {
+    return explorer->quest.aim != PF_SEEK_FAULTS || explorer->has_one_way_edge ||
+           !explorer->outcomes[zone].has_exit || !pf_explored_all(explorer);
+}
+
+static bool is_done(const pf_explorer *explorer) {
+    const pf_quest *quest = &explorer->quest;
+    if (quest->aim == PF_SEEK_GOAL) return pf_explored_exit(explorer, quest->goal);
+    return quest->aim == PF_SEEK_EXITS &&
+           explorer->exits.count == explorer->layout.puzzle->exits.count;
+}
+
 static pf_status follow(pf_explorer *explorer, uint32_t move) {
     const uint32_t region = explorer->agenda.moves[move].node;
     const bool is_new = !is_walked(explorer, region);
@@ -124,14 +149,14 @@ static pf_status follow(pf_explorer *explorer, uint32_t move) {
         (pf_move_outcome){.zone = is_new ? move : explorer->visits[region].zone};
     if (!is_new) return PF_OK;
     PF_TRY(gather_zone(explorer, move));
-    return leave_zone(explorer, move);
+    return is_worth_leaving(explorer, move) ? leave_zone(explorer, move) : PF_OK;
 }
 
 static pf_status begin(pf_explorer *explorer, pf_quest quest) {
     pf_puzzle *puzzle = explorer->layout.puzzle;
     explorer->quest = quest;
     explorer->first_round = explorer->round + 1;
-    explorer->exit_count = 0;
+    explorer->exits.count = explorer->keys.count = 0;
     pf_agenda_free(&explorer->agenda);
     PF_TRY(pf_agenda_init(&explorer->agenda, pf_puzzle_allocator(puzzle), &explorer->layout.locks));
     for (uint32_t i = 0, last = PF_ABSENT; i < quest.starts.count; i++) {
@@ -150,18 +175,15 @@ pf_status pf_explore(pf_explorer *explorer, pf_quest quest) {
         explorer->round++;
         for (uint32_t move; (move = pf_agenda_take(&explorer->agenda)) != PF_ABSENT;) {
             PF_TRY(follow(explorer, move));
-            if (quest.has_goal && pf_explored_exit(explorer, quest.goal)) return PF_OK;
+            if (is_done(explorer)) return PF_OK;
         }
     }
     return PF_OK;
 }
 
-pf_status pf_explored_spots(const pf_explorer *explorer, pf_cells spots, bool *reached) {
-    *reached = false;
-    for (size_t i = 0; i < spots.count && !*reached; i++) {
-        uint32_t region = 0;
-        PF_TRY(pf_find_region(&explorer->graph, spots.items[i], &region));
-        *reached = region != PF_ABSENT && explorer->visits[region].round >= explorer->first_round;
-    }
+pf_status pf_explored_spot(const pf_explorer *explorer, pf_cell spot, bool *reached) {
+    uint32_t region = 0;
+    PF_TRY(pf_find_region(&explorer->graph, spot, &region));
+    *reached = region != PF_ABSENT && explorer->visits[region].round >= explorer->first_round;
     return PF_OK;
 }

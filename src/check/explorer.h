@@ -7,12 +7,27 @@
 #include "check/agenda.h"
 #include "check/regions.h"
 
+/* What a search is for. It stops once nothing more can be learnt of that. */
+typedef enum {
+    PF_SEEK_GOAL,
+    PF_SEEK_EXITS,
+    PF_SEEK_FAULTS, /* exits, keys and dead ends */
+    PF_SEEK_REGIONS,
+} pf_aim;
+
 typedef struct {
+    pf_aim aim;
     pf_cells starts;
+    uint32_t goal; /* an exit */
     bool careless; /* also follow a walker who leaves keys lying; this reaches nothing more */
-    bool has_goal;
-    uint32_t goal; /* stop at this exit */
 } pf_quest;
+
+/* The keys or the exits that the last search reached. */
+typedef struct {
+    uint32_t *rounds; /* for each marker, when it was last seen */
+    uint32_t *items;
+    uint32_t count;
+} pf_sightings;
 
 typedef struct {
     uint32_t zone;
@@ -28,6 +43,7 @@ typedef struct {
 typedef struct {
     pf_layout layout;
     pf_graph graph;
+    bool has_one_way_edge;
     pf_agenda agenda;
     pf_quest quest;
     pf_move_outcome *outcomes; /* for each of the agenda's moves */
@@ -35,9 +51,7 @@ typedef struct {
     uint32_t *zone; /* the regions of the zone being walked */
     uint32_t zone_size;
     uint32_t round, first_round;
-    uint32_t *exit_rounds;
-    uint32_t *exits; /* those that the last search reached */
-    uint32_t exit_count;
+    pf_sightings exits, keys;
 } pf_explorer;
 
 /* `walls` are as for a layout. The explorer must not move, and be freed even if this fails. */
@@ -48,10 +62,16 @@ void pf_explorer_free(pf_explorer *explorer);
 pf_status pf_explore(pf_explorer *explorer, pf_quest quest);
 
 static inline bool pf_explored_exit(const pf_explorer *explorer, size_t exit) {
-    return explorer->exit_rounds[exit] >= explorer->first_round;
+    return explorer->exits.rounds[exit] >= explorer->first_round;
 }
 
-/* Whether the last search reached any of the spots. */
-pf_status pf_explored_spots(const pf_explorer *explorer, pf_cells spots, bool *reached);
+static inline bool pf_explored_key(const pf_explorer *explorer, size_t key) {
+    return explorer->keys.rounds[key] >= explorer->first_round;
+}
+
+/* Whether the last search reached every exit and every key. */
+bool pf_explored_all(const pf_explorer *explorer);
+
+pf_status pf_explored_spot(const pf_explorer *explorer, pf_cell spot, bool *reached);
 
 #endif

@@ -93,6 +93,15 @@ void pf_puzzle_renew_work(pf_puzzle *puzzle) {
     puzzle->work = PF_MAX_WORK + (int64_t)PF_WORK_PER_CELL * pf_puzzle_area(puzzle);
 }
 
+const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell) {
+    for (size_t i = 0; i < markers.count; i++) {
+        const pf_cells cells = markers.items[i].cells;
+        for (size_t j = 0; j < cells.count; j++)
+            if (cells.items[j].x == cell.x && cells.items[j].y == cell.y) return &markers.items[i];
+    }
+    return NULL;
+}
+
 pf_terrain *pf_puzzle_terrain(const pf_puzzle *puzzle, const pf_grid *grid) {
     pf_terrain *terrain =
         pf_allocate(pf_puzzle_allocator(puzzle), pf_puzzle_area(puzzle), sizeof *terrain);

@@ -85,6 +85,9 @@ static inline pf_cell pf_puzzle_under(const pf_puzzle *puzzle, pf_cell spot, int
     return (pf_cell){spot.x + part % puzzle->body, spot.y + part / puzzle->body};
 }
 
+/* The first marker that has this cell, or NULL. */
+const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell);
+
 /* Every cell of one of the puzzle's grids, for pf_grid_remake. NULL if memory runs out. */
 pf_terrain *pf_puzzle_terrain(const pf_puzzle *puzzle, const pf_grid *grid);
 

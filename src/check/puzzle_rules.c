@@ -33,19 +33,10 @@ static bool continues_ledge(const trap *traps, size_t index) {
     return false;
 }
 
-static const pf_object *find_portal(const pf_markers portals, pf_cell cell) {
-    for (size_t i = 0; i < portals.count; i++) {
-        const pf_cells cells = portals.items[i].cells;
-        if (portals.items[i].object && cells.count > 0 &&
-            bsearch(&cell, cells.items, cells.count, sizeof cell, pf_reading_order))
-            return portals.items[i].object;
-    }
-    return NULL;
-}
-
 static void report_trap(pf_reporter *out, const trap *found, pf_markers portals) {
     const pf_crossing *step = &found->dead_end->step;
-    const pf_object *portal = step->is_link ? find_portal(portals, found->cell) : NULL;
+    const pf_marker *marker = step->is_link ? pf_marker_at(portals, found->cell) : NULL;
+    const pf_object *portal = marker ? marker->object : NULL;
     pf_say_thing(out, step->is_link ? "portal" : "one-way step", portal ? portal->name : "",
                  found->cell);
     if (step->is_link) {

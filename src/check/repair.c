@@ -65,7 +65,7 @@ static pf_status dig_all(workshop *shop, dig_manner manner) {
 
 static pf_status try_exit(pf_explorer *explorer, uint32_t exit, bool *reached) {
     const pf_cells starts = pf_puzzle_starts(explorer->layout.puzzle);
-    PF_TRY(pf_explore(explorer, (pf_quest){.starts = starts, .has_goal = true, .goal = exit}));
+    PF_TRY(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_GOAL, .starts = starts, .goal = exit}));
     *reached = pf_explored_exit(explorer, exit);
     return PF_OK;
 }

@@ -64,27 +64,12 @@ static pf_status price_with_doors(pf_solution *solution) {
     return status;
 }
 
-/* A search that stops at the limit has still settled reach if it found everything. */
-static pf_status note_reached(pf_solution *solution) {
+static void note_reached(pf_solution *solution) {
     const pf_puzzle *puzzle = solution->puzzle;
-    bool found_all = true;
-    for (size_t exit = 0; exit < puzzle->exits.count; exit++) {
+    for (size_t exit = 0; exit < puzzle->exits.count; exit++)
         solution->exits_reached[exit] |= pf_explored_exit(&solution->explorer, exit);
-        found_all &= solution->exits_reached[exit];
-    }
-    for (size_t key = 0; key < puzzle->keys.count; key++) {
-        bool *reached = &solution->keys_reached[key];
-        PF_TRY(pf_explored_spots(&solution->explorer, puzzle->key_spots[key], reached));
-        found_all &= *reached;
-    }
-    if (found_all) solution->unknown.reach = false;
-    return PF_OK;
-}
-
-static bool has_one_way_edge(const pf_graph *graph) {
-    for (uint32_t i = 0; i < graph->edge_count; i++)
-        if (graph->edges[i].one_way) return true;
-    return false;
+    for (size_t key = 0; key < puzzle->keys.count; key++)
+        solution->keys_reached[key] = pf_explored_key(&solution->explorer, key);
 }
 
 static bool minds_dead_ends(const pf_puzzle *puzzle) {
@@ -98,9 +83,9 @@ static bool minds_dead_ends(const pf_puzzle *puzzle) {
 static pf_status find_dead_ends(pf_solution *solution) {
     pf_explorer *explorer = &solution->explorer;
     PF_TRY(pf_find_dead_ends(explorer, &solution->dead_ends));
-    if (explorer->layout.locks.bit_count == 0 || !has_one_way_edge(&explorer->graph)) return PF_OK;
+    if (explorer->layout.locks.bit_count == 0 || !explorer->has_one_way_edge) return PF_OK;
     pf_puzzle_renew_work(solution->puzzle);
-    const pf_quest quest = {.starts = pf_puzzle_starts(solution->puzzle), .careless = true};
+    const pf_quest quest = {PF_SEEK_FAULTS, pf_puzzle_starts(solution->puzzle), .careless = true};
     PF_TRY(pf_explore(explorer, quest));
     return pf_find_dead_ends(explorer, &solution->dead_ends);
 }
@@ -128,12 +113,12 @@ pf_status pf_list_exits_by_spawn(pf_explorer *explorer, pf_arena *arena, pf_exit
         PF_TRY(find_sole_region(explorer, spots, &region));
         pf_exit_list *list = region == PF_ABSENT ? &lists[spawn] : &by_region[region];
         if (!list->items) {
-            PF_TRY(pf_explore(explorer, (pf_quest){.starts = spots}));
-            PF_TRY(pf_puzzle_spend(puzzle, (size_t)explorer->exit_count * WORK_PER_LISTED_EXIT));
-            list->items =
-                pf_arena_duplicate(arena, explorer->exits, explorer->exit_count, sizeof(uint32_t));
+            PF_TRY(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_EXITS, .starts = spots}));
+            PF_TRY(pf_puzzle_spend(puzzle, (size_t)explorer->exits.count * WORK_PER_LISTED_EXIT));
+            list->items = pf_arena_duplicate(arena, explorer->exits.items, explorer->exits.count,
+                                             sizeof(uint32_t));
             if (!list->items) return PF_NO_MEMORY;
-            list->count = explorer->exit_count;
+            list->count = explorer->exits.count;
         }
         lists[spawn] = *list;
     }
@@ -152,12 +137,12 @@ static pf_status compare_spawns(pf_solution *solution) {
 static pf_status explore(pf_solution *solution) {
     pf_puzzle *puzzle = solution->puzzle;
     pf_explorer *explorer = &solution->explorer;
+    const pf_quest quest = {.aim = PF_SEEK_FAULTS, .starts = pf_puzzle_starts(puzzle)};
     bool cut_short = false;
-    PF_TRY(note_limit(pf_explore(explorer, (pf_quest){.starts = pf_puzzle_starts(puzzle)}),
-                      &cut_short));
-    solution->unknown.reach = cut_short;
-    PF_TRY(note_reached(solution));
-    if (solution->unknown.reach || explorer->exit_count == 0) return PF_OK;
+    PF_TRY(note_limit(pf_explore(explorer, quest), &cut_short));
+    solution->unknown.reach = cut_short && !pf_explored_all(explorer);
+    note_reached(solution);
+    if (solution->unknown.reach || explorer->exits.count == 0) return PF_OK;
     if (minds_dead_ends(puzzle))
         PF_TRY(note_limit(cut_short ? PF_PAST_LIMIT : find_dead_ends(solution),
                           &solution->unknown.dead_ends));

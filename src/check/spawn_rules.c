@@ -17,18 +17,10 @@ void pf_rule_no_spawn(pf_reporter *out, bool is_linked) {
     else if (out->config->check.start_at_arrivals)
         pf_say(out, "the level has no spawn, and no exit leads here; place a spawn, or link to it");
     else
-        pf_say(out, "the level has no spawn, and no exit that can be reached leads here; mend the "
-                    "way in, or say where the world begins with `start` in [check]");
+        pf_say(out,
+               "the level has no spawn, and no exit that can be reached arrives here; mend the "
+               "way in, or say where the world begins with `start` in [check]");
     pf_report_finding(out, PF_RULE_NO_SPAWN, (pf_focus){0});
-}
-
-static bool is_on_door(const pf_puzzle *puzzle, pf_cell cell) {
-    for (size_t i = 0; i < puzzle->doors.count; i++) {
-        const pf_cells cells = puzzle->doors.items[i].cells;
-        for (size_t j = 0; j < cells.count; j++)
-            if (cells.items[j].x == cell.x && cells.items[j].y == cell.y) return true;
-    }
-    return false;
 }
 
 static void say_why_blocked(pf_reporter *out, const pf_puzzle *puzzle, const pf_spawn *spawn) {
@@ -37,7 +29,8 @@ static void say_why_blocked(pf_reporter *out, const pf_puzzle *puzzle, const pf_
     else if (pf_grid_get(puzzle->grid, spawn->cell).cost)
         pf_say(out, " has no room for a %dx%d body", puzzle->body, puzzle->body);
     else
-        pf_say(out, " is on %s", is_on_door(puzzle, spawn->cell) ? "a shut door" : "a solid cell");
+        pf_say(out, " is on %s",
+               pf_marker_at(puzzle->doors, spawn->cell) ? "a shut door" : "a solid cell");
 }
 
 void pf_rule_spawn_blocked(pf_reporter *out, const pf_puzzle *puzzle) {

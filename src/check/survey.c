@@ -25,13 +25,11 @@ static pf_status mark_range(const pf_puzzle *puzzle, uint8_t *ground) {
 static pf_status mark_explored(pf_solution *solution, uint8_t *ground) {
     pf_puzzle *puzzle = solution->puzzle;
     pf_puzzle_renew_work(puzzle);
-    if (pf_explore(&solution->explorer, (pf_quest){.starts = pf_puzzle_starts(puzzle)}) ==
-        PF_NO_MEMORY)
-        return PF_NO_MEMORY;
+    const pf_quest quest = {.aim = PF_SEEK_REGIONS, .starts = pf_puzzle_starts(puzzle)};
+    if (pf_explore(&solution->explorer, quest) == PF_NO_MEMORY) return PF_NO_MEMORY;
     for (uint32_t i = 0; i < pf_puzzle_area(puzzle); i++) {
-        const pf_cell spot = pf_puzzle_cell(puzzle, i);
         bool reached = false;
-        PF_TRY(pf_explored_spots(&solution->explorer, (pf_cells){&spot, 1}, &reached));
+        PF_TRY(pf_explored_spot(&solution->explorer, pf_puzzle_cell(puzzle, i), &reached));
         if (reached) ground[i] = PF_GROUND_REACHED;
     }
     return PF_OK;

@@ -5,7 +5,7 @@
 #include "check/heap.h"
 
 /* What settling a node counts for, beside its edges. */
-enum { WORK_PER_NODE = 8 };
+enum { WORK_PER_NODE = 32 };
 
 /* The best way to a node with the current holding. */
 typedef struct {

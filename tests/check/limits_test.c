@@ -86,18 +86,21 @@ static void a_cost_past_the_limit_is_a_warning(void **state) {
     assert_checks_as((char *)hall_of_keys((int)strlen(KEYS)), "", "? undecided", 0);
 }
 
-#define THIRTY_DOORS "A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A/"
+#define THIRTY_DOORS "A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A#A###/"
+#define SPENT "[check]\nkeys = spent\n"
 
 static void a_puzzle_past_the_limit_never_passes(void **state) {
     (void)state;
-    assert_checks_as(THIRTY_DOORS "SEaaaaaaaaaaaaaaa..........................................",
-                     "[check]\nkeys = spent\n", "1 undecided", 1);
+    assert_checks_as(THIRTY_DOORS "Saaaaaaaaaaaaaaa..........................................AE",
+                     SPENT, "59 undecided", 1);
 }
 
-static void a_key_for_every_door_leaves_no_choice_to_try(void **state) {
+static void choices_that_cannot_matter_are_not_tried(void **state) {
     (void)state;
-    assert_checks_as(THIRTY_DOORS "SEaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa...........................",
-                     "[check]\nkeys = spent\n", "1", 0);
+    assert_checks_as(THIRTY_DOORS "Saaaaaaaaaaaaaaaaaaaaaaaaaaaaaa...........................AE",
+                     SPENT, "59", 0);
+    assert_checks_as(THIRTY_DOORS "SEaaaaaaaaaaaaaaa.........................................A.",
+                     SPENT, "1", 0);
 }
 
 static void only_so_many_exits_get_a_fix(void **state) {
@@ -142,7 +145,7 @@ int main(void) {
         cmocka_unit_test(sixteen_keys_may_be_fetched_in_any_order),
         cmocka_unit_test(a_cost_past_the_limit_is_a_warning),
         cmocka_unit_test(a_puzzle_past_the_limit_never_passes),
-        cmocka_unit_test(a_key_for_every_door_leaves_no_choice_to_try),
+        cmocka_unit_test(choices_that_cannot_matter_are_not_tried),
         cmocka_unit_test(only_so_many_exits_get_a_fix),
         cmocka_unit_test(a_batch_keeps_little_of_each_level),
     };
