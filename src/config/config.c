@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "config/check_settings.h"
-#include "config/pattern.h"
 #include "config/profile.h"
 #include "support/words.h"
 
@@ -33,7 +32,7 @@ static pf_status list_selectors(const pf_rule_reader *reader, pf_config *config)
     for (size_t i = 0; i < reader->rule_count; i++) {
         const pf_rule *rule = reader->rules[i];
         if (rule->is_selector) items[config->selectors.count++] = rule;
-        if (rule->captures & 1U << PF_CAPTURE_LEVEL) config->links_levels = true;
+        if (pf_rule_captures(rule, PF_CAPTURE_LEVEL)) config->links_levels = true;
     }
     return PF_OK;
 }

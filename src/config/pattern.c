@@ -44,7 +44,7 @@ static void begin_capture(match *state, pf_capture capture, size_t size) {
 
 static bool advance(match *state) {
     const pf_capture capture = pf_capture_at(state->pattern);
-    if (capture == PF_CAPTURE_X || capture == PF_CAPTURE_Y) {
+    if ((capture == PF_CAPTURE_X || capture == PF_CAPTURE_Y) && !state->captures.loose) {
         const size_t size = whole_number_size(state->text);
         begin_capture(state, capture, size);
         return size > 0;

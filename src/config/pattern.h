@@ -15,12 +15,15 @@ typedef enum {
     PF_CAPTURE_COUNT,
 } pf_capture;
 
-/* Parts of the matched text. `start` is NULL where nothing was captured. */
+/* A part of the matched text. `start` is NULL if nothing was captured. */
 typedef struct {
-    struct {
-        const char *start;
-        size_t size;
-    } parts[PF_CAPTURE_COUNT];
+    const char *start;
+    size_t size;
+} pf_captured;
+
+typedef struct {
+    pf_captured parts[PF_CAPTURE_COUNT];
+    bool loose; /* set it to let {x} and {y} match any text */
 } pf_captures;
 
 /* "{level}" and so on. */

@@ -2,6 +2,7 @@
 #ifndef PF_CONFIG_RULE_H
 #define PF_CONFIG_RULE_H
 
+#include "config/pattern.h"
 #include "config/tiles.h"
 
 /* The first five are the kinds of marker, and have their values. */
@@ -62,5 +63,9 @@ typedef struct {
     const pf_rule *const *items;
     size_t count;
 } pf_rules;
+
+static inline bool pf_rule_captures(const pf_rule *rule, pf_capture capture) {
+    return rule->captures >> capture & 1;
+}
 
 #endif

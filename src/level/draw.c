@@ -18,7 +18,8 @@ static pf_tile character_at(const canvas *picture, pf_cell cell) {
     const pf_content content = pf_edits_row(&picture->level->version->edits, cell.y)[cell.x];
     if (pf_content_override(content) != PF_BY_RULES || content == PF_EMPTY_STACK) return PF_NO_TILE;
     const pf_tile tile = pf_palette_top(&picture->level->family->palette, content).tile;
-    return tile >= PF_CHARACTER(' ') ? tile : PF_NO_TILE;
+    const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);
+    return tile >= PF_CHARACTER(' ') && !is_control ? tile : PF_NO_TILE;
 }
 
 static char terrain_glyph(pf_terrain terrain) {

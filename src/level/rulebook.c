@@ -4,12 +4,47 @@
 
 #include "level/markers.h"
 
-/* ---- Stacks ---- */
+/* ---- One tile or object ---- */
+
+typedef struct {
+    const pf_object *object; /* NULL for a tile */
+    pf_stack top;
+} thing;
 
 static pf_status add_match(pf_rulebook *book, pf_verdict *verdict, const pf_match *match) {
     book->found_solid |= match->rule->role == PF_ROLE_SOLID && !match->object_name;
     return pf_verdict_add(verdict, match, book->profile->keys, &book->arena);
 }
+
+static bool matches(const pf_matcher *matcher, size_t rule, const thing *one,
+                    pf_captures *captures) {
+    if (one->object) return pf_matches_object(matcher, rule, one->object, captures);
+    return matcher->rules.items[rule]->role != PF_ROLE_WALKABLE &&
+           pf_matches_tile(matcher, rule, one->top.layer, one->top.tile, captures);
+}
+
+static pf_status apply_rules(pf_rulebook *book, const thing *one, bool loose, pf_verdict *verdict) {
+    const pf_matcher *matcher = &book->matcher;
+    const uint32_t layer = one->object ? one->object->layer : one->top.layer;
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        if (rule->selects_objects != (one->object != NULL) || !pf_matcher_sees(matcher, i, layer))
+            continue;
+        if (loose && !pf_rule_captures(rule, PF_CAPTURE_X)) continue;
+        pf_match match = {rule, {.loose = loose}, one->object ? one->object->name : NULL};
+        if (matches(matcher, i, one, &match.captures)) PF_TRY(add_match(book, verdict, &match));
+    }
+    return PF_OK;
+}
+
+/* An exit whose {x} or {y} is no number must not vanish, so it gets a second, loose try. */
+static pf_status judge(pf_rulebook *book, const thing *one, pf_verdict *verdict) {
+    PF_TRY(apply_rules(book, one, false, verdict));
+    return pf_marks_include(verdict->marks, PF_EXIT) ? PF_OK
+                                                     : apply_rules(book, one, true, verdict);
+}
+
+/* ---- Stacks ---- */
 
 static bool takes_empty_cells(const pf_rulebook *book, const pf_rule *rule) {
     return book->matcher.map->from_editor && pf_tile_set_has(rule->tiles, 0);
@@ -37,20 +72,6 @@ static bool is_walkable(const pf_rulebook *book, const pf_palette *palette, uint
     return false;
 }
 
-static pf_status judge_tile(pf_rulebook *book, pf_stack top, pf_verdict *verdict) {
-    const pf_rules rules = book->matcher.rules;
-    for (size_t i = 0; i < rules.count; i++) {
-        const pf_rule *rule = rules.items[i];
-        if (rule->role == PF_ROLE_WALKABLE) continue;
-        if (!pf_matches_tile(&book->matcher, i, top.layer, top.tile, NULL)) continue;
-        pf_match match = {.rule = rule};
-        if (rule->captures)
-            pf_matches_tile(&book->matcher, i, top.layer, top.tile, &match.captures);
-        PF_TRY(add_match(book, verdict, &match));
-    }
-    return PF_OK;
-}
-
 static pf_status judge_emptiness(pf_rulebook *book, pf_verdict *verdict) {
     const pf_rules rules = book->matcher.rules;
     for (size_t i = 0; i < rules.count; i++)
@@ -65,7 +86,7 @@ static pf_status judge_stack(pf_rulebook *book, const pf_palette *palette, uint3
         const pf_stack top = pf_palette_top(palette, stack);
         verdict = book->stacks[top.below];
         verdict.has_tile |= !palette->map->layers[top.layer].is_decoration;
-        PF_TRY(judge_tile(book, top, &verdict.piled));
+        PF_TRY(judge(book, &(thing){.top = top}, &verdict.piled));
     }
     verdict.whole = verdict.piled;
     if (!verdict.has_tile) PF_TRY(judge_emptiness(book, &verdict.whole));
@@ -100,7 +121,9 @@ static pf_status cover(pf_rulebook *book, pf_span span, pf_effect effect) {
     return PF_OK;
 }
 
-static pf_status keep_object(pf_rulebook *book, const pf_object *object, pf_verdict verdict) {
+static pf_status judge_object(pf_rulebook *book, const pf_object *object) {
+    pf_verdict verdict = {0};
+    PF_TRY(judge(book, &(thing){.object = object}, &verdict));
     pf_effect effect = verdict.effect;
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
@@ -112,18 +135,6 @@ static pf_status keep_object(pf_rulebook *book, const pf_object *object, pf_verd
     PF_TRY(PF_RESERVE(&book->arena.allocator, book->objects, book->object_count + 1));
     book->objects[book->object_count++] = (pf_object_verdict){object, verdict.marks, fences};
     return PF_OK;
-}
-
-static pf_status judge_object(pf_rulebook *book, const pf_object *object) {
-    const pf_rules rules = book->matcher.rules;
-    pf_verdict verdict = {0};
-    for (size_t i = 0; i < rules.count; i++) {
-        if (!rules.items[i]->selects_objects) continue;
-        pf_match match = {.rule = rules.items[i], .object_name = object->name};
-        if (pf_matches_object(&book->matcher, i, object, &match.captures))
-            PF_TRY(add_match(book, &verdict, &match));
-    }
-    return keep_object(book, object, verdict);
 }
 
 /* ---- Cells ---- */

@@ -1,5 +1,6 @@
 #include "level/verdict.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,19 +47,33 @@ static pf_status copy_capture(const pf_match *match, pf_capture capture, bool lo
     return *text ? PF_OK : PF_NO_MEMORY;
 }
 
+/* What should be a cell and is not becomes an entry that no level has: a broken link. */
+static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
+                           pf_destination *destination) {
+    const pf_captured x = captures->parts[PF_CAPTURE_X], y = captures->parts[PF_CAPTURE_Y];
+    if (!x.start || !y.start) return PF_OK;
+    if (!captures->loose) {
+        destination->has_cell = true;
+        destination->cell =
+            (pf_cell){(int32_t)strtol(x.start, NULL, 10), (int32_t)strtol(y.start, NULL, 10)};
+        return PF_OK;
+    }
+    const size_t size = x.size + y.size + sizeof ",";
+    char *entry = pf_arena_allocate(arena, size, 1);
+    if (!entry) return PF_NO_MEMORY;
+    snprintf(entry, size, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
+    destination->entry = entry;
+    return PF_OK;
+}
+
 static pf_status read_destination(const pf_match *match, pf_arena *arena,
                                   pf_destination *destination) {
     PF_TRY(copy_capture(match, PF_CAPTURE_LEVEL, false, arena, &destination->level));
     PF_TRY(copy_capture(match, PF_CAPTURE_ENTRY, false, arena, &destination->entry));
     PF_TRY(copy_capture(match, PF_CAPTURE_TARGET, false, arena, &destination->entry));
-    if (match->rule->captures & 1U << PF_CAPTURE_TARGET && !destination->entry)
+    if (pf_rule_captures(match->rule, PF_CAPTURE_TARGET) && !destination->entry)
         destination->entry = "";
-    const char *x = match->captures.parts[PF_CAPTURE_X].start;
-    const char *y = match->captures.parts[PF_CAPTURE_Y].start;
-    destination->has_cell = x && y;
-    if (x && y)
-        destination->cell = (pf_cell){(int32_t)strtol(x, NULL, 10), (int32_t)strtol(y, NULL, 10)};
-    return PF_OK;
+    return read_cell(&match->captures, arena, destination);
 }
 
 /* One thing may be several keys, doors or portals, but only one spawn and one exit. */

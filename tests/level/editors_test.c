@@ -128,6 +128,17 @@ static void captures_name_markers_and_destinations(void **state) {
     pf_level_destroy(level);
 }
 
+static void an_exit_to_no_cell_is_kept_as_a_broken_link(void **state) {
+    (void)state;
+    pf_level *level = load(FURNISHED, "exit = object 'prop.dest={x} {y} {level}'");
+    assert_markers(level, PF_EXIT, "Gate@3,0>3 4:old,mine");
+    pf_level_destroy(level);
+    level = load(FURNISHED, "exit = object 'prop.dest={x} {y} {level}'\n"
+                            "exit = object 'prop.dest={level} 3 {entry}'");
+    assert_markers(level, PF_EXIT, "Gate@3,0>old mine:4");
+    pf_level_destroy(level);
+}
+
 static void a_solid_polyline_blocks_steps_and_no_cell(void **state) {
     (void)state;
     pf_level *level = load(
@@ -293,6 +304,7 @@ int main(void) {
         cmocka_unit_test(an_empty_cell_is_only_the_plain_id_0),
         cmocka_unit_test(objects_cover_cells_and_open_no_walls),
         cmocka_unit_test(captures_name_markers_and_destinations),
+        cmocka_unit_test(an_exit_to_no_cell_is_kept_as_a_broken_link),
         cmocka_unit_test(a_solid_polyline_blocks_steps_and_no_cell),
         cmocka_unit_test(habits_are_told_with_their_doubts),
         cmocka_unit_test(rules_that_do_not_fit_are_refused),
