@@ -7,3 +7,4 @@ files["*.rockspec"] = { std = "+rockspec" }
 files["examples/love/"] = { std = "luajit+love" }
 files["lua/pathfind/meta.lua"] = { unused_args = false }
 files["tests/"] = { std = "max" }
+files["tests/lua/love/"] = { std = "luajit+love" }

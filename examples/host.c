@@ -10,7 +10,7 @@
 /* The game's script. Its result is the function that moves an NPC. */
 static const char script[] = "local level = assert(require('pathfind').load 'levels/dungeon.txt')\n"
                              "local exit = level:exits()[1]\n"
-                             "io.write(level:draw(level:route(2, 2, exit.x, exit.y)))\n"
+                             "print(level:draw(level:route(2, 2, exit.x, exit.y)))\n"
                              "return function(x, y) return level:step(x, y, exit.x, exit.y) end\n";
 
 static void register_pathfind(lua_State *L) {

@@ -62,7 +62,7 @@ function fixtures.export()
   end
   return {
     orientation = "orthogonal", width = 4, height = 3, tilewidth = 16, tileheight = 8,
-    properties = {},
+    luaversion = "5.1", properties = {},
     tilesets = { { name = "land", firstgid = 1, tilecount = 2, tiles = {} } },
     layers = {
       layer("Ground", { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1 }),

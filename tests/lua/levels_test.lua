@@ -158,7 +158,7 @@ end)
 t.test("draw shows a route or a field", function()
   local level = make "....#"
   local plain = level:draw()
-  t.equal(plain, "....#\n")
+  t.equal(plain, "....#")
   t.equal(level:draw(level:route(1, 1, 4, 1)) ~= plain, true)
   t.equal(level:draw(level:field { { 1, 1 } }) ~= plain, true)
   t.equal(level:clone():draw(level:route(1, 1, 4, 1)), level:draw(level:route(1, 1, 4, 1)))

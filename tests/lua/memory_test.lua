@@ -80,10 +80,10 @@ t.test("close frees at once, and a stopped collector stays stopped", function()
   local copy = level:clone()
   for _ = 1, 40 do copy:field { { 1, 1 } }:cost(2, 2) end
   copy:close()
-  local kept = host.held() - before
+  local kept, ran = host.held() - before, collected
   collectgarbage "restart"
   t.equal(kept < MIB / 8, true)
-  if jit or _VERSION ~= "Lua 5.1" then t.equal(collected, false) end
+  if jit or _VERSION ~= "Lua 5.1" then t.equal(ran, false) end
 end)
 
 t.test("memory is flat over a million mixed calls", function()

@@ -43,7 +43,7 @@ t.test("its position may be had in pixels", function()
   local level = make ".."
   local actor = walker(level, 1, 1, 2, 1)
   actor:update(0.5)
-  t.values("1 0.500", actor:position(level))
+  t.equal({ actor:position(level) }, { 1, 0.5 })
 end)
 
 t.test("it plans again for a new wall and for a new shortcut", function()
