@@ -159,6 +159,8 @@ static pf_agent *surplus_agent(const pf_level *level) {
 
 static pf_status find_named(pf_level *level, const char *name, pf_agent_spec spec, pf_agent **agent,
                             pf_error *error) {
+    *agent = level->agents;
+    if (!name && spec.setting_count == 0) return PF_OK;
     PF_TRY(pf_config_profile(level->family->config, name, &spec.profile, error));
     return pf_explain_memory(pf_find_agent(level, spec, agent, error), NULL, error);
 }
@@ -222,7 +224,7 @@ pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell ce
     if (!pf_map_holds(level->family->map, cell)) return PF_OUT_OF_BOUNDS;
     pf_agent *found = NULL;
     PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
-    const uint32_t stack = pf_content_stack(pf_edits_row(&level->version->edits, cell.y)[cell.x]);
+    const uint32_t stack = pf_content_stack(pf_edits_content(&level->version->edits, cell));
     *terrain = pf_content_terrain(found->book, pf_content_of(stack, PF_FORCED_FLOOR), cell,
                                   PF_DOORS_BY_KEYS);
     return PF_OK;

@@ -22,7 +22,7 @@ static pf_cell cell_beyond(const pf_border *border, int32_t step) {
 /* A door counts, since its key may be found. */
 static bool is_floor(pf_view view, pf_cell cell) {
     if (!pf_map_holds(view.edits->map, cell)) return false;
-    const pf_content content = pf_edits_row(view.edits, cell.y)[cell.x];
+    const pf_content content = pf_edits_content(view.edits, cell);
     return pf_content_terrain(view.book, content, cell, PF_DOORS_OPEN).cost > 0;
 }
 

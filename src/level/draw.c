@@ -15,7 +15,7 @@ static char *glyph_at(const canvas *picture, pf_cell cell) {
 
 /* PF_NO_TILE unless the cell shows a character of its own. */
 static pf_tile character_at(const canvas *picture, pf_cell cell) {
-    const pf_content content = pf_edits_row(&picture->level->version->edits, cell.y)[cell.x];
+    const pf_content content = pf_edits_content(&picture->level->version->edits, cell);
     if (pf_content_override(content) != PF_BY_RULES || content == PF_EMPTY_STACK) return PF_NO_TILE;
     const pf_tile tile = pf_palette_top(&picture->level->family->palette, content).tile;
     const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);
@@ -38,8 +38,7 @@ static pf_status paint_markers(canvas *picture, pf_marker_kind kind) {
         const pf_cells cells = markers.items[i].cells;
         for (size_t n = 0; n < cells.count; n++) {
             const pf_cell cell = cells.items[n];
-            const pf_content content =
-                pf_edits_row(&picture->level->version->edits, cell.y)[cell.x];
+            const pf_content content = pf_edits_content(&picture->level->version->edits, cell);
             const bool is_gone =
                 pf_content_override(content) == PF_FORCED_SOLID ||
                 (pf_content_override(content) == PF_FORCED_FLOOR && kind == PF_DOOR);

@@ -5,7 +5,7 @@
 enum { TILED_ID_MASK = 0x0FFFFFFF };
 
 static pf_content content_at(const pf_level *level, pf_cell cell) {
-    return pf_edits_row(&level->version->edits, cell.y)[cell.x];
+    return pf_edits_content(&level->version->edits, cell);
 }
 
 /* ---- Cells ---- */

@@ -52,6 +52,10 @@ static inline const pf_content *pf_edits_row(const pf_edits *edits, int32_t y) {
     return pf_row_is_edited(edits, y) ? edits->rows[y] : map->cells + y * map->width;
 }
 
+static inline pf_content pf_edits_content(const pf_edits *edits, pf_cell cell) {
+    return pf_edits_row(edits, cell.y)[cell.x];
+}
+
 /* Gives the row a copy of its own, in edits->rows, that may be written to. */
 pf_status pf_edits_open_row(pf_edits *edits, int32_t y);
 

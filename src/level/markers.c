@@ -43,8 +43,7 @@ static pf_status add_objects(pf_marker_set *set, const pf_rulebook *book) {
 static pf_status add_given(pf_marker_set *set, pf_view view, pf_given_marker given) {
     const bool inside = pf_map_holds(view.edits->map, given.cell);
     if (inside) {
-        const uint32_t stack =
-            pf_content_stack(pf_edits_row(view.edits, given.cell.y)[given.cell.x]);
+        const uint32_t stack = pf_content_stack(pf_edits_content(view.edits, given.cell));
         if (pf_marks_include(view.book->stacks[stack].whole.marks, given.kind)) return PF_OK;
     }
     pf_cell *cells = NULL;

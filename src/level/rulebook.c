@@ -86,7 +86,8 @@ static pf_status judge_stack(pf_rulebook *book, const pf_palette *palette, uint3
         const pf_stack top = pf_palette_top(palette, stack);
         verdict = book->stacks[top.below];
         verdict.has_tile |= !palette->map->layers[top.layer].is_decoration;
-        PF_TRY(judge(book, &(thing){.top = top}, &verdict.piled));
+        if (book->watched_layers[top.layer])
+            PF_TRY(judge(book, &(thing){.top = top}, &verdict.piled));
     }
     verdict.whole = verdict.piled;
     if (!verdict.has_tile) PF_TRY(judge_emptiness(book, &verdict.whole));
@@ -176,13 +177,24 @@ static pf_status adopt_settings(pf_rulebook *book, pf_agent_spec spec, pf_error 
                              error);
 }
 
+static void survey_rules(pf_rulebook *book) {
+    const pf_matcher *matcher = &book->matcher;
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        book->gives[rule->role] = true;
+        if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE) continue;
+        for (uint32_t layer = 0; layer < matcher->map->layer_count; layer++)
+            book->watched_layers[layer] |= pf_matcher_sees(matcher, i, layer);
+    }
+}
+
 static pf_status judge_map(pf_rulebook *book, const pf_palette *palette) {
     const pf_map *map = palette->map;
-    const pf_rules rules = pf_rules_in_force(book->profile, map);
-    for (size_t i = 0; i < rules.count; i++) book->gives[rules.items[i]->role] = true;
+    book->watched_layers = pf_arena_allocate(&book->arena, map->layer_count, sizeof(bool));
     book->unmarked_rows = pf_arena_allocate(&book->arena, (size_t)map->height, sizeof(bool));
-    if (!book->unmarked_rows) return PF_NO_MEMORY;
-    PF_TRY(pf_matcher_init(&book->matcher, map, rules));
+    if (!book->watched_layers || !book->unmarked_rows) return PF_NO_MEMORY;
+    PF_TRY(pf_matcher_init(&book->matcher, map, pf_rules_in_force(book->profile, map)));
+    survey_rules(book);
     for (size_t i = 0; i < map->object_count; i++) PF_TRY(judge_object(book, &map->objects[i]));
     return pf_rulebook_catch_up(book, palette);
 }

@@ -34,6 +34,7 @@ typedef struct {
     const pf_profile *profile; /* the spec's, changed by its settings */
     pf_matcher matcher;
     bool gives[PF_ROLE_COUNT]; /* whether some rule has this role */
+    bool *watched_layers;      /* those whose every tile some rule judges */
     bool found_solid;
 
     pf_stack_verdict *stacks;
