@@ -138,7 +138,7 @@ pf_status pf_level_create(const pf_allocator *allocator, int32_t width, int32_t 
 
 /* ---- Levels ---- */
 
-/* A copy, edits included. The two share cells and caches until one is edited. */
+/* A copy, edits included, in constant time. The two share cells and caches until one is edited. */
 pf_status pf_level_clone(const pf_level *level, pf_level **clone);
 
 /* Destroys the level's agents and their grids too. Destroy their fields first. */
@@ -155,7 +155,9 @@ pf_cell pf_level_origin(const pf_level *level);
 /* The memory that the level holds now, shared parts and its agents' caches included. */
 size_t pf_level_bytes(const pf_level *level);
 
-/* `layer` is a name, or NULL for the topmost tile. An empty cell is PF_NO_TILE. */
+/* `layer` is a name, or NULL for the topmost tile; an unknown name is PF_NOT_FOUND. An empty cell
+ * is PF_NO_TILE, and setting that empties it, as does 0 in an editor's level. Setting a tile fails
+ * with PF_BAD_INPUT if it would give a portal too many cells. */
 pf_status pf_level_get(const pf_level *level, pf_cell cell, const char *layer, pf_tile *tile);
 pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile tile);
 
@@ -164,7 +166,8 @@ typedef enum { PF_BY_RULES, PF_FORCED_SOLID, PF_FORCED_FLOOR } pf_override;
 /* Makes a cell solid or floor for every agent, or hands it back to the rules. */
 pf_status pf_level_override(pf_level *level, pf_cell cell, pf_override override);
 
-/* One step between two cells, for every agent. A cost of 0 removes it. */
+/* One step between two different cells, for every agent. A cost of 0 removes it. A portal between
+ * the same cells stays as it is. */
 pf_status pf_level_link(pf_level *level, pf_cell from, pf_cell to, int32_t cost, bool oneway);
 
 typedef struct {
@@ -176,7 +179,9 @@ typedef struct {
 pf_cell pf_level_to_cell(const pf_level *level, pf_point pixel);
 pf_point pf_level_to_pixel(const pf_level *level, pf_cell cell);
 
-/* The level as lines of text, with a route or a field (or neither) drawn in. The caller frees it
+/* The level as lines of text, with a route or a field (or neither) drawn in: * for a route's cells,
+ * and the last digit of a field's costs. A character stands for itself; other tiles are # solid,
+ * . floor, ~ dear floor, an arrow if one-way, and S, E, k, D or T for a marker. The caller frees it
  * with pf_drawing_free. */
 pf_status pf_level_draw(pf_level *level, const pf_route *route, pf_field *field, char **drawing);
 void pf_drawing_free(const pf_level *level, char *drawing);
@@ -196,7 +201,7 @@ typedef struct {
 /* One object, or one tile. Exit tiles, and door tiles of one name, that touch side to side are
  * one marker. */
 typedef struct {
-    const char *name; /* a key's, door's or portal's name, else the object's; never NULL */
+    const char *name; /* a key's, door's or portal's, in lower case; else the object's, or "" */
     pf_cell cell;     /* its first in reading order; off the level if `cells` is empty */
     pf_cells cells;
     pf_destination destination;
@@ -223,7 +228,8 @@ pf_grid *pf_level_grid(pf_level *level);
 pf_status pf_level_agent(pf_level *level, const char *name, const pf_setting *settings,
                          size_t count, pf_grid **grid, pf_error *error);
 
-/* Ends one use of an agent's grid. The level keeps the last few that are not in use. */
+/* Ends one use of an agent's grid. Of those not in use, the level keeps the config's own and the
+ * last few with settings. */
 void pf_level_release_agent(pf_level *level, pf_grid *grid);
 
 #ifdef __cplusplus

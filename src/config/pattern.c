@@ -28,7 +28,9 @@ pf_capture pf_capture_at(const char *pattern) {
 /* Editors write a whole number in a float property as 12 or as 12.0. */
 static size_t whole_number_size(const char *text) {
     const size_t sign = *text == '-';
-    const size_t digits = strspn(text + sign, "0123456789");
+    size_t digits = 0;
+    while (digits <= MOST_DIGITS && text[sign + digits] >= '0' && text[sign + digits] <= '9')
+        digits++;
     if (digits == 0 || digits > MOST_DIGITS) return 0;
     const size_t size = sign + digits;
     const size_t zeros = text[size] == '.' ? strspn(text + size + 1, "0") : 0;

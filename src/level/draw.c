@@ -102,7 +102,7 @@ pf_status pf_level_draw(pf_level *level, const pf_route *route, pf_field *field,
     const pf_map *map = pf_level_map(level);
     pf_text text = {.allocator = map->arena.allocator};
     canvas picture = {level, map,
-                      pf_allocate_zeroed(&text.allocator, (size_t)(map->width * map->height), 1)};
+                      pf_allocate_zeroed(&text.allocator, (size_t)map->height, (size_t)map->width)};
     text.status = picture.glyphs ? paint(&picture, route, field) : PF_NO_MEMORY;
     if (text.status == PF_OK) write_rows(&picture, &text);
     pf_free(&text.allocator, picture.glyphs);

@@ -98,7 +98,7 @@ pf_status pf_view_grid(pf_view view, pf_doors doors, pf_grid **grid, pf_error *e
                        "a body on a staggered or hexagonal map must have size = 1");
 
     pf_terrain *terrain =
-        pf_allocate(allocator, (size_t)(map->width * map->height), sizeof *terrain);
+        pf_allocate(allocator, (size_t)map->width * (size_t)map->height, sizeof *terrain);
     pf_status status = terrain ? fill_terrain(view, doors, terrain) : PF_NO_MEMORY;
     if (status == PF_OK)
         status = pf_grid_create(allocator, map->width, map->height, terrain, &movement, grid);
