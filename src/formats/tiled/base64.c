@@ -95,7 +95,6 @@ static pf_status expand_zstd(const pf_decoding *decoding, buffer in, buffer *out
 /* Turns little-endian bytes into IDs where they lie. */
 static pf_status hand_over(const pf_decoding *decoding, buffer data) {
     const size_t count = data.size / ID_SIZE;
-    PF_TRY(pf_check_tile_count(decoding, count));
     if (data.size % ID_SIZE != 0)
         return pf_node_fail(decoding->node, decoding->error, "the data ends in part of a tile");
     uint32_t *ids = (void *)data.bytes;
@@ -103,7 +102,7 @@ static pf_status hand_over(const pf_decoding *decoding, buffer data) {
         const uint8_t *id = data.bytes + i * ID_SIZE;
         ids[i] = id[0] | (uint32_t)id[1] << 8 | (uint32_t)id[2] << 16 | (uint32_t)id[3] << 24;
     }
-    return decoding->take(decoding->context, 0, ids, count);
+    return pf_take_tiles(decoding, ids, count);
 }
 
 static pf_status expand(const pf_decoding *decoding, pf_compression compression, buffer in) {

@@ -1,22 +1,40 @@
-/* CSV layer data. Most of a real map is "0,", so that is passed over several tiles at a time. */
+/* CSV layer data. A real map is mostly runs of one tile, and the text of a run repeats itself. So
+ * only the first tile of a run is parsed, and the rest is compared several bytes at a time. */
+#include "core/compiler.h"
 #include "formats/tiled/decode.h"
 
-enum { RUN_SIZE = 256 };
-
-static const char EMPTY_TILES[] = "0,0,0,0,";
-enum { EMPTY_SIZE = sizeof EMPTY_TILES - 1, EMPTY_COUNT = EMPTY_SIZE / 2 };
+enum { WORD_SIZE = sizeof(uint64_t) };
 
 static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
 static const char *skip_spaces(const char *at, const char *end) {
-    while (at < end && (*at == '\n' || *at == ' ' || *at == '\r' || *at == '\t')) at++;
+    while (at < end && *at <= ' ' && (*at == '\n' || *at == ' ' || *at == '\r' || *at == '\t'))
+        at++;
     return at;
 }
 
-static bool at_empty_tiles(const char *at, const char *end) {
-    return end - at >= EMPTY_SIZE && memcmp(at, EMPTY_TILES, EMPTY_SIZE) == 0;
+/* Compilers make one load of this. */
+static uint64_t little_endian_word(const char *at) {
+    const uint8_t *bytes = (const uint8_t *)at;
+    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+}
+
+/* How many more times the text from `first` to `next` follows. It may miss the last few. */
+static uint32_t count_repeats(const char *first, const char *next, const char *end) {
+    uint32_t same = 0;
+    for (; end - next - same >= WORD_SIZE; same += WORD_SIZE) {
+        const uint64_t differing =
+            little_endian_word(first + same) ^ little_endian_word(next + same);
+        if (differing == 0) continue;
+        same += (uint32_t)pf_lowest_bit(differing) / 8;
+        break;
+    }
+    const uint32_t period = (uint32_t)(next - first);
+    return same < period ? 0 : same / period;
 }
 
 static pf_status refuse(const pf_decoding *decoding, const char *at, const char *cause) {
@@ -45,25 +63,19 @@ static const char *read_tile(const char **at, const char *end, uint32_t *id) {
     return NULL;
 }
 
-/* Tiles past the wanted number are only counted, for the message. */
-static pf_status hand_over(const pf_decoding *decoding, size_t first, uint32_t *ids, size_t count) {
-    if (count == 0 || first + count > pf_tiles_wanted(decoding)) return PF_OK;
-    return decoding->take(decoding->context, first, ids, count);
-}
-
 pf_status pf_decode_csv(const pf_decoding *decoding) {
     const char *at = decoding->node->text, *end = at + decoding->node->text_size;
+    const size_t wanted = pf_tiles_wanted(decoding);
     size_t total = 0;
     while ((at = skip_spaces(at, end)) < end) {
-        for (; at_empty_tiles(at, end); at += EMPTY_SIZE) total += EMPTY_COUNT;
-        uint32_t run[RUN_SIZE];
-        size_t count = 0;
-        while (count < RUN_SIZE && at < end && !at_empty_tiles(at, end)) {
-            if (!is_digit(*at) && skip_spaces(at, end) != at) break;
-            const char *cause = read_tile(&at, end, &run[count++]);
-            if (cause) return refuse(decoding, at, cause);
-        }
-        PF_TRY(hand_over(decoding, total, run, count));
+        const char *first = at;
+        uint32_t id = 0;
+        const char *cause = read_tile(&at, end, &id);
+        if (cause) return refuse(decoding, at, cause);
+        const size_t count = 1 + count_repeats(first, at, end);
+        at = first + count * (size_t)(at - first);
+        /* Tiles past the wanted number are only counted, for the message. */
+        if (total + count <= wanted) PF_TRY(pf_take_run(decoding, id, total, count));
         total += count;
     }
     return pf_check_tile_count(decoding, total);

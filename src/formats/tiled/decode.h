@@ -11,8 +11,8 @@ struct pf_decoding {
     const pf_allocator *allocator;
     const pf_node *node;
     int32_t width, height;
-    /* Takes the IDs from number `first` on, and may change them. Zeros may be left out. */
-    pf_status (*take)(void *context, size_t first, uint32_t *ids, size_t count);
+    /* Takes `count` tiles of one ID, from number `first` on. Empty ones are left out. */
+    pf_status (*take)(void *context, uint32_t id, size_t first, size_t count);
     void *context;
     pf_error *error;
 };
@@ -25,6 +25,15 @@ pf_status pf_decode(const pf_decoding *decoding);
 static inline size_t pf_tiles_wanted(const pf_decoding *decoding) {
     return (size_t)decoding->width * (size_t)decoding->height;
 }
+
+static inline pf_status pf_take_run(const pf_decoding *decoding, uint32_t id, size_t first,
+                                    size_t count) {
+    return pf_unflipped(id) ? decoding->take(decoding->context, pf_unflipped(id), first, count)
+                            : PF_OK;
+}
+
+/* Hands over all the tiles, if there are as many as there should be. */
+pf_status pf_take_tiles(const pf_decoding *decoding, const uint32_t *ids, size_t count);
 
 /* Refuses any count but the right one. */
 pf_status pf_check_tile_count(const pf_decoding *decoding, size_t count);

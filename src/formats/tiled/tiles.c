@@ -158,60 +158,65 @@ static pf_status measure(tile_reader *reader, const pf_node *root, const pf_tile
 
 /* ---- Painting ---- */
 
-static bool has_tile_on(const pf_map *map, uint32_t layer, pf_cell cell) {
-    const uint32_t stack = map->cells[(size_t)cell.y * (size_t)map->width + (size_t)cell.x];
-    return stack != PF_EMPTY_STACK && pf_stacks_top(&map->stacks, stack).layer == layer;
-}
-
-static pf_status paint_run(const block *tiles, pf_cell first, const uint32_t *ids, size_t count) {
+static pf_status add_stack(const block *tiles, pf_stack stack, uint32_t *number) {
     const tile_reader *reader = tiles->reader;
-    for (int32_t i = 0; reader->is_infinite && (size_t)i < count; i++)
-        if (ids[i] && has_tile_on(reader->map, reader->layer, (pf_cell){first.x + i, first.y}))
-            return pf_node_fail(tiles->node, reader->error, "two chunks overlap");
-    return pf_map_paint(reader->map, reader->layer, first, ids, count, reader->error);
+    if (stack.below != PF_EMPTY_STACK &&
+        pf_stacks_top(&reader->map->stacks, stack.below).layer == stack.layer)
+        return pf_node_fail(tiles->node, reader->error, "two chunks overlap");
+    return pf_map_add_stack(reader->map, stack, number, reader->error);
 }
 
-static pf_status paint_shifted(const block *tiles, pf_cell from, uint32_t id) {
-    tile_reader *reader = tiles->reader;
-    const pf_map *map = reader->map;
-    PF_TRY(PF_RESERVE(&map->arena.allocator, reader->stored, reader->stored_count + 1));
-    reader->stored[reader->stored_count++] = id;
-    const pf_cell shift = reader->shifts[from.y % 2 != 0][from.x % 2 != 0];
-    const int64_t x = (int64_t)from.x + shift.x - map->geometry.corner.x;
-    const int64_t y = (int64_t)from.y + shift.y - map->geometry.corner.y;
-    if (x < 0 || y < 0 || x >= map->width || y >= map->height) return PF_OK;
-    return paint_run(tiles, (pf_cell){(int32_t)x, (int32_t)y}, &id, 1);
-}
-
-static pf_status paint_row(const block *tiles, pf_cell first, const uint32_t *ids, size_t count) {
-    const pf_cell corner = tiles->reader->map->geometry.corner;
-    if (!tiles->reader->is_shifted)
-        return paint_run(tiles, (pf_cell){first.x - corner.x, first.y - corner.y}, ids, count);
-    for (size_t i = 0; i < count; i++, first.x++)
-        if (ids[i]) PF_TRY(paint_shifted(tiles, first, ids[i]));
+/* Lays a tile on `count` cells, row after row. Neighbours mostly have the same stack below. */
+static pf_status paint_cells(const block *tiles, uint32_t id, size_t first, size_t count) {
+    const tile_reader *reader = tiles->reader;
+    pf_map *map = reader->map;
+    for (uint32_t *cell = map->cells + first, *end = cell + count; cell < end;) {
+        const pf_stack stack = {id, reader->layer, *cell};
+        uint32_t top = pf_stacks_find(&map->stacks, stack);
+        if (top == PF_EMPTY_STACK) PF_TRY(add_stack(tiles, stack, &top));
+        do *cell++ = top;
+        while (cell < end && *cell == stack.below);
+    }
     return PF_OK;
 }
 
-static pf_status take_tiles(void *context, size_t first, uint32_t *ids, size_t count) {
+static pf_status paint_tile(const block *tiles, uint32_t id, pf_cell from) {
+    const pf_map *map = tiles->reader->map;
+    const pf_cell shift = tiles->reader->shifts[from.y % 2 != 0][from.x % 2 != 0];
+    const int64_t x = (int64_t)from.x + shift.x - map->geometry.corner.x;
+    const int64_t y = (int64_t)from.y + shift.y - map->geometry.corner.y;
+    if (x < 0 || y < 0 || x >= map->width || y >= map->height) return PF_OK;
+    return paint_cells(tiles, id, (size_t)(y * map->width + x), 1);
+}
+
+/* For a block that lies exactly on the map. */
+static pf_status take_in_place(void *tiles, uint32_t id, size_t first, size_t count) {
+    return paint_cells(tiles, id, first, count);
+}
+
+static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_t count) {
     const block *tiles = context;
-    for (size_t i = 0; i < count; i++) ids[i] = pf_unflipped(ids[i]);
-    pf_cell at = {(int32_t)first % tiles->size.x, (int32_t)first / tiles->size.x};
-    for (; count > 0; at = (pf_cell){0, at.y + 1}) {
-        const size_t length = PF_MIN(count, (size_t)(tiles->size.x - at.x));
-        const pf_cell cell = {tiles->corner.x + at.x, tiles->corner.y + at.y};
-        PF_TRY(paint_row(tiles, cell, ids, length));
-        ids += length;
-        count -= length;
+    tile_reader *reader = tiles->reader;
+    if (reader->is_shifted) {
+        PF_TRY(PF_RESERVE(&reader->map->arena.allocator, reader->stored,
+                          reader->stored_count + count));
+        for (size_t i = 0; i < count; i++) reader->stored[reader->stored_count++] = id;
+    }
+    for (int32_t i = (int32_t)first; count > 0; count--, i++) {
+        const pf_cell cell = {tiles->corner.x + i % tiles->size.x,
+                              tiles->corner.y + i / tiles->size.x};
+        PF_TRY(paint_tile(tiles, id, cell));
     }
     return PF_OK;
 }
 
 static pf_status paint_block(block *tiles) {
+    const bool is_in_place = !tiles->reader->is_infinite && !tiles->reader->is_shifted;
     return pf_decode(&(pf_decoding){.allocator = &tiles->reader->map->arena.allocator,
                                     .node = tiles->node,
                                     .width = tiles->size.x,
                                     .height = tiles->size.y,
-                                    .take = take_tiles,
+                                    .take = is_in_place ? take_in_place : take_one_by_one,
                                     .context = tiles,
                                     .error = tiles->reader->error});
 }
