@@ -1,41 +1,41 @@
 #include "core/census.h"
 
+#include "core/bytes.h"
 #include "core/moves.h"
 
-/* Rows are counted in runs short enough for bytes, so that the compiler can use wide vectors. */
-enum { LONGEST_RUN = 240 };
-
-/* By Euler's formula, islands less pieces is edges less cells less whole squares. A cell adds an
- * island where it leads east and south but not round by them, and a piece where it leads neither
+/* By Euler's formula, islands less pieces is edges less cells less whole squares. So a cell adds
+ * an island if it leads east and south but no square closes there, and a piece if it leads neither
  * way. */
-static void count_run(pf_board *board, int32_t first, int32_t length, int32_t sign) {
+PF_INLINE int32_t count_islands(const pf_board *board, int32_t first, pf_bytes floor) {
     enum { EAST = 1 << PF_EAST, SOUTH = 1 << PF_SOUTH };
-    pf_census *census = &board->census;
-    const uint8_t *cost = board->cost + first, *moves = board->moves + first;
-    const uint8_t *beside = moves + board->lattice.offsets[PF_EAST];
-    const uint8_t usual_cost = (uint8_t)PF_MAX(census->cheapest, 1);
-    uint8_t floor = 0, usual = 0, islands = 0, pieces = 0;
-    for (int32_t i = 0; i < length; i++) {
-        const uint8_t ways = moves[i] & (EAST | SOUTH);
-        const bool is_floor = cost[i] != 0, is_closed_square = beside[i] & SOUTH;
-        floor = (uint8_t)(floor + is_floor);
-        usual = (uint8_t)(usual + (cost[i] == usual_cost));
-        islands = (uint8_t)(islands + ((ways == (EAST | SOUTH)) & !is_closed_square));
-        pieces = (uint8_t)(pieces + ((ways == 0) & is_floor));
-    }
-    census->floor += sign * floor;
-    census->islands += sign * (islands - pieces);
-    if (usual == floor)
-        census->by_cost[usual_cost] += sign * floor;
-    else
-        for (int32_t i = 0; i < length; i++) census->by_cost[cost[i]] += cost[i] ? sign : 0;
+    const pf_bytes ways = pf_bytes_at(board->moves + first) & (EAST | SOUTH);
+    const pf_bytes beside = pf_bytes_at(board->moves + first + board->lattice.offsets[PF_EAST]);
+    return pf_count_lanes(floor & pf_where_zero((ways ^ (EAST | SOUTH)) | (beside & SOUTH))) -
+           pf_count_lanes(floor & pf_where_zero(ways));
 }
 
 void pf_census_count(pf_board *board, pf_box box, int32_t sign) {
-    for (pf_rows rows = pf_rows_of(&board->lattice, box); pf_rows_next(&rows);)
-        for (int32_t done = 0; done < rows.length; done += LONGEST_RUN)
-            count_run(board, rows.first + done, PF_MIN(rows.length - done, LONGEST_RUN), sign);
     pf_census *census = &board->census;
+    const uint8_t usual_cost = (uint8_t)PF_MAX(census->cheapest, 1);
+    int32_t floor_count = 0, usual_count = 0, islands = 0;
+    for (pf_rows rows = pf_rows_of(&board->lattice, box); pf_rows_next(&rows);) {
+        for (int32_t first = rows.first, left = rows.length; left > 0;
+             first += PF_BYTES, left -= PF_BYTES) {
+            const pf_bytes costs = pf_bytes_at(board->cost + first) & pf_first_lanes(left);
+            const pf_bytes floor = pf_where_set(costs);
+            const int32_t count = pf_count_lanes(floor);
+            floor_count += count;
+            islands += count_islands(board, first, floor);
+            if (pf_count_lanes(pf_where_zero(costs ^ usual_cost)) == count)
+                usual_count += count;
+            else
+                for (int lane = 0; lane < PF_BYTES; lane++)
+                    census->by_cost[costs[lane]] += costs[lane] ? sign : 0;
+        }
+    }
+    census->floor += sign * floor_count;
+    census->islands += sign * islands;
+    census->by_cost[usual_cost] += sign * usual_count;
     census->cheapest = 1;
     while (census->floor > 0 && census->by_cost[census->cheapest] == 0) census->cheapest++;
 }

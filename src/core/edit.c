@@ -26,20 +26,16 @@ static void note_change(pf_grid *grid) {
     grid->revision++;
 }
 
-/* What the census and the jumps say of a place depends on its neighbours' moves too. */
-static pf_box with_neighbours(const pf_board *board, pf_box box) {
-    return pf_box_grown(&board->lattice, box, 1, 1);
-}
-
 static void begin_change(pf_board *board, pf_box box) {
-    pf_census_count(board, with_neighbours(board, box), -1);
+    pf_census_count(board, box, -1);
+    pf_jumps_toggle(board, box);
 }
 
 static void end_change(pf_grid *grid, pf_box box) {
     pf_board *board = grid->board;
     pf_derive_moves(board, box);
-    pf_census_count(board, with_neighbours(board, box), 1);
-    pf_jumps_update(board, with_neighbours(board, box));
+    pf_census_count(board, box, 1);
+    pf_jumps_toggle(board, box);
     pf_patches_update(board, box);
     note_change(grid);
 }
@@ -108,7 +104,7 @@ pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other) {
     if (!board->fences)
         board->fences = pf_allocate_zeroed(&board->allocator, (size_t)board->lattice.size, 1);
     if (!board->fences) return PF_NO_MEMORY;
-    const pf_box box = with_neighbours(board, pf_box_affected_by(board, one));
+    const pf_box box = pf_box_grown(&board->lattice, pf_box_affected_by(board, one), 2, 2);
     begin_change(board, box);
     board->fences[from] |= (uint8_t)(1 << direction);
     board->fences[to] |= (uint8_t)(1 << pf_opposite(direction));

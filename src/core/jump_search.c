@@ -5,151 +5,181 @@
 #include "core/jumps.h"
 #include "core/search.h"
 
-enum { CORNER_WORK = 12, JUMP_WORK = 2 };
+enum { CORNER_WORK = 8, JUMP_WORK = 2 };
 
 typedef struct {
     pf_board *board;
     pf_jumps *graph;
     pf_trip *trip;
-    pf_cell goal;
-    pf_cost prices[2]; /* of a step in each run of a beeline */
+    pf_cell start, goal;
+    int32_t first_index, row; /* to find a cell's index without asking what kind of grid it is */
     pf_bound to_goal;
+    int32_t rays[PF_HEADINGS]; /* how far the floor is known to run from the goal */
 } jump_search;
 
+/* A corner as one route arrives at it. */
 typedef struct {
-    uint32_t arrival, next_jump;
+    pf_cell cell;
     pf_cost cost;
+    uint32_t next; /* the place of the next jump to try from it */
 } footprint;
 
-PF_INLINE pf_cell cell_of(const pf_corner *corner) {
-    return (pf_cell){corner->x, corner->y};
+typedef struct {
+    pf_cost by_line, best;
+} estimate;
+
+PF_INLINE pf_cell end_of(pf_jump jump) {
+    return (pf_cell){jump.x, jump.y};
 }
 
-PF_INLINE uint8_t heading_bit(uint32_t arrival) {
-    return (uint8_t)(1 << arrival % PF_HEADINGS);
+PF_INLINE int32_t index_of(const jump_search *search, pf_cell cell) {
+    return search->first_index + cell.y * search->row + cell.x;
 }
 
-PF_INLINE pf_corner *visit(const jump_search *search, uint32_t arrival) {
-    pf_corner *corner = &search->graph->corners[arrival / PF_HEADINGS];
-    if (corner->visit == search->graph->visit) return corner;
-    const pf_cost by_line = pf_bound_by_line(&search->to_goal, (pf_axial){corner->x, corner->y});
-    const pf_cost by_landmarks = pf_bound_by_landmarks(&search->to_goal, corner->index);
-    corner->visit = search->graph->visit;
-    corner->cost = PF_UNREACHED;
-    corner->estimate = PF_MAX(by_line, by_landmarks);
-    corner->may_see_goal = by_landmarks <= by_line;
-    return corner;
+PF_INLINE pf_cost cost_between(const jump_search *search, pf_cell one, pf_cell other) {
+    const uint32_t wide = (uint32_t)abs(one.x - other.x), tall = (uint32_t)abs(one.y - other.y);
+    return PF_MAX(wide, tall) * search->to_goal.longer + PF_MIN(wide, tall) * search->to_goal.shorter;
 }
 
-/* Takes a jump, unless a cheaper way to its corner is known or the limit is out of reach. */
-PF_INLINE pf_corner *land(const jump_search *search, pf_jump jump, pf_cost cost, pf_cost limit) {
-    pf_corner *corner = visit(search, jump.arrival);
-    cost += jump.counts[0] * search->prices[0] + jump.counts[1] * search->prices[1];
-    if (cost > corner->cost || cost + corner->estimate > limit) return NULL;
-    if (cost < corner->cost) corner->reached = corner->walked = 0;
-    corner->cost = cost;
-    return corner;
+PF_INLINE estimate estimate_at(const jump_search *search, pf_cell cell) {
+    const pf_cost by_line = cost_between(search, cell, search->goal);
+    const pf_cost by_landmarks = pf_bound_by_landmarks(&search->to_goal, index_of(search, cell));
+    return (estimate){by_line, PF_MAX(by_line, by_landmarks)};
 }
 
-PF_INLINE bool sees_goal(const jump_search *search, pf_corner *corner) {
-    if (!corner->may_see_goal) return false;
-    const pf_beeline line = pf_beeline_between(search->board, cell_of(corner), search->goal);
-    return corner->may_see_goal = pf_beeline_is_clear(search->board, corner->index, line);
+/* Every beeline to the goal ends along one of four rays, so each is walked only once. */
+static bool ray_reaches(jump_search *search, int heading, int32_t length) {
+    int32_t *ray = &search->rays[heading];
+    const int32_t offset = search->board->lattice.offsets[heading];
+    const uint8_t *moves = search->board->moves + search->trip->goal;
+    while (*ray < length && moves[*ray * offset] >> heading & 1) ++*ray;
+    return *ray >= length;
 }
 
-PF_INLINE pf_status first_jump(jump_search *search, uint32_t arrival, uint32_t *first) {
-    const uint32_t number = arrival / PF_HEADINGS, heading = arrival % PF_HEADINGS;
-    if (!search->graph->corners[number].jumps[heading])
-        PF_TRY(pf_jumps_find(search->board, arrival, &search->trip->work));
-    *first = search->graph->corners[number].jumps[heading];
-    return PF_OK;
+PF_INLINE bool sees_goal(jump_search *search, pf_cell cell, estimate left) {
+    if (left.best > left.by_line) return false;
+    pf_beeline line = pf_beeline_between(search->board, cell, search->goal);
+    if (!ray_reaches(search, pf_opposite(line.directions[1]), line.counts[1])) return false;
+    line.counts[1] = 0;
+    return pf_beeline_is_clear(search->board, index_of(search, cell), line);
 }
 
-PF_INLINE pf_status queue_jumps(jump_search *search, uint32_t arrival, pf_cost cost,
-                                pf_cost limit) {
-    pf_queue *queue = &search->board->scratch->queue;
-    uint32_t first = 0;
-    PF_TRY(first_jump(search, arrival, &first));
-    const pf_jump *jump = search->graph->lists + first;
-    for (; jump->arrival != PF_NO_ARRIVAL; jump++) {
-        pf_corner *corner = land(search, *jump, cost, limit);
-        if (!corner || corner->reached & heading_bit(jump->arrival)) continue;
-        corner->reached |= heading_bit(jump->arrival);
-        pf_queue_push(queue, corner->cost + corner->estimate, (int32_t)jump->arrival);
+/* Arrives by the jump at `place`. Gives NULL if a cheaper way to its corner is known. */
+PF_INLINE pf_status arrive(jump_search *search, uint32_t place, pf_cost cost, pf_corner **found) {
+    pf_jumps *graph = search->graph;
+    if (!graph->lists[place].corner) PF_TRY(pf_jumps_number(search->board, place));
+    pf_corner *corner = &graph->corners[graph->lists[place].corner];
+    if (corner->visit != graph->visit || cost < corner->cost) {
+        corner->visit = graph->visit;
+        corner->queued = corner->walked = 0;
+        corner->cost = cost;
     }
-    search->trip->work += CORNER_WORK + JUMP_WORK * (jump - search->graph->lists - first);
+    *found = cost == corner->cost ? corner : NULL;
     return PF_OK;
+}
+
+/* Whether the heading is new to the set, which it joins. */
+PF_INLINE bool is_first(uint8_t *headings, pf_jump jump) {
+    const uint8_t before = *headings;
+    *headings |= (uint8_t)(1 << jump.heading);
+    return *headings != before;
+}
+
+PF_INLINE pf_status list_after(jump_search *search, const pf_corner *corner, uint32_t place,
+                               uint32_t *list) {
+    const pf_jump jump = search->graph->lists[place];
+    if (!corner->lists[jump.heading]) PF_TRY(pf_jumps_find(search->board, jump, &search->trip->work));
+    *list = corner->lists[jump.heading];
+    return PF_OK;
+}
+
+/* Most jumps are never taken from the queue, so their corners are not looked at until they are. */
+PF_INLINE void queue_jumps(jump_search *search, footprint from, pf_cost limit) {
+    pf_queue *queue = &search->board->scratch->queue;
+    const pf_jump *lists = search->graph->lists;
+    uint32_t place = from.next;
+    for (; lists[place].heading != PF_END_OF_JUMPS; place++) {
+        const pf_cell to = end_of(lists[place]);
+        const pf_cost total =
+            from.cost + cost_between(search, from.cell, to) + estimate_at(search, to).best;
+        if (total <= limit) pf_queue_push(queue, total, (int32_t)place);
+    }
+    search->trip->work += CORNER_WORK + JUMP_WORK * (place - from.next);
 }
 
 static pf_status find_cost(jump_search *search) {
     pf_queue *queue = &search->board->scratch->queue;
     pf_trip *trip = search->trip;
     pf_cost limit = trip->limit;
-    pf_corner *start = visit(search, PF_START_CORNER);
-    pf_queue_begin(queue, start->estimate, pf_bucket_width(search->board));
-    PF_TRY(queue_jumps(search, PF_START_CORNER, 0, limit));
+    pf_queue_begin(queue, estimate_at(search, search->start).best, pf_bucket_width(search->board));
+    queue_jumps(search, (footprint){search->start, 0, 0}, limit);
     trip->cost = PF_UNREACHED;
     for (pf_queued taken; pf_queue_pop(queue, limit, &taken);) {
-        const uint32_t arrival = (uint32_t)taken.item;
-        pf_corner *corner = &search->graph->corners[arrival / PF_HEADINGS];
-        if (corner->cost + corner->estimate != taken.key) continue;
-        if (sees_goal(search, corner)) {
+        const uint32_t place = (uint32_t)taken.item;
+        const pf_jump jump = search->graph->lists[place];
+        const estimate left = estimate_at(search, end_of(jump));
+        footprint here = {end_of(jump), taken.key - left.best, 0};
+        pf_corner *corner = NULL;
+        PF_TRY(arrive(search, place, here.cost, &corner));
+        if (!corner || !is_first(&corner->queued, jump)) continue;
+        if (sees_goal(search, here.cell, left)) {
             trip->cost = taken.key;
             limit = taken.key - 1;
-        } else {
-            PF_TRY(queue_jumps(search, arrival, corner->cost, limit));
+            continue;
         }
+        PF_TRY(list_after(search, corner, place, &here.next));
+        queue_jumps(search, here, limit);
     }
     PF_TRY(queue->status);
     return trip->cost == PF_UNREACHED ? PF_UNREACHABLE : PF_OK;
 }
 
 static pf_status write_route(const jump_search *search, const footprint *trail, size_t count) {
-    const pf_corner *corners = search->graph->corners;
-    pf_route_writer writer =
-        pf_route_begin(search->trip->route, search->board, search->trip->start);
+    pf_route_writer writer = pf_route_begin(search->trip->route, search->board, search->trip->start);
     for (size_t i = 0; i < count; i++) {
-        const pf_cell from = cell_of(&corners[trail[i].arrival / PF_HEADINGS]);
-        const pf_cell to =
-            i + 1 < count ? cell_of(&corners[trail[i + 1].arrival / PF_HEADINGS]) : search->goal;
-        pf_beeline_write(&writer, pf_beeline_between(search->board, from, to));
+        const pf_cell to = i + 1 < count ? trail[i + 1].cell : search->goal;
+        pf_beeline_write(&writer, pf_beeline_between(search->board, trail[i].cell, to));
     }
     return pf_route_end(&writer, search->trip->cost);
 }
 
 static pf_status walk(jump_search *search) {
     pf_scratch *scratch = search->board->scratch;
-    footprint *trail = pf_scratch_list(scratch, 0, 1, sizeof *trail);
-    if (!trail) return PF_NO_MEMORY;
-    trail[0] = (footprint){PF_START_CORNER, search->graph->corners[PF_START_CORNER].jumps[0], 0};
+    footprint here = {search->start, 0, 0}, *trail = NULL;
     for (size_t depth = 0;;) {
-        const pf_jump jump = search->graph->lists[trail[depth].next_jump++];
-        if (jump.arrival == PF_NO_ARRIVAL) {
-            depth--;
+        const uint32_t place = here.next++;
+        const pf_jump jump = search->graph->lists[place];
+        if (jump.heading == PF_END_OF_JUMPS) {
+            here = trail[--depth];
             continue;
         }
-        pf_corner *corner = land(search, jump, trail[depth].cost, search->trip->cost);
-        if (!corner || corner->walked & heading_bit(jump.arrival)) continue;
-        corner->walked |= heading_bit(jump.arrival);
-        trail = pf_scratch_list(scratch, 0, ++depth + 1, sizeof *trail);
+        const pf_cost cost = here.cost + cost_between(search, here.cell, end_of(jump));
+        const estimate left = estimate_at(search, end_of(jump));
+        if (cost + left.best > search->trip->cost) continue;
+        pf_corner *corner = NULL;
+        PF_TRY(arrive(search, place, cost, &corner));
+        if (!corner || !is_first(&corner->walked, jump)) continue;
+        trail = pf_scratch_list(scratch, 0, depth + 2, sizeof *trail);
         if (!trail) return PF_NO_MEMORY;
-        trail[depth] = (footprint){jump.arrival, 0, corner->cost};
-        if (sees_goal(search, corner)) return write_route(search, trail, depth + 1);
-        PF_TRY(first_jump(search, jump.arrival, &trail[depth].next_jump));
+        trail[depth++] = here;
+        trail[depth] = here = (footprint){end_of(jump), cost, 0};
+        if (sees_goal(search, here.cell, left)) return write_route(search, trail, depth + 1);
+        PF_TRY(list_after(search, corner, place, &here.next));
     }
 }
 
 pf_status pf_search_jumps(pf_board *board, pf_trip *trip) {
-    PF_TRY(pf_jumps_begin(board, trip->start, &trip->work));
-    const pf_cost cost = (pf_cost)board->census.cheapest;
     jump_search search;
     search.board = board;
-    search.graph = board->jumps;
     search.trip = trip;
+    search.start = pf_cell_of(&board->lattice, trip->start);
     search.goal = pf_cell_of(&board->lattice, trip->goal);
-    search.prices[0] = cost * board->metric.diagonal;
-    search.prices[1] = cost * board->metric.straight;
+    search.first_index = pf_index_of(&board->lattice, (pf_cell){0, 0});
+    search.row = board->lattice.offsets[PF_SOUTH];
+    memset(search.rays, 0, sizeof search.rays);
     pf_bound_set(&search.to_goal, board, (pf_indices){&trip->goal, 1}, PF_ENTERING);
+    PF_TRY(pf_jumps_begin(board, search.start, &trip->work));
+    search.graph = board->jumps;
     PF_TRY(find_cost(&search));
     return trip->route ? walk(&search) : PF_OK;
 }

@@ -6,27 +6,23 @@
 
 #include "core/stops.h"
 
-/* The corner that stands for a search's start. It has one heading, and jumps every way. */
-enum { PF_START_CORNER = 0 };
+enum { PF_END_OF_JUMPS = PF_HEADINGS };
 
+/* A beeline to a corner. */
 typedef struct {
-    uint32_t arrival;   /* a corner's number times PF_HEADINGS, plus the heading it is reached by */
-    uint16_t counts[2]; /* as in a pf_beeline */
+    int16_t x, y;
+    uint32_t heading : 3; /* of its last run; PF_END_OF_JUMPS ends a list */
+    uint32_t corner : 29; /* its number, or 0 until the jump is first taken */
 } pf_jump;
 
-/* Ends a list of jumps. No jump leads to the start. */
-enum { PF_NO_ARRIVAL = 0 };
-
 typedef struct {
+    uint32_t lists[PF_HEADINGS]; /* where the jumps after each heading begin; 0 until found */
     int32_t index;
-    int16_t x, y;
-    uint32_t jumps[PF_HEADINGS]; /* where each heading's list begins; 0 until it is found */
 
     /* What the search numbered `visit` knows. */
-    pf_cost cost, estimate;
-    uint32_t visit;
-    uint8_t reached, walked; /* the headings that have been, at this cost */
-    bool may_see_goal;
+    uint16_t visit;
+    uint8_t queued, walked; /* the headings whose jumps have been, at this cost */
+    pf_cost cost;
 } pf_corner;
 
 typedef struct pf_jumps {
@@ -35,22 +31,27 @@ typedef struct pf_jumps {
     uint32_t corner_count;
     uint32_t *slots; /* corner numbers, by a hash of their index; 0 is empty */
     uint32_t slot_count;
-    pf_jump *lists;
+    pf_jump *lists; /* the first is the present search's start's */
     uint32_t list_size;
-    uint32_t visit;
+    uint16_t visit;
     bool is_stale;
 } pf_jumps;
 
 /* Readies the graph for a search from `start`. */
-pf_status pf_jumps_begin(pf_board *board, int32_t start, int64_t *work);
+pf_status pf_jumps_begin(pf_board *board, pf_cell start, int64_t *work);
 
-/* Finds the jumps that follow an arrival. This may move the corners and the lists. */
-pf_status pf_jumps_find(pf_board *board, uint32_t arrival, int64_t *work);
+/* Gives the jump at this place in the lists its corner. This may move the corners. */
+pf_status pf_jumps_number(pf_board *board, uint32_t place);
+
+/* Finds the jumps that follow a numbered one. This may move the lists. */
+pf_status pf_jumps_find(pf_board *board, pf_jump jump, int64_t *work);
 
 /* Finds every corner's jumps, as far as the graph's share of memory allows. */
 pf_status pf_jumps_prepare(pf_board *board);
 
-void pf_jumps_update(pf_board *board, pf_box box);
+/* Call before a change to the moves in `box`, and again after it. */
+void pf_jumps_toggle(pf_board *board, pf_box box);
+
 void pf_jumps_drop(pf_board *board);
 size_t pf_jumps_bytes(const pf_jumps *jumps);
 

@@ -1,5 +1,7 @@
 #include "core/lattice.h"
 
+#include "core/bytes.h"
+
 /* A step in half cells across and whole rows down. */
 static pf_cell stored_step(int moves, pf_stagger stagger, int direction) {
     /* Hexagons have the diamond's four sides, and the two corners that lie along the row. */
@@ -28,7 +30,7 @@ pf_lattice pf_lattice_of(int32_t width, int32_t height, int moves, pf_stagger st
     lattice.pitch = 2 * (extent.x + 2) - staggered;
     lattice.reciprocal = (UINT64_C(1) << PF_RECIPROCAL_BITS) / (uint64_t)lattice.pitch + 1;
     lattice.top = staggered ? 4 - pf_shift_of(stagger, 0) : 2;
-    lattice.size = (lattice.top + extent.y + 2 + staggered) * (extent.x + 2);
+    lattice.size = (lattice.top + extent.y + 2 + staggered) * (extent.x + 2) + PF_BYTES;
     for (int direction = 0; direction < PF_DIRECTIONS; direction++) {
         const pf_cell step = stored_step(moves, stagger, direction);
         lattice.offsets[direction] = (step.y * lattice.pitch + step.x) / 2;
@@ -62,12 +64,6 @@ int pf_direction_between(const pf_lattice *lattice, int32_t from, int32_t to) {
     for (int direction = 0; direction < lattice->moves; direction++)
         if (from + lattice->offsets[direction] == to) return direction;
     return PF_NO_DIRECTION;
-}
-
-pf_box pf_box_grown(const pf_lattice *lattice, pf_box box, int32_t before, int32_t after) {
-    return (pf_box){{PF_MAX(box.first.x - before, 0), PF_MAX(box.first.y - before, 0)},
-                    {PF_MIN(box.last.x + after, lattice->width - 1),
-                     PF_MIN(box.last.y + after, lattice->height - 1)}};
 }
 
 pf_disc pf_disc_round(const pf_lattice *lattice, pf_cell centre, int32_t radius) {

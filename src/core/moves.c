@@ -1,5 +1,7 @@
 #include "core/moves.h"
 
+#include "core/bytes.h"
+
 enum { STRIP_WIDTH = 256 };
 
 pf_box pf_box_affected_by(const pf_board *board, pf_cell cell) {
@@ -41,47 +43,30 @@ static void fit_body(pf_board *board, pf_box box) {
     }
 }
 
-/* The next few functions work in whole-byte masks, which the compiler turns into vector code. */
-PF_INLINE uint8_t mask_if(bool condition) {
-    return condition ? UINT8_MAX : 0;
-}
-
-PF_INLINE uint8_t diagonal_mask(pf_corners corners, uint8_t across, uint8_t down) {
-    return (across & down) | (mask_if(corners == PF_CORNERS_ONE) & (across | down)) |
-           mask_if(corners == PF_CORNERS_BOTH);
-}
-
-typedef struct {
-    int32_t offsets[PF_DIRECTIONS];
-    pf_corners corners;
-    uint8_t all;
-} move_rule;
-
-static move_rule rule_of(const pf_board *board) {
-    move_rule rule = {.all = board->lattice.oneway_moves[0]};
-    memcpy(rule.offsets, board->lattice.offsets, sizeof rule.offsets);
-    rule.corners = board->lattice.moves == 6 ? PF_CORNERS_BOTH : board->movement.corners;
-    return rule;
-}
-
-PF_INLINE uint8_t open_moves(const uint8_t *cost, const move_rule *rule, int directions) {
-    uint8_t open[PF_DIRECTIONS];
-    uint8_t moves = 0;
+/* The moves of sixteen places, were the body to fit in each. */
+PF_INLINE pf_bytes open_moves(const pf_board *board, int32_t first, int directions) {
+    const pf_corners corners = board->lattice.moves == 6 ? PF_CORNERS_BOTH : board->movement.corners;
+    pf_bytes open[PF_DIRECTIONS], moves = {0};
 #pragma GCC unroll 8
     for (int direction = 0; direction < directions; direction++) {
-        open[direction] = mask_if(cost[rule->offsets[direction]] != 0);
-        if (direction >= PF_SOUTHEAST)
-            open[direction] &= diagonal_mask(rule->corners, open[pf_side_across(direction)],
-                                             open[pf_side_down(direction)]);
+        open[direction] = pf_where_set(pf_bytes_at(board->cost + first + board->lattice.offsets[direction]));
+        if (direction >= PF_SOUTHEAST && corners != PF_CORNERS_BOTH) {
+            const pf_bytes across = open[pf_side_across(direction)], down = open[pf_side_down(direction)];
+            open[direction] &= corners == PF_CORNERS_ONE ? across | down : across & down;
+        }
         moves |= open[direction] & (uint8_t)(1 << direction);
     }
-    return moves & rule->all;
+    return moves & board->lattice.oneway_moves[0];
 }
 
-PF_INLINE void open_row(const uint8_t *restrict cost, uint8_t *restrict moves, int32_t length,
-                        move_rule rule, int directions) {
-    for (int32_t i = 0; i < length; i++)
-        moves[i] = mask_if(cost[i] != 0) & open_moves(cost + i, &rule, directions);
+PF_INLINE void open_row(pf_board *board, int32_t first, int32_t length, int directions) {
+    for (; length > 0; first += PF_BYTES, length -= PF_BYTES) {
+        const pf_bytes inside = pf_first_lanes(length);
+        const pf_bytes fits = pf_where_set(pf_bytes_at(board->cost + first));
+        const pf_bytes moves = (open_moves(board, first, directions) & fits & inside) |
+                               (pf_bytes_at(board->moves + first) & ~inside);
+        memcpy(board->moves + first, &moves, sizeof moves);
+    }
 }
 
 static uint8_t oneway_at(const pf_board *board, int32_t index) {
@@ -119,22 +104,20 @@ static void restrict_moves(pf_board *board, pf_box box) {
 
 void pf_derive_moves(pf_board *board, pf_box box) {
     if (board->movement.size > 1) fit_body(board, box);
-    const move_rule rule = rule_of(board);
     for (pf_rows rows = pf_rows_of(&board->lattice, box); pf_rows_next(&rows);) {
         if (board->lattice.moves == 4)
-            open_row(board->cost + rows.first, board->moves + rows.first, rows.length, rule, 4);
+            open_row(board, rows.first, rows.length, 4);
         else
-            open_row(board->cost + rows.first, board->moves + rows.first, rows.length, rule, 8);
+            open_row(board, rows.first, rows.length, 8);
     }
     if (board->census.oneways > 0 || board->fences) restrict_moves(board, box);
 }
 
 unsigned pf_moves_out_of_wall(const pf_board *board, int32_t index) {
-    const move_rule rule = rule_of(board);
     unsigned moves =
-        open_moves(board->cost + index, &rule, PF_DIRECTIONS) & allowed_at(board, index);
+        open_moves(board, index, PF_DIRECTIONS)[0] & allowed_at(board, index);
     for (int direction = 0; direction < board->lattice.moves; direction++)
-        if (!(oneway_at(board, index + rule.offsets[direction]) >> direction & 1))
+        if (!(oneway_at(board, index + board->lattice.offsets[direction]) >> direction & 1))
             moves &= ~(1U << direction);
     return moves;
 }

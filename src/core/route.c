@@ -5,41 +5,15 @@ void pf_route_free(pf_route *route) {
     *route = (pf_route){0};
 }
 
-/* Ends the route's last run at the cell it has got to. */
-static void add_turn(pf_route_writer *writer) {
-    pf_route *route = writer->route;
-    if (writer->status == PF_OK)
-        writer->status = PF_RESERVE(&route->allocator, route->turns, route->turn_count + 1);
-    if (writer->status != PF_OK) return;
-    const pf_cell cell = pf_cell_of(&writer->board->lattice, writer->index);
-    route->turns[route->turn_count++] = (pf_turn){cell, route->length};
-}
-
 pf_route_writer pf_route_begin(pf_route *route, const pf_board *board, int32_t start) {
     *route = (pf_route){.turns = route->turns,
                         .stagger = board->lattice.stagger,
                         .allocator = route->turns ? route->allocator : board->allocator};
-    return (pf_route_writer){route, board, start, PF_NO_DIRECTION, PF_OK};
-}
-
-static void advance(pf_route_writer *writer, int direction, int32_t to, int32_t count) {
-    if (direction != writer->direction || direction == PF_NO_DIRECTION) add_turn(writer);
-    writer->direction = direction;
-    writer->index = to;
-    writer->route->length += count;
-}
-
-void pf_route_run(pf_route_writer *writer, int direction, int32_t count) {
-    const int32_t to = writer->index + count * writer->board->lattice.offsets[direction];
-    if (count > 0) advance(writer, direction, to, count);
-}
-
-void pf_route_hop(pf_route_writer *writer, int direction, int32_t to) {
-    advance(writer, direction, to, 1);
+    return (pf_route_writer){route, board, pf_cell_of(&board->lattice, start), PF_NO_DIRECTION, PF_OK};
 }
 
 pf_status pf_route_end(pf_route_writer *writer, pf_cost cost) {
-    add_turn(writer);
+    pf_route_turn(writer);
     writer->route->cost = pf_cost_value(cost);
     return writer->status;
 }

@@ -8,18 +8,39 @@
 typedef struct {
     pf_route *route;
     const pf_board *board;
-    int32_t index; /* where the route has got to */
+    pf_cell cell; /* where the route has got to */
     int direction; /* of its last step */
     pf_status status;
 } pf_route_writer;
 
 pf_route_writer pf_route_begin(pf_route *route, const pf_board *board, int32_t start);
 
-/* Adds `count` steps in one direction. */
-void pf_route_run(pf_route_writer *writer, int direction, int32_t count);
+/* Ends the route's last run at the cell it has got to. */
+PF_INLINE void pf_route_turn(pf_route_writer *writer) {
+    pf_route *route = writer->route;
+    if (PF_RARELY(PF_RESERVE(&route->allocator, route->turns, route->turn_count + 1) != PF_OK))
+        writer->status = PF_NO_MEMORY;
+    else
+        route->turns[route->turn_count++] = (pf_turn){writer->cell, route->length};
+}
+
+/* Adds `count` steps in one direction, on square cells. */
+PF_INLINE void pf_route_run(pf_route_writer *writer, int direction, int32_t count) {
+    if (count == 0) return;
+    if (direction != writer->direction) pf_route_turn(writer);
+    const pf_axial vector = pf_vector_of(direction);
+    writer->cell = (pf_cell){writer->cell.x + count * vector.a, writer->cell.y + count * vector.b};
+    writer->direction = direction;
+    writer->route->length += count;
+}
 
 /* Adds one step, along a link if `direction` is PF_NO_DIRECTION. */
-void pf_route_hop(pf_route_writer *writer, int direction, int32_t to);
+PF_INLINE void pf_route_hop(pf_route_writer *writer, int direction, int32_t to) {
+    if (direction != writer->direction || direction == PF_NO_DIRECTION) pf_route_turn(writer);
+    writer->cell = pf_cell_of(&writer->board->lattice, to);
+    writer->direction = direction;
+    writer->route->length++;
+}
 
 pf_status pf_route_end(pf_route_writer *writer, pf_cost cost);
 

@@ -1,72 +1,53 @@
 #include "core/stops.h"
 
-enum { PIECE = 256 };
+#include "core/bytes.h"
 
-/* For each cell, a bit for each heading that stops there. The compiler turns this into vectors. */
-static void find_stops(const uint8_t *restrict moves, int32_t row, int32_t length,
-                       uint8_t *restrict headings) {
-    const int32_t offsets[PF_HEADINGS] = {1, -1, row, -row};
-    for (int32_t i = 0; i < length; i++) {
-        uint8_t found = 0;
+/* For each cell, a bit for each heading that ends there and, above those, one for each that finds
+ * a corner there. Four-way jumps look only up and down, so the rest would be wasted on them. */
+PF_INLINE pf_bytes find_stops(const pf_board *board, int32_t first) {
+    const pf_bytes moves = pf_bytes_at(board->moves + first);
+    pf_bytes stops = pf_where_set(pf_bytes_at(board->cost + first)) & ~moves & 0x0F;
 #pragma GCC unroll 4
-        for (int heading = 0; heading < PF_HEADINGS; heading++) {
-            const uint8_t onward = (uint8_t)(1 << heading), before = moves[i - offsets[heading]];
-            const uint8_t reasons = (moves[i] & (uint8_t)~before & pf_sides_of(heading)) |
-                                    ((uint8_t)~moves[i] & onward);
-            found |= reasons ? before & onward : 0;
-        }
-        headings[i] = found;
+    for (int heading = 0; heading < PF_HEADINGS; heading++) {
+        const pf_bytes before = pf_bytes_at(board->moves + first - board->lattice.offsets[heading]);
+        stops |= pf_where_set(moves & ~before & pf_sides_of(heading)) &
+                 pf_where_set(before & (uint8_t)(1 << heading)) & (uint8_t)(0x10 << heading);
+    }
+    return board->lattice.moves == 4 ? stops & (uint8_t)(pf_sides_of(PF_EAST) * 0x11) : stops;
+}
+
+PF_INLINE void toggle_eight(pf_stops *stops, pf_cell first, uint64_t found) {
+    for (; found; found &= found - 1) {
+        const int bit = pf_lowest_bit(found);
+        const pf_cell cell = {first.x + bit / 8, first.y};
+        const uint32_t position = (uint32_t)pf_stops_position(stops, cell, bit % PF_HEADINGS);
+        pf_stop_word *word = &stops->words[position / 64];
+        *(bit & PF_HEADINGS ? &word->corners : &word->ends) ^= UINT64_C(1) << position % 64;
     }
 }
 
-static void write_bit(pf_stops *stops, pf_cell cell, int heading, bool on) {
-    const uint32_t position = pf_stops_position(stops, cell, heading);
-    uint64_t *word = &stops->bits[position / 64];
-    *word = (*word & ~(UINT64_C(1) << position % 64)) | (uint64_t)on << position % 64;
-}
-
-static void set_piece(const pf_board *board, pf_stops *stops, pf_cell first, int32_t length) {
-    uint8_t headings[PIECE + sizeof(uint64_t)];
-    find_stops(board->moves + pf_index_of(&board->lattice, first), board->lattice.offsets[PF_SOUTH],
-               length, headings);
-    memset(headings + length, 0, sizeof(uint64_t));
-    for (int32_t i = 0; i < length; i += 8) {
-        uint64_t eight = 0;
-#pragma GCC unroll 8
-        for (int byte = 0; byte < 8; byte++) eight |= (uint64_t)headings[i + byte] << 8 * byte;
-        for (; eight; eight &= eight - 1) {
-            const int bit = pf_lowest_bit(eight);
-            write_bit(stops, (pf_cell){first.x + i + bit / 8, first.y}, bit % 8, true);
+void pf_stops_toggle(const pf_board *board, pf_stops *stops, pf_box box) {
+    for (pf_cell cell = box.first; cell.y <= box.last.y; cell.y++) {
+        for (cell.x = box.first.x; cell.x <= box.last.x; cell.x += PF_BYTES) {
+            const pf_bytes found = find_stops(board, pf_index_of(&board->lattice, cell)) &
+                                   pf_first_lanes(box.last.x - cell.x + 1);
+            toggle_eight(stops, cell, pf_bytes_half(found, 0));
+            toggle_eight(stops, (pf_cell){cell.x + 8, cell.y}, pf_bytes_half(found, 1));
         }
     }
-}
-
-static void set_stops(const pf_board *board, pf_stops *stops, pf_box box) {
-    for (int32_t y = box.first.y; y <= box.last.y; y++)
-        for (int32_t x = box.first.x; x <= box.last.x; x += PIECE)
-            set_piece(board, stops, (pf_cell){x, y}, PF_MIN(PIECE, box.last.x - x + 1));
-}
-
-void pf_stops_update(const pf_board *board, pf_stops *stops, pf_box box) {
-    for (int32_t y = box.first.y; y <= box.last.y; y++)
-        for (int32_t x = box.first.x; x <= box.last.x; x++)
-            for (int heading = 0; heading < PF_HEADINGS; heading++)
-                write_bit(stops, (pf_cell){x, y}, heading, false);
-    set_stops(board, stops, box);
 }
 
 pf_status pf_stops_create(const pf_board *board, pf_stops *stops) {
     const int32_t width = board->lattice.width, height = board->lattice.height;
-    const int32_t cells = width * height;
+    const int32_t cells = width * height, headings = board->lattice.moves == 4 ? 2 : PF_HEADINGS;
     *stops = (pf_stops){
-        pf_allocate_zeroed(&board->allocator, (size_t)cells * PF_HEADINGS / 64 + 1,
-                           sizeof(uint64_t)),
-        {[PF_EAST] = {0, 1, width},
-         [PF_WEST] = {2 * cells - 1, -1, -width},
-         [PF_SOUTH] = {2 * cells, height, 1},
-         [PF_NORTH] = {4 * cells - 1, -height, -1}},
+        pf_allocate_zeroed(&board->allocator, (size_t)(cells * headings) / 64 + 1, sizeof(pf_stop_word)),
+        {[PF_SOUTH] = {0, height, 1},
+         [PF_NORTH] = {2 * cells - 1, -height, -1},
+         [PF_EAST] = {2 * cells, 1, width},
+         [PF_WEST] = {4 * cells - 1, -1, -width}},
     };
-    if (!stops->bits) return PF_NO_MEMORY;
-    set_stops(board, stops, pf_whole_box(board));
+    if (!stops->words) return PF_NO_MEMORY;
+    pf_stops_toggle(board, stops, pf_whole_box(board));
     return PF_OK;
 }

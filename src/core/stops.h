@@ -1,6 +1,6 @@
-/* For each straight direction, a bit for each cell at which a run must stop: before a wall, or at
- * a corner, where a way opens to one side. The bits lie in the order that the run meets them, so
- * the next stop is found 64 cells at a time. */
+/* For each straight heading, a bit for each cell at which a run must stop: a corner, where a way
+ * opens to one side, or an end, where a wall comes next. The bits lie in the order that the run
+ * meets them, so the next stop is found 64 cells at a time. */
 #ifndef PF_CORE_STOPS_H
 #define PF_CORE_STOPS_H
 
@@ -9,18 +9,24 @@
 enum { PF_HEADINGS = 4 };
 
 typedef struct {
-    uint64_t *bits;
+    uint64_t corners, ends;
+} pf_stop_word;
+
+typedef struct {
+    pf_stop_word *words;
     struct {
         int32_t first, per_x, per_y;
     } layouts[PF_HEADINGS];
 } pf_stops;
 
 pf_status pf_stops_create(const pf_board *board, pf_stops *stops);
-void pf_stops_update(const pf_board *board, pf_stops *stops, pf_box box);
 
-PF_INLINE uint32_t pf_stops_position(const pf_stops *stops, pf_cell cell, int heading) {
-    return (uint32_t)(stops->layouts[heading].first + cell.x * stops->layouts[heading].per_x +
-                      cell.y * stops->layouts[heading].per_y);
+/* Call before a change to the moves in or beside `box`, and again after it. */
+void pf_stops_toggle(const pf_board *board, pf_stops *stops, pf_box box);
+
+PF_INLINE int32_t pf_stops_position(const pf_stops *stops, pf_cell cell, int heading) {
+    return stops->layouts[heading].first + cell.x * stops->layouts[heading].per_x +
+           cell.y * stops->layouts[heading].per_y;
 }
 
 PF_INLINE uint8_t pf_sides_of(int heading) {
@@ -33,13 +39,24 @@ PF_INLINE unsigned pf_opening_sides(const pf_board *board, int32_t index, int he
     return board->moves[index] & ~before & pf_sides_of(heading);
 }
 
-/* The steps to the next stop. The first of them must be possible. */
-PF_INLINE int32_t pf_steps_to_stop(const pf_stops *stops, pf_cell cell, int heading) {
-    const uint32_t position = pf_stops_position(stops, cell, heading);
-    const uint64_t *word = stops->bits + position / 64;
-    uint64_t ahead = *word & ~UINT64_C(1) << position % 64;
-    while (!ahead) ahead = *++word;
-    return (int32_t)(word - stops->bits) * 64 + pf_lowest_bit(ahead) - (int32_t)position;
+typedef struct {
+    int32_t steps;
+    bool is_corner;
+} pf_stop;
+
+/* Where a run from a floor cell stops. */
+PF_INLINE pf_stop pf_next_stop(const pf_stop_word *words, int32_t position) {
+    const uint32_t skipped = (uint32_t)position % 64;
+    const pf_stop_word *word = words + (uint32_t)position / 64;
+    uint64_t corners = word->corners & ~UINT64_C(1) << skipped;
+    uint64_t stops = corners | (word->ends & ~UINT64_C(0) << skipped);
+    int32_t steps = -(int32_t)skipped;
+    for (; !stops; steps += 64) {
+        corners = (++word)->corners;
+        stops = corners | word->ends;
+    }
+    const int bit = pf_lowest_bit(stops);
+    return (pf_stop){steps + bit, corners >> bit & 1};
 }
 
 #endif
