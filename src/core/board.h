@@ -11,7 +11,7 @@ enum {
     PF_PUBLIC_TRAITS = PF_ANY_ONEWAY | PF_OPAQUE,
     PF_LINKED = 32,  /* a link may begin or end here */
     PF_AVOIDED = 64, /* during a query */
-    PF_SPARED = 128, /* from the blocked cells, while they are laid */
+    PF_BLOCKED = 128,
 };
 
 /* Counts that edits keep up to date. They choose the search, so they describe the present cells
@@ -48,6 +48,7 @@ typedef struct {
     struct pf_jumps *jumps;
     struct pf_patches *patches;
     bool regions_in_doubt;
+    uint64_t landmarks_edition;       /* rises whenever their rows may have changed */
     int64_t search_work, wasted_work; /* what queries have paid towards landmarks and regions */
     pf_scratch *scratch;
 } pf_board;

@@ -26,15 +26,14 @@ PF_INLINE pf_cost pf_bound_by_line(const pf_bound *bound, pf_axial point) {
     return (pf_cost)longer * bound->longer + (serves_both ? 0 : (pf_cost)shorter * bound->shorter);
 }
 
-PF_INLINE pf_cost pf_bound_by_landmarks(const pf_bound *bound, int32_t index) {
-    if (!bound->rows) return 0;
-    return pf_lanes_gap(&bound->rows[index], &bound->low, &bound->high) * bound->lane_unit;
+PF_INLINE pf_cost pf_bound_by_lanes(const pf_bound *bound, const pf_lanes *lanes) {
+    return pf_lanes_gap(lanes, &bound->low, &bound->high) * bound->lane_unit;
 }
 
 PF_INLINE pf_cost pf_bound_at(const pf_bound *bound, int32_t index) {
     const pf_axial point = pf_axial_of(bound->lattice->stagger, pf_cell_of(bound->lattice, index));
     const pf_cost by_line = pf_bound_by_line(bound, point);
-    const pf_cost by_landmarks = pf_bound_by_landmarks(bound, index);
+    const pf_cost by_landmarks = bound->rows ? pf_bound_by_lanes(bound, &bound->rows[index]) : 0;
     return PF_MAX(by_line, by_landmarks);
 }
 

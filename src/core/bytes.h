@@ -35,7 +35,8 @@ PF_INLINE pf_bytes pf_first_lanes(int32_t count) {
 PF_INLINE uint64_t pf_bytes_half(pf_bytes bytes, int half) {
     uint64_t halves[2];
     memcpy(halves, &bytes, sizeof halves);
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? halves[half] : __builtin_bswap64(halves[half]);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? halves[half]
+                                                     : __builtin_bswap64(halves[half]);
 }
 
 PF_INLINE int32_t pf_count_lanes(pf_bytes mask) {

@@ -42,6 +42,33 @@ PF_INLINE void offer(cell_search *search, pf_queue *queue, int32_t index, pf_cos
     pf_queue_push(queue, estimate, index);
 }
 
+/* Of the moves into a cell, those that may make the cell they leave cheaper. Weeding the rest out
+ * first, without branches, saves most of the wrong guesses that the CPU would make. */
+PF_INLINE unsigned promising_moves(const cell_search *search, int32_t index, pf_cost cost,
+                                   int directions) {
+    const pf_board *board = search->board;
+    unsigned moves = 0;
+#pragma GCC unroll 8
+    for (int direction = 0; direction < directions; direction++) {
+        const pf_cost sum = cost + pf_move_cost(board->metric, direction, board->cost[index]);
+        const pf_cost known = search->ledger->costs[index + board->lattice.offsets[direction]];
+        moves |= (unsigned)(2 * sum + 1 < known) << direction;
+    }
+    return moves;
+}
+
+PF_INLINE void expand(cell_search *search, int32_t index, pf_cost cost, pf_cost limit) {
+    pf_board *board = search->board;
+    pf_steps steps = pf_steps_at(board, index, PF_ENTERING);
+    steps.moves &= board->lattice.moves == 4 ? promising_moves(search, index, cost, 4)
+                                             : promising_moves(search, index, cost, 8);
+    const pf_cost price = pf_entry_price(board, index);
+    while (pf_steps_next(&steps))
+        offer(search, &board->scratch->queue, steps.other,
+              cost + pf_step_cost_at(&steps, board->metric, price), limit);
+    search->trip->work += CELL_WORK;
+}
+
 static pf_status find_cost(cell_search *search, pf_indices goals) {
     pf_board *board = search->board;
     pf_trip *trip = search->trip;
@@ -52,13 +79,10 @@ static pf_status find_cost(cell_search *search, pf_indices goals) {
     for (pf_queued taken; pf_queue_pop(queue, limit, &taken);) {
         if (costs[taken.item] % 2 == 0) continue;
         const pf_cost cost = --costs[taken.item] / 2;
-        if (taken.item == trip->start) {
+        if (taken.item == trip->start)
             limit = cost - 1;
-            continue;
-        }
-        trip->work += CELL_WORK;
-        for (pf_steps steps = pf_steps_at(board, taken.item, PF_ENTERING); pf_steps_next(&steps);)
-            offer(search, queue, steps.other, cost + pf_step_cost(&steps, board->metric), limit);
+        else
+            expand(search, taken.item, cost, limit);
     }
     PF_TRY(queue->status);
     trip->cost = costs[trip->start] / 2;

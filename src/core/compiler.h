@@ -15,6 +15,13 @@
 #define PF_SSE2 0
 #endif
 
+enum { PF_CACHE_LINE = 64 };
+
+/* The first address from `memory` on at which a cache line begins. */
+PF_INLINE void *pf_cache_aligned(void *memory) {
+    return (char *)memory + -(uintptr_t)memory % PF_CACHE_LINE;
+}
+
 /* `bits` must not be 0. */
 PF_INLINE int pf_lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);

@@ -58,14 +58,17 @@ pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain) {
     board->census.oneways += (oneway != 0) - (old_oneway != 0);
     end_change(grid, box);
 
-    const bool rerouted = oneway != old_oneway;
+    const bool rerouted = oneway != old_oneway, opened = terrain.cost && !old.cost;
     if (rerouted)
         pf_regions_doubt(board);
     else if (old.cost && !terrain.cost)
         pf_regions_close(board, index, old_moves);
-    if (rerouted || (terrain.cost && !old.cost)) pf_regions_open(board, box, index);
-    if (rerouted || (terrain.cost && (!old.cost || terrain.cost < old.cost)))
-        pf_landmarks_check(board, box);
+    /* Without corners or a big body, every step that changed begins or ends at the cell. */
+    const bool is_lone = board->lattice.moves != 8 && board->movement.size == 1;
+    const pf_box changed = is_lone ? (pf_box){cell, cell} : box;
+    if (rerouted || opened) pf_regions_open(board, changed, index);
+    if (rerouted || opened || (terrain.cost && terrain.cost < old.cost))
+        pf_landmarks_check(board, changed);
     return PF_OK;
 }
 

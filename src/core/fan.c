@@ -9,12 +9,13 @@ typedef struct {
     int32_t swept;
 } jump_fan;
 
-/* The jump is written even if no corner is there, and then not counted: a branch would be slower. */
+/* The jump is written even if no corner is there, and then not counted: a branch would be slower.
+ */
 PF_INLINE void look(jump_fan *fan, pf_cell cell, int32_t position, int heading) {
     const pf_stop stop = pf_next_stop(fan->stops->words, position);
     const pf_axial vector = pf_vector_of(heading);
-    *fan->end = (pf_jump){(int16_t)(cell.x + stop.steps * vector.a),
-                          (int16_t)(cell.y + stop.steps * vector.b), (unsigned)heading & 3, 0};
+    *fan->end = pf_jump_to(
+        (pf_cell){cell.x + stop.steps * vector.a, cell.y + stop.steps * vector.b}, heading);
     fan->end += stop.is_corner;
 }
 
@@ -51,7 +52,8 @@ PF_INLINE void fan_to_one_side(jump_fan *fan, pf_cell cell, unsigned ways, int a
     if (ways >> PF_NORTH & 1) sweep(fan, cell, pf_diagonal_of(across, PF_NORTH), across, PF_NORTH);
 }
 
-uint32_t pf_fan_out(const pf_board *board, pf_cell cell, unsigned ways, pf_jump *list, int64_t *work) {
+uint32_t pf_fan_out(const pf_board *board, pf_cell cell, unsigned ways, pf_jump *list,
+                    int64_t *work) {
     jump_fan fan = {board, &board->jumps->stops, list, 0};
     look_ahead(&fan, cell, ways, PF_SOUTH);
     look_ahead(&fan, cell, ways, PF_NORTH);

@@ -11,6 +11,7 @@ PF_INLINE uint32_t pf_longest_fan(const pf_board *board) {
 
 /* Lists the jumps along each heading in `ways`, and between any two of them, in a fixed order.
  * Returns how many it wrote, the one that ends the list included. */
-uint32_t pf_fan_out(const pf_board *board, pf_cell cell, unsigned ways, pf_jump *list, int64_t *work);
+uint32_t pf_fan_out(const pf_board *board, pf_cell cell, unsigned ways, pf_jump *list,
+                    int64_t *work);
 
 #endif

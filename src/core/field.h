@@ -48,7 +48,4 @@ PF_INLINE pf_cost pf_field_at(const pf_field *field, int32_t index) {
                              : pf_distance_at(&field->distances, index);
 }
 
-/* Whether an ordered list holds `index`. */
-bool pf_indices_hold(pf_indices indices, int32_t index);
-
 #endif

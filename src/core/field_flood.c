@@ -6,19 +6,6 @@
 /* A threat's own cell costs this much more, so that a fugitive steps round it where it can. */
 enum { THREAT_COST = 3 };
 
-static int compare_indices(const void *one, const void *other) {
-    return *(const int32_t *)one - *(const int32_t *)other;
-}
-
-bool pf_indices_hold(pf_indices indices, int32_t index) {
-    return indices.count > 0 &&
-           bsearch(&index, indices.items, indices.count, sizeof index, compare_indices);
-}
-
-static void sort(pf_indices *indices) {
-    if (indices->count > 1) qsort(indices->items, indices->count, sizeof(int32_t), compare_indices);
-}
-
 /* Notes what the overlay does, so that steps can be chosen later without laying it again. */
 static pf_status note_overlay(pf_field *field, const pf_overlay *overlay) {
     const pf_board *board = field->grid->board;
@@ -34,8 +21,8 @@ static pf_status note_overlay(pf_field *field, const pf_overlay *overlay) {
     }
     PF_TRY(pf_indices_add_near(board, &field->avoided, overlay->avoid, 0));
     field->avoided_cost = overlay->avoid_cost;
-    sort(&field->closed);
-    sort(&field->avoided);
+    pf_indices_sort(&field->closed);
+    pf_indices_sort(&field->avoided);
     return PF_OK;
 }
 

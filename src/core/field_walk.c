@@ -44,6 +44,11 @@ static bool can_take(const field_walker *walker, const pf_steps *steps) {
                                   is_free(walker, steps->index + down));
 }
 
+PF_INLINE pf_cost price_of(const pf_field *field, int32_t index) {
+    const bool avoided = pf_indices_hold(field->avoided, index);
+    return field->grid->board->cost[index] + (pf_cost)(avoided ? field->avoided_cost : 0);
+}
+
 /* Of the steps to a lower cell, finds the first that is cheapest all told. */
 static bool choose_step(field_walker *walker) {
     const pf_field *field = walker->field;
@@ -63,9 +68,8 @@ static bool choose_step(field_walker *walker) {
     while (pf_steps_next(&steps)) {
         const pf_cost there = pf_field_at(field, steps.other);
         if (there >= here) continue;
-        const bool avoided = pf_indices_hold(field->avoided, pf_step_entered(&steps));
         const pf_cost cost =
-            pf_step_cost_with(&steps, board->metric, avoided ? field->avoided_cost : 0);
+            pf_step_cost_at(&steps, board->metric, price_of(field, pf_step_entered(&steps)));
         if (there + cost >= best || (is_obstructed && !can_take(walker, &steps))) continue;
         best = there + cost;
         walker->next = steps.other;

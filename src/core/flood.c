@@ -2,68 +2,103 @@
 
 #include "core/layers.h"
 
-pf_status pf_indices_add(const pf_board *board, pf_indices *indices, int32_t index) {
-    PF_TRY(PF_RESERVE(&board->allocator, indices->items, indices->count + 1));
-    indices->items[indices->count++] = index;
-    return PF_OK;
-}
+enum { BATCH = 256 };
 
-pf_status pf_indices_add_near(const pf_board *board, pf_indices *indices, pf_cells centres,
-                              int32_t radius) {
-    for (size_t i = 0; i < centres.count; i++) {
-        if (!pf_contains(&board->lattice, centres.items[i])) continue;
-        pf_disc disc = pf_disc_round(&board->lattice, centres.items[i], radius);
-        for (int32_t index = 0; pf_disc_next(&disc, &index);)
-            if (board->cost[index]) PF_TRY(pf_indices_add(board, indices, index));
-    }
-    return PF_OK;
-}
+/* Where steps are unequal, a layer is a bucket one cheapest step wide. Its cells cannot improve
+ * each other, so no heap is needed, and what they reach can be queued a batch at a time. */
+typedef struct {
+    pf_board *board;
+    pf_metric metric;
+    pf_cost beyond; /* the first cost that is over the limit */
+    pf_cost *costs;
+    pf_ledger *ledger; /* NULL unless `costs` is its own */
+    pf_queue *queue;
+} cost_flood;
 
-/* Where steps are unequal, a layer is one cheapest step wide, so its cells cannot improve each
- * other and no heap is needed. */
-static pf_queue *begin_layers(const pf_flood *flood) {
+typedef struct {
+    pf_cost cost;
+    int32_t index;
+} reached_cell;
+
+static cost_flood begin(const pf_flood *flood, pf_ledger *ledger, pf_cost *costs) {
     pf_queue *queue = &flood->board->scratch->queue;
     pf_queue_begin(queue, 0, flood->metric.straight);
-    return queue;
+    return (cost_flood){flood->board, flood->metric, flood->limit + 1, costs, ledger, queue};
 }
 
-/* `ledger` is NULL unless `costs` is its own. */
-PF_INLINE void reach(pf_queue *queue, pf_ledger *ledger, pf_cost *costs, int32_t index,
-                     pf_cost cost) {
-    if (ledger)
-        pf_ledger_write(ledger, index, cost);
-    else
-        costs[index] = cost;
-    pf_queue_push(queue, cost, index);
+static void reach(const cost_flood *flood, int32_t index, pf_cost cost) {
+    if (cost >= PF_MIN(flood->costs[index], flood->beyond)) return;
+    flood->costs[index] = cost;
+    pf_queue_push(flood->queue, cost, index);
 }
 
-PF_INLINE pf_status spread_costs(const pf_flood *flood, pf_ledger *ledger, pf_cost *costs) {
-    pf_queue *queue = &flood->board->scratch->queue;
-    const pf_flood rules = *flood;
-    for (pf_queued taken; pf_queue_pop(queue, rules.limit, &taken);) {
-        if (taken.key != costs[taken.item]) continue;
-        for (pf_steps steps = pf_steps_at(rules.board, taken.item, rules.sense);
-             pf_steps_next(&steps);) {
-            const pf_cost cost = taken.key + pf_step_cost(&steps, rules.metric);
-            if (cost < costs[steps.other] && cost <= rules.limit)
-                reach(queue, ledger, costs, steps.other, cost);
-        }
+/* Which neighbours get cheaper cannot be foretold, so this does without branches. */
+PF_INLINE reached_cell *try_moves(const cost_flood *flood, const pf_steps *steps, int directions,
+                                  pf_cost cost, reached_cell *reached) {
+    const pf_board *board = flood->board;
+    const pf_cost own_price = pf_entry_price(board, steps->index);
+#pragma GCC unroll 8
+    for (int direction = 0; direction < directions; direction++) {
+        const int32_t other = steps->index + board->lattice.offsets[direction];
+        const pf_cost price =
+            steps->sense == PF_ENTERING ? own_price : pf_entry_price(board, other);
+        const pf_cost sum = cost + pf_move_cost(flood->metric, direction, price);
+        const pf_cost offer =
+            sum | ((pf_cost)(steps->moves >> direction & (sum < flood->beyond)) - 1);
+        const pf_cost known = flood->costs[other];
+        flood->costs[other] = PF_MIN(offer, known);
+        *reached = (reached_cell){offer, other};
+        reached += offer < known;
     }
-    return queue->status;
+    return reached;
 }
 
-PF_INLINE pf_status add_costs(const pf_flood *flood, pf_indices sources, pf_ledger *ledger,
-                              pf_cost *costs) {
-    pf_queue *queue = begin_layers(flood);
-    for (size_t i = 0; i < sources.count; i++)
-        if (costs[sources.items[i]] != 0) reach(queue, ledger, costs, sources.items[i], 0);
-    return spread_costs(flood, ledger, costs);
+PF_INLINE void queue_batch(pf_queue *queue, const reached_cell *first, const reached_cell *end) {
+    for (; first < end; first++) pf_queue_push(queue, first->cost, first->index);
+}
+
+PF_INLINE void spread_as(const cost_flood *flood, pf_sense sense, int directions) {
+    reached_cell batch[BATCH + PF_DIRECTIONS];
+    for (uint32_t entry = 0; (entry = pf_queue_take_bucket(flood->queue));) {
+        reached_cell *end = batch;
+        for (pf_queued taken; pf_queue_unlist(flood->queue, &entry, &taken);) {
+            if (taken.key != flood->costs[taken.item]) continue;
+            if (flood->ledger) pf_ledger_note(flood->ledger, taken.item);
+            pf_steps steps = pf_steps_at(flood->board, taken.item, sense);
+            end = try_moves(flood, &steps, directions, taken.key, end);
+            for (steps.moves = 0; pf_steps_next(&steps);)
+                reach(flood, steps.other, taken.key + pf_step_cost(&steps, flood->metric));
+            if (end < batch + BATCH) continue;
+            queue_batch(flood->queue, batch, end);
+            end = batch;
+        }
+        queue_batch(flood->queue, batch, end);
+    }
+}
+
+static pf_status spread(cost_flood flood, pf_sense sense) {
+    const bool four_ways = flood.board->lattice.moves == 4;
+    if (sense == PF_LEAVING)
+        four_ways ? spread_as(&flood, PF_LEAVING, 4) : spread_as(&flood, PF_LEAVING, 8);
+    else
+        four_ways ? spread_as(&flood, PF_ENTERING, 4) : spread_as(&flood, PF_ENTERING, 8);
+    return flood.queue->status;
+}
+
+static pf_status add_costs(const pf_flood *flood, pf_indices sources, pf_ledger *ledger,
+                           pf_cost *costs) {
+    const cost_flood begun = begin(flood, ledger, costs);
+    for (size_t i = 0; i < sources.count; i++) reach(&begun, sources.items[i], 0);
+    return spread(begun, flood->sense);
 }
 
 pf_status pf_flood_ledger(const pf_flood *flood, pf_indices sources) {
-    pf_scratch *scratch = flood->board->scratch;
-    PF_TRY(pf_ledger_open(scratch, flood->board->lattice.size));
-    return add_costs(flood, sources, &scratch->ledger, scratch->ledger.costs);
+    pf_ledger *ledger = &flood->board->scratch->ledger;
+    PF_TRY(pf_ledger_open(flood->board->scratch, flood->board->lattice.size));
+    const pf_status status = add_costs(flood, sources, ledger, ledger->costs);
+    /* A cell that could not be queued has a cost, but was never noted. */
+    if (status != PF_OK) ledger->written_count = ledger->written_limit;
+    return status;
 }
 
 static pf_status make_room(const pf_board *board, pf_distances *distances, size_t value_size) {
@@ -111,9 +146,9 @@ static bool can_be_lowered(const pf_flood *flood, const pf_cost *costs, int32_t 
 }
 
 pf_status pf_flood_again(const pf_flood *flood, pf_cost *costs) {
-    pf_queue *queue = begin_layers(flood);
+    const cost_flood begun = begin(flood, NULL, costs);
     for (int32_t index = 0; index < flood->board->lattice.size; index++)
         if (costs[index] != PF_UNREACHED && !can_be_lowered(flood, costs, index))
-            pf_queue_push(queue, costs[index], index);
-    return spread_costs(flood, NULL, costs);
+            pf_queue_push(begun.queue, costs[index], index);
+    return spread(begun, flood->sense);
 }

@@ -2,20 +2,10 @@
 #ifndef PF_CORE_FLOOD_H
 #define PF_CORE_FLOOD_H
 
+#include "core/indices.h"
 #include "core/steps.h"
 
 #define PF_NO_STEPS UINT16_MAX
-
-typedef struct {
-    int32_t *items; /* grows with PF_RESERVE */
-    size_t count;
-} pf_indices;
-
-pf_status pf_indices_add(const pf_board *board, pf_indices *indices, int32_t index);
-
-/* Adds each place where the body fits that is at most `radius` moves from one of `centres`. */
-pf_status pf_indices_add_near(const pf_board *board, pf_indices *indices, pf_cells centres,
-                              int32_t radius);
 
 /* What a flood of the whole board found. Equal steps are only counted, in less memory. */
 typedef struct {

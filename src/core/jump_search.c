@@ -38,13 +38,22 @@ PF_INLINE int32_t index_of(const jump_search *search, pf_cell cell) {
 
 PF_INLINE pf_cost cost_between(const jump_search *search, pf_cell one, pf_cell other) {
     const uint32_t wide = (uint32_t)abs(one.x - other.x), tall = (uint32_t)abs(one.y - other.y);
-    return PF_MAX(wide, tall) * search->to_goal.longer + PF_MIN(wide, tall) * search->to_goal.shorter;
+    return PF_MAX(wide, tall) * search->to_goal.longer +
+           PF_MIN(wide, tall) * search->to_goal.shorter;
 }
 
-PF_INLINE estimate estimate_at(const jump_search *search, pf_cell cell) {
-    const pf_cost by_line = cost_between(search, cell, search->goal);
-    const pf_cost by_landmarks = pf_bound_by_landmarks(&search->to_goal, index_of(search, cell));
+PF_INLINE estimate estimate_after(const jump_search *search, pf_jump jump) {
+    const pf_cost by_line = cost_between(search, end_of(jump), search->goal);
+    if (!search->to_goal.rows) return (estimate){by_line, by_line};
+    const pf_lanes *lanes = jump.corner ? &search->graph->corners[jump.corner].lanes
+                                        : &search->to_goal.rows[index_of(search, end_of(jump))];
+    const pf_cost by_landmarks = pf_bound_by_lanes(&search->to_goal, lanes);
     return (estimate){by_line, PF_MAX(by_line, by_landmarks)};
+}
+
+/* A dead end is worth a visit only if the goal may lie in it. */
+PF_INLINE bool is_worth_taking(pf_jump jump, pf_cost cost, estimate left, pf_cost limit) {
+    return (cost + left.best <= limit) & !(jump.is_dead_end & (left.best > left.by_line));
 }
 
 /* Every beeline to the goal ends along one of four rays, so each is walked only once. */
@@ -88,7 +97,8 @@ PF_INLINE bool is_first(uint8_t *headings, pf_jump jump) {
 PF_INLINE pf_status list_after(jump_search *search, const pf_corner *corner, uint32_t place,
                                uint32_t *list) {
     const pf_jump jump = search->graph->lists[place];
-    if (!corner->lists[jump.heading]) PF_TRY(pf_jumps_find(search->board, jump, &search->trip->work));
+    if (!corner->lists[jump.heading])
+        PF_TRY(pf_jumps_find(search->board, jump, &search->trip->work));
     *list = corner->lists[jump.heading];
     return PF_OK;
 }
@@ -99,10 +109,11 @@ PF_INLINE void queue_jumps(jump_search *search, footprint from, pf_cost limit) {
     const pf_jump *lists = search->graph->lists;
     uint32_t place = from.next;
     for (; lists[place].heading != PF_END_OF_JUMPS; place++) {
-        const pf_cell to = end_of(lists[place]);
-        const pf_cost total =
-            from.cost + cost_between(search, from.cell, to) + estimate_at(search, to).best;
-        if (total <= limit) pf_queue_push(queue, total, (int32_t)place);
+        const pf_jump jump = lists[place];
+        const pf_cost cost = from.cost + cost_between(search, from.cell, end_of(jump));
+        const estimate left = estimate_after(search, jump);
+        if (is_worth_taking(jump, cost, left, limit))
+            pf_queue_push(queue, cost + left.best, (int32_t)place);
     }
     search->trip->work += CORNER_WORK + JUMP_WORK * (place - from.next);
 }
@@ -111,13 +122,14 @@ static pf_status find_cost(jump_search *search) {
     pf_queue *queue = &search->board->scratch->queue;
     pf_trip *trip = search->trip;
     pf_cost limit = trip->limit;
-    pf_queue_begin(queue, estimate_at(search, search->start).best, pf_bucket_width(search->board));
+    pf_queue_begin(queue, estimate_after(search, pf_jump_to(search->start, 0)).best,
+                   pf_bucket_width(search->board));
     queue_jumps(search, (footprint){search->start, 0, 0}, limit);
     trip->cost = PF_UNREACHED;
     for (pf_queued taken; pf_queue_pop(queue, limit, &taken);) {
         const uint32_t place = (uint32_t)taken.item;
         const pf_jump jump = search->graph->lists[place];
-        const estimate left = estimate_at(search, end_of(jump));
+        const estimate left = estimate_after(search, jump);
         footprint here = {end_of(jump), taken.key - left.best, 0};
         pf_corner *corner = NULL;
         PF_TRY(arrive(search, place, here.cost, &corner));
@@ -135,7 +147,8 @@ static pf_status find_cost(jump_search *search) {
 }
 
 static pf_status write_route(const jump_search *search, const footprint *trail, size_t count) {
-    pf_route_writer writer = pf_route_begin(search->trip->route, search->board, search->trip->start);
+    pf_route_writer writer =
+        pf_route_begin(search->trip->route, search->board, search->trip->start);
     for (size_t i = 0; i < count; i++) {
         const pf_cell to = i + 1 < count ? trail[i + 1].cell : search->goal;
         pf_beeline_write(&writer, pf_beeline_between(search->board, trail[i].cell, to));
@@ -154,8 +167,8 @@ static pf_status walk(jump_search *search) {
             continue;
         }
         const pf_cost cost = here.cost + cost_between(search, here.cell, end_of(jump));
-        const estimate left = estimate_at(search, end_of(jump));
-        if (cost + left.best > search->trip->cost) continue;
+        const estimate left = estimate_after(search, jump);
+        if (!is_worth_taking(jump, cost, left, search->trip->cost)) continue;
         pf_corner *corner = NULL;
         PF_TRY(arrive(search, place, cost, &corner));
         if (!corner || !is_first(&corner->walked, jump)) continue;

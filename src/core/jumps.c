@@ -1,10 +1,11 @@
 #include "core/jumps.h"
 
 #include "core/fan.h"
+#include "core/landmarks.h"
 
 enum {
     FEWEST_SLOTS = 64,
-    BYTES_A_CELL = 6, /* the graph starts again when it outgrows this */
+    BYTES_A_CELL = 7, /* the graph starts again when it outgrows this */
     SMALLEST_BUDGET = 12 * 1024,
 };
 
@@ -12,7 +13,7 @@ void pf_jumps_drop(pf_board *board) {
     pf_jumps *graph = board->jumps;
     if (!graph) return;
     pf_free(&board->allocator, graph->stops.words);
-    pf_free(&board->allocator, graph->corners);
+    pf_free(&board->allocator, graph->corner_block);
     pf_free(&board->allocator, graph->slots);
     pf_free(&board->allocator, graph->lists);
     pf_free(&board->allocator, graph);
@@ -21,7 +22,7 @@ void pf_jumps_drop(pf_board *board) {
 
 size_t pf_jumps_bytes(const pf_jumps *jumps) {
     if (!jumps) return 0;
-    return sizeof *jumps + pf_block_size(jumps->stops.words) + pf_block_size(jumps->corners) +
+    return sizeof *jumps + pf_block_size(jumps->stops.words) + pf_block_size(jumps->corner_block) +
            pf_block_size(jumps->slots) + pf_block_size(jumps->lists);
 }
 
@@ -32,7 +33,8 @@ void pf_jumps_toggle(pf_board *board, pf_box box) {
 }
 
 PF_INLINE uint32_t *slot_of(const pf_jumps *graph, int32_t index) {
-    uint32_t probe = (uint32_t)((uint64_t)((uint32_t)index * 0x9E3779B1U) * graph->slot_count >> 32);
+    uint32_t probe =
+        (uint32_t)((uint64_t)((uint32_t)index * 0x9E3779B1U) * graph->slot_count >> 32);
     while (graph->slots[probe] && graph->corners[graph->slots[probe]].index != index)
         probe = (probe + 1) & (graph->slot_count - 1);
     return &graph->slots[probe];
@@ -49,6 +51,36 @@ static pf_status resize_slots(const pf_board *board, pf_jumps *graph, uint32_t c
     return PF_OK;
 }
 
+static pf_status add_corner(pf_board *board, int32_t index) {
+    pf_jumps *graph = board->jumps;
+    if (graph->corner_count >= graph->corner_room) {
+        const uint32_t room = graph->corner_count + graph->corner_count / 4 + FEWEST_SLOTS / 2;
+        void *block = pf_allocate(&board->allocator, room + 1, sizeof(pf_corner));
+        if (!block) return PF_NO_MEMORY;
+        pf_corner *corners = pf_cache_aligned(block);
+        if (graph->corners) memcpy(corners, graph->corners, graph->corner_count * sizeof *corners);
+        pf_free(&board->allocator, graph->corner_block);
+        graph->corner_block = block;
+        graph->corners = corners;
+        graph->corner_room = room;
+    }
+    const pf_lanes *rows = pf_landmarks_rows(board);
+    pf_corner *corner = &graph->corners[graph->corner_count++];
+    *corner = (pf_corner){.index = index};
+    if (rows) corner->lanes = rows[index];
+    return PF_OK;
+}
+
+static void copy_lanes(pf_board *board) {
+    pf_jumps *graph = board->jumps;
+    const pf_lanes *rows = pf_landmarks_rows(board);
+    const uint64_t edition = rows ? board->landmarks_edition : 0;
+    for (uint32_t number = 1;
+         rows && edition != graph->lanes_edition && number < graph->corner_count; number++)
+        graph->corners[number].lanes = rows[graph->corners[number].index];
+    graph->lanes_edition = edition;
+}
+
 static pf_status number_corner(pf_board *board, pf_jump *jump) {
     pf_jumps *graph = board->jumps;
     if (graph->corner_count > graph->slot_count / 2)
@@ -56,11 +88,12 @@ static pf_status number_corner(pf_board *board, pf_jump *jump) {
     const int32_t index = pf_index_of(&board->lattice, (pf_cell){jump->x, jump->y});
     uint32_t *slot = slot_of(graph, index);
     if (!*slot) {
-        PF_TRY(PF_RESERVE(&board->allocator, graph->corners, graph->corner_count + 1));
-        graph->corners[graph->corner_count] = (pf_corner){.index = index};
-        *slot = graph->corner_count++;
+        PF_TRY(add_corner(board, index));
+        *slot = graph->corner_count - 1;
     }
-    jump->corner = *slot % (1U << 29);
+    const uint32_t list = graph->corners[*slot].lists[jump->heading];
+    jump->is_dead_end = list && graph->lists[list].heading == PF_END_OF_JUMPS;
+    jump->corner = *slot % (1U << 28);
     return PF_OK;
 }
 
@@ -107,7 +140,9 @@ static pf_status make_current(pf_board *board) {
         if (pf_stops_create(board, &board->jumps->stops) != PF_OK) pf_jumps_drop(board);
         if (!board->jumps) return PF_NO_MEMORY;
     }
-    return board->jumps->is_stale || is_over_budget(board) ? start_again(board) : PF_OK;
+    if (board->jumps->is_stale || is_over_budget(board)) PF_TRY(start_again(board));
+    copy_lanes(board);
+    return PF_OK;
 }
 
 pf_status pf_jumps_begin(pf_board *board, pf_cell start, int64_t *work) {
@@ -124,7 +159,7 @@ pf_status pf_jumps_begin(pf_board *board, pf_cell start, int64_t *work) {
 
 static pf_status prepare_corner(pf_board *board, int32_t index, int heading) {
     const pf_cell cell = pf_cell_of(&board->lattice, index);
-    pf_jump jump = {(int16_t)cell.x, (int16_t)cell.y, (unsigned)heading & 3, 0};
+    pf_jump jump = pf_jump_to(cell, heading);
     int64_t work = 0;
     PF_TRY(number_corner(board, &jump));
     if (board->jumps->corners[jump.corner].lists[heading]) return PF_OK;

@@ -4,6 +4,7 @@
 #ifndef PF_CORE_JUMPS_H
 #define PF_CORE_JUMPS_H
 
+#include "core/lanes.h"
 #include "core/stops.h"
 
 enum { PF_END_OF_JUMPS = PF_HEADINGS };
@@ -11,11 +12,14 @@ enum { PF_END_OF_JUMPS = PF_HEADINGS };
 /* A beeline to a corner. */
 typedef struct {
     int16_t x, y;
-    uint32_t heading : 3; /* of its last run; PF_END_OF_JUMPS ends a list */
-    uint32_t corner : 29; /* its number, or 0 until the jump is first taken */
+    uint32_t heading : 3;     /* of its last run; PF_END_OF_JUMPS ends a list */
+    uint32_t is_dead_end : 1; /* it is known that no jump follows */
+    uint32_t corner : 28;     /* its number, or 0 until the jump is first taken */
 } pf_jump;
 
+/* One cache line holds all that a search wants of a corner. */
 typedef struct {
+    pf_lanes lanes;              /* a copy of its row of the landmarks */
     uint32_t lists[PF_HEADINGS]; /* where the jumps after each heading begin; 0 until found */
     int32_t index;
 
@@ -27,15 +31,21 @@ typedef struct {
 
 typedef struct pf_jumps {
     pf_stops stops;
-    pf_corner *corners;
-    uint32_t corner_count;
-    uint32_t *slots; /* corner numbers, by a hash of their index; 0 is empty */
+    void *corner_block;
+    pf_corner *corners; /* in that block, aligned */
+    uint32_t corner_count, corner_room;
+    uint64_t lanes_edition; /* of the landmarks that the corners have copies from */
+    uint32_t *slots;        /* corner numbers, by a hash of their index; 0 is empty */
     uint32_t slot_count;
     pf_jump *lists; /* the first is the present search's start's */
     uint32_t list_size;
     uint16_t visit;
     bool is_stale;
 } pf_jumps;
+
+PF_INLINE pf_jump pf_jump_to(pf_cell cell, int heading) {
+    return (pf_jump){.x = (int16_t)cell.x, .y = (int16_t)cell.y, .heading = (unsigned)heading & 3};
+}
 
 /* Readies the graph for a search from `start`. */
 pf_status pf_jumps_begin(pf_board *board, pf_cell start, int64_t *work);

@@ -3,7 +3,7 @@
 #include "core/regions.h"
 
 /* A landmark need only be near the farthest cell, so a sample of the cells is enough. */
-enum { SAMPLES = 2048 };
+enum { SAMPLES = 1024 };
 
 typedef struct {
     int32_t region; /* 0 in an empty slot */

@@ -4,24 +4,17 @@
 #include "core/regions.h"
 
 enum {
-    ROW_ALIGNMENT = 64,
-    COARSEST = 2,
     FILL_WORK = 4,      /* of clearing or copying a row, whose memory is new to the process */
+    REPAIR_PRICE = 3,   /* times its work: a game that keeps digging undoes it again */
     REFRESH_PRICE = 32, /* in floods: a stale lane is still of some use */
 };
-
-pf_metric pf_landmarks_metric(const pf_board *board) {
-    static const pf_metric root_two[COARSEST + 1] = {{29, 41}, {5, 7}, {1, 1}};
-    return root_two[board->landmarks->precision];
-}
 
 static pf_landmark_table *create_table(const pf_board *board) {
     const size_t row_bytes = (size_t)board->lattice.size * sizeof(pf_lanes);
     pf_landmark_table *table =
-        pf_allocate(&board->allocator, 1, sizeof *table + ROW_ALIGNMENT + row_bytes);
+        pf_allocate(&board->allocator, 1, sizeof *table + PF_CACHE_LINE + row_bytes);
     if (!table) return NULL;
-    char *rows = (char *)(table + 1);
-    *table = (pf_landmark_table){1, (pf_lanes *)(rows + -(uintptr_t)rows % ROW_ALIGNMENT)};
+    *table = (pf_landmark_table){1, pf_cache_aligned(table + 1)};
     return table;
 }
 
@@ -130,10 +123,16 @@ static pf_status store_rows(pf_board *board) {
         overflows |= distance > PF_FAR && distance != PF_UNREACHED;
         rows[index].of[lane] = (uint16_t)PF_MIN(distance, PF_FAR);
     }
-    if (overflows && landmarks->precision < COARSEST) return begin(board, landmarks->precision + 1);
+    if (overflows && landmarks->precision < PF_COARSEST)
+        return begin(board, landmarks->precision + 1);
     landmarks->stored = end;
     if (end == board->lattice.size) finish_lane(board);
     return PF_OK;
+}
+
+/* Most repairs are local, so the first piece is small. */
+static int64_t repair_work(const pf_board *board) {
+    return PF_MIN(pf_flood_work(board), (int64_t)board->landmarks->suspects.count * 32);
 }
 
 int64_t pf_landmarks_price(const pf_board *board) {
@@ -141,8 +140,7 @@ int64_t pf_landmarks_price(const pf_board *board) {
     const int64_t flood = pf_flood_work(board);
     if (!landmarks || landmarks->filled < board->lattice.size || landmarks->stored >= 0)
         return flood / 4;
-    if (landmarks->suspects.count > 0)
-        return PF_MIN(flood, (int64_t)(landmarks->suspects.count - landmarks->cleared) * 64);
+    if (landmarks->suspects.count > 0) return repair_work(board) * REPAIR_PRICE;
     /* Each landmark adds less than the one before. */
     if (landmarks->count < PF_LANES) return flood * landmarks->count / 4;
     return landmarks->stale_count > 0 ? flood * REFRESH_PRICE : -1;
@@ -150,16 +148,18 @@ int64_t pf_landmarks_price(const pf_board *board) {
 
 static pf_status build_piece(pf_board *board) {
     pf_landmarks *landmarks = board->landmarks;
-    if (!landmarks) return begin(board, board->metric.diagonal == PF_ROOT_TWO ? 0 : COARSEST);
+    if (!landmarks)
+        return begin(board, board->metric.diagonal == PF_ROOT_TWO ? PF_FINEST : PF_COARSEST);
     if (landmarks->table->references > 1) return begin_copy(board);
     if (landmarks->filled < board->lattice.size) return fill_rows(board);
     if (landmarks->stored >= 0) return store_rows(board);
-    if (landmarks->suspects.count > 0) return pf_landmarks_repair(board, pf_landmarks_price(board));
+    if (landmarks->suspects.count > 0) return pf_landmarks_repair(board, repair_work(board));
     return board->regions ? flood_next_lane(board) : pf_regions_settle(board);
 }
 
 pf_status pf_landmarks_build(pf_board *board) {
     const pf_status status = build_piece(board);
+    board->landmarks_edition++;
     if (status != PF_OK) pf_landmarks_drop(board);
     return status;
 }

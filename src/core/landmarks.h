@@ -9,6 +9,9 @@
 #include "core/flood.h"
 #include "core/lanes.h"
 
+/* Lanes are measured as finely as 16 bits allow. */
+enum { PF_FINEST, PF_COARSEST = 2 };
+
 /* Shared by boards until one needs to write to it. */
 typedef struct {
     size_t references;
@@ -28,7 +31,6 @@ typedef struct pf_landmarks {
     int32_t stored;     /* rows of it written so far; negative if there is none */
 
     pf_indices suspects;
-    size_t cleared; /* how many of them have been dealt with */
 } pf_landmarks;
 
 /* The landmarks for a copy of `board`; NULL if it has none to share. */
@@ -45,9 +47,12 @@ PF_INLINE const pf_lanes *pf_landmarks_rows(const pf_board *board) {
 }
 
 /* Small whole numbers in nearly the board's own proportion, the diagonal rounded down. */
-pf_metric pf_landmarks_metric(const pf_board *board);
+PF_INLINE pf_metric pf_landmarks_metric(const pf_board *board) {
+    static const pf_metric by_precision[PF_COARSEST + 1] = {{29, 41}, {5, 7}, {1, 1}};
+    return by_precision[board->landmarks->precision];
+}
 
-/* After an edit that may have made steps from the places in `box` cheaper, or new. */
+/* After an edit that may have made steps to or from the places in `box` cheaper, or new. */
 void pf_landmarks_check(pf_board *board, pf_box box);
 void pf_landmarks_suspect(pf_board *board, int32_t index);
 

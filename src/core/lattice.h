@@ -109,7 +109,8 @@ int32_t pf_moves_apart(const pf_lattice *lattice, pf_cell one, pf_cell other);
 int pf_direction_between(const pf_lattice *lattice, int32_t from, int32_t to);
 
 /* `box` with margins before and after it, cut to the grid. */
-PF_INLINE pf_box pf_box_grown(const pf_lattice *lattice, pf_box box, int32_t before, int32_t after) {
+PF_INLINE pf_box pf_box_grown(const pf_lattice *lattice, pf_box box, int32_t before,
+                              int32_t after) {
     return (pf_box){{PF_MAX(box.first.x - before, 0), PF_MAX(box.first.y - before, 0)},
                     {PF_MIN(box.last.x + after, lattice->width - 1),
                      PF_MIN(box.last.y + after, lattice->height - 1)}};

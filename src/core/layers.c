@@ -23,16 +23,17 @@ static void mark_cells(const pf_board *board, uint8_t *restrict marks) {
         const uint8_t sides = moves[index] & SIDES;
         const uint8_t going_south = sides & (uint8_t)~moves[index - row];
         const uint8_t going_north = sides & (uint8_t)~moves[index + row];
-        marks[index] = (uint8_t)((moves[index] ? UNSEEN : 0) | (going_south ? OPENS_GOING_SOUTH : 0) |
-                                 (going_north ? OPENS_GOING_NORTH : 0));
+        marks[index] =
+            (uint8_t)((moves[index] ? UNSEEN : 0) | (going_south ? OPENS_GOING_SOUTH : 0) |
+                      (going_north ? OPENS_GOING_NORTH : 0));
     }
 }
 
 /* These loops write each cell to a list whether or not it belongs there, and count it only if it
  * does. That is quicker than a branch that cannot be foretold. */
-PF_INLINE size_t go_on(const int32_t *restrict cells, size_t count, ptrdiff_t offset, unsigned opens,
-                       uint16_t depth, uint16_t *restrict steps, uint8_t *restrict marks,
-                       int32_t *restrict onward, bfs_layer *next) {
+PF_INLINE size_t go_on(const int32_t *restrict cells, size_t count, ptrdiff_t offset,
+                       unsigned opens, uint16_t depth, uint16_t *restrict steps,
+                       uint8_t *restrict marks, int32_t *restrict onward, bfs_layer *next) {
     int32_t *restrict sideways = next->sideways;
     size_t onward_count = 0, sideways_count = next->sideways_count;
     for (size_t i = 0; i < count; i++) {
@@ -52,12 +53,13 @@ static void spread_four_ways(const pf_board *board, const bfs_layer *layer, uint
                              uint16_t *steps, uint8_t *restrict marks, bfs_layer *result) {
     const int32_t across = board->lattice.offsets[PF_EAST], down = board->lattice.offsets[PF_SOUTH];
     bfs_layer next = *result;
-    next.south_count = go_on(layer->south, layer->south_count, down, OPENS_GOING_SOUTH, depth, steps,
-                             marks, next.south, &next);
-    next.north_count = go_on(layer->north, layer->north_count, -down, OPENS_GOING_NORTH, depth, steps,
-                             marks, next.north, &next);
+    next.south_count = go_on(layer->south, layer->south_count, down, OPENS_GOING_SOUTH, depth,
+                             steps, marks, next.south, &next);
+    next.north_count = go_on(layer->north, layer->north_count, -down, OPENS_GOING_NORTH, depth,
+                             steps, marks, next.north, &next);
     size_t found = 0;
-    for (const int32_t *from = layer->sideways, *end = from + layer->sideways_count; from < end; from++) {
+    for (const int32_t *from = layer->sideways, *end = from + layer->sideways_count; from < end;
+         from++) {
         for (int32_t side = -1; side <= 1; side += 2) {
             const int32_t cell = *from + side * across;
             next.south[next.south_count + found] = next.north[next.north_count + found] = cell;
@@ -106,14 +108,17 @@ static void add_sources(pf_indices sources, bool four_ways, uint8_t *marks, bfs_
         if (!marks[cell]) continue;
         marks[cell] = 0;
         layer->sideways[layer->sideways_count++] = cell;
-        if (four_ways) layer->south[layer->south_count++] = layer->north[layer->north_count++] = cell;
+        if (four_ways)
+            layer->south[layer->south_count++] = layer->north[layer->north_count++] = cell;
     }
 }
 
-pf_status pf_count_steps(const pf_flood *flood, pf_indices sources, uint64_t most, uint16_t *steps) {
+pf_status pf_count_steps(const pf_flood *flood, pf_indices sources, uint64_t most,
+                         uint16_t *steps) {
     pf_board *board = flood->board;
     const size_t size = (size_t)board->lattice.size;
-    const bool four_ways = board->lattice.moves == 4 && board->census.oneways == 0 && !board->fences;
+    const bool four_ways =
+        board->lattice.moves == 4 && board->census.oneways == 0 && !board->fences;
     bfs_layer layer, next;
     PF_TRY(PF_RESERVE(&board->allocator, board->scratch->marks, size));
     if (!make_layer(board, 0, sources.count, &layer)) return PF_NO_MEMORY;

@@ -45,13 +45,16 @@ static void fit_body(pf_board *board, pf_box box) {
 
 /* The moves of sixteen places, were the body to fit in each. */
 PF_INLINE pf_bytes open_moves(const pf_board *board, int32_t first, int directions) {
-    const pf_corners corners = board->lattice.moves == 6 ? PF_CORNERS_BOTH : board->movement.corners;
+    const pf_corners corners =
+        board->lattice.moves == 6 ? PF_CORNERS_BOTH : board->movement.corners;
     pf_bytes open[PF_DIRECTIONS], moves = {0};
 #pragma GCC unroll 8
     for (int direction = 0; direction < directions; direction++) {
-        open[direction] = pf_where_set(pf_bytes_at(board->cost + first + board->lattice.offsets[direction]));
+        open[direction] =
+            pf_where_set(pf_bytes_at(board->cost + first + board->lattice.offsets[direction]));
         if (direction >= PF_SOUTHEAST && corners != PF_CORNERS_BOTH) {
-            const pf_bytes across = open[pf_side_across(direction)], down = open[pf_side_down(direction)];
+            const pf_bytes across = open[pf_side_across(direction)],
+                           down = open[pf_side_down(direction)];
             open[direction] &= corners == PF_CORNERS_ONE ? across | down : across & down;
         }
         moves |= open[direction] & (uint8_t)(1 << direction);
@@ -114,8 +117,7 @@ void pf_derive_moves(pf_board *board, pf_box box) {
 }
 
 unsigned pf_moves_out_of_wall(const pf_board *board, int32_t index) {
-    unsigned moves =
-        open_moves(board, index, PF_DIRECTIONS)[0] & allowed_at(board, index);
+    unsigned moves = open_moves(board, index, PF_DIRECTIONS)[0] & allowed_at(board, index);
     for (int direction = 0; direction < board->lattice.moves; direction++)
         if (!(oneway_at(board, index + board->lattice.offsets[direction]) >> direction & 1))
             moves &= ~(1U << direction);

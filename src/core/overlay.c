@@ -9,22 +9,32 @@ pf_status pf_check_options(const pf_options *options) {
     return valid ? PF_OK : PF_BAD_ARGUMENT;
 }
 
-/* Sets or clears a trait on the squares of `size` whose top-left cells are `cells`. */
-static void mark(pf_board *board, pf_cells cells, int32_t size, uint8_t trait, bool on) {
+static void mark(pf_board *board, pf_cells cells, uint8_t trait, bool on) {
+    const pf_lattice lattice = board->lattice;
     for (size_t i = 0; i < cells.count; i++) {
-        const pf_cell cell = cells.items[i];
-        if (!pf_contains(&board->lattice, cell)) continue;
-        const pf_box square = pf_box_grown(&board->lattice, (pf_box){cell, cell}, 0, size - 1);
-        for (pf_rows rows = pf_rows_of(&board->lattice, square); pf_rows_next(&rows);)
-            for (int32_t index = rows.first; index < rows.first + rows.length; index++)
-                board->traits[index] =
-                    (uint8_t)((board->traits[index] & ~trait) | (on ? trait : 0));
+        if (!pf_contains(&lattice, cells.items[i])) continue;
+        uint8_t *traits = &board->traits[pf_index_of(&lattice, cells.items[i])];
+        *traits = on ? *traits | trait : *traits & (uint8_t)~trait;
     }
 }
 
-static void mark_spared(pf_board *board, const pf_overlay *overlay, bool on) {
-    for (size_t i = 0; i < PF_COUNT(overlay->spared); i++)
-        mark(board, overlay->spared[i], board->movement.size, PF_SPARED, on);
+static void spare(pf_board *board, pf_cells places) {
+    for (size_t i = 0; i < places.count; i++) {
+        const pf_cell cell = places.items[i];
+        if (!pf_contains(&board->lattice, cell)) continue;
+        const pf_box body =
+            pf_box_grown(&board->lattice, (pf_box){cell, cell}, 0, board->movement.size - 1);
+        for (pf_rows rows = pf_rows_of(&board->lattice, body); pf_rows_next(&rows);)
+            for (int32_t index = rows.first; index < rows.first + rows.length; index++)
+                board->traits[index] &= (uint8_t)~PF_BLOCKED;
+    }
+}
+
+void pf_overlay_mark(pf_board *board, const pf_overlay *overlay, bool on) {
+    mark(board, overlay->avoid, PF_AVOIDED, on);
+    mark(board, overlay->blocked, PF_BLOCKED, on);
+    for (size_t i = 0; on && overlay->blocked.count > 0 && i < PF_COUNT(overlay->spared); i++)
+        spare(board, overlay->spared[i]);
 }
 
 static void set_ground(pf_board *board, pf_cell cell, uint8_t cost) {
@@ -32,26 +42,20 @@ static void set_ground(pf_board *board, pf_cell cell, uint8_t cost) {
     pf_derive_moves(board, pf_box_affected_by(board, cell));
 }
 
-/* Notes what each cell cost, or 0 if it was left alone. */
-static void block(pf_board *board, pf_cells cells, uint8_t *old_costs) {
-    for (size_t i = 0; i < cells.count; i++) {
-        old_costs[i] = 0;
-        if (!pf_contains(&board->lattice, cells.items[i])) continue;
-        const int32_t index = pf_index_of(&board->lattice, cells.items[i]);
-        if (!board->ground[index] || board->traits[index] & PF_SPARED) continue;
-        old_costs[i] = board->ground[index];
-        set_ground(board, cells.items[i], 0);
-    }
+/* Returns what the cell cost, or 0 if it was left alone. */
+static uint8_t block(pf_board *board, pf_cell cell) {
+    if (!pf_contains(&board->lattice, cell)) return 0;
+    const int32_t index = pf_index_of(&board->lattice, cell);
+    const uint8_t old_cost = board->traits[index] & PF_BLOCKED ? board->ground[index] : 0;
+    if (old_cost) set_ground(board, cell, 0);
+    return old_cost;
 }
 
 pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay) {
-    if (overlay->blocked.count > 0) {
-        PF_TRY(PF_RESERVE(&board->allocator, board->scratch->old_costs, overlay->blocked.count));
-        mark_spared(board, overlay, true);
-        block(board, overlay->blocked, board->scratch->old_costs);
-        mark_spared(board, overlay, false);
-    }
-    mark(board, overlay->avoid, 1, PF_AVOIDED, true);
+    PF_TRY(PF_RESERVE(&board->allocator, board->scratch->old_costs, overlay->blocked.count));
+    pf_overlay_mark(board, overlay, true);
+    for (size_t i = 0; i < overlay->blocked.count; i++)
+        board->scratch->old_costs[i] = block(board, overlay->blocked.items[i]);
     board->avoid_cost = overlay->avoid.count > 0 ? overlay->avoid_cost : 0;
     board->overlaid = !pf_overlay_is_empty(overlay);
     return PF_OK;
@@ -61,7 +65,7 @@ void pf_overlay_lift(pf_board *board, const pf_overlay *overlay) {
     const uint8_t *old_costs = board->scratch->old_costs;
     for (size_t i = 0; i < overlay->blocked.count; i++)
         if (old_costs[i]) set_ground(board, overlay->blocked.items[i], old_costs[i]);
-    mark(board, overlay->avoid, 1, PF_AVOIDED, false);
+    pf_overlay_mark(board, overlay, false);
     board->avoid_cost = 0;
     board->overlaid = false;
 }

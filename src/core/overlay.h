@@ -23,6 +23,9 @@ static inline bool pf_overlay_is_empty(const pf_overlay *overlay) {
     return overlay->blocked.count == 0 && overlay->avoid.count == 0;
 }
 
+/* Only sets, or clears, the cells' traits. */
+void pf_overlay_mark(pf_board *board, const pf_overlay *overlay, bool on);
+
 pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay);
 void pf_overlay_lift(pf_board *board, const pf_overlay *overlay);
 

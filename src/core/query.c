@@ -1,6 +1,6 @@
 /* The public questions about routes, and what their options mean. */
+#include "core/detour.h"
 #include "core/goals.h"
-#include "core/overlay.h"
 #include "core/regions.h"
 #include "core/upkeep.h"
 
@@ -59,19 +59,26 @@ static pf_status search(route_query *query) {
     return pf_search_closest(query->board, &query->trip, query->goals, &query->chosen);
 }
 
-/* The quick searches know nothing of overlays, but a route of theirs that misses every blocked and
- * avoided cell is still a cheapest one. */
+static bool suits_detours(const route_query *query) {
+    const pf_board *board = query->board;
+    return pf_is_plain(board) && board->movement.size == 1 && query->goals.count == 1 &&
+           query->trip.within == 0 && pf_fits(board, query->goals.items[0]);
+}
+
 static pf_status search_under(route_query *query, const pf_overlay *overlay) {
     pf_board *board = query->board;
-    pf_trip *trip = &query->trip;
-    pf_status status = PF_UNREACHABLE;
-    if (pf_is_plain(board) && trip->within == 0 && !trip->is_local) {
-        if (!trip->route) trip->route = &board->scratch->route;
-        status = pf_search_nearest(board, trip, query->goals, &query->chosen);
-        if (status != PF_OK && (status == PF_NO_MEMORY || !query->options->closest)) return status;
+    if (suits_detours(query)) {
+        pf_trip *trip = &query->trip;
+        pf_route *route = trip->route;
+        trip->goal = pf_index_of(&board->lattice, query->goals.items[0]);
+        trip->route = route ? route : &board->scratch->route;
+        const pf_status status = pf_search_by_detours(board, trip, overlay);
+        trip->route = route;
+        if (status != PF_NOT_FOUND && (status != PF_UNREACHABLE || !query->options->closest))
+            return status;
     }
     PF_TRY(pf_overlay_lay(board, overlay));
-    if (status != PF_OK || !pf_route_is_open(board, trip->route, 0)) status = search(query);
+    const pf_status status = search(query);
     pf_overlay_lift(board, overlay);
     return status;
 }

@@ -72,6 +72,24 @@ PF_INLINE uint32_t pf_queue_advance(pf_queue *queue) {
     return slot;
 }
 
+/* Makes `head` the first entry of the bucket in `slot`, which was not empty. */
+PF_INLINE void pf_queue_behead(pf_queue *queue, uint32_t slot, uint32_t head) {
+    queue->heads[slot] = head;
+    queue->filled[slot / 64] ^= (uint64_t)!head << slot % 64;
+    queue->filled_words ^= (uint64_t)!queue->filled[slot / 64] << slot / 64;
+}
+
+/* Frees an entry that has left its bucket, unless it was only waiting there. */
+PF_INLINE bool pf_queue_release(pf_queue *queue, uint32_t entry, pf_cost key) {
+    if (PF_RARELY(key >> queue->shift > queue->bucket)) {
+        pf_queue_file(queue, entry, key);
+        return false;
+    }
+    queue->entries[entry].next = queue->spare;
+    queue->spare = entry;
+    return true;
+}
+
 /* Takes an entry of the lowest bucket. Fails once no key is left that is at most `limit`. */
 PF_INLINE bool pf_queue_pop(pf_queue *queue, pf_cost limit, pf_queued *taken) {
     while (queue->filled_words) {
@@ -79,16 +97,26 @@ PF_INLINE bool pf_queue_pop(pf_queue *queue, pf_cost limit, pf_queued *taken) {
         if (queue->bucket > limit >> queue->shift) return false;
         const uint32_t entry = queue->heads[slot];
         *taken = queue->entries[entry];
-        queue->heads[slot] = taken->next;
-        queue->filled[slot / 64] ^= (uint64_t)!taken->next << slot % 64;
-        queue->filled_words ^= (uint64_t)!queue->filled[slot / 64] << slot / 64;
-        if (PF_RARELY(taken->key >> queue->shift > queue->bucket)) {
-            pf_queue_file(queue, entry, taken->key);
-            continue;
-        }
-        queue->entries[entry].next = queue->spare;
-        queue->spare = entry;
-        if (taken->key <= limit) return true;
+        pf_queue_behead(queue, slot, taken->next);
+        if (pf_queue_release(queue, entry, taken->key) && taken->key <= limit) return true;
+    }
+    return false;
+}
+
+/* Takes the whole of the lowest bucket, as a list for pf_queue_unlist; 0 if there is none. */
+PF_INLINE uint32_t pf_queue_take_bucket(pf_queue *queue) {
+    if (!queue->filled_words) return 0;
+    const uint32_t slot = pf_queue_advance(queue), list = queue->heads[slot];
+    pf_queue_behead(queue, slot, 0);
+    return list;
+}
+
+PF_INLINE bool pf_queue_unlist(pf_queue *queue, uint32_t *list, pf_queued *taken) {
+    while (*list) {
+        const uint32_t entry = *list;
+        *taken = queue->entries[entry];
+        *list = taken->next;
+        if (pf_queue_release(queue, entry, taken->key)) return true;
     }
     return false;
 }

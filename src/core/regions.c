@@ -105,7 +105,8 @@ static void join(pf_board *board, int32_t one, int32_t other) {
 }
 
 static void join_neighbours(pf_board *board, int32_t index) {
-    for (pf_sense sense = PF_LEAVING; sense <= PF_ENTERING; sense++)
+    const bool is_two_way = board->census.oneways == 0 && board->links.count == 0;
+    for (pf_sense sense = PF_LEAVING; sense <= (is_two_way ? PF_LEAVING : PF_ENTERING); sense++)
         for (pf_steps steps = pf_steps_at(board, index, sense); pf_steps_next(&steps);)
             join(board, index, steps.other);
 }

@@ -9,7 +9,8 @@ pf_route_writer pf_route_begin(pf_route *route, const pf_board *board, int32_t s
     *route = (pf_route){.turns = route->turns,
                         .stagger = board->lattice.stagger,
                         .allocator = route->turns ? route->allocator : board->allocator};
-    return (pf_route_writer){route, board, pf_cell_of(&board->lattice, start), PF_NO_DIRECTION, PF_OK};
+    return (pf_route_writer){route, board, pf_cell_of(&board->lattice, start), PF_NO_DIRECTION,
+                             PF_OK};
 }
 
 pf_status pf_route_end(pf_route_writer *writer, pf_cost cost) {
@@ -56,13 +57,13 @@ static bool is_open_run(pf_board *board, pf_turn from, pf_turn to) {
     if (count == 1 && pf_links_cost(&board->links, first, last)) return true;
     const int direction = pf_direction_between(&board->lattice, first, first + offset);
     for (int32_t i = 0, index = first; i < count; i++, index += offset)
-        if (!(board->moves[index] >> direction & 1) ||
-            (board->avoid_cost && board->traits[index + offset] & PF_AVOIDED))
-            return false;
+        if (!(board->moves[index] >> direction & 1)) return false;
     return true;
 }
 
-bool pf_route_is_open(pf_board *board, const pf_route *route, int32_t step) {
+bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step) {
+    pf_board *board = grid->board;
+    if (step < 0 || step > route->length) return false;
     pf_turn from = {pf_route_at(route, step), step};
     if (!pf_fits(board, from.cell)) return false;
     for (size_t turn = pf_route_turn_at(route, step) + 1; turn < route->turn_count; turn++) {
@@ -70,8 +71,4 @@ bool pf_route_is_open(pf_board *board, const pf_route *route, int32_t step) {
         from = route->turns[turn];
     }
     return true;
-}
-
-bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step) {
-    return step >= 0 && step <= route->length && pf_route_is_open(grid->board, route, step);
 }

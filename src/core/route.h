@@ -8,7 +8,7 @@
 typedef struct {
     pf_route *route;
     const pf_board *board;
-    pf_cell cell; /* where the route has got to */
+    pf_cell cell;  /* where the route has got to */
     int direction; /* of its last step */
     pf_status status;
 } pf_route_writer;
@@ -48,8 +48,5 @@ void pf_route_reverse(pf_route *route);
 
 /* The last turn at or before `step`. */
 size_t pf_route_turn_at(const pf_route *route, int32_t step);
-
-/* Whether the route can be walked from `step` on, without entering an avoided cell. */
-bool pf_route_is_open(pf_board *board, const pf_route *route, int32_t step);
 
 #endif

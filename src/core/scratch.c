@@ -30,8 +30,8 @@ void pf_scratch_release(pf_scratch *scratch) {
 size_t pf_scratch_bytes(const pf_scratch *scratch) {
     return sizeof *scratch + pf_block_size(scratch->ledger.costs) +
            pf_block_size(scratch->lists[0]) + pf_block_size(scratch->lists[1]) +
-           pf_block_size(scratch->marks) + pf_block_size(scratch->old_costs) + pf_block_size(scratch->queue.entries) +
-           pf_block_size(scratch->route.turns);
+           pf_block_size(scratch->marks) + pf_block_size(scratch->old_costs) +
+           pf_block_size(scratch->queue.entries) + pf_block_size(scratch->route.turns);
 }
 
 pf_status pf_ledger_open(pf_scratch *scratch, int32_t size) {

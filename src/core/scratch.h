@@ -18,7 +18,7 @@ typedef struct {
     pf_allocator allocator;
     pf_ledger ledger;
     void *lists[2];     /* for any one search or flood to use as it likes */
-    uint8_t *marks; /* BFS's, one for each index */
+    uint8_t *marks;     /* BFS's, one for each index */
     uint8_t *old_costs; /* of the cells that an overlay blocks */
     pf_route route;     /* for a query that needs a route but returns none */
     pf_queue queue;
@@ -40,10 +40,14 @@ PF_INLINE void *pf_scratch_list(pf_scratch *scratch, int list, size_t count, siz
 pf_status pf_ledger_open(pf_scratch *scratch, int32_t size);
 void pf_ledger_reset(pf_ledger *ledger);
 
-PF_INLINE void pf_ledger_write(pf_ledger *ledger, int32_t index, pf_cost cost) {
+/* Call once for each index that is given a cost. */
+PF_INLINE void pf_ledger_note(pf_ledger *ledger, int32_t index) {
     ledger->written[ledger->written_count] = index;
-    ledger->written_count +=
-        (ledger->costs[index] == PF_UNREACHED) & (ledger->written_count < ledger->written_limit);
+    ledger->written_count += ledger->written_count < ledger->written_limit;
+}
+
+PF_INLINE void pf_ledger_write(pf_ledger *ledger, int32_t index, pf_cost cost) {
+    if (ledger->costs[index] == PF_UNREACHED) pf_ledger_note(ledger, index);
     ledger->costs[index] = cost;
 }
 

@@ -56,18 +56,29 @@ PF_INLINE int32_t pf_step_entered(const pf_steps *steps) {
     return steps->sense == PF_LEAVING ? steps->other : steps->index;
 }
 
-/* What the step being visited costs, if `extra` is added to the cell that it enters. */
-PF_INLINE pf_cost pf_step_cost_with(const pf_steps *steps, pf_metric metric, int32_t extra) {
+PF_INLINE int32_t pf_step_left(const pf_steps *steps) {
+    return steps->sense == PF_LEAVING ? steps->index : steps->other;
+}
+
+/* What a straight step into the cell costs, in units. */
+PF_INLINE pf_cost pf_entry_price(const pf_board *board, int32_t index) {
+    const bool avoided = PF_RARELY(board->avoid_cost) && board->traits[index] & PF_AVOIDED;
+    return (pf_cost)board->cost[index] + (avoided ? (pf_cost)board->avoid_cost : 0);
+}
+
+PF_INLINE pf_cost pf_move_cost(pf_metric metric, int direction, pf_cost price) {
+    return price * (direction < PF_SOUTHEAST ? metric.straight : metric.diagonal);
+}
+
+/* What the step being visited costs, if the cell that it enters has this price. */
+PF_INLINE pf_cost pf_step_cost_at(const pf_steps *steps, pf_metric metric, pf_cost price) {
     if (PF_RARELY(steps->direction == PF_NO_DIRECTION))
         return (pf_cost)steps->links.next[-1].cost * metric.straight;
-    const int32_t price = steps->board->cost[pf_step_entered(steps)] + extra;
-    return (pf_cost)price * (steps->direction < PF_SOUTHEAST ? metric.straight : metric.diagonal);
+    return pf_move_cost(metric, steps->direction, price);
 }
 
 PF_INLINE pf_cost pf_step_cost(const pf_steps *steps, pf_metric metric) {
-    const pf_board *board = steps->board;
-    const bool avoided = board->avoid_cost && board->traits[pf_step_entered(steps)] & PF_AVOIDED;
-    return pf_step_cost_with(steps, metric, avoided ? board->avoid_cost : 0);
+    return pf_step_cost_at(steps, metric, pf_entry_price(steps->board, pf_step_entered(steps)));
 }
 
 #endif

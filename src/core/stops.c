@@ -41,7 +41,8 @@ pf_status pf_stops_create(const pf_board *board, pf_stops *stops) {
     const int32_t width = board->lattice.width, height = board->lattice.height;
     const int32_t cells = width * height, headings = board->lattice.moves == 4 ? 2 : PF_HEADINGS;
     *stops = (pf_stops){
-        pf_allocate_zeroed(&board->allocator, (size_t)(cells * headings) / 64 + 1, sizeof(pf_stop_word)),
+        pf_allocate_zeroed(&board->allocator, (size_t)(cells * headings) / 64 + 1,
+                           sizeof(pf_stop_word)),
         {[PF_SOUTH] = {0, height, 1},
          [PF_NORTH] = {2 * cells - 1, -height, -1},
          [PF_EAST] = {2 * cells, 1, width},

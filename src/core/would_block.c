@@ -28,7 +28,7 @@ static pf_status keeps_its_route(pf_grid *grid, const pf_overlay *walls, pf_cell
     *keeps = false;
     if (status != PF_OK) return status == PF_NO_MEMORY ? status : PF_OK;
     PF_TRY(pf_overlay_lay(grid->board, walls));
-    *keeps = pf_route_is_open(grid->board, route, 0);
+    *keeps = pf_route_valid(grid, route, 0);
     pf_overlay_lift(grid->board, walls);
     return PF_OK;
 }
