@@ -89,3 +89,7 @@ const char *pf_as_annotation(pf_arena *arena, const char *text) {
 const char *pf_as_annotation_property(pf_arena *arena, const char *text) {
     return replace(arena, text, "%:,", (const char *[]){"%25", "%3A", "%2C"});
 }
+
+const char *pf_as_log_line(pf_arena *arena, const char *text) {
+    return replace(arena, text, strstr(text, "##[") ? "[" : "", (const char *[]){"\\x5b"});
+}

@@ -18,6 +18,9 @@ const char *pf_as_markup(pf_arena *arena, const char *text);
 const char *pf_as_annotation(pf_arena *arena, const char *text);
 const char *pf_as_annotation_property(pf_arena *arena, const char *text);
 
+/* As visible, and with no "##[", which GitHub takes for a command anywhere in a line. */
+const char *pf_as_log_line(pf_arena *arena, const char *text);
+
 /* The bytes in the first character of valid UTF-8 that ends in a NUL. */
 size_t pf_character_size(const char *text);
 

@@ -122,6 +122,7 @@ static void add_tile(inventory *self, uint32_t layer, pf_tile_count tiles) {
 static void add_object(inventory *self, const pf_object *object) {
     pf_text selector = {.allocator = pf_tool_memory};
     pf_text_add_string(&selector, "object");
+    pf_add_term(&selector, "layer", self->map->layers[object->layer].name);
     pf_add_term(&selector, "class", object->class_name);
     json_t *rules = rules_matching(self, object->layer, PF_NO_TILE, object);
     json_t *json = find_kind(self, object->layer, selector, rules)->json;

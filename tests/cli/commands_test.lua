@@ -16,7 +16,7 @@ a.txt: 3x3
 1 S**
 2 ##*
 3 E**
-. floor  # wall  * route  E exit  S spawn
+# wall  * route  E exit  S spawn
 to 1,3: 6 steps, cost 6
     1,1 > 3,1 > 3,3 > 1,3
 config: no config.ini found, so the defaults

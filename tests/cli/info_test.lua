@@ -39,8 +39,10 @@ test("a map that no rule fits", function()
   equal(tool.column(level.layers, "tiles"),
         {{["1"] = 1, ["2"] = 1, ["3"] = 2, ["5"] = 1}, {["12"] = 2}, {}})
   equal(level.layers[1].kinds[1].selector, "layer=Ground tileset=grass id=0-2,4")
-  equal(level.layers[3].kinds[2], {selector = "object class=warp", count = 2, rules = {},
-                                   names = {North = 1, South = 1}, properties = {to = {cave = 2}}})
+  equal(level.layers[3].kinds[2], {
+    selector = "object layer=Things class=warp", count = 2, rules = {},
+    names = {North = 1, South = 1}, properties = {to = {cave = 2}},
+  })
   local out = tool.run("info a.tmx", {["a.tmx"] = TOWN}).out
   for _, piece in ipairs {'"layer=Top Bits"', "12 (2)", "prop.to: cave (2)", "does not load yet"} do
     contains(out, piece)

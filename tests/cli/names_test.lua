@@ -19,7 +19,7 @@ end
 test("on a terminal", function()
   for _, command in ipairs {
     "check", "show a*", "route a*", "route a* 1,1 1,1", "info a*", "show b.tmx", "route b.tmx",
-    "info b.tmx", "check a* --config a*", "info a* --level x", "check --$(echo a*)",
+    "info b.tmx", "check a* --config a*", "info a* --level x", 'check "--$(echo a*)"',
   } do
     local done = tool.run(command, folder)
     contains(done.out .. done.err, "\\x0a::")
@@ -45,6 +45,12 @@ test("in GitHub's annotations", function()
   contains(out, "::error file=a%2Cb%3A<i>&\"%250A\\x0a%3A%3Aerror%3A%3A\\x1b[2J\\xffé.txt,line=1,")
   contains(out, '"%25s%25n\\x0a::stop')
   assert_harmless(out)
+end)
+
+test("in GitHub's log", function()
+  local out = tool.run("check --format github", {["##[error]/a.txt"] = "SE\n",
+                                                 ["##[error]/config.ini"] = "[tiles]\n"}).out
+  contains(out, "config: ##\\x5berror]/config.ini\n")
 end)
 
 test("in XML and HTML", function()

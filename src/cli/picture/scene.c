@@ -58,17 +58,18 @@ static void add_exits(pf_scene *scene, pf_markers exits, const pf_report *judged
     }
 }
 
-/* An exit that is not reached has a symbol of its own. */
-static void add_findings(pf_scene *scene, const pf_report *report) {
+static bool is_on_map(const pf_scene *scene, pf_cell cell) {
+    return cell.x >= 0 && cell.x < scene->width && cell.y >= 0 && cell.y < scene->height;
+}
+
+/* An exit that the agent drawn does not reach has a symbol of its own. */
+static void add_findings(pf_scene *scene, const pf_report *report, const char *agent) {
+    const char *lost_exit = pf_check_rule_name(PF_RULE_EXIT_UNREACHABLE);
     for (size_t i = 0; i < report->finding_count; i++) {
         const pf_finding *finding = &report->findings[i];
-        const pf_cell cell = finding->cell;
-        const bool is_on_map = finding->has_cell && cell.x >= 0 && cell.x < scene->width &&
-                               cell.y >= 0 && cell.y < scene->height;
-        const bool is_shown =
-            !finding->agent &&
-            strcmp(finding->rule, pf_check_rule_name(PF_RULE_EXIT_UNREACHABLE)) == 0;
-        if (is_on_map && !is_shown) add_marks(scene, (pf_cells){&cell, 1}, PF_SYMBOL_FINDING, 0);
+        if (strcmp(finding->rule, lost_exit) == 0 && (agent || !finding->agent)) continue;
+        if (finding->has_cell && is_on_map(scene, finding->cell))
+            add_marks(scene, (pf_cells){&finding->cell, 1}, PF_SYMBOL_FINDING, 0);
     }
 }
 
@@ -79,7 +80,7 @@ pf_scene pf_scene_create(const pf_survey *survey, const pf_report *report, const
                       .origin = pf_level_origin(survey->level),
                       .walks = survey->walks,
                       .walk_count = survey->walk_count};
-    if (report) add_findings(&scene, report);
+    if (report) add_findings(&scene, report, agent);
     add_ground(&scene, survey);
     for (size_t i = 0; i < scene.walk_count; i++)
         scene.shows[PF_SYMBOL_ROUTE] |= scene.walks[i].count > 0;

@@ -21,10 +21,8 @@ void pf_print_github_report(const pf_run *run) {
         for (size_t k = 0; k < run->reports[i]->finding_count; k++)
             annotate(run->reports[i], &run->reports[i]->findings[k]);
     pf_arena arena = {.allocator = pf_tool_memory};
-    /* A name in a bare line could hold "##[", which the runner takes as a command anywhere. */
     const pf_names notes = pf_word_notes(&arena, run);
-    for (size_t i = 0; i < notes.count; i++)
-        printf("::debug::%s\n", pf_as_annotation(&arena, notes.items[i]));
+    for (size_t i = 0; i < notes.count; i++) puts(pf_as_log_line(&arena, notes.items[i]));
     puts(pf_word_summary(&arena, run));
     pf_arena_free(&arena);
 }
