@@ -2,6 +2,7 @@
 --- round other actors or waits for them.
 
 ---@alias pathfind.NpcState "idle"|"walking"|"waiting"|"arrived"|"stuck"
+---@alias pathfind.NpcGoal {x: integer, y: integer, options: pathfind.RouteOptions}
 
 ---@class pathfind.NpcOptions
 ---@field speed? number Cells of plain floor a second; dearer steps take longer. Default 1.
@@ -18,7 +19,7 @@
 ---@field state pathfind.NpcState
 ---@field reason? pathfind.Reason Why it is stuck.
 ---@field route? pathfind.Route Its present plan.
----@field package goal? {x: integer, y: integer, options: pathfind.RouteOptions}
+---@field package goal? pathfind.NpcGoal
 ---@field package revision? integer The mover's, when it last planned.
 ---@field package steps_taken integer Along `route`.
 ---@field package waited number Seconds, since it last moved or looked for a way round.
@@ -82,10 +83,11 @@ end
 
 --- A route to the goal, with the other actors added to one option.
 ---@param self pathfind.Npc
+---@param goal pathfind.NpcGoal
 ---@param option? "avoid"|"blocked"
 ---@return pathfind.Route?, pathfind.Reason?
-local function search(self, option)
-  local goal, options = assert(self.goal), {}
+local function search(self, goal, option)
+  local options = {}
   for name, value in pairs(goal.options) do options[name] = value end
   if option then options[option] = joined(options[option], self.others) end
   if option == "blocked" then options.closest = false end -- a crowd is no reason to give up
@@ -99,10 +101,11 @@ local function follow(self, route)
 end
 
 ---@param self pathfind.Npc
-local function plan(self)
-  local route, reason = search(self)
+---@param goal pathfind.NpcGoal
+local function plan(self, goal)
+  local route, reason = search(self, goal)
   follow(self, route)
-  self.revision, self.reason, self.waited = self.mover:revision(), reason, 0
+  self.goal, self.revision, self.reason, self.waited = goal, self.mover:revision(), reason, 0
   self.state = route and "walking" or "stuck"
 end
 
@@ -113,10 +116,7 @@ end
 ---@return boolean? found
 ---@return pathfind.Reason?
 function Npc:go(x, y, options)
-  self:stop()
-  self.mover:reachable(self.x, self.y, x, y, options) -- a mistake must not become its goal
-  self.goal = { x = x, y = y, options = options or {} }
-  plan(self)
+  plan(self, { x = x, y = y, options = options or {} })
   return self.route and true, self.reason
 end
 
@@ -135,7 +135,7 @@ end
 local function go_round(self)
   local is_new = self.state ~= "waiting"
   if not is_new and self.waited < self.patience then return end
-  local route = search(self, is_new and "avoid" or "blocked")
+  local route = search(self, self.goal, is_new and "avoid" or "blocked")
   if route then follow(self, route) end
   self.waited = 0
 end
@@ -145,7 +145,7 @@ end
 ---@return pathfind.NpcState
 local function begin_step(self)
   if not self.goal then return self.state end
-  if self.revision ~= self.mover:revision() then plan(self) end
+  if self.revision ~= self.mover:revision() then plan(self, self.goal) end
   if not self.route then return "stuck" end
   if is_held_up(self) then go_round(self) end
   if is_held_up(self) then return "waiting" end

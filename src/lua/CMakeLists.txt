@@ -23,6 +23,9 @@ target_compile_options(pathfind_lua PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
 
 add_library(pathfind_module MODULE $<TARGET_OBJECTS:pathfind_lua>)
 target_link_libraries(pathfind_module PRIVATE pathfind_check)
-target_link_options(pathfind_module PRIVATE $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>)
+target_link_options(pathfind_module PRIVATE
+  $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>
+  # A closing state may run finalisers after it has unloaded its modules.
+  $<$<PLATFORM_ID:Linux,FreeBSD>:LINKER:-z,nodelete>)
 set_target_properties(pathfind_module PROPERTIES
   OUTPUT_NAME pathfind PREFIX "" LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

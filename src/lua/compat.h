@@ -27,6 +27,13 @@
 #error "Lua 5.2 is not supported"
 #endif
 
+/* Whether the running finaliser has interrupted a call. While the state closes, plain Lua 5.1 lets
+ * an allocation in one finaliser run all the others. */
+static inline bool pf_lua_is_interruption(lua_State *L) {
+    lua_Debug caller;
+    return LUA_VERSION_NUM == 501 && lua_getstack(L, 1, &caller);
+}
+
 /* Has the collector do the work that allocating `bytes` would have cost it, unless the host has
  * stopped it. Plain Lua 5.1 cannot tell us that. */
 static inline void pf_lua_step_collector(lua_State *L, size_t bytes) {

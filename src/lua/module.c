@@ -46,6 +46,7 @@ static void *resize(void *context, void *block, size_t old_size, size_t new_size
 
 static int close_module(lua_State *L) {
     pf_lua_module *module = lua_touserdata(L, 1);
+    if (pf_lua_is_interruption(L)) return 0; /* that call may be ours: better a leak than a crash */
     while (module->root.children)
         pf_lua_object_destroy(&module->allocator, module->root.children, &module->root);
     pf_lua_cache_clear(&module->cache);

@@ -10,6 +10,8 @@ local function settled_memory()
   return host.held()
 end
 
+local function grow_stack(depth) return depth > 0 and 1 + grow_stack(depth - 1) or 0 end
+
 math.randomseed(3)
 
 t.test("the queries for every frame make no garbage", function()
@@ -35,7 +37,7 @@ t.test("the queries for every frame make no garbage", function()
   frame()
   fixtures.collect()
   collectgarbage "stop"
-  level:walkable(1, 1)
+  grow_stack(20) -- which the collector has just shrunk
   local before = collectgarbage "count"
   for _ = 1, 50 do frame() end
   local garbage = collectgarbage "count" - before

@@ -2,6 +2,8 @@
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
 local make, trail = fixtures.level, fixtures.trail
 
+if jit then jit.off() end -- leaving a trace may run a finaliser, between any two instructions
+
 local PICTURE = "S.... .###. ....E"
 
 -- A cell that calls `action` when it is read.
@@ -150,8 +152,7 @@ t.test("opts.read may load, unload and close", function()
 end)
 
 -- Nothing that is made while the state closes gets finalised. The host fails the suite if it leaks.
-debug.getregistry().last_words = fixtures.on_collection(function()
-  pathfind.load("levels/dungeon.txt"):field { { 2, 2 } }
-end)
+local last_level = make(PICTURE):clone()
+debug.getregistry().last_words = fixtures.on_collection(function() last_level:field { { 1, 1 } } end)
 
 t.finish()
