@@ -29,19 +29,12 @@ void pf_agenda_free(pf_agenda *agenda) {
     *agenda = (pf_agenda){0};
 }
 
-static uint32_t count_bits(const uint64_t *words, uint32_t word_count) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < word_count; i++)
-        for (uint64_t word = words[i]; word; word &= word - 1) count++;
-    return count;
-}
-
 static pf_status number_holding(pf_agenda *agenda, const uint64_t *holding, uint32_t *number) {
     const uint32_t known = agenda->holdings.count;
     PF_TRY(pf_index_add(&agenda->holdings, holding, holding_bytes(agenda), number));
     if (*number < known) return PF_OK;
     PF_TRY(PF_RESERVE(&agenda->holdings.allocator, agenda->lists, known + 1));
-    uint32_t *waiting = &agenda->by_size[count_bits(holding, agenda->locks->word_count)];
+    uint32_t *waiting = &agenda->by_size[pf_count_held(holding, agenda->locks->word_count)];
     agenda->lists[known] = (pf_holding_lists){.moves = PF_ABSENT, .next = *waiting};
     *waiting = known;
     return PF_OK;
@@ -76,6 +69,12 @@ uint32_t pf_agenda_take(pf_agenda *agenda) {
     const uint32_t move = *waiting;
     if (move != PF_ABSENT) *waiting = agenda->moves[move].next;
     return move;
+}
+
+uint64_t *pf_agenda_first_holding(const pf_agenda *agenda, const pf_spawn *spawn) {
+    memset(agenda->scratch, 0, holding_bytes(agenda));
+    agenda->scratch[0] = spawn->keys;
+    return agenda->scratch;
 }
 
 uint64_t *pf_agenda_copy_held(const pf_agenda *agenda) {

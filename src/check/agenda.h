@@ -44,7 +44,8 @@ bool pf_agenda_advance(pf_agenda *agenda);
 /* The next move into the current holding, or PF_ABSENT. */
 uint32_t pf_agenda_take(pf_agenda *agenda);
 
-/* These two fill `scratch` and return it: with the current holding, and with a move's. */
+/* These fill `scratch` and return it: with a spawn's holding, the current one, and a move's. */
+uint64_t *pf_agenda_first_holding(const pf_agenda *agenda, const pf_spawn *spawn);
 uint64_t *pf_agenda_copy_held(const pf_agenda *agenda);
 const uint64_t *pf_agenda_recall(const pf_agenda *agenda, uint32_t move);
 

@@ -53,7 +53,8 @@ static pf_status add_arrival(pf_puzzle *puzzle, const pf_arrival *arrival) {
     const pf_landing *landing = &arrival->landing;
     pf_spawn spawn = {.kind = arrival->from ? PF_ARRIVED : PF_CONFIGURED,
                       .over_border = landing->over_border,
-                      .from = arrival->from};
+                      .from = arrival->from,
+                      .keys = arrival->visit->has_locks ? arrival->keys : 0};
     const pf_object *entry =
         landing->to.entry ? find_entry(pf_level_map(puzzle->level), landing->to.entry) : NULL;
     if (entry) PF_TRY(stand_on_object(puzzle, entry, &spawn));
@@ -61,9 +62,19 @@ static pf_status add_arrival(pf_puzzle *puzzle, const pf_arrival *arrival) {
     return pf_puzzle_add_spawn(puzzle, spawn);
 }
 
+/* A shut door on a border is no fault. It only keeps the player out. */
+static bool is_shut_out(const pf_puzzle *puzzle, const pf_spawn *spawn) {
+    return spawn->over_border && spawn->spots.count == 0 &&
+           pf_marker_at(puzzle->doors, spawn->cell);
+}
+
 pf_status pf_visit_add_arrivals(const pf_visit *visit, pf_puzzle *puzzle) {
-    for (const pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next)
-        if (arrival->counts && !arrival->is_missing) PF_TRY(add_arrival(puzzle, arrival));
+    if (visit->has_locks) puzzle->carried = visit->site->carried;
+    for (const pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next) {
+        if (!arrival->counts || arrival->is_missing) continue;
+        PF_TRY(add_arrival(puzzle, arrival));
+        if (is_shut_out(puzzle, &puzzle->spawns[puzzle->spawn_count - 1])) puzzle->spawn_count--;
+    }
     return PF_OK;
 }
 
@@ -79,6 +90,8 @@ static pf_status list_exits(pf_puzzle *puzzle, pf_arena *arena, pf_exit_list *li
 
 static pf_status trace(pf_visit *visit, pf_puzzle *puzzle) {
     const size_t placed = puzzle->spawn_count;
+    if (visit->has_locks) puzzle->carried = visit->site->carried;
+    puzzle->tracks_keys = puzzle->carried.count > 0;
     for (const pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next)
         PF_TRY(add_arrival(puzzle, arrival));
     if (puzzle->usable_spawn_count == 0) return PF_OK;
@@ -94,12 +107,13 @@ static pf_status trace(pf_visit *visit, pf_puzzle *puzzle) {
     return PF_OK;
 }
 
-static pf_status chart_visit(pf_visit *visit, pf_level *level, bool traces) {
+static pf_status chart_visit(pf_visit *visit, pf_level *level) {
     for (pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next) {
         const char *entry = arrival->landing.to.entry;
-        arrival->is_missing = entry && !find_entry(pf_level_map(level), entry);
+        arrival->charted_keys = arrival->keys;
+        arrival->is_missing = level && entry && !find_entry(pf_level_map(level), entry);
     }
-    if (!traces || visit->link_count == 0) return PF_OK;
+    if (!level || !visit->site->is_traced || visit->link_count == 0) return PF_OK;
     pf_puzzle puzzle;
     pf_status status = pf_puzzle_init(&puzzle, level, visit->agent, NULL);
     if (status == PF_OK) status = trace(visit, &puzzle);
@@ -108,8 +122,8 @@ static pf_status chart_visit(pf_visit *visit, pf_level *level, bool traces) {
     return status == PF_NO_MEMORY ? status : PF_OK;
 }
 
-pf_status pf_site_chart(pf_site *site, pf_level *level, bool traces) {
-    for (size_t i = 0; i < site->visit_count; i++)
-        PF_TRY(chart_visit(&site->visits[i], level, traces));
+pf_status pf_site_chart(pf_site *site, pf_level *level) {
+    site->needs_chart = false;
+    for (size_t i = 0; i < site->visit_count; i++) PF_TRY(chart_visit(&site->visits[i], level));
     return PF_OK;
 }

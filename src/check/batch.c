@@ -39,11 +39,17 @@ pf_status pf_batch_open_unread(pf_batch *batch) {
     return PF_OK;
 }
 
-static bool needs_charting(const pf_batch *batch, const pf_dossier *dossier) {
-    for (size_t i = 0; i < dossier->count; i++) {
-        const pf_site *site = dossier->items[i].site;
-        if (site && (batch->traces || pf_site_has_entries(site))) return true;
-    }
+static bool needs_chart(const pf_item *item) {
+    return item->site && item->site->needs_chart;
+}
+
+static bool awaits_report(const pf_item *item) {
+    return item->is_reported && item->site;
+}
+
+static bool some_item(const pf_dossier *dossier, bool (*test)(const pf_item *)) {
+    for (size_t i = 0; i < dossier->count; i++)
+        if (test(&dossier->items[i])) return true;
     return false;
 }
 
@@ -51,18 +57,13 @@ static bool needs_charting(const pf_batch *batch, const pf_dossier *dossier) {
 static pf_status chart_file(void *context, pf_worker *worker, size_t index) {
     const pf_batch *batch = context;
     pf_dossier *dossier = batch->dossiers.items[index];
-    if (!needs_charting(batch, dossier)) return PF_OK;
+    if (!some_item(dossier, needs_chart)) return PF_OK;
     if (pf_dossier_reload(dossier, &batch->intake, worker->loader, NULL) == PF_NO_MEMORY)
         return PF_NO_MEMORY;
     for (const pf_item *item = dossier->items; item < dossier->items + dossier->count; item++)
-        if (item->site && item->level)
-            PF_TRY(pf_site_chart(item->site, item->level, batch->traces));
+        if (needs_chart(item)) PF_TRY(pf_site_chart(item->site, item->level));
     if (!dossier->is_held) pf_dossier_drop_levels(dossier);
     return PF_OK;
-}
-
-static bool awaits_report(const pf_item *item) {
-    return item->is_reported && item->site;
 }
 
 static pf_status judge_items(const pf_batch *batch, pf_dossier *dossier, pf_loader *loader) {
@@ -81,9 +82,7 @@ static pf_status judge_items(const pf_batch *batch, pf_dossier *dossier, pf_load
 static pf_status judge_file(void *context, pf_worker *worker, size_t index) {
     const pf_batch *batch = context;
     pf_dossier *dossier = batch->dossiers.items[index];
-    bool is_awaited = false;
-    for (size_t i = 0; i < dossier->count; i++) is_awaited |= awaits_report(&dossier->items[i]);
-    if (is_awaited) PF_TRY(judge_items(batch, dossier, worker->loader));
+    if (some_item(dossier, awaits_report)) PF_TRY(judge_items(batch, dossier, worker->loader));
     pf_dossier_drop_levels(dossier);
     return PF_OK;
 }
@@ -107,9 +106,9 @@ static pf_status check_world(pf_batch *batch, pf_world *world) {
     PF_TRY(pf_batch_follow_links(batch));
     PF_TRY(list_sites(batch, world));
     PF_TRY(pf_world_join(*world));
-    batch->traces = pf_world_needs_traces(*world);
-    PF_TRY(pf_crew_run(&batch->crew, batch->dossiers.count, chart_file, batch));
-    pf_world_spread(*world);
+    do {
+        PF_TRY(pf_crew_run(&batch->crew, batch->dossiers.count, chart_file, batch));
+    } while (pf_world_spread(*world));
     for (size_t i = 0; i < world->count; i++)
         PF_TRY(pf_note_site(&batch->crew.workers->notes, world->sites[i]));
     return pf_crew_run(&batch->crew, batch->dossiers.count, judge_file, batch);

@@ -25,7 +25,7 @@ struct pf_batch {
     pf_dossiers unread;   /* those to open next */
     _Atomic size_t opened;
     size_t planned;
-    bool traces;
+
     pf_batch_entry *entries;
     size_t entry_count;
     pf_dossier *surveyed; /* its levels are in hand */

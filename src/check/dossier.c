@@ -1,5 +1,6 @@
 #include "check/dossier.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "check/judge.h"
@@ -157,10 +158,10 @@ static void hold_if_room(pf_dossier *dossier, pf_intake *intake, const pf_config
     for (size_t i = 0; i < dossier->count; i++)
         if (dossier->items[i].level) bytes += pf_level_bytes(dossier->items[i].level);
     if (bytes == 0) return;
-    dossier->is_held =
-        (intake->held_bytes += bytes) <= PF_MIN(config->cache_budget, MOST_HELD_BYTES);
+    const size_t held = atomic_fetch_add(&intake->held_bytes, bytes) + bytes;
+    dossier->is_held = held <= PF_MIN(config->cache_budget, MOST_HELD_BYTES);
     if (dossier->is_held) return;
-    intake->held_bytes -= bytes;
+    atomic_fetch_sub(&intake->held_bytes, bytes);
     pf_dossier_drop_levels(dossier);
 }
 

@@ -24,7 +24,10 @@ static void say_missing_key(pf_reporter *out, const pf_solution *solution, uint3
     const pf_colour *colour = &solution->explorer.layout.locks.colours[number];
     const pf_puzzle *puzzle = solution->puzzle;
     const uint32_t reached = count_keys_reached(solution, number);
-    if (colour->key_count == 0) {
+    if (colour->key_count == 0 && puzzle->carried.count > 0) {
+        pf_say(out, "no ");
+        say_keys(out, colour, "key lies in this level or is brought to it");
+    } else if (colour->key_count == 0) {
         pf_say(out, "the level has no ");
         say_keys(out, colour, "key");
     } else if (reached == 0 && colour->key_count == 1) {
@@ -66,8 +69,8 @@ static bool has_floor(const pf_grid *grid, pf_cells cells) {
 
 static void say_cut_off(pf_reporter *out, const pf_solution *solution, const pf_marker *exit) {
     const pf_puzzle *puzzle = solution->puzzle;
-    const pf_grid *open = solution->explorer.layout.open;
-    if (!has_floor(open ? open : puzzle->grid, exit->cells)) {
+
+    if (!has_floor(puzzle->open, exit->cells)) {
         pf_say(out, " is on a solid cell");
         return;
     }

@@ -3,7 +3,8 @@
 static pf_status make_sightings(pf_puzzle *puzzle, size_t count, pf_sightings *seen) {
     seen->rounds = pf_arena_allocate(&puzzle->arena, count, sizeof *seen->rounds);
     seen->items = pf_arena_allocate(&puzzle->arena, count, sizeof *seen->items);
-    return seen->rounds && seen->items ? PF_OK : PF_NO_MEMORY;
+    seen->held = pf_arena_allocate(&puzzle->arena, count, sizeof *seen->held);
+    return seen->rounds && seen->items && seen->held ? PF_OK : PF_NO_MEMORY;
 }
 
 pf_status pf_explorer_init(pf_explorer *explorer, pf_puzzle *puzzle, pf_cells walls) {
@@ -44,6 +45,7 @@ static void sight(pf_explorer *explorer, pf_sightings *seen, uint32_t first_mark
         const uint32_t marker = marks[i].marker;
         if (seen->rounds[marker] < explorer->first_round) seen->items[seen->count++] = marker;
         seen->rounds[marker] = explorer->round;
+        seen->held[marker] = explorer->agenda.held[0];
         explorer->layout.puzzle->work--;
     }
 }
@@ -152,6 +154,17 @@ static pf_status follow(pf_explorer *explorer, uint32_t move) {
     return is_worth_leaving(explorer, move) ? leave_zone(explorer, move) : PF_OK;
 }
 
+static pf_status set_out(pf_explorer *explorer, const pf_spawn *spawn) {
+    for (uint32_t i = 0, last = PF_ABSENT; i < spawn->spots.count; i++) {
+        pf_move move = {.edge = PF_ABSENT, .parent = PF_ABSENT};
+        PF_TRY(pf_find_region(&explorer->graph, spawn->spots.items[i], &move.node));
+        if (move.node != last)
+            PF_TRY(add_move(explorer, pf_agenda_first_holding(&explorer->agenda, spawn), move));
+        last = move.node;
+    }
+    return pf_puzzle_spend(explorer->layout.puzzle, spawn->spots.count);
+}
+
 static pf_status begin(pf_explorer *explorer, pf_quest quest) {
     pf_puzzle *puzzle = explorer->layout.puzzle;
     explorer->quest = quest;
@@ -159,14 +172,10 @@ static pf_status begin(pf_explorer *explorer, pf_quest quest) {
     explorer->exits.count = explorer->keys.count = 0;
     pf_agenda_free(&explorer->agenda);
     PF_TRY(pf_agenda_init(&explorer->agenda, pf_puzzle_allocator(puzzle), &explorer->layout.locks));
-    for (uint32_t i = 0, last = PF_ABSENT; i < quest.starts.count; i++) {
-        pf_move move = {.edge = PF_ABSENT, .parent = PF_ABSENT};
-        PF_TRY(pf_find_region(&explorer->graph, quest.starts.items[i], &move.node));
-        if (move.node != last)
-            PF_TRY(add_move(explorer, pf_agenda_copy_held(&explorer->agenda), move));
-        last = move.node;
-    }
-    return pf_puzzle_spend(puzzle, quest.starts.count + explorer->layout.locks.bit_count);
+    PF_TRY(pf_puzzle_spend(puzzle, explorer->layout.locks.bit_count));
+    if (quest.spawn) return set_out(explorer, quest.spawn);
+    for (size_t i = 0; i < puzzle->spawn_count; i++) PF_TRY(set_out(explorer, &puzzle->spawns[i]));
+    return PF_OK;
 }
 
 pf_status pf_explore(pf_explorer *explorer, pf_quest quest) {

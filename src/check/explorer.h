@@ -12,19 +12,20 @@ typedef enum {
     PF_SEEK_GOAL,
     PF_SEEK_EXITS,
     PF_SEEK_FAULTS, /* exits, keys and dead ends */
-    PF_SEEK_REGIONS,
+    PF_SEEK_ALL,    /* every region, with every key that can be brought to it */
 } pf_aim;
 
 typedef struct {
     pf_aim aim;
-    pf_cells starts;
-    uint32_t goal; /* an exit */
+    const pf_spawn *spawn; /* NULL to begin from all */
+    uint32_t goal;         /* an exit */
     bool careless; /* also follow a walker who leaves keys lying; this reaches nothing more */
 } pf_quest;
 
 /* The keys or the exits that the last search reached. */
 typedef struct {
     uint32_t *rounds; /* for each marker, when it was last seen */
+    uint64_t *held;   /* and the first word of the holding then */
     uint32_t *items;
     uint32_t count;
 } pf_sightings;

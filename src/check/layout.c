@@ -117,13 +117,9 @@ static pf_status make_plain(pf_layout *layout) {
     return status;
 }
 
-static void drop_grid(const pf_layout *layout, pf_grid *grid) {
-    if (grid != layout->puzzle->grid) pf_grid_destroy(grid);
-}
-
 static pf_status open_walls(pf_layout *layout, pf_cells walls) {
     const pf_puzzle *puzzle = layout->puzzle;
-    pf_terrain *terrain = pf_puzzle_terrain(puzzle, layout->open);
+    pf_terrain *terrain = pf_puzzle_terrain(puzzle, puzzle->open);
     pf_status status = terrain ? PF_OK : PF_NO_MEMORY;
     for (size_t i = 0; i < walls.count && status == PF_OK; i++) {
         pf_terrain *wall = &terrain[pf_puzzle_index(puzzle, walls.items[i])];
@@ -131,20 +127,15 @@ static pf_status open_walls(pf_layout *layout, pf_cells walls) {
         status =
             pf_level_opened_terrain(puzzle->level, puzzle->profile->name, walls.items[i], wall);
     }
-    pf_grid *opened = NULL;
-    if (status == PF_OK) status = pf_grid_remake(layout->open, terrain, true, &opened);
+    if (status == PF_OK) status = pf_grid_remake(puzzle->open, terrain, true, &layout->open);
     pf_free(pf_puzzle_allocator(puzzle), terrain);
-    drop_grid(layout, layout->open);
-    layout->open = opened;
+
     return status;
 }
 
 pf_status pf_layout_init(pf_layout *layout, pf_puzzle *puzzle, pf_cells walls) {
-    *layout = (pf_layout){.puzzle = puzzle, .open = puzzle->grid, .plain = puzzle->grid};
-    if (puzzle->doors.count > 0)
-        PF_TRY(pf_level_copy_grid(puzzle->level, puzzle->profile->name, PF_DOORS_OPEN,
-                                  &layout->open, NULL));
-    PF_TRY(pf_locks_init(&layout->locks, puzzle, layout->open, walls));
+    *layout = (pf_layout){.puzzle = puzzle, .open = puzzle->open, .plain = puzzle->grid};
+    PF_TRY(pf_locks_init(&layout->locks, puzzle, walls));
     if (layout->locks.gate_count == 0 && pf_grid_two_way(puzzle->grid)) return PF_OK;
     if (walls.count > 0) PF_TRY(open_walls(layout, walls));
     PF_TRY(make_plain(layout));
@@ -153,8 +144,8 @@ pf_status pf_layout_init(pf_layout *layout, pf_puzzle *puzzle, pf_cells walls) {
 
 void pf_layout_free(pf_layout *layout) {
     if (!layout->puzzle) return;
-    drop_grid(layout, layout->open);
-    drop_grid(layout, layout->plain);
+    if (layout->open != layout->puzzle->open) pf_grid_destroy(layout->open);
+    if (layout->plain != layout->puzzle->grid) pf_grid_destroy(layout->plain);
     pf_locks_free(&layout->locks, layout->puzzle);
     pf_free(pf_puzzle_allocator(layout->puzzle), layout->crossings);
     pf_free(pf_puzzle_allocator(layout->puzzle), layout->needs);

@@ -18,7 +18,7 @@ typedef struct {
     pf_puzzle *puzzle;
     pf_locks locks;
     pf_grid *open;  /* with every gate open */
-    pf_grid *plain; /* its regions are the layout's. Either may be the puzzle's own grid. */
+    pf_grid *plain; /* its regions are the layout's. Either may be one of the puzzle's. */
     pf_crossing *crossings;
     uint32_t *needs;
     uint32_t crossing_count, need_count;

@@ -19,39 +19,37 @@ static pf_status add_gate(pf_locks *locks, const pf_puzzle *puzzle, pf_cell cell
     return PF_OK;
 }
 
-static bool has_own_key(const pf_puzzle *puzzle, const char *colour) {
-    const pf_names keys = puzzle->profile->keys;
-    for (size_t i = 0; i < keys.count; i++)
-        if (strcmp(keys.items[i], colour) == 0) return true;
-    return false;
-}
-
-static pf_status add_door_gates(pf_locks *locks, const pf_puzzle *puzzle, const pf_grid *open,
-                                uint32_t door) {
+static pf_status add_door_gates(pf_locks *locks, const pf_puzzle *puzzle, uint32_t door) {
     const pf_marker *marker = &puzzle->doors.items[door];
-    if (has_own_key(puzzle, marker->name)) return PF_OK;
+    if (pf_find_name(puzzle->profile->keys, marker->name) != PF_ABSENT) return PF_OK;
     for (size_t i = 0; i < marker->cells.count; i++) {
         const pf_cell cell = marker->cells.items[i];
-        if (!pf_grid_get(puzzle->grid, cell).cost && pf_grid_get(open, cell).cost)
+        if (!pf_grid_get(puzzle->grid, cell).cost && pf_grid_get(puzzle->open, cell).cost)
             PF_TRY(add_gate(locks, puzzle, cell, door));
     }
     return PF_OK;
 }
 
+static pf_status find_colour(pf_locks *locks, pf_index *names, const char *name, uint32_t *colour) {
+    PF_TRY(pf_index_add(names, name, strlen(name), colour));
+    if (*colour == locks->colour_count) locks->colours[locks->colour_count++].name = name;
+    return PF_OK;
+}
+
 /* Until assign_bits, a token's bit is its number within its colour. */
-static pf_status add_doors(pf_locks *locks, const pf_puzzle *puzzle, const pf_grid *open,
-                           pf_index *names) {
+static pf_status add_colours_and_doors(pf_locks *locks, const pf_puzzle *puzzle, pf_index *names) {
+    for (uint32_t i = 0, colour = 0; i < puzzle->carried.count; i++)
+        PF_TRY(find_colour(locks, names, puzzle->carried.items[i], &colour));
     for (uint32_t door = 0; door < puzzle->doors.count; door++) {
-        const char *name = puzzle->doors.items[door].name;
         const uint32_t earlier_gates = locks->gate_count;
         pf_token *token = &locks->doors[door];
         *token = NO_TOKEN;
-        PF_TRY(add_door_gates(locks, puzzle, open, door));
+        PF_TRY(add_door_gates(locks, puzzle, door));
         if (locks->gate_count == earlier_gates) continue;
-        PF_TRY(pf_index_add(names, name, strlen(name), &token->colour));
-        if (token->colour == locks->colour_count)
-            locks->colours[locks->colour_count++] = (pf_colour){.name = name, .first_door = door};
-        token->bit = locks->colours[token->colour].door_count++;
+        PF_TRY(find_colour(locks, names, puzzle->doors.items[door].name, &token->colour));
+        pf_colour *colour = &locks->colours[token->colour];
+        if (colour->door_count == 0) colour->first_door = door;
+        token->bit = colour->door_count++;
     }
     return PF_OK;
 }
@@ -63,6 +61,7 @@ static void add_keys(pf_locks *locks, const pf_puzzle *puzzle, const pf_index *n
         locks->keys[key] = NO_TOKEN;
         if (number == PF_ABSENT) continue;
         pf_colour *colour = &locks->colours[number];
+        if (colour->door_count == 0 && !puzzle->tracks_keys) continue;
         if (colour->key_count == 0) colour->first_key = key;
         locks->keys[key] = (pf_token){number, colour->key_count++};
     }
@@ -88,17 +87,17 @@ static void assign_bits(pf_locks *locks, const pf_puzzle *puzzle) {
     for (size_t i = 0; i < puzzle->doors.count; i++) place_token(locks, &locks->doors[i], true);
 }
 
-pf_status pf_locks_init(pf_locks *locks, const pf_puzzle *puzzle, const pf_grid *open,
-                        pf_cells walls) {
+pf_status pf_locks_init(pf_locks *locks, const pf_puzzle *puzzle, pf_cells walls) {
     const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
     *locks = (pf_locks){
-        .colours = pf_allocate_zeroed(allocator, puzzle->doors.count, sizeof *locks->colours),
+        .colours = pf_allocate_zeroed(allocator, puzzle->carried.count + puzzle->doors.count,
+                                      sizeof *locks->colours),
         .keys = pf_allocate_zeroed(allocator, puzzle->keys.count, sizeof *locks->keys),
         .doors = pf_allocate_zeroed(allocator, puzzle->doors.count, sizeof *locks->doors),
     };
     if (!locks->colours || !locks->keys || !locks->doors) return PF_NO_MEMORY;
     pf_index names = {.allocator = *allocator};
-    const pf_status status = add_doors(locks, puzzle, open, &names);
+    const pf_status status = add_colours_and_doors(locks, puzzle, &names);
     if (status == PF_OK) add_keys(locks, puzzle, &names);
     pf_index_free(&names);
     PF_TRY(status);
@@ -121,18 +120,25 @@ static void hold(uint64_t *holding, uint32_t bit) {
     holding[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
-static uint32_t count_held(const uint64_t *holding, uint32_t first_bit, uint32_t count) {
+uint32_t pf_count_held(const uint64_t *holding, uint32_t word_count) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < word_count; i++)
+        for (uint64_t word = holding[i]; word; word &= word - 1) count++;
+    return count;
+}
+
+static uint32_t count_in_range(const uint64_t *holding, uint32_t first_bit, uint32_t count) {
     uint32_t held = 0;
     for (uint32_t i = 0; i < count; i++) held += pf_holds(holding, first_bit + i);
     return held;
 }
 
 static uint32_t keys_found(const uint64_t *holding, const pf_colour *colour) {
-    return count_held(holding, colour->first_bit, colour->key_count);
+    return count_in_range(holding, colour->first_bit, colour->key_count);
 }
 
 static uint32_t keys_used(const uint64_t *holding, const pf_colour *colour) {
-    return count_held(holding, colour->first_bit + colour->key_count, colour->door_count);
+    return count_in_range(holding, colour->first_bit + colour->key_count, colour->door_count);
 }
 
 bool pf_gate_is_open(const pf_locks *locks, const uint64_t *holding, uint32_t gate) {

@@ -2,7 +2,8 @@
  * bits, which only ever grows.
  *
  * A colour takes one bit where no key of it can be wasted: keys are kept, or it has one door.
- * Otherwise it is "counted", with a bit for each of its keys and then one for each of its doors. */
+ * Otherwise it is "counted", with a bit for each of its keys and then one for each of its doors.
+ * Carried colours come first, so the low bits of a holding are its pf_key_ring. */
 #ifndef PF_CHECK_LOCKS_H
 #define PF_CHECK_LOCKS_H
 
@@ -45,14 +46,15 @@ typedef struct {
     uint32_t *gate_at; /* each cell's first gate; NULL if there are no gates */
 } pf_locks;
 
-/* `open` is the puzzle's grid with every door open. Free the locks even if this fails. */
-pf_status pf_locks_init(pf_locks *locks, const pf_puzzle *puzzle, const pf_grid *open,
-                        pf_cells walls);
+/* Free the locks even if this fails. */
+pf_status pf_locks_init(pf_locks *locks, const pf_puzzle *puzzle, pf_cells walls);
 void pf_locks_free(pf_locks *locks, const pf_puzzle *puzzle);
 
 static inline bool pf_holds(const uint64_t *holding, uint32_t bit) {
     return holding[bit / 64] >> bit % 64 & 1;
 }
+
+uint32_t pf_count_held(const uint64_t *holding, uint32_t word_count);
 
 /* Whether the gate is open without a key being spent. */
 bool pf_gate_is_open(const pf_locks *locks, const uint64_t *holding, uint32_t gate);

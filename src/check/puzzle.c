@@ -1,5 +1,7 @@
 #include "check/puzzle.h"
 
+#include <string.h>
+
 static bool continues_row(pf_cells cells, size_t i) {
     return i > 0 && cells.items[i - 1].y == cells.items[i].y &&
            cells.items[i - 1].x == cells.items[i].x - 1;
@@ -60,16 +62,47 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
     PF_TRY(read_markers(puzzle, PF_EXIT, &puzzle->exits));
     PF_TRY(read_markers(puzzle, PF_KEY, &puzzle->keys));
     PF_TRY(read_markers(puzzle, PF_DOOR, &puzzle->doors));
+    puzzle->open = puzzle->doors.count > 0 ? NULL : puzzle->grid;
+    if (!puzzle->open)
+        PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));
     PF_TRY(find_spots(puzzle, puzzle->exits, &puzzle->exit_spots));
     PF_TRY(find_spots(puzzle, puzzle->keys, &puzzle->key_spots));
     return place_spawns(puzzle);
 }
 
 void pf_puzzle_free(pf_puzzle *puzzle) {
+    if (puzzle->open != puzzle->grid) pf_grid_destroy(puzzle->open);
     if (puzzle->grid) pf_level_release_agent(puzzle->level, puzzle->grid);
     pf_free(pf_puzzle_allocator(puzzle), puzzle->spawns);
     pf_free(pf_puzzle_allocator(puzzle), puzzle->starts);
     pf_arena_free(&puzzle->arena);
+}
+
+uint32_t pf_find_name(pf_names names, const char *name) {
+    for (uint32_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], name) == 0) return i;
+    return PF_ABSENT;
+}
+
+static bool is_carried(const pf_puzzle *puzzle, pf_key_ring keys, const char *colour) {
+    const uint32_t bit = pf_find_name(puzzle->carried, colour);
+    return bit != PF_ABSENT && keys >> bit & 1;
+}
+
+/* An arrival may stand in a door that it has the key to. */
+static bool can_stand(const pf_puzzle *puzzle, pf_key_ring keys, pf_cell spot) {
+    if (pf_walkable(puzzle->grid, spot)) return true;
+    if (!keys || !pf_walkable(puzzle->open, spot)) return false;
+    for (int32_t part = 0; part < puzzle->body * puzzle->body; part++) {
+        const pf_cell cell = pf_puzzle_under(puzzle, spot, part);
+        if (pf_grid_get(puzzle->grid, cell).cost) continue;
+        for (size_t i = 0; i < puzzle->doors.count; i++) {
+            const pf_marker *door = &puzzle->doors.items[i];
+            if (pf_marker_at((pf_markers){door, 1}, cell) && !is_carried(puzzle, keys, door->name))
+                return false;
+        }
+    }
+    return true;
 }
 
 pf_status pf_puzzle_add_spawn(pf_puzzle *puzzle, pf_spawn spawn) {
@@ -82,7 +115,7 @@ pf_status pf_puzzle_add_spawn(pf_puzzle *puzzle, pf_spawn spawn) {
     if (!spots) return PF_NO_MEMORY;
     spawn.spots = (pf_cells){spots, 0};
     for (size_t i = 0; i < offered.count; i++)
-        if (pf_walkable(puzzle->grid, offered.items[i]))
+        if (can_stand(puzzle, spawn.keys, offered.items[i]))
             spots[spawn.spots.count++] = puzzle->starts[puzzle->start_count++] = offered.items[i];
     puzzle->usable_spawn_count += spawn.spots.count > 0;
     puzzle->spawns[puzzle->spawn_count++] = spawn;

@@ -13,7 +13,11 @@ enum {
     PF_MAX_STORED = 1 << 22, /* the steps of a graph, or the moves that a search remembers */
     PF_MAX_WORK = 1 << 28,   /* the steps that a search tries, besides PF_WORK_PER_CELL */
     PF_WORK_PER_CELL = 64,
+    PF_MAX_CARRIED = 64, /* the colours of key that go from one level to another */
 };
+
+/* Keys from other levels: a bit for each of the colours that a linked world carries. */
+typedef uint64_t pf_key_ring;
 
 typedef enum { PF_PLACED, PF_CONFIGURED, PF_ARRIVED } pf_spawn_kind;
 
@@ -24,7 +28,8 @@ typedef struct {
     bool over_border; /* the body need only touch `cells` */
     const pf_object *object;
     const char *from; /* the level that an arrival comes from */
-    pf_cells spots;   /* those where the body fits; the puzzle fills them in */
+    pf_key_ring keys;
+    pf_cells spots; /* those where the body fits; the puzzle fills them in */
 } pf_spawn;
 
 typedef struct {
@@ -32,12 +37,15 @@ typedef struct {
     pf_level *level;
     const pf_profile *profile;
     pf_grid *grid; /* shut are the doors that the agent has no key to at first */
+    pf_grid *open; /* with every door open; `grid` itself if there are none */
     int32_t width, height, body;
     pf_markers exits, keys, doors;
     pf_cells *exit_spots, *key_spots; /* for each, where the body would touch it */
     pf_spawn *spawns;                 /* the placed ones first */
     size_t spawn_count, usable_spawn_count;
-    pf_cell *starts; /* the spots of every spawn */
+    pf_names carried; /* what the bits of a pf_key_ring stand for */
+    bool tracks_keys; /* a key matters even with no door here, since it is carried on */
+    pf_cell *starts;  /* the spots of every spawn */
     size_t start_count;
     int64_t work; /* what the present search may still do */
 } pf_puzzle;
@@ -84,6 +92,9 @@ static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t index) {
 static inline pf_cell pf_puzzle_under(const pf_puzzle *puzzle, pf_cell spot, int32_t part) {
     return (pf_cell){spot.x + part % puzzle->body, spot.y + part / puzzle->body};
 }
+
+/* The place of a name in a list, or PF_ABSENT. */
+uint32_t pf_find_name(pf_names names, const char *name);
 
 /* The first marker that has this cell, or NULL. */
 const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell);

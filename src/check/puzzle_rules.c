@@ -64,8 +64,7 @@ pf_status pf_rule_trap(pf_reporter *out, const pf_solution *solution) {
     for (size_t i = 0; i < solution->dead_ends.count; i++) {
         const pf_dead_end *dead_end = &solution->dead_ends.items[i];
         if (dead_end->door_count == 0)
-            traps[count++] =
-                (trap){trap_cell(solution->explorer.layout.open, &dead_end->step), dead_end};
+            traps[count++] = (trap){trap_cell(puzzle->open, &dead_end->step), dead_end};
     }
     qsort(traps, count, sizeof *traps, trap_order);
     for (size_t i = 0; i < count; i++)

@@ -50,7 +50,7 @@ static pf_status dig_to_keys(workshop *shop, const pf_dig *dig) {
 }
 
 static pf_status dig_all(workshop *shop, dig_manner manner) {
-    const pf_grid *open = shop->solution->explorer.layout.open;
+    const pf_grid *open = shop->puzzle->open;
     pf_dig dig;
     pf_status status =
         pf_dig_init(&dig, shop->puzzle, manner == BY_DOORS ? open : shop->puzzle->grid,
@@ -64,8 +64,8 @@ static pf_status dig_all(workshop *shop, dig_manner manner) {
 }
 
 static pf_status try_exit(pf_explorer *explorer, uint32_t exit, bool *reached) {
-    const pf_cells starts = pf_puzzle_starts(explorer->layout.puzzle);
-    PF_TRY(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_GOAL, .starts = starts, .goal = exit}));
+
+    PF_TRY(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_GOAL, .goal = exit}));
     *reached = pf_explored_exit(explorer, exit);
     return PF_OK;
 }

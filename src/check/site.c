@@ -23,16 +23,38 @@ static pf_status keep_text(pf_site *site, const char **text) {
     return *text ? PF_OK : PF_NO_MEMORY;
 }
 
+static bool is_over_border(const pf_marker *exit) {
+    const pf_destination *to = &exit->destination;
+    return !exit->object && to->has_cell && to->level && strcmp(exit->name, to->level) == 0;
+}
+
 static pf_status note_landing(pf_site *site, const pf_marker *exit, pf_landing *landing) {
     landing->to = exit->destination;
-    landing->over_border = !exit->object && exit->cells.count > 0 && exit->destination.has_cell &&
-                           exit->destination.level && !strcmp(exit->name, exit->destination.level);
+    landing->over_border = is_over_border(exit);
     if (landing->over_border) {
         const pf_cell last = exit->cells.items[exit->cells.count - 1];
         landing->extent = (pf_cell){last.x - exit->cell.x, last.y - exit->cell.y};
     }
     PF_TRY(keep_text(site, &landing->to.level));
     return keep_text(site, &landing->to.entry);
+}
+
+static pf_status note_locks(pf_visit *visit, pf_level *level) {
+    pf_markers keys, doors;
+    if (visit->site->config->check.keys_spent) return PF_OK;
+    PF_TRY(pf_level_agent_markers(level, visit->agent, PF_KEY, &keys));
+    PF_TRY(pf_level_agent_markers(level, visit->agent, PF_DOOR, &doors));
+    visit->has_locks = keys.count > 0 || doors.count > 0;
+    const size_t room = PF_MIN(keys.count, PF_MAX_CARRIED);
+    const char **colours = pf_arena_allocate(&visit->site->arena, room, sizeof *colours);
+    if (!colours) return PF_NO_MEMORY;
+    visit->key_colours.items = colours;
+    for (size_t i = 0; i < keys.count && visit->key_colours.count < room; i++) {
+        if (pf_find_name(visit->key_colours, keys.items[i].name) != PF_ABSENT) continue;
+        colours[visit->key_colours.count] = keys.items[i].name;
+        PF_TRY(keep_text(visit->site, &colours[visit->key_colours.count++]));
+    }
+    return PF_OK;
 }
 
 static pf_status note_visit(pf_visit *visit, pf_level *level, const char *agent, pf_error *error) {
@@ -46,7 +68,7 @@ static pf_status note_visit(pf_visit *visit, pf_level *level, const char *agent,
     visit->link_count = exits.count;
     for (size_t i = 0; i < exits.count; i++)
         PF_TRY(note_landing(visit->site, &exits.items[i], &visit->links[i].landing));
-    return PF_OK;
+    return note_locks(visit, level);
 }
 
 static pf_status fill_site(pf_site *site, pf_level *level, const char *only_agent,
@@ -102,11 +124,4 @@ pf_status pf_site_each_link(pf_site *site, pf_link_follower *follow, void *conte
 
 bool pf_link_is_broken(const pf_link *link) {
     return link->fault || (link->arrivals && link->arrivals[0] && link->arrivals[0]->is_missing);
-}
-
-bool pf_site_has_entries(const pf_site *site) {
-    for (const pf_visit *visit = site->visits; visit < site->visits + site->visit_count; visit++)
-        for (const pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next)
-            if (arrival->landing.to.entry) return true;
-    return false;
 }

@@ -17,6 +17,9 @@ typedef struct pf_arrival {
     const char *from; /* a level's name; NULL for a [check] start */
     bool counts;      /* as a spawn */
     bool is_missing;  /* the level has no such entry */
+    bool is_pending;
+    /* The best keys that one walk has brought here, and those that `exits` was charted with. */
+    pf_key_ring keys, charted_keys;
     pf_exit_list exits;
     struct pf_visit *visit;
     struct pf_arrival *next, *next_pending;
@@ -36,6 +39,8 @@ typedef struct pf_visit {
     const char *agent;
     pf_link *links; /* for each exit */
     size_t link_count;
+    pf_names key_colours; /* of its kept keys, each once */
+    bool has_locks;       /* it has kept keys or their doors, so the keys brought here matter */
     pf_arrival *arrivals, *last_arrival;
     const pf_exit_list *spawn_exits; /* for each placed spawn */
     size_t spawn_count;
@@ -48,6 +53,10 @@ typedef struct pf_site {
     pf_visit *visits; /* for each agent that is checked */
     size_t visit_count;
     pf_link *starts; /* for each of the config's */
+    /* Set by the world. */
+    pf_names carried;
+    bool is_traced; /* charting lists the exits that each spawn and arrival reaches */
+    bool needs_chart;
 } pf_site;
 
 /* The agents to check: `only` if that is given, else the default one and [check] agents. */
@@ -67,12 +76,9 @@ pf_status pf_site_each_link(pf_site *site, pf_link_follower *follow, void *conte
 /* Whether the link's level has a fault, or lacks its entry. */
 bool pf_link_is_broken(const pf_link *link);
 
-/* Whether an arrival names an entry, which only charting can look up. */
-bool pf_site_has_entries(const pf_site *site);
-
-/* Looks up the arrivals' entries and, if `traces`, the exits that each spawn and arrival reaches.
- */
-pf_status pf_site_chart(pf_site *site, pf_level *level, bool traces);
+/* Looks up the arrivals' entries and, if the site is traced, the exits that they reach.
+ * `level` is NULL if it can no longer be read. */
+pf_status pf_site_chart(pf_site *site, pf_level *level);
 
 /* Adds to the puzzle's spawns each arrival that counts. */
 pf_status pf_visit_add_arrivals(const pf_visit *visit, pf_puzzle *puzzle);

@@ -4,9 +4,6 @@
 
 #include "check/tours.h"
 
-/* This keeps the lists of exits by spawn within memory. */
-enum { WORK_PER_LISTED_EXIT = 16 };
-
 /* Turns PF_PAST_LIMIT into a flag. */
 static pf_status note_limit(pf_status status, bool *unknown) {
     *unknown = status == PF_PAST_LIMIT;
@@ -83,46 +80,10 @@ static bool minds_dead_ends(const pf_puzzle *puzzle) {
 static pf_status find_dead_ends(pf_solution *solution) {
     pf_explorer *explorer = &solution->explorer;
     PF_TRY(pf_find_dead_ends(explorer, &solution->dead_ends));
-    if (explorer->layout.locks.bit_count == 0 || !explorer->has_one_way_edge) return PF_OK;
+    if (explorer->layout.locks.gate_count == 0 || !explorer->has_one_way_edge) return PF_OK;
     pf_puzzle_renew_work(solution->puzzle);
-    const pf_quest quest = {PF_SEEK_FAULTS, pf_puzzle_starts(solution->puzzle), .careless = true};
-    PF_TRY(pf_explore(explorer, quest));
+    PF_TRY(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_FAULTS, .careless = true}));
     return pf_find_dead_ends(explorer, &solution->dead_ends);
-}
-
-/* PF_ABSENT if the spots lie in several. */
-static pf_status find_sole_region(const pf_explorer *explorer, pf_cells spots, uint32_t *sole) {
-    PF_TRY(pf_find_region(&explorer->graph, spots.items[0], sole));
-    for (uint32_t i = 1, region = 0; i < spots.count && *sole != PF_ABSENT; i++) {
-        PF_TRY(pf_find_region(&explorer->graph, spots.items[i], &region));
-        if (region != *sole) *sole = PF_ABSENT;
-    }
-    return PF_OK;
-}
-
-pf_status pf_list_exits_by_spawn(pf_explorer *explorer, pf_arena *arena, pf_exit_list *lists) {
-    pf_puzzle *puzzle = explorer->layout.puzzle;
-    pf_exit_list *by_region =
-        pf_arena_allocate(&puzzle->arena, explorer->graph.names.count, sizeof *by_region);
-    if (!by_region) return PF_NO_MEMORY;
-    pf_puzzle_renew_work(puzzle);
-    for (size_t spawn = 0; spawn < puzzle->spawn_count; spawn++) {
-        const pf_cells spots = puzzle->spawns[spawn].spots;
-        if (spots.count == 0) continue;
-        uint32_t region = 0;
-        PF_TRY(find_sole_region(explorer, spots, &region));
-        pf_exit_list *list = region == PF_ABSENT ? &lists[spawn] : &by_region[region];
-        if (!list->items) {
-            PF_TRY(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_EXITS, .starts = spots}));
-            PF_TRY(pf_puzzle_spend(puzzle, (size_t)explorer->exits.count * WORK_PER_LISTED_EXIT));
-            list->items = pf_arena_duplicate(arena, explorer->exits.items, explorer->exits.count,
-                                             sizeof(uint32_t));
-            if (!list->items) return PF_NO_MEMORY;
-            list->count = explorer->exits.count;
-        }
-        lists[spawn] = *list;
-    }
-    return PF_OK;
 }
 
 static pf_status compare_spawns(pf_solution *solution) {
@@ -137,9 +98,9 @@ static pf_status compare_spawns(pf_solution *solution) {
 static pf_status explore(pf_solution *solution) {
     pf_puzzle *puzzle = solution->puzzle;
     pf_explorer *explorer = &solution->explorer;
-    const pf_quest quest = {.aim = PF_SEEK_FAULTS, .starts = pf_puzzle_starts(puzzle)};
+
     bool cut_short = false;
-    PF_TRY(note_limit(pf_explore(explorer, quest), &cut_short));
+    PF_TRY(note_limit(pf_explore(explorer, (pf_quest){.aim = PF_SEEK_FAULTS}), &cut_short));
     solution->unknown.reach = cut_short && !pf_explored_all(explorer);
     note_reached(solution);
     if (solution->unknown.reach || explorer->exits.count == 0) return PF_OK;

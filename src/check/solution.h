@@ -3,11 +3,7 @@
 #define PF_CHECK_SOLUTION_H
 
 #include "check/dead_ends.h"
-
-typedef struct {
-    const uint32_t *items;
-    size_t count;
-} pf_exit_list;
+#include "check/exit_lists.h"
 
 /* Its arrays lie in the puzzle's arena. */
 typedef struct {
@@ -26,10 +22,6 @@ typedef struct {
 /* The puzzle needs a usable spawn. Free the solution even if this fails. */
 pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle);
 void pf_solution_free(pf_solution *solution);
-
-/* Fills in the exits that each of the puzzle's spawns reaches alone, with lists made in `arena`.
- * Spawns of one region share a list. */
-pf_status pf_list_exits_by_spawn(pf_explorer *explorer, pf_arena *arena, pf_exit_list *lists);
 
 /* The cheapest of `spots` in a range. Gives a negative cost if it has none of them. */
 pf_status pf_cheapest_spot(pf_field *range, pf_cells spots, pf_cell *spot, double *cost);

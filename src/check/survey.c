@@ -25,7 +25,7 @@ static pf_status mark_range(const pf_puzzle *puzzle, uint8_t *ground) {
 static pf_status mark_explored(pf_solution *solution, uint8_t *ground) {
     pf_puzzle *puzzle = solution->puzzle;
     pf_puzzle_renew_work(puzzle);
-    const pf_quest quest = {.aim = PF_SEEK_REGIONS, .starts = pf_puzzle_starts(puzzle)};
+    const pf_quest quest = {.aim = PF_SEEK_ALL};
     if (pf_explore(&solution->explorer, quest) == PF_NO_MEMORY) return PF_NO_MEMORY;
     for (uint32_t i = 0; i < pf_puzzle_area(puzzle); i++) {
         bool reached = false;
@@ -50,14 +50,10 @@ static void cover_bodies(const pf_puzzle *puzzle, uint8_t *ground) {
     for (size_t x = 0; x < width; x++) stretch(ground + x, puzzle->height, width, puzzle->body);
 }
 
-static pf_status mark_floor(const pf_puzzle *puzzle, uint8_t *ground) {
-    pf_grid *open = NULL;
-    PF_TRY(pf_level_copy_grid(puzzle->level, puzzle->profile->name, PF_DOORS_OPEN, &open, NULL));
+static void mark_floor(const pf_puzzle *puzzle, uint8_t *ground) {
     for (uint32_t i = 0; i < pf_puzzle_area(puzzle); i++)
-        ground[i] =
-            pf_grid_get(open, pf_puzzle_cell(puzzle, i)).cost ? PF_GROUND_CUT_OFF : PF_GROUND_SOLID;
-    pf_grid_destroy(open);
-    return PF_OK;
+        if (pf_grid_get(puzzle->open, pf_puzzle_cell(puzzle, i)).cost)
+            ground[i] = PF_GROUND_CUT_OFF;
 }
 
 static pf_status walk_level(pf_solution *solution, pf_arena *arena, uint8_t *ground,
@@ -77,7 +73,7 @@ static pf_status survey_puzzle(owned_survey *owned, pf_puzzle *puzzle) {
     survey->walks = walks;
     survey->walk_count = puzzle->exits.count;
     PF_TRY(pf_keep_cells(&owned->arena, pf_puzzle_starts(puzzle), &survey->starts));
-    PF_TRY(mark_floor(puzzle, ground));
+    mark_floor(puzzle, ground);
     if (puzzle->usable_spawn_count == 0) return PF_OK;
     pf_solution solution;
     pf_status status = pf_solve(&solution, puzzle);

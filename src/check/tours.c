@@ -121,10 +121,23 @@ static void tighten_bound(tour_search *search) {
     search->puzzle->work -= (int64_t)search->puzzle->exits.count;
 }
 
+static pf_status set_out(pf_tours *tours, const pf_puzzle *puzzle) {
+    pf_agenda *agenda = &tours->agenda;
+    pf_move move = {.node = PF_ORIGIN, .edge = PF_ABSENT, .parent = PF_ABSENT};
+    PF_TRY(pf_agenda_add(agenda, agenda->held, move));
+    for (size_t i = 0; i < puzzle->spawn_count; i++) {
+        const pf_spawn *spawn = &puzzle->spawns[i];
+        for (size_t j = 0; spawn->keys && j < spawn->spots.count; j++) {
+            move.node = pf_find_waypoint(&tours->graph, spawn->spots.items[j]);
+            PF_TRY(pf_agenda_add(agenda, pf_agenda_first_holding(agenda, spawn), move));
+        }
+    }
+    return PF_OK;
+}
+
 static pf_status search_holdings(tour_search *search) {
     pf_agenda *agenda = &search->found->agenda;
-    const pf_move first = {.node = PF_ORIGIN, .edge = PF_ABSENT, .parent = PF_ABSENT};
-    PF_TRY(pf_agenda_add(agenda, agenda->held, first));
+    PF_TRY(set_out(search->found, search->puzzle));
     while (pf_agenda_advance(agenda)) {
         search->round++;
         for (uint32_t move; (move = pf_agenda_take(agenda)) != PF_ABSENT;) {

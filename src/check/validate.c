@@ -22,8 +22,9 @@ static pf_status judge_as_world(pf_level *level, pf_site *site, pf_report **repo
     lone_level lone = {site, pf_path_name(pf_level_map(level)->file)};
     PF_TRY(pf_site_each_link(site, follow_if_own, &lone));
     PF_TRY(pf_world_join(world));
-    PF_TRY(pf_site_chart(site, level, pf_world_needs_traces(world)));
-    pf_world_spread(world);
+    do {
+        PF_TRY(pf_site_chart(site, level));
+    } while (pf_world_spread(world));
     return pf_judge(level, site, NULL, report);
 }
 

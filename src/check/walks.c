@@ -57,16 +57,25 @@ static pf_status make_move(walker *walk, uint32_t number) {
     return open_gates(walk, number);
 }
 
-static pf_status walk_tour(walker *walk, const pf_tour *tour) {
-    const pf_move *moves = walk->tours.agenda.moves;
-    size_t count = 0;
-    for (uint32_t move = tour->move; moves[move].parent != PF_ABSENT; move = moves[move].parent) {
-        PF_TRY(PF_RESERVE(pf_puzzle_allocator(walk->puzzle), walk->moves, count + 1));
-        walk->moves[count++] = move;
-    }
+static pf_status set_out(walker *walk, uint32_t move) {
+    const uint32_t node = walk->tours.agenda.moves[move].node;
     pf_grid_destroy(walk->grid);
     walk->grid = NULL;
     PF_TRY(pf_grid_clone(walk->puzzle->grid, &walk->grid));
+    if (node == PF_ORIGIN) return PF_OK;
+    PF_TRY(add_cell(walk, walk->tours.graph.nodes[node].spot));
+    return open_gates(walk, move);
+}
+
+static pf_status walk_tour(walker *walk, const pf_tour *tour) {
+    const pf_move *moves = walk->tours.agenda.moves;
+    size_t count = 0;
+    uint32_t move = tour->move;
+    for (; moves[move].parent != PF_ABSENT; move = moves[move].parent) {
+        PF_TRY(PF_RESERVE(pf_puzzle_allocator(walk->puzzle), walk->moves, count + 1));
+        walk->moves[count++] = move;
+    }
+    PF_TRY(set_out(walk, move));
     while (count > 0) PF_TRY(make_move(walk, walk->moves[--count]));
     return walk_to(walk, tour->end);
 }

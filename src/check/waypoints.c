@@ -33,6 +33,11 @@ static pf_status node_at(pf_graph *graph, pf_cell spot, uint32_t *node) {
     return pf_graph_node(graph, pf_puzzle_index(graph->layout->puzzle, spot), spot, node);
 }
 
+uint32_t pf_find_waypoint(const pf_graph *graph, pf_cell spot) {
+    const uint64_t name = pf_puzzle_index(graph->layout->puzzle, spot);
+    return pf_index_find(&graph->names, &name, sizeof name);
+}
+
 /* Calls `join` for each crossing that cannot be made with every gate shut. */
 static pf_status each_gated(builder *build, pf_status (*join)(builder *, uint32_t, pf_edge)) {
     const pf_layout *layout = build->graph->layout;
@@ -58,11 +63,26 @@ static pf_status list_new_nodes(builder *build) {
     return PF_OK;
 }
 
+static pf_status add_source(builder *build, uint32_t node) {
+    PF_TRY(list_new_nodes(build));
+    build->waypoints[node].is_source = true;
+    return PF_OK;
+}
+
+static pf_status add_spawns_with_keys(builder *build) {
+    for (size_t i = 0; i < build->puzzle->spawn_count; i++) {
+        const pf_spawn *spawn = &build->puzzle->spawns[i];
+        for (uint32_t j = 0, node = 0; spawn->keys && j < spawn->spots.count; j++) {
+            PF_TRY(node_at(build->graph, spawn->spots.items[j], &node));
+            PF_TRY(add_source(build, node));
+        }
+    }
+    return PF_OK;
+}
+
 static pf_status note_landing(builder *build, uint32_t from, pf_edge edge) {
     (void)from;
-    PF_TRY(list_new_nodes(build));
-    build->waypoints[edge.to].is_source = true;
-    return PF_OK;
+    return add_source(build, edge.to);
 }
 
 static pf_status add_gated_edge(builder *build, uint32_t from, pf_edge edge) {
@@ -149,6 +169,7 @@ static pf_status build_graph(builder *build) {
     PF_TRY(pf_graph_node(build->graph, UINT64_MAX, build->puzzle->starts[0], &origin));
     PF_TRY(pf_graph_mark(build->graph, node_at));
     PF_TRY(list_new_nodes(build));
+    PF_TRY(add_spawns_with_keys(build));
     PF_TRY(each_gated(build, note_landing));
     for (uint32_t node = 1; node < build->waypoint_count; node++)
         PF_TRY(enter_in_room(build, node));

@@ -5,10 +5,13 @@
 
 #include "check/graph.h"
 
-/* The node that stands for every start. */
+/* The node that stands for every start. Where a spawn brings keys, its spots are nodes too. */
 enum { PF_ORIGIN = 0 };
 
 /* A node's legs come last among its edges. Free the graph even if this fails. */
 pf_status pf_build_waypoint_graph(pf_graph *graph, pf_layout *layout);
+
+/* The node of a spot that is a waypoint. */
+uint32_t pf_find_waypoint(const pf_graph *graph, pf_cell spot);
 
 #endif

@@ -71,8 +71,7 @@ static pf_status join_site(joiner *join, pf_site *site) {
     return PF_OK;
 }
 
-pf_status pf_world_join(pf_world world) {
-    if (world.count == 0) return PF_OK;
+static pf_status join_sites(pf_world world) {
     const pf_allocator allocator = world.sites[0]->arena.allocator;
     joiner join = {.keys = {.allocator = allocator}, .key = {.allocator = allocator}};
     pf_status status = PF_OK;
@@ -84,58 +83,48 @@ pf_status pf_world_join(pf_world world) {
     return status;
 }
 
-static bool has_waiting_arrival(const pf_site *site) {
-    for (const pf_visit *visit = site->visits; visit < site->visits + site->visit_count; visit++)
-        for (const pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next)
-            if (!arrival->counts) return true;
-    return false;
-}
-
-bool pf_world_needs_traces(pf_world world) {
-    for (size_t i = 0; i < world.count; i++)
-        if (has_waiting_arrival(world.sites[i])) return true;
-    return false;
-}
-
-static void add_pending(pf_arrival **pending, pf_arrival *arrival) {
-    arrival->next_pending = *pending;
-    *pending = arrival;
-}
-
-static void take_exits(const pf_visit *visit, pf_exit_list exits, pf_arrival **pending) {
-    for (size_t i = 0; i < exits.count; i++) {
-        /* The file may have gained exits since the site was made. */
-        if (exits.items[i] >= visit->link_count) continue;
-        const pf_link *link = &visit->links[exits.items[i]];
-        for (size_t j = 0; link->arrivals && j < link->target->visit_count; j++) {
-            pf_arrival *arrival = link->arrivals[j];
-            if (!arrival || arrival->counts) continue;
-            arrival->counts = true;
-            arrival->from = visit->site->name;
-            add_pending(pending, arrival);
+static void add_colours(const pf_site *site, const char **colours, size_t *count) {
+    for (const pf_visit *visit = site->visits; visit < site->visits + site->visit_count; visit++) {
+        for (size_t i = 0; i < visit->key_colours.count && *count < PF_MAX_CARRIED; i++) {
+            const char *colour = visit->key_colours.items[i];
+            if (pf_find_name((pf_names){colours, *count}, colour) == PF_ABSENT)
+                colours[(*count)++] = colour;
         }
     }
 }
 
-static void queue_counted(const pf_site *site, pf_arrival **pending) {
+static bool some_arrival(const pf_site *site, bool (*test)(const pf_arrival *)) {
     for (const pf_visit *visit = site->visits; visit < site->visits + site->visit_count; visit++)
-        for (pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next)
-            if (arrival->counts) add_pending(pending, arrival);
+        for (const pf_arrival *arrival = visit->arrivals; arrival; arrival = arrival->next)
+            if (test(arrival)) return true;
+    return false;
 }
 
-static void leave_spawns(const pf_site *site, pf_arrival **pending) {
-    for (const pf_visit *visit = site->visits; visit < site->visits + site->visit_count; visit++)
-        for (size_t i = 0; i < visit->spawn_count; i++)
-            take_exits(visit, visit->spawn_exits[i], pending);
+static bool is_waiting(const pf_arrival *arrival) {
+    return !arrival->counts;
 }
 
-void pf_world_spread(pf_world world) {
-    pf_arrival *pending = NULL;
-    for (size_t i = 0; i < world.count; i++) queue_counted(world.sites[i], &pending);
-    for (size_t i = 0; i < world.count; i++) leave_spawns(world.sites[i], &pending);
-    while (pending) {
-        const pf_arrival *arrival = pending;
-        pending = arrival->next_pending;
-        take_exits(arrival->visit, arrival->exits, &pending);
+static bool names_entry(const pf_arrival *arrival) {
+    return arrival->landing.to.entry != NULL;
+}
+
+/* Where every arrival counts and there are no keys, no exit need be traced. */
+pf_status pf_world_join(pf_world world) {
+    PF_TRY(join_sites(world));
+    const char **colours =
+        pf_arena_allocate(&world.sites[0]->arena, PF_MAX_CARRIED, sizeof *colours);
+    if (!colours) return PF_NO_MEMORY;
+    pf_names carried = {colours, 0};
+    bool has_waiting = false;
+    for (size_t i = 0; i < world.count; i++) {
+        add_colours(world.sites[i], colours, &carried.count);
+        has_waiting |= some_arrival(world.sites[i], is_waiting);
     }
+    for (size_t i = 0; i < world.count; i++) {
+        pf_site *site = world.sites[i];
+        site->carried = carried;
+        site->is_traced = has_waiting || carried.count > 0;
+        site->needs_chart = site->is_traced || some_arrival(site, names_entry);
+    }
+    return PF_OK;
 }

@@ -1,5 +1,5 @@
-/* Which arrivals count as spawns. Give each link its target, join the sites, chart each of them,
- * then spread. */
+/* Which arrivals count as spawns, and the keys that they bring. Give each link its target and join
+ * the sites. Then chart those that need it and spread, until none does. */
 #ifndef PF_CHECK_WORLD_H
 #define PF_CHECK_WORLD_H
 
@@ -13,9 +13,8 @@ typedef struct {
 /* Gives each site the arrivals that links make in it. */
 pf_status pf_world_join(pf_world world);
 
-/* Whether any arrival counts only once its exit is reached, so that charting must trace. */
-bool pf_world_needs_traces(pf_world world);
-
-void pf_world_spread(pf_world world);
+/* Follows the charted exits as far as they go. Says whether some site needs charting again, because
+ * other keys have been brought to it. */
+bool pf_world_spread(pf_world world);
 
 #endif

@@ -15,6 +15,9 @@
 #define START(x) THING("start", "", x, "")
 #define WARP(x, to) THING("warp", "", x, "<property name='to' value='" to "'/>")
 #define STAIRS(x, to) THING("stairs", "", x, "<property name='to' value='" to "'/>")
+#define KEY(x, colour) THING("key", colour, x, "")
+#define DOOR(x, colour) THING("door", colour, x, "")
+#define GOAL(x) THING("goal", "", x, "")
 #define OPEN "0,0,0,0,0"
 #define SPLIT "0,0,1,0,0"
 
@@ -24,6 +27,12 @@
 #define CONFIG TILES "[check]\nunused-selector = off\n"
 #define ENTRIES CONFIG "[tiles]\nexit = object class=stairs \"prop.to={level} {entry}\"\n"
 
+#define LOCKS                                                                                      \
+    CONFIG "[tiles]\nkey = object class=key name={name}\ndoor = object class=door "                \
+           "name={name}\nexit = object class=goal\n"
+
+#define FILE_OF(name, objects)                                                                     \
+    { .path = name ".tmx", .text = ROOM(OPEN, objects) }
 #define WEST                                                                                       \
     { .path = "west.tmx", .text = ROOM(OPEN, START(1) WARP(4, "cave 1 0")) }
 #define CAVE(walls)                                                                                \
@@ -41,20 +50,22 @@
     "{\"__identifier\":\"Walls\",\"__type\":\"IntGrid\",\"__cWid\":2,\"__cHei\":2,"                \
     "\"__gridSize\":1,\"intGridCsv\":[" walls "]}]}"
 #define NEXT_TO(name, side) "{\"levelIid\":\"" name "\",\"dir\":\"" side "\"}"
-#define PLAYER                                                                                     \
-    "{\"__identifier\":\"start\",\"iid\":\"p\",\"px\":[0,0],\"__pivot\":[0,0],\"width\":1,"        \
-    "\"height\":1}"
-#define PROJECT(middle)                                                                            \
+#define CORNER(kind)                                                                               \
+    "{\"__identifier\":\"" kind                                                                    \
+    "\",\"iid\":\"p\",\"px\":[0,0],\"__pivot\":[0,0],\"width\":1,\"height\":1}"
+#define PROJECT_WITH(walls, first, second)                                                         \
     {                                                                                              \
         .path = "world.ldtk",                                                                      \
         .text =                                                                                    \
-            "{\"jsonVersion\":\"1.5.3\",\"worldLayout\":\"Free\",\"defs\":{},\"levels\":[" LEVEL(  \
-                "A", 0, "0,0,0,0", PLAYER,                                                         \
-                NEXT_TO("B", "e")) "," LEVEL("B", 2, middle, "",                                   \
-                                             NEXT_TO("A", "w") "," NEXT_TO(                        \
-                                                 "C", "e")) "," LEVEL("C", 4, "0,0,0,0", "",       \
-                                                                      NEXT_TO("B", "w")) "]}"      \
+            "{\"jsonVersion\":\"1.5.3\",\"worldLayout\":\"Free\",\"defs\":{},\"levels\":[" FIRST(  \
+                first) "," SECOND(walls, second) "," THIRD "]}"                                    \
     }
+#define FIRST(entities) LEVEL("A", 0, "0,0,0,0", CORNER("start") entities, NEXT_TO("B", "e"))
+#define SECOND(walls, entities)                                                                    \
+    LEVEL("B", 2, walls, entities, NEXT_TO("A", "w") "," NEXT_TO("C", "e"))
+#define THIRD LEVEL("C", 4, "0,0,0,0", "", NEXT_TO("B", "w"))
+#define PROJECT(walls) PROJECT_WITH(walls, "", "")
+#define GOLD CONFIG "[tiles]\nkey.gold = object class=key\ndoor.gold = object class=door\n"
 
 typedef struct {
     const char *config;
@@ -124,6 +135,38 @@ static const scene SCENES[] = {
      "a.tmx b.tmx",
      .summary = "a: 1 3 link-broken@3,0; b: 4"},
 
+    /* Kept keys are carried along, but those of ways that exclude each other do not add up. */
+    {LOCKS,
+     {FILE_OF("a", START(1) KEY(0, "red") WARP(4, "b 0 0")), FILE_OF("b", WARP(4, "c 0 0")),
+      FILE_OF("c", DOOR(2, "red") GOAL(4))},
+     "c.tmx a.tmx",
+     .summary = "c: 4; a: 3"},
+    {LOCKS,
+     {FILE_OF("a", START(1) KEY(0, "red") WARP(4, "b 2 0")), FILE_OF("b", DOOR(2, "red") GOAL(4))},
+     "a.tmx b.tmx",
+     .summary = "a: 3; b: 2"},
+    {LOCKS "[check]\nkeys = spent\n",
+     {FILE_OF("a", START(1) KEY(0, "red") WARP(4, "b 0 0")), FILE_OF("b", DOOR(2, "red") GOAL(4))},
+     "a.tmx b.tmx",
+     .summary = "a: 3; b: - exit-unreachable@4,0[2,0]"},
+    {LOCKS "[cache]\nmemory = 0\n",
+     {FILE_OF("a", WARP(0, "b 0 0") START(1) DOOR(2, "red") WARP(4, "c 0 0")),
+      FILE_OF("b", WARP(1, "a 1 0") KEY(4, "red")), FILE_OF("c", GOAL(4))},
+     "a.tmx c.tmx",
+     .summary = "a: 1 3 exit-partial@4,0; c: 4"},
+    {LOCKS,
+     {FILE_OF("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0")),
+      FILE_OF("b", KEY(1, "red") WARP(2, "d 0 0")), FILE_OF("c", KEY(1, "blue") WARP(2, "d 1 0")),
+      FILE_OF("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))},
+     "a.tmx d.tmx",
+     .summary = "a: 1 1; d: - exit-unreachable@4,0[3,0]"},
+    {LOCKS,
+     {FILE_OF("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0") WARP(4, "d 0 0")),
+      FILE_OF("b", KEY(1, "red") WARP(2, "a 1 0")), FILE_OF("c", KEY(1, "blue") WARP(2, "a 1 0")),
+      FILE_OF("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))},
+     "a.tmx d.tmx",
+     .summary = "a: 1 1 3; d: 4"},
+
     /* Each agent gets as far as it can for itself. */
     {CONFIG "[agent.fish]\nsolid = layer=Walls id=1\n[check]\nagents = fish\n",
      {WEST, CAVE("0,0,2,0,0"), EAST},
@@ -141,6 +184,14 @@ static const scene SCENES[] = {
      {PROJECT("0,1,1,0")},
      "world.ldtk",
      .summary = "A: 0; B: 0 - exit-unreachable@1,1[1,0]; C: - no-spawn"},
+    {GOLD,
+     {PROJECT_WITH("0,0,1,1", "", CORNER("door"))},
+     "world.ldtk",
+     .summary = "A: 1; B: - - no-spawn; C: - no-spawn"},
+    {GOLD,
+     {PROJECT_WITH("0,0,1,1", "," CORNER("key"), CORNER("door"))},
+     "world.ldtk",
+     .summary = "A: 0; B: 0 0; C: 0"},
     {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "C: 0", .level = "c"},
     {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .summary = "world: unreadable", .level = "D"},
     {CONFIG, {PROJECT("0,0,0,0")}, "+world.ldtk", .summary = "", .level = "D"},
