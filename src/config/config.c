@@ -65,7 +65,7 @@ static pf_status read_budget(const pf_value *value, size_t *budget, pf_error *er
     const int shift = unit ? unit_shift(unit + strspn(unit, " \t")) : -1;
     if (shift < 0 || number < 0 || number >= INT64_MAX >> shift)
         return pf_fail(error, value->place,
-                       "memory takes a size such as 512K, 256M or 2G, not \"%.80s\"", value->text);
+                       "memory takes a size such as 512K, 256M or 2G, not \"%s\"", value->text);
     *budget = (size_t)PF_MIN((uint64_t)number << shift, SIZE_MAX);
     return PF_OK;
 }
@@ -161,9 +161,9 @@ pf_status pf_config_profile(const pf_config *config, const char *name, const pf_
     }
     const pf_place place = {.file = config->name};
     if (count == 0)
-        pf_fail(error, place, "unknown agent \"%.80s\": the config has no [agent.NAME]", name);
+        pf_fail(error, place, "unknown agent \"%s\": the config has no [agent.NAME]", name);
     else
-        pf_fail(error, place, "unknown agent \"%.80s\"; did you mean \"%s\"?", name,
+        pf_fail(error, place, "unknown agent \"%s\"; did you mean \"%s\"?", name,
                 pf_nearest_word(name, names, count));
     return PF_NOT_FOUND;
 }

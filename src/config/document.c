@@ -113,7 +113,7 @@ static pf_status pass_over(pf_document *document, const char *section, const cha
         return pf_fail(document->error, place, "\"%s\" needs a [tiles] line above it", key);
     const char *meant = pf_section_meant(section, key);
     if (!meant) return PF_OK;
-    return pf_fail(document->error, place, "unknown section [%.80s]; did you mean [%s]?", section,
+    return pf_fail(document->error, place, "unknown section [%s]; did you mean [%s]?", section,
                    meant);
 }
 

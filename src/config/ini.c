@@ -27,14 +27,19 @@ static bool is_padding(char byte) {
     return byte == '\0' || (unsigned char)byte >= 0xFE;
 }
 
-static bool is_blank(char byte) {
-    return byte == ' ' || byte == '\t' || is_padding(byte);
+size_t pf_ini_blank_size(const char *text, size_t size) {
+    if (size >= 2 && memcmp(text, "\xC2\xA0", 2) == 0) return 2;
+    return size >= 1 && (strchr(" \t\r\n", *text) || is_padding(*text));
 }
 
 static slice trimmed(slice text) {
-    while (text.start < text.end && is_blank(*text.start)) text.start++;
-    while (text.start < text.end && is_blank(text.end[-1])) text.end--;
-    return text;
+    slice kept = {NULL, NULL};
+    for (const char *next = text.start; next < text.end;) {
+        const size_t blank = pf_ini_blank_size(next, (size_t)(text.end - next));
+        if (blank == 0) kept = (slice){kept.start ? kept.start : next, next + 1};
+        next += blank > 0 ? blank : 1;
+    }
+    return kept.start ? kept : (slice){text.end, text.end};
 }
 
 static const char *find_any(slice text, const char *bytes) {
@@ -79,7 +84,8 @@ static void feed_key(stream *input, slice whole, char *buffer, int room) {
                          sign - line.start < room - 3;
     const bool indented = line.start > whole.start;
     input->line.kind = has_key ? PF_INI_PAIR : indented ? PF_INI_INDENTED : PF_INI_STRAY;
-    snprintf(buffer, (size_t)room, "%.*s=\n", has_key ? (int)(sign - line.start) : 0, line.start);
+    const slice key = trimmed((slice){line.start, has_key ? sign : line.start});
+    snprintf(buffer, (size_t)room, "%.*s=\n", (int)(key.end - key.start), key.start);
     if (has_key) line = trimmed((slice){sign + 1, line.end});
     input->line.value = line.start;
     input->line.value_size = (size_t)(line.end - line.start);

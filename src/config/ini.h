@@ -25,6 +25,10 @@ typedef struct {
 
 typedef pf_status pf_ini_visitor(void *context, const pf_ini_line *line);
 
+/* The size of the blank that begins the text, or 0. A no-break space, as pasted from a web page,
+ * counts as one. */
+size_t pf_ini_blank_size(const char *text, size_t size);
+
 /* Visits each line but blanks and comments, until a visit fails. */
 pf_status pf_ini_read(const char *text, size_t size, pf_ini_visitor *visit, void *context);
 

@@ -34,7 +34,7 @@ static pf_status read_size(const pf_value *value, int *size, pf_error *error) {
     int64_t number = 0;
     PF_TRY(pf_value_word(value, &word, error));
     if (!pf_integer_between(word, 1, PF_MAX_BODY, &number))
-        return pf_fail(error, value->place, "size takes a whole number from 1 to %d, not \"%.80s\"",
+        return pf_fail(error, value->place, "size takes a whole number from 1 to %d, not \"%s\"",
                        PF_MAX_BODY, word);
     *size = (int)number;
     return PF_OK;

@@ -43,13 +43,13 @@ static pf_status read_range(const char *word, pf_place place, pf_tile_range *ran
     if (rest && *rest == '-') rest = pf_leading_integer(rest + 1, &range->last);
     if (!rest || *rest)
         return pf_fail(error, place,
-                       "\"%.80s\" is not an ID, a range such as 2-5, one character, or a selector "
+                       "\"%s\" is not an ID, a range such as 2-5, one character, or a selector "
                        "such as layer=Walls",
                        word);
     if (!pf_tile_is_id(range->first) || !pf_tile_is_id(range->last))
-        return pf_fail(error, place, "%.80s is too large: an ID fits 32 bits", word);
+        return pf_fail(error, place, "%s is too large: an ID fits 32 bits", word);
     if (range->first > range->last)
-        return pf_fail(error, place, "the range %.80s runs backwards", word);
+        return pf_fail(error, place, "the range %s runs backwards", word);
     return PF_OK;
 }
 
@@ -124,7 +124,22 @@ static pf_status note_capture(reader *from, const pf_term *term, const char *nam
     return PF_OK;
 }
 
+/* As when a whole selector is put in quotes. */
+static bool swallows_term(const char *pattern) {
+    for (const char *gap = strchr(pattern, ' '); gap; gap = strchr(gap + 1, ' ')) {
+        const char *word = gap + 1 + (gap[1] == '!');
+        if (pf_starts_with_word(word, PROPERTY_PREFIX)) return true;
+        for (size_t i = 0; i < PF_COUNT(TERM_NAMES); i++)
+            if (pf_starts_with_word(word, TERM_NAMES[i]) && word[strlen(TERM_NAMES[i])] == '=')
+                return true;
+    }
+    return false;
+}
+
 static pf_status read_pattern(reader *from, const char *pattern, pf_term *term) {
+    if (swallows_term(pattern))
+        return pf_fail(from->error, from->value->place,
+                       "quote each term by itself, not several at once");
     if (strlen(pattern) > PF_MAX_PATTERN)
         return pf_fail(from->error, from->value->place, "a term's value is at most %d bytes long",
                        PF_MAX_PATTERN);
@@ -160,12 +175,12 @@ static pf_status check_stray(const reader *from, const char *word) {
     const pf_place place = from->value->place;
     if (is_number(word) || pf_tile_of_character(word, strlen(word)) != PF_NO_TILE)
         return pf_fail(from->error, place,
-                       "\"%.80s\" is not a term: give plain tiles a line of their own, and put no "
+                       "\"%s\" is not a term: give plain tiles a line of their own, and put no "
                        "spaces round a term's =",
                        word);
     if (from->rule->term_count == 1 || strpbrk(word, "=.!") || is_term_name(word)) return PF_OK;
     return pf_fail(from->error, place,
-                   "\"%.80s\" is not a term, such as \"%s\": quote a value that holds a space, and "
+                   "\"%s\" is not a term, such as \"%s\": quote a value that holds a space, and "
                    "put no spaces round a term's =",
                    word, pf_nearest_word(word, TERM_NAMES, PF_COUNT(TERM_NAMES)));
 }

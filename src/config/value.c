@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/ini.h"
 #include "support/words.h"
-
-static const char BLANKS[] = " \t\r\n";
-static const char WORD_ENDS[] = " \t\r\n,";
 
 typedef struct {
     const char *next;
@@ -15,6 +13,15 @@ typedef struct {
     pf_value *value;
     pf_error *error;
 } splitter;
+
+static size_t blank_size(const char *text) {
+    return *text ? pf_ini_blank_size(text, 2) : 0;
+}
+
+static const char *skip_blanks(const char *text) {
+    while (blank_size(text) > 0) text += blank_size(text);
+    return text;
+}
 
 static bool is_quote(char byte) {
     return byte == '\'' || byte == '"';
@@ -37,7 +44,7 @@ static pf_status copy_quoted(splitter *split) {
 static pf_status take_word(splitter *split) {
     const char *start = split->next;
     split->value->words[split->value->count++] = (pf_word){split->out, is_quote(*start), false};
-    while (!strchr(WORD_ENDS, *split->next)) {
+    while (*split->next && *split->next != ',' && blank_size(split->next) == 0) {
         const bool may_open = split->next == start || strchr("=!", split->next[-1]);
         if (may_open && is_quote(*split->next))
             PF_TRY(copy_quoted(split));
@@ -50,7 +57,7 @@ static pf_status take_word(splitter *split) {
 
 /* Whether a comment's mark stands where its writer may have meant the character. */
 static bool may_be_tile(const pf_value *value, const char *mark) {
-    const char after = mark[1 + strspn(mark + 1, BLANKS)];
+    const char after = *skip_blanks(mark + 1);
     const bool opens_item = value->count == 0 || value->words[value->count - 1].before_comma;
     if (*mark == '#') return opens_item || after == '\0' || after == ',' || after == ';';
     return after == ',' || (opens_item && after == '\0');
@@ -59,7 +66,7 @@ static bool may_be_tile(const pf_value *value, const char *mark) {
 static pf_status take_words(splitter *split, const char **end) {
     pf_value *value = split->value;
     for (;; *end = split->next) {
-        split->next += strspn(split->next, BLANKS);
+        split->next = skip_blanks(split->next);
         if (strchr(";#", *split->next)) break;
         if (*split->next != ',') {
             PF_TRY(take_word(split));
@@ -92,7 +99,7 @@ pf_status pf_choose(const char *word, const char *const *choices, size_t count, 
                     pf_place place, size_t *choice, pf_error *error) {
     for (*choice = 0; *choice < count; ++*choice)
         if (pf_same_word(word, choices[*choice])) return PF_OK;
-    return pf_fail(error, place, "unknown %s \"%.80s\"; did you mean \"%s\"?", noun, word,
+    return pf_fail(error, place, "unknown %s \"%s\"; did you mean \"%s\"?", noun, word,
                    pf_nearest_word(word, choices, count));
 }
 
@@ -101,7 +108,7 @@ pf_status pf_value_word(const pf_value *value, const char **word, pf_error *erro
     for (const pf_value *line = value; line; line = line->next) {
         if (line->count != 1) return pf_fail(error, line->place, "%s takes one value", line->key);
         if (!pf_same_word(line->words[0].text, *word))
-            return pf_fail(error, line->place, "%s is already set to %.80s", line->key, *word);
+            return pf_fail(error, line->place, "%s is already set to %s", line->key, *word);
     }
     return PF_OK;
 }
@@ -116,8 +123,8 @@ pf_status pf_value_choice(const pf_value *value, const char *const *choices, siz
         const char *joint = i == 0 ? "" : i + 1 < count ? ", " : " or ";
         size += (size_t)snprintf(listed + size, sizeof listed - size, "%s%s", joint, choices[i]);
     }
-    return pf_fail(error, value->place, "%s takes %s, not \"%.80s\"; did you mean \"%s\"?",
-                   value->key, listed, word, pf_nearest_word(word, choices, count));
+    return pf_fail(error, value->place, "%s takes %s, not \"%s\"; did you mean \"%s\"?", value->key,
+                   listed, word, pf_nearest_word(word, choices, count));
 }
 
 size_t pf_value_total(const pf_value *value) {

@@ -109,9 +109,9 @@ pf_status pf_key_kind_of(pf_section_kind section, const char *key, pf_place plac
     if (*kind >= 0) return PF_OK;
     for (pf_section_kind other = 0; other < PF_SECTION_FOREIGN; other++)
         if (find_key(1 << other, key) >= 0)
-            return pf_fail(error, place, "\"%.80s\" belongs in [%s]", key, HEADINGS[other]);
+            return pf_fail(error, place, "\"%s\" belongs in [%s]", key, HEADINGS[other]);
     const char *nearest = nearest_key(1 << section, key);
     const bool dotted = facts_of(find_key(1 << section, nearest)).dotted;
-    return pf_fail(error, place, "unknown key \"%.80s\"; did you mean \"%s%.80s\"?", key, nearest,
+    return pf_fail(error, place, "unknown key \"%s\"; did you mean \"%s%s\"?", key, nearest,
                    dotted ? key + strcspn(key, ".") : "");
 }

@@ -78,7 +78,7 @@ static pf_status refuse_crowd(const linker *work, const pf_marker *portal) {
     pf_place place = pf_map_place(work->map, portal->cell);
     if (portal->object)
         place = (pf_place){place.file, portal->object->line, portal->object->column};
-    return pf_fail(work->error, place, "portal \"%.80s\" is over the limit of %d cells of one name",
+    return pf_fail(work->error, place, "portal \"%s\" is over the limit of %d cells of one name",
                    portal->name, PF_MAX_PORTAL_CELLS);
 }
 

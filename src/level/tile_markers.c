@@ -16,17 +16,21 @@ typedef struct {
     size_t count;
 } hits;
 
+static pf_status add_hits(const pf_allocator *allocator, hits *found, pf_cell cell,
+                          const pf_mark *mark) {
+    for (; mark; mark = mark->next, found->count++) {
+        PF_TRY(PF_RESERVE(allocator, found->items, found->count + 1));
+        found->items[found->count] = (hit){.cell = cell, .mark = mark, .leader = found->count};
+    }
+    return PF_OK;
+}
+
 static pf_status scan_row(pf_view view, int32_t y, hits *found) {
     const pf_stack_verdict *verdicts = view.book->stacks;
     const pf_content *row = pf_edits_row(view.edits, y);
     for (int32_t x = 0, width = view.edits->map->width; x < width; x++) {
-        const pf_mark *mark = verdicts[pf_content_stack(row[x])].whole.marks;
-        for (; mark; mark = mark->next) {
-            PF_TRY(PF_RESERVE(&view.book->arena.allocator, found->items, found->count + 1));
-            found->items[found->count] =
-                (hit){.cell = {x, y}, .mark = mark, .leader = found->count};
-            found->count++;
-        }
+        const pf_mark *marks = verdicts[pf_content_stack(row[x])].whole.marks;
+        if (marks) PF_TRY(add_hits(&view.book->arena.allocator, found, (pf_cell){x, y}, marks));
     }
     return PF_OK;
 }

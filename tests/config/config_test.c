@@ -129,6 +129,7 @@ static void lists_are_read_as_people_write_them(void **state) {
 static void files_are_read_as_people_save_them(void **state) {
     (void)state;
     assert_walkable("\xEF\xBB\xBF[tiles]\r\nwalkable = 1\r\n", "1");
+    assert_walkable("\u00A0[tiles]\n\u00A0walkable\u00A0=\u00A0x,\u00A0'.'\u00A0; pasted", "x.");
     assert_walkable("[tiles]\rwalkable = 1\r", "1");
     assert_walkable("[movement]\nmoves = 8\n  [ Tiles ] ; é\n  spawn = 8\n  WALKABLE = 1\n", "1");
     assert_walkable("title = Game\n[video\nfull screen\n[files]\nsave = 'x\n[tiles]\nwalkable=1",

@@ -82,6 +82,7 @@ static void bad_selectors(void **state) {
         {"solid = layer=Upper floor", "quote"},
         {"solid = layer=A, layer=B", "a line of its own"},
         {"solid = 4 layer=A", "a line of their own"},
+        {"solid = \"layer=A id=1\"", "each term by itself"},
         {"solid = prop=1", "name the property"},
         {"solid = shape=box", "no value"},
         {"solid = id=wall", "is not an ID"},
