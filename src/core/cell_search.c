@@ -42,26 +42,11 @@ PF_INLINE void offer(cell_search *search, pf_queue *queue, int32_t index, pf_cos
     pf_queue_push(queue, estimate, index);
 }
 
-/* Of the moves into a cell, those that may make the cell they leave cheaper. Weeding the rest out
- * first, without branches, saves most of the wrong guesses that the CPU would make. */
-PF_INLINE unsigned promising_moves(const cell_search *search, int32_t index, pf_cost cost,
-                                   int directions) {
-    const pf_board *board = search->board;
-    unsigned moves = 0;
-#pragma GCC unroll 8
-    for (int direction = 0; direction < directions; direction++) {
-        const pf_cost sum = cost + pf_move_cost(board->metric, direction, board->cost[index]);
-        const pf_cost known = search->ledger->costs[index + board->lattice.offsets[direction]];
-        moves |= (unsigned)(2 * sum + 1 < known) << direction;
-    }
-    return moves;
-}
-
 PF_INLINE void expand(cell_search *search, int32_t index, pf_cost cost, pf_cost limit) {
     pf_board *board = search->board;
     pf_steps steps = pf_steps_at(board, index, PF_ENTERING);
-    steps.moves &= board->lattice.moves == 4 ? promising_moves(search, index, cost, 4)
-                                             : promising_moves(search, index, cost, 8);
+    const pf_metric doubled = {2 * board->metric.straight, 2 * board->metric.diagonal};
+    pf_steps_weed(&steps, doubled, 2 * cost + 1, search->ledger->costs);
     const pf_cost price = pf_entry_price(board, index);
     while (pf_steps_next(&steps))
         offer(search, &board->scratch->queue, steps.other,

@@ -2,103 +2,57 @@
 
 #include "core/layers.h"
 
-enum { BATCH = 256 };
-
 /* Where steps are unequal, a layer is a bucket one cheapest step wide. Its cells cannot improve
- * each other, so no heap is needed, and what they reach can be queued a batch at a time. */
-typedef struct {
-    pf_board *board;
-    pf_metric metric;
-    pf_cost beyond; /* the first cost that is over the limit */
-    pf_cost *costs;
-    pf_ledger *ledger; /* NULL unless `costs` is its own */
-    pf_queue *queue;
-} cost_flood;
-
-typedef struct {
-    pf_cost cost;
-    int32_t index;
-} reached_cell;
-
-static cost_flood begin(const pf_flood *flood, pf_ledger *ledger, pf_cost *costs) {
+ * each other, so no heap is needed. */
+static pf_queue *begin_layers(const pf_flood *flood) {
     pf_queue *queue = &flood->board->scratch->queue;
     pf_queue_begin(queue, 0, flood->metric.straight);
-    return (cost_flood){flood->board, flood->metric, flood->limit + 1, costs, ledger, queue};
+    return queue;
 }
 
-static void reach(const cost_flood *flood, int32_t index, pf_cost cost) {
-    if (cost >= PF_MIN(flood->costs[index], flood->beyond)) return;
-    flood->costs[index] = cost;
-    pf_queue_push(flood->queue, cost, index);
-}
-
-/* Which neighbours get cheaper cannot be foretold, so this does without branches. */
-PF_INLINE reached_cell *try_moves(const cost_flood *flood, const pf_steps *steps, int directions,
-                                  pf_cost cost, reached_cell *reached) {
-    const pf_board *board = flood->board;
-    const pf_cost own_price = pf_entry_price(board, steps->index);
-#pragma GCC unroll 8
-    for (int direction = 0; direction < directions; direction++) {
-        const int32_t other = steps->index + board->lattice.offsets[direction];
-        const pf_cost price =
-            steps->sense == PF_ENTERING ? own_price : pf_entry_price(board, other);
-        const pf_cost sum = cost + pf_move_cost(flood->metric, direction, price);
-        const pf_cost offer =
-            sum | ((pf_cost)(steps->moves >> direction & (sum < flood->beyond)) - 1);
-        const pf_cost known = flood->costs[other];
-        flood->costs[other] = PF_MIN(offer, known);
-        *reached = (reached_cell){offer, other};
-        reached += offer < known;
-    }
-    return reached;
-}
-
-PF_INLINE void queue_batch(pf_queue *queue, const reached_cell *first, const reached_cell *end) {
-    for (; first < end; first++) pf_queue_push(queue, first->cost, first->index);
-}
-
-PF_INLINE void spread_as(const cost_flood *flood, pf_sense sense, int directions) {
-    reached_cell batch[BATCH + PF_DIRECTIONS];
-    for (uint32_t entry = 0; (entry = pf_queue_take_bucket(flood->queue));) {
-        reached_cell *end = batch;
-        for (pf_queued taken; pf_queue_unlist(flood->queue, &entry, &taken);) {
-            if (taken.key != flood->costs[taken.item]) continue;
-            if (flood->ledger) pf_ledger_note(flood->ledger, taken.item);
-            pf_steps steps = pf_steps_at(flood->board, taken.item, sense);
-            end = try_moves(flood, &steps, directions, taken.key, end);
-            for (steps.moves = 0; pf_steps_next(&steps);)
-                reach(flood, steps.other, taken.key + pf_step_cost(&steps, flood->metric));
-            if (end < batch + BATCH) continue;
-            queue_batch(flood->queue, batch, end);
-            end = batch;
-        }
-        queue_batch(flood->queue, batch, end);
-    }
-}
-
-static pf_status spread(cost_flood flood, pf_sense sense) {
-    const bool four_ways = flood.board->lattice.moves == 4;
-    if (sense == PF_LEAVING)
-        four_ways ? spread_as(&flood, PF_LEAVING, 4) : spread_as(&flood, PF_LEAVING, 8);
+/* `ledger` is NULL unless `costs` is its own. */
+PF_INLINE void reach(pf_queue *queue, pf_ledger *ledger, pf_cost *costs, int32_t index,
+                     pf_cost cost) {
+    if (cost >= costs[index]) return;
+    if (ledger)
+        pf_ledger_write(ledger, index, cost);
     else
-        four_ways ? spread_as(&flood, PF_ENTERING, 4) : spread_as(&flood, PF_ENTERING, 8);
-    return flood.queue->status;
+        costs[index] = cost;
+    pf_queue_push(queue, cost, index);
+}
+
+PF_INLINE void spread_one_way(pf_flood flood, pf_sense sense, pf_ledger *ledger, pf_cost *costs) {
+    pf_queue *queue = &flood.board->scratch->queue;
+    for (pf_queued taken; pf_queue_pop(queue, flood.limit, &taken);) {
+        if (taken.key != costs[taken.item]) continue;
+        pf_steps steps = pf_steps_at(flood.board, taken.item, sense);
+        pf_steps_weed(&steps, flood.metric, taken.key, costs);
+        while (pf_steps_next(&steps)) {
+            const pf_cost cost = taken.key + pf_step_cost(&steps, flood.metric);
+            if (cost <= flood.limit) reach(queue, ledger, costs, steps.other, cost);
+        }
+    }
+}
+
+static pf_status spread(const pf_flood *flood, pf_ledger *ledger, pf_cost *costs) {
+    if (flood->sense == PF_LEAVING)
+        spread_one_way(*flood, PF_LEAVING, ledger, costs);
+    else
+        spread_one_way(*flood, PF_ENTERING, ledger, costs);
+    return flood->board->scratch->queue.status;
 }
 
 static pf_status add_costs(const pf_flood *flood, pf_indices sources, pf_ledger *ledger,
                            pf_cost *costs) {
-    const cost_flood begun = begin(flood, ledger, costs);
-    for (size_t i = 0; i < sources.count; i++) reach(&begun, sources.items[i], 0);
-    return spread(begun, flood->sense);
+    pf_queue *queue = begin_layers(flood);
+    for (size_t i = 0; i < sources.count; i++) reach(queue, ledger, costs, sources.items[i], 0);
+    return spread(flood, ledger, costs);
 }
 
 pf_status pf_flood_ledger(const pf_flood *flood, pf_indices sources) {
-    pf_ledger *ledger = &flood->board->scratch->ledger;
-    PF_TRY(pf_ledger_open(flood->board->scratch, flood->board->lattice.size));
-    const pf_status status = add_costs(flood, sources, ledger, ledger->costs);
-    /* A cell that could not be queued has a cost, but was never noted. */
-    if (status != PF_OK) ledger->written_count = ledger->written_limit;
-    return status;
+    pf_scratch *scratch = flood->board->scratch;
+    PF_TRY(pf_ledger_open(scratch, flood->board->lattice.size));
+    return add_costs(flood, sources, &scratch->ledger, scratch->ledger.costs);
 }
 
 static pf_status make_room(const pf_board *board, pf_distances *distances, size_t value_size) {
@@ -146,9 +100,9 @@ static bool can_be_lowered(const pf_flood *flood, const pf_cost *costs, int32_t 
 }
 
 pf_status pf_flood_again(const pf_flood *flood, pf_cost *costs) {
-    const cost_flood begun = begin(flood, NULL, costs);
+    pf_queue *queue = begin_layers(flood);
     for (int32_t index = 0; index < flood->board->lattice.size; index++)
         if (costs[index] != PF_UNREACHED && !can_be_lowered(flood, costs, index))
-            pf_queue_push(begun.queue, costs[index], index);
-    return spread(begun, flood->sense);
+            pf_queue_push(queue, costs[index], index);
+    return spread(flood, NULL, costs);
 }

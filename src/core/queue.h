@@ -22,8 +22,7 @@ typedef struct {
     int shift;        /* a bucket is 2^shift wide */
     uint64_t bucket;  /* the one being emptied, counted from key 0 */
     pf_status status; /* a push that fails is noted here, to be checked at the end */
-    uint64_t filled_words;
-    uint64_t filled[PF_BUCKETS / 64];
+    uint64_t filled[PF_BUCKETS / 64]; /* the slots that hold something, and maybe the present one */
     uint32_t heads[PF_BUCKETS];
 } pf_queue;
 
@@ -34,91 +33,56 @@ bool pf_queue_grow(pf_queue *queue);
 
 /* A key beyond the ring waits in the last bucket, and is filed again from there. */
 PF_INLINE void pf_queue_file(pf_queue *queue, uint32_t entry, pf_cost key) {
-    const uint64_t bucket = PF_MIN(key >> queue->shift, queue->bucket + PF_BUCKETS - 1);
-    const uint32_t slot = bucket % PF_BUCKETS;
-    const uint64_t word = queue->filled[slot / 64];
-    queue->entries[entry].next = queue->heads[slot] & -(uint32_t)(word >> slot % 64 & 1);
+    const uint32_t slot = PF_MIN(key >> queue->shift, queue->bucket + PF_BUCKETS - 1) % PF_BUCKETS;
+    queue->entries[entry].next = queue->heads[slot];
     queue->heads[slot] = entry;
-    queue->filled[slot / 64] = word | UINT64_C(1) << slot % 64;
-    queue->filled_words |= UINT64_C(1) << slot / 64;
+    queue->filled[slot / 64] |= UINT64_C(1) << slot % 64;
 }
 
 PF_INLINE void pf_queue_push(pf_queue *queue, pf_cost key, int32_t item) {
-    uint32_t entry = queue->spare;
-    if (entry) {
-        queue->spare = queue->entries[entry].next;
-    } else {
-        if (PF_RARELY(queue->used >= queue->capacity) && !pf_queue_grow(queue)) return;
-        entry = queue->used++;
-    }
+    if (PF_RARELY(queue->used >= queue->capacity) && !pf_queue_grow(queue)) return;
+    /* Entry 0 is its own successor, so there is no need to ask whether any is spare. */
+    const uint32_t spare = queue->spare, is_new = spare == 0;
+    const uint32_t entry = spare | (queue->used & -is_new);
+    queue->used += is_new;
+    queue->spare = queue->entries[spare].next;
     queue->entries[entry].key = key;
     queue->entries[entry].item = item;
     pf_queue_file(queue, entry, key);
 }
 
-/* Moves on to the first bucket that holds anything, and returns its slot. There must be one. */
-PF_INLINE uint32_t pf_queue_advance(pf_queue *queue) {
-    const uint32_t from = queue->bucket % PF_BUCKETS;
-    const uint64_t ahead = queue->filled[from / 64] >> from % 64;
-    uint32_t slot = 0;
-    if (PF_RARELY(!ahead)) {
-        const uint64_t later = queue->filled_words & ~UINT64_C(1) << from / 64;
-        const int word = pf_lowest_bit(later ? later : queue->filled_words);
-        slot = (uint32_t)(64 * word + pf_lowest_bit(queue->filled[word]));
-    } else {
-        slot = from + (uint32_t)pf_lowest_bit(ahead);
+/* Moves on from an empty bucket to the next that holds anything. Fails if none does. */
+PF_INLINE bool pf_queue_advance(pf_queue *queue) {
+    const uint32_t slot = queue->bucket % PF_BUCKETS;
+    queue->filled[slot / 64] &= ~(UINT64_C(1) << slot % 64);
+    uint64_t ahead = queue->filled[slot / 64] >> slot % 64;
+    for (int words = 0; !ahead; words++) {
+        if (words == PF_BUCKETS / 64) return false;
+        queue->bucket = (queue->bucket | 63) + 1;
+        ahead = queue->filled[queue->bucket % PF_BUCKETS / 64];
     }
-    queue->bucket += (slot - from) % PF_BUCKETS;
-    return slot;
-}
-
-/* Makes `head` the first entry of the bucket in `slot`, which was not empty. */
-PF_INLINE void pf_queue_behead(pf_queue *queue, uint32_t slot, uint32_t head) {
-    queue->heads[slot] = head;
-    queue->filled[slot / 64] ^= (uint64_t)!head << slot % 64;
-    queue->filled_words ^= (uint64_t)!queue->filled[slot / 64] << slot / 64;
-}
-
-/* Frees an entry that has left its bucket, unless it was only waiting there. */
-PF_INLINE bool pf_queue_release(pf_queue *queue, uint32_t entry, pf_cost key) {
-    if (PF_RARELY(key >> queue->shift > queue->bucket)) {
-        pf_queue_file(queue, entry, key);
-        return false;
-    }
-    queue->entries[entry].next = queue->spare;
-    queue->spare = entry;
+    queue->bucket += (uint64_t)pf_lowest_bit(ahead);
     return true;
 }
 
 /* Takes an entry of the lowest bucket. Fails once no key is left that is at most `limit`. */
 PF_INLINE bool pf_queue_pop(pf_queue *queue, pf_cost limit, pf_queued *taken) {
-    while (queue->filled_words) {
-        const uint32_t slot = pf_queue_advance(queue);
-        if (queue->bucket > limit >> queue->shift) return false;
-        const uint32_t entry = queue->heads[slot];
+    for (;;) {
+        if (!queue->heads[queue->bucket % PF_BUCKETS] &&
+            (!pf_queue_advance(queue) || queue->bucket > limit >> queue->shift))
+            return false;
+        uint32_t *head = &queue->heads[queue->bucket % PF_BUCKETS];
+        const uint32_t entry = *head;
         *taken = queue->entries[entry];
-        pf_queue_behead(queue, slot, taken->next);
-        if (pf_queue_release(queue, entry, taken->key) && taken->key <= limit) return true;
+        *head = taken->next;
+        if (PF_RARELY(taken->key >> queue->shift > queue->bucket)) {
+            pf_queue_file(queue, entry, taken->key);
+            continue;
+        }
+        queue->entries[entry].next = queue->spare;
+        queue->spare = entry;
+        if (taken->key <= limit) return true;
     }
-    return false;
-}
-
-/* Takes the whole of the lowest bucket, as a list for pf_queue_unlist; 0 if there is none. */
-PF_INLINE uint32_t pf_queue_take_bucket(pf_queue *queue) {
-    if (!queue->filled_words) return 0;
-    const uint32_t slot = pf_queue_advance(queue), list = queue->heads[slot];
-    pf_queue_behead(queue, slot, 0);
-    return list;
-}
-
-PF_INLINE bool pf_queue_unlist(pf_queue *queue, uint32_t *list, pf_queued *taken) {
-    while (*list) {
-        const uint32_t entry = *list;
-        *taken = queue->entries[entry];
-        *list = taken->next;
-        if (pf_queue_release(queue, entry, taken->key)) return true;
-    }
-    return false;
 }
 
 #endif
