@@ -4,8 +4,8 @@ pf_status pf_check_tile_count(const pf_decoding *decoding, size_t count) {
     const size_t wanted = pf_tiles_wanted(decoding);
     if (count == wanted) return PF_OK;
     return pf_node_fail(decoding->node, decoding->error,
-                        "the data has %zu tiles, but a size of %dx%d needs %zu", count,
-                        decoding->width, decoding->height, wanted);
+                        "the data has %zu tile%s, but a size of %dx%d needs %zu", count,
+                        count == 1 ? "" : "s", decoding->width, decoding->height, wanted);
 }
 
 pf_status pf_take_tiles(const pf_decoding *decoding, const uint32_t *ids, size_t count) {
@@ -23,8 +23,8 @@ pf_status pf_decode(const pf_decoding *decoding) {
     static const char *const compressions[] = {
         [PF_UNCOMPRESSED] = "none", [PF_ZLIB] = "zlib", [PF_GZIP] = "gzip", [PF_ZSTD] = "zstd"};
     const pf_node *node = decoding->node;
-    if (node->tiles || !pf_node_has_content(node))
-        return pf_take_tiles(decoding, node->tiles, node->tile_count);
+    if (node->tiles) return pf_take_tiles(decoding, node->tiles, node->tile_count);
+    if (!pf_node_has_content(node)) return pf_check_tile_count(decoding, 0);
     const pf_node *data = pf_node_is(node, "chunk") ? node->parent : node;
     size_t encoding = UNSTATED, compression = PF_UNCOMPRESSED;
     pf_error *error = decoding->error;

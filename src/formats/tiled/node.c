@@ -41,6 +41,9 @@ pf_status pf_tree_add(pf_tree *tree, pf_node *parent, const char *tag, pf_place 
 }
 
 pf_status pf_tree_set(pf_tree *tree, pf_node *node, const char *name, const char *value) {
+    if (++node->attribute_count > PF_MAX_ATTRIBUTES)
+        return pf_node_fail(node, tree->error, "there are more attributes than the limit of %d",
+                            PF_MAX_ATTRIBUTES);
     const size_t name_size = strlen(name) + 1, value_size = strlen(value) + 1;
     struct pf_attribute *attribute =
         pf_arena_allocate(&tree->arena, 1, sizeof *attribute + name_size + value_size);

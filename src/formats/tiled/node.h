@@ -8,14 +8,19 @@
 #include "support/arena.h"
 #include "support/error.h"
 
-enum { PF_MAX_NODE_DEPTH = 100, PF_MAX_NODES = 1 << 21, PF_MAX_COORDINATE = 1000000000 };
+enum {
+    PF_MAX_NODE_DEPTH = 100,
+    PF_MAX_NODES = 1 << 21,
+    PF_MAX_ATTRIBUTES = 256,
+    PF_MAX_COORDINATE = 1000000000,
+};
 
 typedef struct pf_node pf_node;
 
 struct pf_node {
     const char *tag;
     pf_place place; /* only XML has lines */
-    int depth;
+    int depth, attribute_count;
     pf_node *parent, *next, *first_child, *last_child;
     const struct pf_attribute *attributes;
     const char *text; /* what stands between the tags, with no final NUL; or NULL */

@@ -27,8 +27,9 @@ static pf_status make_key(pf_tiled_reader *reader, const pf_node *node, const ch
                           const char **key) {
     const char *name = pf_node_string(node, "name");
     char joined[PF_MAX_PROPERTY_NAME + 1];
-    const int size = snprintf(joined, sizeof joined, "%s%s%s", outer, *outer ? "." : "", name);
-    if (size >= 0 && size <= PF_MAX_PROPERTY_NAME) return pf_keep_string(reader, joined, key);
+    const size_t size =
+        *outer ? (size_t)snprintf(joined, sizeof joined, "%s.%s", outer, name) : strlen(name);
+    if (size <= PF_MAX_PROPERTY_NAME) return pf_keep_string(reader, *outer ? joined : name, key);
     return pf_node_fail(node, reader->error, "a property's name is over the limit of %d bytes",
                         PF_MAX_PROPERTY_NAME);
 }

@@ -2,7 +2,7 @@
  * and then painted. Cells here are the editor's, until they are put on the map. */
 #include "formats/tiled/decode.h"
 #include "formats/tiled/layers.h"
-#include "level/census.h"
+#include "formats/tiled/tally.h"
 
 typedef struct {
     int64_t left, top, right, bottom;
@@ -20,8 +20,7 @@ typedef struct {
     uint32_t layer;
     pf_cell shifts[2][2]; /* what the layer's offset adds to a cell, by its parities */
     bool is_shifted;
-    uint32_t *stored; /* a shifted layer's tiles, some of which may fall off the map */
-    size_t stored_count;
+    pf_tally stored; /* a shifted layer's tiles, some of which may fall off the map */
 } tile_reader;
 
 /* The rectangle of tiles that one <data> or <chunk> holds. */
@@ -197,11 +196,7 @@ static pf_status take_in_place(void *tiles, uint32_t id, size_t first, size_t co
 static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_t count) {
     const block *tiles = context;
     tile_reader *reader = tiles->reader;
-    if (reader->is_shifted) {
-        PF_TRY(PF_RESERVE(&reader->map->arena.allocator, reader->stored,
-                          reader->stored_count + count));
-        for (size_t i = 0; i < count; i++) reader->stored[reader->stored_count++] = id;
-    }
+    if (reader->is_shifted) PF_TRY(pf_tally_add(&reader->stored, id, count));
     for (int32_t i = (int32_t)first; count > 0; count--, i++) {
         const pf_cell cell = {tiles->corner.x + i % tiles->size.x,
                               tiles->corner.y + i / tiles->size.x};
@@ -221,25 +216,22 @@ static pf_status paint_block(block *tiles) {
                                     .error = tiles->reader->error});
 }
 
-static pf_status paint_layer(tile_reader *reader, const pf_tiled_layer *source) {
-    reader->stored_count = 0;
-    PF_TRY(each_block(reader, source, paint_block));
-    if (reader->stored_count == 0) return PF_OK;
-    pf_census census;
-    PF_TRY(pf_count_ids(reader->stored, reader->stored_count, &reader->map->arena, &census));
-    pf_layer *layer = &reader->map->layers[reader->layer];
-    layer->stored_tiles = census.items;
-    layer->stored_tile_count = census.count;
-    return PF_OK;
+static pf_status paint_layer(tile_reader *reader, const pf_tiled_layer *layer) {
+    pf_map *map = reader->map;
+    reader->stored = (pf_tally){.ids.allocator = map->arena.allocator};
+    pf_status status = each_block(reader, layer, paint_block);
+    if (status == PF_OK)
+        status = pf_tally_store(&reader->stored, &map->arena, &map->layers[reader->layer]);
+    pf_tally_free(&reader->stored);
+    return status;
 }
 
 pf_status pf_read_tile_layers(const pf_node *root, const pf_tiled_layer *layers, pf_map *map,
                               pf_error *error) {
     tile_reader reader = {.map = map, .error = error, .editor = map->geometry};
-    pf_status status = measure(&reader, root, layers);
-    for (; status == PF_OK && reader.layer < map->layer_count; reader.layer++)
+    PF_TRY(measure(&reader, root, layers));
+    for (; reader.layer < map->layer_count; reader.layer++)
         if (!map->layers[reader.layer].holds_objects)
-            status = paint_layer(&reader, &layers[reader.layer]);
-    pf_free(&map->arena.allocator, reader.stored);
-    return status;
+            PF_TRY(paint_layer(&reader, &layers[reader.layer]));
+    return PF_OK;
 }

@@ -13,13 +13,14 @@ static void random_csv_is_read_tile_for_tile(void **state) {
     uint64_t seed = 1;
     for (int round = 0; round < 200; round++) {
         const int width = 1 + random_below(&seed, 400), height = 1 + random_below(&seed, 4);
-        const int filled = random_below(&seed, 101);
+        static const int ids[] = {0, 1, 11, 10, 111, 1111111, 11111111, 111111111};
+        const int changes = random_below(&seed, 101);
         pf_text text = {0}, want = {0};
         pf_text_format(&text, "<map tilewidth='1' tileheight='1' width='%d' height='%d'>", width,
                        height);
         pf_text_add_string(&text, "<layer><data encoding='csv'>");
-        for (int i = 0; i < width * height; i++) {
-            const int id = random_percent(&seed, filled) ? 10 * (1 + random_below(&seed, 20)) : 0;
+        for (int i = 0, id = 0; i < width * height; i++) {
+            if (random_percent(&seed, changes)) id = ids[random_below(&seed, PF_COUNT(ids))];
             const char *row_end = i % width == 0 ? "/" : ",";
             pf_text_format(&text, "%s%s%d", i ? "," : "", random_percent(&seed, 1) ? "\n" : "", id);
             pf_text_format(&want, id ? "%s%d" : "%s-", i ? row_end : "", id);
@@ -48,11 +49,14 @@ static void a_tile_goes_to_the_cell_under_its_centre(void **state) {
 
 static void a_moved_layer_remembers_its_stored_tiles(void **state) {
     (void)state;
-    pf_map *map = read_text("a.tmx", ROW(MOVED("offsetx='20'", "7,0,7")));
+    archived_file files[] = {{"a.tmx", ROW(MOVED("offsetx='20'", "7,5,7")), 0}, {0}};
+    pf_map *map = read_files(files);
     assert_tiles(map, "-,-,7");
-    assert_int_equal(map->layers[0].stored_tile_count, 1);
-    assert_int_equal(map->layers[0].stored_tiles[0].count, 2);
+    assert_int_equal(map->layers[0].stored_tile_count, 2);
+    assert_int_equal(map->layers[0].stored_tiles[1].tile, 7);
+    assert_int_equal(map->layers[0].stored_tiles[1].count, 2);
     pf_map_release(map);
+    assert_survives_failed_allocations(files);
 }
 
 static void groups_hand_down_names_and_properties(void **state) {

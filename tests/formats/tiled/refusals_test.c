@@ -142,6 +142,15 @@ static void too_much_of_anything_is_refused(void **state) {
                     "'/></object></objectgroup>", "8388608 steps");
 }
 
+static void attributes_are_limited(void **state) {
+    (void)state;
+    pf_text group = {0};
+    pf_text_add_string(&group, "<group");
+    for (int i = 0; i <= 256; i++) pf_text_format(&group, " a%d=''", i);
+    assert_too_many(group.bytes, "", 0, "/>", "attributes than the limit of 256");
+    pf_text_free(&group);
+}
+
 static void inherited_properties_are_limited(void **state) {
     (void)state;
     pf_text group = {0};
@@ -158,6 +167,7 @@ int main(void) {
         cmocka_unit_test(bad_maps_are_refused),
         cmocka_unit_test(bad_objects_and_references_are_refused),
         cmocka_unit_test(too_much_of_anything_is_refused),
+        cmocka_unit_test(attributes_are_limited),
         cmocka_unit_test(inherited_properties_are_limited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
