@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "formats/loader.h"
-#include "support/index.h"
 #include "support/os.h"
 #include "support/path.h"
 #include "support/words.h"
@@ -61,10 +60,8 @@ static listing list_folder(pf_inputs *inputs, const char *folder) {
 static bool is_first_visit(pf_index *visited, const char *folder) {
     const pf_file_stamp stamp = pf_os_stamp(folder);
     const uint64_t identity[] = {stamp.device, stamp.inode};
-    const uint32_t known = visited->count;
     uint32_t number = 0;
-    pf_index_add(visited, identity, sizeof identity, &number);
-    return number == known;
+    return pf_is_new(visited, identity, sizeof identity, &number);
 }
 
 static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder) {
@@ -112,10 +109,9 @@ static void drop_repeats(pf_inputs *inputs) {
     for (size_t i = 0; i < inputs->count; i++) {
         const pf_batch_file file = inputs->files[i];
         pf_path_normalise(&path, file.path);
-        const uint32_t known = seen.count;
         uint32_t number = 0;
-        pf_index_add(&seen, pf_text_string(&path), path.size, &number);
-        if (number == known || !file.found_in_folder) inputs->files[number] = file;
+        if (pf_is_new(&seen, pf_text_string(&path), path.size, &number) || !file.found_in_folder)
+            inputs->files[number] = file;
     }
     inputs->count = seen.count;
     pf_text_free(&path);

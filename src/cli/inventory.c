@@ -6,7 +6,6 @@
 #include "cli/escape.h"
 #include "cli/terms.h"
 #include "level/census.h"
-#include "support/index.h"
 
 /* The tiles or objects of one layer that the same terms and rules apply to. */
 typedef struct {
@@ -63,9 +62,9 @@ static kind *find_kind(inventory *self, uint32_t layer, pf_text selector, json_t
     pf_text_format(&key, "%" PRIu32 " %s", layer, pf_text_string(&selector));
     pf_json_write(&key, rules);
     uint32_t number = 0;
-    pf_index_add(&self->kind_numbers, key.bytes, key.size, &number);
+    const bool is_new = pf_is_new(&self->kind_numbers, key.bytes, key.size, &number);
     pf_text_free(&key);
-    if (number == self->kind_count) {
+    if (is_new) {
         json_t *kinds = json_object_get(json_array_get(self->layers, layer), "kinds");
         json_t *json = json_pack("{sn si sO}", "selector", "count", 0, "rules", rules);
         PF_APPEND(self->kinds, self->kind_count,

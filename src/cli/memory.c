@@ -29,6 +29,17 @@ static void *resize_or_stop(void *context, void *block, size_t old_size, size_t 
 
 const pf_allocator pf_tool_memory = {.resize = resize_or_stop};
 
+void *pf_grow(void *array, size_t count, size_t size) {
+    pf_need_memory(pf_make_room(&pf_tool_memory, &array, count, size));
+    return array;
+}
+
+bool pf_is_new(pf_index *index, const void *key, size_t size, uint32_t *number) {
+    const uint32_t known = index->count;
+    pf_need_memory(pf_index_add(index, key, size, number));
+    return *number == known;
+}
+
 const char *pf_keep_text(pf_arena *arena, pf_text *text) {
     const char *kept = pf_arena_string(arena, text->bytes, text->size);
     pf_text_free(text);

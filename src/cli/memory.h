@@ -4,6 +4,7 @@
 #define PF_CLI_MEMORY_H
 
 #include "support/arena.h"
+#include "support/index.h"
 #include "support/text.h"
 
 extern const pf_allocator pf_tool_memory;
@@ -13,9 +14,14 @@ _Noreturn void pf_out_of_memory(void);
 /* For a call to the library that can fail only for want of memory. */
 void pf_need_memory(pf_status status);
 
-/* Adds an item to a growing array. */
+/* Gives the array, which is NULL at first, with room for `count` items. */
+void *pf_grow(void *array, size_t count, size_t size);
+
 #define PF_APPEND(array, count, ...)                                                               \
-    (PF_RESERVE(&pf_tool_memory, array, (count) + 1), (array)[(count)++] = __VA_ARGS__)
+    ((array) = pf_grow(array, (count) + 1, sizeof((array)[0])), (array)[(count)++] = __VA_ARGS__)
+
+/* Gives the key its number in an index of the tool's, and says whether it had none before. */
+bool pf_is_new(pf_index *index, const void *key, size_t size, uint32_t *number);
 
 /* A formatted string that lasts as long as the arena. */
 const char *pf_phrase(pf_arena *arena, const char *pattern, ...) PF_PRINTF(2, 3);

@@ -29,8 +29,8 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    char letter;          /* 0 if it has no short form */
     const char *argument; /* NULL if it takes none */
+    char letter;          /* 0 if it has no short form */
     pf_command only_for;  /* PF_NO_COMMAND if all take it */
     const char *summary;
 } pf_option_facts;

@@ -41,7 +41,7 @@ static void check_inputs(pf_run *run) {
         pf_batch_check(NULL, run->inputs.files, run->inputs.count, &run->options, &run->batch));
     if (run->shows_progress) fprintf(stderr, "\r%50s\r", "");
     run->count = pf_batch_count(run->batch);
-    run->reports = pf_arena_allocate(&run->arena, run->count, sizeof *run->reports);
+    run->reports = pf_arena_allocate(&run->arena, run->count, sizeof(const pf_report *));
     for (size_t i = 0; i < run->count; i++) run->reports[i] = pf_batch_report(run->batch, i);
 }
 

@@ -6,11 +6,9 @@ enum { POLL_MILLISECONDS = 200, SETTLE_MILLISECONDS = 50 };
 
 /* Says whether the path is new. */
 static bool add_path(pf_watch *watch, const char *path) {
-    const uint32_t known = watch->paths.count;
     uint32_t number = 0;
-    pf_index_add(&watch->paths, path, strlen(path) + 1, &number);
-    if (number < known) return false;
-    PF_RESERVE(&pf_tool_memory, watch->stamps, watch->paths.count);
+    if (!pf_is_new(&watch->paths, path, strlen(path) + 1, &number)) return false;
+    watch->stamps = pf_grow(watch->stamps, watch->paths.count, sizeof *watch->stamps);
     const pf_file_stamp stamp = pf_os_stamp(path);
     /* If it was saved during the run, the run may have seen the old file. */
     watch->stamps[number] = stamp.changed < watch->run_began ? stamp : (pf_file_stamp){0};

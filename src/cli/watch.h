@@ -3,7 +3,6 @@
 #define PF_CLI_WATCH_H
 
 #include "cli/run.h"
-#include "support/index.h"
 #include "support/os.h"
 
 typedef struct {

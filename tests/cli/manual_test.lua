@@ -39,6 +39,17 @@ test("they name every extension", function()
   end
 end)
 
+test("the manual's examples on the sample levels are what the tool prints", function()
+  local examples = 0
+  local manual = harness.read "docs/tool.md"
+  for arguments, shown in manual:gmatch "%$ pathfind (%l+ levels/%S+)(\n.-)```" do
+    local printed = "\n" .. tool.run(arguments, ".").out
+    for line in shown:gsub("\n%.%.%.", ""):gmatch "\n[^\n]+" do harness.contains(printed, line) end
+    examples = examples + 1
+  end
+  equal(examples, 2)
+end)
+
 test("completion offers the commands, and the options of each", function()
   local commands = set_of(help:match "Commands:(.-)\n\n", "\n  (%l+)")
   equal(offered '""', commands)

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/print.h"
-#include "support/index.h"
 #include "support/path.h"
 #include "support/words.h"
 
@@ -62,8 +61,8 @@ typedef struct {
 
 static void count_use(use_list *list, const char *text, const pf_report *report) {
     uint32_t number = 0;
-    pf_index_add(&list->index, text, strlen(text), &number);
-    if (number == list->count) PF_APPEND(list->uses, list->count, (use){text, report, 0});
+    if (pf_is_new(&list->index, text, strlen(text), &number))
+        PF_APPEND(list->uses, list->count, (use){text, report, 0});
     list->uses[number].count++;
 }
 
