@@ -1,5 +1,5 @@
 pathfind_library(formats configs.c detect.c load.c loader.c maps.c
-  text/characters.c text/doubts.c text/glyphs.c text/maze.c text/movingai.c
+  text/cells.c text/characters.c text/doubts.c text/glyphs.c text/maze.c text/movingai.c
   text/numbers.c text/scanner.c text/text.c text/tokens.c)
 target_link_libraries(pathfind_formats PUBLIC pathfind_level)
 

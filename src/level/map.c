@@ -101,22 +101,6 @@ pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_err
                    "the level is over the limit of %d different piles of tiles", PF_MAX_STACKS);
 }
 
-pf_status pf_map_paint(pf_map *map, uint32_t layer, pf_cell first, const uint32_t *ids,
-                       size_t count, pf_error *error) {
-    map->painted += count;
-    if (map->painted > PF_MAX_TILES)
-        return pf_fail(error, (pf_place){.file = map->file},
-                       "the level is over the limit of %d tiles on all its layers", PF_MAX_TILES);
-    uint32_t *cells = map->cells + (size_t)first.y * (size_t)map->width + (size_t)first.x;
-    for (size_t i = 0; i < count; i++) {
-        if (ids[i] == 0) continue;
-        const pf_stack stack = {ids[i], layer, cells[i]};
-        cells[i] = pf_stacks_find(&map->stacks, stack);
-        if (cells[i] == PF_EMPTY_STACK) PF_TRY(pf_map_add_stack(map, stack, &cells[i], error));
-    }
-    return PF_OK;
-}
-
 pf_place pf_map_place(const pf_map *map, pf_cell cell) {
     const bool inside = cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
     if (!map->rows || !inside) return (pf_place){.file = map->file};

@@ -90,7 +90,6 @@ typedef struct pf_map {
     pf_geometry geometry;
     pf_stacks stacks;
     uint32_t *cells; /* a stack for each cell, row by row */
-    size_t painted;  /* how many tiles pf_map_paint has been given */
 
     /* These grow with PF_RESERVE, through the arena's allocator. */
     pf_layer *layers;
@@ -136,11 +135,6 @@ pf_status pf_map_add_tileset(pf_map *map, pf_tileset *tileset, uint32_t first_id
 
 /* pf_stacks_add, with the limit put into words. */
 pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_error *error);
-
-/* Lays a run of an editor's tile IDs on the cells from `first` rightwards, which must be on the
- * map. 0 is no tile. Paint layers bottom first. */
-pf_status pf_map_paint(pf_map *map, uint32_t layer, pf_cell first, const uint32_t *ids,
-                       size_t count, pf_error *error);
 
 /* Where a text level has this cell; for an editor's, the file alone. */
 pf_place pf_map_place(const pf_map *map, pf_cell cell);

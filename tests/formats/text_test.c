@@ -64,6 +64,7 @@ static void doubtful_characters_are_refused(void **state) {
         {"", "a.txt: the level has no cells"},
         {"// nothing\n \n", "the level has no cells"},
         {"S.\n\n.E\n", "a.txt:2: a blank line splits"},
+        {"S.\n \n.E\n", "a.txt:2: a blank line splits"},
         {"The Cave\n#####\n#S.E#\n", "a.txt:1: this looks like a title"},
         {"Lv up\n#####\n#S.E#\nby a friend\n", "a.txt:4: this looks like a title"},
         {"Пещера\n#####\n#S.E#\n", "a.txt:1: this looks like a title"},
@@ -95,6 +96,8 @@ static void numbers_are_read_however_they_were_saved(void **state) {
         "col1,col2,col3\n8,0,12\n1,1,9\n",
         "// 1, 2\n8,0,12 // the top\n// 3\n1,1,9// the bottom",
         "8.0,0.0,12.0\n1.0,1.0,9.0\n",
+        "8.000000000000000000e+00 0.000000000000000000e+00 1.200000000000000000e+01\n1E+00 1E+00 "
+        "9E+00\n",
         "{\n  {8,0,12},\n  {1,1,9},\n};\n",
         "int map[2][3] = {\n\t{8,\t\t0,\t12},\n\t{1, 1, 9}\n};\n",
         "return {\n  { 8, 0, 12 },\n  { 1, 1, 9 },\n}\n",
@@ -115,8 +118,8 @@ static void flip_bits_are_dropped(void **state) {
 static void flawed_numbers_are_refused(void **state) {
     (void)state;
     static const example EXAMPLES[] = {
-        {"8,0,0\n0,9\n", "a.txt:2: this row has 2 cells, but the first row has 3"},
-        {"8,0\n0,0,9\n", "a.txt:2: this row has 3 cells"},
+        {"8,0,0\n0,9\n", "a.txt:2: this row is 2 wide, but the first row is 3 wide"},
+        {"8,0\n0,0,9\n", "a.txt:2: this row is 3 wide"},
         {"8,0,0\n0,O,9\n", "a.txt:2:3: 'O' is not a whole number"},
         {"S,0,0\n0,0,0\n0,0,E\n", "a.txt:1:1: 'S' is not"},
         {"wall,0,0\n0,0,0\n", "a.txt:1:1: 'wall' is not"},
@@ -128,6 +131,7 @@ static void flawed_numbers_are_refused(void **state) {
         {"\"\",\"0\",\"1\"\n\"\",\"8\",\"9\"\n", "this cell is empty"},
         {"8\t\t0\n0\t\t9\n", "this cell is empty"},
         {"8,0;0,0\n0,0;9,0\n", "both commas and semicolons"},
+        {"8,0,0\n0,2.15E+09,9\n", "'2.15E+09' is not a whole number"},
         {"8,4294967296\n", "a.txt:1:3: '4294967296' is over the limit of 32 bits"},
         {"8,99999999999999999999999999999\n", "over the limit of 32 bits"},
     };
@@ -158,8 +162,8 @@ static void moving_ai_ground_is_floor(void **state) {
                    PF_FORMAT_MOVINGAI, ".,.,./@,T,W");
     static const example EXAMPLES[] = {
         {"type octile\nheight 2\nwidth 2\nmap\n..\n",
-         "has 1 rows, but the header gives a height of 2"},
-        {"type octile\nheight 2\nwidth 2\nmap\n..\n.\n", "a.txt:6: this row has 1 cells"},
+         "is 1 high, but the header gives a height of 2"},
+        {"type octile\nheight 2\nwidth 2\nmap\n..\n.\n", "a.txt:6: this row is 1 wide"},
         {"type octile\nheight 2\nmap\n..\n", "a.txt:3: a Moving AI map begins with"},
         {"type octile\nheight 5000\nwidth 5000\nmap\n", "5000x5000 cells are over the limit"},
     };
@@ -180,7 +184,7 @@ static void a_cell_is_found_in_its_file(void **state) {
 /* The quick paths through a row must agree with the careful one. */
 static void random_grids_come_back_as_written(void **state) {
     (void)state;
-    static const char *const SEPARATORS[] = {",", ";", " ", "\t", ", ", "  "};
+    static const char *const SEPARATORS[] = {",", ";", " ", "\t", ", ", "  ", " ; ", ",\t"};
     static const int BOUNDS[] = {2, 10, 13, 1200, 100000};
     uint64_t seed = 1;
     for (int round = 0; round < 1000; round++) {

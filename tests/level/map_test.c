@@ -13,13 +13,18 @@ static pf_map *blank_map(int32_t width) {
     return map;
 }
 
+static pf_status lay(pf_map *map, int x, uint32_t layer, uint32_t id, pf_error *error) {
+    return pf_map_add_stack(map, (pf_stack){id, layer, map->cells[x]}, &map->cells[x], error);
+}
+
 static pf_status paint_layers(pf_map *map, uint32_t ids[LAYERS][WIDTH]) {
     uint64_t seed = 1;
     PF_TRY(pf_map_set_size(map, WIDTH, 1, (pf_place){0}, NULL));
     for (uint32_t layer = 0; layer < LAYERS; layer++) {
         for (int x = 0; x < WIDTH; x++) ids[layer][x] = (uint32_t)random_below(&seed, KINDS);
         PF_TRY(pf_map_add_layer(map, (pf_layer){0}, NULL));
-        PF_TRY(pf_map_paint(map, layer, (pf_cell){0, 0}, ids[layer], WIDTH, NULL));
+        for (int x = 0; x < WIDTH; x++)
+            if (ids[layer][x] != 0) PF_TRY(lay(map, x, layer, ids[layer][x], NULL));
     }
     return PF_OK;
 }
@@ -92,7 +97,7 @@ static void a_map_is_named_after_its_file(void **state) {
     pf_map_release(map);
 }
 
-static void layers_tiles_and_stacks_are_limited(void **state) {
+static void layers_and_stacks_are_limited(void **state) {
     (void)state;
     pf_map *map = blank_map(1);
     pf_error error;
@@ -100,14 +105,9 @@ static void layers_tiles_and_stacks_are_limited(void **state) {
     assert_status(pf_map_add_layer(map, (pf_layer){0}, &error), PF_BAD_INPUT);
     assert_non_null(strstr(error.cause, "4096 layers"));
 
-    const uint32_t id = 1;
-    while (pf_map_paint(map, 0, (pf_cell){0, 0}, &id, 1, &error) == PF_OK) continue;
+    while (lay(map, 0, 0, 1, &error) == PF_OK) continue;
     assert_int_equal(map->stacks.filled, PF_MAX_STACKS);
     assert_non_null(strstr(error.cause, "4194304 different piles"));
-
-    map->painted = PF_MAX_TILES;
-    assert_status(pf_map_paint(map, 0, (pf_cell){0, 0}, &id, 1, &error), PF_BAD_INPUT);
-    assert_non_null(strstr(error.cause, "268435456 tiles"));
     pf_map_release(map);
 }
 
@@ -129,7 +129,7 @@ int main(void) {
         cmocka_unit_test(painted_tiles_are_stacked_and_counted),
         cmocka_unit_test(a_copy_of_stacks_goes_its_own_way),
         cmocka_unit_test(a_map_is_named_after_its_file),
-        cmocka_unit_test(layers_tiles_and_stacks_are_limited),
+        cmocka_unit_test(layers_and_stacks_are_limited),
         cmocka_unit_test(a_tileset_finds_its_tiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

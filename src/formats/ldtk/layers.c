@@ -58,6 +58,9 @@ static pf_status size_map(pf_ldtk_project *project, const json_t *level, int32_t
                           pf_place place, pf_map *map) {
     const int64_t width = pf_ldtk_floor(ceil(pf_json_number(level, "pxWid", 0) / cell));
     const int64_t height = pf_ldtk_floor(ceil(pf_json_number(level, "pxHei", 0) / cell));
+    if (width <= 0 || height <= 0)
+        return pf_fail(project->error, place, "level '%s' has no usable pxWid and pxHei",
+                       map->name);
     pf_error fault;
     if (pf_check_size(width, height, place, &fault) != PF_OK)
         return pf_fail(project->error, place, "level '%s': %s", map->name, fault.cause);

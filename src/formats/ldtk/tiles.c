@@ -50,15 +50,14 @@ static pf_status lay_at_index(painter *brush, json_int_t index, uint32_t id) {
 }
 
 static pf_status read_id(const painter *brush, const json_t *json, uint32_t *id) {
-    const json_int_t value = json_integer_value(json);
-    *id = (uint32_t)value;
-    if (json_is_integer(json) && value >= 0 && value < INT32_MAX) return PF_OK;
+    const double value = json_number_value(json);
+    *id = (uint32_t)pf_ldtk_floor(value);
+    if (json_is_number(json) && value >= 0 && value == *id) return PF_OK;
     return pf_ldtk_fail(brush->layer, "has a tile or value that is not a whole number from 0 up");
 }
 
 static json_int_t coord_id(const json_t *item) {
-    const json_t *index = json_object_get(item, "coordId");
-    return json_is_integer(index) ? json_integer_value(index) : -1;
+    return pf_ldtk_floor(pf_json_number(item, "coordId", -1));
 }
 
 static pf_status read_value(painter *brush, const json_t *item, size_t index) {
@@ -136,8 +135,8 @@ static pf_ldtk_definition *definition_of(const pf_ldtk_layer *layer) {
 static pf_ldtk_definition *tileset_of(const pf_ldtk_layer *layer) {
     const json_t *definition = definition_of(layer)->json;
     const json_t *uid = json_object_get(layer->json, "__tilesetDefUid");
-    if (!json_is_integer(uid)) uid = json_object_get(definition, "tilesetDefUid");
-    if (!json_is_integer(uid)) uid = json_object_get(definition, "autoTilesetDefUid");
+    if (!json_is_number(uid)) uid = json_object_get(definition, "tilesetDefUid");
+    if (!json_is_number(uid)) uid = json_object_get(definition, "autoTilesetDefUid");
     return pf_ldtk_find(layer->project, PF_LDTK_TILESET, uid);
 }
 

@@ -75,7 +75,7 @@ static pf_status add_note(note_list *notes, const json_t *id, pf_property proper
     if (!property.key || !property.value) return PF_NO_MEMORY;
     PF_TRY(PF_RESERVE(&notes->tileset->arena.allocator, notes->items, notes->count + 1));
     notes->items[notes->count] =
-        (note){(uint32_t)json_integer_value(id), notes->count, property, is_tag};
+        (note){(uint32_t)pf_ldtk_floor(json_number_value(id)), notes->count, property, is_tag};
     notes->count++;
     return PF_OK;
 }

@@ -5,22 +5,20 @@ static size_t trimmed_size(const pf_reading *reading, int32_t y) {
     return pf_trimmed_size(pf_row_text(reading, y), reading->map->rows[y].size);
 }
 
-/* Lines of spaces are kept for now, since a space may be a tile. */
+static bool is_blank(const pf_reading *reading, int32_t y) {
+    return trimmed_size(reading, y) == 0;
+}
+
+/* Of a run of empty lines, only the first is kept, and none at the top. */
 static pf_status gather_rows(const pf_reading *reading) {
     pf_lines lines = pf_lines_of(&reading->source);
-    bool has_begun = false;
-    int gap = 0;
+    size_t last_size = 0;
     for (pf_line line; pf_next_line(&lines, &line);) {
         while (line.size > 0 && line.text[line.size - 1] == '\t') line.size--;
-        if (line.size == 0 && has_begun && gap == 0) gap = line.number;
-        if (line.size == 0 || pf_is_comment(line)) continue;
-        const bool is_blank = pf_trimmed_size(line.text, line.size) == 0;
-        if (gap > 0 && !is_blank)
-            return pf_fail(reading->error, pf_line_place(reading, gap),
-                           "a blank line splits the level; remove it or fill it with tiles, "
-                           "and start any title or note with //");
-        has_begun |= !is_blank;
-        if (gap == 0) PF_TRY(pf_add_line(reading, line));
+        const bool is_full = reading->map->height == PF_MAX_SIDE;
+        if (pf_is_comment(line) || (line.size == 0 && (last_size == 0 || is_full))) continue;
+        last_size = line.size;
+        PF_TRY(pf_add_line(reading, line));
     }
     return PF_OK;
 }
@@ -29,23 +27,30 @@ static size_t widest_drawn_row(const pf_reading *reading) {
     size_t widest = 0;
     for (int32_t y = 0; y < reading->map->height; y++) {
         const size_t width = pf_row_width(reading, y, reading->map->rows[y].size);
-        if (width > widest && trimmed_size(reading, y) > 0) widest = width;
+        if (width > widest && !is_blank(reading, y)) widest = width;
     }
     return widest;
 }
 
-/* A line of spaces above or below the level is a row only if it is just as wide. */
-static void drop_blank_ends(const pf_reading *reading) {
+/* A space may be a tile, so a line of spaces is a row if it is just as wide as the level. */
+static bool is_gap(const pf_reading *reading, int32_t y, size_t width) {
+    return is_blank(reading, y) && (width == 0 || reading->map->rows[y].size != width);
+}
+
+static pf_status drop_gaps(const pf_reading *reading) {
     pf_map *map = reading->map;
-    int32_t first = 0, end = map->height;
-    if (end == 0 || (trimmed_size(reading, 0) > 0 && trimmed_size(reading, end - 1) > 0)) return;
     const size_t width = widest_drawn_row(reading);
-    while (first < end && trimmed_size(reading, first) == 0 && map->rows[first].size != width)
-        first++;
-    while (first < end && trimmed_size(reading, end - 1) == 0 && map->rows[end - 1].size != width)
-        end--;
+    int32_t first = 0, end = map->height;
+    while (first < end && is_gap(reading, first, width)) first++;
+    while (first < end && is_gap(reading, end - 1, width)) end--;
+    for (int32_t y = first; y < end; y++)
+        if (is_gap(reading, y, width))
+            return pf_fail(reading->error, pf_line_place(reading, map->rows[y].line),
+                           "a blank line splits the level; remove it or fill it with tiles, "
+                           "and start any title or note with //");
     map->height = end - first;
-    memmove(map->rows, map->rows + first, (size_t)map->height * sizeof *map->rows);
+    if (first > 0) memmove(map->rows, map->rows + first, (size_t)map->height * sizeof *map->rows);
+    return PF_OK;
 }
 
 /* Whether the rows are a full rectangle with no space in it, once trailing spaces are gone. */
@@ -69,7 +74,7 @@ static void drop_stray_spaces(const pf_reading *reading) {
 
 pf_status pf_read_characters(const pf_reading *reading) {
     PF_TRY(gather_rows(reading));
-    drop_blank_ends(reading);
+    PF_TRY(drop_gaps(reading));
     drop_stray_spaces(reading);
     PF_TRY(pf_fill_from_characters(reading));
     return reading->is_guessed ? pf_refuse_doubtful_characters(reading) : PF_OK;

@@ -68,12 +68,12 @@ pf_status pf_read_movingai(const pf_reading *reading) {
         const size_t width = pf_row_width(reading, map->height - 1, line.size);
         if ((int64_t)width != size.width)
             return pf_fail(reading->error, pf_line_place(reading, line.number),
-                           "this row has %d cells, but the header gives a width of %d", (int)width,
+                           "this row is %d wide, but the header gives a width of %d", (int)width,
                            (int)size.width);
     }
     if (map->height != size.height)
         return pf_fail(reading->error, pf_line_place(reading, lines.number),
-                       "the map has %d rows, but the header gives a height of %d", (int)map->height,
+                       "the map is %d high, but the header gives a height of %d", (int)map->height,
                        (int)size.height);
     return pf_fill_from_characters(reading);
 }

@@ -138,7 +138,7 @@ pf_status pf_scan_number(pf_scanner *scanner, int64_t *value, bool *more) {
         return refuse_token(scanner, size,
                             "is not a whole number; write a tile ID, or start a title or note "
                             "with //. " PF_OR_AS_CHARACTERS);
-    if (*value < INT32_MIN || *value > UINT32_MAX)
+    if (!pf_is_tile_id(*value))
         return refuse_token(scanner, size, "is over the limit of 32 bits for a tile ID");
     scanner->next += size;
     const gap passed = pass_gap(scanner, false);

@@ -1,8 +1,7 @@
 #include "formats/text/text.h"
 
-#include "formats/encoding.h"
 #include "formats/text/readers.h"
-#include "support/os.h"
+#include "support/encoding.h"
 
 enum { USUAL_ROWS = 64 };
 
@@ -34,10 +33,7 @@ static bool is_plain_ascii(const pf_source *source) {
 }
 
 static pf_status check_encoding(const pf_source *source, pf_error *error) {
-    const char *nul = memchr(source->bytes, '\0', source->size);
-    const char *fault =
-        source->bytes +
-        pf_os_utf8_prefix(source->bytes, nul ? (size_t)(nul - source->bytes) : source->size);
+    const char *fault = source->bytes + pf_text_prefix(source->bytes, source->size);
     if (fault == source->bytes + source->size) return PF_OK;
     pf_lines lines = pf_lines_of(source);
     pf_line line = {.text = source->bytes};

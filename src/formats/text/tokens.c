@@ -1,12 +1,14 @@
 /* Telling rows of numbers from titles, and from rows of characters. */
 #include "formats/text/tokens.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "formats/text/readers.h"
+#include "support/number.h"
 #include "support/words.h"
 
-enum { DECISIVE_LEAD = 2, MOST_LINES_JUDGED = 64, MOST_BYTES_JUDGED = 64 };
+enum { DECISIVE_LEAD = 2, MOST_LINES_JUDGED = 64, MOST_BYTES_JUDGED = 64, LONGEST_SCIENTIFIC = 31 };
 
 typedef struct {
     int numbers, words, others; /* a word has two letters running */
@@ -16,6 +18,17 @@ typedef struct {
 
 static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
+}
+
+/* NumPy saves numbers so. A spreadsheet does it only to long ones, and loses digits. */
+static bool parse_scientific(const char *text, size_t size, int64_t *value) {
+    char copy[LONGEST_SCIENTIFIC + 1] = "";
+    if (size > LONGEST_SCIENTIFIC || size < sizeof "0e+0" || text[size - 3] != '+') return false;
+    double number = 0;
+    if (pf_scan_decimal(memcpy(copy, text, size), &number) != copy + size || fabs(number) >= 1e6)
+        return false;
+    *value = llround(number);
+    return fabs(number - (double)*value) < 1e-6;
 }
 
 bool pf_parse_whole_number(const char *text, size_t size, int64_t *value) {
@@ -29,7 +42,7 @@ bool pf_parse_whole_number(const char *text, size_t size, int64_t *value) {
     if (end - text >= 2 && *text == '.')
         for (text++; text < end && *text == '0';) text++;
     *value = is_negative ? -magnitude : magnitude;
-    return text == end;
+    return text == end || parse_scientific(end - size, size, value);
 }
 
 static bool is_letter(char byte) {
@@ -113,10 +126,10 @@ static void vote(line_votes *votes, line_makeup makeup, bool is_spreadsheet) {
 
 /* The start of a long line is enough, as long as no number is cut in two. */
 static size_t judged_size(pf_line line) {
-    size_t size = PF_MIN(line.size, MOST_BYTES_JUDGED);
-    while (size < line.size && (line.text[size - 1] == '-' || line.text[size - 1] == '.') &&
-           is_digit(line.text[size]))
-        size++;
+    if (line.size <= MOST_BYTES_JUDGED) return line.size;
+    size_t size = MOST_BYTES_JUDGED;
+    while (size > MOST_BYTES_JUDGED - LONGEST_SCIENTIFIC && !pf_is_punctuation(line.text[size]))
+        size--;
     return size;
 }
 

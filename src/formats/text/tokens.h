@@ -13,7 +13,12 @@ static inline bool pf_is_punctuation(char byte) {
     return PUNCTUATION[(unsigned char)byte];
 }
 
-/* Reads "12", "-1" or "3.0". A number of very many digits comes out smaller, but past 32 bits. */
+static inline bool pf_is_tile_id(int64_t number) {
+    return number >= INT32_MIN && number <= UINT32_MAX;
+}
+
+/* Reads "12", "-1", "3.0" or "1.2e+01". A number of very many digits comes out smaller, but past 32
+ * bits. */
 bool pf_parse_whole_number(const char *text, size_t size, int64_t *value);
 
 /* How many of a line's first bytes are a title, column headings or the start of a declaration, if
