@@ -5,3 +5,6 @@ pathfind_library(core
   query.c queue.c regions.c route.c scratch.c search.c smooth.c status.c stops.c upkeep.c
   would_block.c)
 target_link_libraries(pathfind_core PUBLIC m)
+
+# A fused multiply-add would round a cost differently on some CPUs.
+target_compile_options(pathfind_core PRIVATE -ffp-contract=off)

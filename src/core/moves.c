@@ -77,7 +77,7 @@ static uint8_t oneway_at(const pf_board *board, int32_t index) {
 }
 
 static uint8_t allowed_at(const pf_board *board, int32_t index) {
-    return oneway_at(board, index) & (board->fences ? (uint8_t)~board->fences[index] : UINT8_MAX);
+    return (uint8_t)(oneway_at(board, index) & ~(board->fences ? board->fences[index] : 0));
 }
 
 /* A one-way cell or a fence binds the body wherever it covers that cell, or steps onto it. */
@@ -92,7 +92,7 @@ static void restrict_round(pf_board *board, int32_t index) {
             board->moves[place] &= leaving;
             for (int direction = 0; direction < lattice->moves; direction++)
                 board->moves[place - lattice->offsets[direction]] &=
-                    entering | (uint8_t) ~(1 << direction);
+                    (uint8_t)(entering | ~(1 << direction));
         }
     }
 }

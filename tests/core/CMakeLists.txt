@@ -1,4 +1,11 @@
-add_library(core_workout STATIC dice.c judge.c model.c workout.c)
-target_link_libraries(core_workout PUBLIC test_helpers)
+add_library(core_helpers STATIC dice.c judge.c model.c sketch.c workout.c)
+target_link_libraries(core_helpers PUBLIC test_helpers)
 
-pathfind_suite(property core_workout)
+foreach(suite cache field line property route)
+  pathfind_suite(${suite} core_helpers)
+endforeach()
+
+add_executable(core_golden golden.c)
+target_include_directories(core_golden PRIVATE ..)
+target_link_libraries(core_golden PRIVATE pathfind_core)
+add_test(NAME core/golden COMMAND core_golden)

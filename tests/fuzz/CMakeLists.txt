@@ -25,6 +25,8 @@ target_link_libraries(fuzz_exercise PUBLIC pathfind_check)
 add_library(fuzz_replay STATIC replay.c)
 target_link_libraries(fuzz_replay PRIVATE fuzz_exercise)
 
+pathfind_fuzzer(api api_fuzzer.c)
+target_link_libraries(fuzz_api PRIVATE core_helpers)
 pathfind_fuzzer(config config_fuzzer.c)
 pathfind_level_fuzzer(text level.txt)
 if(PATHFIND_EDITORS)

@@ -1,0 +1,107 @@
+/* Grids too big for the naive Dijkstra, where the caches are built in many pieces between edits. */
+#include "core/board.h"
+#include "core/sketch.h"
+#include "helpers/failing_allocator.h"
+
+enum { WIDTH = 150, HEIGHT = 110 };
+
+static pf_cell any_cell(uint64_t *seed) {
+    const int index = random_below(seed, WIDTH * HEIGHT);
+    return AT(index % WIDTH, index / WIDTH);
+}
+
+static void draw_rooms(uint64_t *seed, int dearest, pf_terrain *terrain) {
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        const bool is_wall =
+            (i % WIDTH % 13 == 0 || i / WIDTH % 10 == 0) && random_percent(seed, 88);
+        terrain[i] = (pf_terrain){is_wall ? 0 : (uint8_t)(1 + random_below(seed, dearest)), 0};
+    }
+}
+
+static void assert_same_as_cold(pf_grid *warm, const pf_terrain *terrain, pf_cell from,
+                                pf_cell to) {
+    pf_grid *cold = NULL;
+    pf_route routes[2] = {0};
+    assert_ok(pf_grid_remake(warm, terrain, true, &cold));
+    assert_status(pf_find_route(warm, from, to, NULL, &routes[0]),
+                  pf_find_route(cold, from, to, NULL, &routes[1]));
+    assert_int_equal(routes[0].turn_count, routes[1].turn_count);
+    if (routes[0].turn_count > 0)
+        assert_memory_equal(routes[0].turns, routes[1].turns,
+                            routes[0].turn_count * sizeof(pf_turn));
+    assert_memory_equal(&warm->board->census, &cold->board->census, sizeof(pf_census));
+    pf_route_free(&routes[0]);
+    pf_route_free(&routes[1]);
+    pf_grid_destroy(cold);
+}
+
+static void routes_never_change_while_caches_are_built_and_repaired(void **state) {
+    (void)state;
+    static pf_terrain terrain[WIDTH * HEIGHT];
+    for (int kind = 0; kind < 4; kind++) {
+        uint64_t seed = (uint64_t)kind;
+        pf_grid *grid = NULL, *sibling = NULL;
+        draw_rooms(&seed, kind < 2 ? 1 : 4, terrain);
+        assert_ok(pf_grid_create(NULL, WIDTH, HEIGHT, terrain,
+                                 &(pf_movement){.moves = 4 << kind % 2}, &grid));
+        for (int query = 0; query < 500; query++) {
+            const pf_cell from = any_cell(&seed), edited = any_cell(&seed);
+            if (query % 150 == 149) {
+                pf_grid_destroy(sibling);
+                assert_ok(pf_grid_clone(grid, &sibling));
+            }
+            pf_terrain *changed = &terrain[edited.y * WIDTH + edited.x];
+            if (random_percent(&seed, 30)) changed->cost = !changed->cost;
+            assert_ok(pf_grid_set(grid, edited, *changed));
+            assert_same_as_cold(grid, terrain, from, any_cell(&seed));
+        }
+        assert_non_null(grid->board->landmarks);
+        pf_grid_destroy(sibling);
+        pf_grid_destroy(grid);
+    }
+}
+
+static void a_door_opens_and_shuts_on_shared_tables(void **state) {
+    (void)state;
+    allocation_log log = {0};
+    const pf_allocator allocator = failing_allocator(&log);
+    pf_grid *grid = open_floor(256, 256, (pf_movement){0}, &allocator), *clone = NULL;
+    assert_in_range(log.held, 1, 4 * 256 * 256);
+    assert_ok(pf_grid_prepare(grid));
+    const size_t warm = log.held;
+    assert_in_range(pf_grid_bytes(grid), warm - 1024, warm);
+    assert_in_range(warm, 1, 56 * 256 * 256);
+    assert_ok(pf_grid_clone(grid, &clone));
+    assert_in_range(log.held - warm, 1, 64);
+    for (int shut = 0; shut < 4; shut++) {
+        assert_ok(pf_grid_set(clone, AT(9, 0), (pf_terrain){shut % 2, 0}));
+        assert_ok(pf_reachable(clone, AT(0, 0), AT(20, 0), NULL));
+    }
+    assert_in_range(log.held - warm, 1, 5 * 256 * 256);
+    pf_grid_destroy(clone);
+    pf_grid_destroy(grid);
+    assert_int_equal(log.held, 0);
+}
+
+static void warm_regions_refuse_a_route_without_a_search(void **state) {
+    (void)state;
+    pf_grid *grid = sketch("..#../..#../..#..", (pf_movement){0});
+    uint32_t left = 0, right = 0;
+    double cost = 0;
+    assert_ok(pf_region(grid, AT(0, 0), &left));
+    assert_ok(pf_region(grid, AT(4, 2), &right));
+    assert_int_not_equal(left, right);
+    assert_status(pf_distance(grid, AT(0, 0), AT(4, 2), NULL, &cost), PF_UNREACHABLE);
+    assert_true(!grid->board->jumps && !grid->board->patches &&
+                !grid->board->scratch->ledger.costs);
+    pf_grid_destroy(grid);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(routes_never_change_while_caches_are_built_and_repaired),
+        cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),
+        cmocka_unit_test(warm_regions_refuse_a_route_without_a_search),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,108 @@
+#include <math.h>
+
+#include "core/model.h"
+#include "core/sketch.h"
+
+static double gap_at(pf_cell from, pf_cell to, pf_cell cell, double along) {
+    const double x = from.x + along * (to.x - from.x), y = from.y + along * (to.y - from.y);
+    return hypot(fmax(fabs(x - cell.x) - 0.5, 0), fmax(fabs(y - cell.y) - 0.5, 0));
+}
+
+/* How near the segment comes to the square of `cell`, by ternary search: the gap is convex. */
+static double gap_between(pf_cell from, pf_cell to, pf_cell cell) {
+    double low = 0, high = 1;
+    for (int round = 0; round < 60; round++) {
+        const double third = (high - low) / 3;
+        if (gap_at(from, to, cell, low + third) < gap_at(from, to, cell, high - third))
+            high -= third;
+        else
+            low += third;
+    }
+    return gap_at(from, to, cell, low);
+}
+
+static double gap_to_walls(const model *world, pf_cell from, pf_cell to) {
+    double least = INFINITY;
+    for (int i = 0; i < world->width * world->height; i++) {
+        const pf_cell cell = model_cell(world, i);
+        if (!world->terrain[i].cost && !same_cell(cell, from) && !same_cell(cell, to))
+            least = fmin(least, gap_between(from, to, cell));
+    }
+    return least;
+}
+
+static model scattered_walls(uint64_t *seed) {
+    model world = {.width = 13, .height = 9, .movement = {.moves = 8, .size = 1}};
+    for (int i = 0; i < world.width * world.height; i++)
+        world.terrain[i] =
+            random_percent(seed, 10) ? (pf_terrain){0, PF_OPAQUE} : (pf_terrain){1, 0};
+    return world;
+}
+
+static void assert_smooth_is_clear(const model *world, const pf_grid *grid, const pf_route *route,
+                                   double radius) {
+    pf_cell corners[MODEL_CELLS];
+    const size_t count = pf_route_smooth(grid, route, radius, corners);
+    assert_true(same_cell(corners[0], pf_route_at(route, 0)));
+    assert_true(same_cell(corners[count - 1], pf_route_at(route, route->length)));
+    for (size_t i = 1; i < count; i++)
+        assert_true(gap_to_walls(world, corners[i - 1], corners[i]) > fmax(radius - 1e-6, 1e-6));
+}
+
+static void sight_and_smoothing_agree_with_geometry(void **state) {
+    (void)state;
+    pf_route route = {0};
+    uint64_t seed = 1;
+    for (int i = 0; i < 1000; i++) {
+        const model world = scattered_walls(&seed);
+        const pf_cell from = model_cell(&world, random_below(&seed, world.width * world.height));
+        const pf_cell to = model_cell(&world, random_below(&seed, world.width * world.height));
+        pf_grid *grid = NULL;
+        assert_ok(model_build(&world, NULL, &grid));
+        assert_int_equal(pf_visible(grid, from, to), gap_to_walls(&world, from, to) > 1e-6);
+        assert_int_equal(pf_visible(grid, from, to), pf_visible(grid, to, from));
+        if (pf_find_route(grid, from, to, NULL, &route) == PF_OK)
+            assert_smooth_is_clear(&world, grid, &route, (i % 6) / 10.0);
+        pf_grid_destroy(grid);
+    }
+    pf_route_free(&route);
+}
+
+static size_t count_corners(const char *rows, pf_cell goal) {
+    pf_grid *grid = sketch(rows, (pf_movement){0});
+    pf_route route = {0};
+    pf_cell corners[64];
+    assert_ok(pf_find_route(grid, AT(0, 0), goal, NULL, &route));
+    const size_t count = pf_route_smooth(grid, &route, 0.25, corners);
+    pf_route_free(&route);
+    pf_grid_destroy(grid);
+    return count;
+}
+
+static void smoothing_cuts_across_open_floor_only(void **state) {
+    (void)state;
+    assert_int_equal(count_corners("...../...../.....", AT(4, 2)), 2);
+    assert_int_equal(count_corners("...../~~~~./~~~~.", AT(4, 2)), 3);
+    assert_int_equal(count_corners("...../>>>>./>>>>.", AT(4, 2)), 3);
+    assert_int_equal(count_corners(".", AT(0, 0)), 1);
+}
+
+static void sight_on_hexagons_follows_their_edges(void **state) {
+    (void)state;
+    pf_grid *grid = sketch("..../.#../....", (pf_movement){.moves = 6, .stagger = PF_ODD_R});
+    assert_true(pf_visible(grid, AT(0, 0), AT(3, 0)));
+    assert_true(pf_visible(grid, AT(0, 0), AT(1, 2)));
+    assert_false(pf_visible(grid, AT(1, 0), AT(2, 2)));
+    assert_false(pf_visible(grid, AT(1, 0), AT(1, 2))); /* along the wall's edge */
+    assert_true(pf_visible(grid, AT(3, 0), AT(3, 2)));
+    pf_grid_destroy(grid);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sight_and_smoothing_agree_with_geometry),
+        cmocka_unit_test(smoothing_cuts_across_open_floor_only),
+        cmocka_unit_test(sight_on_hexagons_follows_their_edges),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

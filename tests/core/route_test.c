@@ -1,0 +1,140 @@
+#include <math.h>
+
+#include "core/sketch.h"
+
+static void assert_one_turn_at_most(pf_grid *grid, const pf_options *options) {
+    uint64_t seed = 1;
+    pf_route route = {0};
+    for (int i = 0; i < 200; i++) {
+        pf_cell ends[2];
+        for (int end = 0; end < 2; end++) {
+            ends[end].x = random_below(&seed, 30);
+            ends[end].y = random_below(&seed, 20);
+        }
+        assert_ok(pf_find_route(grid, ends[0], ends[1], options, &route));
+        assert_in_range(route.turn_count, 1, 3);
+        pf_field *field = NULL;
+        assert_ok(pf_field_create(grid, CELLS(ends[1]), options, &field));
+        assert_ok(pf_field_route(field, ends[0], &route));
+        assert_in_range(route.turn_count, 1, 3);
+        pf_field_destroy(field);
+    }
+    pf_route_free(&route);
+}
+
+static void on_open_floor_a_route_turns_once_at_most(void **state) {
+    (void)state;
+    const pf_movement movements[] = {
+        {.moves = 4}, {.moves = 8}, {.moves = 8, .unit_diagonals = true}};
+    for (int i = 0; i < 3; i++) {
+        pf_grid *grid = open_floor(31, 20, movements[i], NULL);
+        assert_one_turn_at_most(grid, NULL);
+        assert_ok(pf_grid_set(grid, AT(30, 0), (pf_terrain){9, 0}));
+        assert_one_turn_at_most(grid, NULL);
+        assert_one_turn_at_most(grid, &(pf_options){.has_max_cost = true, .max_cost = 50});
+        pf_grid_destroy(grid);
+    }
+}
+
+static void a_cost_is_exact_and_passes_as_its_own_limit(void **state) {
+    (void)state;
+    pf_grid *grid = open_floor(900, 700, (pf_movement){.moves = 8}, NULL);
+    for (int32_t diagonals = 0; diagonals < 700; diagonals += 3) {
+        pf_options options = {.has_max_cost = true};
+        double cost = 0;
+        assert_ok(pf_distance(grid, AT(0, 0), AT(899, diagonals), NULL, &options.max_cost));
+        assert_true(fabs(options.max_cost - (899 - diagonals + diagonals * sqrt(2))) < 1e-12);
+        assert_ok(pf_distance(grid, AT(0, 0), AT(899, diagonals), &options, &cost));
+        options.max_cost -= 1e-6;
+        assert_status(pf_distance(grid, AT(0, 0), AT(899, diagonals), &options, &cost), PF_TOO_FAR);
+    }
+    pf_grid_destroy(grid);
+}
+
+static void a_route_is_valid_from_past_a_new_wall(void **state) {
+    (void)state;
+    pf_grid *grid = sketch(".....#..", (pf_movement){0});
+    pf_route route = {0};
+    assert_ok(pf_grid_link(grid, AT(4, 0), AT(6, 0), 3));
+    assert_ok(pf_find_route(grid, AT(0, 0), AT(7, 0), NULL, &route));
+    assert_ok(pf_grid_set(grid, AT(2, 0), (pf_terrain){0}));
+    assert_false(pf_route_valid(grid, &route, 0));
+    assert_false(pf_route_valid(grid, &route, 2));
+    assert_true(pf_route_valid(grid, &route, 3));
+    assert_ok(pf_grid_link(grid, AT(4, 0), AT(6, 0), 0));
+    assert_false(pf_route_valid(grid, &route, 3));
+    assert_true(pf_route_valid(grid, &route, 5));
+    pf_route_free(&route);
+    pf_grid_destroy(grid);
+}
+
+/* A corridor that winds over the whole grid. */
+static pf_grid *serpent(int32_t side, int moves) {
+    pf_grid *grid = open_floor(side, side, (pf_movement){.moves = moves}, NULL);
+    for (int32_t y = 1; y < side; y += 2)
+        for (int32_t x = y % 4 == 3; x < side - (y % 4 == 1); x++)
+            assert_ok(pf_grid_set(grid, AT(x, y), (pf_terrain){0}));
+    return grid;
+}
+
+static void distances_past_sixteen_bits_stay_right(void **state) {
+    (void)state;
+    enum { SIDE = 401, LENGTH = 201 * 400 + 400 };
+    for (int moves = 4; moves <= 8; moves += 4) {
+        pf_grid *grid = serpent(SIDE, moves);
+        pf_field *field = NULL;
+        double by_search = 0, by_field = 0;
+        assert_ok(pf_grid_prepare(grid));
+        assert_ok(pf_distance(grid, AT(0, 0), AT(400, 400), NULL, &by_search));
+        assert_ok(pf_field_create(grid, CELLS({400, 400}), NULL, &field));
+        assert_ok(pf_field_cost(field, AT(0, 0), &by_field));
+        assert_true(by_search == LENGTH && by_field == LENGTH);
+        pf_field_destroy(field);
+        pf_grid_destroy(grid);
+    }
+}
+
+static void the_longest_side_is_searched_to_its_end(void **state) {
+    (void)state;
+    for (int tall = 0; tall <= 1; tall++) {
+        const pf_cell last = tall ? AT(1, PF_MAX_SIDE - 1) : AT(PF_MAX_SIDE - 1, 1);
+        pf_grid *grid = open_floor(last.x + 1, last.y + 1, (pf_movement){.moves = 8}, NULL);
+        double cost = 0;
+        assert_ok(pf_grid_set(grid, tall ? AT(1, 100) : AT(100, 1), (pf_terrain){0}));
+        assert_ok(pf_distance(grid, AT(0, 0), last, NULL, &cost));
+        assert_true(fabs(cost - (PF_MAX_SIDE - 2 + sqrt(2))) < 1e-9);
+        pf_grid_destroy(grid);
+    }
+}
+
+static void bad_arguments_are_refused(void **state) {
+    (void)state;
+    const pf_terrain floor = {1, 0};
+    pf_grid *grid = NULL;
+    assert_status(pf_grid_create(NULL, 0, 1, &floor, NULL, &grid), PF_BAD_ARGUMENT);
+    assert_status(pf_grid_create(NULL, PF_MAX_SIDE + 1, 1, &floor, NULL, &grid), PF_BAD_ARGUMENT);
+    assert_status(pf_grid_create(NULL, 4097, 4096, &floor, NULL, &grid), PF_BAD_ARGUMENT);
+    assert_status(pf_grid_create(NULL, 1, 1, &floor, &(pf_movement){.moves = 6}, &grid),
+                  PF_BAD_ARGUMENT);
+    grid = sketch("..", (pf_movement){0});
+    const pf_options bad[] = {
+        {.within = -1}, {.avoid_cost = PF_MAX_PRICE + 1}, {.has_max_cost = true, .max_cost = NAN}};
+    for (int i = 0; i < 3; i++)
+        assert_status(pf_reachable(grid, AT(0, 0), AT(1, 0), &bad[i]), PF_BAD_ARGUMENT);
+    assert_status(pf_grid_link(grid, AT(0, 0), AT(1, 0), PF_MAX_PRICE + 1), PF_BAD_ARGUMENT);
+    assert_status(pf_grid_reserve(grid, PF_MAX_LIST + 1), PF_BAD_ARGUMENT);
+    assert_status(pf_grid_set(grid, AT(2, 0), floor), PF_OUT_OF_BOUNDS);
+    pf_grid_destroy(grid);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_open_floor_a_route_turns_once_at_most),
+        cmocka_unit_test(a_cost_is_exact_and_passes_as_its_own_limit),
+        cmocka_unit_test(a_route_is_valid_from_past_a_new_wall),
+        cmocka_unit_test(distances_past_sixteen_bits_stay_right),
+        cmocka_unit_test(the_longest_side_is_searched_to_its_end),
+        cmocka_unit_test(bad_arguments_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
