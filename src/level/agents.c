@@ -15,12 +15,19 @@ pf_view pf_agent_view(const pf_level *level, const pf_agent *agent) {
     const size_t profile = (size_t)(agent->book->spec.profile - family->config->profiles);
     const bool *floors = family->floor_beyond;
     return (pf_view){agent->book, &level->version->edits,
-                     floors ? floors + profile * family->border_cell_count : NULL};
+                     floors ? floors + profile * family->border_cell_count : NULL,
+                     agent->unmarked_edits};
 }
 
 pf_status pf_agent_markers(const pf_level *level, pf_agent *agent, const pf_marker_set **markers,
                            pf_error *error) {
-    pf_marker_set **home = level->version->edits.rows ? &agent->markers : &agent->book->markers;
+    const bool edited = level->version->edits.rows;
+    if (edited && !agent->unmarked_edits) {
+        const size_t height = (size_t)pf_level_height(level);
+        agent->unmarked_edits = pf_allocate_zeroed(pf_level_allocator(level), height, sizeof(bool));
+        if (!agent->unmarked_edits) return PF_NO_MEMORY;
+    }
+    pf_marker_set **home = edited ? &agent->markers : &agent->book->markers;
     if (!*home) PF_TRY(pf_marker_set_create(pf_agent_view(level, agent), home, error));
     *markers = *home;
     return PF_OK;
@@ -65,12 +72,13 @@ pf_status pf_agent_clone(const pf_agent *agent, pf_agent *clone) {
 void pf_agent_free(pf_agent *agent) {
     pf_grid_destroy(agent->grid);
     pf_marker_set_destroy(agent->markers);
+    if (agent->book) pf_free(&agent->book->arena.allocator, agent->unmarked_edits);
     pf_rulebook_release(agent->book);
 }
 
 static size_t agent_bytes(const pf_agent *agent) {
     return pf_grid_bytes(agent->grid) + pf_rulebook_bytes(agent->book) +
-           pf_marker_set_bytes(agent->markers);
+           pf_marker_set_bytes(agent->markers) + pf_block_size(agent->unmarked_edits);
 }
 
 /* ---- Lists of them ---- */

@@ -32,22 +32,27 @@ static bool changes_terrain(const cell_edit *edit, const pf_agent *agent, pf_ter
     return terrain->cost != old.cost || terrain->traits != old.traits;
 }
 
+static void forget_row(const cell_edit *edit, pf_agent *agent) {
+    if (agent->unmarked_edits) agent->unmarked_edits[edit->cell.y] = false;
+}
+
 /* Leaves the agent with its markers both as they are and as they will be. */
 static pf_status prepare_portals(const cell_edit *edit, pf_agent *agent) {
     const pf_marker_set *markers = NULL;
     PF_TRY(pf_agent_markers(edit->level, agent, &markers, NULL));
     pf_content *content = &edit->level->version->edits.rows[edit->cell.y][edit->cell.x];
     *content = edit->after;
+    forget_row(edit, agent);
     const pf_status status =
         pf_marker_set_create(pf_agent_view(edit->level, agent), &agent->next_markers, NULL);
     *content = edit->before;
+    forget_row(edit, agent);
     PF_TRY(status);
-    size_t new_links = 0;
+    /* Each of the user's links that a portal hid may come back. */
+    size_t new_links = PF_MIN(markers->link_count, edit->level->version->edits.link_count);
     for (size_t i = 0; i < agent->next_markers->link_count; i++)
         new_links += !pf_portals_join(markers, agent->next_markers->links[i]);
-    /* Each user's link that comes back is one more. */
-    return pf_grid_reserve(agent->grid, new_links + PF_MIN(markers->link_count,
-                                                           edit->level->version->edits.link_count));
+    return pf_grid_reserve(agent->grid, new_links);
 }
 
 static pf_status prepare_agent(const cell_edit *edit, pf_agent *agent) {
@@ -86,6 +91,7 @@ static void update_agent(const cell_edit *edit, pf_agent *agent) {
     if (changes_terrain(edit, agent, &terrain)) pf_grid_set(agent->grid, edit->cell, terrain);
     if (agent->next_markers) relink_portals(&edit->level->version->edits, agent);
     if (!may_change_markers(edit, agent)) return;
+    forget_row(edit, agent);
     pf_marker_set_destroy(agent->markers);
     agent->markers = agent->next_markers;
     agent->next_markers = NULL;

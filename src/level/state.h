@@ -24,6 +24,7 @@ typedef struct {
     pf_grid *grid;
     pf_marker_set *markers;      /* found on demand, once a cell has been edited */
     pf_marker_set *next_markers; /* during an edit that moves a portal */
+    bool *unmarked_edits;        /* as in pf_view; made along with `markers` */
     size_t uses;
     uint64_t released_at;
 } pf_agent;

@@ -1,6 +1,8 @@
 /* The markers that tiles make. Exit tiles, and door tiles of one name, join where they touch. */
 #include "level/markers.h"
 
+enum { USUAL_HITS = 8 };
+
 /* One mark on one cell. */
 typedef struct {
     pf_cell cell;
@@ -36,9 +38,14 @@ static pf_status scan_row(pf_view view, int32_t y, hits *found) {
 }
 
 static pf_status scan(pf_view view, hits *found) {
-    for (int32_t y = 0; y < view.edits->map->height; y++)
-        if (!view.book->unmarked_rows[y] || pf_row_is_edited(view.edits, y))
-            PF_TRY(scan_row(view, y, found));
+    for (int32_t y = 0; y < view.edits->map->height; y++) {
+        bool *unmarked =
+            pf_row_is_edited(view.edits, y) ? view.unmarked_edits : view.book->unmarked_rows;
+        if (unmarked[y]) continue;
+        const size_t before = found->count;
+        PF_TRY(scan_row(view, y, found));
+        unmarked[y] = found->count == before;
+    }
     return PF_OK;
 }
 
@@ -112,7 +119,8 @@ static pf_status add_markers(pf_marker_set *set, hits found) {
 }
 
 pf_status pf_add_tile_markers(pf_marker_set *set, pf_view view) {
-    hits found = {0};
+    hits found = {pf_allocate(&set->arena.allocator, USUAL_HITS, sizeof(hit)), 0};
+    if (!found.items) return PF_NO_MEMORY;
     pf_status status = scan(view, &found);
     if (status == PF_OK) {
         join_touching(found, pf_view_movement(view));

@@ -9,6 +9,7 @@ typedef struct {
     pf_rulebook *book;
     const pf_edits *edits;
     const bool *floor_beyond; /* for each cell of each border in turn; NULL if there are none */
+    bool *unmarked_edits;     /* the edited rows that are known to hold no marker */
 } pf_view;
 
 static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {

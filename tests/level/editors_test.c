@@ -4,35 +4,39 @@
 #include "level/matcher.h"
 #include "level/sketch.h"
 
-#define MAP(attributes, body)                                                                      \
-    "<map " attributes " width='4' height='1' tilewidth='8' tileheight='8'>"                       \
-    "<tileset firstgid='1' name='ground' tilewidth='8' tileheight='8'>"                            \
-    "<tile id='1' type='water'><properties>" PROPERTY(                                             \
-        "depth",                                                                                   \
-        "2") "</properties></tile>"                                                                \
-             "</tileset><tileset firstgid='11' name='things' tilewidth='8' tileheight='8'>"        \
-             "<tile id='0'><objectgroup><object width='8' height='8'/></objectgroup></tile>"       \
-             "</tileset>" body "</map>"
-#define ROOM(body) MAP("orientation='orthogonal'", body)
+/* clang-format off */
 #define PROPERTY(key, value) "<property name='" key "' value='" value "'/>"
-#define LAYER(name, tiles)                                                                         \
+#define MAP(attributes, body) \
+    "<map " attributes " width='4' height='1' tilewidth='8' tileheight='8'>" \
+    "<tileset firstgid='1' name='ground' tilewidth='8' tileheight='8'>" \
+    "<tile id='1' type='water'><properties>" PROPERTY("depth", "2") "</properties></tile>" \
+    "</tileset><tileset firstgid='11' name='things' tilewidth='8' tileheight='8'>" \
+    "<tile id='0'><objectgroup><object width='8' height='8'/></objectgroup></tile>" \
+    "</tileset>" body "</map>"
+#define ROOM(body) MAP("orientation='orthogonal'", body)
+#define LAYER(name, tiles) \
     "<layer name='" name "' width='4' height='1'><data encoding='csv'>" tiles "</data></layer>"
 #define OBJECTS(name, objects) "<objectgroup name='" name "'>" objects "</objectgroup>"
-#define BOX(attributes, properties)                                                                \
-    "<object " attributes " y='0' width='8' height='8'><properties>" properties                    \
-    "</properties></object>"
+#define BOX(attributes, properties) \
+    "<object " attributes " y='0' width='8' height='8'>" \
+    "<properties>" properties "</properties></object>"
 
-static const char LAYERED[] =
-    ROOM(LAYER("Ground", "1,2,1,0") "<group name='Above'><properties>"
-                                    "<property name='high' value='yes'/></properties>" //
-         LAYER("Props", "0,0,11,0") LAYER("Roof", "12,0,0,0") "</group>");
+static const char LAYERED[] = ROOM(
+    LAYER("Ground", "1,2,1,0")
+    "<group name='Above'><properties>" PROPERTY("high", "yes") "</properties>"
+        LAYER("Props", "0,0,11,0")
+        LAYER("Roof", "12,0,0,0")
+    "</group>");
 
-static const char FURNISHED[] = ROOM(LAYER("Walls", "0,0,1,0") OBJECTS(
-    "things",
-    BOX("id='1' name='Spawn Point' type='pad' x='0'", PROPERTY("to", "2"))
+static const char FURNISHED[] = ROOM(
+    LAYER("Walls", "0,0,1,0")
+    OBJECTS("things",
+        BOX("id='1' name='Spawn Point' type='pad' x='0'", PROPERTY("to", "2"))
         BOX("id='2' name='Gate' type='warp' x='24'", PROPERTY("dest", "old mine 3 4"))
-            BOX("id='3' type='RedDoor' x='8'", PROPERTY("colour", "Red"))
-                BOX("id='4' name='player' x='16'", "") BOX("id='5' type='monkey' x='80'", "")));
+        BOX("id='3' type='RedDoor' x='8'", PROPERTY("colour", "Red"))
+        BOX("id='4' name='player' x='16'", "")
+        BOX("id='5' type='monkey' x='80'", "")));
+/* clang-format on */
 
 static pf_status try_load(const pf_allocator *allocator, const char *text,
                           const pf_load_options *options, pf_level **level, pf_error *error) {
@@ -244,19 +248,21 @@ static void a_tile_is_set_on_its_layer(void **state) {
 
 /* ---- LDtk ---- */
 
-#define LDTK_LEVEL(name, x, other, side, values)                                                   \
-    "{\"identifier\": \"" name "\", \"iid\": \"" name "\", \"worldX\": " x ", \"worldY\": 0,"      \
-    "\"pxWid\": 16, \"pxHei\": 40, \"__neighbours\": [{\"levelIid\": \"" other                     \
-    "\", \"dir\": \"" side                                                                         \
-    "\"}], \"layerInstances\": [{\"__identifier\": \"Walls\", \"__type\": \"IntGrid\","            \
-    "\"__cWid\": 2, \"__cHei\": 5, \"__gridSize\": 8, \"layerDefUid\": 1, \"intGridCsv\": "        \
-    "[" values "], \"autoLayerTiles\": [{\"px\": [0, 0], \"t\": 1}]}]}"
+/* clang-format off */
+#define LDTK_LEVEL(name, x, other, side, values) \
+    "{\"identifier\": \"" name "\", \"iid\": \"" name "\"," \
+    " \"worldX\": " x ", \"worldY\": 0, \"pxWid\": 16, \"pxHei\": 40," \
+    " \"__neighbours\": [{\"levelIid\": \"" other "\", \"dir\": \"" side "\"}]," \
+    " \"layerInstances\": [{\"__identifier\": \"Walls\", \"__type\": \"IntGrid\"," \
+    "  \"__cWid\": 2, \"__cHei\": 5, \"__gridSize\": 8, \"layerDefUid\": 1," \
+    "  \"intGridCsv\": [" values "], \"autoLayerTiles\": [{\"px\": [0, 0], \"t\": 1}]}]}"
 
 static const char PROJECT[] =
     "{\"jsonVersion\": \"1.5.3\", \"worldLayout\": \"Free\", \"defaultGridSize\": 8,"
-    "\"defs\": {\"tilesets\": [], \"layers\": []}, \"levels\": ["       //
-    LDTK_LEVEL("West", "0", "East", "e", "0,0, 0,0, 0,0, 0,1, 0,0") "," //
+    " \"defs\": {\"tilesets\": [], \"layers\": []}, \"levels\": ["
+    LDTK_LEVEL("West", "0", "East", "e", "0,0, 0,0, 0,0, 0,1, 0,0") ","
     LDTK_LEVEL("East", "16", "West", "w", "0,0, 0,0, 2,0, 0,0, 0,0") "]}";
+/* clang-format on */
 
 static void floor_that_meets_floor_is_an_exit(void **state) {
     (void)state;

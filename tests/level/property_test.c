@@ -147,13 +147,15 @@ static void replace_with_clone(const subject *source, subject *target) {
     *target = (subject){clone, source->expected};
 }
 
-static void play(const pf_allocator *allocator, pf_config *config, uint64_t seed) {
+/* Returns how many allocations the moves asked for. */
+static size_t play(allocation_log *log, pf_config *config, uint64_t seed) {
+    const pf_allocator allocator = failing_allocator(log);
     subject all[LEVELS] = {0};
     model *plan = &all[0].expected;
     plan->width = 2 + random_below(&seed, MOST_SIDE - 1);
     plan->height = 1 + random_below(&seed, MOST_SIDE);
     for (int i = 0; i < MOST_CELLS; i++) plan->tiles[i] = random_tile(&seed);
-    succeeded(pf_level_create(allocator, plan->width, plan->height, plan->tiles, config,
+    succeeded(pf_level_create(&allocator, plan->width, plan->height, plan->tiles, config,
                               &all[0].level, NULL));
     for (int move = 0; all[0].level && move < MOVES; move++) {
         subject *one = &all[random_below(&seed, LEVELS)];
@@ -162,31 +164,28 @@ static void play(const pf_allocator *allocator, pf_config *config, uint64_t seed
         if (kind < 2) replace_with_clone(one, &all[random_below(&seed, LEVELS)]);
         if (kind == 2 || kind == 3) ask_at_random(one->level, &seed);
         if (kind > 3) edit_at_random(one, &seed);
-        if (!allocator && random_percent(&seed, 4)) assert_as_expected(one);
+        if (random_percent(&seed, 4) && log->fail_at == 0) assert_as_expected(one);
     }
     /* The comparison itself must not run out of memory. */
-    if (allocator) ((allocation_log *)allocator->context)->fail_at = 0;
+    const size_t requests = log->requests;
+    log->fail_at = 0;
     for (subject *one = all; one < all + LEVELS; one++) {
         if (one->level) assert_as_expected(one);
         pf_level_destroy(one->level);
     }
+    assert_int_equal(log->held, 0);
+    return requests;
 }
 
 static void an_edited_level_equals_a_fresh_one(void **state) {
-    for (uint64_t seed = 1; seed <= 400; seed++) play(NULL, *state, seed);
+    for (uint64_t seed = 1; seed <= 400; seed++) play(&(allocation_log){0}, *state, seed);
 }
 
 static void a_failed_allocation_changes_nothing(void **state) {
-    for (uint64_t seed = 1; seed <= 2; seed++) {
-        allocation_log log = {0};
-        const pf_allocator allocator = failing_allocator(&log);
-        play(&allocator, *state, seed);
-        for (size_t failing = log.requests; failing > 0; failing--) {
-            log = (allocation_log){.fail_at = failing};
-            play(&allocator, *state, seed);
-            assert_int_equal(log.held, 0);
-        }
-    }
+    for (uint64_t seed = 1; seed <= 3; seed++)
+        for (size_t failing = 1;
+             play(&(allocation_log){.fail_at = failing}, *state, seed) >= failing;)
+            failing++;
 }
 
 int main(void) {
