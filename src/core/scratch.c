@@ -46,6 +46,7 @@ pf_status pf_ledger_open(pf_scratch *scratch, int32_t size) {
 }
 
 void pf_ledger_reset(pf_ledger *ledger) {
+    if (!ledger->costs) return;
     if (ledger->written_count == ledger->written_limit)
         memset(ledger->costs, 0xFF, (size_t)ledger->size * sizeof *ledger->costs);
     else
