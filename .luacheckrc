@@ -5,6 +5,6 @@ exclude_files = { "build*/" }
 
 files["*.rockspec"] = { std = "+rockspec" }
 files["examples/love/"] = { std = "luajit+love" }
-files["lua/pathfind/meta.lua"] = { unused_args = false }
+files["lua/pathfind/meta.lua"] = { unused = false }
 files["tests/"] = { std = "max" }
 files["tests/lua/love/"] = { std = "luajit+love" }

@@ -1,4 +1,4 @@
--- Loads a level and draws an NPC's route from the spawn to the exit. Run it from the project's root.
+-- Loads a level and draws an NPC's route from spawn to exit. Run it from the project's root.
 local pathfind = require "pathfind"
 
 local level = assert(pathfind.load "levels/dungeon.txt")

@@ -48,7 +48,7 @@ end
 
 for turn = 0, 36 do
   if turn % 12 == 0 then screen.show("Turn " .. turn, level, monsters, { player }) end
-  player.x, player.y = level:step(player.x, player.y, 20, 6) -- to the alcove, to fight one at a time
+  player.x, player.y = level:step(player.x, player.y, 20, 6) -- to the alcove, to fight them singly
   for _, monster in ipairs(monsters) do act(monster) end
 end
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "config/config.h"
 #include "support/os.h"
 #include "support/path.h"
 
@@ -26,14 +27,15 @@ struct pf_lua_entry {
 
 /* ---- Keys ---- */
 
-static bool is_relative(const char *path) {
-    return path && !pf_path_is_absolute(path);
+static bool depends_on_folder(const pf_lua_request *request) {
+    if (request->reader) return false;
+    return !pf_path_is_absolute(request->path) ||
+           (request->config_path && !pf_path_is_absolute(request->config_path));
 }
 
 static cache_key key_of(const pf_lua_request *request, char folder[PF_PATH_SIZE]) {
-    const bool needs_folder =
-        !request->reader && (is_relative(request->path) || is_relative(request->config_path));
-    const bool has_folder = needs_folder && pf_os_current_folder(folder, PF_PATH_SIZE);
+    const bool has_folder =
+        depends_on_folder(request) && pf_os_current_folder(folder, PF_PATH_SIZE);
     return (cache_key){
         {request->path, has_folder ? folder : NULL, request->config_path, request->options.level},
         request->options.config,
@@ -189,11 +191,18 @@ pf_status pf_lua_cache_fetch(pf_lua_cache *cache, const pf_lua_request *request,
     return PF_OK;
 }
 
+/* A config that several levels share is counted for each, which errs on the safe side. */
+static size_t bytes_of(const pf_lua_entry *entry) {
+    const pf_level *level = entry->loaded.level;
+    return pf_block_size(entry) + entry->loaded.sources->bytes + pf_level_bytes(level) +
+           pf_level_config(level)->arena.bytes;
+}
+
 void pf_lua_cache_measure(pf_lua_cache *cache, const pf_lua_sources *sources) {
     pf_lua_entry *entry = sources->entry;
     if (!entry) return;
     cache->bytes -= entry->bytes;
-    entry->bytes = pf_block_size(entry) + sources->bytes + pf_level_bytes(entry->loaded.level);
+    entry->bytes = bytes_of(entry);
     cache->bytes += entry->bytes;
     if (entry->bytes > cache->budget) evict(cache, entry); /* evicting others would not help */
     while (cache->bytes > cache->budget) evict(cache, cache->oldest);

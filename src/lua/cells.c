@@ -44,7 +44,7 @@ static size_t list_length(const pf_lua_call *call, pf_lua_value list) {
 
 /* Pushes the x and y of the value at `item`, which is on top of the stack, if it can have any. */
 static bool push_coordinates(lua_State *L, int item, int type) {
-    if (type != LUA_TTABLE && type != LUA_TUSERDATA) return false;
+    if (type < LUA_TTABLE || type == LUA_TFUNCTION) return false; /* LuaJIT's cdata may pass */
     if (lua_getfield(L, item, "x") != LUA_TNIL) {
         lua_getfield(L, item, "y");
     } else {

@@ -12,22 +12,7 @@ const char *pf_lua_kind_name(pf_lua_kind kind) {
     return names[kind];
 }
 
-void *pf_lua_test(const pf_lua_call *call, int index, unsigned kinds) {
-    lua_State *L = call->L;
-    void *userdata = lua_touserdata(L, index);
-    if (!userdata || !lua_getmetatable(L, index)) return NULL;
-    /* A level's metatable is one for its size, whose own metatable is the kind's. */
-    const int depth = 1 + ((kinds & PF_A_LEVEL) && lua_getmetatable(L, -1));
-    const void *metatable = lua_topointer(L, -1);
-    lua_pop(L, depth);
-    for (int kind = 0; kind < PF_LUA_KINDS; kind++)
-        if (metatable == call->module->metatables[kind]) return kinds >> kind & 1 ? userdata : NULL;
-    return NULL;
-}
-
-void *pf_lua_check_self(const pf_lua_call *call, unsigned kinds) {
-    void *userdata = pf_lua_test(call, 1, kinds);
-    if (userdata) return userdata;
+void pf_lua_refuse_self(const pf_lua_call *call, unsigned kinds) {
     pf_lua_kind first = PF_LUA_LEVEL;
     while (!(kinds >> first & 1)) first++;
     pf_lua_refuse(call, 1, "%s expected, got %s; call methods with a colon",

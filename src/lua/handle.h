@@ -22,10 +22,27 @@ enum {
 const char *pf_lua_kind_name(pf_lua_kind kind);
 
 /* The userdata at `index` if it is of one of `kinds`, else NULL. */
-void *pf_lua_test(const pf_lua_call *call, int index, unsigned kinds);
+static inline void *pf_lua_test(const pf_lua_call *call, int index, unsigned kinds) {
+    lua_State *L = call->L;
+    void *userdata = lua_touserdata(L, index);
+    if (!userdata || !lua_getmetatable(L, index)) return NULL;
+    /* A level's metatable is one for its size, whose own metatable is the kind's. */
+    const int depth = 1 + ((kinds & PF_A_LEVEL) && lua_getmetatable(L, -1));
+    const void *metatable = lua_topointer(L, -1);
+    lua_pop(L, depth);
+    for (int kind = 0; kind < PF_LUA_KINDS; kind++)
+        if (kinds >> kind & 1 && metatable == call->module->metatables[kind]) return userdata;
+    return NULL;
+}
+
+_Noreturn void pf_lua_refuse_self(const pf_lua_call *call, unsigned kinds);
 
 /* The userdata at index 1, which must be of one of `kinds`. */
-void *pf_lua_check_self(const pf_lua_call *call, unsigned kinds);
+static inline void *pf_lua_check_self(const pf_lua_call *call, unsigned kinds) {
+    void *userdata = pf_lua_test(call, 1, kinds);
+    if (!userdata) pf_lua_refuse_self(call, kinds);
+    return userdata;
+}
 
 /* The handle's object, which must be open. It is safe to use until Lua next allocates. */
 static inline pf_lua_object *pf_lua_open(const pf_lua_call *call, const pf_lua_handle *handle) {

@@ -25,8 +25,10 @@ static unsigned option_bit(const pf_lua_call *call, const pf_lua_options *option
                            unsigned allowed) {
     const pf_lua_value key = {lua_gettop(call->L), options->index, "an option's name"};
     const char *name = pf_lua_string(call, key);
-    for (int i = 0; i < PF_OPTION_COUNT; i++)
-        if (allowed >> i & 1 && strcmp(name, pf_lua_option_names[i]) == 0) return 1U << i;
+    for (int i = 0; i < PF_OPTION_COUNT; i++) {
+        const char *known = pf_lua_option_names[i];
+        if (*name == *known && allowed >> i & 1 && strcmp(name, known) == 0) return 1U << i;
+    }
     refuse_option(call, options, allowed, name);
 }
 

@@ -4,7 +4,8 @@
 
 #include "lua/results.h"
 
-static pf_status run(const pf_lua_call *call, pf_lua_search *search, const pf_lua_trip *trip) {
+static inline pf_status run(const pf_lua_call *call, pf_lua_search *search,
+                            const pf_lua_trip *trip) {
     const pf_lua_object *self = pf_lua_self(call);
     return pf_lua_settle(call, self, search(self, trip, &call->module->route));
 }
@@ -48,12 +49,12 @@ static const pf_lua_route *begin_method(lua_State *L, pf_lua_call *call) {
 }
 
 int pf_lua_index_route(lua_State *L) {
-    lua_settop(L, 2);
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
     pf_lua_call call;
     if (strcmp(key, "cost") == 0) return pf_lua_push_number(L, begin_method(L, &call)->route.cost);
     if (strcmp(key, "partial") == 0)
         return pf_lua_push_boolean(L, begin_method(L, &call)->route.partial);
+    lua_settop(L, 2);
     lua_rawget(L, lua_upvalueindex(3));
     return 1;
 }

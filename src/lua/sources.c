@@ -56,6 +56,7 @@ static const pf_files *or_disk(const pf_files *reader) {
 
 /* Not normalised: "link/.." need not be the folder that holds the link. */
 static pf_status add_source(pf_lua_sources *sources, const char *path, bool on_disk) {
+    const size_t old_size = pf_block_size(sources->items);
     PF_TRY(PF_RESERVE(&sources->allocator, sources->items, sources->count + 1));
     pf_text full = {.allocator = sources->allocator};
     char folder[PF_PATH_SIZE];
@@ -63,7 +64,7 @@ static pf_status add_source(pf_lua_sources *sources, const char *path, bool on_d
         pf_text_format(&full, "%s/", folder);
     pf_text_add_string(&full, path);
     sources->items[sources->count++] = (source){.path = full.bytes};
-    sources->bytes += sizeof(source) + pf_block_size(full.bytes);
+    sources->bytes += pf_block_size(sources->items) - old_size + pf_block_size(full.bytes);
     return full.status;
 }
 

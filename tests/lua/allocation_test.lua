@@ -17,7 +17,8 @@ local function new_level()
 end
 
 local function describe(level)
-  return { level:draw(), trail(level:route(1, 1, 9, 2)), level:spawns(), level:distance(5, 1, 8, 1) }
+  local route = level:route(1, 1, 9, 2)
+  return { level:draw(), trail(route), level:spawns(), level:distance(5, 1, 8, 1) }
 end
 
 -- Runs `action(level)` with each allocation failing, once and then for good: Lua collects and asks
@@ -51,9 +52,11 @@ local CALLS = {
     return assert(pathfind.load(PATH)):draw()
   end,
   ["load again"] = function(level) return { pathfind.load(PATH).width, level:stale() } end,
-  ["load through opts.read"] = function() return pathfind.load("a.txt", { read = read }):stale() end,
-  ["pathfind.route"] = function() return trail(pathfind.route(PATH, 1, 1, 9, 2, { config = {} })) end,
-  parse = function() return pathfind.parse(TEXT, { config = pathfind.parse_config(CONFIG) }):draw() end,
+  ["opts.read"] = function() return pathfind.load("a.txt", { read = read }):stale() end,
+  ["pathfind.route"] = function() return trail(pathfind.route(PATH, 1, 1, 9, 2)) end,
+  parse = function()
+    return pathfind.parse(TEXT, { config = pathfind.parse_config(CONFIG) }):draw()
+  end,
   new = function()
     local config = pathfind.config { tiles = { walkable = { 0, 2 + math.random(1000) } } }
     return pathfind.new({ { 0, 1 }, "00" }, { config = config }):distance(1, 1, 2, 2)

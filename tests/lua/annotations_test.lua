@@ -4,18 +4,16 @@ local pathfind, t, fixtures = require "pathfind", require "harness", require "fi
 local TEXT = t.read "lua/pathfind/meta.lua"
 
 -- Each class's members and parents, by its name less "pathfind.".
-local classes, class = {}, nil
+local classes, latest = {}, nil
 for line in TEXT:gmatch "[^\n]+" do
   local name, parents = line:match "^%-%-%-@class ([%w.]+):?(.*)"
   local owner, method = line:match "^function (%w+)[.:]([%w_]+)"
   local field = line:match "^%-%-%-@field ([%w_]+)"
   if name then
-    class = { members = {}, parents = parents }
-    classes[name:match "%w+$"] = class
-  elseif method then
-    classes[owner].members[method] = true
-  elseif field then
-    class.members[field] = true
+    latest = name:match "%w+$"
+    classes[latest] = { members = {}, parents = parents }
+  elseif method or field then
+    classes[owner or latest].members[method or field] = true
   end
 end
 

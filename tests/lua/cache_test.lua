@@ -141,6 +141,17 @@ t.test("the least recently used levels go, to keep the budget", function()
   t.equal(parses_in(function() pathfind.load(folder .. "/1.txt") end), 1)
 end)
 
+t.test("the budget bounds the memory really held, even by tiny levels", function()
+  local folder = t.folder { ["config.ini"] = t.read "config.ini" .. "\n[cache]\nmemory = 2M" }
+  pathfind.unload()
+  fixtures.collect()
+  local before = host.held()
+  for i = 1, 300 do pathfind.load(t.write(folder .. "/" .. i .. ".txt", "S.E")):close() end
+  fixtures.collect()
+  local share = (host.held() - before) / (2 * 1024 * 1024)
+  assert(share > 0.8 and share < 1.05, share)
+end)
+
 t.test("search tables that grow after loading count against the budget", function()
   local path = t.folder { ["a.txt"] = (".#......#."):rep(10) .. "\n" .. open_floor(100) }
     .. "/a.txt"
@@ -184,10 +195,11 @@ end)
 
 t.test("opts.read's reasons and errors reach the caller", function()
   local function reading(read) return pathfind.load("a.txt", { read = read }) end
-  t.contains(select(2, reading(function() return nil, "not in the archive" end)), "not in the archive")
+  t.contains(select(2, reading(function() return nil, "not packed" end)), "not packed")
   t.raises("must give a string or nil, got table", reading, function() return {} end)
   local fault = {}
-  local ok, raised = pcall(reading, function(path) return path == "a.txt" and "." or error(fault) end)
+  local function fail_on_config(path) return path == "a.txt" and "." or error(fault) end
+  local ok, raised = pcall(reading, fail_on_config)
   t.values("false true", ok, rawequal(raised, fault))
 end)
 

@@ -61,7 +61,8 @@ t.test("an infinite map keeps the editor's coordinates", function()
   local map = fixtures.export()
   map.infinite, map.layers[3] = true, nil
   for _, layer in ipairs(map.layers) do
-    layer.chunks, layer.data = { { x = -16, y = -32, width = 4, height = 3, data = layer.data } }, nil
+    layer.chunks = { { x = -16, y = -32, width = 4, height = 3, data = layer.data } }
+    layer.data = nil
   end
   local level = assert(pathfind.new(map))
   t.values("2 -15 -30", level:get(-14, -31), level:step(-15, -31, -12, -31))
@@ -72,7 +73,8 @@ t.test("an export's tilesets are found from opts.path, through opts.read", funct
   local map = fixtures.export()
   map.tilesets = { { name = "land", firstgid = 1, filename = "../land.tsx" } }
   local function read(path) return path == "land.tsx" and tileset(true) or nil end
-  check_sample(assert(pathfind.new(map, { path = "maps/a.lua", read = read, config = BY_PROPERTY })))
+  local opts = { path = "maps/a.lua", read = read, config = BY_PROPERTY }
+  check_sample(assert(pathfind.new(map, opts)))
   t.contains(select(2, pathfind.new(map, { path = "maps/a.lua" })), "land.tsx")
 end)
 

@@ -37,7 +37,9 @@ function fixtures.points(points)
 end
 
 -- The same for a route's cells, or else the reason that there is none.
-function fixtures.trail(route, reason) return route and fixtures.points(route:totable()) or reason end
+function fixtures.trail(route, reason)
+  return route and fixtures.points(route:totable()) or reason
+end
 
 -- An object whose finaliser is `action`.
 function fixtures.on_collection(action)

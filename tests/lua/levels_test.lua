@@ -33,7 +33,8 @@ end)
 t.test("a config may be a path, a text, a table or made from any of those", function()
   local text = "[tiles]\nwalkable = 5\n[movement]\nmoves = 8\n"
   local path = t.folder { ["rules.ini"] = text } .. "/rules.ini"
-  local mirror = { tiles = { walkable = 5 }, movement = { moves = 8, diagonal_cost = math.sqrt(2) } }
+  local movement = { moves = 8, diagonal_cost = math.sqrt(2) }
+  local mirror = { tiles = { walkable = 5 }, movement = movement }
   local read = { read = function() return text end }
   for _, config in ipairs {
     path, mirror, pathfind.config(path), pathfind.config(mirror), pathfind.parse_config(text),
@@ -98,7 +99,8 @@ t.test("block and open overrule a tile until restore", function()
     level:get(2, 1))
   level:restore(1, 1)
   level:restore(2, 1)
-  t.values("true false true", level:walkable(1, 1), level:walkable(2, 1), level:revision() > revision)
+  t.values("true false", level:walkable(1, 1), level:walkable(2, 1))
+  t.equal(level:revision() > revision, true)
 end)
 
 t.test("markers follow tiles", function()

@@ -114,7 +114,7 @@ end)
 t.test("no mix of arguments crashes any function", function()
   math.randomseed(5)
   local values = {
-    1, 1, 1, 2, 2, 2, 0, -1, 0.5, 2 ^ 31, -2 ^ 63, 1e300, 0 / 0, "", ".", "a\0b", true, false, print,
+    1, 1, 1, 2, 2, 0, -1, 0.5, 2 ^ 31, -2 ^ 63, 1e300, 0 / 0, "", ".", "a\0b", true, false, print,
     {}, { {} }, { { 1, 1 } }, { 1, 2 }, { x = 1 }, { within = 1 }, io.stdout, route, field, agent,
   }
   local function any() return values[math.random(#values + 1)] end

@@ -153,6 +153,6 @@ end)
 
 -- Nothing that is made while the state closes gets finalised. The host fails the suite if it leaks.
 local last_level = make(PICTURE):clone()
-debug.getregistry().last_words = fixtures.on_collection(function() last_level:field { { 1, 1 } } end)
+debug.getregistry().last_words = fixtures.on_collection(function() last_level:field {} end)
 
 t.finish()

@@ -63,7 +63,9 @@ t.test("cheap diagonals leave a straight trip straight", function()
   t.equal(trail(level:route(1, 2, 5, 2)), "1,2 2,2 3,2 4,2 5,2")
 end)
 
-t.test("dear ground is walked round", function() t.values("4", make ".~. ...":distance(1, 1, 3, 1)) end)
+t.test("dear ground is walked round", function()
+  t.values("4", make ".~. ...":distance(1, 1, 3, 1))
+end)
 
 t.test("hexagons", function()
   local level = make(".. ..", { moves = 6, stagger = "odd-r" })
