@@ -152,7 +152,7 @@ function Mover:distance(x1, y1, x2, y2, opts) end
 ---@param y2 integer
 ---@param opts? pathfind.RouteOptions
 ---@return integer? x
----@return integer|pathfind.Reason y
+---@return integer y Or, if `x` is nil, the reason.
 function Mover:step(x1, y1, x2, y2, opts) end
 
 --- Whether there is such a route. Makes no garbage.
@@ -175,7 +175,7 @@ function Mover:walkable(x, y) end
 ---@param cells pathfind.Cell[]
 ---@param opts? pathfind.RouteOptions
 ---@return pathfind.Route?
----@return integer|pathfind.Reason index
+---@return integer index Or, if there is no route, the reason.
 function Mover:nearest(x, y, cells, opts) end
 
 --- Costs from everywhere to the nearest of `cells`.
@@ -320,8 +320,8 @@ local Route = {}
 
 --- The cell after step `i`, where 0 is the start; nil past either end.
 ---@param i integer
----@return integer? x
----@return integer? y
+---@return integer x
+---@return integer y
 function Route:at(i) end
 
 --- Iterates over `i, x, y` from step 1.
@@ -361,7 +361,7 @@ function Field:cost(x, y) end
 ---@param y integer
 ---@param blocked_cells? pathfind.Cell[]
 ---@return integer? x
----@return integer? y
+---@return integer y
 function Field:next(x, y, blocked_cells) end
 
 --- The route from a cell to its goal or, in a range, from the centre to the cell.

@@ -19,6 +19,7 @@
 ---@field state pathfind.NpcState
 ---@field reason? pathfind.Reason Why it is stuck.
 ---@field route? pathfind.Route Its present plan.
+---@field [string] any A game may keep its own fields here.
 ---@field package goal? pathfind.NpcGoal
 ---@field package revision? integer The mover's, when it last planned.
 ---@field package steps_taken integer Along `route`.
