@@ -51,7 +51,7 @@ static pf_status stand_on_cells(pf_puzzle *puzzle, const pf_landing *landing, pf
 /* An entry that is missing makes a spawn with no cells. */
 static pf_status add_arrival(pf_puzzle *puzzle, const pf_arrival *arrival) {
     const pf_landing *landing = &arrival->landing;
-    pf_spawn spawn = {.kind = arrival->from ? PF_ARRIVED : PF_CONFIGURED,
+    pf_spawn spawn = {.kind = arrival->from.level ? PF_ARRIVED : PF_CONFIGURED,
                       .over_border = landing->over_border,
                       .from = arrival->from,
                       .keys = arrival->visit->has_locks ? arrival->keys : 0};

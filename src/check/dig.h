@@ -6,18 +6,25 @@
 #include "check/puzzle.h"
 
 typedef struct {
-    pf_puzzle *puzzle;
     const pf_grid *ground;
+    const pf_grid *spared; /* NULL, or a grid whose floor is not to be dug */
+    const pf_cells *goals; /* the dig may stop once it has got to a spot of each */
+    size_t goal_count;
+} pf_dig_plan;
+
+/* Its arrays go by the core's index of each spot. */
+typedef struct {
+    const pf_puzzle *puzzle;
+    pf_dig_plan plan;
     pf_grid *cleared;   /* the ground with every wall open */
-    uint32_t *depth;    /* for each spot, the solid spots up to it; PF_ABSENT if there is no way */
+    uint32_t *depth;    /* the solid spots up to this one; PF_ABSENT if there is no way */
     uint32_t *previous; /* the last of those before it */
     uint32_t *cut_from; /* the spot from which corners were opened to get here, or PF_ABSENT */
     bool cut_corners;   /* then its ways may have needless cells */
 } pf_dig;
 
-/* Digs through the solid cells of `ground`, but for those that are floor in `spared`, which may be
- * NULL. Free the dig even if this fails. */
-pf_status pf_dig_init(pf_dig *dig, pf_puzzle *puzzle, const pf_grid *ground, const pf_grid *spared);
+/* Free the dig even if this fails. */
+pf_status pf_dig_init(pf_dig *dig, const pf_puzzle *puzzle, pf_dig_plan plan);
 void pf_dig_free(pf_dig *dig);
 
 /* Adds the cells to open on the way to the shallowest of `spots`, or gives PF_UNREACHABLE.

@@ -138,7 +138,8 @@ const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell) {
 pf_terrain *pf_puzzle_terrain(const pf_puzzle *puzzle, const pf_grid *grid) {
     pf_terrain *terrain =
         pf_allocate(pf_puzzle_allocator(puzzle), pf_puzzle_area(puzzle), sizeof *terrain);
-    for (uint32_t i = 0; terrain && i < pf_puzzle_area(puzzle); i++)
-        terrain[i] = pf_grid_get(grid, pf_puzzle_cell(puzzle, i));
+    for (int32_t y = 0; terrain && y < puzzle->height; y++)
+        for (int32_t x = 0; x < puzzle->width; x++)
+            terrain[y * puzzle->width + x] = pf_grid_get(grid, (pf_cell){x, y});
     return terrain;
 }

@@ -19,6 +19,12 @@ enum {
 /* Keys from other levels: a bit for each of the colours that a linked world carries. */
 typedef uint64_t pf_key_ring;
 
+/* The exit that an arrival comes through, as its own level counts cells. */
+typedef struct {
+    const char *level;
+    long long x, y;
+} pf_source_exit;
+
 typedef enum { PF_PLACED, PF_CONFIGURED, PF_ARRIVED } pf_spawn_kind;
 
 typedef struct {
@@ -27,7 +33,7 @@ typedef struct {
     pf_cells cells;
     bool over_border; /* the body need only touch `cells` */
     const pf_object *object;
-    const char *from; /* the level that an arrival comes from */
+    pf_source_exit from;
     pf_key_ring keys;
     pf_cells spots; /* those where the body fits; the puzzle fills them in */
 } pf_spawn;

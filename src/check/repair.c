@@ -17,7 +17,9 @@ typedef struct {
     pf_repair *repairs;
     proposals *proposed; /* for each repair */
     size_t count;
-    pf_cell_list to_keys; /* opens the way to every key that is out of reach */
+    pf_cells *goals; /* the spots of each exit, then of the keys that are out of reach */
+    size_t goal_count;
+    pf_cell_list to_keys; /* opens the way to those keys */
     pf_cell_list walls;   /* every cell that may be tried */
     pf_cell_list trial;
     bool needs_trimming;  /* the proposals may have needless cells */
@@ -28,9 +30,9 @@ static pf_status add_cells(const workshop *shop, pf_cell_list *list, pf_cells ce
     return pf_cell_list_add(pf_puzzle_allocator(shop->puzzle), list, cells);
 }
 
-static pf_status propose(workshop *shop, const pf_dig *dig, uint32_t exit, pf_cells *proposal) {
+static pf_status propose(workshop *shop, const pf_dig *dig, pf_cells spots, pf_cells *proposal) {
     shop->trial.count = 0;
-    const pf_status status = pf_dig_trace(dig, shop->puzzle->exit_spots[exit], &shop->trial);
+    const pf_status status = pf_dig_trace(dig, spots, &shop->trial);
     if (status != PF_OK) return status == PF_UNREACHABLE ? PF_OK : status;
     pf_cell_list_tidy(&shop->trial);
     PF_TRY(pf_keep_cells(&shop->puzzle->arena, pf_listed_cells(shop->trial), proposal));
@@ -38,29 +40,39 @@ static pf_status propose(workshop *shop, const pf_dig *dig, uint32_t exit, pf_ce
 }
 
 static pf_status dig_to_keys(workshop *shop, const pf_dig *dig) {
-    const pf_puzzle *puzzle = shop->puzzle;
-    for (size_t key = 0, traced = 0; key < puzzle->keys.count && traced < PF_MAX_REPAIRS; key++) {
-        if (shop->solution->keys_reached[key]) continue;
-        if (pf_dig_trace(dig, puzzle->key_spots[key], &shop->to_keys) == PF_NO_MEMORY)
-            return PF_NO_MEMORY;
-        traced++;
-    }
+    for (size_t i = shop->count; i < shop->goal_count; i++)
+        if (pf_dig_trace(dig, shop->goals[i], &shop->to_keys) == PF_NO_MEMORY) return PF_NO_MEMORY;
     pf_cell_list_tidy(&shop->to_keys);
     return add_cells(shop, &shop->walls, pf_listed_cells(shop->to_keys));
 }
 
 static pf_status dig_all(workshop *shop, dig_manner manner) {
-    const pf_grid *open = shop->puzzle->open;
+    const pf_puzzle *puzzle = shop->puzzle;
+    const pf_dig_plan plan = {.ground = manner == BY_DOORS ? puzzle->open : puzzle->grid,
+                              .spared = manner == ROUND_DOORS ? puzzle->open : NULL,
+                              .goals = shop->goals,
+                              .goal_count = manner == BY_DOORS ? shop->goal_count : shop->count};
     pf_dig dig;
-    pf_status status =
-        pf_dig_init(&dig, shop->puzzle, manner == BY_DOORS ? open : shop->puzzle->grid,
-                    manner == ROUND_DOORS ? open : NULL);
+    pf_status status = pf_dig_init(&dig, puzzle, plan);
     for (size_t i = 0; i < shop->count && status == PF_OK; i++)
-        status = propose(shop, &dig, shop->repairs[i].exit, &shop->proposed[i].cells[manner]);
+        status = propose(shop, &dig, shop->goals[i], &shop->proposed[i].cells[manner]);
     if (status == PF_OK && manner == BY_DOORS) status = dig_to_keys(shop, &dig);
     shop->needs_trimming |= dig.cut_corners;
     pf_dig_free(&dig);
     return status;
+}
+
+static pf_status list_goals(workshop *shop) {
+    pf_puzzle *puzzle = shop->puzzle;
+    const size_t room = shop->count + PF_MIN(puzzle->keys.count, PF_MAX_REPAIRS);
+    shop->goals = pf_arena_allocate(&puzzle->arena, room, sizeof *shop->goals);
+    if (!shop->goals) return PF_NO_MEMORY;
+    for (size_t i = 0; i < shop->count; i++)
+        shop->goals[shop->goal_count++] = puzzle->exit_spots[shop->repairs[i].exit];
+    for (size_t key = 0; key < puzzle->keys.count && shop->goal_count < room; key++)
+        if (!shop->solution->keys_reached[key])
+            shop->goals[shop->goal_count++] = puzzle->key_spots[key];
+    return PF_OK;
 }
 
 static pf_status try_exit(pf_explorer *explorer, uint32_t exit, bool *reached) {
@@ -135,6 +147,7 @@ static pf_status refine_all(workshop *shop) {
 /* Each repair first gets a fix that needs no key, which stands if refining is past the limit. */
 static pf_status repair_all(workshop *shop) {
     const bool has_gates = shop->solution->explorer.layout.locks.gate_count > 0;
+    PF_TRY(list_goals(shop));
     shop->needs_trimming = has_gates || shop->puzzle->body > 1;
     for (dig_manner manner = has_gates ? BY_DOORS : THROUGH_DOORS; manner < MANNER_COUNT; manner++)
         PF_TRY(dig_all(shop, manner));

@@ -35,6 +35,7 @@ static pf_status note_landing(pf_site *site, const pf_marker *exit, pf_landing *
         const pf_cell last = exit->cells.items[exit->cells.count - 1];
         landing->extent = (pf_cell){last.x - exit->cell.x, last.y - exit->cell.y};
     }
+
     PF_TRY(keep_text(site, &landing->to.level));
     return keep_text(site, &landing->to.entry);
 }
@@ -66,8 +67,12 @@ static pf_status note_visit(pf_visit *visit, pf_level *level, const char *agent,
     visit->links = pf_arena_allocate(&visit->site->arena, exits.count, sizeof *visit->links);
     if (!visit->links) return PF_NO_MEMORY;
     visit->link_count = exits.count;
-    for (size_t i = 0; i < exits.count; i++)
+    for (size_t i = 0; i < exits.count; i++) {
+        const pf_cell cell = exits.items[i].cell, origin = pf_level_origin(level);
+        visit->links[i].source = (pf_source_exit){visit->site->name, (int64_t)cell.x + origin.x,
+                                                  (int64_t)cell.y + origin.y};
         PF_TRY(note_landing(visit->site, &exits.items[i], &visit->links[i].landing));
+    }
     return note_locks(visit, level);
 }
 

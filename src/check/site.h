@@ -8,15 +8,16 @@
 /* Where in a level a link ends. */
 typedef struct {
     pf_destination to;
+
     bool over_border;
     pf_cell extent; /* over a border: from the first cell to the last */
 } pf_landing;
 
 typedef struct pf_arrival {
     pf_landing landing;
-    const char *from; /* a level's name; NULL for a [check] start */
-    bool counts;      /* as a spawn */
-    bool is_missing;  /* the level has no such entry */
+    pf_source_exit from; /* zeroed for a [check] start */
+    bool counts;         /* as a spawn */
+    bool is_missing;     /* the level has no such entry */
     bool is_pending;
     /* The best keys that one walk has brought here, and those that `exits` was charted with. */
     pf_key_ring keys, charted_keys;
@@ -27,6 +28,7 @@ typedef struct pf_arrival {
 
 typedef struct {
     pf_landing landing;
+    pf_source_exit source;
     /* Set by whoever joins the world. With no target and no fault, the link was not followed. */
     struct pf_site *target;
     const char *fault;     /* follows "which": "does not exist" */

@@ -6,8 +6,9 @@ static void say_spawn(pf_reporter *out, const pf_spawn *spawn) {
                      spawn->object ? spawn->object->name : "", spawn->cell);
         return;
     }
-    pf_say(out, "the arrival from \"%s\" at ", spawn->from);
-    pf_say_cell(out, spawn->cell);
+    pf_say_thing(out, "arrival", "", spawn->cell);
+    pf_say(out, " (by the exit at %lld,%lld in \"%s\")", spawn->from.x, spawn->from.y,
+           spawn->from.level);
 }
 
 void pf_rule_no_spawn(pf_reporter *out, bool is_linked) {

@@ -20,12 +20,11 @@ static void add_pending(spreader *spread, pf_arrival *arrival) {
     spread->pending = arrival;
 }
 
-static void take_link(spreader *spread, const pf_site *source, const pf_link *link,
-                      pf_key_ring keys) {
+static void take_link(spreader *spread, const pf_link *link, pf_key_ring keys) {
     for (size_t i = 0; link->arrivals && i < link->target->visit_count; i++) {
         pf_arrival *arrival = link->arrivals[i];
         if (!arrival || (arrival->counts && !is_better(keys, arrival->keys))) continue;
-        if (!arrival->counts) arrival->from = source->name;
+        if (!arrival->counts) arrival->from = link->source;
         arrival->counts = true;
         arrival->keys = keys;
         add_pending(spread, arrival);
@@ -37,8 +36,7 @@ static void take_exits(spreader *spread, const pf_visit *visit, pf_exit_list exi
     for (size_t i = 0; i < exits.count; i++) {
         /* The file may have gained exits since the site was made. */
         if (exits.items[i] >= visit->link_count) continue;
-        take_link(spread, visit->site, &visit->links[exits.items[i]],
-                  exits.keys ? exits.keys[i] : brought);
+        take_link(spread, &visit->links[exits.items[i]], exits.keys ? exits.keys[i] : brought);
     }
 }
 

@@ -56,7 +56,7 @@ static pf_status join_link(joiner *join, const pf_visit *source, pf_link *link) 
         PF_TRY(find_arrival(join, &target->visits[i], &link->landing, &link->arrivals[i]));
         pf_arrival *arrival = link->arrivals[i];
         if (arrival->counts) continue;
-        arrival->from = source ? source->site->name : NULL;
+        arrival->from = link->source;
         arrival->counts = !source || target->config->check.start_at_arrivals;
     }
     return PF_OK;
