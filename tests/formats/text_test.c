@@ -1,4 +1,5 @@
 #include "formats/reading.h"
+#include "support/os.h"
 
 typedef struct {
     const char *text, *want;
@@ -96,8 +97,7 @@ static void numbers_are_read_however_they_were_saved(void **state) {
         "col1,col2,col3\n8,0,12\n1,1,9\n",
         "// 1, 2\n8,0,12 // the top\n// 3\n1,1,9// the bottom",
         "8.0,0.0,12.0\n1.0,1.0,9.0\n",
-        "8.000000000000000000e+00 0.000000000000000000e+00 1.200000000000000000e+01\n1E+00 1E+00 "
-        "9E+00\n",
+        "8.000000000000000000e+00 0.0e+00 1.200000000000000000e+01\n1E+00 1E+00 9E+00\n",
         "{\n  {8,0,12},\n  {1,1,9},\n};\n",
         "int map[2][3] = {\n\t{8,\t\t0,\t12},\n\t{1, 1, 9}\n};\n",
         "return {\n  { 8, 0, 12 },\n  { 1, 1, 9 },\n}\n",
@@ -151,6 +151,9 @@ static void a_maze_gives_its_start_and_exit(void **state) {
     assert_read_as("1 6 0 0 0 5\n0 0 0 0 0 0\n", PF_FORMAT_MAZE, "0,0,0,0,0,0");
     assert_read_as("2 6 0 0 0 5\n0 0 0 0 0 0\n", PF_FORMAT_NUMBERS, "2,6,0,0,0,5/0,0,0,0,0,0");
     assert_refused("a.txt", "3 2 0 0 1 1\n0 0\n0 0\n", "a.txt:1: the maze's header gives 3 rows");
+    assert_refused("a.txt", "2 3 0 0 1 1\n0 0\n0 0\n",
+                   "2 rows and 3 columns, but its grid has 2 and 2");
+    assert_refused("a.txt", "1 1 1 1 1 1\n0 0\n0 0\n", "a.txt:2: this row is 2 wide");
     assert_refused("a.txt", "2 2 1 1 2 2\n0 0\n0 0\n", "the exit at row 2, column 2 is outside");
     assert_source_refused((archived_file[]){{0}}, (pf_source){"a.txt", "0 0\n", 4}, PF_FORMAT_MAZE,
                           "a maze begins with six numbers");
@@ -218,6 +221,8 @@ static pf_text repeated(const char *cell, int width, int height) {
 
 static void sizes_are_limited(void **state) {
     (void)state;
+    assert_source_refused((archived_file[]){{0}}, (pf_source){"a.txt", "", PF_MAX_FILE_BYTES + 1},
+                          PF_FORMAT_AUTO, "over the limit of 512 MiB");
     static const char *const CELLS[] = {".", "0,"};
     static const pf_cell OVER[] = {{PF_MAX_SIDE + 1, 1}, {2, PF_MAX_SIDE + 1}, {4096, 4097}};
     for (size_t kind = 0; kind < PF_COUNT(CELLS); kind++) {

@@ -29,7 +29,8 @@ static inline pf_status read_archived(void *context, const pf_allocator *allocat
 /* A zeroed file ends `files`, and counts the reads of paths that are not there. */
 static inline pf_status archive_loader(const pf_allocator *allocator, archived_file *files,
                                        pf_loader **loader) {
-    return pf_loader_create(allocator, &(pf_files){.read = read_archived, .context = files}, loader);
+    return pf_loader_create(allocator, &(pf_files){.read = read_archived, .context = files},
+                            loader);
 }
 
 #endif

@@ -73,11 +73,18 @@ typedef struct {
 
 static pf_status add_note(note_list *notes, const json_t *id, pf_property property, bool is_tag) {
     if (!property.key || !property.value) return PF_NO_MEMORY;
-    PF_TRY(PF_RESERVE(&notes->tileset->arena.allocator, notes->items, notes->count + 1));
     notes->items[notes->count] =
         (note){(uint32_t)pf_ldtk_floor(json_number_value(id)), notes->count, property, is_tag};
     notes->count++;
     return PF_OK;
+}
+
+static size_t count_notes(const json_t *definition) {
+    const json_t *tags = json_object_get(definition, "enumTags");
+    size_t count = json_array_size(json_object_get(definition, "customData"));
+    for (size_t i = 0; i < json_array_size(tags); i++)
+        count += json_array_size(json_object_get(json_array_get(tags, i), "tileIds"));
+    return count;
 }
 
 static pf_status gather_notes(const json_t *definition, note_list *notes) {
@@ -107,7 +114,6 @@ static int by_tile(const void *one, const void *other) {
 
 /* A tile's first tag is also its class. */
 static pf_status describe_tiles(pf_arena *scratch, const note_list *notes) {
-    if (notes->count == 0) return PF_OK;
     qsort(notes->items, notes->count, sizeof *notes->items, by_tile);
     pf_tile_facts *facts = pf_arena_allocate(scratch, notes->count, sizeof *facts);
     pf_property *properties =
@@ -131,12 +137,11 @@ static pf_status describe(pf_arena *scratch, const json_t *definition, pf_tilese
     if (json_object_get(definition, "intGridValues"))
         return describe_layer(scratch, definition, tileset);
     tileset->name = identifier_in(&tileset->arena, definition);
-    if (!tileset->name) return PF_NO_MEMORY;
-    note_list notes = {.tileset = tileset};
-    pf_status status = gather_notes(definition, &notes);
-    if (status == PF_OK) status = describe_tiles(scratch, &notes);
-    pf_free(&tileset->arena.allocator, notes.items);
-    return status;
+    note_list notes = {tileset, pf_arena_allocate(scratch, count_notes(definition), sizeof(note)),
+                       0};
+    if (!tileset->name || !notes.items) return PF_NO_MEMORY;
+    PF_TRY(gather_notes(definition, &notes));
+    return describe_tiles(scratch, &notes);
 }
 
 pf_status pf_ldtk_tileset(pf_ldtk_project *project, pf_ldtk_definition *definition,

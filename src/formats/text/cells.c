@@ -77,7 +77,7 @@ static uint32_t parse_spelling(const pf_cell_reader *reader, const char *text, c
     return pf_stacks_find(&reader->map->stacks, stack_of(id));
 }
 
-/* The same, with no branch that depends on how many digits there are. */
+/* The same through the memo, with no branch that depends on how many digits there are. */
 static uint32_t look_up_spelling(pf_cell_reader *reader, const char *text, size_t size) {
     static const unsigned char MASKS[16] = {255, 255, 255, 255, 255, 255, 255, 255};
     uint64_t spelling = 0, mask = 0;

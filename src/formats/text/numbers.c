@@ -63,9 +63,11 @@ pf_status pf_read_numbers(const pf_reading *reading) {
                              .text_end = text.bytes + text.size,
                              .next = map->cells};
     PF_TRY(pf_scan_to_row(&reader.scanner));
+    pf_maze_header header = {0};
     if (reading->is_guessed || map->format == PF_FORMAT_MAZE)
-        PF_TRY(pf_take_maze_header(reading, &reader.scanner));
+        PF_TRY(pf_take_maze_header(reading, &reader.scanner, &header));
     while (*reader.scanner.next != '\0') PF_TRY(read_row(reading, &reader));
+    if (map->format == PF_FORMAT_MAZE) PF_TRY(pf_finish_maze(reading, &header));
     PF_TRY(pf_check_size(map->width, map->height, pf_line_place(reading, 0), reading->error));
     return trim_cells(map);
 }
