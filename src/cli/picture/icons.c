@@ -7,7 +7,7 @@
 #define CUT_OFF_STRIPES 0xE69F00
 #define SWATCH_EDGE 0x9AA0A8
 
-enum { SMALLEST_LETTERED = 16 };
+enum { SMALLEST_INKED = 9, SMALLEST_LETTERED = 16 };
 
 static const pf_polygon SQUARE = {4, 0}, DIAMOND = {4, 0.125};
 
@@ -57,6 +57,20 @@ static void initial(const frame *icon, char letter) {
     pf_letter(icon->canvas, text, at(icon, 0, -0.04), 0.42 * icon->size, INK);
 }
 
+static void repair(const frame *icon, pf_rgb colour) {
+    const bool has_room = icon->size >= SMALLEST_INKED;
+    plate(icon, SQUARE, 0.5, pf_plain(colour), has_room ? INK : colour);
+    if (has_room) cross(icon, 0.26, 0, INK);
+}
+
+static void alert(const frame *icon, pf_rgb colour) {
+    disc(icon, 0.5, PF_WHITE);
+    disc(icon, 0.45, colour);
+    disc(icon, 0.33, PF_WHITE);
+    pf_stroke(icon->canvas, at(icon, 0, -0.16), at(icon, 0, 0.02), 0.05 * icon->size, INK);
+    pf_stroke(icon->canvas, at(icon, 0, 0.17), at(icon, 0, 0.17), 0.05 * icon->size, INK);
+}
+
 void pf_draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point centre, double size) {
     const frame icon = {canvas, centre, size};
     const pf_rgb colour = pf_looks[symbol].colour;
@@ -78,10 +92,7 @@ void pf_draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point cen
         disc(&icon, 0.3, PF_WHITE);
         initial(&icon, detail);
         break;
-    case PF_SYMBOL_REPAIR:
-        plate(&icon, SQUARE, 0.5, pf_plain(colour), INK);
-        cross(&icon, 0.26, 0, INK);
-        break;
+    case PF_SYMBOL_REPAIR: repair(&icon, colour); break;
     case PF_SYMBOL_EXIT:
         plate(&icon, SQUARE, 0.46, pf_plain(colour), PF_WHITE);
         pf_fill_polygon(canvas, SQUARE, centre, 0.16 * size, pf_plain(PF_WHITE));
@@ -94,13 +105,7 @@ void pf_draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point cen
         disc(&icon, 0.48, PF_WHITE);
         disc(&icon, 0.4, colour);
         break;
-    case PF_SYMBOL_FINDING:
-        disc(&icon, 0.5, PF_WHITE);
-        disc(&icon, 0.45, colour);
-        disc(&icon, 0.33, PF_WHITE);
-        pf_stroke(canvas, at(&icon, 0, -0.16), at(&icon, 0, 0.02), 0.05 * size, INK);
-        pf_stroke(canvas, at(&icon, 0, 0.17), at(&icon, 0, 0.17), 0.05 * size, INK);
-        break;
+    case PF_SYMBOL_FINDING: alert(&icon, colour); break;
     default: plate(&icon, SQUARE, 0.5, pf_ground_paint(symbol), SWATCH_EDGE); break;
     }
 }
