@@ -7,6 +7,7 @@
 #include "cli/report/report.h"
 #include "cli/source.h"
 #include "cli/tour.h"
+#include "level/level.h"
 
 /* Far off any level, and safe to subtract an origin from. */
 enum { FARTHEST_COORDINATE = 1000000000 };
@@ -20,12 +21,12 @@ static pf_journey journey_to_exit(const pf_stop *stop, size_t index) {
     const char *failure = survey->starts.count == 0 ? "no_spawn"
                           : exit->reachable         ? "undecided"
                                                     : pf_status_name(PF_UNREACHABLE);
-    return (pf_journey){stop->report->origin,
-                        exit->cell,
-                        exit->name,
-                        cells.count > 0 ? NULL : failure,
-                        cells,
-                        exit->cost};
+    return (pf_journey){.origin = stop->report->origin,
+                        .goal = exit->cell,
+                        .name = exit->name,
+                        .reason = cells.count > 0 ? NULL : failure,
+                        .cells = cells,
+                        .cost = exit->cost};
 }
 
 static pf_verdict route_to_exits(const pf_stop *stop) {
@@ -95,6 +96,15 @@ static void print_as_json(const pf_level_file *file, const pf_journey *journey) 
     pf_json_finish_levels(&levels, NULL);
 }
 
+static void print_guesses(const pf_request *request, const pf_level *level) {
+    pf_arena arena = {.allocator = pf_tool_memory};
+    pf_habits habits;
+    pf_need_memory(pf_level_habits(level, &arena, &habits));
+    for (size_t i = 0; i < habits.guesses.count; i++)
+        pf_print(request, PF_FAINT, "guessed: %s\n", habits.guesses.items[i]);
+    pf_arena_free(&arena);
+}
+
 static void print_as_text(const pf_request *request, const pf_level_file *file, pf_survey place,
                           const pf_journey *journey) {
     place.walks = &journey->cells;
@@ -105,6 +115,7 @@ static void print_as_text(const pf_request *request, const pf_level_file *file, 
     pf_print_scene(request, &scene);
     pf_print_journey(request, journey);
     pf_print_config(request, file);
+    print_guesses(request, place.level);
     pf_scene_free(&scene);
 }
 

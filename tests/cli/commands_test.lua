@@ -43,6 +43,11 @@ test("route needs a spawn and an exit, or two cells", function()
   contains(tool.run("route a.txt 0,0 1,1", diagonal).out, "1 step, cost 1.41\n    0,0 > 1,1\n")
 end)
 
+test("route tells what it guessed", function()
+  local files = {["a.tmx"] = tool.room("0,0,1", "")}
+  contains(tool.run("route a.tmx 1,1 2,1", files).out, "guessed: solid = layer=walls\n")
+end)
+
 test("route says why there is none", function()
   for cells, reason in pairs {
     ["1,1 3,1"] = "unreachable", ["2,1 1,1"] = "start_blocked", ["1,1 2,1"] = "goal_blocked",

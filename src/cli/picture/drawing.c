@@ -77,7 +77,9 @@ static void draw_step(drawing *self, pf_cell one, pf_cell other) {
     const pf_point from = pf_layout_centre(&self->layout, one);
     const pf_point to = pf_layout_centre(&self->layout, other);
     if (are_neighbours(self->scene->grid, one, other)) {
-        const double radius = fmax(round(0.1 * self->layout.size), 1);
+        const double size = self->layout.size;
+        /* Its edges fall between pixels, or the joints of the steps would show. */
+        const double radius = fmax(round(0.1 * size), 1) + (fmod(size, 2) == 1 ? 0.5 : 0);
         pf_stroke(&self->canvas, from, to, radius, pf_looks[PF_SYMBOL_ROUTE].colour);
         return;
     }
