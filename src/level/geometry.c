@@ -96,23 +96,6 @@ pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell) {
                                         place.y + (1 + row_overlap(geometry)) / 2});
 }
 
-static int lattice_corners(const pf_geometry *geometry, pf_cell cell,
-                           pf_point corners[PF_MAX_CORNERS]) {
-    const pf_point centre = pf_lattice_centre(geometry, cell);
-    const double overlap = pf_is_staggered(geometry) ? row_overlap(geometry) : 0;
-    const double side = (1 - overlap) / 2, tip = (1 + overlap) / 2;
-    const pf_point half[] = {{-0.5, -side}, {0, -tip}, {0.5, -side}};
-    int count = 0;
-    for (int sign = 1; sign >= -1; sign -= 2) {
-        for (int i = 0; i < 3; i++) {
-            if ((i == 1 && overlap == 0) || (i == 2 && side == 0)) continue;
-            const pf_point corner = as_rows(geometry, half[i]);
-            corners[count++] = (pf_point){centre.x + sign * corner.x, centre.y + sign * corner.y};
-        }
-    }
-    return count;
-}
-
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel) {
     return pf_lattice_cell(geometry, pf_geometry_to_lattice(geometry, pixel));
 }
@@ -121,11 +104,4 @@ pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell) {
     const pf_point centre = to_pixel(geometry, pf_lattice_centre(geometry, cell));
     /* Every centre lies on a half pixel; this undoes the rounding of a hexagon's overlap. */
     return (pf_point){round(centre.x * 2) / 2, round(centre.y * 2) / 2};
-}
-
-int pf_geometry_corners(const pf_geometry *geometry, pf_cell cell,
-                        pf_point corners[PF_MAX_CORNERS]) {
-    const int count = lattice_corners(geometry, cell, corners);
-    for (int i = 0; i < count; i++) corners[i] = to_pixel(geometry, corners[i]);
-    return count;
 }

@@ -18,8 +18,6 @@ typedef struct {
     double apex;      /* isometric: the x of the top corner of the editor's cell 0,0 */
 } pf_geometry;
 
-enum { PF_MAX_CORNERS = 6 };
-
 static inline bool pf_is_staggered(const pf_geometry *geometry) {
     return geometry->orientation == PF_STAGGERED || geometry->orientation == PF_HEXAGONAL;
 }
@@ -31,10 +29,6 @@ static inline bool pf_shifts_columns(const pf_geometry *geometry) {
 /* A pixel that is very far away, or not a number, gives a cell off any map. */
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel);
 pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell);
-
-/* Writes a cell's corners, in order round it, and returns how many. */
-int pf_geometry_corners(const pf_geometry *geometry, pf_cell cell,
-                        pf_point corners[PF_MAX_CORNERS]);
 
 /* A lattice is the map's plane, moved and stretched so that it has only two forms. Unstaggered, the
  * cell x,y is the unit square at x,y. Staggered, the cell's bounding box begins at x,y, plus a half

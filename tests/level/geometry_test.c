@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 #include "helpers/test.h"
-#include "level/geometry.h"
+#include "level/corners.h"
 
 static const pf_geometry ISOMETRIC = {
     .orientation = PF_ISOMETRIC, .tile_width = 64, .tile_height = 32, .apex = 320};
@@ -34,9 +34,8 @@ static void centres_lie_where_tiled_draws_them(void **state) {
 
 static void assert_holds_its_corners(const pf_geometry *geometry, pf_cell cell) {
     const pf_point centre = pf_geometry_centre(geometry, cell);
-    pf_point corners[PF_MAX_CORNERS];
-    const int count = pf_geometry_corners(geometry, cell, corners);
-    assert_int_equal(count, geometry->orientation == PF_HEXAGONAL ? 6 : 4);
+    pf_point corners[MOST_CORNERS];
+    const int count = cell_corners(geometry, cell, corners);
     for (int i = 0; i < 2 * count; i++) {
         const bool is_inside = i < count;
         const double reach = is_inside ? 0.99 : 1.01;

@@ -10,8 +10,7 @@ static bool is_digit(char byte) {
 }
 
 static const char *skip_spaces(const char *at, const char *end) {
-    while (at < end && *at <= ' ' && (*at == '\n' || *at == ' ' || *at == '\r' || *at == '\t'))
-        at++;
+    while (at < end && (*at == '\n' || *at == ' ' || *at == '\r' || *at == '\t')) at++;
     return at;
 }
 

@@ -5,9 +5,7 @@
 #include "formats/tiled/node.h"
 
 /* The tiles of one <data> or <chunk>, and where they go. */
-typedef struct pf_decoding pf_decoding;
-
-struct pf_decoding {
+typedef struct {
     const pf_allocator *allocator;
     const pf_node *node;
     int32_t width, height;
@@ -15,7 +13,7 @@ struct pf_decoding {
     pf_status (*take)(void *context, uint32_t id, size_t first, size_t count);
     void *context;
     pf_error *error;
-};
+} pf_decoding;
 
 /* Fails unless there are exactly width * height tiles, and never hands over more. */
 pf_status pf_decode(const pf_decoding *decoding);

@@ -4,6 +4,7 @@
 
 #include "formats/tiled/trace.h"
 #include "helpers/test.h"
+#include "level/corners.h"
 
 enum { WIDTH = 6, HEIGHT = 7, ROUNDS = 4000 };
 
@@ -48,8 +49,8 @@ static bool an_edge_parts(const pf_point *shape, int count, const pf_point *othe
 }
 
 static bool overlaps(const scene *drawn, pf_cell cell) {
-    pf_point corners[PF_MAX_CORNERS];
-    const int count = pf_geometry_corners(&drawn->map->geometry, cell, corners);
+    pf_point corners[MOST_CORNERS];
+    const int count = cell_corners(&drawn->map->geometry, cell, corners);
     return !an_edge_parts(corners, count, drawn->pixels, 3) &&
            !an_edge_parts(drawn->pixels, 3, corners, count);
 }
