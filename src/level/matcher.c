@@ -91,12 +91,12 @@ void pf_matcher_free(pf_matcher *matcher) {
 
 /* ---- Terms ---- */
 
-static subject subject_of(const pf_map *map, uint32_t layer, pf_tile tile) {
-    subject found = {.layer = &map->layers[layer], .tile = tile};
-    if (tile < 0 || tile > UINT32_MAX) return found;
-    found.tileset = found.layer->tileset;
-    found.local_id = (uint32_t)tile;
-    if (found.tileset || map->format == PF_FORMAT_LDTK) return found;
+const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile,
+                                 uint32_t *local_id) {
+    *local_id = (uint32_t)tile;
+    if (tile < 0 || tile > UINT32_MAX) return NULL;
+    if (map->layers[layer].tileset || map->format == PF_FORMAT_LDTK)
+        return map->layers[layer].tileset;
     size_t after = 0;
     for (size_t high = map->tileset_count; after < high;) {
         const size_t middle = after + (high - after) / 2;
@@ -105,9 +105,14 @@ static subject subject_of(const pf_map *map, uint32_t layer, pf_tile tile) {
         else
             high = middle;
     }
-    if (after == 0) return found;
-    found.tileset = map->tilesets[after - 1].tileset;
-    found.local_id -= map->tilesets[after - 1].first_id;
+    if (after == 0) return NULL;
+    *local_id -= map->tilesets[after - 1].first_id;
+    return map->tilesets[after - 1].tileset;
+}
+
+static subject subject_of(const pf_map *map, uint32_t layer, pf_tile tile) {
+    subject found = {.layer = &map->layers[layer], .tile = tile};
+    found.tileset = pf_tile_source(map, layer, tile, &found.local_id);
     return found;
 }
 

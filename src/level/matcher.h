@@ -16,6 +16,10 @@ typedef struct {
 /* The rules that an agent goes by on this kind of map. */
 pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map);
 
+/* The tileset that a tile of this layer comes from, and its ID there; NULL if there is none. */
+const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile,
+                                 uint32_t *local_id);
+
 /* The map and the rules must outlive the matcher. */
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules);
 void pf_matcher_free(pf_matcher *matcher);
