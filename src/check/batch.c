@@ -87,30 +87,31 @@ static pf_status judge_file(void *context, pf_worker *worker, size_t index) {
     return PF_OK;
 }
 
-static pf_status list_sites(const pf_batch *batch, pf_world *world) {
-    world->count = 0;
+/* Returns how many there are. `sites` may be NULL. */
+static size_t list_sites(const pf_batch *batch, pf_site **sites) {
+    size_t count = 0;
     for (size_t i = 0; i < batch->dossiers.count; i++) {
         const pf_dossier *dossier = batch->dossiers.items[i];
-        for (const pf_item *item = dossier->items; item < dossier->items + dossier->count; item++) {
-            if (!item->site) continue;
-            PF_TRY(PF_RESERVE(&batch->arena.allocator, world->sites, world->count + 1));
-            world->sites[world->count++] = item->site;
+        for (size_t j = 0; j < dossier->count; j++) {
+            if (sites && dossier->items[j].site) sites[count] = dossier->items[j].site;
+            count += dossier->items[j].site != NULL;
         }
     }
-    return PF_OK;
+    return count;
 }
 
-static pf_status check_world(pf_batch *batch, pf_world *world) {
-    PF_TRY(list_sites(batch, world));
-    if (world->count == 0) return PF_OK;
+static pf_status check_world(pf_batch *batch) {
+    if (list_sites(batch, NULL) == 0) return PF_OK;
     PF_TRY(pf_batch_follow_links(batch));
-    PF_TRY(list_sites(batch, world));
-    PF_TRY(pf_world_join(*world));
+    pf_site **sites = pf_arena_allocate(&batch->arena, list_sites(batch, NULL), sizeof(pf_site *));
+    if (!sites) return PF_NO_MEMORY;
+    const pf_world world = {sites, list_sites(batch, sites)};
+    PF_TRY(pf_world_join(world));
     do {
         PF_TRY(pf_crew_run(&batch->crew, batch->dossiers.count, chart_file, batch));
-    } while (pf_world_spread(*world));
-    for (size_t i = 0; i < world->count; i++)
-        PF_TRY(pf_note_site(&batch->crew.workers->notes, world->sites[i]));
+    } while (pf_world_spread(world));
+    for (size_t i = 0; i < world.count; i++)
+        PF_TRY(pf_note_site(&batch->crew.workers->notes, sites[i]));
     return pf_crew_run(&batch->crew, batch->dossiers.count, judge_file, batch);
 }
 
@@ -120,7 +121,8 @@ static pf_status make_room_for_entry(pf_batch *batch) {
 
 /* `bad_configs` has those that are already listed. */
 static pf_status list_items(pf_batch *batch, pf_dossier *dossier, pf_index *bad_configs) {
-    for (pf_item *item = dossier->items; item < dossier->items + dossier->count; item++) {
+    for (size_t i = 0; i < dossier->count; i++) {
+        pf_item *item = &dossier->items[i];
         if (!item->is_reported) continue;
         if (item->subject == PF_ABOUT_BAD_CONFIG) {
             const uint32_t known = bad_configs->count;
@@ -156,9 +158,7 @@ static pf_status check_files(pf_batch *batch, const pf_batch_file *files, size_t
     PF_TRY(pf_crew_init(&batch->crew, allocator, &batch->options));
     for (size_t i = 0; i < count; i++) PF_TRY(pf_batch_add_file(batch, files[i], true));
     PF_TRY(pf_batch_open_unread(batch));
-    pf_world world = {0};
-    pf_status status = check_world(batch, &world);
-    pf_free(allocator, world.sites);
+    pf_status status = check_world(batch);
     pf_index bad_configs = {.allocator = *allocator};
     for (size_t i = 0; i < count && status == PF_OK; i++)
         status = list_items(batch, batch->dossiers.items[i], &bad_configs);

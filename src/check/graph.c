@@ -16,7 +16,9 @@ pf_status pf_graph_node(pf_graph *graph, uint64_t name, pf_cell spot, uint32_t *
     const uint32_t count = graph->names.count;
     PF_TRY(PF_RESERVE(&graph->names.allocator, graph->nodes, count + 1));
     PF_TRY(pf_index_add(&graph->names, &name, sizeof name, node));
-    if (*node == count) graph->nodes[count] = (pf_node){spot, PF_ABSENT, PF_ABSENT, PF_ABSENT};
+    if (*node == count)
+        graph->nodes[count] =
+            (pf_node){.spot = spot, .edges = PF_ABSENT, .keys = PF_ABSENT, .exits = PF_ABSENT};
     return PF_OK;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     pf_cell spot;
     uint32_t edges, keys, exits;
+    bool is_landing; /* among waypoints: a walker can get here other than by a leg */
 } pf_node;
 
 typedef struct {

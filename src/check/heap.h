@@ -9,14 +9,14 @@ typedef struct {
     uint32_t node;
 } pf_queued;
 
-/* Begin with `(pf_heap){0}`, and free `items` at the end. */
+/* `items` is a block of any size, which grows. Free it at the end. */
 typedef struct {
     pf_queued *items;
-    size_t count;
+    uint32_t count;
 } pf_heap;
 
 static inline pf_status pf_heap_push(const pf_allocator *allocator, pf_heap *heap, pf_queued item) {
-    PF_TRY(PF_RESERVE(allocator, heap->items, heap->count + 1));
+    PF_TRY(PF_RESERVE(allocator, heap->items, (size_t)heap->count + 1));
     size_t slot = heap->count++;
     for (; slot > 0 && heap->items[(slot - 1) / 2].cost > item.cost; slot = (slot - 1) / 2)
         heap->items[slot] = heap->items[(slot - 1) / 2];

@@ -169,9 +169,10 @@ pf_status pf_tours_find(pf_tours *tours, pf_layout *layout, const bool *reached)
                           .reached = reached,
                           .approaches = pf_allocate_zeroed(allocator, count, sizeof(approach)),
                           .remaining = pf_allocate_zeroed(allocator, count, sizeof(double)),
+                          .heap.items = pf_allocate(allocator, count, sizeof(pf_queued)),
                           .bound = INFINITY};
-    pf_status status =
-        search.approaches && search.remaining ? estimate_remaining(&search) : PF_NO_MEMORY;
+    const bool has_room = search.approaches && search.remaining && search.heap.items;
+    pf_status status = has_room ? estimate_remaining(&search) : PF_NO_MEMORY;
     if (status == PF_OK) status = search_holdings(&search);
     pf_free(allocator, search.approaches);
     pf_free(allocator, search.remaining);

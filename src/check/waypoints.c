@@ -13,8 +13,9 @@ typedef struct {
 } room;
 
 typedef struct {
-    uint32_t room, next;
-    bool is_source; /* a leg can begin here */
+    uint32_t room; /* PF_ABSENT on a gate */
+    uint32_t next;
+
 } waypoint;
 
 typedef struct {
@@ -53,20 +54,9 @@ static pf_status each_gated(builder *build, pf_status (*join)(builder *, uint32_
     return PF_OK;
 }
 
-static pf_status list_new_nodes(builder *build) {
-    const pf_graph *graph = build->graph;
-    PF_TRY(PF_RESERVE(&build->labels.allocator, build->waypoints, graph->names.count));
-    for (; build->waypoint_count < graph->names.count; build->waypoint_count++) {
-        const bool has_key = graph->nodes[build->waypoint_count].keys != PF_ABSENT;
-        build->waypoints[build->waypoint_count] = (waypoint){PF_ABSENT, PF_ABSENT, has_key};
-    }
-    return PF_OK;
-}
-
-static pf_status add_source(builder *build, uint32_t node) {
-    PF_TRY(list_new_nodes(build));
-    build->waypoints[node].is_source = true;
-    return PF_OK;
+/* Whether a leg can begin here. */
+static bool is_source(const pf_node *node) {
+    return node->is_landing || node->keys != PF_ABSENT;
 }
 
 static pf_status add_spawns_with_keys(builder *build) {
@@ -74,7 +64,7 @@ static pf_status add_spawns_with_keys(builder *build) {
         const pf_spawn *spawn = &build->puzzle->spawns[i];
         for (uint32_t j = 0, node = 0; spawn->keys && j < spawn->spots.count; j++) {
             PF_TRY(node_at(build->graph, spawn->spots.items[j], &node));
-            PF_TRY(add_source(build, node));
+            build->graph->nodes[node].is_landing = true;
         }
     }
     return PF_OK;
@@ -82,7 +72,8 @@ static pf_status add_spawns_with_keys(builder *build) {
 
 static pf_status note_landing(builder *build, uint32_t from, pf_edge edge) {
     (void)from;
-    return add_source(build, edge.to);
+    build->graph->nodes[edge.to].is_landing = true;
+    return PF_OK;
 }
 
 static pf_status add_gated_edge(builder *build, uint32_t from, pf_edge edge) {
@@ -91,6 +82,7 @@ static pf_status add_gated_edge(builder *build, uint32_t from, pf_edge edge) {
 
 static pf_status enter_in_room(builder *build, uint32_t node) {
     waypoint *point = &build->waypoints[node];
+    *point = (waypoint){PF_ABSENT, PF_ABSENT};
     const uint32_t known = build->labels.count;
     uint32_t label = 0;
     PF_TRY(pf_region(build->puzzle->grid, build->graph->nodes[node].spot, &label));
@@ -102,7 +94,7 @@ static pf_status enter_in_room(builder *build, uint32_t node) {
     point->next = home->waypoints;
     home->waypoints = node;
     home->waypoint_count++;
-    home->source_count += point->is_source;
+    home->source_count += is_source(&build->graph->nodes[node]);
     return PF_OK;
 }
 
@@ -154,7 +146,7 @@ static pf_status add_leg(builder *build, uint32_t from, uint32_t to) {
 
 static pf_status add_legs_from(builder *build, uint32_t from) {
     const waypoint *point = &build->waypoints[from];
-    if (!point->is_source || point->room == PF_ABSENT) return PF_OK;
+    if (!is_source(&build->graph->nodes[from]) || point->room == PF_ABSENT) return PF_OK;
     const room *home = &build->rooms[point->room];
     if (is_crowded(home)) return PF_OK;
     PF_TRY(pf_puzzle_spend(build->puzzle, home->area));
@@ -164,17 +156,23 @@ static pf_status add_legs_from(builder *build, uint32_t from) {
     return PF_OK;
 }
 
-static pf_status build_graph(builder *build) {
+static pf_status find_waypoints(builder *build) {
     uint32_t origin = 0;
     PF_TRY(pf_graph_node(build->graph, UINT64_MAX, build->puzzle->starts[0], &origin));
     PF_TRY(pf_graph_mark(build->graph, node_at));
-    PF_TRY(list_new_nodes(build));
+
     PF_TRY(add_spawns_with_keys(build));
     PF_TRY(each_gated(build, note_landing));
+    build->waypoint_count = build->graph->names.count;
+    build->waypoints =
+        pf_allocate(&build->labels.allocator, build->waypoint_count, sizeof *build->waypoints);
+    if (!build->waypoints) return PF_NO_MEMORY;
     for (uint32_t node = 1; node < build->waypoint_count; node++)
         PF_TRY(enter_in_room(build, node));
-    PF_TRY(each_spot(build, measure));
+    return each_spot(build, measure);
+}
 
+static pf_status join_waypoints(builder *build) {
     const pf_cells starts = pf_puzzle_starts(build->puzzle);
     PF_TRY(pf_range_create(build->puzzle->grid, starts, INFINITY, NULL, &build->range));
     for (uint32_t node = 1; node < build->waypoint_count; node++)
@@ -189,7 +187,8 @@ pf_status pf_build_waypoint_graph(pf_graph *graph, pf_layout *layout) {
     *graph = pf_graph_begin(layout);
     builder build = {
         .graph = graph, .puzzle = layout->puzzle, .labels = {.allocator = graph->names.allocator}};
-    const pf_status status = build_graph(&build);
+    pf_status status = find_waypoints(&build);
+    if (status == PF_OK) status = join_waypoints(&build);
     pf_field_destroy(build.range);
     pf_free(&build.labels.allocator, build.rooms);
     pf_free(&build.labels.allocator, build.waypoints);

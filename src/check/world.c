@@ -110,6 +110,7 @@ static bool names_entry(const pf_arrival *arrival) {
 
 /* Where every arrival counts and there are no keys, no exit need be traced. */
 pf_status pf_world_join(pf_world world) {
+    if (world.count == 0) return PF_OK;
     PF_TRY(join_sites(world));
     const char **colours =
         pf_arena_allocate(&world.sites[0]->arena, PF_MAX_CARRIED, sizeof *colours);

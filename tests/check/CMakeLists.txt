@@ -1,4 +1,4 @@
-add_library(check_helpers STATIC brute_force.c random_puzzle.c summary.c)
+add_library(check_helpers STATIC brute_force.c random_puzzle.c scenes.c summary.c)
 target_link_libraries(check_helpers PUBLIC test_helpers pathfind_check)
 
 pathfind_suite(rules check_helpers)
