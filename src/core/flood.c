@@ -57,7 +57,7 @@ pf_status pf_flood_ledger(const pf_flood *flood, pf_indices sources) {
 
 static pf_status make_room(const pf_board *board, pf_distances *distances, size_t value_size) {
     const size_t count = (size_t)board->lattice.size;
-    if (pf_block_size(distances->values) >= count * value_size) return PF_OK;
+    if (distances->values && pf_block_size(distances->values) >= count * value_size) return PF_OK;
     void *values = pf_resize(&board->allocator, distances->values, count, value_size);
     if (!values) return PF_NO_MEMORY;
     distances->values = values;

@@ -17,15 +17,16 @@ static bool is_better(choice one, choice other) {
     return one.cost < other.cost || (one.cost == other.cost && one.goal < other.goal);
 }
 
-/* The least of `costs` within reach of the goal or, with no costs, of the bound. */
+/* The least bound within reach of the goal or, with no bound, the least cost in the ledger. */
 static pf_cost least_near(const pf_board *board, const pf_trip *trip, pf_cell goal,
-                          const pf_cost *costs, const pf_bound *bound) {
+                          const pf_bound *bound) {
     pf_cost least = PF_UNREACHED;
     if (!pf_contains(&board->lattice, goal)) return least;
     pf_disc disc = pf_disc_round(&board->lattice, goal, trip->within);
     for (int32_t index = 0; least > 0 && pf_disc_next(&disc, &index);) {
         if (!board->cost[index] || pf_known_apart(board, trip->start, index)) continue;
-        const pf_cost cost = costs ? costs[index] : pf_bound_at(bound, index);
+        const pf_cost cost =
+            bound ? pf_bound_at(bound, index) : board->scratch->ledger.costs[index];
         least = PF_MIN(least, cost);
     }
     return least;
@@ -40,7 +41,7 @@ static pf_status choose_by_flood(pf_board *board, pf_trip *trip, pf_cells goals,
     pf_ledger *ledger = &board->scratch->ledger;
     const pf_status status = flood_from_start(board, trip, PF_MIN(trip->limit, best->cost));
     for (size_t i = 0; i < goals.count && status == PF_OK; i++) {
-        const choice this = {i, least_near(board, trip, goals.items[i], ledger->costs, NULL)};
+        const choice this = {i, least_near(board, trip, goals.items[i], NULL)};
         if (is_better(this, *best)) *best = this;
     }
     pf_ledger_reset(ledger);
@@ -54,7 +55,7 @@ static void list_hopes(const pf_board *board, pf_trip *trip, pf_cells goals,
     pf_bound_set(&bound, board, (pf_indices){&trip->start, 1}, PF_LEAVING);
     for (int i = 0; i <= MOST_SEARCHES; i++) hopes[i] = (choice){0, PF_UNREACHED};
     for (size_t i = 0; i < goals.count; i++) {
-        const choice hope = {i, least_near(board, trip, goals.items[i], NULL, &bound)};
+        const choice hope = {i, least_near(board, trip, goals.items[i], &bound)};
         for (int place = MOST_SEARCHES; place >= 0 && hope.cost < hopes[place].cost; place--) {
             if (place < MOST_SEARCHES) hopes[place + 1] = hopes[place];
             hopes[place] = hope;

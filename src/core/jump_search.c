@@ -158,7 +158,8 @@ static pf_status write_route(const jump_search *search, const footprint *trail, 
 
 static pf_status walk(jump_search *search) {
     pf_scratch *scratch = search->board->scratch;
-    footprint here = {search->start, 0, 0}, *trail = NULL;
+    footprint here = {search->start, 0, 0}, *trail = pf_scratch_list(scratch, 0, 1, sizeof *trail);
+    if (!trail) return PF_NO_MEMORY;
     for (size_t depth = 0;;) {
         const uint32_t place = here.next++;
         const pf_jump jump = search->graph->lists[place];

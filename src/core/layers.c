@@ -97,7 +97,7 @@ static void spread_any_way(const pf_flood *flood, const bfs_layer *layer, uint16
 /* An empty layer with `room` in each list. Odd and even depths take turns with the scratch. */
 static bool make_layer(pf_board *board, uint64_t depth, size_t room, bfs_layer *layer) {
     room = PF_MIN(room, (size_t)board->census.floor) + 1;
-    int32_t *lists = pf_scratch_list(board->scratch, depth % 2, 3 * room, sizeof *lists);
+    int32_t *lists = pf_scratch_list(board->scratch, (int)(depth % 2), 3 * room, sizeof *lists);
     if (lists) *layer = (bfs_layer){lists, lists + room, lists + 2 * room, 0, 0, 0};
     return lists != NULL;
 }

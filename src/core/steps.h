@@ -17,6 +17,7 @@ typedef struct {
     /* The step being visited. */
     int32_t other; /* its other end */
     int direction; /* from `index` to `other`; PF_NO_DIRECTION for a link */
+    int32_t link_cost;
 } pf_steps;
 
 /* A bit for each direction in which a neighbour lies that can be stepped to, or from. */
@@ -31,7 +32,8 @@ PF_INLINE unsigned pf_moves_at(const pf_board *board, int32_t index, pf_sense se
 }
 
 PF_INLINE pf_steps pf_steps_at(pf_board *board, int32_t index, pf_sense sense) {
-    pf_steps steps = {board, index, sense, pf_moves_at(board, index, sense), {0}, 0, 0};
+    pf_steps steps = {
+        .board = board, .index = index, .sense = sense, .moves = pf_moves_at(board, index, sense)};
     if (PF_RARELY(board->links.count > 0 && board->traits[index] & PF_LINKED) && board->cost[index])
         steps.links = pf_links_at(&board->links, index, sense == PF_ENTERING);
     return steps;
@@ -46,6 +48,7 @@ PF_INLINE bool pf_steps_next(pf_steps *steps) {
     }
     while (PF_RARELY(steps->links.next != steps->links.end)) {
         steps->direction = PF_NO_DIRECTION;
+        steps->link_cost = steps->links.next->cost;
         steps->other = steps->links.next++->other;
         if (steps->board->cost[steps->other]) return true;
     }
@@ -73,7 +76,7 @@ PF_INLINE pf_cost pf_move_cost(pf_metric metric, int direction, pf_cost price) {
 /* What the step being visited costs, if the cell that it enters has this price. */
 PF_INLINE pf_cost pf_step_cost_at(const pf_steps *steps, pf_metric metric, pf_cost price) {
     if (PF_RARELY(steps->direction == PF_NO_DIRECTION))
-        return (pf_cost)steps->links.next[-1].cost * metric.straight;
+        return (pf_cost)steps->link_cost * metric.straight;
     return pf_move_cost(metric, steps->direction, price);
 }
 
