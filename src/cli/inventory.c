@@ -107,7 +107,7 @@ static void add_tile(inventory *self, uint32_t layer, pf_tile_count tiles) {
     pf_text selector = {.allocator = pf_tool_memory};
     pf_tile id = PF_NO_TILE;
     if (map->from_editor)
-        id = pf_add_tile_terms(&selector, map, &map->layers[layer], tiles.tile);
+        id = pf_add_tile_terms(&selector, map, layer, tiles.tile);
     else
         pf_add_tile(&selector, tiles.tile);
     kind *alike = find_kind(self, layer, selector, rules_matching(self, layer, tiles.tile, NULL));

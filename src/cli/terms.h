@@ -16,7 +16,6 @@ const char *pf_tile_text(pf_arena *arena, pf_tile tile);
 void pf_add_tile(pf_text *list, pf_tile tile);
 
 /* Adds the layer, and what its tileset says of a tile. Returns the ID to go with those terms. */
-pf_tile pf_add_tile_terms(pf_text *selector, const pf_map *map, const pf_layer *layer,
-                          pf_tile tile);
+pf_tile pf_add_tile_terms(pf_text *selector, const pf_map *map, uint32_t layer, pf_tile tile);
 
 #endif
