@@ -1,7 +1,6 @@
 /* A* finds the cost, going back from the goal. A walk from the start then takes, at each cell, the
  * first step that lies on a cheapest route. That choice is the same however good the bounds are. */
 #include "core/bound.h"
-#include "core/regions.h"
 #include "core/search.h"
 
 enum { CELL_WORK = 8 };
@@ -24,8 +23,7 @@ typedef struct {
 static pf_status list_goals(pf_board *board, const pf_trip *trip, pf_indices *goals) {
     pf_disc disc =
         pf_disc_round(&board->lattice, pf_cell_of(&board->lattice, trip->goal), trip->within);
-    for (int32_t index = 0; pf_disc_next(&disc, &index);) {
-        if (!board->cost[index] || pf_known_apart(board, trip->start, index)) continue;
+    for (int32_t index = 0; pf_next_spot(board, trip, &disc, &index);) {
         goals->items = pf_scratch_list(board->scratch, 0, goals->count + 1, sizeof index);
         if (!goals->items) return PF_NO_MEMORY;
         goals->items[goals->count++] = index;

@@ -74,16 +74,14 @@ void pf_field_destroy(pf_field *field) {
     pf_free(allocator, field->avoid.items);
     pf_free(allocator, field->closed.items);
     pf_free(allocator, field->avoided.items);
-    pf_free(allocator, field->distances.values);
-    pf_excerpt_free(allocator, &field->excerpt);
+    pf_survey_free(field->grid->board, &field->survey);
     pf_free(allocator, field);
 }
 
 size_t pf_field_bytes(const pf_field *field) {
     return sizeof *field + pf_block_size(field->cells.items) + pf_block_size(field->blocked.items) +
            pf_block_size(field->avoid.items) + pf_block_size(field->closed.items) +
-           pf_block_size(field->avoided.items) + pf_block_size(field->distances.values) +
-           pf_block_size(field->excerpt.runs) + pf_block_size(field->excerpt.costs);
+           pf_block_size(field->avoided.items) + pf_survey_bytes(&field->survey);
 }
 
 pf_status pf_field_move(pf_field *field, pf_cells cells) {
@@ -101,30 +99,19 @@ pf_status pf_field_cost(pf_field *field, pf_cell cell, double *cost) {
     const pf_lattice *lattice = &field->grid->board->lattice;
     if (!pf_contains(lattice, cell)) return PF_OUT_OF_BOUNDS;
     PF_TRY(pf_field_update(field));
-    const pf_cost found = pf_field_at(field, pf_index_of(lattice, cell));
+    const pf_cost found = pf_survey_at(&field->survey, pf_index_of(lattice, cell));
     if (found == PF_UNREACHED) return PF_UNREACHABLE;
     *cost = value_of(field, found);
     return PF_OK;
 }
 
-/* The first index from `index` on that has a cost, or the lattice's size. */
-static int32_t next_with_cost(const pf_field *field, int32_t index) {
-    const int32_t size = field->grid->board->lattice.size;
-    if (field->is_excerpt) {
-        const pf_run *run = pf_excerpt_run_from(&field->excerpt, index);
-        return run ? PF_MAX(run->first, index) : size;
-    }
-    while (index < size && pf_distance_at(&field->distances, index) == PF_UNREACHED) index++;
-    return index;
-}
-
 pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *cost) {
     const pf_lattice *lattice = &field->grid->board->lattice;
     PF_TRY(pf_field_update(field));
-    const int32_t index = next_with_cost(field, (int32_t)PF_MIN(*cursor, (size_t)lattice->size));
-    if (index == lattice->size) return PF_NOT_FOUND;
+    int32_t index = (int32_t)PF_MIN(*cursor, (size_t)lattice->size);
+    if (!pf_survey_seek(field->grid->board, &field->survey, &index)) return PF_NOT_FOUND;
     *cursor = (size_t)index + 1;
     *cell = pf_cell_of(lattice, index);
-    *cost = value_of(field, pf_field_at(field, index));
+    *cost = value_of(field, pf_survey_at(&field->survey, index));
     return PF_OK;
 }

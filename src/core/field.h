@@ -2,8 +2,7 @@
 #ifndef PF_CORE_FIELD_H
 #define PF_CORE_FIELD_H
 
-#include "core/excerpt.h"
-#include "core/flood.h"
+#include "core/survey.h"
 
 typedef enum { PF_FIELD_OF_GOALS, PF_FIELD_OF_RANGE, PF_FIELD_OF_FLIGHT } pf_field_kind;
 
@@ -26,9 +25,7 @@ struct pf_field {
     /* The answer, as of `revision` of the grid. */
     bool is_current;
     uint64_t revision;
-    bool is_excerpt;
-    pf_excerpt excerpt;
-    pf_distances distances;
+    pf_survey survey;
     pf_cost depth; /* in a flight, what is added to each cost to keep it from being negative */
     pf_indices closed, avoided; /* the places that its options changed, in order */
     int32_t avoided_cost;
@@ -41,11 +38,6 @@ pf_status pf_field_refresh(pf_field *field);
 PF_INLINE pf_status pf_field_update(pf_field *field) {
     const bool is_current = field->is_current && field->revision == field->grid->revision;
     return is_current ? PF_OK : pf_field_refresh(field);
-}
-
-PF_INLINE pf_cost pf_field_at(const pf_field *field, int32_t index) {
-    return field->is_excerpt ? pf_excerpt_cost(&field->excerpt, index)
-                             : pf_distance_at(&field->distances, index);
 }
 
 #endif

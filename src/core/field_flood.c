@@ -28,10 +28,12 @@ static pf_status note_overlay(pf_field *field, const pf_overlay *overlay) {
 
 /* Each cell is worth 1.2 times its distance from the threat, and a second flood lets a fugitive
  * weigh that against the walk there. So a far refuge can outbid a near dead end. */
-static pf_status turn_to_flight(pf_field *field, pf_flood flood) {
+static pf_status flood_flight(pf_field *field, pf_flood flood, pf_indices threats) {
     const int32_t size = flood.board->lattice.size;
-    PF_TRY(pf_distances_widen(flood.board, &field->distances));
-    pf_cost *costs = field->distances.values, farthest = 0;
+    field->survey.is_whole = true;
+    PF_TRY(pf_flood_board(&flood, threats, &field->survey.whole));
+    PF_TRY(pf_distances_widen(flood.board, &field->survey.whole));
+    pf_cost *costs = field->survey.whole.values, farthest = 0;
     for (int32_t index = 0; index < size; index++)
         if (costs[index] != PF_UNREACHED) farthest = PF_MAX(farthest, costs[index]);
     field->depth = farthest + farthest / 5;
@@ -47,19 +49,8 @@ static pf_status flood_from(pf_field *field, pf_indices sources) {
     pf_board *board = field->grid->board;
     const pf_sense sense = field->kind == PF_FIELD_OF_GOALS ? PF_ENTERING : PF_LEAVING;
     const pf_flood flood = {board, sense, board->metric, field->limit};
-    field->is_excerpt = sources.count == 0 ||
-                        (field->kind != PF_FIELD_OF_FLIGHT && pf_is_local(board, field->limit));
-    field->excerpt.run_count = 0;
-    if (sources.count == 0) return PF_OK;
-    if (!field->is_excerpt) {
-        PF_TRY(pf_flood_board(&flood, sources, &field->distances));
-        return field->kind == PF_FIELD_OF_FLIGHT ? turn_to_flight(field, flood) : PF_OK;
-    }
-    pf_status status = pf_flood_ledger(&flood, sources);
-    if (status == PF_OK)
-        status = pf_excerpt_take(&board->allocator, &board->scratch->ledger, &field->excerpt);
-    pf_ledger_reset(&board->scratch->ledger);
-    return status;
+    if (field->kind == PF_FIELD_OF_FLIGHT) return flood_flight(field, flood, sources);
+    return pf_survey_take(&field->survey, &flood, sources);
 }
 
 static pf_status flood_under(pf_field *field, const pf_overlay *overlay) {

@@ -54,7 +54,7 @@ static bool choose_step(field_walker *walker) {
     const pf_field *field = walker->field;
     pf_board *board = walker->board;
     const pf_sense sense = field->kind == PF_FIELD_OF_RANGE ? PF_ENTERING : PF_LEAVING;
-    const pf_cost here = pf_field_at(field, walker->index);
+    const pf_cost here = pf_survey_at(&field->survey, walker->index);
     const bool is_obstructed = walker->blocked.count > 0 || field->closed.count > 0;
     pf_steps steps = pf_steps_at(board, walker->index, sense);
     if (here == PF_UNREACHED) {
@@ -66,7 +66,7 @@ static bool choose_step(field_walker *walker) {
     }
     pf_cost best = PF_UNREACHED;
     while (pf_steps_next(&steps)) {
-        const pf_cost there = pf_field_at(field, steps.other);
+        const pf_cost there = pf_survey_at(&field->survey, steps.other);
         if (there >= here) continue;
         const pf_cost cost =
             pf_step_cost_at(&steps, board->metric, price_of(field, pf_step_entered(&steps)));
@@ -107,7 +107,7 @@ static pf_status why_no_cost(const field_walker *walker) {
 pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route) {
     field_walker walker = {0};
     PF_TRY(begin_walk(field, cell, &walker));
-    if (pf_field_at(field, walker.index) == PF_UNREACHED) return why_no_cost(&walker);
+    if (pf_survey_at(&field->survey, walker.index) == PF_UNREACHED) return why_no_cost(&walker);
     pf_route_writer writer = pf_route_begin(route, walker.board, walker.index);
     pf_cost cost = 0;
     for (; choose_step(&walker); walker.index = walker.next) {

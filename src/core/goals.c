@@ -1,11 +1,12 @@
 #include "core/goals.h"
 
 #include "core/bound.h"
-#include "core/regions.h"
+#include "core/survey.h"
 
 enum {
     MOST_SEARCHES = 8, /* beyond this, one flood is quicker than a search for each goal */
     NEARBY = 8,        /* how far from a goal to look for floor before flooding instead */
+    MOST_SPOTS = 32,   /* round a goal, that are worth treating as goals of their own */
 };
 
 typedef struct {
@@ -17,34 +18,44 @@ static bool is_better(choice one, choice other) {
     return one.cost < other.cost || (one.cost == other.cost && one.goal < other.goal);
 }
 
-/* The least bound within reach of the goal or, with no bound, the least cost in the ledger. */
+typedef pf_cost cost_source(const void *source, int32_t index);
+
+static pf_cost bounded_cost(const void *bound, int32_t index) {
+    return pf_bound_at(bound, index);
+}
+
+static pf_cost surveyed_cost(const void *survey, int32_t index) {
+    return pf_survey_at(survey, index);
+}
+
+/* The least cost of the places at which a trip to this goal may stop. */
 static pf_cost least_near(const pf_board *board, const pf_trip *trip, pf_cell goal,
-                          const pf_bound *bound) {
+                          cost_source *cost_at, const void *source) {
     pf_cost least = PF_UNREACHED;
     if (!pf_contains(&board->lattice, goal)) return least;
     pf_disc disc = pf_disc_round(&board->lattice, goal, trip->within);
-    for (int32_t index = 0; least > 0 && pf_disc_next(&disc, &index);) {
-        if (!board->cost[index] || pf_known_apart(board, trip->start, index)) continue;
-        const pf_cost cost =
-            bound ? pf_bound_at(bound, index) : board->scratch->ledger.costs[index];
+    for (int32_t index = 0; least > 0 && pf_next_spot(board, trip, &disc, &index);) {
+        const pf_cost cost = cost_at(source, index);
         least = PF_MIN(least, cost);
     }
     return least;
 }
 
-static pf_status flood_from_start(pf_board *board, pf_trip *trip, pf_cost limit) {
+static pf_status survey_from_start(pf_board *board, pf_trip *trip, pf_cost limit,
+                                   pf_survey *survey) {
     const pf_flood flood = {board, PF_LEAVING, board->metric, limit};
-    return pf_flood_ledger(&flood, (pf_indices){&trip->start, 1});
+    return pf_survey_take(survey, &flood, (pf_indices){&trip->start, 1});
 }
 
 static pf_status choose_by_flood(pf_board *board, pf_trip *trip, pf_cells goals, choice *best) {
-    pf_ledger *ledger = &board->scratch->ledger;
-    const pf_status status = flood_from_start(board, trip, PF_MIN(trip->limit, best->cost));
+    pf_survey survey = {0};
+    const pf_status status =
+        survey_from_start(board, trip, PF_MIN(trip->limit, best->cost), &survey);
     for (size_t i = 0; i < goals.count && status == PF_OK; i++) {
-        const choice this = {i, least_near(board, trip, goals.items[i], NULL)};
-        if (is_better(this, *best)) *best = this;
+        const choice found = {i, least_near(board, trip, goals.items[i], surveyed_cost, &survey)};
+        if (is_better(found, *best)) *best = found;
     }
-    pf_ledger_reset(ledger);
+    pf_survey_free(board, &survey);
     return status;
 }
 
@@ -55,7 +66,7 @@ static void list_hopes(const pf_board *board, pf_trip *trip, pf_cells goals,
     pf_bound_set(&bound, board, (pf_indices){&trip->start, 1}, PF_LEAVING);
     for (int i = 0; i <= MOST_SEARCHES; i++) hopes[i] = (choice){0, PF_UNREACHED};
     for (size_t i = 0; i < goals.count; i++) {
-        const choice hope = {i, least_near(board, trip, goals.items[i], &bound)};
+        const choice hope = {i, least_near(board, trip, goals.items[i], bounded_cost, &bound)};
         for (int place = MOST_SEARCHES; place >= 0 && hope.cost < hopes[place].cost; place--) {
             if (place < MOST_SEARCHES) hopes[place + 1] = hopes[place];
             hopes[place] = hope;
@@ -63,16 +74,40 @@ static void list_hopes(const pf_board *board, pf_trip *trip, pf_cells goals,
     }
 }
 
+/* The quick searches take one goal, so the few spots round a goal are tried as goals themselves. */
+static pf_status search_near(pf_board *board, pf_trip *trip, pf_cell goal) {
+    const int32_t within = trip->within;
+    trip->goal = pf_index_of(&board->lattice, goal);
+    if (within == 0) return board->cost[trip->goal] ? pf_search(board, trip) : PF_UNREACHABLE;
+    if (within > NEARBY || trip->is_local || !pf_is_plain(board))
+        return pf_search_cells(board, trip);
+
+    pf_cell spots[MOST_SPOTS];
+    size_t count = 0, chosen = 0;
+    pf_disc disc = pf_disc_round(&board->lattice, goal, within);
+    for (int32_t index = 0; pf_disc_next(&disc, &index);) {
+        if (!board->cost[index]) continue;
+        if (count == MOST_SPOTS) return pf_search_cells(board, trip);
+        spots[count++] = pf_cell_of(&board->lattice, index);
+    }
+    trip->within = 0;
+    const pf_status status = pf_search_nearest(board, trip, (pf_cells){spots, count}, &chosen);
+    trip->within = within;
+    return status;
+}
+
+/* Tries the goals in order of their bounds, until no other can be better. */
 static pf_status choose(pf_board *board, pf_trip *trip, pf_cells goals, choice *best) {
     choice hopes[MOST_SEARCHES + 1];
     list_hopes(board, trip, goals, hopes);
+    const int64_t most_work = trip->work + trip->patch_work + pf_flood_work(board) / 2;
     for (int i = 0; is_better(hopes[i], *best) && hopes[i].cost <= trip->limit; i++) {
-        if (i == MOST_SEARCHES) return choose_by_flood(board, trip, goals, best);
+        if (i == MOST_SEARCHES || trip->work + trip->patch_work > most_work)
+            return choose_by_flood(board, trip, goals, best);
         pf_trip trial = *trip;
-        trial.goal = pf_index_of(&board->lattice, goals.items[hopes[i].goal]);
         trial.limit = PF_MIN(trip->limit, best->cost);
         trial.route = NULL;
-        const pf_status status = pf_search(board, &trial);
+        const pf_status status = search_near(board, &trial, goals.items[hopes[i].goal]);
         trip->work = trial.work;
         trip->patch_work = trial.patch_work;
         if (status == PF_NO_MEMORY) return status;
@@ -87,38 +122,51 @@ pf_status pf_search_nearest(pf_board *board, pf_trip *trip, pf_cells goals, size
     if (goals.count != 1) {
         PF_TRY(choose(board, trip, goals, &best));
         if (best.cost == PF_UNREACHED) return PF_UNREACHABLE;
+        trip->cost = best.cost;
     }
     *chosen = best.goal;
-    trip->goal = pf_index_of(&board->lattice, goals.items[best.goal]);
-    if (trip->within == 0 && !board->cost[trip->goal]) return PF_UNREACHABLE;
-    return pf_search(board, trip);
+    return goals.count == 1 || trip->route ? search_near(board, trip, goals.items[best.goal])
+                                           : PF_OK;
 }
 
-static pf_status measure_closest(pf_board *board, pf_trip *trip, pf_cells goals) {
-    pf_ledger *ledger = &board->scratch->ledger;
-    const pf_status status = flood_from_start(board, trip, trip->limit);
-    trip->within = INT32_MAX;
-    for (int32_t cursor = 0, index = 0;
-         status == PF_OK && pf_ledger_next(ledger, &cursor, &index);) {
-        const pf_cell cell = pf_cell_of(&board->lattice, index);
+/* The fewest moves between the goal and a stored row's cells from `first` to `last`. */
+static int32_t moves_to_run(const pf_lattice *lattice, pf_cell goal, int32_t first, int32_t last) {
+    const pf_cell begin = pf_as_rows(lattice->stagger, pf_cell_of(lattice, first));
+    const int32_t abreast = pf_as_rows(lattice->stagger, goal).x;
+    int32_t least = INT32_MAX;
+    /* On a staggered grid, the nearest cell may be one to either side. */
+    for (int32_t x = abreast - 1; x <= abreast + 1; x++) {
+        const pf_cell cell = {PF_MAX(begin.x, PF_MIN(x, begin.x + last - first)), begin.y};
+        const int32_t moves = pf_moves_apart(lattice, pf_as_rows(lattice->stagger, cell), goal);
+        least = PF_MIN(least, moves);
+    }
+    return least;
+}
+
+static int32_t closest_approach(const pf_board *board, const pf_survey *survey, pf_cells goals) {
+    int32_t least = INT32_MAX;
+    for (int32_t first = 0, end = 0; pf_survey_seek(board, survey, &first); first = end) {
+        for (end = first + 1; pf_survey_at(survey, end) != PF_UNREACHED;) end++;
         for (size_t i = 0; i < goals.count; i++) {
             if (!pf_contains(&board->lattice, goals.items[i])) continue;
-            const int32_t moves = pf_moves_apart(&board->lattice, cell, goals.items[i]);
-            trip->within = PF_MIN(trip->within, moves);
+            const int32_t moves = moves_to_run(&board->lattice, goals.items[i], first, end - 1);
+            least = PF_MIN(least, moves);
         }
     }
-    pf_ledger_reset(ledger);
-    return status;
+    return least;
 }
 
 pf_status pf_search_closest(pf_board *board, pf_trip *trip, pf_cells goals, size_t *chosen) {
     /* A search with no floor to aim for fails at once. After one that had, stop guessing. */
-    const int64_t work = trip->work;
-    while (trip->within < NEARBY && trip->work == work) {
+    const int64_t work = trip->work + trip->patch_work;
+    while (trip->within < NEARBY && trip->work + trip->patch_work == work) {
         trip->within++;
         const pf_status status = pf_search_nearest(board, trip, goals, chosen);
         if (status != PF_UNREACHABLE) return status;
     }
-    PF_TRY(measure_closest(board, trip, goals));
-    return pf_search_nearest(board, trip, goals, chosen);
+    pf_survey survey = {0};
+    const pf_status status = survey_from_start(board, trip, trip->limit, &survey);
+    if (status == PF_OK) trip->within = closest_approach(board, &survey, goals);
+    pf_survey_free(board, &survey);
+    return status == PF_OK ? pf_search_nearest(board, trip, goals, chosen) : status;
 }

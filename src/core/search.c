@@ -1,7 +1,6 @@
 #include "core/search.h"
 
 #include "core/beeline.h"
-#include "core/regions.h"
 
 static pf_status take_beeline(const pf_board *board, pf_trip *trip, pf_beeline line) {
     if (!trip->route) return PF_OK;
@@ -17,7 +16,6 @@ static bool suits_patches(const pf_board *board, const pf_trip *trip) {
 }
 
 pf_status pf_search(pf_board *board, pf_trip *trip) {
-    if (trip->within > 0) return pf_search_cells(board, trip);
     if (pf_known_apart(board, trip->start, trip->goal)) return PF_UNREACHABLE;
     if (!pf_is_plain(board)) return pf_search_cells(board, trip);
 

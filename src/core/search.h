@@ -3,6 +3,7 @@
 #ifndef PF_CORE_SEARCH_H
 #define PF_CORE_SEARCH_H
 
+#include "core/regions.h"
 #include "core/route.h"
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     int64_t patch_work; /* which landmarks would not lessen */
 } pf_trip;
 
-/* Each of these fails with PF_UNREACHABLE if no route is within the limit. */
+/* Each search fails with PF_UNREACHABLE if no route is within the limit. This one picks among the
+ * others, for a trip whose `within` is 0. */
 pf_status pf_search(pf_board *board, pf_trip *trip);
 
 /* A* cell by cell, for any board and any trip. */
@@ -43,6 +45,14 @@ PF_INLINE bool pf_is_strewn(const pf_board *board) {
     enum { FLOOR_TO_AN_ISLAND = 48 };
     return board->lattice.moves == 4 &&
            board->census.islands > board->census.floor / FLOOR_TO_AN_ISLAND;
+}
+
+/* The next place in the disc at which the trip could end. */
+PF_INLINE bool pf_next_spot(const pf_board *board, const pf_trip *trip, pf_disc *disc,
+                            int32_t *index) {
+    while (pf_disc_next(disc, index))
+        if (board->cost[*index] && !pf_known_apart(board, trip->start, *index)) return true;
+    return false;
 }
 
 /* Fine enough that A* seldom takes a cell out of turn. */
