@@ -34,17 +34,23 @@ static inline bool pf_lua_is_interruption(lua_State *L) {
     return LUA_VERSION_NUM == 501 && lua_getstack(L, 1, &caller);
 }
 
-/* Has the collector do the work that allocating `bytes` would have cost it, unless the host has
- * stopped it. Plain Lua 5.1 cannot tell us that. */
-static inline void pf_lua_step_collector(lua_State *L, size_t bytes) {
+/* Whether the host has left the collector running. Plain Lua 5.1 cannot tell us. */
+static inline bool pf_lua_may_collect(lua_State *L) {
 #ifdef LUA_GCISRUNNING
-    if (lua_gc(L, LUA_GCISRUNNING, 0) != 1) return;
+    return lua_gc(L, LUA_GCISRUNNING, 0) == 1;
+#else
+    (void)L;
+    return true;
 #endif
+}
+
+/* Has the collector do the work that allocating `bytes` would, and says if a whole cycle ended. */
+static inline bool pf_lua_step_collector(lua_State *L, size_t bytes) {
 #if LUA_VERSION_NUM >= 505
-    lua_gc(L, LUA_GCSTEP, bytes);
+    return lua_gc(L, LUA_GCSTEP, bytes);
 #else
     enum { MOST_KIB = INT_MAX / 1024 };
-    lua_gc(L, LUA_GCSTEP, bytes / 1024 < MOST_KIB ? (int)(bytes / 1024) : MOST_KIB);
+    return lua_gc(L, LUA_GCSTEP, bytes / 1024 < MOST_KIB ? (int)(bytes / 1024) : MOST_KIB);
 #endif
 }
 

@@ -2,8 +2,8 @@
 
 #include "lua/arguments.h"
 
-/* Less C memory than this is not worth a step of the collector. */
-enum { LEAST_DEBT = 32 * 1024 };
+/* Less C memory than these is not worth a step of the collector, or a whole cycle. */
+enum { LEAST_DEBT = 32 * 1024, LEAST_GROWTH = 4 * 1024 * 1024 };
 
 enum { ANY_HANDLE = ((1 << PF_LUA_KINDS) - 1) & ~PF_A_ROUTE };
 
@@ -19,12 +19,25 @@ void pf_lua_refuse_self(const pf_lua_call *call, unsigned kinds) {
                   pf_lua_kind_name(first), luaL_typename(call->L, 1));
 }
 
+/* Steps of a generational collector pass over old objects until Lua's own memory has doubled,
+ * however much C memory they hold. An incremental one ends a cycle well before this is true. */
+static bool needs_whole_cycle(const pf_lua_call *call) {
+    const size_t lua_bytes = (size_t)lua_gc(call->L, LUA_GCCOUNT, 0) * 1024;
+    return call->module->held / 2 > call->module->held_after_cycle + lua_bytes + LEAST_GROWTH / 2;
+}
+
 /* Only a new handle can add to the C memory that waits on the collector, so debts are paid here. */
 static void pay_debt(const pf_lua_call *call) {
-    const size_t debt = call->module->debt;
+    pf_lua_module *module = call->module;
+    const size_t debt = module->debt;
     if (debt < LEAST_DEBT) return;
-    call->module->debt = 0;
-    pf_lua_step_collector(call->L, debt);
+    module->debt = 0;
+    if (!pf_lua_may_collect(call->L)) return;
+    if (!pf_lua_step_collector(call->L, debt)) {
+        if (!needs_whole_cycle(call)) return;
+        lua_gc(call->L, LUA_GCCOLLECT, 0);
+    }
+    module->held_after_cycle = module->held;
 }
 
 pf_lua_handle *pf_lua_new_handle(const pf_lua_call *call, pf_lua_kind kind) {

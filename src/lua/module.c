@@ -35,9 +35,12 @@ static void *resize(void *context, void *block, size_t old_size, size_t new_size
     void *host = NULL;
     const lua_Alloc allocate = lua_getallocf(module->thread, &host);
     block = allocate(host, block, old_size, new_size);
+    if (!block && new_size > 0) return NULL;
+    module->held += new_size - old_size;
     if (new_size <= old_size) {
+        module->held_after_cycle = PF_MIN(module->held_after_cycle, module->held);
         module->debt -= PF_MIN(module->debt, old_size - new_size);
-    } else if (block) {
+    } else {
         module->debt += new_size - old_size;
         module->grew = true;
     }

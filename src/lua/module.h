@@ -38,9 +38,11 @@ enum {
 
 typedef struct {
     pf_allocator allocator;
-    lua_State *thread; /* lives as long as the state, and is asked for its allocator */
-    size_t debt;       /* the C memory that the collector has not been told of */
-    bool grew;         /* whether memory was taken since the cache last measured a level */
+    lua_State *thread;       /* lives as long as the state, and is asked for its allocator */
+    size_t held;             /* the C memory, which the collector cannot see */
+    size_t held_after_cycle; /* the least since the collector last ended one for us */
+    size_t debt;             /* what it has not been told of */
+    bool grew;               /* whether memory was taken since the cache last measured a level */
     bool closed;
     uint64_t calls; /* tells a call that another ran inside it */
     const void *metatables[PF_LUA_KINDS];

@@ -73,6 +73,20 @@ t.test("dropped fields and levels are collected promptly", function()
   end
 end)
 
+t.test("so are fields that grew old under a generational collector", function()
+  local level, recent = pathfind.new(fixtures.rubble(256, 256, 0)), {}
+  local has_generations = _VERSION >= "Lua 5.4"
+  if has_generations then collectgarbage "generational" end
+  local before, peak = settled_memory(), 0
+  for i = 1, 400 do
+    recent[i % 4] = level:field { { 1, 1 } }
+    recent[i % 4]:cost(256, 256)
+    peak = math.max(peak, host.held() - before)
+  end
+  if has_generations then collectgarbage "incremental" end
+  assert(peak < 16 * MIB, peak)
+end)
+
 t.test("close frees at once, and a stopped collector stays stopped", function()
   local level = pathfind.new(fixtures.rubble(256, 256, 0))
   level:field { { 1, 1 } }:cost(2, 2)
