@@ -1,0 +1,23 @@
+pkg_check_modules(BENCH_LUA ${PATHFIND_LUA}>=5.4)
+if(NOT (BENCH_LUA_FOUND AND PATHFIND_MODULE AND PATHFIND_TOOL AND PATHFIND_EDITORS))
+  return()
+endif()
+
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+add_library(yardstick MODULE yardstick/bfs.c yardstick/core.c yardstick/files.c yardstick/module.c)
+target_include_directories(yardstick SYSTEM PRIVATE ${BENCH_LUA_INCLUDE_DIRS})
+target_link_libraries(yardstick PRIVATE pathfind_core PkgConfig::EXPAT)
+set_target_properties(yardstick PROPERTIES PREFIX "")
+
+pkg_check_modules(TCOD IMPORTED_TARGET libtcod)
+if(TCOD_FOUND)
+  target_sources(yardstick PRIVATE yardstick/tcod.c)
+  target_link_libraries(yardstick PRIVATE PkgConfig::TCOD)
+  target_compile_definitions(yardstick PRIVATE HAVE_TCOD)
+endif()
+
+add_executable(stopwatch stopwatch.c)
+
+add_custom_target(bench DEPENDS lua_host pathfind_module pathfind_tool stopwatch yardstick)
+add_test(NAME bench/smoke
+         COMMAND lua_host ${CMAKE_CURRENT_SOURCE_DIR}/main.lua ${PROJECT_BINARY_DIR} --smoke)

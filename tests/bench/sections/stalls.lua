@@ -1,0 +1,81 @@
+-- The slowest single call of each kind, in floods: field:move on the same map under the same rules.
+local harness = require "harness"
+local maps = require "maps"
+local measure = require "measure"
+local pathfind = require "pathfind"
+local report = require "report"
+
+local PLAYS = 3
+local path = harness.folder() .. "/level.txt"
+
+local function edit_and_route(edit, cell)
+  return function(level, queries, call)
+    level:prepare()
+    for _, q in ipairs { table.unpack(queries, 1, math.min(#queries, 20)) } do
+      call(level[edit], level, table.unpack(q.extra[cell]))
+      call(level.route, level, table.unpack(q))
+    end
+  end
+end
+
+local function each(method)
+  return function(level, queries, call)
+    for _, q in ipairs(queries) do call(level[method], level, table.unpack(q)) end
+  end
+end
+
+local function first_route(level, queries, call)
+  call(level.route, level, table.unpack(queries[1]))
+end
+
+-- Each game begins with a level just loaded, which shares its cells with the cache.
+local GAMES = {
+  { "the first route", first_route },
+  { "any route while the tables are built", each "route" },
+  { "any reachable, likewise", each "reachable" },
+  { "building, from a cached level's first edit", edit_and_route("block", "floor") },
+  { "digging, likewise, or the route after it", edit_and_route("open", "wall") },
+}
+
+local function load(case)
+  pathfind.unload()
+  return assert(pathfind.load(path, { config = maps.config(case.movement) }))
+end
+
+-- The game is played afresh a few times, and each call counts at its quickest, so that a pause of
+-- the machine's is not taken for a stall.
+local function slowest_call(case, game)
+  local map, quickest = case.map, {}
+  local queries = map:sample(100, function() return { wall = map:wall(), floor = map:cell() } end)
+  for _ = 1, PLAYS do
+    local level <close>, calls = load(case), 0
+    collectgarbage "stop"
+    game(level, queries, function(...)
+      calls = calls + 1
+      quickest[calls] = math.min(quickest[calls] or math.huge, measure.once(...))
+    end)
+    collectgarbage "restart"
+  end
+  return math.max(table.unpack(quickest))
+end
+
+local cases = {}
+for _, list in ipairs { maps.standard(), maps.mixed { 512 } } do
+  for _, map in ipairs(list) do
+    for _, moves in ipairs { 4, 8 } do
+      local movement = { moves = moves }
+      local flood = measure.time(map:sample(8), measure.field(map:cold(movement)))
+      local name = ("%s, %d"):format(map.name, moves)
+      cases[#cases + 1] = { name = name, map = map, movement = movement, flood = flood }
+    end
+  end
+end
+
+report.heading "Stalls"
+for _, game in ipairs(GAMES) do
+  report.cost(game[1], "floods", cases, function(case)
+    harness.write(path, table.concat(case.map.rows, "\n"))
+    local seconds = slowest_call(case, game[2])
+    return seconds / case.flood, seconds
+  end, 3)
+end

@@ -1,0 +1,12 @@
+#include "yardstick.h"
+
+__attribute__((visibility("default"))) int luaopen_yardstick(lua_State *L) {
+    lua_newtable(L);
+    luaL_setfuncs(L, bfs_functions, 0);
+    luaL_setfuncs(L, core_functions, 0);
+    luaL_setfuncs(L, file_functions, 0);
+#ifdef HAVE_TCOD
+    luaL_setfuncs(L, tcod_functions, 0);
+#endif
+    return 1;
+}

@@ -1,0 +1,79 @@
+/* libtcod's A* and Dijkstra, under pathfind's default rules: a step costs the cell that it enters,
+ * and cuts no corner. */
+#include <libtcod/path.h>
+
+#include "yardstick.h"
+
+#define SQRT2 1.4142135623730951
+
+typedef struct {
+    const board *map;
+    TCOD_path_t path;
+    TCOD_dijkstra_t dijkstra;
+} searcher;
+
+static int cost_at(const board *map, int x, int y) {
+    return map->cost[(y + 1) * map->stride + x + 1];
+}
+
+static float step_cost(int x1, int y1, int x2, int y2, void *map) {
+    if (x1 != x2 && y1 != y2 && !(cost_at(map, x1, y2) && cost_at(map, x2, y1))) return 0;
+    return (float)cost_at(map, x2, y2);
+}
+
+/* A field spreads from its goal, against the way that it is walked. */
+static float backward_cost(int x1, int y1, int x2, int y2, void *map) {
+    return cost_at(map, x2, y2) ? step_cost(x2, y2, x1, y1, map) : 0;
+}
+
+static int destroy(lua_State *L) {
+    const searcher *tcod = lua_touserdata(L, 1);
+    TCOD_path_delete(tcod->path);
+    TCOD_dijkstra_delete(tcod->dijkstra);
+    return 0;
+}
+
+/* tcod(board, moves): a searcher, which keeps its board alive. */
+static int new_searcher(lua_State *L) {
+    board *map = board_argument(L);
+    const float diagonal = integer_argument(L, 2) == 8 ? (float)SQRT2 : 0;
+    searcher *tcod = lua_newuserdatauv(L, sizeof *tcod, 1);
+    *tcod = (searcher){
+        map, TCOD_path_new_using_function(map->width, map->height, step_cost, map, diagonal),
+        TCOD_dijkstra_new_using_function(map->width, map->height, backward_cost, map, diagonal)};
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, 1);
+    lua_newtable(L);
+    lua_pushcfunction(L, destroy);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    return 1;
+}
+
+static int coordinate(lua_State *L, int argument) {
+    return integer_argument(L, argument) - 1;
+}
+
+/* tcod_route(searcher, x1, y1, x2, y2): the cost of the route that A* finds, or nothing. */
+static int route(lua_State *L) {
+    const searcher *tcod = lua_touserdata(L, 1);
+    int x = coordinate(L, 2), y = coordinate(L, 3);
+    if (!TCOD_path_compute(tcod->path, x, y, coordinate(L, 4), coordinate(L, 5))) return 0;
+    double cost = 0;
+    for (int to_x, to_y; TCOD_path_walk(tcod->path, &to_x, &to_y, false); x = to_x, y = to_y)
+        cost += cost_at(tcod->map, to_x, to_y) * (to_x != x && to_y != y ? SQRT2 : 1);
+    lua_pushnumber(L, cost);
+    return 1;
+}
+
+/* tcod_field(searcher, x1, y1, x2, y2): floods from x2, y2, and gives the cost at x1, y1. */
+static int field(lua_State *L) {
+    const searcher *tcod = lua_touserdata(L, 1);
+    TCOD_dijkstra_compute(tcod->dijkstra, coordinate(L, 4), coordinate(L, 5));
+    lua_pushnumber(L,
+                   TCOD_dijkstra_get_distance(tcod->dijkstra, coordinate(L, 2), coordinate(L, 3)));
+    return 1;
+}
+
+const luaL_Reg tcod_functions[] = {
+    {"tcod", new_searcher}, {"tcod_route", route}, {"tcod_field", field}, {NULL, NULL}};
