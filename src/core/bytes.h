@@ -39,9 +39,14 @@ PF_INLINE uint64_t pf_bytes_half(pf_bytes bytes, int half) {
                                                      : __builtin_bswap64(halves[half]);
 }
 
-PF_INLINE int32_t pf_count_lanes(pf_bytes mask) {
+PF_INLINE bool pf_any_set(pf_bytes bytes) {
+    return (pf_bytes_half(bytes, 0) | pf_bytes_half(bytes, 1)) != 0;
+}
+
+/* The sum must be under 256. */
+PF_INLINE int32_t pf_sum_lanes(pf_bytes bytes) {
     const uint64_t ones = UINT64_C(0x0101010101010101);
-    return (int32_t)((pf_bytes_half(mask & 1, 0) + pf_bytes_half(mask & 1, 1)) * ones >> 56);
+    return (int32_t)((pf_bytes_half(bytes, 0) + pf_bytes_half(bytes, 1)) * ones >> 56);
 }
 
 #endif

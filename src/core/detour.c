@@ -15,10 +15,11 @@ typedef struct {
 
 static void set_ground(pf_board *board, int32_t index, int32_t cost) {
     const pf_box box = pf_box_affected_by(board, pf_cell_of(&board->lattice, index));
-    pf_jumps_toggle(board, box);
+    pf_old_stops old;
+    pf_jumps_before_change(board, box, &old);
     board->ground[index] = (uint8_t)cost;
     pf_derive_moves(board, box);
-    pf_jumps_toggle(board, box);
+    pf_jumps_after_change(board, &old);
     pf_patches_update(board, box);
 }
 

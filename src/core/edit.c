@@ -26,16 +26,16 @@ static void note_change(pf_grid *grid) {
     grid->revision++;
 }
 
-static void begin_change(pf_board *board, pf_box box) {
+static void begin_change(pf_board *board, pf_box box, pf_old_stops *old_stops) {
     pf_census_count(board, box, -1);
-    pf_jumps_toggle(board, box);
+    pf_jumps_before_change(board, box, old_stops);
 }
 
-static void end_change(pf_grid *grid, pf_box box) {
+static void end_change(pf_grid *grid, pf_box box, const pf_old_stops *old_stops) {
     pf_board *board = grid->board;
     pf_derive_moves(board, box);
     pf_census_count(board, box, 1);
-    pf_jumps_toggle(board, box);
+    pf_jumps_after_change(board, old_stops);
     pf_patches_update(board, box);
     note_change(grid);
 }
@@ -52,11 +52,12 @@ pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain) {
     const pf_box box = pf_box_affected_by(board, cell);
     const unsigned old_oneway = old.traits & PF_ANY_ONEWAY, oneway = terrain.traits & PF_ANY_ONEWAY;
     const unsigned old_moves = board->moves[index];
-    begin_change(board, box);
+    pf_old_stops old_stops;
+    begin_change(board, box, &old_stops);
     board->ground[index] = terrain.cost;
     board->traits[index] = (board->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
     board->census.oneways += (oneway != 0) - (old_oneway != 0);
-    end_change(grid, box);
+    end_change(grid, box, &old_stops);
 
     const bool rerouted = oneway != old_oneway, opened = terrain.cost && !old.cost;
     if (rerouted)
@@ -108,10 +109,11 @@ pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other) {
         board->fences = pf_allocate_zeroed(&board->allocator, (size_t)board->lattice.size, 1);
     if (!board->fences) return PF_NO_MEMORY;
     const pf_box box = pf_box_grown(&board->lattice, pf_box_affected_by(board, one), 2, 2);
-    begin_change(board, box);
+    pf_old_stops old_stops;
+    begin_change(board, box, &old_stops);
     board->fences[from] |= (uint8_t)(1 << direction);
     board->fences[to] |= (uint8_t)(1 << pf_opposite(direction));
-    end_change(grid, box);
+    end_change(grid, box, &old_stops);
     pf_regions_doubt(board);
     return PF_OK;
 }

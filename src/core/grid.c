@@ -43,6 +43,7 @@ static void copy_terrain(pf_board *board, const pf_terrain *terrain) {
 
 /* Takes over the board, which has all but its terrain, even on failure. */
 static pf_status finish(pf_board *board, const pf_terrain *terrain, pf_grid **grid) {
+    board->census = (pf_census){.cheapest = 1};
     copy_terrain(board, terrain);
     pf_derive_moves(board, pf_whole_box(board));
     pf_census_count(board, pf_whole_box(board), 1);
@@ -71,7 +72,6 @@ pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool ke
     pf_board *board = NULL;
     PF_TRY(pf_board_copy(grid->board, &board));
     pf_board_drop_caches(board);
-    board->census = (pf_census){0};
     if (!keep_links) board->links = (pf_links){.ends = board->links.ends};
     return finish(board, terrain, copy);
 }

@@ -26,9 +26,18 @@ size_t pf_jumps_bytes(const pf_jumps *jumps) {
            pf_block_size(jumps->slots) + pf_block_size(jumps->lists);
 }
 
-void pf_jumps_toggle(pf_board *board, pf_box box) {
+void pf_jumps_before_change(pf_board *board, pf_box box, pf_old_stops *old) {
     if (!board->jumps) return;
-    pf_stops_toggle(board, &board->jumps->stops, pf_box_grown(&board->lattice, box, 1, 1));
+    const pf_box near = pf_box_grown(&board->lattice, box, 1, 1);
+    if (near.last.x - near.first.x < PF_BYTES && near.last.y - near.first.y < PF_BYTES)
+        pf_stops_remember(board, near, old);
+    else
+        pf_jumps_drop(board);
+}
+
+void pf_jumps_after_change(pf_board *board, const pf_old_stops *old) {
+    if (!board->jumps) return;
+    pf_stops_update(board, &board->jumps->stops, old);
     board->jumps->is_stale = true;
 }
 

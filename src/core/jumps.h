@@ -59,8 +59,9 @@ pf_status pf_jumps_find(pf_board *board, pf_jump jump, int64_t *work);
 /* Finds every corner's jumps, as far as the graph's share of memory allows. */
 pf_status pf_jumps_prepare(pf_board *board);
 
-/* Call before a change to the moves in `box`, and again after it. */
-void pf_jumps_toggle(pf_board *board, pf_box box);
+/* Call these round a change to the moves in `box`. */
+void pf_jumps_before_change(pf_board *board, pf_box box, pf_old_stops *old);
+void pf_jumps_after_change(pf_board *board, const pf_old_stops *old);
 
 void pf_jumps_drop(pf_board *board);
 size_t pf_jumps_bytes(const pf_jumps *jumps);

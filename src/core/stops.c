@@ -1,7 +1,5 @@
 #include "core/stops.h"
 
-#include "core/bytes.h"
-
 /* For each cell, a bit for each heading that ends there and, above those, one for each that finds
  * a corner there. Four-way jumps look only up and down, so the rest would be wasted on them. */
 PF_INLINE pf_bytes find_stops(const pf_board *board, int32_t first) {
@@ -26,15 +24,25 @@ PF_INLINE void toggle_eight(pf_stops *stops, pf_cell first, uint64_t found) {
     }
 }
 
-void pf_stops_toggle(const pf_board *board, pf_stops *stops, pf_box box) {
-    for (pf_cell cell = box.first; cell.y <= box.last.y; cell.y++) {
-        for (cell.x = box.first.x; cell.x <= box.last.x; cell.x += PF_BYTES) {
-            const pf_bytes found = find_stops(board, pf_index_of(&board->lattice, cell)) &
-                                   pf_first_lanes(box.last.x - cell.x + 1);
-            toggle_eight(stops, cell, pf_bytes_half(found, 0));
-            toggle_eight(stops, (pf_cell){cell.x + 8, cell.y}, pf_bytes_half(found, 1));
-        }
-    }
+/* Brings up to 16 cells of a row from `old` to what they are now. */
+PF_INLINE void toggle_row(const pf_board *board, pf_stops *stops, pf_cell first, int32_t last_x,
+                          pf_bytes old) {
+    const pf_bytes changes = (find_stops(board, pf_index_of(&board->lattice, first)) ^ old) &
+                             pf_first_lanes(last_x - first.x + 1);
+    toggle_eight(stops, first, pf_bytes_half(changes, 0));
+    toggle_eight(stops, (pf_cell){first.x + 8, first.y}, pf_bytes_half(changes, 1));
+}
+
+void pf_stops_remember(const pf_board *board, pf_box box, pf_old_stops *old) {
+    old->box = box;
+    for (pf_cell cell = box.first; cell.y <= box.last.y; cell.y++)
+        old->rows[cell.y - box.first.y] = find_stops(board, pf_index_of(&board->lattice, cell));
+}
+
+void pf_stops_update(const pf_board *board, pf_stops *stops, const pf_old_stops *old) {
+    const pf_box box = old->box;
+    for (pf_cell cell = box.first; cell.y <= box.last.y; cell.y++)
+        toggle_row(board, stops, cell, box.last.x, old->rows[cell.y - box.first.y]);
 }
 
 pf_status pf_stops_create(const pf_board *board, pf_stops *stops) {
@@ -49,6 +57,8 @@ pf_status pf_stops_create(const pf_board *board, pf_stops *stops) {
          [PF_WEST] = {4 * cells - 1, -1, -width}},
     };
     if (!stops->words) return PF_NO_MEMORY;
-    pf_stops_toggle(board, stops, pf_whole_box(board));
+    for (int32_t y = 0; y < height; y++)
+        for (int32_t x = 0; x < width; x += PF_BYTES)
+            toggle_row(board, stops, (pf_cell){x, y}, width - 1, (pf_bytes){0});
     return PF_OK;
 }

@@ -5,6 +5,7 @@
 #define PF_CORE_STOPS_H
 
 #include "core/board.h"
+#include "core/bytes.h"
 
 enum { PF_HEADINGS = 4 };
 
@@ -21,8 +22,14 @@ typedef struct {
 
 pf_status pf_stops_create(const pf_board *board, pf_stops *stops);
 
-/* Call before a change to the moves in or beside `box`, and again after it. */
-void pf_stops_toggle(const pf_board *board, pf_stops *stops, pf_box box);
+/* The stops in a box of at most PF_BYTES cells a side, as they were before a change. */
+typedef struct {
+    pf_box box;
+    pf_bytes rows[PF_BYTES];
+} pf_old_stops;
+
+void pf_stops_remember(const pf_board *board, pf_box box, pf_old_stops *old);
+void pf_stops_update(const pf_board *board, pf_stops *stops, const pf_old_stops *old);
 
 PF_INLINE int32_t pf_stops_position(const pf_stops *stops, pf_cell cell, int heading) {
     return stops->layouts[heading].first + cell.x * stops->layouts[heading].per_x +
