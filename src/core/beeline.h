@@ -11,11 +11,10 @@ typedef struct {
 } pf_beeline;
 
 PF_INLINE pf_beeline pf_beeline_between(const pf_board *board, pf_cell from, pf_cell to) {
-    const int across = to.x < from.x ? PF_WEST : PF_EAST,
-              down = to.y < from.y ? PF_NORTH : PF_SOUTH;
+    const int across = PF_EAST + (to.x < from.x), down = PF_SOUTH + (to.y < from.y);
     const int32_t wide = abs(to.x - from.x), tall = abs(to.y - from.y);
     if (board->lattice.moves == 4) return (pf_beeline){{across, down}, {wide, tall}};
-    return (pf_beeline){{pf_diagonal_of(across, down), wide > tall ? across : down},
+    return (pf_beeline){{pf_diagonal_of(across, down), down + (across - down) * (wide > tall)},
                         {PF_MIN(wide, tall), abs(wide - tall)}};
 }
 

@@ -56,8 +56,8 @@ PF_INLINE int pf_opposite(int direction) {
 
 /* The direction that is `across` (east or west) and `down` (south or north) at once. */
 PF_INLINE int pf_diagonal_of(int across, int down) {
-    if (down == PF_SOUTH) return across == PF_EAST ? PF_SOUTHEAST : PF_SOUTHWEST;
-    return across == PF_EAST ? PF_NORTHEAST : PF_NORTHWEST;
+    static const uint8_t diagonals[] = {PF_SOUTHEAST, PF_SOUTHWEST, PF_NORTHEAST, PF_NORTHWEST};
+    return diagonals[2 * (down - PF_SOUTH) + across];
 }
 
 PF_INLINE pf_axial pf_vector_of(int direction) {

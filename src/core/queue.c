@@ -3,14 +3,12 @@
 enum { FIRST_CAPACITY = 64 };
 
 void pf_queue_begin(pf_queue *queue, pf_cost least, pf_cost width) {
-    for (int word = 0; word < PF_BUCKETS / 64; word++) {
-        if (queue->filled[word]) memset(queue->heads + 64 * word, 0, 64 * sizeof *queue->heads);
-        queue->filled[word] = 0;
-    }
+    memset(queue->filled, 0, sizeof queue->filled);
     queue->used = 1;
     queue->spare = 0;
     queue->shift = pf_highest_bit(width);
     queue->bucket = least >> queue->shift;
+    queue->heads[queue->bucket % PF_BUCKETS] = 0;
     queue->status = PF_OK;
 }
 

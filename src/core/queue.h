@@ -23,7 +23,7 @@ typedef struct {
     uint64_t bucket;  /* the one being emptied, counted from key 0 */
     pf_status status; /* a push that fails is noted here, to be checked at the end */
     uint64_t filled[PF_BUCKETS / 64]; /* the slots that hold something, and maybe the present one */
-    uint32_t heads[PF_BUCKETS];
+    uint32_t heads[PF_BUCKETS];       /* meaningless but for those slots and the present one */
 } pf_queue;
 
 /* Empties the queue, for keys from `least` up in buckets at most `width` wide. */
@@ -34,9 +34,10 @@ bool pf_queue_grow(pf_queue *queue);
 /* A key beyond the ring waits in the last bucket, and is filed again from there. */
 PF_INLINE void pf_queue_file(pf_queue *queue, uint32_t entry, pf_cost key) {
     const uint32_t slot = PF_MIN(key >> queue->shift, queue->bucket + PF_BUCKETS - 1) % PF_BUCKETS;
-    queue->entries[entry].next = queue->heads[slot];
+    const uint64_t word = queue->filled[slot / 64];
+    queue->entries[entry].next = queue->heads[slot] & -(uint32_t)(word >> slot % 64 & 1);
     queue->heads[slot] = entry;
-    queue->filled[slot / 64] |= UINT64_C(1) << slot % 64;
+    queue->filled[slot / 64] = word | UINT64_C(1) << slot % 64;
 }
 
 PF_INLINE void pf_queue_push(pf_queue *queue, pf_cost key, int32_t item) {
