@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "check/tours.h"
+#include "check/cost/tours.h"
 
 /* Turns PF_PAST_LIMIT into a flag. */
 static pf_status note_limit(pf_status status, bool *unknown) {

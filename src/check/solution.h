@@ -2,8 +2,8 @@
 #ifndef PF_CHECK_SOLUTION_H
 #define PF_CHECK_SOLUTION_H
 
-#include "check/dead_ends.h"
-#include "check/exit_lists.h"
+#include "check/reach/dead_ends.h"
+#include "check/reach/exit_lists.h"
 
 /* Its arrays lie in the puzzle's arena. */
 typedef struct {

@@ -1,5 +1,5 @@
-#include "check/judge.h"
-#include "check/world.h"
+#include "check/rules/judge.h"
+#include "check/world/world.h"
 #include "support/path.h"
 #include "support/words.h"
 

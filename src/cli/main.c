@@ -1,7 +1,7 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/options.h"
 #include "cli/print.h"
 

@@ -1,0 +1,34 @@
+/* Reading the one file that a command names, without checking it. */
+#ifndef PF_CLI_LEVEL_FILE_H
+#define PF_CLI_LEVEL_FILE_H
+
+#include "cli/inputs.h"
+#include "config/config.h"
+#include "formats/loader.h"
+
+typedef struct {
+    pf_inputs inputs;
+    pf_loader *loader;
+    pf_config *config;
+    const pf_profile *profile; /* of the agent asked for */
+    pf_maps maps;
+} pf_level_file;
+
+/* Reports what goes wrong, and returns false. Either way, close the file. */
+bool pf_level_file_open(pf_level_file *file, const pf_request *request);
+void pf_level_file_close(pf_level_file *file);
+
+/* Applies the config to one of the maps, and gives the agent's grid. Destroy the level even if this
+ * fails. */
+pf_status pf_level_file_build(const pf_level_file *file, size_t index, pf_level **level,
+                              pf_grid **grid, pf_error *error);
+
+/* A report that says only which level this is. */
+pf_report pf_level_file_blank(const pf_level_file *file, size_t index);
+
+void pf_print_config(const pf_request *request, const pf_level_file *file);
+
+/* Complains and, for JSON, prints a report with this one `unreadable` finding. Returns false. */
+bool pf_report_unreadable(const pf_request *request, const pf_error *error);
+
+#endif
