@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/number.h"
 #include "support/words.h"
 
 enum { FARTHEST_START = 1000000000 };

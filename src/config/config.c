@@ -5,6 +5,7 @@
 
 #include "config/check_settings.h"
 #include "config/profile.h"
+#include "support/number.h"
 #include "support/words.h"
 
 enum { DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
@@ -61,7 +62,7 @@ static pf_status read_budget(const pf_value *value, size_t *budget, pf_error *er
     if (value->next) return pf_fail(error, value->next->place, "memory is already set");
     int64_t number = 0;
     const char *unit =
-        pf_leading_integer(value->count == 1 ? value->words[0].text : value->text, &number);
+        pf_scan_integer(value->count == 1 ? value->words[0].text : value->text, &number);
     const int shift = unit ? unit_shift(unit + strspn(unit, " \t")) : -1;
     if (shift < 0 || number < 0 || number >= INT64_MAX >> shift)
         return pf_fail(error, value->place,

@@ -45,7 +45,7 @@ static pf_status enter_agent(pf_document *document, const char *name, pf_place p
         return pf_fail(document->error, place, "a config has at most %d agents", PF_MAX_AGENTS);
 
     PF_TRY(PF_RESERVE(&document->arena.allocator, document->sections, *section + 1));
-    const pf_section agent = {.name = pf_lower_copy(&document->arena, name, strlen(name))};
+    const pf_section agent = {.name = pf_arena_lower_case(&document->arena, name, strlen(name))};
     if (!agent.name) return PF_NO_MEMORY;
     document->sections[document->section_count++] = agent;
     pf_text_format(&document->key, "[%zu %s]", strlen(agent.name), agent.name);
@@ -95,7 +95,8 @@ static pf_status add_value(pf_document *document, const char *key, const char *t
                            pf_place place) {
     pf_value *value = pf_arena_allocate(&document->arena, 1, sizeof *value);
     if (!value) return PF_NO_MEMORY;
-    *value = (pf_value){.place = place, .key = pf_lower_copy(&document->arena, key, strlen(key))};
+    *value =
+        (pf_value){.place = place, .key = pf_arena_lower_case(&document->arena, key, strlen(key))};
     if (!value->key) return PF_NO_MEMORY;
     PF_TRY(enter_key(document, value->key, place));
     PF_TRY(pf_value_split(value, &document->arena, text, size, document->error));

@@ -29,8 +29,7 @@ pf_capture pf_capture_at(const char *pattern) {
 static size_t whole_number_size(const char *text) {
     const size_t sign = *text == '-';
     size_t digits = 0;
-    while (digits <= MOST_DIGITS && text[sign + digits] >= '0' && text[sign + digits] <= '9')
-        digits++;
+    while (digits <= MOST_DIGITS && pf_is_digit(text[sign + digits])) digits++;
     if (digits == 0 || digits > MOST_DIGITS) return 0;
     const size_t size = sign + digits;
     const size_t zeros = text[size] == '.' ? strspn(text + size + 1, "0") : 0;

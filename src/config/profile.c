@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "config/fallbacks.h"
+#include "support/number.h"
 
 /* Leaves `choice` alone if the section lacks the key. */
 static pf_status read_choice(const pf_section *section, pf_key_kind key, const char *const *choices,
@@ -57,7 +58,7 @@ static pf_status read_keys(const pf_value *value, pf_arena *arena, pf_names *key
     for (; value; value = value->next) {
         for (size_t i = 0; i < value->count; i++) {
             const char *word = value->words[i].text;
-            names[keys->count] = pf_lower_copy(arena, word, strlen(word));
+            names[keys->count] = pf_arena_lower_case(arena, word, strlen(word));
             if (!names[keys->count++]) return PF_NO_MEMORY;
         }
     }

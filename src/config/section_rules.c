@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "config/selector.h"
+#include "support/number.h"
 
 static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *error) {
     static const char *const directions[] = {"east", "west", "south", "north"};

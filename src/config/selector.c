@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/number.h"
 #include "support/words.h"
 
 #define PROPERTY_PREFIX "prop."
@@ -38,9 +39,9 @@ static pf_status read_range(const char *word, pf_place place, pf_tile_range *ran
                             pf_error *error) {
     range->first = range->last = pf_tile_of_character(word, strlen(word));
     if (range->first != PF_NO_TILE) return PF_OK;
-    const char *rest = pf_leading_integer(word, &range->first);
+    const char *rest = pf_scan_integer(word, &range->first);
     range->last = range->first;
-    if (rest && *rest == '-') rest = pf_leading_integer(rest + 1, &range->last);
+    if (rest && *rest == '-') rest = pf_scan_integer(rest + 1, &range->last);
     if (!rest || *rest)
         return pf_fail(error, place,
                        "\"%s\" is not an ID, a range such as 2-5, one character, or a selector "
@@ -55,7 +56,7 @@ static pf_status read_range(const char *word, pf_place place, pf_tile_range *ran
 
 static bool is_number(const char *word) {
     int64_t number = 0;
-    return pf_leading_integer(word, &number);
+    return pf_scan_integer(word, &number);
 }
 
 /* "2 - 5" would be two IDs and a character. */

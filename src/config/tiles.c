@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "support/encoding.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF, FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF };
 
@@ -28,7 +29,7 @@ pf_tile pf_tile_of_character(const char *text, size_t size) {
     if (size < 1 || size > 4 || (bytes[0] & ~CODE_BITS[size]) != LEAD_BITS[size]) return PF_NO_TILE;
     int64_t code = bytes[0] & CODE_BITS[size];
     for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) return PF_NO_TILE;
+        if (!pf_continues_character(text[i])) return PF_NO_TILE;
         code = code << 6 | (bytes[i] & 0x3F);
     }
     if (encoded_size(code) != size || !is_character(PF_CHARACTER(code))) return PF_NO_TILE;

@@ -1,7 +1,6 @@
 #include "config/value.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "config/ini.h"
@@ -131,23 +130,4 @@ size_t pf_value_total(const pf_value *value) {
     size_t total = 0;
     for (; value; value = value->next) total += value->count;
     return total;
-}
-
-const char *pf_leading_integer(const char *text, int64_t *number) {
-    const char first = text[*text == '-'];
-    if (first < '0' || first > '9') return NULL;
-    char *end = NULL;
-    *number = strtoll(text, &end, 10);
-    return end;
-}
-
-bool pf_integer_between(const char *text, int64_t least, int64_t most, int64_t *number) {
-    const char *end = pf_leading_integer(text, number);
-    return end && !*end && *number >= least && *number <= most;
-}
-
-char *pf_lower_copy(pf_arena *arena, const char *text, size_t size) {
-    char *copy = pf_arena_string(arena, text, size);
-    for (size_t i = 0; copy && i < size; i++) copy[i] = pf_lower(copy[i]);
-    return copy;
 }

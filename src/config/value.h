@@ -37,13 +37,4 @@ pf_status pf_value_choice(const pf_value *value, const char *const *choices, siz
 /* The words of this line and of the later ones. */
 size_t pf_value_total(const pf_value *value);
 
-/* Reads the whole number that begins the text, and returns what follows it; NULL if none does. */
-const char *pf_leading_integer(const char *text, int64_t *number);
-
-/* Whether the text is a whole number from `least` to `most`. */
-bool pf_integer_between(const char *text, int64_t least, int64_t most, int64_t *number);
-
-/* NULL if memory runs out. */
-char *pf_lower_copy(pf_arena *arena, const char *text, size_t size);
-
 #endif

@@ -2,8 +2,6 @@
 #include "level/agents.h"
 #include "level/portals.h"
 
-enum { TILED_ID_MASK = 0x0FFFFFFF };
-
 static pf_content content_at(const pf_level *level, pf_cell cell) {
     return pf_edits_content(&level->version->edits, cell);
 }
@@ -135,7 +133,7 @@ pf_status pf_level_get(const pf_level *level, pf_cell cell, const char *layer, p
 /* The tile as the editor's file would have been read: with no flip bits, and 0 as none. */
 static pf_tile as_stored(const pf_map *map, uint32_t layer, pf_tile tile) {
     if (!map->from_editor || !pf_tile_is_id(tile) || map->layers[layer].is_decoration) return tile;
-    if (map->format != PF_FORMAT_LDTK) tile &= TILED_ID_MASK;
+    if (map->format != PF_FORMAT_LDTK) tile &= PF_TILED_ID_MASK;
     return tile == 0 ? PF_NO_TILE : tile;
 }
 

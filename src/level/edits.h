@@ -1,13 +1,11 @@
-/* How a level differs from its map: the rows of cells that have been edited, and the user's links.
- */
+/* How a level differs from its map: its edited rows of cells, and the user's links. */
 #ifndef PF_LEVEL_EDITS_H
 #define PF_LEVEL_EDITS_H
 
 #include "level/map.h"
 #include "support/index.h"
 
-/* A stack's number, with a pf_override in the top two bits. A map's cell is one with no override.
- */
+/* A stack's number, with a pf_override in the top two bits. A map's cells have no override. */
 typedef uint32_t pf_content;
 
 enum { PF_OVERRIDE_SHIFT = 30 };

@@ -105,7 +105,7 @@ static pf_status build_level(pf_level *level, pf_map *const *project, size_t pro
 }
 
 /* A level with a family and nothing else; NULL if memory runs out. */
-static pf_level *found_family(pf_map *map, pf_config *config) {
+static pf_level *start_family(pf_map *map, pf_config *config) {
     const pf_allocator *allocator = &map->arena.allocator;
     pf_level *level = pf_allocate(allocator, 1, sizeof *level);
     pf_family *family = level ? pf_allocate(allocator, 1, sizeof *family) : NULL;
@@ -130,7 +130,7 @@ static pf_status deliver(pf_level *made, pf_status status, pf_level **level) {
 
 pf_status pf_level_from_map(pf_map *map, pf_config *config, pf_map *const *project,
                             size_t project_count, pf_level **level, pf_error *error) {
-    pf_level *made = found_family(map, config);
+    pf_level *made = start_family(map, config);
     const pf_status status = made ? build_level(made, project, project_count, error) : PF_NO_MEMORY;
     return pf_explain_memory(deliver(made, status, level), map->file, error);
 }

@@ -102,8 +102,7 @@ pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_err
 }
 
 pf_place pf_map_place(const pf_map *map, pf_cell cell) {
-    const bool inside = cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
-    if (!map->rows || !inside) return (pf_place){.file = map->file};
+    if (!map->rows || !pf_map_holds(map, cell)) return (pf_place){.file = map->file};
     if (map->locate) return map->locate(map, cell);
     return (pf_place){map->file, map->rows[cell.y].line, map->rows[cell.y].column + cell.x};
 }

@@ -10,7 +10,8 @@
 
 enum {
     PF_MAX_LAYERS = 4096,
-    PF_MAX_TILES = 268435456, /* of all layers together */
+    PF_MAX_TILES = 268435456,      /* of all layers together */
+    PF_TILED_ID_MASK = 0x0FFFFFFF, /* Tiled keeps four flip bits above an ID */
 };
 
 typedef struct {
@@ -110,6 +111,10 @@ typedef struct pf_map {
     char *text;
     pf_place (*locate)(const struct pf_map *map, pf_cell cell);
 } pf_map;
+
+static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
+    return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
+}
 
 /* A map of no size, named after the file's stem. */
 pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_format format,

@@ -53,10 +53,10 @@ static pf_status index_objects(linker *work) {
     return PF_OK;
 }
 
-/* Editors write an unset reference as nothing or as 0. A target in another level gives no link. */
+/* A target that is not on this level gives no link, and the validator reports it. */
 static pf_status link_to_target(linker *work, pf_marker *portal) {
     const char *id = portal->destination.entry;
-    if (!*id || strcmp(id, "0") == 0) return PF_OK;
+    if (!*id) return PF_OK;
     if (!work->objects) PF_TRY(index_objects(work));
     const uint32_t number = pf_index_find(&work->ids, id, strlen(id));
     if (number == PF_ABSENT || work->objects[number]->span_count == 0) return PF_OK;

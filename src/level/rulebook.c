@@ -129,8 +129,7 @@ static pf_status judge_object(pf_rulebook *book, const pf_object *object) {
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
     book->found_solid |= fences && object->fence_count > 0;
-    for (size_t i = 0; (effect.cost || effect.traits || effect.flags) && i < object->span_count;
-         i++)
+    for (size_t i = 0; pf_has_effect(effect) && i < object->span_count; i++)
         PF_TRY(cover(book, object->spans[i], effect));
     if (!fences && !verdict.marks) return PF_OK;
     PF_TRY(PF_RESERVE(&book->arena.allocator, book->objects, book->object_count + 1));

@@ -35,16 +35,16 @@ typedef struct {
     pf_matcher matcher;
     bool gives[PF_ROLE_COUNT]; /* whether some rule has this role */
     bool *watched_layers;      /* those whose every tile some rule judges */
-    bool found_solid;
+    bool found_solid;          /* whether some tile or object is solid */
 
     pf_stack_verdict *stacks;
     uint32_t stack_count;
     pf_object_verdict *objects; /* those that are markers or fences */
     size_t object_count;
-    pf_effect **object_rows; /* what objects do to each cell; NULL for no rows, or for one */
+    pf_effect **object_rows; /* what objects do to each cell; NULL where they do nothing */
 
     /* These are learnt later, of the map as it is without edits. */
-    bool *unmarked_rows;
+    bool *unmarked_rows; /* those known to hold no marker */
     struct pf_marker_set *markers;
 } pf_rulebook;
 

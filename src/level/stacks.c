@@ -28,16 +28,6 @@ pf_status pf_stacks_add(pf_stacks *stacks, pf_stack stack, uint32_t *number) {
     return PF_OK;
 }
 
-pf_status pf_stacks_copy(const pf_stacks *stacks, pf_stacks *copy) {
-    const pf_allocator *allocator = &stacks->allocator;
-    *copy = *stacks;
-    copy->slots = pf_duplicate(allocator, stacks->slots, pf_block_size(stacks->slots), 1);
-    copy->tops = pf_duplicate(allocator, stacks->tops, pf_block_size(stacks->tops), 1);
-    if (copy->slots && copy->tops) return PF_OK;
-    pf_stacks_free(copy);
-    return PF_NO_MEMORY;
-}
-
 size_t pf_stacks_bytes(const pf_stacks *stacks) {
     return pf_block_size(stacks->slots) + pf_block_size(stacks->tops);
 }

@@ -55,7 +55,6 @@ static inline pf_stack pf_stacks_top(const pf_stacks *stacks, uint32_t number) {
     return stacks->tops[number];
 }
 
-pf_status pf_stacks_copy(const pf_stacks *stacks, pf_stacks *copy);
 size_t pf_stacks_bytes(const pf_stacks *stacks);
 void pf_stacks_free(pf_stacks *stacks);
 

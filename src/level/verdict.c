@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/value.h"
+#include "support/words.h"
 
 pf_effect pf_effects_joined(pf_effect one, pf_effect other) {
     /* An agent's own price for a tile comes before an inherited one, and then the highest. */
@@ -16,14 +16,10 @@ pf_effect pf_effects_joined(pf_effect one, pf_effect other) {
     return joined;
 }
 
-static bool same_text(const char *one, const char *other) {
-    return one == other || (one && other && strcmp(one, other) == 0);
-}
-
 bool pf_same_mark(const pf_mark *one, const pf_mark *other) {
     const pf_destination *ours = &one->destination, *theirs = &other->destination;
-    return one->kind == other->kind && same_text(one->name, other->name) &&
-           same_text(ours->level, theirs->level) && same_text(ours->entry, theirs->entry) &&
+    return one->kind == other->kind && pf_same_text(one->name, other->name) &&
+           pf_same_text(ours->level, theirs->level) && pf_same_text(ours->entry, theirs->entry) &&
            ours->has_cell == theirs->has_cell && ours->cell.x == theirs->cell.x &&
            ours->cell.y == theirs->cell.y;
 }
@@ -43,7 +39,7 @@ static pf_status copy_capture(const pf_match *match, pf_capture capture, bool lo
     const char *start = match->captures.parts[capture].start;
     const size_t size = match->captures.parts[capture].size;
     if (size == 0) return PF_OK;
-    *text = lower ? pf_lower_copy(arena, start, size) : pf_arena_string(arena, start, size);
+    *text = lower ? pf_arena_lower_case(arena, start, size) : pf_arena_string(arena, start, size);
     return *text ? PF_OK : PF_NO_MEMORY;
 }
 
@@ -66,13 +62,14 @@ static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
     return PF_OK;
 }
 
+/* Editors write an unset {target} as nothing or as 0. */
 static pf_status read_destination(const pf_match *match, pf_arena *arena,
                                   pf_destination *destination) {
     PF_TRY(copy_capture(match, PF_CAPTURE_LEVEL, false, arena, &destination->level));
     PF_TRY(copy_capture(match, PF_CAPTURE_ENTRY, false, arena, &destination->entry));
     PF_TRY(copy_capture(match, PF_CAPTURE_TARGET, false, arena, &destination->entry));
-    if (pf_rule_captures(match->rule, PF_CAPTURE_TARGET) && !destination->entry)
-        destination->entry = "";
+    const bool is_unset = !destination->entry || strcmp(destination->entry, "0") == 0;
+    if (pf_rule_captures(match->rule, PF_CAPTURE_TARGET) && is_unset) destination->entry = "";
     return read_cell(&match->captures, arena, destination);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     uint8_t flags;
 } pf_effect;
 
-/* Says that something is a marker. A portal's {target} is its destination's `entry`. */
+/* Says that something is a marker. A portal's {target} is its destination's `entry`, which is ""
+ * if it is unset. */
 typedef struct pf_mark {
     pf_marker_kind kind;
     const char *name;
@@ -39,6 +40,10 @@ typedef struct {
     pf_captures captures;
     const char *object_name; /* NULL for a tile */
 } pf_match;
+
+static inline bool pf_has_effect(pf_effect effect) {
+    return effect.cost || effect.traits || effect.flags;
+}
 
 pf_effect pf_effects_joined(pf_effect one, pf_effect other);
 

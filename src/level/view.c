@@ -58,7 +58,7 @@ static void fill_row(pf_view view, const stack_entry *entries, pf_doors doors, i
     if (!edited) book->unmarked_rows[y] = !fill_plain_row(entries, contents, width, row);
     const pf_effect *objects = book->object_rows ? book->object_rows[y] : NULL;
     for (int32_t x = 0; (edited || objects) && x < width; x++)
-        if (edited || objects[x].cost || objects[x].traits || objects[x].flags)
+        if (edited || pf_has_effect(objects[x]))
             row[x] = pf_content_terrain(book, contents[x], (pf_cell){x, y}, doors);
 }
 

@@ -12,10 +12,6 @@ typedef struct {
     bool *unmarked_edits;     /* the edited rows that are known to hold no marker */
 } pf_view;
 
-static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
-    return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
-}
-
 /* Negative, zero or positive, as `one` comes before, with or after `other` in reading order. */
 static inline int pf_reading_order(pf_cell one, pf_cell other) {
     if (one.y != other.y) return one.y < other.y ? -1 : 1;

@@ -5,6 +5,7 @@
 #include "config/config.h"
 #include "support/os.h"
 #include "support/path.h"
+#include "support/words.h"
 
 enum { PATH, FOLDER, CONFIG_PATH, LEVEL_NAME, NAMES };
 
@@ -44,17 +45,13 @@ static cache_key key_of(const pf_lua_request *request, char folder[PF_PATH_SIZE]
     };
 }
 
-static bool same_name(const char *one, const char *other) {
-    return one == other || (one && other && strcmp(one, other) == 0);
-}
-
 static bool same_config(const pf_config *one, const pf_config *other) {
-    return one == other || (one && other && same_name(pf_config_key(one), pf_config_key(other)));
+    return one == other || (one && other && pf_same_text(pf_config_key(one), pf_config_key(other)));
 }
 
 static bool same_key(const cache_key *one, const cache_key *other) {
     for (int name = FOLDER; name < NAMES; name++)
-        if (!same_name(one->names[name], other->names[name])) return false;
+        if (!pf_same_text(one->names[name], other->names[name])) return false;
     return one->format == other->format && one->has_reader == other->has_reader &&
            same_config(one->config, other->config);
 }

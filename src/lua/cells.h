@@ -40,8 +40,7 @@ static inline pf_lua_ends pf_lua_two_cells(const pf_lua_call *call) {
     return (pf_lua_ends){start, pf_lua_named_cell(call, 4, "x2", "y2")};
 }
 
-/* A list of {x, y} or {x =, y =}. It lies in a userdata left on the stack, until the call finishes.
- */
+/* Reads a list of {x, y} or {x =, y =}. The cells last until the call finishes. */
 pf_cells pf_lua_cells(pf_lua_call *call, pf_lua_value list);
 
 /* Pushes x and y, and returns 2. */

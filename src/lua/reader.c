@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "support/error.h"
-#include "support/os.h"
 
 /* Gives the function's first two results: the bytes, or nil and perhaps a reason. */
 static int call_function(lua_State *L) {
@@ -17,16 +16,14 @@ static int call_function(lua_State *L) {
 
 static pf_status take_results(lua_State *L, const pf_allocator *allocator, const char *path,
                               char **bytes, size_t *size, pf_error *error) {
-    const pf_place place = {.file = path};
     if (!lua_toboolean(L, -2)) {
         const bool has_reason = lua_type(L, -1) == LUA_TSTRING;
-        pf_fail(error, place, "cannot be read: %s",
+        pf_fail(error, (pf_place){.file = path}, "cannot be read: %s",
                 has_reason ? lua_tostring(L, -1) : "opts.read has no such file");
         return PF_NOT_FOUND;
     }
     const char *given = lua_tolstring(L, -2, size);
-    if (*size > PF_MAX_FILE_BYTES)
-        return pf_fail(error, place, "is over the limit of %d MiB a file", PF_MAX_FILE_BYTES >> 20);
+    PF_TRY(pf_check_file_size(*size, path, error));
     *bytes = pf_file_buffer(allocator, *size);
     if (!*bytes) return PF_NO_MEMORY;
     memcpy(*bytes, given, *size);

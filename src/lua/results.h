@@ -8,8 +8,8 @@
 /* Raises the error for a status that is no answer. */
 _Noreturn void pf_lua_raise_status(lua_State *L, pf_status status);
 
-/* Follows work on `object`, which may have warmed tables that the cache shares. Gives back `status`
- * if it is PF_OK or a reason why there is no way. */
+/* Call this after work on `object`. It charges the cache for any tables that the work built, and
+ * raises an error unless `status` is PF_OK or a reason why there is no way. */
 static inline pf_status pf_lua_settle(const pf_lua_call *call, const pf_lua_object *object,
                                       pf_status status) {
     if (call->module->grew) pf_lua_cache_measure(&call->module->cache, object->sources);
@@ -22,7 +22,7 @@ static inline void pf_lua_release_lists(pf_lua_call *call) {
     while (call->list_count > 0) call->lists[--call->list_count]->busy = false;
 }
 
-/* Both of those. */
+/* Ends a call that read lists of cells: releases them, then settles. */
 static inline pf_status pf_lua_finish(pf_lua_call *call, const pf_lua_object *object,
                                       pf_status status) {
     pf_lua_release_lists(call);

@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
     size_t bytes;
     struct pf_lua_entry *entry; /* NULL unless cached */
-    int number;                 /* the entry's; it is very long before one is used again */
+    int number;                 /* the entry's serial number */
 } pf_lua_sources;
 
 pf_status pf_lua_sources_create(const pf_allocator *allocator, pf_lua_sources **sources);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "support/words.h"
+
 enum { SMALLEST_CHUNK = 960, LARGEST_CHUNK = 1 << 20 };
 
 struct pf_arena_chunk {
@@ -41,6 +43,12 @@ void *pf_arena_duplicate(pf_arena *arena, const void *items, size_t count, size_
 char *pf_arena_string(pf_arena *arena, const char *text, size_t size) {
     char *copy = pf_arena_allocate(arena, size + 1, 1);
     return copy && size > 0 ? memcpy(copy, text, size) : copy;
+}
+
+char *pf_arena_lower_case(pf_arena *arena, const char *text, size_t size) {
+    char *copy = pf_arena_string(arena, text, size);
+    for (size_t i = 0; copy && i < size; i++) copy[i] = pf_lower(copy[i]);
+    return copy;
 }
 
 void pf_arena_free(pf_arena *arena) {

@@ -7,6 +7,16 @@
 #include "support/error.h"
 #include "support/os.h"
 
+static inline bool pf_continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+static inline size_t pf_count_characters(const char *text, size_t size) {
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++) count += !pf_continues_character(text[i]);
+    return count;
+}
+
 /* 0 if the bytes begin with none. */
 static inline size_t pf_byte_order_mark_size(const char *bytes, size_t size) {
     static const char mark[] = "\xEF\xBB\xBF";

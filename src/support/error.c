@@ -25,6 +25,12 @@ pf_status pf_explain_memory(pf_status status, const char *file, pf_error *error)
     return status;
 }
 
+pf_status pf_check_file_size(uint64_t size, const char *path, pf_error *error) {
+    if (size <= PF_MAX_FILE_BYTES) return PF_OK;
+    return pf_fail(error, (pf_place){.file = path}, "is over the limit of %d MiB a file",
+                   PF_MAX_FILE_BYTES >> 20);
+}
+
 const char *pf_error_text(const pf_error *error, char text[PF_ERROR_TEXT_SIZE]) {
     char spot[32] = "";
     if (error->line > 0 && error->column > 0)

@@ -18,4 +18,7 @@ pf_status pf_fail(pf_error *error, pf_place place, const char *pattern, ...) PF_
  * code below them can return that status bare. */
 pf_status pf_explain_memory(pf_status status, const char *file, pf_error *error);
 
+/* Refuses a file that is over PF_MAX_FILE_BYTES. */
+pf_status pf_check_file_size(uint64_t size, const char *path, pf_error *error);
+
 #endif

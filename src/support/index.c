@@ -75,17 +75,6 @@ pf_status pf_index_add(pf_index *index, const void *key, size_t size, uint32_t *
     return PF_OK;
 }
 
-pf_status pf_index_copy(const pf_index *index, pf_index *copy) {
-    const pf_allocator *allocator = &index->allocator;
-    *copy = *index;
-    copy->slots = pf_duplicate(allocator, index->slots, index->slot_count, sizeof *index->slots);
-    copy->ends = pf_duplicate(allocator, index->ends, index->count, sizeof *index->ends);
-    copy->bytes = pf_duplicate(allocator, index->bytes, key_start(index, index->count), 1);
-    if (copy->slots && copy->ends && copy->bytes) return PF_OK;
-    pf_index_free(copy);
-    return PF_NO_MEMORY;
-}
-
 size_t pf_index_bytes(const pf_index *index) {
     return pf_block_size(index->slots) + pf_block_size(index->ends) + pf_block_size(index->bytes);
 }

@@ -1,8 +1,9 @@
 #include "support/number.h"
 
 #include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
+
+#include "support/words.h"
 
 /* More digits than this would not fit a double. */
 #define MOST_DIGITS 1e18
@@ -11,17 +12,13 @@ typedef struct {
     double digits, exponent;
 } decimal;
 
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
 static const char *scan_sign(const char *text, double *sign) {
     *sign = *text == '-' ? -1 : 1;
     return text + (*text == '-' || *text == '+');
 }
 
 static const char *scan_digits(const char *text, bool is_fraction, decimal *number) {
-    for (; is_digit(*text); text++) {
+    for (; pf_is_digit(*text); text++) {
         if (number->digits < MOST_DIGITS)
             number->digits = number->digits * 10 + (*text - '0');
         else
@@ -44,7 +41,7 @@ static const char *scan_exponent(const char *text, decimal *number) {
 const char *pf_scan_decimal(const char *text, double *number) {
     double sign;
     text = scan_sign(text, &sign);
-    if (!is_digit(text[*text == '.'])) return NULL;
+    if (!pf_is_digit(text[*text == '.'])) return NULL;
     decimal read = {0};
     text = scan_digits(text, false, &read);
     if (*text == '.') text = scan_digits(text + 1, true, &read);
@@ -52,4 +49,16 @@ const char *pf_scan_decimal(const char *text, double *number) {
     const double scale = read.digits == 0 || read.exponent == 0 ? 1 : pow(10, fabs(read.exponent));
     *number = sign * (read.exponent < 0 ? read.digits / scale : read.digits * scale);
     return text;
+}
+
+const char *pf_scan_integer(const char *text, int64_t *number) {
+    if (!pf_is_digit(text[*text == '-'])) return NULL;
+    char *end = NULL;
+    *number = strtoll(text, &end, 10);
+    return end;
+}
+
+bool pf_integer_between(const char *text, int64_t least, int64_t most, int64_t *number) {
+    const char *end = pf_scan_integer(text, number);
+    return end && !*end && *number >= least && *number <= most;
 }

@@ -183,10 +183,8 @@ static pf_status measure(int file, const char *path, size_t *size, pf_error *err
     file_facts facts;
     if (!inspect(file, &facts)) return fail_with_errno(path, "read", error);
     if (!S_ISREG(facts.st_mode)) return pf_fail(error, place, "is not a regular file");
-    if (facts.st_size > PF_MAX_FILE_BYTES)
-        return pf_fail(error, place, "is over the limit of %d MiB a file", PF_MAX_FILE_BYTES >> 20);
     *size = (size_t)facts.st_size;
-    return PF_OK;
+    return pf_check_file_size((uint64_t)facts.st_size, path, error);
 }
 
 static pf_status read_all(int file, const char *path, char *buffer, size_t size, pf_error *error) {

@@ -6,6 +6,10 @@
 
 enum { LONGEST_COMPARED = 63 };
 
+bool pf_same_text(const char *one, const char *other) {
+    return one == other || (one && other && strcmp(one, other) == 0);
+}
+
 bool pf_starts_with_word(const char *text, const char *prefix) {
     for (; *prefix; text++, prefix++)
         if (pf_lower(*text) != pf_lower(*prefix)) return false;

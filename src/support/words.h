@@ -9,6 +9,14 @@ static inline char pf_lower(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
+static inline bool pf_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/* Byte for byte. Either may be NULL. */
+bool pf_same_text(const char *one, const char *other);
+
+/* These ignore letter case. */
 bool pf_same_word(const char *one, const char *other);
 bool pf_starts_with_word(const char *text, const char *prefix);
 bool pf_ends_with_word(const char *text, const char *suffix);

@@ -74,21 +74,6 @@ static void painted_tiles_are_stacked_and_counted(void **state) {
     fail_each_allocation(paint_and_count, state);
 }
 
-static void a_copy_of_stacks_goes_its_own_way(void **state) {
-    (void)state;
-    pf_stacks stacks = {0}, copy;
-    uint32_t number = 0;
-    assert_ok(pf_stacks_add(&stacks, (pf_stack){.tile = -1}, &number));
-    assert_ok(pf_stacks_copy(&stacks, &copy));
-    for (pf_tile tile = 0; tile < 100; tile++)
-        assert_ok(pf_stacks_add(&copy, (pf_stack){.tile = tile}, &number));
-    assert_int_equal(pf_stacks_find(&copy, (pf_stack){.tile = -1}), 1);
-    assert_int_equal(pf_stacks_find(&stacks, (pf_stack){.tile = 5}), PF_EMPTY_STACK);
-    assert_int_equal(pf_stacks_count(&copy), 102);
-    pf_stacks_free(&stacks);
-    pf_stacks_free(&copy);
-}
-
 static void a_map_is_named_after_its_file(void **state) {
     (void)state;
     pf_map *map = blank_map(1);
@@ -127,7 +112,6 @@ static void a_tileset_finds_its_tiles(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(painted_tiles_are_stacked_and_counted),
-        cmocka_unit_test(a_copy_of_stacks_goes_its_own_way),
         cmocka_unit_test(a_map_is_named_after_its_file),
         cmocka_unit_test(layers_and_stacks_are_limited),
         cmocka_unit_test(a_tileset_finds_its_tiles),

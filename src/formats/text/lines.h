@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "formats/loader.h"
+#include "support/encoding.h"
 
 typedef struct {
     const char *text;
@@ -46,16 +47,6 @@ static inline bool pf_is_comment(pf_line line) {
 static inline size_t pf_trimmed_size(const char *text, size_t size) {
     while (size > 0 && (text[size - 1] == ' ' || text[size - 1] == '\t')) size--;
     return size;
-}
-
-static inline bool pf_continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-static inline size_t pf_count_characters(const char *text, size_t size) {
-    size_t count = 0;
-    for (size_t i = 0; i < size; i++) count += !pf_continues_character(text[i]);
-    return count;
 }
 
 #endif
