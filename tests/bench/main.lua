@@ -7,7 +7,8 @@ usage: lua_host main.lua BUILD [FOLDER...] [SECTION...] [--each] [--smoke]
   --smoke  tiny sizes, to check the answers; the figures mean nothing
 
 Figures are geometric means over the maps, in processor time. A target of "20 / 3" is for the mean
-and the worst map; one of "~1" counts as missed above 1.5. Only a wrong answer fails the run.]]
+and the worst map, "<= 3" is for every map, and "~1" counts as missed above 1.5. Only a wrong answer
+fails the run.]]
 
 local SECTIONS = {
   "routes", "edits", "rules", "terrain", "features", "small", "core", "frames", "stalls", "memory",

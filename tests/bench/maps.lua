@@ -8,7 +8,10 @@ local maps = {}
 
 local QUERIES = 2000
 local FAMILIES = { "rooms", "caves", "maze", "scatter" }
-local TILES = { walkable = { ".", 2, 3, 5 }, ["cost.2"] = 2, ["cost.3"] = 3, ["cost.5"] = 5 }
+local TILES = {
+  walkable = { ".", 2, 3, 5 }, ["cost.2"] = 2, ["cost.3"] = 3, ["cost.5"] = 5,
+  ["oneway.east"] = ">",
+}
 
 local Map = {}
 Map.__index = Map

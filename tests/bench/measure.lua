@@ -44,14 +44,17 @@ function measure.race(queries, plain, ours, agree)
   return plain_total / our_total, our_total / #queries
 end
 
+-- A race the other way up: how many times longer `ours` takes.
+function measure.overhead(...)
+  local speedup, seconds = measure.race(...)
+  return 1 / speedup, seconds
+end
+
 -- Checks
 
 function measure.equal(got, expected) return got == expected end
 
 function measure.no_dearer(got, expected) return got and got <= expected + 1e-3 end
-
--- For where the yardstick has no answer to the same question.
-function measure.unchecked() return true end
 
 -- Eight-way cost, by the scenario's own figure if there is one, or else within the bounds that the
 -- four-way steps set.

@@ -1,5 +1,5 @@
 -- What the command line chose.
-local settings = { build = nil, each = false, smoke = false, moving_ai = {}, tmx = {} }
+local settings = { build = "build", each = false, smoke = false, moving_ai = {}, tmx = {} }
 
 -- The side of a map, cut down in a smoke run.
 function settings.side(cells) return settings.smoke and 32 + cells // 64 or cells end

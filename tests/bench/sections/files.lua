@@ -28,11 +28,10 @@ local function cached(map)
   harness.shell "sleep 0.1" -- a file saved a moment ago is compared byte for byte
   local twin = map:warm()
   assert(pathfind.load(path)):prepare()
-  local speedup, seconds = measure.race(map:sample(2000), function(q)
+  return measure.overhead(map:sample(2000), function(q)
     assert(yardstick.stat(path) and yardstick.stat(config_path))
     return twin:route(q[1], q[2], q[3], q[4]).cost
   end, function(q) return pathfind.route(path, q[1], q[2], q[3], q[4]).cost end)
-  return 1 / speedup, seconds
 end
 
 local function validating(map)

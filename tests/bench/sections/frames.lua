@@ -25,7 +25,7 @@ end
 
 local function crowd(map)
   local field, npcs = map:warm():field {}, map:sample(1000)
-  local speedup, seconds = measure.race(map:sample(100), measure.bfs_flood(map), function(q)
+  return measure.overhead(map:sample(100), measure.bfs_flood(map), function(q)
     field:move { { q[3], q[4] } }
     for _, npc in ipairs(npcs) do
       local x, y = field:next(npc[1], npc[2])
@@ -33,7 +33,6 @@ local function crowd(map)
     end
     return field:cost(q[1], q[2])
   end)
-  return 1 / speedup, seconds
 end
 
 -- Times the same queries on a small map and in the corner of a large one made of its copies. A
@@ -41,10 +40,9 @@ end
 local function locality(ask)
   return function(map)
     local small, large = map:warm(), map:repeated(settings.smoke and 2 or 32):warm()
-    local speedup, seconds = measure.race(map:sample(2000),
+    return measure.overhead(map:sample(2000),
       function(q) return ask(small, q) or math.huge end,
       function(q) return ask(large, q) or math.huge end, measure.no_dearer)
-    return 1 / speedup, seconds
   end
 end
 
@@ -64,8 +62,7 @@ report.cost("max_cost = 12, 2048x2048", "x 64x64", nearby,
 report.cost("asking for an agent again", "x walkable", nearby, function(map)
   local level = map:cold()
   level:agent(RULES)
-  local speedup, seconds = measure.race(map:sample(2000),
+  return measure.overhead(map:sample(2000),
     function(q) return level:walkable(q[1], q[2]) end,
     function(q) return level:agent(RULES):walkable(q[1], q[2]) end)
-  return 1 / speedup, seconds
 end)

@@ -18,6 +18,16 @@ local function linked(oneway)
   end
 end
 
+local function with_arrows(map)
+  local level = map:cold()
+  math.randomseed(1)
+  for _, cell in ipairs(map:cells(8)) do level:set(cell[1], cell[2], ">") end
+  level:prepare()
+  return level
+end
+
+local function no_cheaper(got, steps) return not got or got >= steps end
+
 local function agent(rules)
   return function(map)
     local mover = map:cold():agent(rules)
@@ -33,8 +43,9 @@ local RULES = {
   { "hexagons", moving { moves = 6 } },
   { "8 links", linked(false) },
   { "8 one-way links", linked(true) },
+  { "8 one-way tiles", with_arrows, no_cheaper },
   { "an agent with 8 moves", agent { moves = 8 } },
-  { "a 2x2 body", agent { size = 2 }, function(got, steps) return not got or got >= steps end },
+  { "a 2x2 body", agent { size = 2 }, no_cheaper },
 }
 
 report.heading "Other rules"

@@ -8,33 +8,49 @@ local report = require "report"
 local PLAYS = 3
 local path = harness.folder() .. "/level.txt"
 
+-- Each game is given a level just loaded, which shares its cells with the cache. It makes its
+-- timed calls through `call`.
+
+local function ask(method, count)
+  return function(level, queries, call)
+    for i = 1, math.min(count, #queries) do call(level[method], level, table.unpack(queries[i])) end
+  end
+end
+
 local function edit_and_route(edit, cell)
   return function(level, queries, call)
     level:prepare()
-    for _, q in ipairs { table.unpack(queries, 1, math.min(#queries, 20)) } do
-      call(level[edit], level, table.unpack(q.extra[cell]))
-      call(level.route, level, table.unpack(q))
+    for i = 1, math.min(20, #queries) do
+      call(level[edit], level, table.unpack(queries[i].extra[cell]))
+      call(level.route, level, table.unpack(queries[i]))
     end
   end
 end
 
-local function each(method)
-  return function(level, queries, call)
-    for _, q in ipairs(queries) do call(level[method], level, table.unpack(q)) end
+local function link(level, queries, call)
+  level:prepare()
+  call(level.link, level, table.unpack(queries[1]))
+end
+
+local function other_queries(level, queries, call)
+  for i = 1, 4 do
+    local q = queries[i]
+    local start, goal, wall, floor = { q[1], q[2] }, { q[3], q[4] }, q.extra.wall, q.extra.floor
+    call(level.field, level, { goal })
+    call(level.nearest, level, q[1], q[2], { goal, floor })
+    call(level.route, level, q[1], q[2], wall[1], wall[2], { closest = true })
+    call(level.would_block, level, { floor }, { start }, { goal })
   end
 end
 
-local function first_route(level, queries, call)
-  call(level.route, level, table.unpack(queries[1]))
-end
-
--- Each game begins with a level just loaded, which shares its cells with the cache.
 local GAMES = {
-  { "the first route", first_route },
-  { "any route while the tables are built", each "route" },
-  { "any reachable, likewise", each "reachable" },
-  { "building, from a cached level's first edit", edit_and_route("block", "floor") },
-  { "digging, likewise, or the route after it", edit_and_route("open", "wall") },
+  { "the first route", ask("route", 1) },
+  { "a route while the tables are built", ask("route", 100) },
+  { "reachable, from cold", ask("reachable", 100) },
+  { "field, nearest, closest, would_block", other_queries },
+  { "a wall (the first edit too), or next route", edit_and_route("block", "floor") },
+  { "a dig (the first edit too), or next route", edit_and_route("open", "wall") },
+  { "the first link", link },
 }
 
 local function load(case)

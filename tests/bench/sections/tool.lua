@@ -28,13 +28,13 @@ local function check(paths, worst_status)
   return run(("%s check --jobs 1 %s"):format(TOOL, paths), worst_status)
 end
 
--- Writes `count` levels, in ten folders, and gives the folder that holds those.
+-- Gives a new folder of `count` levels.
 local function write_levels(count, side, kind, extension)
   local folder, sources = harness.folder(), maps.squares { side }
   for i = 1, count do
-    local map = sources[i // 10 % #sources + 1]
+    local map = sources[i % #sources + 1]
     local text = save[kind](map, map.queries[i // #sources % #map.queries + 1])
-    harness.write(("%s/%d/%d.%s"):format(folder, i % 10, i, extension), text)
+    harness.write(("%s/%d.%s"):format(folder, i, extension), text)
   end
   return folder
 end
@@ -42,21 +42,22 @@ end
 local function batch()
   local count = settings.smoke and 20 or 10000
   local folder = quote(write_levels(count, 64, "characters", "txt"))
-  local cat, all, tenth = run("cat " .. folder .. "/*/*"), check(folder), check(folder .. "/0")
+  local cat, all = run("cat " .. folder .. "/*"), check(folder)
+  local smaller = check(quote(write_levels(count, 32, "characters", "txt")))
   local threaded = run(TOOL .. " check " .. folder)
   report.cost("check 10,000 levels of 64x64, one thread", "x cat", ONE,
     function() return all.seconds / cat.seconds, all.seconds end, 2.5)
   report.speedup("  on every core, by the wall clock", "one thread", ONE,
     function() return all.wall / threaded.wall, threaded.wall end)
   report.cost("  peak memory", "MiB", ONE, function() return all.bytes / 2 ^ 20 end)
-  report.cost("  of which, for each level of 4,096 cells", "bytes", ONE,
-    function() return (all.bytes - tenth.bytes) / (count - count // 10) end)
+  report.cost("  peak memory, against levels of 32x32", "x", ONE,
+    function() return all.bytes / smaller.bytes end, "same")
 end
 
 local function against_expat()
   local paths, quoted, expat = settings.tmx, {}, math.huge
   if #paths == 0 then
-    paths = harness.glob(quote(write_levels(settings.count(100), 128, "tmx", "tmx")) .. "/*/*")
+    paths = harness.glob(quote(write_levels(settings.count(100), 128, "tmx", "tmx")) .. "/*")
   end
   for i, path in ipairs(paths) do quoted[i] = quote(path) end
   for _ = 1, RUNS do
