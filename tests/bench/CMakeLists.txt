@@ -14,6 +14,8 @@ if(TCOD_FOUND)
   target_sources(yardstick PRIVATE yardstick/tcod.c)
   target_link_libraries(yardstick PRIVATE PkgConfig::TCOD)
   target_compile_definitions(yardstick PRIVATE HAVE_TCOD)
+  # Unloading libtcod strands memory that its libraries took at start, which LeakSanitizer reports.
+  target_link_options(yardstick PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 endif()
 
 add_executable(stopwatch stopwatch.c)
