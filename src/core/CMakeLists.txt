@@ -1,5 +1,5 @@
 pathfind_library(core
-  board.c bound.c cell_search.c census.c cost.c detour.c edit.c fan.c field.c field_flood.c
+  board.c bound.c buckets.c cell_search.c census.c cost.c detour.c edit.c fan.c field.c field_flood.c
   field_walk.c flood.c goals.c grid.c indices.c jump_search.c jumps.c landmark_choice.c landmark_repair.c
   landmarks.c lattice.c layers.c line.c links.c memory.c moves.c overlay.c patch_search.c patches.c
   query.c queue.c regions.c route.c scratch.c search.c smooth.c status.c stops.c survey.c upkeep.c

@@ -68,16 +68,16 @@ void pf_board_drop_caches(pf_board *board);
 void pf_board_release(pf_board *board);
 size_t pf_board_bytes(const pf_board *board);
 
-/* Whether every cell costs the same and there are no links. */
-PF_INLINE bool pf_is_even(const pf_board *board) {
+/* Whether every cell costs the same to enter. */
+PF_INLINE bool pf_has_one_price(const pf_board *board) {
     return board->census.by_cost[board->census.cheapest] == board->census.floor &&
-           board->links.count == 0;
+           board->avoid_cost == 0;
 }
 
 /* Whether all steps cost the same, so that counting them is enough. */
 PF_INLINE bool pf_has_equal_steps(const pf_board *board) {
-    return pf_is_even(board) && board->metric.diagonal == board->metric.straight &&
-           board->avoid_cost == 0;
+    return pf_has_one_price(board) && board->links.count == 0 &&
+           board->metric.diagonal == board->metric.straight;
 }
 
 /* Whether a search or flood up to `limit` stays in a small part of the board. */

@@ -20,7 +20,14 @@ static void price_lines(pf_bound *bound, const pf_board *board) {
         board->lattice.moves == 8 ? cheapest * (metric.diagonal - metric.straight) : bound->longer;
 }
 
-static void span_lanes(pf_bound *bound, const pf_board *board, pf_indices set, pf_sense sense) {
+/* Whether each step costs the same both ways, avoided cells aside. */
+static bool is_symmetric(pf_board *board) {
+    const pf_census *census = &board->census;
+    return census->by_cost[census->cheapest] == census->floor && census->oneways == 0 &&
+           pf_links_symmetry(&board->links) == PF_LINKS_ALIKE_BOTH_WAYS;
+}
+
+static void span_lanes(pf_bound *bound, pf_board *board, pf_indices set, pf_sense sense) {
     bound->lane_unit = PF_UNIT / pf_landmarks_metric(board).straight;
     bound->low = bound->high = bound->rows[set.items[0]];
     for (size_t i = 1; i < set.count; i++) {
@@ -31,7 +38,7 @@ static void span_lanes(pf_bound *bound, const pf_board *board, pf_indices set, p
         }
     }
     /* Where a step may cost more one way than the other, only a rise in a lane proves a cost. */
-    if (!pf_is_even(board) || board->census.oneways > 0) {
+    if (!is_symmetric(board)) {
         if (sense == PF_LEAVING)
             memset(&bound->low, 0, sizeof bound->low);
         else
@@ -43,10 +50,17 @@ static void span_lanes(pf_bound *bound, const pf_board *board, pf_indices set, p
     }
 }
 
-void pf_bound_set(pf_bound *bound, const pf_board *board, pf_indices set, pf_sense sense) {
+static bool is_mostly_cheapest(const pf_board *board) {
+    const pf_census *census = &board->census;
+    return board->links.count == 0 && census->by_cost[census->cheapest] > census->floor / 8 * 7;
+}
+
+void pf_bound_set(pf_bound *bound, pf_board *board, pf_indices set, pf_sense sense) {
     bound->lattice = &board->lattice;
     bound->rows = pf_landmarks_rows(board);
     enclose(bound, set);
     price_lines(bound, board);
+    bound->by_lanes_alone =
+        bound->rows && board->landmarks->count > PF_LANES / 2 && !is_mostly_cheapest(board);
     if (bound->rows) span_lanes(bound, board, set, sense);
 }

@@ -10,12 +10,13 @@ typedef struct {
     pf_axial least, most;    /* the corners of a box round the set */
     pf_cost longer, shorter; /* what the longer and shorter side of an offset cost, a cell */
     const pf_lanes *rows;    /* NULL without landmarks */
+    bool by_lanes_alone;     /* the line would seldom say more */
     pf_cost lane_unit;
     pf_lanes low, high;
 } pf_bound;
 
 /* PF_LEAVING bounds the cost from the set, and PF_ENTERING the cost to it. */
-void pf_bound_set(pf_bound *bound, const pf_board *board, pf_indices set, pf_sense sense);
+void pf_bound_set(pf_bound *bound, pf_board *board, pf_indices set, pf_sense sense);
 
 PF_INLINE pf_cost pf_bound_by_line(const pf_bound *bound, pf_axial point) {
     const int32_t a = point.a - PF_MAX(bound->least.a, PF_MIN(point.a, bound->most.a));
@@ -31,6 +32,7 @@ PF_INLINE pf_cost pf_bound_by_lanes(const pf_bound *bound, const pf_lanes *lanes
 }
 
 PF_INLINE pf_cost pf_bound_at(const pf_bound *bound, int32_t index) {
+    if (bound->by_lanes_alone) return pf_bound_by_lanes(bound, &bound->rows[index]);
     const pf_axial point = pf_axial_of(bound->lattice->stagger, pf_cell_of(bound->lattice, index));
     const pf_cost by_line = pf_bound_by_line(bound, point);
     const pf_cost by_landmarks = bound->rows ? pf_bound_by_lanes(bound, &bound->rows[index]) : 0;

@@ -40,11 +40,26 @@ PF_INLINE void offer(cell_search *search, pf_queue *queue, int32_t index, pf_cos
     pf_queue_push(queue, estimate, index);
 }
 
+/* The moves into a cell that may make the cell they leave cheaper. Weeding the rest out together,
+ * without branches, spares the CPU most of its wrong guesses. */
+PF_INLINE unsigned promising_moves(const cell_search *search, int32_t index, pf_cost cost,
+                                   int directions) {
+    const pf_board *board = search->board;
+    const pf_cost *known = search->ledger->costs + index;
+    unsigned moves = 0;
+#pragma GCC unroll 8
+    for (int direction = directions - 1; direction >= 0; direction--) {
+        const pf_cost sum = cost + pf_move_cost(board->metric, direction, board->cost[index]);
+        moves = 2 * moves + (2 * sum + 1 < known[board->lattice.offsets[direction]]);
+    }
+    return moves;
+}
+
 PF_INLINE void expand(cell_search *search, int32_t index, pf_cost cost, pf_cost limit) {
     pf_board *board = search->board;
     pf_steps steps = pf_steps_at(board, index, PF_ENTERING);
-    const pf_metric doubled = {2 * board->metric.straight, 2 * board->metric.diagonal};
-    pf_steps_weed(&steps, doubled, 2 * cost + 1, search->ledger->costs);
+    steps.moves &= board->lattice.moves == 4 ? promising_moves(search, index, cost, 4)
+                                             : promising_moves(search, index, cost, PF_DIRECTIONS);
     const pf_cost price = pf_entry_price(board, index);
     while (pf_steps_next(&steps))
         offer(search, &board->scratch->queue, steps.other,

@@ -1,58 +1,27 @@
 #include "core/flood.h"
 
+#include "core/buckets.h"
 #include "core/layers.h"
 
-/* Where steps are unequal, a layer is a bucket one cheapest step wide. Its cells cannot improve
- * each other, so no heap is needed. */
-static pf_queue *begin_layers(const pf_flood *flood) {
-    pf_queue *queue = &flood->board->scratch->queue;
-    pf_queue_begin(queue, 0, flood->metric.straight);
-    return queue;
-}
-
-/* `ledger` is NULL unless `costs` is its own. */
-PF_INLINE void reach(pf_queue *queue, pf_ledger *ledger, pf_cost *costs, int32_t index,
-                     pf_cost cost) {
-    if (cost >= costs[index]) return;
-    if (ledger)
-        pf_ledger_write(ledger, index, cost);
-    else
-        costs[index] = cost;
-    pf_queue_push(queue, cost, index);
-}
-
-PF_INLINE void spread_one_way(pf_flood flood, pf_sense sense, pf_ledger *ledger, pf_cost *costs) {
-    pf_queue *queue = &flood.board->scratch->queue;
-    for (pf_queued taken; pf_queue_pop(queue, flood.limit, &taken);) {
-        if (taken.key != costs[taken.item]) continue;
-        pf_steps steps = pf_steps_at(flood.board, taken.item, sense);
-        pf_steps_weed(&steps, flood.metric, taken.key, costs);
-        while (pf_steps_next(&steps)) {
-            const pf_cost cost = taken.key + pf_step_cost(&steps, flood.metric);
-            if (cost <= flood.limit) reach(queue, ledger, costs, steps.other, cost);
-        }
+static pf_status add_costs(const pf_flood *flood, pf_indices sources, pf_cost *costs,
+                           pf_ledger *ledger) {
+    pf_indices distinct = {
+        pf_scratch_list(flood->board->scratch, 1, sources.count, sizeof(int32_t)), 0};
+    if (!distinct.items) return PF_NO_MEMORY;
+    for (size_t i = 0; i < sources.count; i++) {
+        if (costs[sources.items[i]] != 0) distinct.items[distinct.count++] = sources.items[i];
+        costs[sources.items[i]] = 0;
     }
-}
-
-static pf_status spread(const pf_flood *flood, pf_ledger *ledger, pf_cost *costs) {
-    if (flood->sense == PF_LEAVING)
-        spread_one_way(*flood, PF_LEAVING, ledger, costs);
-    else
-        spread_one_way(*flood, PF_ENTERING, ledger, costs);
-    return flood->board->scratch->queue.status;
-}
-
-static pf_status add_costs(const pf_flood *flood, pf_indices sources, pf_ledger *ledger,
-                           pf_cost *costs) {
-    pf_queue *queue = begin_layers(flood);
-    for (size_t i = 0; i < sources.count; i++) reach(queue, ledger, costs, sources.items[i], 0);
-    return spread(flood, ledger, costs);
+    return pf_spread_costs(flood, distinct, costs, ledger);
 }
 
 pf_status pf_flood_ledger(const pf_flood *flood, pf_indices sources) {
-    pf_scratch *scratch = flood->board->scratch;
-    PF_TRY(pf_ledger_open(scratch, flood->board->lattice.size));
-    return add_costs(flood, sources, &scratch->ledger, scratch->ledger.costs);
+    pf_ledger *ledger = &flood->board->scratch->ledger;
+    PF_TRY(pf_ledger_open(flood->board->scratch, flood->board->lattice.size));
+    const pf_status status = add_costs(flood, sources, ledger->costs, ledger);
+    /* A cell that could not be filed has a cost but was never noted, so all must be wiped. */
+    if (status != PF_OK) ledger->written_count = ledger->written_limit;
+    return status;
 }
 
 static pf_status make_room(const pf_board *board, pf_distances *distances, size_t value_size) {
@@ -76,7 +45,7 @@ pf_status pf_flood_board(const pf_flood *flood, pf_indices sources, pf_distances
     PF_TRY(make_room(board, distances, sizeof(pf_cost)));
     distances->step = 0;
     memset(distances->values, 0xFF, (size_t)board->lattice.size * sizeof(pf_cost));
-    return add_costs(flood, sources, NULL, distances->values);
+    return add_costs(flood, sources, distances->values, NULL);
 }
 
 pf_status pf_distances_widen(const pf_board *board, pf_distances *distances) {
@@ -100,9 +69,12 @@ static bool can_be_lowered(const pf_flood *flood, const pf_cost *costs, int32_t 
 }
 
 pf_status pf_flood_again(const pf_flood *flood, pf_cost *costs) {
-    pf_queue *queue = begin_layers(flood);
-    for (int32_t index = 0; index < flood->board->lattice.size; index++)
+    pf_indices sources = {0};
+    pf_status status = PF_OK;
+    for (int32_t index = 0; index < flood->board->lattice.size && status == PF_OK; index++)
         if (costs[index] != PF_UNREACHED && !can_be_lowered(flood, costs, index))
-            pf_queue_push(queue, costs[index], index);
-    return spread(flood, NULL, costs);
+            status = pf_indices_add(flood->board, &sources, index);
+    if (status == PF_OK) status = pf_spread_costs(flood, sources, costs, NULL);
+    pf_free(&flood->board->allocator, sources.items);
+    return status;
 }

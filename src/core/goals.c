@@ -60,7 +60,7 @@ static pf_status choose_by_flood(pf_board *board, pf_trip *trip, pf_cells goals,
 }
 
 /* Fills `hopes` with the goals of the lowest bounds, in order. */
-static void list_hopes(const pf_board *board, pf_trip *trip, pf_cells goals,
+static void list_hopes(pf_board *board, pf_trip *trip, pf_cells goals,
                        choice hopes[MOST_SEARCHES + 1]) {
     pf_bound bound;
     pf_bound_set(&bound, board, (pf_indices){&trip->start, 1}, PF_LEAVING);

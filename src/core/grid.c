@@ -124,7 +124,8 @@ int32_t pf_grid_link_cost(const pf_grid *grid, pf_cell from, pf_cell to) {
 }
 
 bool pf_grid_two_way(const pf_grid *grid) {
-    return grid->board->census.oneways == 0 && pf_links_are_two_way(&grid->board->links);
+    return grid->board->census.oneways == 0 &&
+           pf_links_symmetry(&grid->board->links) != PF_LINKS_ONE_WAY;
 }
 
 bool pf_walkable(const pf_grid *grid, pf_cell cell) {

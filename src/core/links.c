@@ -59,7 +59,7 @@ pf_status pf_links_reserve(const pf_allocator *allocator, pf_links *links, size_
 
 pf_status pf_links_set(const pf_allocator *allocator, pf_links *links, int32_t from, int32_t to,
                        int32_t cost) {
-    links->ways = PF_LINKS_UNKNOWN;
+    links->symmetry = PF_LINKS_UNJUDGED;
     if (cost == 0) {
         remove_end(links, 2 * from, to);
         remove_end(links, 2 * to + 1, from);
@@ -84,13 +84,15 @@ int32_t pf_links_cost(pf_links *links, int32_t from, int32_t to) {
     return end ? end->cost : 0;
 }
 
-bool pf_links_are_two_way(pf_links *links) {
-    if (links->ways == PF_LINKS_UNKNOWN) {
-        pf_links_sort(links);
-        links->ways = PF_LINKS_TWO_WAY;
-        for (size_t i = 0; i < links->count; i++)
-            if (!find(links, links->ends[i].key ^ 1, links->ends[i].other))
-                links->ways = PF_LINKS_ONE_WAY;
+pf_symmetry pf_links_symmetry(pf_links *links) {
+    if (links->symmetry != PF_LINKS_UNJUDGED) return links->symmetry;
+    pf_links_sort(links);
+    links->symmetry = PF_LINKS_ALIKE_BOTH_WAYS;
+    for (size_t i = 0; i < links->count; i++) {
+        const pf_link_end *end = &links->ends[i];
+        const pf_link_end *back = find(links, end->key ^ 1, end->other);
+        if (!back) return links->symmetry = PF_LINKS_ONE_WAY;
+        if (back->cost != end->cost) links->symmetry = PF_LINKS_TWO_WAY;
     }
-    return links->ways == PF_LINKS_TWO_WAY;
+    return links->symmetry;
 }

@@ -12,10 +12,17 @@ typedef struct {
     uint32_t order; /* of two changes to one link, the later wins */
 } pf_link_end;
 
+typedef enum {
+    PF_LINKS_UNJUDGED,
+    PF_LINKS_ONE_WAY, /* some link has none that leads back */
+    PF_LINKS_TWO_WAY,
+    PF_LINKS_ALIKE_BOTH_WAYS, /* in cost too */
+} pf_symmetry;
+
 typedef struct {
     pf_link_end *ends;
     size_t count, sorted_count;
-    enum { PF_LINKS_UNKNOWN, PF_LINKS_TWO_WAY, PF_LINKS_ONE_WAY } ways;
+    pf_symmetry symmetry;
 } pf_links;
 
 typedef struct {
@@ -36,7 +43,6 @@ pf_link_range pf_links_at(pf_links *links, int32_t index, bool entering);
 /* 0 if there is no such link. */
 int32_t pf_links_cost(pf_links *links, int32_t from, int32_t to);
 
-/* Whether every link has one that leads back. */
-bool pf_links_are_two_way(pf_links *links);
+pf_symmetry pf_links_symmetry(pf_links *links);
 
 #endif

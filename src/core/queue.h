@@ -1,4 +1,4 @@
-/* The priority queue of floods and searches: a ring of buckets, each last in, first out.
+/* The priority queue of A*: a ring of buckets, each last in, first out.
  * A key must not be lower than the last one taken, other than within its bucket. */
 #ifndef PF_CORE_QUEUE_H
 #define PF_CORE_QUEUE_H

@@ -40,11 +40,14 @@ PF_INLINE void *pf_scratch_list(pf_scratch *scratch, int list, size_t count, siz
 pf_status pf_ledger_open(pf_scratch *scratch, int32_t size);
 void pf_ledger_reset(pf_ledger *ledger);
 
+/* Lists the index if `is_new`, without a branch. */
+PF_INLINE void pf_ledger_note(pf_ledger *ledger, int32_t index, bool is_new) {
+    ledger->written[ledger->written_count] = index;
+    ledger->written_count = PF_MIN(ledger->written_count + is_new, ledger->written_limit);
+}
+
 PF_INLINE void pf_ledger_write(pf_ledger *ledger, int32_t index, pf_cost cost) {
-    const int32_t count = ledger->written_count;
-    ledger->written[count] = index;
-    ledger->written_count =
-        PF_MIN(count + (ledger->costs[index] == PF_UNREACHED), ledger->written_limit);
+    pf_ledger_note(ledger, index, ledger->costs[index] == PF_UNREACHED);
     ledger->costs[index] = cost;
 }
 

@@ -35,8 +35,8 @@ pf_status pf_search_patches(pf_board *board, pf_trip *trip);
 
 /* Square cells of one cost, with only walls in the way and no corner to be cut. */
 PF_INLINE bool pf_is_plain(const pf_board *board) {
-    return pf_is_even(board) && board->census.oneways == 0 && !board->fences && !board->overlaid &&
-           board->lattice.stagger == PF_UNSTAGGERED &&
+    return pf_has_one_price(board) && board->links.count == 0 && board->census.oneways == 0 &&
+           !board->fences && !board->overlaid && board->lattice.stagger == PF_UNSTAGGERED &&
            (board->lattice.moves == 4 || board->movement.corners == PF_CORNERS_NEVER);
 }
 

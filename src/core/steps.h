@@ -84,26 +84,4 @@ PF_INLINE pf_cost pf_step_cost(const pf_steps *steps, pf_metric metric) {
     return pf_step_cost_at(steps, metric, pf_entry_price(steps->board, pf_step_entered(steps)));
 }
 
-PF_INLINE unsigned pf_moves_that_undercut(const pf_steps *steps, pf_metric metric, pf_cost cost,
-                                          const pf_cost *known, int directions) {
-    const pf_board *board = steps->board;
-    unsigned moves = 0;
-#pragma GCC unroll 8
-    for (int direction = directions - 1; direction >= 0; direction--) {
-        const ptrdiff_t other = (ptrdiff_t)steps->index + board->lattice.offsets[direction];
-        const pf_cost price = board->cost[steps->sense == PF_LEAVING ? other : steps->index];
-        moves = 2 * moves + (cost + pf_move_cost(metric, direction, price) < known[other]);
-    }
-    return moves;
-}
-
-/* Drops the moves that cannot bring a neighbour below its known cost. Weeding them out together,
- * without branches, spares the CPU most of its wrong guesses. */
-PF_INLINE void pf_steps_weed(pf_steps *steps, pf_metric metric, pf_cost cost,
-                             const pf_cost *known) {
-    steps->moves &= steps->board->lattice.moves == 4
-                        ? pf_moves_that_undercut(steps, metric, cost, known, 4)
-                        : pf_moves_that_undercut(steps, metric, cost, known, PF_DIRECTIONS);
-}
-
 #endif
