@@ -13,6 +13,7 @@ typedef struct {
     uint32_t round;
     uint32_t move; /* the last one made */
     bool by_leg;
+    bool is_put_off; /* it is listed in `put_off` */
 } approach;
 
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
     approach *approaches;
     double *remaining; /* from each node to the nearest exit, were every gate open */
     pf_heap heap;
+    uint32_t *put_off; /* nodes that lead no further, and so need no place in the heap */
+    uint32_t put_off_count;
     uint32_t round;
     double bound; /* the dearest of the tours so far: a dearer walk improves none */
     bool improved;
@@ -57,14 +60,24 @@ static bool is_promising(const tour_search *search, uint32_t node, double cost) 
     return cost + search->remaining[node] < search->bound;
 }
 
+static bool has_only_legs(const pf_graph *graph, uint32_t node) {
+    const uint32_t first = graph->nodes[node].edges;
+    return first == PF_ABSENT || graph->edges[first].is_leg;
+}
+
 static inline pf_status offer(tour_search *search, uint32_t node, approach way) {
     approach *best = &search->approaches[node];
     if (best->round == search->round && best->cost <= way.cost) return PF_OK;
     if (!is_promising(search, node, way.cost)) return PF_OK;
+    way.round = search->round;
+    way.is_put_off = best->is_put_off;
     *best = way;
-    best->round = search->round;
-    return pf_heap_push(pf_puzzle_allocator(search->puzzle), &search->heap,
-                        (pf_queued){way.cost, node});
+    if (!way.by_leg || !has_only_legs(&search->found->graph, node))
+        return pf_heap_push(pf_puzzle_allocator(search->puzzle), &search->heap,
+                            (pf_queued){way.cost, node});
+    if (!best->is_put_off) search->put_off[search->put_off_count++] = node;
+    best->is_put_off = true;
+    return PF_OK;
 }
 
 static void note_exits(tour_search *search, const pf_node *node, approach way) {
@@ -112,6 +125,17 @@ static pf_status settle(tour_search *search, pf_queued next) {
     return pf_agenda_add(agenda, agenda->scratch, move);
 }
 
+static pf_status settle_all(tour_search *search) {
+    while (search->heap.count > 0) PF_TRY(settle(search, pf_heap_pop(&search->heap)));
+    while (search->put_off_count > 0) {
+        const uint32_t node = search->put_off[--search->put_off_count];
+        approach *way = &search->approaches[node];
+        way->is_put_off = false;
+        if (way->by_leg) PF_TRY(settle(search, (pf_queued){way->cost, node}));
+    }
+    return PF_OK;
+}
+
 static void tighten_bound(tour_search *search) {
     search->improved = false;
     search->bound = 0;
@@ -144,7 +168,7 @@ static pf_status search_holdings(tour_search *search) {
             const approach way = {.cost = agenda->moves[move].cost, .move = move};
             PF_TRY(offer(search, agenda->moves[move].node, way));
         }
-        while (search->heap.count > 0) PF_TRY(settle(search, pf_heap_pop(&search->heap)));
+        PF_TRY(settle_all(search));
         if (search->improved) tighten_bound(search);
     }
     return PF_OK;
@@ -170,13 +194,16 @@ pf_status pf_tours_find(pf_tours *tours, pf_layout *layout, const bool *reached)
                           .approaches = pf_allocate_zeroed(allocator, count, sizeof(approach)),
                           .remaining = pf_allocate_zeroed(allocator, count, sizeof(double)),
                           .heap.items = pf_allocate(allocator, count, sizeof(pf_queued)),
+                          .put_off = pf_allocate(allocator, count, sizeof(uint32_t)),
                           .bound = INFINITY};
-    const bool has_room = search.approaches && search.remaining && search.heap.items;
+    const bool has_room =
+        search.approaches && search.remaining && search.heap.items && search.put_off;
     pf_status status = has_room ? estimate_remaining(&search) : PF_NO_MEMORY;
     if (status == PF_OK) status = search_holdings(&search);
     pf_free(allocator, search.approaches);
     pf_free(allocator, search.remaining);
     pf_free(allocator, search.heap.items);
+    pf_free(allocator, search.put_off);
     return status;
 }
 
