@@ -1,6 +1,6 @@
 pathfind_library(formats configs.c detect.c load.c loader.c maps.c
-  text/cells.c text/characters.c text/doubts.c text/glyphs.c text/maze.c text/movingai.c
-  text/numbers.c text/scanner.c text/text.c text/tokens.c)
+  text/cells.c text/characters.c text/doubts.c text/glyphs.c text/headings.c text/maze.c
+  text/movingai.c text/numbers.c text/scanner.c text/text.c text/tokens.c)
 target_link_libraries(pathfind_formats PUBLIC pathfind_level)
 
 if(PATHFIND_EDITORS)

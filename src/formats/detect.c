@@ -23,11 +23,26 @@ static bool is_space(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 }
 
-/* The text's first few bytes other than white space. */
+/* The size of the comment or Markdown fence that the text begins with, or 0. */
+static size_t aside_size(pf_source text) {
+    static const char *const ENDS[][2] = {{"//", "\n"}, {"/*", "*/"}, {"```", "\n"}};
+    for (size_t i = 0; i < PF_COUNT(ENDS); i++) {
+        const char *start = ENDS[i][0], *end = ENDS[i][1];
+        if (text.size < strlen(start) || memcmp(text.bytes, start, strlen(start)) != 0) continue;
+        const char *found = pf_source_find(&text, end);
+        return found ? (size_t)(found - text.bytes) + strlen(end) : text.size;
+    }
+    return 0;
+}
+
+/* The text's first few bytes, other than white space and asides. */
 static void copy_opening(const pf_source *source, char opening[OPENING_SIZE]) {
     size_t size = 0;
-    for (size_t i = 0; i < source->size && size + 1 < OPENING_SIZE; i++)
-        if (!is_space(source->bytes[i])) opening[size++] = source->bytes[i];
+    for (size_t i = 0; i < source->size && size + 1 < OPENING_SIZE;) {
+        const size_t aside = aside_size((pf_source){"", source->bytes + i, source->size - i});
+        if (aside == 0 && !is_space(source->bytes[i])) opening[size++] = source->bytes[i];
+        i += PF_MAX(aside, 1);
+    }
     opening[size] = '\0';
 }
 

@@ -46,7 +46,8 @@ static pf_status read_tree(pf_loader *loader, const pf_source *source, const jso
 static bool was_meant_as_level(const pf_source *source, bool is_valid) {
     if (pf_ends_with_word(source->path, ".tmj") || pf_ends_with_word(source->path, ".ldtk"))
         return true;
-    return !is_valid && pf_source_find(source, "\"layers\"");
+    if (is_valid) return false;
+    return !pf_ends_with_word(source->path, ".json") || pf_source_find(source, "\"layers\"");
 }
 
 pf_status pf_read_editor_json(pf_loader *loader, const pf_source *source, pf_format format,

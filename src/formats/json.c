@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "formats/encoding.h"
+#include "support/words.h"
 
 static pf_status explain(const json_error_t *fault, const char *path, pf_error *error) {
     const pf_place place = {path, PF_MAX(fault->line, 0), PF_MAX(fault->column, 0)};
@@ -13,8 +14,12 @@ static pf_status explain(const json_error_t *fault, const char *path, pf_error *
     case json_error_stack_overflow:
         return pf_fail(error, place, "the JSON is nested past the limit of %d deep",
                        JSON_PARSER_MAX_DEPTH);
-    default: return pf_fail(error, place, "the JSON is not valid: %s", fault->text);
+    default: break;
     }
+    const bool at_aside =
+        pf_ends_with_word(fault->text, "'/'") || pf_ends_with_word(fault->text, "'`'");
+    return pf_fail(error, place, "the JSON is not valid: %s",
+                   at_aside ? "it may have no comments or fences; remove them" : fault->text);
 }
 
 pf_status pf_json_parse(const pf_source *source, json_t **root, pf_error *error) {

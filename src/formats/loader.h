@@ -51,6 +51,10 @@ pf_status pf_loader_find_config(pf_loader *loader, const char *path, pf_config *
 pf_status pf_read_maps(pf_loader *loader, const pf_source *source, pf_format format,
                        const char *level, pf_maps *maps, pf_error *error);
 
+/* The same, but reads the file first if `source.bytes` is NULL. */
+pf_status pf_load_maps(pf_loader *loader, pf_source source, pf_format format, const char *level,
+                       pf_maps *maps, pf_error *error);
+
 /* Takes over the caller's reference to `map`, even on failure. */
 pf_status pf_maps_add(const pf_allocator *allocator, pf_maps *maps, pf_map *map);
 void pf_maps_free(const pf_allocator *allocator, pf_maps *maps);

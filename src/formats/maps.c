@@ -88,3 +88,13 @@ pf_status pf_read_maps(pf_loader *loader, const pf_source *source, pf_format for
     if (status != PF_OK) pf_maps_free(pf_loader_allocator(loader), maps);
     return pf_explain_memory(status, source->path, error);
 }
+
+pf_status pf_load_maps(pf_loader *loader, pf_source source, pf_format format, const char *level,
+                       pf_maps *maps, pf_error *error) {
+    if (source.bytes) return pf_read_maps(loader, &source, format, level, maps, error);
+    *maps = (pf_maps){0};
+    PF_TRY(pf_loader_read(loader, source.path, &source, error));
+    const pf_status status = pf_read_maps(loader, &source, format, level, maps, error);
+    pf_free(pf_loader_allocator(loader), source.bytes);
+    return status;
+}

@@ -24,6 +24,10 @@ static void damaged_levels_are_not_passed_over(void **state) {
     assert_false(assert_refused("a.TMJ", "{}", "not a Tiled map"));
     assert_false(assert_refused("a.ldtk", "", "cut short"));
     assert_false(assert_refused("a.ldtk", "{\"caf\xE9\": 1}", "save it as UTF-8"));
+    assert_false(assert_refused("a.txt", "{\n\"S.#\",\n\"#.E\"\n}", "the JSON is not valid"));
+    assert_false(assert_refused("-", "// town\n{\"layers\": []}", "no comments or fences"));
+    assert_false(assert_refused("-", "{ /* town */ \"layers\": []}", "no comments or fences"));
+    assert_false(assert_refused("-", "```json\n{\"layers\": []}\n```\n", "no comments or fences"));
     assert_false(assert_refused("a.tmx", "S.E\n", "a.tmx:1"));
 }
 

@@ -259,6 +259,14 @@ static void a_level_may_have_its_own_file(void **state) {
     assert_project_refused(json, "{\n'pxWid':", "maps/a/A.ldtkl:2:8: the JSON is cut short");
 }
 
+static void levels_may_not_share_a_file(void **state) {
+    (void)state;
+    assert_project_refused(PROJECT("", "{'externalRelPath':'a/A.ldtkl'},"
+                                       "{'externalRelPath':'./a/A.ldtkl'}"),
+                           LEVEL("A", 16, 16, LAYERS("")),
+                           "two levels are both kept in 'maps/a/A.ldtkl'");
+}
+
 static void damaged_projects_are_refused(void **state) {
     (void)state;
     static const char *const EXAMPLES[][2] = {
@@ -317,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_named_level_comes_with_its_neighbours),
         cmocka_unit_test(a_name_that_worlds_share_is_qualified),
         cmocka_unit_test(a_level_may_have_its_own_file),
+        cmocka_unit_test(levels_may_not_share_a_file),
         cmocka_unit_test(damaged_projects_are_refused),
         cmocka_unit_test(projects_are_limited),
     };

@@ -1,4 +1,5 @@
 #include "formats/reading.h"
+#include "formats/text/text.h"
 #include "support/os.h"
 
 typedef struct {
@@ -53,6 +54,8 @@ static void each_character_is_one_cell(void **state) {
         {"1111\n1  1\n1  1\n1SE1\n", "1,1,1,1/1, , ,1/1, , ,1/1,S,E,1"},
         {"<.S\n{,}\n", "<,.,S/{,,,}"},
         {"WWW\nWrgb\nW.\n", "W,W,W,-/W,r,g,b/W,.,-,-"},
+        {",,,\nS,E\n", ",,,,,/S,,,E"},
+        {"/*.\nS.E\n", "/,*,./S,.,E"},
         {"Srgb\n...E\n", "S,r,g,b/.,.,.,E"},
     };
     for (size_t i = 0; i < PF_COUNT(EXAMPLES); i++)
@@ -71,6 +74,15 @@ static void doubtful_characters_are_refused(void **state) {
         {"Пещера\n#####\n#S.E#\n", "a.txt:1: this looks like a title"},
         {"#,#,#\nS,.,E\n", "a.txt:1:2: ',' seems to part the cells"},
         {"S . .\n# # E\n", "' ' seems to part the cells"},
+        {",,,\nS.#\n#.E\n", "a.txt:1: these separators look like a spreadsheet's empty cells"},
+        {"S.#\n;;\n#.E\n", "a.txt:2: these separators"},
+        {"S.#,\n#.E,\n", "a.txt:1: these separators"},
+        {"\"S.#\"\n\"#.E\"\n", "a.txt:1: each row is in quotes"},
+        {"  'S.#',\n  '#.E'\n", "each row is in quotes"},
+        {"```\nS.#\n#.E\n```\n", "a.txt:1: this looks like a Markdown fence"},
+        {"  // hi\nS.#\n#.E\n", "a.txt:1: a comment must begin in the first column"},
+        {"(8,0),\n(1,9)\n", "these look like numbers"},
+        {"8|10|9\n0|0|0\n", "these look like numbers"},
         {"S..\n.\tE\n", "a.txt:2:2: a tab"},
         {"S.\x01\n", "a.txt:1:3: U+0001"},
         {"Se\xCC\x81\n", "a.txt:1:3: U+0301"},
@@ -137,6 +149,25 @@ static void flawed_numbers_are_refused(void **state) {
     };
     assert_each_refused(EXAMPLES, PF_COUNT(EXAMPLES));
     assert_refused("a.csv", "S,.\n#,E\n", "a.csv:1:1: 'S' is not a whole number");
+}
+
+static void numbered_headings_are_refused_unless_the_format_is_named(void **state) {
+    (void)state;
+    static const example EXAMPLES[] = {
+        {"1,2,3,4\n8,0,0,9\n", "a.txt:1: the first row counts up"},
+        {"// note\n0 1 2 3\n8 0 0 9\n", "a.txt:2: the first row counts up"},
+        {"0,0,1,2\n0,8,0,9\n", "the first row counts up"},
+        {"row,tile\n1,8\n2,0\n3,0\n4,9\n", "a.txt:2: the first column counts up"},
+    };
+    assert_each_refused(EXAMPLES, PF_COUNT(EXAMPLES));
+    assert_read_as("1,2,3,4\n5,6,7,8\n", PF_FORMAT_NUMBERS, "1,2,3,4/5,6,7,8");
+    assert_read_as("1,2,3\n8,0,9\n", PF_FORMAT_NUMBERS, "1,2,3/8,0,9");
+    const pf_source source = {"a.txt", EXAMPLES[0].text, strlen(EXAMPLES[0].text)};
+    pf_map *map = NULL;
+    assert_int_equal(pf_read_text(&(pf_allocator){0}, &source, PF_FORMAT_NUMBERS, &map, NULL),
+                     PF_OK);
+    assert_tiles(map, "1,2,3,4/8,0,0,9");
+    pf_map_release(map);
 }
 
 static void a_maze_gives_its_start_and_exit(void **state) {
@@ -256,6 +287,7 @@ int main(void) {
         cmocka_unit_test(numbers_are_read_however_they_were_saved),
         cmocka_unit_test(flip_bits_are_dropped),
         cmocka_unit_test(flawed_numbers_are_refused),
+        cmocka_unit_test(numbered_headings_are_refused_unless_the_format_is_named),
         cmocka_unit_test(a_maze_gives_its_start_and_exit),
         cmocka_unit_test(moving_ai_ground_is_floor),
         cmocka_unit_test(a_cell_is_found_in_its_file),

@@ -11,10 +11,21 @@ bool pf_is_ldtk_project(const json_t *root) {
     return has_levels && (json_object_get(root, "jsonVersion") || json_object_get(root, "defs"));
 }
 
+/* LDtk never shares a file, and a small project that did could ask for endless reading. */
+static pf_status claim_level_file(pf_ldtk_project *project, const pf_text *path) {
+    const uint32_t known = project->level_files.count;
+    uint32_t number = 0;
+    PF_TRY(pf_index_add(&project->level_files, path->bytes, path->size, &number));
+    if (number == known) return PF_OK;
+    return pf_fail(project->error, (pf_place){.file = project->path},
+                   "two levels are both kept in '%s'; each needs a file of its own", path->bytes);
+}
+
 static pf_status read_level_file(pf_ldtk_project *project, const char *reference, pf_map *map) {
     pf_text path = {.allocator = project->arena.allocator};
     json_t *json = NULL;
     pf_status status = pf_path_beside(&path, project->path, reference);
+    if (status == PF_OK) status = claim_level_file(project, &path);
     if (status == PF_OK) status = pf_json_load(project->loader, path.bytes, &json, project->error);
     if (status == PF_OK) status = pf_ldtk_read_layers(project, json, path.bytes, map);
     json_decref(json);
@@ -93,10 +104,12 @@ pf_status pf_read_ldtk(pf_loader *loader, const char *path, const json_t *root, 
                                .error = error,
                                .arena.allocator = *allocator,
                                .definitions.uids.allocator = *allocator,
-                               .level_ids.allocator = *allocator};
+                               .level_ids.allocator = *allocator,
+                               .level_files.allocator = *allocator};
     const pf_status status = read_project(&project, level, maps);
     pf_ldtk_free_definitions(&project);
     pf_index_free(&project.level_ids);
+    pf_index_free(&project.level_files);
     pf_free(allocator, project.levels);
     pf_arena_free(&project.arena);
     return status;

@@ -38,6 +38,7 @@ typedef struct {
     size_t level_count;
     pf_index level_ids;
     uint32_t *level_of_id;
+    pf_index level_files; /* those that have been read */
     int64_t cells_spent;
 } pf_ldtk_project;
 

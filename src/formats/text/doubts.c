@@ -1,5 +1,6 @@
 /* Any text can be read as a character map, so here are the usual ways of doing so by mistake. */
 #include "formats/text/readers.h"
+#include "support/words.h"
 
 enum { SHORTEST_WORD = 3, MOST_LETTERS_COMPARED = 16 };
 
@@ -77,6 +78,94 @@ static bool is_separated(const pf_map *map) {
     return true;
 }
 
+static pf_line line_of(const pf_reading *reading, int32_t y) {
+    const pf_text_row row = reading->map->rows[y];
+    return (pf_line){pf_row_text(reading, y), row.size, row.line};
+}
+
+static bool is_one_of(char byte, const char *bytes) {
+    return strchr(bytes, byte) != NULL;
+}
+
+static pf_line without_indent(pf_line line) {
+    for (; line.size > 0 && *line.text == ' '; line.size--) line.text++;
+    return line;
+}
+
+static bool begins_with(pf_line line, const char *start) {
+    return line.size >= strlen(start) && memcmp(line.text, start, strlen(start)) == 0;
+}
+
+static bool is_quoted(pf_line line) {
+    line = without_indent(line);
+    while (line.size > 0 && is_one_of(line.text[line.size - 1], ",; ")) line.size--;
+    return line.size > 2 && is_one_of(*line.text, "\"'") &&
+           line.text[line.size - 1] == *line.text &&
+           !memchr(line.text + 1, *line.text, line.size - 2);
+}
+
+/* Such as "(8,0)," or "8|0": numbers, parted in a way that a grid of numbers may not be. */
+static bool is_strangely_parted(pf_line line) {
+    static const char MARKS[] = "()'|:\xC2\xA0"; /* the last two make a no-break space */
+    int numbers = 0, marks = 0;
+    for (size_t i = 0; i < line.size; i++) {
+        if (pf_is_digit(line.text[i]))
+            numbers += i == 0 || !pf_is_digit(line.text[i - 1]);
+        else if (is_one_of(line.text[i], MARKS))
+            marks++;
+        else if (!is_one_of(line.text[i], ",;[]- "))
+            return false;
+    }
+    return numbers >= 2 && marks > 0;
+}
+
+static bool every_row(const pf_reading *reading, bool (*test)(pf_line)) {
+    for (int32_t y = 0; y < reading->map->height; y++)
+        if (!test(line_of(reading, y))) return false;
+    return true;
+}
+
+/* A spreadsheet pads rows with its separator, and saves an empty row as nothing else. Gives the
+ * line of such padding, unless the separator is also used as a tile; or else 0. */
+static int find_padding(const pf_reading *reading, char separator) {
+    if (!memchr(reading->source.bytes, separator, reading->source.size)) return 0;
+    int32_t padded = 0;
+    int empty_line = 0;
+    for (int32_t y = 0; y < reading->map->height; y++) {
+        const pf_line line = line_of(reading, y);
+        size_t size = line.size;
+        while (size > 0 && line.text[size - 1] == separator) size--;
+        if (memchr(line.text, separator, size)) return 0;
+        padded += size < line.size;
+        if (size == 0 && empty_line == 0) empty_line = line.number;
+    }
+    return empty_line == 0 && padded == reading->map->height ? reading->map->rows[0].line
+                                                             : empty_line;
+}
+
+static pf_status refuse_line(const pf_reading *reading, int line, const char *cause) {
+    return pf_fail(reading->error, pf_line_place(reading, line), "%s. " PF_OR_AS_CHARACTERS, cause);
+}
+
+/* What another program has put round the rows. */
+static pf_status refuse_wrapping(const pf_reading *reading) {
+    const pf_line first = line_of(reading, 0);
+    if (begins_with(first, "```"))
+        return refuse_line(reading, first.number, "this looks like a Markdown fence; remove it");
+    if (begins_with(without_indent(first), "// "))
+        return refuse_line(reading, first.number, "a comment must begin in the first column");
+    if (every_row(reading, is_quoted))
+        return refuse_line(reading, first.number, "each row is in quotes; remove them");
+    if (every_row(reading, is_strangely_parted))
+        return refuse_line(
+            reading, first.number,
+            "these look like numbers; put only commas, semicolons, tabs or spaces between them");
+    const int padding = PF_MAX(find_padding(reading, ','), find_padding(reading, ';'));
+    if (padding == 0) return PF_OK;
+    return refuse_line(reading, padding,
+                       "these separators look like a spreadsheet's empty cells; remove them");
+}
+
 pf_status pf_refuse_doubtful_characters(const pf_reading *reading) {
     const pf_map *map = reading->map;
     if (map->height < 2) return PF_OK;
@@ -85,6 +174,7 @@ pf_status pf_refuse_doubtful_characters(const pf_reading *reading) {
                        "'%c' seems to part the cells, but only numbers may be parted; remove it, "
                        "or use numbers. " PF_OR_AS_CHARACTERS,
                        (char)code_of(map, map->cells[1]));
+    PF_TRY(refuse_wrapping(reading));
     PF_TRY(refuse_title(reading, 0, 1));
     return refuse_title(reading, map->height - 1, map->height - 2);
 }

@@ -69,5 +69,7 @@ pf_status pf_read_numbers(const pf_reading *reading) {
     while (*reader.scanner.next != '\0') PF_TRY(read_row(reading, &reader));
     if (map->format == PF_FORMAT_MAZE) PF_TRY(pf_finish_maze(reading, &header));
     PF_TRY(pf_check_size(map->width, map->height, pf_line_place(reading, 0), reading->error));
+    if (reading->is_guessed && map->format == PF_FORMAT_NUMBERS)
+        PF_TRY(pf_refuse_numbered_headings(reading));
     return trim_cells(map);
 }

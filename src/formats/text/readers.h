@@ -46,4 +46,7 @@ pf_status pf_fill_from_characters(const pf_reading *reading);
 /* Refuses a character map that was more likely meant as something else. */
 pf_status pf_refuse_doubtful_characters(const pf_reading *reading);
 
+/* Refuses a grid of numbers whose first row or column only numbers the others. */
+pf_status pf_refuse_numbered_headings(const pf_reading *reading);
+
 #endif

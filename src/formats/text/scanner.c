@@ -106,7 +106,7 @@ static pf_status check_gap(pf_scanner *scanner, gap passed) {
     if (passed.empty_cell) {
         scanner->next = passed.empty_cell;
         return pf_fail(scanner->error, pf_scanner_place(scanner),
-                       "this cell is empty; every cell needs a tile ID");
+                       "this cell is empty; give every cell a tile ID, and remove any headings");
     }
     if (passed.ends_row) {
         scanner->separator = '\0';

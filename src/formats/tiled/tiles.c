@@ -165,6 +165,20 @@ static pf_status add_stack(const block *tiles, pf_stack stack, uint32_t *number)
     return pf_map_add_stack(reader->map, stack, number, reader->error);
 }
 
+/* Replaces the stack at `cell` for as long as it repeats, and returns where that ends. */
+static uint32_t *replace_run(uint32_t *cell, const uint32_t *end, uint32_t top) {
+    enum { STRIDE = 8 };
+    const uint32_t below = *cell;
+    for (; end - cell >= STRIDE; cell += STRIDE) {
+        uint32_t differing = 0;
+        for (int i = 0; i < STRIDE; i++) differing |= cell[i] ^ below;
+        if (differing) break;
+        for (int i = 0; i < STRIDE; i++) cell[i] = top;
+    }
+    while (cell < end && *cell == below) *cell++ = top;
+    return cell;
+}
+
 /* Lays a tile on `count` cells, row after row. Neighbours mostly have the same stack below. */
 static pf_status paint_cells(const block *tiles, uint32_t id, size_t first, size_t count) {
     const tile_reader *reader = tiles->reader;
@@ -173,8 +187,7 @@ static pf_status paint_cells(const block *tiles, uint32_t id, size_t first, size
         const pf_stack stack = {id, reader->layer, *cell};
         uint32_t top = pf_stacks_find(&map->stacks, stack);
         if (top == PF_EMPTY_STACK) PF_TRY(add_stack(tiles, stack, &top));
-        do *cell++ = top;
-        while (cell < end && *cell == stack.below);
+        cell = replace_run(cell, end, top);
     }
     return PF_OK;
 }
