@@ -20,9 +20,10 @@ typedef void pf_runner(size_t count, pf_work *work, void *task);
 
 /* Zeroed means none. What these point to must outlast the batch. */
 typedef struct {
-    pf_load_options load;  /* its `level` picks the one level of a project to report on */
-    const char *agent;     /* checked in place of the default agent and [check] agents */
-    const pf_files *files; /* like the allocator, every worker calls it */
+    pf_load_options load;    /* its `level` picks the one level of a project to report on */
+    const char *config_path; /* used for every level, unless `load` has a config */
+    const char *agent;       /* checked in place of the default agent and [check] agents */
+    const pf_files *files;   /* like the allocator, every worker calls it */
     pf_runner *run;
     size_t jobs; /* the most workers to ask `run` for */
     /* Called by worker 0 alone. `total` grows as links lead to more files. */

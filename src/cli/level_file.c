@@ -21,23 +21,15 @@ bool pf_report_unreadable(const pf_request *request, const pf_error *error) {
     return pf_complain_of(error);
 }
 
-static pf_status read_maps(pf_level_file *file, const pf_request *request, pf_error *error) {
-    const pf_batch_file *input = file->inputs.files;
-    pf_source source = {input->path, input->bytes, input->size};
-    if (!input->bytes) PF_TRY(pf_loader_read(file->loader, input->path, &source, error));
-    const pf_status status =
-        pf_read_maps(file->loader, &source, request->kind, request->level, &file->maps, error);
-    if (!input->bytes) pf_free(pf_loader_allocator(file->loader), source.bytes);
-    return status;
-}
-
 static pf_status read_file(pf_level_file *file, const pf_request *request, pf_error *error) {
+    const pf_batch_file *input = file->inputs.files;
     PF_TRY(pf_loader_create(NULL, NULL, &file->loader));
-    PF_TRY(request->config ? pf_load_config(file->loader, request->config, &file->config, error)
-                           : pf_loader_find_config(file->loader, file->inputs.files->path,
-                                                   &file->config, error));
+    PF_TRY(request->config
+               ? pf_load_config(file->loader, request->config, &file->config, error)
+               : pf_loader_find_config(file->loader, input->path, &file->config, error));
     PF_TRY(pf_config_profile(file->config, request->agent, &file->profile, error));
-    return read_maps(file, request, error);
+    const pf_source source = {input->path, input->bytes, input->size};
+    return pf_load_maps(file->loader, source, request->kind, request->level, &file->maps, error);
 }
 
 bool pf_level_file_open(pf_level_file *file, const pf_request *request) {

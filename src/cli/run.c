@@ -1,51 +1,36 @@
 #include "cli/run.h"
 
+#include "cli/json.h"
 #include "cli/print.h"
 #include "support/os.h"
 
-enum { QUIET_NANOSECONDS = 300000000, PROGRESS_NANOSECONDS = 100000000 };
-
-static void show_progress(void *context, size_t done, size_t total) {
-    pf_run *run = context;
-    const int64_t now = pf_os_now();
-    if (now < run->next_progress) return;
-    fprintf(stderr, "\rChecked %zu of %zu files", done, total);
-    run->next_progress = now + PROGRESS_NANOSECONDS;
-    run->shows_progress = true;
-}
-
-static bool load_config(pf_run *run) {
-    const char *path = run->request->config;
-    if (!path) return true;
-    pf_loader *loader = NULL;
-    pf_error error;
-    pf_need_memory(pf_loader_create(NULL, NULL, &loader));
-    const pf_status status = pf_load_config(loader, path, &run->config, &error);
-    pf_loader_destroy(loader);
-    return status == PF_OK || pf_complain_of(&error);
+static void show_progress(void *progress, size_t done, size_t total) {
+    pf_progress_update(progress, pf_os_now(), done, total);
 }
 
 static void check_inputs(pf_run *run) {
     const pf_request *request = run->request;
     run->options = (pf_batch_options){
-        .load = {.config = run->config, .format = request->kind, .level = request->level},
+        .load = {.format = request->kind, .level = request->level},
+        .config_path = request->config,
         .agent = request->agent,
         .run = pf_os_run,
         .jobs = request->jobs,
         .progress = pf_os_is_terminal(stderr) ? show_progress : NULL,
-        .progress_context = run,
+        .progress_context = &run->progress,
         .lists_files_read = request->watch,
     };
-    run->next_progress = pf_os_now() + QUIET_NANOSECONDS;
+    run->progress = pf_progress_begin(stderr, pf_os_now());
     pf_need_memory(
         pf_batch_check(NULL, run->inputs.files, run->inputs.count, &run->options, &run->batch));
-    if (run->shows_progress) fprintf(stderr, "\r%50s\r", "");
+    pf_progress_end(&run->progress);
     run->count = pf_batch_count(run->batch);
     run->reports = pf_arena_allocate(&run->arena, run->count, sizeof(const pf_report *));
     for (size_t i = 0; i < run->count; i++) run->reports[i] = pf_batch_report(run->batch, i);
 }
 
 static bool complain_of_no_levels(const pf_request *request) {
+    if (request->output == PF_JSON) pf_json_finish_levels(&(pf_json_levels){0}, NULL);
     if (request->level)
         return pf_complain("nothing to check: found no level named '%s'", request->level);
     return pf_complain("nothing to check: found no level files (--help lists their extensions)");
@@ -55,7 +40,6 @@ bool pf_run_start(pf_run *run, const pf_request *request) {
     *run = (pf_run){.request = request, .arena.allocator = pf_tool_memory};
     pf_inputs_gather(&run->inputs, request);
     for (size_t i = 0; i < run->inputs.failure_count; i++) pf_complain_of(&run->inputs.failures[i]);
-    if (!load_config(run)) return false;
     check_inputs(run);
     const pf_tally tally = pf_run_tally(run);
     return tally.levels + tally.bad_configs > 0 || complain_of_no_levels(request);
@@ -63,7 +47,6 @@ bool pf_run_start(pf_run *run, const pf_request *request) {
 
 void pf_run_free(pf_run *run) {
     pf_batch_destroy(run->batch);
-    pf_config_release(run->config);
     pf_inputs_free(&run->inputs);
     pf_arena_free(&run->arena);
 }

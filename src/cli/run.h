@@ -3,20 +3,19 @@
 #define PF_CLI_RUN_H
 
 #include "cli/inputs.h"
+#include "cli/progress.h"
 
 typedef struct {
     const pf_request *request;
     pf_arena arena;
     pf_inputs inputs;
-    pf_config *config; /* from --config */
     pf_batch_options options;
     pf_batch *batch;
     const pf_report **reports; /* the batch's, less the findings that a baseline knows */
     size_t count;
     size_t known; /* findings that the baseline lists */
     size_t fixed; /* entries of the baseline that are no longer found */
-    int64_t next_progress;
-    bool shows_progress;
+    pf_progress progress;
 } pf_run;
 
 typedef struct {

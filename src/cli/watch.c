@@ -40,7 +40,6 @@ pf_watch pf_watch_create(const pf_request *request) {
 }
 
 void pf_watch_add_run(pf_watch *watch, const pf_run *run) {
-    if (!run->batch) return;
     const char *path = NULL;
     for (size_t i = 0; (path = pf_batch_file_read(run->batch, i)); i++) add_path(watch, path);
 }

@@ -15,6 +15,8 @@
 #define FISH CONFIG "[agent.fish]\nsolid = layer=Walls id=1\n"
 #define LOCKS CONFIG "[tiles]\nexit = object class=goal\n" \
     "key = object class=key name={name}\ndoor = object class=door name={name}\n"
+#define PORTALS CONFIG "[tiles]\nportal = object class=stairs prop.to={target}\n" \
+    "exit = object class=goal\n"
 #define GOLD CONFIG "[tiles]\nkey.gold = object class=key\ndoor.gold = object class=door\n"
 
 #define WEST MAP("west", START(1) WARP(4, "cave 1 0"))
@@ -78,6 +80,12 @@ const scene SCENES[] = {
     {ENTRIES, {MAP("a", START(0) STAIRS(1, "b top") STAIRS(3, "b attic")),
                MAP("b", THING("mark", "Top", 4, "") STAIRS(0, "a 70"))},
      "a.tmx b.tmx", .expected = "a: 1 3 link-broken@3,0; b: 4"},
+
+    /* A portal's target must exist, unless it is unset or the portal is also a way out. */
+    {PORTALS, {MAP("a", START(0) STAIRS(1, "74") STAIRS(2, "99") STAIRS(3, "0") GOAL(4))}, "a.tmx",
+     .expected = "a: 2 link-broken@2,0"},
+    {PORTALS "exit = object class=stairs prop.to={level}\n",
+     {MAP("a", START(0) STAIRS(1, "b")), TEXT("b.txt", "SE\n")}, "a.tmx", .expected = "a: 1"},
 
     /* Kept keys are carried along, but those of ways that exclude each other do not add up. */
     {LOCKS, {MAP("a", KEY(0, "red") START(1) WARP(4, "b 0 0")), MAP("b", WARP(4, "c 0 0")),

@@ -11,6 +11,9 @@ if(NOT PATHFIND_SANITIZE)
   pathfind_lua_suite(limits $<TARGET_FILE:pathfind_tool>)
 endif()
 
+pathfind_suite(progress pathfind_core)
+target_sources(cli_progress_test PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/progress.c)
+
 pathfind_suite(picture PkgConfig::PNG)
 target_compile_definitions(cli_picture_test PRIVATE
   TOOL="$<TARGET_FILE:pathfind_tool>" SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")

@@ -19,6 +19,14 @@ test("nothing to check is no pass", function()
   local done = tool.run("check .", {["notes.md"] = GOOD, ["package.json"] = "{}"})
   equal(done.status, 2)
   contains(done.err, "nothing to check")
+  equal(checked(".", {}), {2, {}})
+end)
+
+test("a bad or missing --config is reported once, in the format asked for", function()
+  local files = {["a.txt"] = GOOD, ["b.txt"] = GOOD, ["bad.ini"] = "[tiles]\nwalkabel = 0\n"}
+  equal(checked("--config bad.ini", files), {2, {"bad.ini"}})
+  equal(checked("--config lost.ini", files), {2, {"lost.ini"}})
+  contains(tool.run("check --config bad.ini --format junit", files).out, 'errors="1"')
 end)
 
 test("what is no level is passed over in a folder, and refused when named", function()

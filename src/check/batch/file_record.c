@@ -25,14 +25,20 @@ static char *copy_text(const pf_allocator *allocator, const char *text, size_t s
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
+static pf_status load_config(reading *read) {
+    const pf_batch_options *options = read->shared->options;
+    if (options->load.config) {
+        read->config = pf_config_retain(options->load.config);
+        return PF_OK;
+    }
+    if (options->config_path)
+        return pf_load_config(read->loader, options->config_path, &read->config, read->error);
+    return pf_loader_find_config(read->loader, read->record->file.path, &read->config, read->error);
+}
+
 static pf_status find_config(reading *read) {
-    pf_config *given = read->shared->options->load.config;
-    if (given)
-        read->config = pf_config_retain(given);
-    else
-        PF_TRY(pf_loader_find_config(read->loader, read->record->file.path, &read->config,
-                                     read->error));
     const pf_profile *profile = NULL;
+    PF_TRY(load_config(read));
     return pf_config_profile(read->config, read->shared->options->agent, &profile, read->error);
 }
 
@@ -40,12 +46,8 @@ static pf_status read_maps(reading *read, const char *level) {
     const pf_batch_file *file = &read->record->file;
     const pf_format format =
         read->record->is_named ? read->shared->options->load.format : PF_FORMAT_AUTO;
-    pf_source source = {file->path, file->bytes, file->size};
-    if (!file->bytes) PF_TRY(pf_loader_read(read->loader, file->path, &source, read->error));
-    const pf_status status =
-        pf_read_maps(read->loader, &source, format, level, &read->maps, read->error);
-    if (!file->bytes) pf_free(read->shared->allocator, source.bytes);
-    return status;
+    const pf_source source = {file->path, file->bytes, file->size};
+    return pf_load_maps(read->loader, source, format, level, &read->maps, read->error);
 }
 
 static pf_status build_level(const reading *read, size_t index, pf_level **level) {

@@ -62,6 +62,7 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
     PF_TRY(read_markers(puzzle, PF_EXIT, &puzzle->exits));
     PF_TRY(read_markers(puzzle, PF_KEY, &puzzle->keys));
     PF_TRY(read_markers(puzzle, PF_DOOR, &puzzle->doors));
+    PF_TRY(read_markers(puzzle, PF_PORTAL, &puzzle->portals));
     puzzle->open = puzzle->doors.count > 0 ? NULL : puzzle->grid;
     if (!puzzle->open)
         PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));

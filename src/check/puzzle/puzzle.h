@@ -45,7 +45,7 @@ typedef struct {
     pf_grid *grid; /* shut are the doors that the agent has no key to at first */
     pf_grid *open; /* with every door open; `grid` itself if there are none */
     int32_t width, height, body;
-    pf_markers exits, keys, doors;
+    pf_markers exits, keys, doors, portals;
     pf_cells *exit_spots, *key_spots; /* for each, where the body would touch it */
     pf_spawn *spawns;                 /* the placed ones first */
     size_t spawn_count, usable_spawn_count;

@@ -44,15 +44,17 @@ static pf_status list_exits(pf_reporter *out, pf_markers exits, const pf_solutio
     return PF_OK;
 }
 
-static void report_markers(judging *job, const pf_puzzle *puzzle, bool is_first) {
+static pf_status report_markers(judging *job, const pf_puzzle *puzzle, bool is_first) {
     pf_reporter *out = &job->out;
     if (puzzle->spawn_count == 0 && !job->lacks_spawn) pf_rule_no_spawn(out, job->site);
     if (is_first) {
         job->lacks_spawn = puzzle->spawn_count == 0;
         if (puzzle->exits.count == 0) pf_rule_no_exit(out);
         if (job->site) pf_rule_link_broken(out, job->site->visits, puzzle->exits);
+        PF_TRY(pf_rule_portal_broken(out, puzzle->portals, puzzle->exits));
     }
     pf_rule_spawn_blocked(out, puzzle);
+    return PF_OK;
 }
 
 static pf_status report_solution(pf_reporter *out, pf_solution *solution) {
@@ -70,7 +72,7 @@ static pf_status judge_puzzle(judging *job, pf_puzzle *puzzle, size_t agent) {
     pf_reporter *out = &job->out;
     out->agent = pf_report_keep(out, puzzle->profile->name);
     if (job->site) PF_TRY(pf_visit_add_arrivals(&job->site->visits[agent], puzzle));
-    report_markers(job, puzzle, agent == 0);
+    PF_TRY(report_markers(job, puzzle, agent == 0));
     pf_solution solution = {0};
     pf_status status = puzzle->usable_spawn_count > 0 ? pf_solve(&solution, puzzle) : PF_OK;
     if (status == PF_OK && agent == 0) status = list_exits(out, puzzle->exits, &solution);

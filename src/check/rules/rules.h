@@ -14,6 +14,7 @@ void pf_rule_no_exit(pf_reporter *out);
 pf_status pf_rule_exit_unreachable(pf_reporter *out, pf_solution *solution);
 
 void pf_rule_link_broken(pf_reporter *out, const pf_visit *visit, pf_markers exits);
+pf_status pf_rule_portal_broken(pf_reporter *out, pf_markers portals, pf_markers exits);
 void pf_rule_start_broken(pf_reporter *out, const pf_start *start, const pf_link *link);
 
 pf_status pf_rule_trap(pf_reporter *out, const pf_solution *solution);
