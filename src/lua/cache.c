@@ -7,15 +7,21 @@
 #include "support/path.h"
 #include "support/words.h"
 
-enum { PATH, FOLDER, CONFIG_PATH, LEVEL_NAME, NAMES };
+/* PATH is as the script spelled it. FULL_PATH is the same for all spellings, and indexes entries.
+ */
+enum { FULL_PATH, PATH, FOLDER, CONFIG_PATH, LEVEL_NAME, NAMES };
 
 /* All that decides what a load gives, but for the files' contents. */
 typedef struct {
-    const char *names[NAMES]; /* all but the path may be NULL */
+    const char *names[NAMES]; /* all but the paths may be NULL */
     const pf_config *config;  /* the one that was given, if any */
     pf_format format;
     bool has_reader;
 } cache_key;
+
+typedef struct {
+    char folder[PF_PATH_SIZE], full_path[PF_PATH_SIZE];
+} key_memory;
 
 struct pf_lua_entry {
     pf_lua_entry *newer, *older;
@@ -34,11 +40,29 @@ static bool depends_on_folder(const pf_lua_request *request) {
            (request->config_path && !pf_path_is_absolute(request->config_path));
 }
 
-static cache_key key_of(const pf_lua_request *request, char folder[PF_PATH_SIZE]) {
-    const bool has_folder =
-        depends_on_folder(request) && pf_os_current_folder(folder, PF_PATH_SIZE);
+/* `folder` may be NULL. A path that is cut short only shares its list with others. */
+static const char *full_path(const char *folder, const char *path, char full[PF_PATH_SIZE]) {
+    size_t size = 0;
+    if (folder && !pf_path_is_absolute(path)) {
+        size = strlen(folder);
+        memcpy(full, folder, size);
+        if (size > 0 && size < PF_PATH_SIZE - 1 && full[size - 1] != '/') full[size++] = '/';
+    }
+    full[size] = '\0';
+    strncat(full, path, PF_PATH_SIZE - 1 - size);
+    pf_path_tidy(full);
+    return full;
+}
+
+static const char *current_folder(char folder[PF_PATH_SIZE]) {
+    return pf_os_current_folder(folder, PF_PATH_SIZE) ? folder : NULL;
+}
+
+static cache_key key_of(const pf_lua_request *request, key_memory *memory) {
+    const char *folder = depends_on_folder(request) ? current_folder(memory->folder) : NULL;
     return (cache_key){
-        {request->path, has_folder ? folder : NULL, request->config_path, request->options.level},
+        {full_path(folder, request->path, memory->full_path), request->path, folder,
+         request->config_path, request->options.level},
         request->options.config,
         request->options.format,
         request->reader != NULL,
@@ -50,7 +74,7 @@ static bool same_config(const pf_config *one, const pf_config *other) {
 }
 
 static bool same_key(const cache_key *one, const cache_key *other) {
-    for (int name = FOLDER; name < NAMES; name++)
+    for (int name = PATH; name < NAMES; name++)
         if (!pf_same_text(one->names[name], other->names[name])) return false;
     return one->format == other->format && one->has_reader == other->has_reader &&
            same_config(one->config, other->config);
@@ -82,7 +106,7 @@ static pf_lua_entry **entries_of(const pf_lua_cache *cache, const char *path) {
 }
 
 static pf_lua_entry *find(const pf_lua_cache *cache, const cache_key *key) {
-    pf_lua_entry **first = entries_of(cache, key->names[PATH]);
+    pf_lua_entry **first = entries_of(cache, key->names[FULL_PATH]);
     pf_lua_entry *entry = first ? *first : NULL;
     while (entry && !same_key(&entry->key, key)) entry = entry->next_of_path;
     return entry;
@@ -102,7 +126,7 @@ static void become_newest(pf_lua_cache *cache, pf_lua_entry *entry) {
 }
 
 static void evict(pf_lua_cache *cache, pf_lua_entry *entry) {
-    pf_lua_entry **link = entries_of(cache, entry->key.names[PATH]);
+    pf_lua_entry **link = entries_of(cache, entry->key.names[FULL_PATH]);
     while (*link != entry) link = &(*link)->next_of_path;
     *link = entry->next_of_path;
     leave_order(cache, entry);
@@ -119,7 +143,7 @@ static pf_status drop_unused_paths(pf_lua_cache *cache) {
     pf_index kept = {.allocator = cache->allocator};
     for (uint32_t old = 0, number = 0; old < cache->paths.count; old++) {
         if (!cache->by_path[old]) continue;
-        const char *path = cache->by_path[old]->key.names[PATH];
+        const char *path = cache->by_path[old]->key.names[FULL_PATH];
         if (pf_index_add(&kept, path, strlen(path), &number) == PF_OK) continue;
         pf_index_free(&kept);
         return PF_NO_MEMORY;
@@ -137,7 +161,8 @@ static pf_status insert(pf_lua_cache *cache, const cache_key *key, pf_lua_loaded
     PF_TRY(PF_RESERVE(&cache->allocator, cache->by_path, unused + 1));
     cache->by_path[unused] = NULL;
     uint32_t number = 0;
-    PF_TRY(pf_index_add(&cache->paths, key->names[PATH], strlen(key->names[PATH]), &number));
+    PF_TRY(
+        pf_index_add(&cache->paths, key->names[FULL_PATH], strlen(key->names[FULL_PATH]), &number));
     pf_lua_entry *entry = create_entry(cache, *key, loaded);
     if (!entry) return PF_NO_MEMORY;
     entry->next_of_path = cache->by_path[number];
@@ -176,8 +201,8 @@ static pf_status load_anew(pf_lua_cache *cache, const cache_key *key, const pf_l
 
 pf_status pf_lua_cache_fetch(pf_lua_cache *cache, const pf_lua_request *request,
                              pf_lua_loaded *loaded, pf_error *error) {
-    char folder[PF_PATH_SIZE];
-    const cache_key key = key_of(request, folder);
+    key_memory memory;
+    const cache_key key = key_of(request, &memory);
     pf_lua_entry *entry = NULL;
     PF_TRY(find_current(cache, &key, request->reader, &entry));
     if (!entry) return load_anew(cache, &key, request, loaded, error);
@@ -205,9 +230,16 @@ void pf_lua_cache_measure(pf_lua_cache *cache, const pf_lua_sources *sources) {
     while (cache->bytes > cache->budget) evict(cache, cache->oldest);
 }
 
-void pf_lua_cache_forget(pf_lua_cache *cache, const char *path) {
+static void evict_all_of(pf_lua_cache *cache, const char *path) {
     pf_lua_entry **first = entries_of(cache, path);
     while (first && *first) evict(cache, *first);
+}
+
+/* The file may be one of opts.read's, whose paths start in no folder. */
+void pf_lua_cache_forget(pf_lua_cache *cache, const char *path) {
+    key_memory memory;
+    evict_all_of(cache, full_path(current_folder(memory.folder), path, memory.full_path));
+    evict_all_of(cache, full_path(NULL, path, memory.full_path));
 }
 
 void pf_lua_cache_clear(pf_lua_cache *cache) {

@@ -46,11 +46,9 @@ static char *drop_part(char *end, const char *floor) {
     return end;
 }
 
-/* In place, which is safe because the path only shrinks. */
-static pf_status tidy(pf_text *path) {
-    PF_TRY(path->status);
-    char *const start = path->bytes + root_size(path->bytes);
-    for (char *root = path->bytes; root < start; root++)
+size_t pf_path_tidy(char *path) {
+    char *const start = path + root_size(path);
+    for (char *root = path; root < start; root++)
         if (is_separator(*root)) *root = '/';
     char *end = start;
     const char *floor = start; /* the end of the leading ".." parts */
@@ -58,7 +56,7 @@ static pf_status tidy(pf_text *path) {
         const size_t size = strcspn(part, SEPARATORS);
         const bool stays = size == 1 && part[0] == '.';
         const bool climbs = size == 2 && part[0] == '.' && part[1] == '.';
-        if (climbs && (end > floor || start > path->bytes)) {
+        if (climbs && (end > floor || start > path)) {
             end = drop_part(end, floor);
         } else if (!stays) {
             if (end > start) *end++ = '/';
@@ -68,15 +66,15 @@ static pf_status tidy(pf_text *path) {
         part += size;
     }
     *end = '\0';
-    path->size = (size_t)(end - path->bytes);
-    return PF_OK;
+    return (size_t)(end - path);
 }
 
 pf_status pf_path_beside(pf_text *result, const char *file, const char *reference) {
     pf_text_clear(result);
     if (!pf_path_is_absolute(reference)) pf_text_add(result, file, pf_path_folder_size(file));
     pf_text_add_string(result, reference);
-    return tidy(result);
+    if (result->status == PF_OK) result->size = pf_path_tidy(result->bytes);
+    return result->status;
 }
 
 pf_status pf_path_normalise(pf_text *result, const char *path) {

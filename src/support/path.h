@@ -20,8 +20,11 @@ const char *pf_path_extension(const char *path);
 /* The size of the name less its extension. */
 size_t pf_path_stem_size(const char *path);
 
-/* Sets `result` to the path with / for every separator, no "." parts, and ".." only at the front.
- * The current folder comes out as "". `path` must not lie in `result`. */
+/* Normalises the path where it lies, and returns its new size. It then has / for every separator,
+ * no "." parts, and ".." only at the front. The current folder comes out as "". */
+size_t pf_path_tidy(char *path);
+
+/* Sets `result` to the normalised path, which must not lie in `result`. */
 pf_status pf_path_normalise(pf_text *result, const char *path);
 
 /* Sets `result` to the normalised path of what `file` calls `reference`: that is, starting from the

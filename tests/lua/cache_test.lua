@@ -127,6 +127,23 @@ t.test("unload forgets one file or all, and spares the levels in use", function(
   t.values("0 0", pathfind.cache_stats().levels, pathfind.cache_stats().bytes)
 end)
 
+t.test("unload forgets a file however its path is spelled", function()
+  local root = t.shell("pwd"):match "[^\n]+"
+  local spellings = {
+    "levels/tower.txt", "./levels//tower.txt", "src/../levels/tower.txt",
+    root .. "/levels/tower.txt",
+  }
+  pathfind.unload()
+  for _, forgotten in ipairs(spellings) do
+    for _, path in ipairs(spellings) do assert(pathfind.load(path)) end
+    pathfind.unload(forgotten)
+    t.equal(pathfind.cache_stats().levels, 0)
+  end
+  assert(pathfind.load("packed/a.txt", { config = {}, read = function() return "." end }))
+  pathfind.unload "./packed/a.txt"
+  t.equal(pathfind.cache_stats().levels, 0)
+end)
+
 t.test("the least recently used levels go, to keep the budget", function()
   pathfind.unload()
   local folder = t.folder { ["config.ini"] = "[cache]\nmemory = 256K" }
