@@ -155,9 +155,9 @@ pf_cell pf_level_origin(const pf_level *level);
 /* The memory that the level holds now, shared parts and its agents' caches included. */
 size_t pf_level_bytes(const pf_level *level);
 
-/* `layer` is a name, or NULL for the topmost tile; an unknown name is PF_NOT_FOUND. An empty cell
- * is PF_NO_TILE, and setting that empties it, as does 0 in an editor's level. Setting a tile fails
- * with PF_BAD_INPUT if it would give a portal too many cells. */
+/* `layer` is a name, or "Group/Name", or NULL for the topmost tile; an unknown one is PF_NOT_FOUND.
+ * An empty cell is PF_NO_TILE, and setting that empties it, as does 0 in an editor's level. Setting
+ * a tile fails with PF_BAD_INPUT if it would give a portal too many cells. */
 pf_status pf_level_get(const pf_level *level, pf_cell cell, const char *layer, pf_tile *tile);
 pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile tile);
 

@@ -59,7 +59,9 @@ static int unit_shift(const char *unit) {
 static pf_status read_budget(const pf_value *value, size_t *budget, pf_error *error) {
     *budget = DEFAULT_CACHE_BUDGET;
     if (!value) return PF_OK;
-    if (value->next) return pf_fail(error, value->next->place, "memory is already set");
+    for (const pf_value *line = value->next; line; line = line->next)
+        if (!pf_same_word(line->text, value->text))
+            return pf_fail(error, line->place, "memory is already set to %s", value->text);
     int64_t number = 0;
     const char *unit =
         pf_scan_integer(value->count == 1 ? value->words[0].text : value->text, &number);
@@ -79,6 +81,7 @@ static pf_status fill_config(pf_rule_reader *reader, const pf_document *document
     config->name = file ? pf_arena_string(&config->arena, file, strlen(file)) : NULL;
     if (!config->key || (file && !config->name)) return PF_NO_MEMORY;
     PF_TRY(read_profiles(reader, document, config));
+    config->ids_for_text = reader->ids_for_text;
     PF_TRY(list_selectors(reader, config));
     PF_TRY(read_origin(pf_section_value(&sections[PF_SECTION_MOVEMENT], PF_KEY_ORIGIN),
                        &config->origin, reader->error));

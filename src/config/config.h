@@ -46,6 +46,7 @@ struct pf_config {
     size_t profile_count;
     pf_rules selectors; /* those that the config itself gives, in any section */
     bool links_levels;  /* some exit captures a {level} */
+    bool ids_for_text;  /* `ids = text` */
     int32_t origin;
     pf_check_settings check;
     size_t cache_budget;

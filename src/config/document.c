@@ -112,6 +112,8 @@ static pf_status pass_over(pf_document *document, const char *section, const cha
                            pf_place place) {
     if (!*section && (pf_same_word(key, "walkable") || pf_same_word(key, "solid")))
         return pf_fail(document->error, place, "\"%s\" needs a [tiles] line above it", key);
+    if (!*section && pf_same_word(key, "moves"))
+        return pf_fail(document->error, place, "\"%s\" needs a [movement] line above it", key);
     const char *meant = pf_section_meant(section, key);
     if (!meant) return PF_OK;
     return pf_fail(document->error, place, "unknown section [%s]; did you mean [%s]?", section,
@@ -161,6 +163,14 @@ pf_status pf_document_read(pf_document *document, const char *text, size_t size)
     return pf_ini_read(text, size, read_line, &(file_reader){.document = document});
 }
 
+static pf_status add_setting(pf_document *document, pf_setting setting) {
+    const size_t size = strlen(setting.value);
+    if (pf_text_prefix(setting.value, size) < size)
+        return pf_fail(document->error, (pf_place){0}, "%s holds text that is not UTF-8",
+                       setting.key);
+    return add_value(document, setting.key, setting.value, size, (pf_place){0});
+}
+
 pf_status pf_document_add(pf_document *document, const char *section, const pf_setting *settings,
                           size_t count) {
     const pf_place place = {0};
@@ -171,7 +181,7 @@ pf_status pf_document_add(pf_document *document, const char *section, const pf_s
         if (document->section == FOREIGN)
             PF_TRY(pass_over(document, line.section, line.key, place));
         else
-            PF_TRY(add_value(document, line.key, line.value, strlen(line.value), place));
+            PF_TRY(add_setting(document, line));
     }
     return PF_OK;
 }

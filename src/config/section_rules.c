@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "config/selector.h"
+#include "support/choice.h"
 #include "support/number.h"
 
 static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *error) {
@@ -19,8 +20,8 @@ static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *err
     } else if (rule->role == PF_ROLE_ONEWAY) {
         if (!entry->suffix) return pf_fail(error, place, "give the direction, as in oneway.east");
         size_t way = 0;
-        PF_TRY(pf_choose(entry->suffix, directions, PF_COUNT(directions), "direction", place, &way,
-                         error));
+        PF_TRY(pf_choose_listed(entry->suffix, directions, PF_COUNT(directions), "oneway", place,
+                                &way, error));
         rule->amount = traits[way];
     } else if (entry->suffix) {
         if (!*entry->suffix) return pf_fail(error, place, "a name must follow the dot");

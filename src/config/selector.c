@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/choice.h"
 #include "support/number.h"
 #include "support/words.h"
 

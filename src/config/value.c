@@ -1,9 +1,9 @@
 #include "config/value.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "config/ini.h"
+#include "support/choice.h"
 #include "support/words.h"
 
 typedef struct {
@@ -94,14 +94,6 @@ pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, siz
     return PF_OK;
 }
 
-pf_status pf_choose(const char *word, const char *const *choices, size_t count, const char *noun,
-                    pf_place place, size_t *choice, pf_error *error) {
-    for (*choice = 0; *choice < count; ++*choice)
-        if (pf_same_word(word, choices[*choice])) return PF_OK;
-    return pf_fail(error, place, "unknown %s \"%s\"; did you mean \"%s\"?", noun, word,
-                   pf_nearest_word(word, choices, count));
-}
-
 pf_status pf_value_word(const pf_value *value, const char **word, pf_error *error) {
     *word = value->count > 0 ? value->words[0].text : "";
     for (const pf_value *line = value; line; line = line->next) {
@@ -116,14 +108,7 @@ pf_status pf_value_choice(const pf_value *value, const char *const *choices, siz
                           size_t *choice, pf_error *error) {
     const char *word = NULL;
     PF_TRY(pf_value_word(value, &word, error));
-    if (pf_choose(word, choices, count, "", value->place, choice, NULL) == PF_OK) return PF_OK;
-    char listed[80] = "";
-    for (size_t i = 0, size = 0; i < count && size < sizeof listed; i++) {
-        const char *joint = i == 0 ? "" : i + 1 < count ? ", " : " or ";
-        size += (size_t)snprintf(listed + size, sizeof listed - size, "%s%s", joint, choices[i]);
-    }
-    return pf_fail(error, value->place, "%s takes %s, not \"%s\"; did you mean \"%s\"?", value->key,
-                   listed, word, pf_nearest_word(word, choices, count));
+    return pf_choose_listed(word, choices, count, value->key, value->place, choice, error);
 }
 
 size_t pf_value_total(const pf_value *value) {

@@ -23,10 +23,6 @@ typedef struct pf_value {
 pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, size_t size,
                          pf_error *error);
 
-/* Which of `choices` the word is. If none, the error calls it an unknown `noun`. */
-pf_status pf_choose(const char *word, const char *const *choices, size_t count, const char *noun,
-                    pf_place place, size_t *choice, pf_error *error);
-
 /* The one word of a key that takes no list. Its lines, if it is repeated, must agree. */
 pf_status pf_value_word(const pf_value *value, const char **word, pf_error *error);
 

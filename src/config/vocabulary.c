@@ -91,12 +91,18 @@ pf_section_kind pf_section_kind_of(const char *section) {
     return PF_SECTION_FOREIGN;
 }
 
+/* Misspelt, or cut short as in [move]. */
+static bool resembles(const char *name, const char *heading) {
+    return pf_word_distance(name, heading) <= TYPO_DISTANCE ||
+           (strlen(name) > TYPO_DISTANCE && pf_starts_with_word(heading, name));
+}
+
 /* The name alone cannot tell: a game's [files] is one letter from our [tiles]. */
 const char *pf_section_meant(const char *section, const char *key) {
     const head name = head_of(section, ". :_-");
     for (pf_section_kind kind = 0; kind < PF_SECTION_FOREIGN; kind++) {
         const head ours = head_of(HEADINGS[kind], ".");
-        if (pf_word_distance(name.text, ours.text) > TYPO_DISTANCE) continue;
+        if (!resembles(name.text, ours.text)) continue;
         if (pf_word_distance(head_of(key, ".").text, nearest_key(1 << kind, key)) <= 1)
             return HEADINGS[kind];
     }

@@ -76,7 +76,8 @@ static bool guesses_walls(pf_rules rules) {
 }
 
 /* An editor's level with no walls or no floor is nearly always one that the rules misread. */
-static pf_status require_fit(const pf_map *map, const pf_agent *agent, pf_error *error) {
+static pf_status require_fit(const pf_family *family, const pf_agent *agent, pf_error *error) {
+    const pf_map *map = family->map;
     if (!map->from_editor) return PF_OK;
     const char *fault = NULL;
     if (guesses_walls(agent->book->matcher.rules) && !agent->book->found_solid)
@@ -86,8 +87,9 @@ static pf_status require_fit(const pf_map *map, const pf_agent *agent, pf_error 
     if (!fault) return PF_OK;
     return pf_fail(error, (pf_place){.file = map->file},
                    "%s level \"%s\": run `pathfind info` on the file to list its layers and tiles, "
-                   "then set solid or walkable under [tiles] in config.ini",
-                   fault, map->name);
+                   "then set solid or walkable under [tiles] in config.ini%s",
+                   fault, map->name,
+                   family->config->ids_for_text ? ", and remove its line `ids = text`" : "");
 }
 
 static pf_status build_level(pf_level *level, pf_map *const *project, size_t project_count,
@@ -101,7 +103,7 @@ static pf_status build_level(pf_level *level, pf_map *const *project, size_t pro
     pf_agent *agent = NULL;
     PF_TRY(
         pf_find_agent(level, (pf_agent_spec){.profile = family->config->profiles}, &agent, error));
-    return require_fit(family->map, agent, error);
+    return require_fit(family, agent, error);
 }
 
 /* A level with a family and nothing else; NULL if memory runs out. */

@@ -102,6 +102,9 @@ typedef struct pf_map {
     pf_border *borders;
     size_t border_count;
 
+    /* Why its tilesets have only their names, or NULL if they are whole. */
+    const char *tileset_fault;
+
     const pf_given_marker *given;
     size_t given_count;
 

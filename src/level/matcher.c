@@ -210,6 +210,22 @@ bool pf_matches_anything(const pf_matcher *matcher, size_t rule) {
     return false;
 }
 
+/* A tile object takes its class, its properties and its place from its tileset. */
+bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule) {
+    const pf_map *map = matcher->map;
+    const pf_rule *judge = matcher->rules.items[rule];
+    for (size_t i = 0; judge->selects_objects && i < map->object_count; i++) {
+        const pf_object *object = &map->objects[i];
+        if (object->tile != PF_NO_TILE && pf_matcher_sees(matcher, rule, object->layer))
+            return true;
+    }
+    for (size_t i = 0; !judge->selects_objects && i < judge->term_count; i++) {
+        const pf_term_kind kind = judge->terms[i].kind;
+        if (kind != PF_TERM_LAYER && kind != PF_TERM_TILESET && kind != PF_TERM_ID) return true;
+    }
+    return false;
+}
+
 pf_status pf_note_matches(const pf_map *map, pf_rules rules, bool *matched) {
     if (rules.count == 0) return PF_OK;
     pf_matcher matcher;

@@ -1,10 +1,23 @@
 #include "level/palette.h"
 
+#include <string.h>
+
 #include "support/words.h"
+
+/* Its own name, or that after its groups', as in "Upstairs/Walls". */
+static bool is_called(const pf_layer *layer, const char *name) {
+    if (pf_same_word(name, layer->name)) return true;
+    for (size_t i = 0; i < layer->group_count; i++) {
+        if (!pf_starts_with_word(name, layer->groups[i])) return false;
+        name += strlen(layer->groups[i]);
+        if (*name++ != '/') return false;
+    }
+    return pf_same_word(name, layer->name);
+}
 
 static bool answers_to(const pf_layer *layer, const char *name, bool decoration) {
     return !layer->holds_objects && layer->is_decoration == decoration &&
-           (!name || pf_same_word(layer->name, name));
+           (!name || is_called(layer, name));
 }
 
 static bool find_layer(const pf_palette *palette, uint32_t stack, const char *name, bool decoration,

@@ -187,12 +187,24 @@ static void survey_rules(pf_rulebook *book) {
     }
 }
 
-static pf_status judge_map(pf_rulebook *book, const pf_palette *palette) {
+static pf_status require_tilesets(const pf_matcher *matcher, pf_error *error) {
+    const pf_map *map = matcher->map;
+    for (size_t i = 0; map->tileset_fault && i < matcher->rules.count; i++)
+        if (pf_needs_tilesets(matcher, i))
+            return pf_fail(error, (pf_place){.file = map->file},
+                           "the rule `%s` needs the map's tilesets, so give the map's own path as "
+                           "opts.path: %s",
+                           matcher->rules.items[i]->text, map->tileset_fault);
+    return PF_OK;
+}
+
+static pf_status judge_map(pf_rulebook *book, const pf_palette *palette, pf_error *error) {
     const pf_map *map = palette->map;
     book->watched_layers = pf_arena_allocate(&book->arena, map->layer_count, sizeof(bool));
     book->unmarked_rows = pf_arena_allocate(&book->arena, (size_t)map->height, sizeof(bool));
     if (!book->watched_layers || !book->unmarked_rows) return PF_NO_MEMORY;
     PF_TRY(pf_matcher_init(&book->matcher, map, pf_rules_in_force(book->profile, map)));
+    PF_TRY(require_tilesets(&book->matcher, error));
     survey_rules(book);
     for (size_t i = 0; i < map->object_count; i++) PF_TRY(judge_object(book, &map->objects[i]));
     return pf_rulebook_catch_up(book, palette);
@@ -205,7 +217,7 @@ pf_status pf_rulebook_create(const pf_palette *palette, pf_agent_spec spec, pf_r
     if (!made) return PF_NO_MEMORY;
     *made = (pf_rulebook){.references = 1, .arena = arena, .spec = spec, .profile = spec.profile};
     pf_status status = spec.setting_count > 0 ? adopt_settings(made, spec, error) : PF_OK;
-    if (status == PF_OK) status = judge_map(made, palette);
+    if (status == PF_OK) status = judge_map(made, palette, error);
     if (status == PF_OK)
         *book = made;
     else

@@ -14,9 +14,12 @@ endif()
 
 # For a host that links the module in. Neither this nor the module links Lua: the host has it.
 pathfind_library(lua
-  arguments.c cache.c cells.c config.c edits.c field.c handle.c level.c load.c module.c object.c
-  options.c queries.c reader.c reports.c request.c results.c route.c rows.c settings.c sources.c
-  tiled.c)
+  arguments.c cache.c cells.c config.c edits.c field.c file_route.c handle.c level.c load.c module.c
+  object.c options.c order.c queries.c reader.c reports.c request.c results.c route.c rows.c
+  settings.c sources.c tiled.c)
+if(PATHFIND_EDITORS)
+  target_sources(pathfind_lua PRIVATE json.c)
+endif()
 target_include_directories(pathfind_lua SYSTEM PRIVATE ${lua_headers})
 target_link_libraries(pathfind_lua PUBLIC pathfind_check)
 target_compile_options(pathfind_lua PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)

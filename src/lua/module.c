@@ -157,6 +157,7 @@ EXPORTED int luaopen_pathfind(lua_State *L) {
     push_store(L, push_module(L));
     lua_newtable(L);
     add_functions(L, pf_lua_load_functions);
+    add_functions(L, pf_lua_file_route_functions);
     add_functions(L, pf_lua_config_functions);
     lua_pushliteral(L, PF_VERSION);
     lua_setfield(L, -2, "version");

@@ -74,6 +74,7 @@ static inline pf_lua_call pf_lua_begin(lua_State *L) {
 
 /* Each file's share of the API. */
 extern const luaL_Reg pf_lua_config_functions[], pf_lua_load_functions[];
+extern const luaL_Reg pf_lua_file_route_functions[];
 extern const luaL_Reg pf_lua_level_methods[], pf_lua_edit_methods[], pf_lua_report_methods[];
 extern const luaL_Reg pf_lua_query_methods[], pf_lua_field_makers[], pf_lua_field_methods[];
 extern const luaL_Reg pf_lua_route_methods[], pf_lua_route_metamethods[];

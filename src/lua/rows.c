@@ -2,6 +2,7 @@
 #include "formats/loader.h"
 #include "lua/arguments.h"
 #include "lua/tables.h"
+#include "support/encoding.h"
 
 enum { ROWS = 1 };
 
@@ -10,16 +11,22 @@ typedef struct {
     pf_tile tiles[];
 } tile_rows;
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 /* A table that begins at 0 would otherwise lose its first row or column without a word. */
 static int64_t list_length(const pf_lua_call *call, int list) {
     if (lua_rawgeti(call->L, list, 0) != LUA_TNIL)
         pf_lua_refuse(call, ROWS, "rows and their tiles count from 1, not 0");
     lua_pop(call->L, 1);
     return luaL_len(call->L, list);
+}
+
+/* The string on top of the stack, less what a line read from a file may bring along. */
+static const char *row_text(lua_State *L, size_t *size) {
+    const char *text = lua_tolstring(L, -1, size);
+    const size_t mark = pf_byte_order_mark_size(text, *size);
+    text += mark;
+    *size -= mark;
+    while (*size > 0 && (text[*size - 1] == '\n' || text[*size - 1] == '\r')) --*size;
+    return text;
 }
 
 /* Pushes a row, and gives its number of cells. */
@@ -31,21 +38,22 @@ static int64_t push_row(const pf_lua_call *call, int32_t y) {
         pf_lua_refuse(call, ROWS, "rows[%d] must be a list of tiles or a string, got %s", y + 1,
                       lua_typename(L, type));
     size_t size = 0;
-    const char *text = lua_tolstring(L, -1, &size);
-    int64_t count = 0;
-    for (size_t i = 0; i < size; i++) count += i == 0 || !continues_character(text[i]);
-    return count;
+    const char *text = row_text(L, &size);
+    if (memchr(text, '\n', size))
+        pf_lua_refuse(call, ROWS, "rows[%d] has several lines; pathfind.parse reads those", y + 1);
+    /* A stray first byte is a cell too, so that read_characters meets it and refuses it. */
+    return (int64_t)pf_count_characters(text, size) + (size > 0 && pf_continues_character(*text));
 }
 
 static pf_status read_characters(lua_State *L, pf_tile *tiles, int32_t width, pf_place place,
                                  pf_error *error) {
     size_t size = 0, next = 0;
-    const char *text = lua_tolstring(L, -1, &size);
+    const char *text = row_text(L, &size);
     for (int32_t x = 0; x < width; x++) {
         tiles[x] = PF_NO_TILE;
         if (next == size) continue;
         const size_t first = next++;
-        while (next < size && continues_character(text[next])) next++;
+        while (next < size && pf_continues_character(text[next])) next++;
         tiles[x] = pf_tile_of_character(text + first, next - first);
         place.column = x + 1;
         if (tiles[x] == PF_NO_TILE)

@@ -40,9 +40,9 @@ static bool takes_names(const char *key) {
  * Any other string reads as it would in a file. */
 static void add_string(const table_walk *walk, const char *string, bool is_item) {
     pf_text *lines = &walk->settings->lines;
-    const bool is_mark = string[0] && !string[1] && strchr(" \t,;#'\"*!=-", string[0]);
+    const bool is_tile = pf_tile_of_character(string, strlen(string)) != PF_NO_TILE;
     const char *quote = "";
-    if (is_mark || (is_item && takes_names(walk->key))) quote = strchr(string, '"') ? "'" : "\"";
+    if (is_tile || (is_item && takes_names(walk->key))) quote = strchr(string, '"') ? "'" : "\"";
     pf_text_add_string(lines, quote);
     pf_text_add_string(lines, string);
     pf_text_add_string(lines, quote);
@@ -87,8 +87,9 @@ static pf_status add_list(const table_walk *walk) {
     const size_t length = lua_rawlen(L, -1);
     if (count_keys(L) != length)
         return pf_fail(walk->error, (pf_place){0},
-                       "'%s' is a table but not a list; write a name with a dot as [\"%s.NAME\"]",
-                       walk->key, walk->key);
+                       "'%s' is a table but not a list; a name with a dot is one key, as in "
+                       "[\"cost.5\"] or [\"agent.bat\"]",
+                       walk->key);
     if (length == 0) pf_text_add(begin_line(walk), "", 1);
     for (size_t i = 1; i <= length; i++) {
         lua_rawgeti(L, -1, (lua_Integer)i);

@@ -40,6 +40,7 @@ static void bad_keys(void **state) {
         {"cost.256 = 1", "from 1 to 255"},
         {"oneway = >", "oneway.east"},
         {"oneway.eats = >", "did you mean \"east\""},
+        {"oneway.up = ^", "east, west, south or north"},
         {"key. = k", "a name must follow"},
         {"walkable 0", "expected \"key = value\""},
         {"  0, 1", "expected \"key = value\""},
@@ -135,6 +136,7 @@ static void bad_sections(void **state) {
     static const mistake mistakes[] = {
         {"[tile]\nwalkable = 0", "did you mean [tiles]"},
         {"[movment]\n\nmoves = 8", "did you mean [movement]"},
+        {"[move]\nmoves = 8", "did you mean [movement]"},
         {"[agents.bat]\nmoves = 8", "did you mean [agent.NAME]"},
         {"[agent bat]\nmoves = 8", "did you mean [agent.NAME]"},
         {"[agent.]", "1 to 40 bytes"},
@@ -142,6 +144,7 @@ static void bad_sections(void **state) {
         {"[tiles", "on a line of its own"},
         {"[tiles] walkable = 1", "on a line of its own"},
         {"walkable = 1", "needs a [tiles]"},
+        {"moves = 8", "needs a [movement]"},
         {0},
     };
     assert_each_refused("; a comment", mistakes, 2);

@@ -193,6 +193,7 @@ static void rules_for_text_levels_decide_nothing_here(void **state) {
     assert_read_as(FURNISHED, "solid = '#'", "11#1");
     assert_read_as(FURNISHED, "walkable = 1\nids = text", "11#1");
     assert_read_as(FURNISHED, "walkable = id=1\nids = text", "##1#");
+    assert_refused(LAYERED, "walkable = 1\nids = text", "remove its line `ids = text`");
 
     pf_loader *loader = NULL;
     pf_load_options shipped = {0};

@@ -43,6 +43,19 @@ t.test("layers, by name", function()
   t.raises("no layer of tiles called 'Roof'", level.get, level, 1, 1, "Roof")
 end)
 
+t.test("layers of one name are told apart by their groups", function()
+  local map = fixtures.export()
+  local function group(name, layer) return { type = "group", name = name, layers = { layer } } end
+  map.layers[1].name = "Walls"
+  map.layers = { group("Cellar", map.layers[1]), group("House", group("Attic", map.layers[2])) }
+  local level = assert(pathfind.new(map, { config = { tiles = { solid = 2 } } }))
+  t.values("2 1 2", level:get(2, 1, "Walls"), level:get(2, 1, "cellar/walls"),
+    level:get(2, 1, "House/Attic/Walls"))
+  level:set(1, 1, 2, "House/Attic/Walls")
+  t.values("1 false", level:get(1, 1, "Cellar/Walls"), level:walkable(1, 1))
+  t.raises("no layer of tiles", level.get, level, 1, 1, "House/Walls")
+end)
+
 t.test("an item of a list of names is one name, spaces and all", function()
   local map = fixtures.export()
   map.layers[1].name = "Ground floor, east"
@@ -76,6 +89,18 @@ t.test("an export's tilesets are found from opts.path, through opts.read", funct
   local opts = { path = "maps/a.lua", read = read, config = BY_PROPERTY }
   check_sample(assert(pathfind.new(map, opts)))
   t.contains(select(2, pathfind.new(map, { path = "maps/a.lua" })), "land.tsx")
+end)
+
+t.test("without opts.path, an export needs its tilesets only if a rule does", function()
+  local map = fixtures.export()
+  map.tilesets = { { name = "land", firstgid = 1, filename = "../land.tsx" } }
+  local by_id = { config = { tiles = { solid = "tileset=land id=1" } } }
+  local level = assert(pathfind.new(map, by_id))
+  check_sample(level)
+  t.raises("`solid = shape` needs the map's tilesets", level.agent, level, { solid = "shape" })
+  t.contains(select(2, pathfind.new(map)), "opts.path: tileset ../land.tsx: cannot be read")
+  map.layers[3].objects[1].gid = 1
+  t.contains(select(2, pathfind.new(map, by_id)), "`spawn = object")
 end)
 
 t.test("a changed tileset is noticed, on disk and through opts.read", function()

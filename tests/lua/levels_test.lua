@@ -14,6 +14,12 @@ t.test("rows may be IDs, characters or strings", function()
   t.values("true false", level:walkable(3, 2), level:walkable(4, 2))
 end)
 
+t.test("a row's line end and byte order mark are no cells", function()
+  local level = pathfind.new { "\239\187\191.#\r", "#.\r\n", "..\n" }
+  t.equal(level:draw(), ".#\n#.\n..")
+  t.raises("rows[1] has several lines", pathfind.new, { "..\n.." })
+end)
+
 t.test("rows that make no level give the place and the cause", function()
   t.contains(failure(pathfind.new { { 0, 0 }, { 0 } }), ":2: row 2 has 1 tiles")
   t.contains(failure(pathfind.new { "..", ".\233" }), ":2:2: this is no character")
@@ -54,8 +60,10 @@ t.test("a bad config file is a failure, with its line", function()
 end)
 
 t.test("in a config table, any one character is that tile", function()
-  for byte = 32, 126 do
-    local tile = string.char(byte)
+  local no_break_space = "\194\160"
+  local tiles = { "\t", no_break_space }
+  for byte = 32, 126 do tiles[#tiles + 1] = string.char(byte) end
+  for _, tile in ipairs(tiles) do
     for _, walkable in ipairs { tile, { tile } } do
       local level = pathfind.new({ tile .. "é" }, { config = { tiles = { walkable = walkable } } })
       t.values("true false", level:walkable(1, 1), level:walkable(2, 1))
