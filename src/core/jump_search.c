@@ -194,6 +194,8 @@ pf_status pf_search_jumps(pf_board *board, pf_trip *trip) {
     pf_bound_set(&search.to_goal, board, (pf_indices){&trip->goal, 1}, PF_ENTERING);
     PF_TRY(pf_jumps_begin(board, search.start, &trip->work));
     search.graph = board->jumps;
-    PF_TRY(find_cost(&search));
-    return trip->route ? walk(&search) : PF_OK;
+    pf_status status = find_cost(&search);
+    if (status == PF_OK && trip->route) status = walk(&search);
+    pf_jumps_trim(board);
+    return status;
 }

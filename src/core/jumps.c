@@ -9,14 +9,19 @@ enum {
     SMALLEST_BUDGET = 12 * 1024,
 };
 
-void pf_jumps_drop(pf_board *board) {
+static void free_graph(pf_board *board) {
     pf_jumps *graph = board->jumps;
-    if (!graph) return;
-    pf_free(&board->allocator, graph->stops.words);
     pf_free(&board->allocator, graph->corner_block);
     pf_free(&board->allocator, graph->slots);
     pf_free(&board->allocator, graph->lists);
-    pf_free(&board->allocator, graph);
+    *graph = (pf_jumps){.stops = graph->stops, .is_stale = true};
+}
+
+void pf_jumps_drop(pf_board *board) {
+    if (!board->jumps) return;
+    free_graph(board);
+    pf_free(&board->allocator, board->jumps->stops.words);
+    pf_free(&board->allocator, board->jumps);
     board->jumps = NULL;
 }
 
@@ -122,11 +127,12 @@ pf_status pf_jumps_find(pf_board *board, pf_jump jump, int64_t *work) {
 }
 
 static bool is_over_budget(const pf_board *board) {
-    const pf_jumps *graph = board->jumps;
-    const size_t bytes = graph->corner_count * sizeof *graph->corners +
-                         graph->slot_count * sizeof *graph->slots +
-                         (graph->list_size - pf_longest_fan(board)) * sizeof *graph->lists;
-    return bytes > PF_MAX((size_t)board->lattice.size * BYTES_A_CELL, SMALLEST_BUDGET);
+    const size_t budget = PF_MAX((size_t)board->lattice.size * BYTES_A_CELL, SMALLEST_BUDGET);
+    return pf_jumps_bytes(board->jumps) > budget + 2 * pf_longest_fan(board) * sizeof(pf_jump);
+}
+
+void pf_jumps_trim(pf_board *board) {
+    if (is_over_budget(board)) free_graph(board);
 }
 
 static pf_status start_again(pf_board *board) {
@@ -149,7 +155,7 @@ static pf_status make_current(pf_board *board) {
         if (pf_stops_create(board, &board->jumps->stops) != PF_OK) pf_jumps_drop(board);
         if (!board->jumps) return PF_NO_MEMORY;
     }
-    if (board->jumps->is_stale || is_over_budget(board)) PF_TRY(start_again(board));
+    if (board->jumps->is_stale) PF_TRY(start_again(board));
     copy_lanes(board);
     return PF_OK;
 }

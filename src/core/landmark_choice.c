@@ -2,31 +2,36 @@
 #include "core/landmarks.h"
 #include "core/regions.h"
 
-/* A landmark need only be near the farthest cell, so a sample of the cells is enough. */
-enum { SAMPLES = 1024 };
+/* A landmark need only be near the best cell, so a sample of the cells is enough. */
+enum { SAMPLES = 768 };
 
 typedef struct {
     int32_t region; /* 0 in an empty slot */
     int32_t index;
-    int distance;
+    float merit;
 } candidate;
 
-/* How far the nearest landmark is, or any figure up to `floor` if it is no farther than that. */
-static int distance_to_nearest(const pf_landmarks *landmarks, int32_t index, int floor) {
+/* A landmark is good if it is far from the nearest other. It is better on the map's rim, where
+ * routes point at it, than in the middle; and the rim is far from the others on the whole. */
+static float merit_of(const pf_landmarks *landmarks, int32_t index) {
     const pf_lanes *row = &landmarks->table->rows[index];
-    int nearest = PF_FAR;
-    for (int lane = 0; lane < landmarks->count && nearest > floor; lane++)
-        if (lane != landmarks->next_lane) nearest = PF_MIN(nearest, row->of[lane]);
-    return nearest;
+    int nearest = PF_FAR, sum = 0;
+    for (int lane = 0; lane < landmarks->count; lane++) {
+        if (lane == landmarks->next_lane) continue;
+        nearest = PF_MIN(nearest, row->of[lane]);
+        sum += row->of[lane];
+    }
+    const float square = (float)sum * (float)sum;
+    return (float)nearest * square * square;
 }
 
 static void consider(const pf_board *board, candidate *slots, size_t slot_count, int32_t index) {
     const int32_t region = pf_region_of(board->regions, index);
     size_t slot = (size_t)region & (slot_count - 1);
     while (slots[slot].region && slots[slot].region != region) slot = (slot + 1) & (slot_count - 1);
-    const int distance = distance_to_nearest(board->landmarks, index, slots[slot].distance);
-    if (!slots[slot].region || distance > slots[slot].distance)
-        slots[slot] = (candidate){region, index, distance};
+    const float merit = merit_of(board->landmarks, index);
+    if (!slots[slot].region || merit > slots[slot].merit)
+        slots[slot] = (candidate){region, index, merit};
 }
 
 pf_status pf_landmarks_choose(pf_board *board, pf_indices *sources) {

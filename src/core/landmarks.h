@@ -65,7 +65,7 @@ int64_t pf_landmarks_price(const pf_board *board);
 /* Does that piece, which takes no longer than about one flood. */
 pf_status pf_landmarks_build(pf_board *board);
 
-/* The cell of each region that is farthest from the landmarks so far. */
+/* A cell in each region that is far from the landmarks so far. */
 pf_status pf_landmarks_choose(pf_board *board, pf_indices *sources);
 
 #endif

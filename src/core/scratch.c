@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Past this share of the ledger, wiping all of it is as quick as following a list. */
-enum { LISTED_SHARE = 8 };
+enum { LISTED_SHARE = 12 };
 
 pf_scratch *pf_scratch_create(const pf_allocator *allocator) {
     pf_scratch *scratch = pf_allocate_zeroed(allocator, 1, sizeof *scratch);

@@ -40,11 +40,13 @@ PF_INLINE bool pf_is_plain(const pf_board *board) {
            (board->lattice.moves == 4 || board->movement.corners == PF_CORNERS_NEVER);
 }
 
-/* Whether a plain board is strewn with so many small walls that jumps gain little. */
+/* Whether a plain board's walls are so many, or so small, that jumps gain little. */
 PF_INLINE bool pf_is_strewn(const pf_board *board) {
-    enum { FLOOR_TO_AN_ISLAND = 48 };
-    return board->lattice.moves == 4 &&
-           board->census.islands > board->census.floor / FLOOR_TO_AN_ISLAND;
+    enum { FLOOR_TO_AN_ISLAND = 28, WALL_TO_AN_ISLAND = 12 };
+    const pf_census *census = &board->census;
+    const int32_t walls = board->lattice.width * board->lattice.height - census->floor;
+    return board->lattice.moves == 4 && (census->islands > census->floor / FLOOR_TO_AN_ISLAND ||
+                                         census->islands > walls / WALL_TO_AN_ISLAND);
 }
 
 /* The next place in the disc at which the trip could end. */

@@ -15,8 +15,10 @@ void pf_upkeep(pf_board *board, const pf_trip *trip, bool regions_might_tell) {
     const int64_t price = pf_landmarks_price(board);
     if (price < 0 || trip->work == 0) return;
     board->search_work += trip->work;
-    if (board->search_work < price) return;
-    board->search_work = PF_MIN(board->search_work - price, 4 * pf_flood_work(board));
+    /* A query that was slow itself leaves the piece to a quicker one, if any comes. */
+    const int64_t flood = pf_flood_work(board), most_saved = 8 * flood;
+    if (board->search_work < price + (trip->work > flood ? most_saved : 0)) return;
+    board->search_work = PF_MIN(board->search_work - price, most_saved);
     pf_landmarks_build(board);
 }
 
@@ -27,5 +29,8 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     PF_TRY(pf_ledger_open(board->scratch, board->lattice.size));
     while (pf_landmarks_price(board) >= 0) PF_TRY(pf_landmarks_build(board));
     if (!pf_is_plain(board)) return PF_OK;
-    return pf_is_strewn(board) ? pf_patches_prepare(board) : pf_jumps_prepare(board);
+    if (pf_is_strewn(board)) return pf_patches_prepare(board);
+    PF_TRY(pf_jumps_prepare(board));
+    pf_jumps_trim(board);
+    return PF_OK;
 }
