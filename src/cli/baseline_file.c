@@ -5,7 +5,7 @@
 
 #include "cli/escape.h"
 #include "cli/print.h"
-#include "formats/encoding.h"
+#include "formats/bytes.h"
 #include "support/os.h"
 #include "support/path.h"
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/encoding.h"
 #include "support/os.h"
 
 static void spell_out(pf_text *result, const char *bytes, size_t size) {
@@ -23,7 +24,7 @@ const char *pf_as_utf8(pf_arena *arena, const char *text) {
 
 size_t pf_character_size(const char *text) {
     size_t size = 1;
-    while ((text[size] & 0xC0) == 0x80) size++;
+    while (pf_continues_character(text[size])) size++;
     return size;
 }
 

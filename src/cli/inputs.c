@@ -81,8 +81,7 @@ static pf_status read_standard_input(pf_text *text, pf_error *error) {
     const pf_place place = {.file = PF_STANDARD_INPUT};
     char piece[1 << 16];
     for (size_t size; (size = fread(piece, 1, sizeof piece, stdin)) > 0;) {
-        if (text->size + size > PF_MAX_FILE_BYTES)
-            return pf_fail(error, place, "is over the limit of %d MiB", PF_MAX_FILE_BYTES >> 20);
+        PF_TRY(pf_check_file_size(text->size + size, place.file, error));
         pf_text_add(text, piece, size);
         /* One piece is enough for the reader to refuse what is not text. */
         if (memchr(piece, '\0', size)) break;

@@ -1,6 +1,7 @@
 #include "cli/journey.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/print.h"
 
@@ -25,13 +26,26 @@ static void print_turns(const pf_journey *journey) {
     putchar('\n');
 }
 
+static const char *explain(const char *reason) {
+    static const char *const CAUSES[][2] = {
+        {"out_of_bounds", "a cell is off the level; X is the column and Y the row"},
+        {"start_blocked", "the start cannot be walked on"},
+        {"goal_blocked", "the goal cannot be walked on"},
+        {"no_spawn", "the level has no spawn that can be used"},
+        {"undecided", "there is a way, but finding the cheapest is past the limits"},
+    };
+    for (size_t i = 0; i < PF_COUNT(CAUSES); i++)
+        if (strcmp(reason, CAUSES[i][0]) == 0) return CAUSES[i][1];
+    return "no way leads there";
+}
+
 void pf_print_journey(const pf_request *request, const pf_journey *journey) {
     pf_print(request, PF_PLAIN, "to %d,%d", journey->goal.x + journey->origin.x,
              journey->goal.y + journey->origin.y);
     if (*journey->name) pf_print(request, PF_PLAIN, " \"%s\"", journey->name);
     fputs(": ", stdout);
     if (journey->reason) {
-        pf_print(request, PF_RED, "no route (%s)\n", journey->reason);
+        pf_print(request, PF_RED, "no route (%s): %s\n", journey->reason, explain(journey->reason));
         return;
     }
     const size_t steps = journey->cells.count - 1;

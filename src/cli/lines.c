@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/encoding.h"
+#include "formats/bytes.h"
 #include "support/os.h"
 
 enum { LARGEST_QUOTED_FILE = 32 << 20 };

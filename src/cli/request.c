@@ -7,6 +7,7 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "formats/loader.h"
+#include "support/number.h"
 #include "support/os.h"
 #include "support/words.h"
 
@@ -70,10 +71,10 @@ static bool set_colour(pf_request *request, const char *word) {
 }
 
 static bool set_jobs(pf_request *request, const char *word) {
-    char *end = NULL;
-    const long jobs = strtol(word, &end, 10);
+    int64_t jobs = 0;
+    const bool is_sound = pf_integer_between(word, 1, PF_MAX_THREADS, &jobs);
     request->jobs = (size_t)jobs;
-    if (*end == '\0' && jobs >= 1 && jobs <= PF_MAX_THREADS) return true;
+    if (is_sound) return true;
     return pf_complain("--jobs must be a number from 1 to %d, not '%s'", PF_MAX_THREADS, word);
 }
 
@@ -152,7 +153,7 @@ static bool take_words(parser *self, int count, char **words) {
     opterr = 0;
     while (optind < count) {
         const char *word = words[optind];
-        const bool is_negative_cell = word[0] == '-' && word[1] >= '0' && word[1] <= '9';
+        const bool is_negative_cell = word[0] == '-' && pf_is_digit(word[1]);
         if (is_negative_cell) optind++;
         const int code =
             is_negative_cell ? OPERAND : getopt_long(count, words, letters, long_forms, NULL);

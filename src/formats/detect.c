@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "formats/bytes.h"
 #include "support/path.h"
 #include "support/words.h"
 
@@ -15,20 +16,12 @@ const char *pf_source_find(const pf_source *source, const char *word) {
     return NULL;
 }
 
-static bool is_one_of(char letter, const char *letters) {
-    return letter != '\0' && strchr(letters, letter);
-}
-
-static bool is_space(char letter) {
-    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-}
-
 /* The size of the comment or Markdown fence that the text begins with, or 0. */
 static size_t aside_size(pf_source text) {
     static const char *const ENDS[][2] = {{"//", "\n"}, {"/*", "*/"}, {"```", "\n"}};
     for (size_t i = 0; i < PF_COUNT(ENDS); i++) {
         const char *start = ENDS[i][0], *end = ENDS[i][1];
-        if (text.size < strlen(start) || memcmp(text.bytes, start, strlen(start)) != 0) continue;
+        if (!pf_bytes_begin_with(text.bytes, text.bytes + text.size, start)) continue;
         const char *found = pf_source_find(&text, end);
         return found ? (size_t)(found - text.bytes) + strlen(end) : text.size;
     }
@@ -40,7 +33,7 @@ static void copy_opening(const pf_source *source, char opening[OPENING_SIZE]) {
     size_t size = 0;
     for (size_t i = 0; i < source->size && size + 1 < OPENING_SIZE;) {
         const size_t aside = aside_size((pf_source){"", source->bytes + i, source->size - i});
-        if (aside == 0 && !is_space(source->bytes[i])) opening[size++] = source->bytes[i];
+        if (aside == 0 && !pf_is_space(source->bytes[i])) opening[size++] = source->bytes[i];
         i += PF_MAX(aside, 1);
     }
     opening[size] = '\0';
@@ -70,7 +63,7 @@ static bool is_lua_export(const pf_source *source, const char *opening) {
 static bool is_array_of_rows(const pf_source *source, const char *opening) {
     if (!pf_starts_with_word(opening, "[[")) return false;
     for (size_t i = 0; i < source->size; i++)
-        if (!is_space(source->bytes[i]) && !is_one_of(source->bytes[i], "0123456789-,[]"))
+        if (!pf_is_space(source->bytes[i]) && !pf_is_one_of(source->bytes[i], "0123456789-,[]"))
             return false;
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/encoding.h"
+#include "formats/bytes.h"
 #include "support/words.h"
 
 static pf_status explain(const json_error_t *fault, const char *path, pf_error *error) {

@@ -1,6 +1,6 @@
 /* Handing a file to the reader of its format. */
+#include "formats/bytes.h"
 #include "formats/detect.h"
-#include "formats/encoding.h"
 #include "formats/text/text.h"
 #include "support/os.h"
 #include "support/words.h"
@@ -47,9 +47,7 @@ pf_status pf_pass_over(const pf_source *source, const char *why, pf_maps *maps, 
 
 static pf_status read_any(pf_loader *loader, const pf_source *source, pf_format format,
                           const char *level, pf_maps *maps, pf_error *error) {
-    const pf_place place = {.file = source->path};
-    if (source->size > PF_MAX_FILE_BYTES)
-        return pf_fail(error, place, "is over the limit of %d MiB a file", PF_MAX_FILE_BYTES >> 20);
+    PF_TRY(pf_check_file_size(source->size, source->path, error));
     const pf_source text = pf_without_byte_order_mark(source);
     const pf_syntax syntax = pf_detect_syntax(&text, format);
     if (syntax == PF_SYNTAX_LUA)
@@ -67,7 +65,8 @@ static pf_status read_any(pf_loader *loader, const pf_source *source, pf_format 
     return pf_read_editor_json(loader, &text, format, level, maps, error);
 #else
     (void)level;
-    return pf_fail(error, place, "Tiled and LDtk files need a build with PATHFIND_EDITORS=ON");
+    return pf_fail(error, (pf_place){.file = source->path},
+                   "Tiled and LDtk files need a build with PATHFIND_EDITORS=ON");
 #endif
 }
 

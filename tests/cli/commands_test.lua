@@ -56,6 +56,7 @@ test("route says why there is none", function()
     local report, status = tool.json("route a.txt " .. cells, level ".#.\n")
     equal({status, report.levels[1].routes[1].reason}, {1, reason})
   end
+  contains(tool.run("route a.txt 2,1 1,1", level ".#.\n").out, "the start cannot be walked on")
 end)
 
 test("show shades what is cut off, and marks the repair", function()

@@ -14,7 +14,7 @@ static pf_status read_and_list(void *context, const pf_allocator *allocator, con
     return worker->files.read(worker->files.context, allocator, path, bytes, size, error);
 }
 
-static pf_status hire(pf_pool *pool, pf_worker *worker) {
+static pf_status init_worker(pf_pool *pool, pf_worker *worker) {
     const pf_files disk = {.read = pf_os_read, .on_disk = true};
     *worker = (pf_worker){
         .files = pool->options->files ? *pool->options->files : disk,
@@ -33,7 +33,7 @@ pf_status pf_pool_init(pf_pool *pool, const pf_allocator *allocator,
                       .options = options,
                       .workers = pf_allocate(allocator, count, sizeof *pool->workers)};
     if (!pool->workers) return PF_NO_MEMORY;
-    while (pool->count < count) PF_TRY(hire(pool, &pool->workers[pool->count++]));
+    while (pool->count < count) PF_TRY(init_worker(pool, &pool->workers[pool->count++]));
     return PF_OK;
 }
 
@@ -53,10 +53,10 @@ typedef struct {
     size_t count;
     _Atomic size_t next;
     _Atomic pf_status status;
-} shift;
+} shared_job;
 
 static void work(void *context, size_t worker) {
-    shift *job = context;
+    shared_job *job = context;
     for (size_t index; job->status == PF_OK && (index = job->next++) < job->count;) {
         const pf_status status = job->task(job->context, &job->pool->workers[worker], index);
         if (status != PF_OK) job->status = status;
@@ -64,7 +64,7 @@ static void work(void *context, size_t worker) {
 }
 
 pf_status pf_pool_run(pf_pool *pool, size_t count, pf_task *task, void *context) {
-    shift job = {.pool = pool, .task = task, .context = context, .count = count};
+    shared_job job = {.pool = pool, .task = task, .context = context, .count = count};
     const size_t workers = PF_MIN(pool->count, count);
     if (workers > 1)
         pool->options->run(workers, work, &job);

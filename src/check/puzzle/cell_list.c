@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "level/view.h"
+
 pf_status pf_cell_list_add(const pf_allocator *allocator, pf_cell_list *list, pf_cells cells) {
     PF_TRY(PF_RESERVE(allocator, list->items, list->count + cells.count));
     for (size_t i = 0; i < cells.count; i++) list->items[list->count++] = cells.items[i];
@@ -9,9 +11,7 @@ pf_status pf_cell_list_add(const pf_allocator *allocator, pf_cell_list *list, pf
 }
 
 int pf_compare_cells(const void *one, const void *other) {
-    const pf_cell *a = one, *b = other;
-    if (a->y != b->y) return a->y < b->y ? -1 : 1;
-    return (a->x > b->x) - (a->x < b->x);
+    return pf_reading_order(*(const pf_cell *)one, *(const pf_cell *)other);
 }
 
 void pf_cell_list_tidy(pf_cell_list *list) {

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "cli/commands/commands.h"
 #include "cli/each_level.h"
 #include "cli/journey.h"
@@ -8,9 +6,10 @@
 #include "cli/print.h"
 #include "cli/report/report.h"
 #include "level/level.h"
+#include "support/number.h"
 
 /* Far off any level, and safe to subtract an origin from. */
-enum { FARTHEST_COORDINATE = 1000000000 };
+enum { FARTHEST = 1000000000 };
 
 /* ---- From a spawn to each exit ---- */
 
@@ -50,20 +49,13 @@ static pf_verdict route_to_exits(const pf_checked_level *level) {
 
 /* ---- Between two cells ---- */
 
-static bool read_coordinate(const char **text, char ending, int32_t *coordinate) {
-    char *end = NULL;
-    const long value = strtol(*text, &end, 10);
-    *coordinate = (int32_t)value;
-    const bool is_sound = end != *text && *end == ending && value >= -FARTHEST_COORDINATE &&
-                          value <= FARTHEST_COORDINATE;
-    *text = end + 1;
-    return is_sound;
-}
-
 static bool read_cell(const char *word, pf_cell *cell) {
-    const char *rest = word;
-    return (read_coordinate(&rest, ',', &cell->x) && read_coordinate(&rest, '\0', &cell->y)) ||
-           pf_complain("a cell is written X,Y, as in 3,12, not '%s'", word);
+    int64_t x = 0, y = 0;
+    const char *comma = pf_scan_integer(word, &x);
+    const bool is_cell = comma && *comma == ',' && x >= -FARTHEST && x <= FARTHEST &&
+                         pf_integer_between(comma + 1, -FARTHEST, FARTHEST, &y);
+    *cell = (pf_cell){(int32_t)x, (int32_t)y};
+    return is_cell || pf_complain("a cell is written X,Y, as in 3,12, not '%s'", word);
 }
 
 static pf_journey find_journey(pf_arena *arena, const pf_survey *place, const pf_cell ends[2]) {

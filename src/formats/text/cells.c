@@ -1,16 +1,17 @@
 #include "formats/text/cells.h"
 
 #include "formats/text/tokens.h"
+#include "support/words.h"
 
 enum {
     CHUNK = 256,
-    ID_MASK = 0x0FFFFFFF, /* Tiled keeps four flip bits above it */
     LOWEST_PLAIN_ID = -(1 << 24),
 };
 
 /* An ID just below zero, such as the -1 of an empty cell, is no flipped tile. */
 static pf_stack stack_of(int64_t id) {
-    return (pf_stack){.tile = id < 0 && id >= LOWEST_PLAIN_ID ? id : (uint32_t)id & ID_MASK};
+    return (pf_stack){.tile =
+                          id < 0 && id >= LOWEST_PLAIN_ID ? id : (uint32_t)id & PF_TILED_ID_MASK};
 }
 
 static pf_status read_cell(pf_cell_reader *reader, bool *more) {
@@ -111,7 +112,7 @@ static size_t split_chunk(const pf_cell_reader *reader, char separator, uint16_t
 }
 
 static bool begins_number(const char *text) {
-    return (*text >= '0' && *text <= '9') || *text == '-';
+    return pf_is_digit(*text) || *text == '-';
 }
 
 /* Takes up to `most` cells of any length, each followed by the separator and another number. */

@@ -1,4 +1,5 @@
 /* Any text can be read as a character map, so here are the usual ways of doing so by mistake. */
+#include "formats/bytes.h"
 #include "formats/text/readers.h"
 #include "support/words.h"
 
@@ -83,23 +84,19 @@ static pf_line line_of(const pf_reading *reading, int32_t y) {
     return (pf_line){pf_row_text(reading, y), row.size, row.line};
 }
 
-static bool is_one_of(char byte, const char *bytes) {
-    return strchr(bytes, byte) != NULL;
-}
-
 static pf_line without_indent(pf_line line) {
     for (; line.size > 0 && *line.text == ' '; line.size--) line.text++;
     return line;
 }
 
 static bool begins_with(pf_line line, const char *start) {
-    return line.size >= strlen(start) && memcmp(line.text, start, strlen(start)) == 0;
+    return pf_bytes_begin_with(line.text, line.text + line.size, start);
 }
 
 static bool is_quoted(pf_line line) {
     line = without_indent(line);
-    while (line.size > 0 && is_one_of(line.text[line.size - 1], ",; ")) line.size--;
-    return line.size > 2 && is_one_of(*line.text, "\"'") &&
+    while (line.size > 0 && pf_is_one_of(line.text[line.size - 1], ",; ")) line.size--;
+    return line.size > 2 && pf_is_one_of(*line.text, "\"'") &&
            line.text[line.size - 1] == *line.text &&
            !memchr(line.text + 1, *line.text, line.size - 2);
 }
@@ -111,9 +108,9 @@ static bool is_strangely_parted(pf_line line) {
     for (size_t i = 0; i < line.size; i++) {
         if (pf_is_digit(line.text[i]))
             numbers += i == 0 || !pf_is_digit(line.text[i - 1]);
-        else if (is_one_of(line.text[i], MARKS))
+        else if (pf_is_one_of(line.text[i], MARKS))
             marks++;
-        else if (!is_one_of(line.text[i], ",;[]- "))
+        else if (!pf_is_one_of(line.text[i], ",;[]- "))
             return false;
     }
     return numbers >= 2 && marks > 0;

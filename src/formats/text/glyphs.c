@@ -1,5 +1,5 @@
 /* Making a cell of each character in a map's rows. */
-#include "formats/encoding.h"
+#include "formats/bytes.h"
 #include "formats/text/alphabet.h"
 #include "formats/text/readers.h"
 

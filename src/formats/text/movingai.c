@@ -1,5 +1,6 @@
 /* The maps of the Moving AI benchmarks: a few lines of header, then rows of characters. */
 #include "formats/text/readers.h"
+#include "support/number.h"
 #include "support/words.h"
 
 enum { LONGEST_HEADER_LINE = 63 };
@@ -27,11 +28,8 @@ static const char *value_of(const char *line, const char *key) {
 }
 
 static bool read_side(const char *line, const char *key, int64_t *side) {
-    const char *digit = value_of(line, key);
-    if (!digit) return false;
-    for (*side = 0; *digit >= '0' && *digit <= '9' && *side <= INT32_MAX; digit++)
-        *side = *side * 10 + (*digit - '0');
-    return *digit == '\0';
+    const char *value = value_of(line, key);
+    return value && pf_integer_between(value, 0, INT64_MAX, side);
 }
 
 bool pf_looks_like_movingai(const pf_source *source) {

@@ -16,10 +16,6 @@ typedef struct {
     bool has_separator; /* other than a space */
 } line_makeup;
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 /* NumPy saves numbers so. A spreadsheet does it only to long ones, and loses digits. */
 static bool parse_scientific(const char *text, size_t size, int64_t *value) {
     char copy[LONGEST_SCIENTIFIC + 1] = "";
@@ -35,9 +31,9 @@ bool pf_parse_whole_number(const char *text, size_t size, int64_t *value) {
     const char *end = text + size;
     const bool is_negative = size > 0 && *text == '-';
     if (is_negative || (size > 0 && *text == '+')) text++;
-    if (text == end || !is_digit(*text)) return false;
+    if (text == end || !pf_is_digit(*text)) return false;
     int64_t magnitude = 0;
-    for (; text < end && is_digit(*text); text++)
+    for (; text < end && pf_is_digit(*text); text++)
         if (magnitude <= UINT32_MAX) magnitude = magnitude * 10 + (*text - '0');
     if (end - text >= 2 && *text == '.')
         for (text++; text < end && *text == '0';) text++;
@@ -99,7 +95,7 @@ static size_t declaration_size(pf_line line) {
 }
 
 size_t pf_title_size(pf_line line) {
-    if (line.size == 0 || is_digit(line.text[0])) return 0;
+    if (line.size == 0 || pf_is_digit(line.text[0])) return 0;
     const size_t declaration = declaration_size(line);
     if (declaration > 0) return declaration;
     return is_title(makeup_of(line.text, line.size)) ? line.size : 0;

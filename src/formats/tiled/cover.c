@@ -139,10 +139,6 @@ static pf_status keep_spans(pf_tracer *tracer, pf_object *object) {
     return PF_OK;
 }
 
-static bool is_on(const pf_map *map, pf_cell cell) {
-    return cell.x >= 0 && cell.y >= 0 && cell.x < map->width && cell.y < map->height;
-}
-
 /* A point that was saved on a border may have been rounded to just before it. */
 static pf_cell cell_holding(const pf_map *map, pf_point point) {
     return pf_lattice_cell(&map->geometry, (pf_point){point.x + ROUNDING, point.y + ROUNDING});
@@ -151,14 +147,14 @@ static pf_cell cell_holding(const pf_map *map, pf_point point) {
 /* For a shape that covers nothing: a cell off the map, though the shape may touch its border. */
 static pf_cell cell_beyond(const pf_map *map, const pf_outline *outline) {
     pf_cell cell = cell_holding(map, outline->points[0]);
-    for (size_t i = 1; i < outline->count && is_on(map, cell); i++)
+    for (size_t i = 1; i < outline->count && pf_map_holds(map, cell); i++)
         cell = cell_holding(map, outline->points[i]);
     return cell;
 }
 
 static pf_status cover_point(pf_tracer *tracer, pf_point point) {
     const pf_cell cell = cell_holding(tracer->map, point);
-    if (!is_on(tracer->map, cell)) return PF_OK;
+    if (!pf_map_holds(tracer->map, cell)) return PF_OK;
     return pf_trace_mark(tracer, &tracer->runs, (pf_mark){cell.y, cell.x, 1});
 }
 

@@ -1,16 +1,14 @@
 /* CSV layer data. A real map is mostly runs of one tile, and the text of a run repeats itself. So
  * only the first tile of a run is parsed, and the rest is compared several bytes at a time. */
 #include "core/compiler.h"
+#include "formats/bytes.h"
 #include "formats/tiled/decode.h"
+#include "support/words.h"
 
 enum { WORD_SIZE = sizeof(uint64_t) };
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static const char *skip_spaces(const char *at, const char *end) {
-    while (at < end && (*at == '\n' || *at == ' ' || *at == '\r' || *at == '\t')) at++;
+    while (at < end && pf_is_space(*at)) at++;
     return at;
 }
 
@@ -49,7 +47,7 @@ static pf_status refuse(const pf_decoding *decoding, const char *at, const char 
 static const char *read_tile(const char **at, const char *end, uint32_t *id) {
     const char *byte = *at;
     uint64_t value = 0;
-    for (; byte < end && is_digit(*byte) && value <= UINT32_MAX; byte++)
+    for (; byte < end && pf_is_digit(*byte) && value <= UINT32_MAX; byte++)
         value = value * 10 + (uint64_t)(*byte - '0');
     if (byte == *at || value > UINT32_MAX)
         return "the CSV data holds something that is not a tile ID";

@@ -1,5 +1,5 @@
 /* The tilesets and templates that a map refers to. */
-#include "formats/encoding.h"
+#include "formats/bytes.h"
 #include "formats/json.h"
 #include "formats/tiled/reader.h"
 #include "formats/tiled/syntax.h"

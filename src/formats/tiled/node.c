@@ -129,11 +129,10 @@ pf_status pf_node_choice(const pf_node *node, const char *name, const char *cons
 }
 
 bool pf_parse_tile_id(const char *text, uint32_t *id) {
-    uint64_t value = 0;
-    for (; *text >= '0' && *text <= '9' && value <= UINT32_MAX; text++)
-        value = value * 10 + (uint64_t)(*text - '0');
+    int64_t value = 0;
+    const bool is_id = !*text || pf_integer_between(text, 0, UINT32_MAX, &value);
     *id = (uint32_t)value;
-    return !*text && value <= UINT32_MAX;
+    return is_id;
 }
 
 static const char *kind_of_owner(const pf_node *node) {

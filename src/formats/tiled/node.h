@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "level/map.h"
 #include "support/arena.h"
 #include "support/error.h"
 
@@ -100,7 +101,7 @@ const char *pf_scan_coordinate(const char *text, double *number);
 bool pf_parse_tile_id(const char *text, uint32_t *id);
 
 static inline uint32_t pf_unflipped(uint32_t id) {
-    return id & 0x0FFFFFFF;
+    return id & PF_TILED_ID_MASK;
 }
 
 /* Like pf_fail, and names the object, layer or tileset that the node belongs to. */

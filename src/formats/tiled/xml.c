@@ -1,7 +1,7 @@
 /* TMX, TSX and TX files. Expat's allocator hooks take no context, so it uses malloc. */
 #include <expat.h>
 
-#include "formats/encoding.h"
+#include "formats/bytes.h"
 #include "formats/tiled/syntax.h"
 #include "support/os.h"
 
@@ -39,8 +39,9 @@ static pf_place current_place(xml_reader *reader) {
         reader->place.line++;
         reader->place.column = 1;
     }
-    for (; reader->counted < to; reader->counted++)
-        reader->place.column += (*reader->counted & 0xC0) != 0x80;
+    reader->place.column +=
+        (int)pf_count_characters(reader->counted, (size_t)(to - reader->counted));
+    reader->counted = to;
     return reader->place;
 }
 
@@ -146,14 +147,11 @@ static pf_status feed(xml_reader *reader, const char *from, const char *to) {
     return reader->status != PF_OK ? reader->status : explain(reader);
 }
 
-static bool begins_with(const char *from, const char *to, const char *prefix) {
-    return (size_t)(to - from) >= strlen(prefix) && memcmp(from, prefix, strlen(prefix)) == 0;
-}
-
 /* Just past the next thing that looks like the start tag of layer data, or else `to`. */
 static const char *after_data_tag(const char *from, const char *to) {
     for (; (from = find(from, to, '<')); from++) {
-        if (!begins_with(from, to, "<data") && !begins_with(from, to, "<chunk")) continue;
+        if (!pf_bytes_begin_with(from, to, "<data") && !pf_bytes_begin_with(from, to, "<chunk"))
+            continue;
         const char *close = find(from, to, '>');
         return close ? close + 1 : to;
     }
@@ -165,7 +163,7 @@ static const char *after_data_tag(const char *from, const char *to) {
 static const char *withhold_data(xml_reader *reader, const char *from) {
     const char *to = find(from, reader->end, '<');
     if (!holds_tiles(reader->open) || reader->open->first_child || !to ||
-        !begins_with(to, reader->end, "</") || find(from, to, '&'))
+        !pf_bytes_begin_with(to, reader->end, "</") || find(from, to, '&'))
         return from;
     reader->open->text = from;
     reader->open->text_size = (size_t)(to - from);
@@ -189,9 +187,7 @@ static pf_status parse(xml_reader *reader) {
 }
 
 pf_status pf_tree_from_xml(pf_tree *tree, const char *bytes, size_t size) {
-    if (size > PF_MAX_FILE_BYTES)
-        return pf_fail(tree->error, (pf_place){.file = tree->file},
-                       "is over the limit of %d MiB a file", PF_MAX_FILE_BYTES >> 20);
+    PF_TRY(pf_check_file_size(size, tree->file, tree->error));
     xml_reader reader = {.tree = tree,
                          .expat = XML_ParserCreate(NULL),
                          .begin = bytes,
