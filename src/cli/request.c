@@ -167,6 +167,13 @@ static bool take_words(parser *self, int count, char **words) {
 
 /* ---- The whole ---- */
 
+static bool is_named_like_input(const char *path) {
+    static const char *const OTHERS[] = {".ini", ".ldtkl", ".lua", ".tj", ".tsj", ".tsx", ".tx"};
+    for (size_t i = 0; i < PF_COUNT(OTHERS); i++)
+        if (pf_ends_with_word(path, OTHERS[i])) return true;
+    return pf_has_level_extension(path);
+}
+
 static bool options_fit(const parser *self) {
     const pf_request *request = self->request;
     for (size_t i = 0; i < PF_OPTION_COUNT; i++) {
@@ -183,8 +190,9 @@ static bool options_fit(const parser *self) {
         return pf_complain("--update-baseline with --watch would accept every new fault");
     /* `--report levels/[ab].txt` would otherwise overwrite the first level. */
     const char *written = request->report ? request->report : request->png;
-    if (written && pf_has_level_extension(written))
-        return pf_complain("will not write over '%s', which is named like a level", written);
+    if (written && is_named_like_input(written))
+        return pf_complain(
+            "will not write over '%s', which is named like a level, tileset or config", written);
     return true;
 }
 

@@ -19,6 +19,8 @@ for arguments, complaint in pairs {
   ["check --jobs 0"] = "from 1 to 256",
   ["check --jobs 257"] = "from 1 to 256",
   ["check --jobs 2x"] = "not '2x'",
+  ["check --report config.ini"] = "will not write over 'config.ini'",
+  ["show a.txt --png stone.TSX"] = "will not write over",
   ["check --png a.png"] = "--png is an option of show",
   ["check --update-baseline"] = "needs --baseline",
   ["check --watch --baseline b --update-baseline"] = "would accept every new fault",

@@ -81,6 +81,7 @@ static void doubtful_characters_are_refused(void **state) {
         {"  'S.#',\n  '#.E'\n", "each row is in quotes"},
         {"```\nS.#\n#.E\n```\n", "a.txt:1: this looks like a Markdown fence"},
         {"  // hi\nS.#\n#.E\n", "a.txt:1: a comment must begin in the first column"},
+        {"###\n<<<<<<< HEAD\nS.E\n=======\nS#E\n>>>>>>> b\n", "a.txt:2: this looks like a merge"},
         {"(8,0),\n(1,9)\n", "these look like numbers"},
         {"8|10|9\n0|0|0\n", "these look like numbers"},
         {"S..\n.\tE\n", "a.txt:2:2: a tab"},

@@ -1,12 +1,11 @@
 /* IntGrid, tile and auto layers. */
 #include "formats/ldtk/project.h"
-#include "level/census.h"
+#include "formats/tally.h"
 
 typedef struct {
     const pf_ldtk_layer *layer;
     int32_t columns, rows;
-    uint32_t *ids; /* those laid so far, for the census */
-    size_t count;
+    pf_tally stored;
 } painter;
 
 typedef pf_status item_reader(painter *brush, const json_t *item, size_t index);
@@ -30,7 +29,7 @@ static pf_status lay(painter *brush, pf_point pixel, uint32_t id) {
     cover(pixel.x + layer->offset.x, layer->grid, map->geometry.tile_width, &box.left, &box.right);
     cover(pixel.y + layer->offset.y, layer->grid, map->geometry.tile_height, &box.top, &box.bottom);
     PF_TRY(pf_ldtk_claim(layer, &box));
-    brush->ids[brush->count++] = id;
+    PF_TRY(pf_tally_add(&brush->stored, id, 1));
     for (int32_t y = box.top; y < box.bottom; y++) {
         for (int32_t x = box.left; x < box.right; x++) {
             uint32_t *cell = &map->cells[y * map->width + x];
@@ -95,11 +94,7 @@ static pf_status paint_items(painter *brush, const json_t *items, item_reader *r
     pf_map *map = brush->layer->map;
     for (size_t i = 0; i < json_array_size(items); i++)
         PF_TRY(read(brush, json_array_get(items, i), i));
-    pf_census census;
-    PF_TRY(pf_count_ids(brush->ids, brush->count, &map->arena, &census));
-    map->layers[map->layer_count - 1].stored_tiles = census.items;
-    map->layers[map->layer_count - 1].stored_tile_count = census.count;
-    return PF_OK;
+    return pf_tally_store(&brush->stored, &map->arena, &map->layers[map->layer_count - 1]);
 }
 
 static painter painter_for(const pf_ldtk_layer *layer) {
@@ -109,10 +104,9 @@ static painter painter_for(const pf_ldtk_layer *layer) {
 }
 
 static pf_status paint(painter *brush, const json_t *items, item_reader *read) {
-    const pf_allocator *allocator = &brush->layer->map->arena.allocator;
-    brush->ids = pf_allocate(allocator, json_array_size(items), sizeof *brush->ids);
-    const pf_status status = brush->ids ? paint_items(brush, items, read) : PF_NO_MEMORY;
-    pf_free(allocator, brush->ids);
+    brush->stored = (pf_tally){.ids.allocator = brush->layer->map->arena.allocator};
+    const pf_status status = paint_items(brush, items, read);
+    pf_tally_free(&brush->stored);
     return status;
 }
 

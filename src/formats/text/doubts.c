@@ -144,6 +144,17 @@ static pf_status refuse_line(const pf_reading *reading, int line, const char *ca
     return pf_fail(reading->error, pf_line_place(reading, line), "%s. " PF_OR_AS_CHARACTERS, cause);
 }
 
+static pf_status refuse_conflict(const pf_reading *reading) {
+    int opening = 0;
+    for (int32_t y = 0; y < reading->map->height; y++) {
+        const pf_line line = line_of(reading, y);
+        if (begins_with(line, "<<<<<<< ")) opening = line.number;
+        if (opening > 0 && begins_with(line, ">>>>>>> "))
+            return refuse_line(reading, opening, "this looks like a merge conflict; resolve it");
+    }
+    return PF_OK;
+}
+
 /* What another program has put round the rows. */
 static pf_status refuse_wrapping(const pf_reading *reading) {
     const pf_line first = line_of(reading, 0);
@@ -171,6 +182,7 @@ pf_status pf_refuse_doubtful_characters(const pf_reading *reading) {
                        "'%c' seems to part the cells, but only numbers may be parted; remove it, "
                        "or use numbers. " PF_OR_AS_CHARACTERS,
                        (char)code_of(map, map->cells[1]));
+    PF_TRY(refuse_conflict(reading));
     PF_TRY(refuse_wrapping(reading));
     PF_TRY(refuse_title(reading, 0, 1));
     return refuse_title(reading, map->height - 1, map->height - 2);

@@ -1,8 +1,8 @@
 /* Tile layers. They are first measured, which refuses an oversized map before anything is decoded,
  * and then painted. Cells here are the editor's, until they are put on the map. */
+#include "formats/tally.h"
 #include "formats/tiled/decode.h"
 #include "formats/tiled/layers.h"
-#include "formats/tiled/tally.h"
 
 typedef struct {
     int64_t left, top, right, bottom;

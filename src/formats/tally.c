@@ -1,4 +1,4 @@
-#include "formats/tiled/tally.h"
+#include "formats/tally.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* How many of each tile a layer stores, counted a run at a time. */
-#ifndef PF_FORMATS_TILED_TALLY_H
-#define PF_FORMATS_TILED_TALLY_H
+#ifndef PF_FORMATS_TALLY_H
+#define PF_FORMATS_TALLY_H
 
 #include "level/map.h"
 #include "support/index.h"
