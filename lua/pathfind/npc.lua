@@ -23,7 +23,8 @@
 ---@field package goal? pathfind.NpcGoal
 ---@field package revision? integer The mover's, when it last planned.
 ---@field package steps_taken integer Along `route`.
----@field package waited number Seconds, since it last moved or looked for a way round.
+---@field package waited? number While it is held up, the seconds since it looked for a way round.
+---@field package detour? "avoid"|"blocked" How it treats the others while it goes round them.
 ---@field package from_x integer
 ---@field package from_y integer
 ---@field package step_cost number
@@ -68,6 +69,7 @@ end
 --- Drops its goal. It still finishes the step that it is taking.
 function Npc:stop()
   self.goal, self.route, self.reason, self.state = nil, nil, nil, "idle"
+  self.waited, self.detour = nil, nil
 end
 
 ---@param cells pathfind.Cell[]?
@@ -101,12 +103,15 @@ local function follow(self, route)
   self.route, self.steps_taken = route, 0
 end
 
+--- A detour outlasts new plans while the others are in the way, or each would lead back to them.
 ---@param self pathfind.Npc
 ---@param goal pathfind.NpcGoal
 local function plan(self, goal)
   local route, reason = search(self, goal)
-  follow(self, route)
-  self.goal, self.revision, self.reason, self.waited = goal, self.mover:revision(), reason, 0
+  local way_round = route and self.detour and search(self, goal, self.detour)
+  if route and way_round and way_round.cost <= route.cost then self.detour = nil end
+  follow(self, way_round or route)
+  self.goal, self.revision, self.reason = goal, self.mover:revision(), reason
   self.state = route and "walking" or "stuck"
 end
 
@@ -134,11 +139,10 @@ end
 --- Looks for a short way round on first meeting an actor, and for any way once patience runs out.
 ---@param self pathfind.Npc
 local function go_round(self)
-  local is_new = self.state ~= "waiting"
-  if not is_new and self.waited < self.patience then return end
-  local route = search(self, self.goal, is_new and "avoid" or "blocked")
+  if self.waited and self.waited < self.patience then return end
+  self.detour, self.waited = self.waited and "blocked" or "avoid", 0
+  local route = search(self, self.goal, self.detour)
   if route then follow(self, route) end
-  self.waited = 0
 end
 
 --- Begins the next step if it can, and says what it is now doing.
@@ -150,9 +154,10 @@ local function begin_step(self)
   if not self.route then return "stuck" end
   if is_held_up(self) then go_round(self) end
   if is_held_up(self) then return "waiting" end
+  self.waited = nil
   local x, y = self.route:at(self.steps_taken + 1)
   if not x then
-    self.goal = nil
+    self.goal, self.detour = nil, nil
     return "arrived"
   end
   self.step_cost = assert(self.mover:distance(self.x, self.y, x, y))

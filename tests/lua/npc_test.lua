@@ -90,6 +90,20 @@ t.test("it takes a long way round once its patience runs out", function()
   t.values("arrived 3,1", actor.state, place(actor))
 end)
 
+t.test("it goes round an actor however often it plans again", function()
+  for _, corridor in ipairs { 2, 8 } do
+    for _, cause in ipairs { "go", "edit" } do
+      local level, actors = make("...#. " .. (".#. "):rep(corridor) .. "..."), { { x = 2, y = 1 } }
+      local actor = walker(level, 1, 1, 3, 1, actors)
+      for tick = 1, 200 do
+        if cause == "go" then actor:go(3, 1) else level:set(5, 1, tick % 2) end
+        play(actors, 1 / 8)
+      end
+      t.values("arrived 3,1", actor.state, place(actor))
+    end
+  end
+end)
+
 t.test("it keeps to the options of go, and stop lets it finish its step", function()
   local actor = npc.new(make "....#", 1, 1)
   actor:go(5, 1, { within = 1 })
