@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "config/selector.h"
+#include "config/tile_list.h"
 #include "support/choice.h"
 #include "support/number.h"
 

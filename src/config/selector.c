@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "config/tile_list.h"
 #include "support/choice.h"
 #include "support/number.h"
 #include "support/words.h"
@@ -36,62 +37,19 @@ bool pf_is_selector(const pf_value *value) {
     return false;
 }
 
-static pf_status read_range(const char *word, pf_place place, pf_tile_range *range,
-                            pf_error *error) {
-    range->first = range->last = pf_tile_of_character(word, strlen(word));
-    if (range->first != PF_NO_TILE) return PF_OK;
-    const char *rest = pf_scan_integer(word, &range->first);
-    range->last = range->first;
-    if (rest && *rest == '-') rest = pf_scan_integer(rest + 1, &range->last);
-    if (!rest || *rest)
-        return pf_fail(error, place,
-                       "\"%s\" is not an ID, a range such as 2-5, one character, or a selector "
-                       "such as layer=Walls",
-                       word);
-    if (!pf_tile_is_id(range->first) || !pf_tile_is_id(range->last))
-        return pf_fail(error, place, "%s is too large: an ID fits 32 bits", word);
-    if (range->first > range->last)
-        return pf_fail(error, place, "the range %s runs backwards", word);
-    return PF_OK;
-}
-
-static bool is_number(const char *word) {
-    int64_t number = 0;
-    return pf_scan_integer(word, &number);
-}
-
-/* "2 - 5" would be two IDs and a character. */
-static bool is_spaced_dash(const pf_value *value, size_t i) {
-    const pf_word *word = &value->words[i];
-    if (i == 0 || i + 1 == value->count || word->quoted || strcmp(word->text, "-") != 0)
-        return false;
-    return !word[-1].before_comma && !word->before_comma && is_number(word[-1].text) &&
-           is_number(word[1].text);
-}
-
-pf_status pf_read_tiles(const pf_value *value, size_t first, size_t count, pf_tile_range *ranges,
-                        pf_error *error) {
-    for (size_t i = first; i < first + count; i++) {
-        if (is_spaced_dash(value, i))
-            return pf_fail(error, value->place,
-                           "write a range without spaces, as 2-5, or the character as '-'");
-        PF_TRY(read_range(value->words[i].text, value->place, ranges++, error));
-    }
-    return PF_OK;
-}
-
 /* id=1, 4-6 takes the numbers that follow it too. */
 static pf_status read_ids(reader *from, const char *first, pf_term *term) {
     const pf_value *value = from->value;
     const size_t next = from->word + 1;
     size_t more = 0;
-    while (next + more < value->count && is_number(value->words[next + more].text)) more++;
+    while (next + more < value->count && pf_starts_with_number(value->words[next + more].text))
+        more++;
     pf_tile_range *ranges = pf_arena_allocate(from->arena, more + 1, sizeof *ranges);
     if (!ranges) return PF_NO_MEMORY;
     if (strcmp(first, "*") == 0)
         ranges[0] = (pf_tile_range){INT32_MIN, UINT32_MAX};
     else
-        PF_TRY(read_range(first, value->place, ranges, from->error));
+        PF_TRY(pf_read_range(first, value->place, ranges, from->error));
     PF_TRY(pf_read_tiles(value, next, more, ranges + 1, from->error));
     term->ids = pf_tile_set_of(ranges, more + 1);
     from->word += more;
@@ -175,7 +133,7 @@ static pf_status read_kind(reader *from, char *name, pf_term *term) {
 /* Refuses a word that was never meant as a term. */
 static pf_status check_stray(const reader *from, const char *word) {
     const pf_place place = from->value->place;
-    if (is_number(word) || pf_tile_of_character(word, strlen(word)) != PF_NO_TILE)
+    if (pf_starts_with_number(word) || pf_tile_of_character(word, strlen(word)) != PF_NO_TILE)
         return pf_fail(from->error, place,
                        "\"%s\" is not a term: give plain tiles a line of their own, and put no "
                        "spaces round a term's =",

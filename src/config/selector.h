@@ -1,4 +1,4 @@
-/* Reading the two forms of a rule's value: plain lists of tiles, and selectors. */
+/* Reading a selector: terms that pick out an editor's tiles or objects. */
 #ifndef PF_CONFIG_SELECTOR_H
 #define PF_CONFIG_SELECTOR_H
 
@@ -9,10 +9,6 @@
 enum { PF_MAX_TERMS = 32, PF_MAX_PATTERN = 255 };
 
 bool pf_is_selector(const pf_value *value);
-
-/* Reads `count` of the value's words, from `first`, into as many ranges. */
-pf_status pf_read_tiles(const pf_value *value, size_t first, size_t count, pf_tile_range *ranges,
-                        pf_error *error);
 
 /* Gives a rule whose role is set its terms, in `arena`. */
 pf_status pf_read_selector(const pf_value *value, pf_arena *arena, pf_rule *rule, pf_error *error);

@@ -1,4 +1,4 @@
-/* Tiles, and sets of them. */
+/* Tiles, as IDs and as characters, and sets of them. */
 #ifndef PF_CONFIG_TILES_H
 #define PF_CONFIG_TILES_H
 

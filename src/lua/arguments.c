@@ -3,23 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void pf_lua_raise(lua_State *L, const char *pattern, ...) {
-    luaL_where(L, 1);
-    va_list arguments;
-    va_start(arguments, pattern);
-    lua_pushvfstring(L, pattern, arguments);
-    va_end(arguments);
-    lua_concat(L, 2);
-    lua_error(L);
-    abort();
-}
-
-void pf_lua_raise_no_memory(lua_State *L) {
-    lua_pushliteral(L, "not enough memory"); /* Lua's own words, which need no allocation */
-    lua_error(L);
-    abort();
-}
-
 void pf_lua_refuse(const pf_lua_call *call, int argument, const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);

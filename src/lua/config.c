@@ -1,4 +1,6 @@
 /* pathfind.config and pathfind.parse_config. */
+#include "lua/config.h"
+
 #include "lua/options.h"
 #include "lua/reader.h"
 #include "lua/results.h"
@@ -13,14 +15,20 @@ static pf_lua_object *push_config(const pf_lua_call *call) {
     return object;
 }
 
-static int config_of_table(const pf_lua_call *call) {
-    pf_lua_object *made = push_config(call);
+pf_config *pf_lua_table_config(const pf_lua_call *call, pf_lua_value table) {
+    pf_lua_module *module = call->module;
     pf_config *config = NULL;
     pf_error error;
-    const pf_status status =
-        pf_lua_table_config(&call->module->settings, call->L, 1, &config, &error);
-    if (status != PF_OK) pf_lua_refuse_for(call, 1, status, &error);
-    made->config = pf_config_retain(config);
+    pf_status status = pf_lua_read_sections(&module->settings, call->L, table.index, &error);
+    if (status == PF_OK)
+        status = pf_lua_recent_config(&module->recent, &module->settings, &config, &error);
+    if (status != PF_OK) pf_lua_refuse_for(call, table.argument, status, &error);
+    return pf_config_retain(config);
+}
+
+static int config_of_table(const pf_lua_call *call) {
+    pf_lua_object *made = push_config(call);
+    made->config = pf_lua_table_config(call, pf_lua_argument(1, "config"));
     return 1;
 }
 

@@ -53,6 +53,7 @@ static int close_module(lua_State *L) {
     while (module->root.children)
         pf_lua_object_destroy(&module->allocator, module->root.children, &module->root);
     pf_lua_cache_clear(&module->cache);
+    pf_lua_recent_free(&module->recent, &module->allocator);
     pf_lua_settings_free(&module->settings);
     pf_route_free(&module->route);
     module->closed = true;

@@ -9,7 +9,7 @@
 #include "lua/cache.h"
 #include "lua/compat.h"
 #include "lua/object.h"
-#include "lua/settings.h"
+#include "lua/recent.h"
 
 typedef enum {
     PF_LUA_LEVEL,
@@ -50,6 +50,7 @@ typedef struct {
     pf_route route; /* every search's answer, until it is copied to Lua */
     pf_lua_cache cache;
     pf_lua_settings settings;
+    pf_lua_recent recent;
 } pf_lua_module;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "lua/order.h"
 
+#include "lua/config.h"
 #include "lua/level.h"
 #include "lua/options.h"
 #include "lua/results.h"
@@ -49,12 +50,7 @@ static pf_config *take_config(const pf_lua_call *call, const pf_lua_order *asked
     if (!index && (asked->is_cached || asked->request.config_path)) return NULL;
     if (index && !lua_istable(L, index))
         return pf_config_retain(pf_lua_open(call, lua_touserdata(L, index))->config);
-    pf_config *config = NULL;
-    pf_error error;
-    const pf_status status =
-        pf_lua_table_config(&call->module->settings, L, index, &config, &error);
-    if (status != PF_OK) pf_lua_refuse_for(call, asked->config.argument, status, &error);
-    return pf_config_retain(config);
+    return pf_lua_table_config(call, asked->config);
 }
 
 pf_status pf_lua_carry_out(const pf_lua_call *call, pf_lua_order *asked, pf_lua_loaded *loaded,

@@ -1,5 +1,24 @@
 #include "lua/results.h"
 
+#include <stdlib.h>
+
+void pf_lua_raise(lua_State *L, const char *pattern, ...) {
+    luaL_where(L, 1);
+    va_list arguments;
+    va_start(arguments, pattern);
+    lua_pushvfstring(L, pattern, arguments);
+    va_end(arguments);
+    lua_concat(L, 2);
+    lua_error(L);
+    abort();
+}
+
+void pf_lua_raise_no_memory(lua_State *L) {
+    lua_pushliteral(L, "not enough memory"); /* Lua's own words, which need no allocation */
+    lua_error(L);
+    abort();
+}
+
 void pf_lua_raise_status(lua_State *L, pf_status status) {
     if (status == PF_NO_MEMORY) pf_lua_raise_no_memory(L);
     pf_lua_raise(L, "the call is past one of the level's limits (%s)", pf_status_name(status));

@@ -143,8 +143,7 @@ static const char *take_string(const char **next) {
     return string;
 }
 
-/* The order in which Lua gives a table's keys must not show in any result. */
-static pf_status sort(pf_lua_settings *settings) {
+pf_status pf_lua_sort_settings(pf_lua_settings *settings) {
     PF_TRY(PF_RESERVE(&settings->lines.allocator, settings->sorted, settings->count + 1));
     const char *next = settings->lines.bytes;
     for (pf_setting *line = settings->sorted; line < settings->sorted + settings->count; line++) {
@@ -159,49 +158,16 @@ static pf_status sort(pf_lua_settings *settings) {
 pf_status pf_lua_read_section(pf_lua_settings *settings, lua_State *L, int table, pf_error *error) {
     table_walk walk = begin_walk(settings, L, error);
     if (table) PF_TRY(add_section(&walk, table));
-    return sort(settings);
+    return pf_lua_sort_settings(settings);
 }
 
-typedef struct pf_lua_recent_config recent_config;
-
-static void forget(const pf_lua_settings *settings, recent_config recent) {
-    pf_free(&settings->lines.allocator, recent.lines);
-    pf_config_release(recent.config);
-}
-
-static bool is_for(const recent_config *recent, const pf_text *lines) {
-    return recent->config && pf_block_size(recent->lines) == lines->size &&
-           memcmp(recent->lines, pf_text_string(lines), lines->size) == 0;
-}
-
-static pf_status replace(pf_lua_settings *settings, recent_config *recent, pf_error *error) {
-    const pf_text *lines = &settings->lines;
-    forget(settings, *recent);
-    *recent =
-        (recent_config){.lines = pf_duplicate(&lines->allocator, lines->bytes, lines->size, 1)};
-    if (!recent->lines) return PF_NO_MEMORY;
-    PF_TRY(sort(settings));
-    return pf_config_create(&lines->allocator, settings->sorted, settings->count, &recent->config,
-                            error);
-}
-
-pf_status pf_lua_table_config(pf_lua_settings *settings, lua_State *L, int table,
-                              pf_config **config, pf_error *error) {
+pf_status pf_lua_read_sections(pf_lua_settings *settings, lua_State *L, int table,
+                               pf_error *error) {
     table_walk walk = begin_walk(settings, L, error);
-    if (table) PF_TRY(add_sections(&walk, table));
-    recent_config *recent = settings->recent;
-    size_t age = 0;
-    while (age < PF_LUA_RECENT_CONFIGS && !is_for(&recent[age], &settings->lines)) age++;
-    if (age == PF_LUA_RECENT_CONFIGS) PF_TRY(replace(settings, &recent[--age], error));
-    const recent_config used = recent[age];
-    memmove(recent + 1, recent, age * sizeof *recent);
-    recent[0] = used;
-    *config = used.config;
-    return PF_OK;
+    return table ? add_sections(&walk, table) : PF_OK;
 }
 
 void pf_lua_settings_free(pf_lua_settings *settings) {
-    for (size_t i = 0; i < PF_LUA_RECENT_CONFIGS; i++) forget(settings, settings->recent[i]);
     pf_free(&settings->lines.allocator, settings->sorted);
     pf_text_free(&settings->lines);
 }

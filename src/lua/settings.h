@@ -7,16 +7,10 @@
 #include "pathfind_level.h"
 #include "support/text.h"
 
-enum { PF_LUA_RECENT_CONFIGS = 8 };
-
 typedef struct {
     pf_text lines; /* the section, key and value of each, all ending in NULs */
     size_t count;
     pf_setting *sorted;
-    struct pf_lua_recent_config {
-        char *lines;
-        pf_config *config;
-    } recent[PF_LUA_RECENT_CONFIGS]; /* the latest first */
 } pf_lua_settings;
 
 static inline pf_lua_settings pf_lua_settings_empty(pf_allocator allocator) {
@@ -28,9 +22,10 @@ void pf_lua_settings_free(pf_lua_settings *settings);
 /* Reads the table of one section into `sorted` and `count`. If `table` is 0 there are none. */
 pf_status pf_lua_read_section(pf_lua_settings *settings, lua_State *L, int table, pf_error *error);
 
-/* The config for a table of sections, or the defaults if `table` is 0. A table like a recent one
- * builds nothing. The config is lent until the next call. */
-pf_status pf_lua_table_config(pf_lua_settings *settings, lua_State *L, int table,
-                              pf_config **config, pf_error *error);
+/* Reads a table of sections into `lines` and `count`, and leaves them unsorted. */
+pf_status pf_lua_read_sections(pf_lua_settings *settings, lua_State *L, int table, pf_error *error);
+
+/* Fills in `sorted`, so that the order in which Lua gives a table's keys shows in no result. */
+pf_status pf_lua_sort_settings(pf_lua_settings *settings);
 
 #endif

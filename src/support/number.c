@@ -51,8 +51,12 @@ const char *pf_scan_decimal(const char *text, double *number) {
     return text;
 }
 
+bool pf_starts_with_number(const char *text) {
+    return pf_is_digit(text[*text == '-']);
+}
+
 const char *pf_scan_integer(const char *text, int64_t *number) {
-    if (!pf_is_digit(text[*text == '-'])) return NULL;
+    if (!pf_starts_with_number(text)) return NULL;
     char *end = NULL;
     *number = strtoll(text, &end, 10);
     return end;

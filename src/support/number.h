@@ -12,6 +12,9 @@ const char *pf_scan_decimal(const char *text, double *number);
 /* The same for a whole number. Overflow gives the nearest that fits. */
 const char *pf_scan_integer(const char *text, int64_t *number);
 
+/* Whether pf_scan_integer would find one. */
+bool pf_starts_with_number(const char *text);
+
 /* Whether the text is just a whole number from `least` to `most`. */
 bool pf_integer_between(const char *text, int64_t least, int64_t most, int64_t *number);
 
