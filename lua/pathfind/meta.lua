@@ -224,7 +224,7 @@ local Level = {}
 --- A tile: by default the topmost.
 ---@param x integer
 ---@param y integer
----@param layer? string
+---@param layer? string Its name, or "Group/Name".
 ---@return pathfind.Tile?
 ---@return "out_of_bounds"?
 function Level:get(x, y, layer) end
@@ -371,7 +371,7 @@ function Field:next(x, y, blocked_cells) end
 ---@return pathfind.Reason?
 function Field:route(x, y) end
 
---- Iterates over `x, y, cost`, in reading order.
+--- Iterates over `x, y, cost`: row by row, or column by column where columns are staggered.
 ---@return fun(): integer, integer, number
 function Field:cells() end
 
@@ -379,7 +379,7 @@ function Field:cells() end
 ---@param cells pathfind.Cell[]
 function Field:move(cells) end
 
---- A field whose `next` leads away from this one's goals.
+--- A field whose `next` leads away from this one's goals. Its costs are negative.
 ---@return pathfind.Field
 function Field:flee() end
 
