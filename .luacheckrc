@@ -1,9 +1,7 @@
 -- "min" is what every Lua from 5.1 to 5.5 and LuaJIT have in common.
 std = "min"
 max_line_length = 100
-exclude_files = { "build*/" }
 
-files["*.rockspec"] = { std = "+rockspec" }
 files["examples/love/"] = { std = "luajit+love" }
 files["lua/pathfind/meta.lua"] = { unused = false }
 files["tests/"] = { std = "max" }

@@ -3,7 +3,7 @@ project(pathfind VERSION 0.1.0 LANGUAGES C DESCRIPTION "Tile-map pathfinding for
 
 option(PATHFIND_EDITORS "Read Tiled and LDtk files (needs expat, jansson, zlib and zstd)" ON)
 option(PATHFIND_MODULE "Build the Lua module" ON)
-option(PATHFIND_TOOL "Build the level tool (needs jansson and libpng)" ${PATHFIND_EDITORS})
+option(PATHFIND_TOOL "Build the level tool (needs jansson, libpng and zlib)" ${PATHFIND_EDITORS})
 option(PATHFIND_INSTALL_C "Install the C libraries and headers too" ${PROJECT_IS_TOP_LEVEL})
 option(PATHFIND_TESTS "Build the tests, examples and benchmark (needs cmocka)" OFF)
 option(PATHFIND_STRICT "Treat the strict type warnings on src/ as errors" OFF)

@@ -6,7 +6,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-add_compile_options(-Wall -Wextra)
+# Fused multiply-adds would round differently from one processor to the next.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
 if(PATHFIND_SANITIZE)
   add_compile_options(-fsanitize=${PATHFIND_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${PATHFIND_SANITIZE})

@@ -53,5 +53,7 @@ platform aarch64 Linux aarch64-linux-gnu-gcc qemu-aarch64
 read_and_route -L"$arm_root/usr/lib/aarch64-linux-gnu"
 
 # Debian has no inih for Windows, so the readers are compiled but not run.
+wine_prefix=$(mktemp -d) # not in the checkout, as it holds a link to /
+trap 'rm -rf "$wine_prefix"' EXIT
 platform windows Windows x86_64-w64-mingw32-gcc \
-    env WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= wine
+    env WINEPREFIX="$wine_prefix" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= wine

@@ -56,10 +56,10 @@ function user.build_game(setting)
   return build
 end
 
--- Gives the prefix.
+-- Gives the prefix. Naming the one component spares the manifest of a real install.
 function user.install(build)
   local prefix = t.folder() .. "/a prefix"
-  user.run("cmake --install %s --prefix %s", build, prefix)
+  user.run("cmake --install %s --prefix %s --component Unspecified", build, prefix)
   return prefix
 end
 
