@@ -147,6 +147,7 @@ static pf_status find_cost(jump_search *search) {
 }
 
 static pf_status write_route(const jump_search *search, const footprint *trail, size_t count) {
+    if (!search->trip->route) return PF_OK;
     pf_route_writer writer =
         pf_route_begin(search->trip->route, search->board, search->trip->start);
     for (size_t i = 0; i < count; i++) {
@@ -156,6 +157,7 @@ static pf_status write_route(const jump_search *search, const footprint *trail, 
     return pf_route_end(&writer, search->trip->cost);
 }
 
+/* Fails with PF_UNREACHABLE if no route costs as little as trip->cost. */
 static pf_status walk(jump_search *search) {
     pf_scratch *scratch = search->board->scratch;
     footprint here = {search->start, 0, 0}, *trail = pf_scratch_list(scratch, 0, 1, sizeof *trail);
@@ -164,6 +166,7 @@ static pf_status walk(jump_search *search) {
         const uint32_t place = here.next++;
         const pf_jump jump = search->graph->lists[place];
         if (jump.heading == PF_END_OF_JUMPS) {
+            if (depth == 0) return PF_UNREACHABLE;
             here = trail[--depth];
             continue;
         }
@@ -182,6 +185,19 @@ static pf_status walk(jump_search *search) {
     }
 }
 
+static pf_status find_route(jump_search *search) {
+    pf_trip *trip = search->trip;
+    /* With whole costs the bound is often exact, and then the walk needs no A* before it. */
+    trip->cost = estimate_after(search, pf_jump_to(search->start, 0)).best;
+    if (search->to_goal.rows && search->board->metric.diagonal == PF_UNIT && trip->cost <= trip->limit) {
+        const pf_status status = walk(search);
+        if (status != PF_UNREACHABLE) return status;
+        pf_jumps_revisit(search->graph);
+    }
+    PF_TRY(find_cost(search));
+    return trip->route ? walk(search) : PF_OK;
+}
+
 pf_status pf_search_jumps(pf_board *board, pf_trip *trip) {
     jump_search search;
     search.board = board;
@@ -194,8 +210,7 @@ pf_status pf_search_jumps(pf_board *board, pf_trip *trip) {
     pf_bound_set(&search.to_goal, board, (pf_indices){&trip->goal, 1}, PF_ENTERING);
     PF_TRY(pf_jumps_begin(board, search.start, &trip->work));
     search.graph = board->jumps;
-    pf_status status = find_cost(&search);
-    if (status == PF_OK && trip->route) status = walk(&search);
+    const pf_status status = find_route(&search);
     pf_jumps_trim(board);
     return status;
 }

@@ -160,15 +160,16 @@ static pf_status make_current(pf_board *board) {
     return PF_OK;
 }
 
+void pf_jumps_revisit(pf_jumps *graph) {
+    if (++graph->visit > 0) return;
+    for (uint32_t number = 1; number < graph->corner_count; number++) graph->corners[number].visit = 0;
+    graph->visit = 1;
+}
+
 pf_status pf_jumps_begin(pf_board *board, pf_cell start, int64_t *work) {
     PF_TRY(make_current(board));
-    pf_jumps *graph = board->jumps;
-    if (++graph->visit == 0) {
-        for (uint32_t number = 1; number < graph->corner_count; number++)
-            graph->corners[number].visit = 0;
-        graph->visit = 1;
-    }
-    pf_fan_out(board, start, (1 << PF_HEADINGS) - 1, graph->lists, work);
+    pf_jumps_revisit(board->jumps);
+    pf_fan_out(board, start, (1 << PF_HEADINGS) - 1, board->jumps->lists, work);
     return PF_OK;
 }
 

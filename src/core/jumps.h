@@ -50,6 +50,9 @@ PF_INLINE pf_jump pf_jump_to(pf_cell cell, int heading) {
 /* Readies the graph for a search from `start`. */
 pf_status pf_jumps_begin(pf_board *board, pf_cell start, int64_t *work);
 
+/* Forgets what the present search knows of each corner. */
+void pf_jumps_revisit(pf_jumps *graph);
+
 /* Ends a search. A graph that has outgrown its share of memory is given up, to be found again. */
 void pf_jumps_trim(pf_board *board);
 
