@@ -5,7 +5,7 @@
 #include "core/jumps.h"
 #include "core/search.h"
 
-enum { CORNER_WORK = 8, JUMP_WORK = 2 };
+enum { CORNER_WORK = 8, JUMP_WORK = 2, SPARE_JUMPS = 16 };
 
 typedef struct {
     pf_board *board;
@@ -157,45 +157,58 @@ static pf_status write_route(const jump_search *search, const footprint *trail, 
     return pf_route_end(&writer, search->trip->cost);
 }
 
-/* Fails with PF_UNREACHABLE if no route costs as little as trip->cost. */
-static pf_status walk(jump_search *search) {
+/* Finds the first of the cheapest routes, given that none costs less than `least`. Fails with
+ * PF_UNREACHABLE if none is within `limit`, or on taking more than `most_jumps`. */
+static pf_status walk(jump_search *search, pf_cost least, pf_cost limit, int64_t most_jumps) {
     pf_scratch *scratch = search->board->scratch;
     footprint here = {search->start, 0, 0}, *trail = pf_scratch_list(scratch, 0, 1, sizeof *trail);
     if (!trail) return PF_NO_MEMORY;
+    pf_status outcome = PF_UNREACHABLE;
     for (size_t depth = 0;;) {
         const uint32_t place = here.next++;
         const pf_jump jump = search->graph->lists[place];
         if (jump.heading == PF_END_OF_JUMPS) {
-            if (depth == 0) return PF_UNREACHABLE;
+            if (depth == 0) return outcome;
             here = trail[--depth];
             continue;
         }
         const pf_cost cost = here.cost + cost_between(search, here.cell, end_of(jump));
         const estimate left = estimate_after(search, jump);
-        if (!is_worth_taking(jump, cost, left, search->trip->cost)) continue;
+        if (!is_worth_taking(jump, cost, left, limit)) continue;
         pf_corner *corner = NULL;
         PF_TRY(arrive(search, place, cost, &corner));
         if (!corner || !is_first(&corner->walked, jump)) continue;
+        if (most_jumps-- == 0) return PF_UNREACHABLE;
         trail = pf_scratch_list(scratch, 0, depth + 2, sizeof *trail);
         if (!trail) return PF_NO_MEMORY;
-        trail[depth++] = here;
-        trail[depth] = here = (footprint){end_of(jump), cost, 0};
-        if (sees_goal(search, here.cell, left)) return write_route(search, trail, depth + 1);
-        PF_TRY(list_after(search, corner, place, &here.next));
+        trail[depth] = here;
+        trail[depth + 1] = (footprint){end_of(jump), cost, 0};
+        if (sees_goal(search, end_of(jump), left)) {
+            search->trip->cost = cost + left.best;
+            outcome = write_route(search, trail, depth + 2);
+            if (outcome != PF_OK || search->trip->cost == least) return outcome;
+            limit = search->trip->cost - 1;
+        } else {
+            here = trail[++depth];
+            PF_TRY(list_after(search, corner, place, &here.next));
+        }
     }
 }
 
+/* The landmarks' bound is often exact, or all but, and then the walk needs no A* before it. */
 static pf_status find_route(jump_search *search) {
     pf_trip *trip = search->trip;
-    /* With whole costs the bound is often exact, and then the walk needs no A* before it. */
-    trip->cost = estimate_after(search, pf_jump_to(search->start, 0)).best;
-    if (search->to_goal.rows && search->board->metric.diagonal == PF_UNIT && trip->cost <= trip->limit) {
-        const pf_status status = walk(search);
+    const pf_cost bound = estimate_after(search, pf_jump_to(search->start, 0)).best;
+    if (search->to_goal.rows) {
+        const pf_cost rounding = search->board->metric.diagonal == PF_UNIT ? 0 : bound / 2048;
+        const int64_t most_jumps = SPARE_JUMPS + (int64_t)(bound / search->to_goal.longer);
+        const pf_status status =
+            walk(search, bound, PF_MIN(bound + rounding, trip->limit), most_jumps);
         if (status != PF_UNREACHABLE) return status;
         pf_jumps_revisit(search->graph);
     }
     PF_TRY(find_cost(search));
-    return trip->route ? walk(search) : PF_OK;
+    return trip->route ? walk(search, trip->cost, trip->cost, INT64_MAX) : PF_OK;
 }
 
 pf_status pf_search_jumps(pf_board *board, pf_trip *trip) {

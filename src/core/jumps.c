@@ -162,7 +162,8 @@ static pf_status make_current(pf_board *board) {
 
 void pf_jumps_revisit(pf_jumps *graph) {
     if (++graph->visit > 0) return;
-    for (uint32_t number = 1; number < graph->corner_count; number++) graph->corners[number].visit = 0;
+    for (uint32_t number = 1; number < graph->corner_count; number++)
+        graph->corners[number].visit = 0;
     graph->visit = 1;
 }
 
