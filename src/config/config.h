@@ -52,7 +52,8 @@ struct pf_config {
     size_t cache_budget;
 };
 
-/* Whether the text has one of our sections, or a typo of one. It need not be valid, or UTF-8. */
+/* Whether the text has one of our sections, a typo of one, or `walkable` with no section. It need
+ * not be valid, or UTF-8. */
 bool pf_config_is_ours(const char *text, size_t size);
 
 /* The default agent's if `name` is NULL. An unknown name is PF_NOT_FOUND. */

@@ -194,7 +194,8 @@ const pf_value *pf_section_value(const pf_section *section, pf_key_kind key) {
 
 static pf_status stop_at_ours(void *context, const pf_ini_line *line) {
     bool *ours = context;
-    *ours = pf_section_kind_of(line->section) != PF_SECTION_FOREIGN ||
+    const bool lacks_heading = !*line->section && pf_same_word(line->key, "walkable");
+    *ours = lacks_heading || pf_section_kind_of(line->section) != PF_SECTION_FOREIGN ||
             pf_section_meant(line->section, line->key);
     return *ours ? PF_NOT_FOUND : PF_OK;
 }

@@ -50,19 +50,3 @@ pf_status pf_map_census(const pf_map *map, pf_arena *arena, const pf_census **la
     *layers = made;
     return PF_OK;
 }
-
-static int by_value(const void *one, const void *other) {
-    const uint32_t first = *(const uint32_t *)one, second = *(const uint32_t *)other;
-    return (first > second) - (first < second);
-}
-
-pf_status pf_count_ids(uint32_t *ids, size_t count, pf_arena *arena, pf_census *census) {
-    if (count > 0) qsort(ids, count, sizeof *ids, by_value);
-    size_t kinds = 0;
-    for (size_t i = 0; i < count; i++) kinds += i == 0 || ids[i] != ids[i - 1];
-    pf_tile_count *end = pf_arena_allocate(arena, kinds, sizeof *end);
-    if (!end) return PF_NO_MEMORY;
-    *census = (pf_census){end, 0};
-    for (size_t i = 0; i < count; i++) end = tally(census, end, ids[i], 1);
-    return PF_OK;
-}

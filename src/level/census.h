@@ -14,7 +14,4 @@ typedef struct {
  * and may point into the map. */
 pf_status pf_map_census(const pf_map *map, pf_arena *arena, const pf_census **layers);
 
-/* Counts an editor's tile IDs, for a layer's `stored_tiles`. This sorts `ids`. */
-pf_status pf_count_ids(uint32_t *ids, size_t count, pf_arena *arena, pf_census *census);
-
 #endif

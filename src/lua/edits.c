@@ -1,6 +1,7 @@
 /* A level's cells, one at a time: their tiles, their links and where they lie. */
 #include <math.h>
 
+#include "level/portals.h"
 #include "lua/options.h"
 #include "lua/results.h"
 
@@ -48,13 +49,14 @@ static int set(lua_State *L) {
     const char *layer = pf_lua_optional_string(&call, pf_lua_argument(5, "layer"));
     const pf_tile tile = pf_lua_to_tile(L, 4);
     const bool empties = layer && lua_isnil(L, 4);
-    const pf_lua_object *self = pf_lua_self(&call);
-    const pf_status status = tile != PF_NO_TILE || empties
-                                 ? pf_level_set(self->level, cell, layer, tile)
-                                 : PF_BAD_ARGUMENT;
-    if (status == PF_NOT_FOUND) refuse_layer(&call, 5, layer);
-    if (status == PF_BAD_ARGUMENT)
+    if (tile == PF_NO_TILE && !empties)
         pf_lua_expected(&call, pf_lua_argument(4, "tile"), "an ID or one character");
+    const pf_lua_object *self = pf_lua_self(&call);
+    const pf_status status = pf_level_set(self->level, cell, layer, tile);
+    if (status == PF_NOT_FOUND) refuse_layer(&call, 5, layer);
+    if (status == PF_BAD_INPUT)
+        pf_lua_refuse(&call, 4, "tile is past a limit, such as %d cells for one portal",
+                      PF_MAX_PORTAL_CELLS);
     pf_lua_settle(&call, self, status);
     return 0;
 }

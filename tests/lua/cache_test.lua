@@ -64,6 +64,11 @@ t.test("a config that appears nearer, changes or goes is noticed", function()
   t.equal(floor_x(), 1)
 end)
 
+t.test("a config.ini that lacks its [tiles] line is not passed over", function()
+  local folder = t.folder { ["config.ini"] = "walkable = a", ["a.txt"] = "a" }
+  t.contains(select(2, pathfind.load(folder .. "/a.txt")), "needs a [tiles] line")
+end)
+
 t.test("a file that breaks or goes is not answered from the cache", function()
   local path = t.folder { ["a.csv"] = "0,0\n0,0\n" } .. "/a.csv"
   local level = pathfind.load(path)

@@ -118,6 +118,12 @@ t.test("markers follow tiles", function()
   t.values("2,1 3,1", fixtures.points(level:spawns()), fixtures.points(level:exits()))
 end)
 
+t.test("a portal tile past the limit is refused, and changes nothing", function()
+  local level = make(("T"):rep(256) .. ".")
+  t.raises("256 cells for one portal", level.set, level, 257, 1, "T")
+  t.values(". 2", level:get(257, 1), level:distance(1, 1, 257, 1))
+end)
+
 t.test("a clone has the edits so far, and outlives its original", function()
   local level = make "..."
   level:block(1, 1)
