@@ -8,8 +8,9 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(pathfind_tool
-  baseline.c baseline_file.c each_level.c escape.c help.c inputs.c inventory.c journey.c json.c
-  level_file.c lines.c main.c memory.c options.c print.c progress.c request.c run.c terms.c watch.c
+  baseline.c baseline_file.c each_level.c escape.c file_lines.c help.c inputs.c inventory.c
+  journey.c json.c level_file.c main.c memory.c options.c print.c progress.c request.c run.c terms.c
+  watch.c
   commands/check.c commands/info.c commands/route.c commands/show.c
   picture/canvas.c picture/drawing.c picture/font.c picture/icons.c picture/layout.c
   picture/scene.c picture/symbols.c picture/terminal.c

@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "cli/baseline_file.h"
-#include "cli/lines.h"
+#include "cli/file_lines.h"
 #include "cli/report/wording.h"
 #include "support/words.h"
 
@@ -31,7 +31,7 @@ static bool can_be_known(const pf_run *run, size_t index) {
 
 /* An entry holds no line number and no message, since neither lasts. */
 static json_t *entry_of(const char *name, const pf_report *report, const pf_finding *finding,
-                        const pf_lines *lines) {
+                        const pf_file_lines *lines) {
     json_t *entry = json_object();
     pf_json_set_if_any(entry, "file", name);
     pf_json_set_if_any(entry, "level", pf_level_within_file(report));
@@ -42,7 +42,7 @@ static json_t *entry_of(const char *name, const pf_report *report, const pf_find
         pf_json_set(entry, "x", json_integer((json_int_t)finding->cell.x + report->origin.x));
         pf_json_set(entry, "y", json_integer((json_int_t)finding->cell.y + report->origin.y));
     }
-    const char *line = pf_points_at_text(finding) ? pf_line(lines, finding->line) : NULL;
+    const char *line = pf_points_at_text(finding) ? pf_file_line(lines, finding->line) : NULL;
     if (line)
         pf_json_set(entry, "line_crc",
                     json_sprintf("%08lx", crc32(0, (const Bytef *)line, (uInt)strlen(line))));
@@ -54,12 +54,12 @@ static void add_report(comparison *self, const pf_report *report) {
     const char *baseline = self->run->request->baseline;
     const char *name = pf_baseline_name(&arena, baseline, report->file);
     pf_json_set(self->checked, name, json_true());
-    pf_lines lines = pf_lines_read(self->run, report);
+    pf_file_lines lines = pf_file_lines_read(self->run, report);
     for (size_t i = 0; i < report->finding_count; i++) {
         const candidate found = {.entry = entry_of(name, report, &report->findings[i], &lines)};
         PF_APPEND(self->candidates, self->count, found);
     }
-    pf_lines_free(&lines);
+    pf_file_lines_free(&lines);
     pf_arena_free(&arena);
 }
 

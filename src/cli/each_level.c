@@ -25,6 +25,8 @@ static pf_verdict refuse(const pf_report *report) {
         pf_complain("%s: %s", pf_word_place(&arena, report, &report->findings[i]),
                     report->findings[i].message);
     pf_arena_free(&arena);
+    if (report->finding_count == 0)
+        pf_complain("%s: cannot be read, and `unreadable = off` hides why", report->file);
     return PF_TROUBLE;
 }
 

@@ -105,4 +105,11 @@ test("what is no baseline is refused, and left alone", function()
   contains(tool.run(CHECK, {["a.txt"] = "SE\n"}).err, "no such baseline")
 end)
 
+test("an update under a bad --config loses no entry", function()
+  local folder = tool.run("check --baseline k.json --update-baseline", {["a.txt"] = "S#E\n"}).folder
+  local before = harness.read(folder .. "/k.json")
+  equal(tool.run("check -c lost.ini --baseline k.json --update-baseline", folder).status, 2)
+  equal(harness.read(folder .. "/k.json"), before)
+end)
+
 harness.finish()

@@ -72,6 +72,12 @@ test("show shades nothing where there is no spawn to be cut off from", function(
   equal(tool.json("show a.txt", level ".#.E\n").levels[1].rows, {".#.E"})
 end)
 
+test("show is not silent about an unreadable level, even with that rule off", function()
+  local done = tool.run("show a.txt", level("0,0\n0\n", "[check]\nunreadable = off\n"))
+  equal(done.status, 2)
+  contains(done.err, "a.txt: cannot be read")
+end)
+
 test("show interlocks hexagons", function()
   local function drawn(stagger)
     local config = "[movement]\nmoves = 6\nstagger = " .. stagger

@@ -134,4 +134,8 @@ test("a page can go down a pipe", function()
   contains(tool.run("check --report /dev/stdout", {["a.txt"] = "S.E\n"}).out, "</html>")
 end)
 
+test("a finding quotes the line that it names, however lines end", function()
+  contains(tool.run("check", {["a.txt"] = "###\r\r\n###\r\r\nS#E\r\r\n"}).out, "3 | S#E\n")
+end)
+
 harness.finish()

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     uint32_t room; /* PF_ABSENT on a gate */
     uint32_t next;
-
 } waypoint;
 
 typedef struct {

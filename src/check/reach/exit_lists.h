@@ -6,8 +6,8 @@
 
 typedef struct {
     const uint32_t *items;
-    const pf_key_ring
-        *keys; /* the most that can be taken through each, if the puzzle tracks keys */
+    /* The most that can be taken through each, if the puzzle tracks keys. */
+    const pf_key_ring *keys;
     size_t count;
 } pf_exit_list;
 

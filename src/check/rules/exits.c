@@ -69,7 +69,6 @@ static bool has_floor(const pf_grid *grid, pf_cells cells) {
 
 static void say_cut_off(pf_reporter *out, const pf_solution *solution, const pf_marker *exit) {
     const pf_puzzle *puzzle = solution->puzzle;
-
     if (!has_floor(puzzle->open, exit->cells)) {
         pf_say(out, " is on a solid cell");
         return;

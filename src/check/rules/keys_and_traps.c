@@ -56,8 +56,6 @@ static void report_trap(pf_reporter *out, const trap *found, pf_markers portals)
 pf_status pf_rule_trap(pf_reporter *out, const pf_solution *solution) {
     pf_puzzle *puzzle = solution->puzzle;
     if (solution->dead_ends.count == 0) return PF_OK;
-    pf_markers portals;
-    PF_TRY(pf_level_agent_markers(puzzle->level, puzzle->profile->name, PF_PORTAL, &portals));
     trap *traps = pf_arena_allocate(&puzzle->arena, solution->dead_ends.count, sizeof *traps);
     if (!traps) return PF_NO_MEMORY;
     size_t count = 0;
@@ -68,7 +66,7 @@ pf_status pf_rule_trap(pf_reporter *out, const pf_solution *solution) {
     }
     qsort(traps, count, sizeof *traps, trap_order);
     for (size_t i = 0; i < count; i++)
-        if (!continues_ledge(traps, i)) report_trap(out, &traps[i], portals);
+        if (!continues_ledge(traps, i)) report_trap(out, &traps[i], puzzle->portals);
     return PF_OK;
 }
 

@@ -88,10 +88,6 @@ static const char *keep_name(pf_reporter *out, const char *name) {
     return *name ? pf_report_keep(out, name) : NULL;
 }
 
-static bool is_on_level(const pf_report *report, pf_cell cell) {
-    return cell.x >= 0 && cell.y >= 0 && cell.x < report->width && cell.y < report->height;
-}
-
 static void locate(pf_reporter *out, pf_focus focus, pf_finding *finding) {
     pf_place place = {.line = focus.line, .column = focus.column};
     if (focus.object) {
@@ -99,7 +95,7 @@ static void locate(pf_reporter *out, pf_focus focus, pf_finding *finding) {
         finding->layer = keep_name(out, out->map->layers[focus.object->layer].name);
         finding->object = keep_name(out, focus.object->name);
         finding->object_id = keep_name(out, focus.object->id);
-    } else if (focus.has_cell && is_on_level(&out->report, focus.cell)) {
+    } else if (focus.has_cell && pf_map_holds(out->map, focus.cell)) {
         place = pf_map_place(out->map, focus.cell);
     }
     finding->line = place.line;

@@ -8,7 +8,6 @@
 /* Where in a level a link ends. */
 typedef struct {
     pf_destination to;
-
     bool over_border;
     pf_cell extent; /* over a border: from the first cell to the last */
 } pf_landing;

@@ -27,14 +27,15 @@ static int width_of(const char *text) {
     return width;
 }
 
-void pf_print_excerpt(const pf_request *request, const pf_lines *lines, const pf_finding *finding) {
-    if (!pf_points_at_text(finding) || !pf_line(lines, finding->line)) return;
+void pf_print_excerpt(const pf_request *request, const pf_file_lines *lines,
+                      const pf_finding *finding) {
+    if (!pf_points_at_text(finding) || !pf_file_line(lines, finding->line)) return;
     pf_arena arena = {.allocator = pf_tool_memory};
     const int before = finding->column - 1;
     const int skipped = before < SHOWN_CHARACTERS - 8 ? 0 : before - SHOWN_CHARACTERS / 2;
     const char *lead = skipped > 0 ? "... " : "";
     for (int offset = -PF_LINES_OF_CONTEXT; offset <= PF_LINES_OF_CONTEXT; offset++) {
-        const char *line = pf_line(lines, finding->line + offset);
+        const char *line = pf_file_line(lines, finding->line + offset);
         if (!line) continue;
         const bool goes_on = *skip_characters(line, skipped + SHOWN_CHARACTERS) != '\0';
         pf_print(request, PF_FAINT, "%7d | %s", finding->line + offset, lead);

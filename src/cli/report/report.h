@@ -2,8 +2,8 @@
 #ifndef PF_CLI_REPORT_REPORT_H
 #define PF_CLI_REPORT_REPORT_H
 
+#include "cli/file_lines.h"
 #include "cli/json.h"
-#include "cli/lines.h"
 
 void pf_print_text_report(const pf_run *run);
 void pf_print_json_report(const pf_run *run);
@@ -26,6 +26,7 @@ json_t *pf_json_of_level(const pf_report *report);
 void pf_print_inventory(const pf_request *request, const json_t *level, bool from_editor);
 
 /* The lines round a finding, with a caret under its column. */
-void pf_print_excerpt(const pf_request *request, const pf_lines *lines, const pf_finding *finding);
+void pf_print_excerpt(const pf_request *request, const pf_file_lines *lines,
+                      const pf_finding *finding);
 
 #endif

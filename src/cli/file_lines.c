@@ -1,8 +1,9 @@
-#include "cli/lines.h"
+#include "cli/file_lines.h"
 
 #include <string.h>
 
 #include "formats/bytes.h"
+#include "formats/text/lines.h"
 #include "support/os.h"
 
 enum { LARGEST_QUOTED_FILE = 32 << 20 };
@@ -11,20 +12,16 @@ bool pf_points_at_text(const pf_finding *finding) {
     return finding->line > 0 && !finding->layer && !finding->object_id;
 }
 
-static void split(pf_lines *lines, pf_source source, int last_wanted) {
+static void split(pf_file_lines *lines, pf_source source, int last_wanted) {
     source = pf_without_byte_order_mark(&source);
-    char *next = pf_arena_string(&lines->arena, source.bytes, source.size);
-    if (strlen(next) < source.size || pf_os_utf8_prefix(next, source.size) < source.size) return;
-    while (*next && lines->count < (size_t)last_wanted) {
-        PF_APPEND(lines->items, lines->count, next);
-        char *end = next + strcspn(next, "\r\n");
-        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
-        *end = '\0';
-    }
+    if (pf_text_prefix(source.bytes, source.size) < source.size) return;
+    pf_lines rest = pf_lines_of(&source);
+    for (pf_line line; rest.number < last_wanted && pf_next_line(&rest, &line);)
+        PF_APPEND(lines->items, lines->count, pf_arena_string(&lines->arena, line.text, line.size));
 }
 
-pf_lines pf_lines_read(const pf_run *run, const pf_report *report) {
-    pf_lines lines = {.arena.allocator = pf_tool_memory};
+pf_file_lines pf_file_lines_read(const pf_run *run, const pf_report *report) {
+    pf_file_lines lines = {.arena.allocator = pf_tool_memory};
     int last_wanted = 0;
     for (size_t i = 0; i < report->finding_count; i++)
         if (pf_points_at_text(&report->findings[i]))
@@ -43,11 +40,11 @@ pf_lines pf_lines_read(const pf_run *run, const pf_report *report) {
     return lines;
 }
 
-void pf_lines_free(pf_lines *lines) {
+void pf_file_lines_free(pf_file_lines *lines) {
     pf_free(&pf_tool_memory, lines->items);
     pf_arena_free(&lines->arena);
 }
 
-const char *pf_line(const pf_lines *lines, int number) {
+const char *pf_file_line(const pf_file_lines *lines, int number) {
     return number >= 1 && (size_t)number <= lines->count ? lines->items[number - 1] : NULL;
 }
