@@ -27,6 +27,25 @@ static bool is_symmetric(pf_board *board) {
            pf_links_symmetry(&board->links) == PF_LINKS_ALIKE_BOTH_WAYS;
 }
 
+/* Where a step may cost more one way than the other, only a rise in a lane proves a cost. But if
+ * each step costs just what its cell does, a route and its reverse differ only by their end cells,
+ * so a lane less the cell's own cost is a distance to the landmark, and a fall in that does too. */
+static void allow_for_asymmetry(pf_bound *bound, const pf_board *board, pf_indices set,
+                                pf_sense sense) {
+    const bool is_reversible = board->metric.diagonal == board->metric.straight &&
+                               board->census.oneways == 0 && board->links.count == 0;
+    if (sense == PF_ENTERING) {
+        memset(&bound->high, 0xFF, sizeof bound->high);
+    } else if (is_reversible && set.count == 1) {
+        bound->discounts = board->cost;
+        for (int lane = 0; lane < PF_LANES; lane++)
+            bound->low.of[lane] =
+                (uint16_t)PF_MAX(bound->low.of[lane] - board->cost[set.items[0]], 0);
+    } else {
+        memset(&bound->low, 0, sizeof bound->low);
+    }
+}
+
 static void span_lanes(pf_bound *bound, pf_board *board, pf_indices set, pf_sense sense) {
     bound->lane_unit = PF_UNIT / pf_landmarks_metric(board).straight;
     bound->low = bound->high = bound->rows[set.items[0]];
@@ -37,13 +56,7 @@ static void span_lanes(pf_bound *bound, pf_board *board, pf_indices set, pf_sens
             bound->high.of[lane] = PF_MAX(bound->high.of[lane], row->of[lane]);
         }
     }
-    /* Where a step may cost more one way than the other, only a rise in a lane proves a cost. */
-    if (!is_symmetric(board)) {
-        if (sense == PF_LEAVING)
-            memset(&bound->low, 0, sizeof bound->low);
-        else
-            memset(&bound->high, 0xFF, sizeof bound->high);
-    }
+    if (!is_symmetric(board)) allow_for_asymmetry(bound, board, set, sense);
     if (board->landmarks->stored >= 0) {
         bound->low.of[board->landmarks->next_lane] = 0;
         bound->high.of[board->landmarks->next_lane] = PF_FAR;
@@ -58,6 +71,7 @@ static bool is_mostly_cheapest(const pf_board *board) {
 void pf_bound_set(pf_bound *bound, pf_board *board, pf_indices set, pf_sense sense) {
     bound->lattice = &board->lattice;
     bound->rows = pf_landmarks_rows(board);
+    bound->discounts = NULL;
     enclose(bound, set);
     price_lines(bound, board);
     bound->by_lanes_alone =

@@ -7,10 +7,11 @@
 
 typedef struct {
     const pf_lattice *lattice;
-    pf_axial least, most;    /* the corners of a box round the set */
-    pf_cost longer, shorter; /* what the longer and shorter side of an offset cost, a cell */
-    const pf_lanes *rows;    /* NULL without landmarks */
-    bool by_lanes_alone;     /* the line would seldom say more */
+    pf_axial least, most;     /* the corners of a box round the set */
+    pf_cost longer, shorter;  /* what the longer and shorter side of an offset cost, a cell */
+    const pf_lanes *rows;     /* NULL without landmarks */
+    bool by_lanes_alone;      /* the line would seldom say more */
+    const uint8_t *discounts; /* the cells' costs, where they turn a lane round; else NULL */
     pf_cost lane_unit;
     pf_lanes low, high;
 } pf_bound;
@@ -27,15 +28,18 @@ PF_INLINE pf_cost pf_bound_by_line(const pf_bound *bound, pf_axial point) {
     return (pf_cost)longer * bound->longer + (serves_both ? 0 : (pf_cost)shorter * bound->shorter);
 }
 
-PF_INLINE pf_cost pf_bound_by_lanes(const pf_bound *bound, const pf_lanes *lanes) {
-    return pf_lanes_gap(lanes, &bound->low, &bound->high) * bound->lane_unit;
+PF_INLINE pf_cost pf_bound_by_lanes(const pf_bound *bound, const pf_lanes *lanes,
+                                    uint8_t discount) {
+    return pf_lanes_gap(lanes, discount, &bound->low, &bound->high) * bound->lane_unit;
 }
 
 PF_INLINE pf_cost pf_bound_at(const pf_bound *bound, int32_t index) {
-    if (bound->by_lanes_alone) return pf_bound_by_lanes(bound, &bound->rows[index]);
+    const uint8_t discount = bound->discounts ? bound->discounts[index] : 0;
+    const pf_cost by_landmarks =
+        bound->rows ? pf_bound_by_lanes(bound, &bound->rows[index], discount) : 0;
+    if (bound->by_lanes_alone) return by_landmarks;
     const pf_axial point = pf_axial_of(bound->lattice->stagger, pf_cell_of(bound->lattice, index));
     const pf_cost by_line = pf_bound_by_line(bound, point);
-    const pf_cost by_landmarks = bound->rows ? pf_bound_by_lanes(bound, &bound->rows[index]) : 0;
     return PF_MAX(by_line, by_landmarks);
 }
 

@@ -47,7 +47,7 @@ PF_INLINE estimate estimate_after(const jump_search *search, pf_jump jump) {
     if (!search->to_goal.rows) return (estimate){by_line, by_line};
     const pf_lanes *lanes = jump.corner ? &search->graph->corners[jump.corner].lanes
                                         : &search->to_goal.rows[index_of(search, end_of(jump))];
-    const pf_cost by_landmarks = pf_bound_by_lanes(&search->to_goal, lanes);
+    const pf_cost by_landmarks = pf_bound_by_lanes(&search->to_goal, lanes, 0);
     return (estimate){by_line, PF_MAX(by_line, by_landmarks)};
 }
 
