@@ -38,7 +38,7 @@ pf_status pf_board_create(const pf_allocator *allocator, const pf_lattice *latti
     made->allocator = pf_allocator_copy(allocator);
     made->movement = movement;
     made->lattice = *lattice;
-    made->metric = (pf_metric){PF_UNIT, root_two ? PF_ROOT_TWO : PF_UNIT};
+    made->metric = (pf_metric){PF_UNIT, root_two ? PF_ROOT_TWO : PF_UNIT, false};
     made->scratch = pf_scratch_create(&made->allocator);
     uint8_t *planes = pf_allocate_zeroed(allocator, plane_count(made), (size_t)lattice->size);
     return finish(made, planes, made->scratch != NULL, board);

@@ -28,19 +28,19 @@ static bool is_symmetric(pf_board *board) {
 }
 
 /* Where a step may cost more one way than the other, only a rise in a lane proves a cost. But if
- * each step costs just what its cell does, a route and its reverse differ only by their end cells,
- * so a lane less the cell's own cost is a distance to the landmark, and a fall in that does too. */
+ * only the cells' costs make the difference, a lane less the cell's own cost is a distance to the
+ * landmark, and a fall in that proves one too. */
 static void allow_for_asymmetry(pf_bound *bound, const pf_board *board, pf_indices set,
                                 pf_sense sense) {
-    const bool is_reversible = board->metric.diagonal == board->metric.straight &&
-                               board->census.oneways == 0 && board->links.count == 0;
+    const bool is_reversible = board->census.oneways == 0 && board->links.count == 0;
     if (sense == PF_ENTERING) {
         memset(&bound->high, 0xFF, sizeof bound->high);
     } else if (is_reversible && set.count == 1) {
         bound->discounts = board->cost;
+        bound->discount_unit = (int)pf_landmarks_metric(board).straight;
+        const int discount = board->cost[set.items[0]] * bound->discount_unit;
         for (int lane = 0; lane < PF_LANES; lane++)
-            bound->low.of[lane] =
-                (uint16_t)PF_MAX(bound->low.of[lane] - board->cost[set.items[0]], 0);
+            bound->low.of[lane] = (uint16_t)PF_MAX(bound->low.of[lane] - discount, 0);
     } else {
         memset(&bound->low, 0, sizeof bound->low);
     }

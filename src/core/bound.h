@@ -12,6 +12,7 @@ typedef struct {
     const pf_lanes *rows;     /* NULL without landmarks */
     bool by_lanes_alone;      /* the line would seldom say more */
     const uint8_t *discounts; /* the cells' costs, where they turn a lane round; else NULL */
+    int discount_unit;
     pf_cost lane_unit;
     pf_lanes low, high;
 } pf_bound;
@@ -29,12 +30,13 @@ PF_INLINE pf_cost pf_bound_by_line(const pf_bound *bound, pf_axial point) {
 }
 
 PF_INLINE pf_cost pf_bound_by_lanes(const pf_bound *bound, const pf_lanes *lanes,
-                                    uint8_t discount) {
+                                    uint16_t discount) {
     return pf_lanes_gap(lanes, discount, &bound->low, &bound->high) * bound->lane_unit;
 }
 
 PF_INLINE pf_cost pf_bound_at(const pf_bound *bound, int32_t index) {
-    const uint8_t discount = bound->discounts ? bound->discounts[index] : 0;
+    const uint16_t discount =
+        bound->discounts ? (uint16_t)(bound->discounts[index] * bound->discount_unit) : 0;
     const pf_cost by_landmarks =
         bound->rows ? pf_bound_by_lanes(bound, &bound->rows[index], discount) : 0;
     if (bound->by_lanes_alone) return by_landmarks;

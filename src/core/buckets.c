@@ -79,7 +79,8 @@ PF_INLINE pf_cost sum_within(pf_cost limit, pf_cost cost, pf_cost step) {
  * tried from. */
 PF_INLINE size_t list_offers(const cost_flood *state, const int32_t *cells, size_t count,
                              bool by_own_price, int directions, offer_list *restrict offers) {
-    const pf_flood flood = state->flood;
+    pf_flood flood = state->flood;
+    flood.metric.is_reversible &= !by_own_price;
     const pf_cost *costs = state->costs;
     int32_t offsets[PF_DIRECTIONS];
     memcpy(offsets, flood.board->lattice.offsets, sizeof offsets);
@@ -91,8 +92,8 @@ PF_INLINE size_t list_offers(const cost_flood *state, const int32_t *cells, size
         for (int direction = 0; direction < directions; direction++) {
             const int32_t other = cells[i] + offsets[direction];
             const pf_cost price = by_own_price ? own_price : pf_entry_price(flood.board, other);
-            const pf_cost sum =
-                sum_within(flood.limit, cost, pf_move_cost(flood.metric, direction, price));
+            const pf_cost sum = sum_within(flood.limit, cost,
+                                           pf_move_cost(flood.metric, direction, own_price, price));
             offers->costs[listed] = sum;
             offers->indices[listed] = other;
             listed += moves >> direction & (sum < costs[other]);
@@ -153,6 +154,8 @@ pf_status pf_spread_costs(const pf_flood *flood, pf_indices sources, pf_cost *co
                         .ledger = ledger,
                         .pool_size = CHUNK,
                         .shift = pf_highest_bit(cheapest * flood->metric.straight)};
+    state.pool = pf_scratch_list(board->scratch, 0, CHUNK, sizeof *state.pool);
+    if (!state.pool) return PF_NO_MEMORY;
     for (size_t i = 0; i < sources.count; i++)
         file(&state, sources.items[i], costs[sources.items[i]]);
     for (uint64_t bucket = 0; state.chunk_count > 0; bucket++) {

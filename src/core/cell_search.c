@@ -49,7 +49,9 @@ PF_INLINE unsigned promising_moves(const cell_search *search, int32_t index, pf_
     unsigned moves = 0;
 #pragma GCC unroll 8
     for (int direction = directions - 1; direction >= 0; direction--) {
-        const pf_cost sum = cost + pf_move_cost(board->metric, direction, board->cost[index]);
+        const pf_cost sum =
+            cost + board->cost[index] *
+                       (direction < PF_SOUTHEAST ? board->metric.straight : board->metric.diagonal);
         moves = 2 * moves + (2 * sum + 1 < known[board->lattice.offsets[direction]]);
     }
     return moves;

@@ -2,6 +2,7 @@
 #ifndef PF_CORE_COST_H
 #define PF_CORE_COST_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint64_t pf_cost;
@@ -18,6 +19,9 @@ typedef uint64_t pf_cost;
 /* What a straight and a diagonal step onto a cell of cost 1 are worth. */
 typedef struct {
     pf_cost straight, diagonal;
+    /* What a diagonal costs over a straight step goes by the cheaper of its two cells. That is
+     * never too much, and makes a route and its reverse differ only by their end cells. */
+    bool is_reversible;
 } pf_metric;
 
 double pf_cost_value(pf_cost cost);

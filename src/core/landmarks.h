@@ -48,7 +48,8 @@ PF_INLINE const pf_lanes *pf_landmarks_rows(const pf_board *board) {
 
 /* Small whole numbers in nearly the board's own proportion, the diagonal rounded down. */
 PF_INLINE pf_metric pf_landmarks_metric(const pf_board *board) {
-    static const pf_metric by_precision[PF_COARSEST + 1] = {{29, 41}, {5, 7}, {1, 1}};
+    static const pf_metric by_precision[PF_COARSEST + 1] = {
+        {29, 41, true}, {5, 7, true}, {1, 1, false}};
     return by_precision[board->landmarks->precision];
 }
 

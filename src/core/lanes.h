@@ -22,18 +22,18 @@ PF_INLINE __m128i pf_lanes_max(__m128i one, __m128i other) {
     return _mm_add_epi16(_mm_subs_epu16(one, other), other);
 }
 
-PF_INLINE __m128i pf_lanes_outside(const pf_lanes *lanes, uint8_t discount, const pf_lanes *low,
+PF_INLINE __m128i pf_lanes_outside(const pf_lanes *lanes, uint16_t discount, const pf_lanes *low,
                                    const pf_lanes *high, int half) {
     const __m128i values = pf_lanes_half(lanes, half);
     const __m128i above = _mm_subs_epu16(values, pf_lanes_half(high, half));
     /* With no discount, a lane is never both below and above. */
     if (!discount) return _mm_or_si128(_mm_subs_epu16(pf_lanes_half(low, half), values), above);
-    const __m128i discounted = _mm_subs_epu16(values, _mm_set1_epi16(discount));
+    const __m128i discounted = _mm_subs_epu16(values, _mm_set1_epi16((short)discount));
     return pf_lanes_max(_mm_subs_epu16(pf_lanes_half(low, half), discounted), above);
 }
 
 /* The farthest that any lane lies above `high` or, less `discount`, below `low`. */
-PF_INLINE unsigned pf_lanes_gap(const pf_lanes *lanes, uint8_t discount, const pf_lanes *low,
+PF_INLINE unsigned pf_lanes_gap(const pf_lanes *lanes, uint16_t discount, const pf_lanes *low,
                                 const pf_lanes *high) {
     __m128i gap = pf_lanes_max(pf_lanes_outside(lanes, discount, low, high, 0),
                                pf_lanes_outside(lanes, discount, low, high, 1));
@@ -60,7 +60,7 @@ PF_INLINE bool pf_lanes_lower(const pf_lanes *lanes, const pf_lanes *from, uint1
 
 #else
 
-PF_INLINE unsigned pf_lanes_gap(const pf_lanes *lanes, uint8_t discount, const pf_lanes *low,
+PF_INLINE unsigned pf_lanes_gap(const pf_lanes *lanes, uint16_t discount, const pf_lanes *low,
                                 const pf_lanes *high) {
     int gap = 0;
     for (int lane = 0; lane < PF_LANES; lane++) {

@@ -69,15 +69,18 @@ PF_INLINE pf_cost pf_entry_price(const pf_board *board, int32_t index) {
     return (pf_cost)board->cost[index] + (avoided ? (pf_cost)board->avoid_cost : 0);
 }
 
-PF_INLINE pf_cost pf_move_cost(pf_metric metric, int direction, pf_cost price) {
-    return price * (direction < PF_SOUTHEAST ? metric.straight : metric.diagonal);
+/* A move between cells of these prices. */
+PF_INLINE pf_cost pf_move_cost(pf_metric metric, int direction, pf_cost left, pf_cost entered) {
+    if (direction < PF_SOUTHEAST) return entered * metric.straight;
+    if (!metric.is_reversible) return entered * metric.diagonal;
+    return entered * metric.straight + PF_MIN(left, entered) * (metric.diagonal - metric.straight);
 }
 
 /* What the step being visited costs, if the cell that it enters has this price. */
 PF_INLINE pf_cost pf_step_cost_at(const pf_steps *steps, pf_metric metric, pf_cost price) {
     if (PF_RARELY(steps->direction == PF_NO_DIRECTION))
         return (pf_cost)steps->link_cost * metric.straight;
-    return pf_move_cost(metric, steps->direction, price);
+    return pf_move_cost(metric, steps->direction, steps->board->cost[pf_step_left(steps)], price);
 }
 
 PF_INLINE pf_cost pf_step_cost(const pf_steps *steps, pf_metric metric) {
