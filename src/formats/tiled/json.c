@@ -36,13 +36,14 @@ static pf_status add_by_id(pf_json_reader *reader, pf_node *tileset, const json_
 static pf_status add_tileset(pf_json_reader *reader, pf_node *parent, const json_t *tileset) {
     pf_node *node, *offset;
     PF_TRY(pf_json_add_element(reader, parent, "tileset", tileset, &node));
-    if (reader->is_lua)
+    const json_t *tiles = json_object_get(tileset, "tiles");
+    /* Older Lua exports name the tileset's file even where they embed all of it. */
+    if (reader->is_lua && !tiles)
         PF_TRY(pf_json_set_value(reader, node, "source", json_object_get(tileset, "filename")));
     PF_TRY(pf_json_add_element(reader, node, "tileoffset", json_object_get(tileset, "tileoffset"),
                                &offset));
     const json_t *old_properties = json_object_get(tileset, "tileproperties");
     PF_TRY(add_by_id(reader, node, old_properties, add_tile_properties));
-    const json_t *tiles = json_object_get(tileset, "tiles");
     return json_is_object(tiles) ? add_by_id(reader, node, tiles, add_tile)
                                  : pf_json_add_list(reader, node, tileset, "tiles", add_tile);
 }

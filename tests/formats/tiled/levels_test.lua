@@ -30,6 +30,12 @@ test("a Lua export gives the level of its .tmx", function()
   end
 end)
 
+test("an export that embeds a tileset does not need the file that it names", function()
+  local map = export "array.lua"
+  map.tilesets = { { name = "old", firstgid = 1, filename = "gone.tsx", tiles = {} } }
+  equal(assert(new(map)).width, map.width)
+end)
+
 test("a number that is not one is refused", function()
   local map = export "array.lua"
   map.layers[2].layers[2].objects[2].width = 0 / 0
