@@ -68,12 +68,24 @@ static bool can_be_lowered(const pf_flood *flood, const pf_cost *costs, int32_t 
     return false;
 }
 
+static pf_status list_lowest(const pf_flood *flood, const pf_cost *costs, pf_indices *lowest) {
+    for (int32_t index = 0; index < flood->board->lattice.size; index++)
+        if (costs[index] != PF_UNREACHED && !can_be_lowered(flood, costs, index))
+            PF_TRY(pf_indices_add(flood->board, lowest, index));
+    return PF_OK;
+}
+
+/* Only the cells that no neighbour can lower are sources. The rest are found again from those. */
 pf_status pf_flood_again(const pf_flood *flood, pf_cost *costs) {
     pf_indices sources = {0};
-    pf_status status = PF_OK;
-    for (int32_t index = 0; index < flood->board->lattice.size && status == PF_OK; index++)
-        if (costs[index] != PF_UNREACHED && !can_be_lowered(flood, costs, index))
-            status = pf_indices_add(flood->board, &sources, index);
+    pf_status status = list_lowest(flood, costs, &sources);
+    size_t next = 0;
+    for (int32_t index = 0; index < flood->board->lattice.size; index++) {
+        if (next < sources.count && sources.items[next] == index)
+            next++;
+        else
+            costs[index] = PF_UNREACHED;
+    }
     if (status == PF_OK) status = pf_spread_costs(flood, sources, costs, NULL);
     pf_free(&flood->board->allocator, sources.items);
     return status;

@@ -28,7 +28,7 @@ pf_status pf_flood_board(const pf_flood *flood, pf_indices sources, pf_distances
  * resets the ledger, even after a failure. */
 pf_status pf_flood_ledger(const pf_flood *flood, pf_indices sources);
 
-/* Floods from every cell that has a cost already, lowering the others where it can. */
+/* Floods from every cell that has a cost already, lowering each where a neighbour can. */
 pf_status pf_flood_again(const pf_flood *flood, pf_cost *costs);
 
 /* Makes `distances` hold costs, whatever it held. */
