@@ -24,6 +24,15 @@ typedef struct {
     int32_t islands; /* of wall in the floor, less the floor's own pieces */
 } pf_census;
 
+/* A cell that the last edit closed, and how things stood before. If it reopens before any cache
+ * has been built on, as a door or a trial wall does, the caches are as good as they were. */
+typedef struct {
+    int32_t index; /* 0 if there is none */
+    pf_terrain terrain;
+    bool regions_in_doubt;
+    int stale_lanes;
+} pf_closing;
+
 typedef struct {
     size_t references;
     pf_allocator allocator;
@@ -47,6 +56,7 @@ typedef struct {
     struct pf_landmarks *landmarks;
     struct pf_jumps *jumps;
     struct pf_patches *patches;
+    pf_closing last_closing;
     bool regions_in_doubt;
     uint64_t landmarks_edition;       /* rises whenever their rows may have changed */
     int64_t search_work, wasted_work; /* what queries have paid towards landmarks and regions */

@@ -23,6 +23,7 @@ pf_status pf_grid_reserve(pf_grid *grid, size_t new_links) {
 static void note_change(pf_grid *grid) {
     pf_landmarks *landmarks = grid->board->landmarks;
     if (landmarks) landmarks->stale_count = landmarks->count;
+    grid->board->last_closing.index = 0;
     grid->revision++;
 }
 
@@ -40,36 +41,57 @@ static void end_change(pf_grid *grid, pf_box box, const pf_old_stops *old_stops)
     note_change(grid);
 }
 
-pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain) {
-    if (!pf_contains(&grid->board->lattice, cell)) return PF_OUT_OF_BOUNDS;
-    if (terrain.traits & ~PF_PUBLIC_TRAITS) return PF_BAD_ARGUMENT;
-    const pf_terrain old = pf_grid_get(grid, cell);
-    if (old.cost == terrain.cost && old.traits == terrain.traits) return PF_OK;
-    PF_TRY(own_board(grid));
+static bool is_same(pf_terrain one, pf_terrain other) {
+    return one.cost == other.cost && one.traits == other.traits;
+}
 
+static void change_terrain(pf_grid *grid, pf_cell cell, pf_terrain old, pf_terrain terrain) {
     pf_board *board = grid->board;
     const int32_t index = pf_index_of(&board->lattice, cell);
     const pf_box box = pf_box_affected_by(board, cell);
-    const unsigned old_oneway = old.traits & PF_ANY_ONEWAY, oneway = terrain.traits & PF_ANY_ONEWAY;
-    const unsigned old_moves = board->moves[index];
     pf_old_stops old_stops;
     begin_change(board, box, &old_stops);
     board->ground[index] = terrain.cost;
     board->traits[index] = (board->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
-    board->census.oneways += (oneway != 0) - (old_oneway != 0);
+    board->census.oneways += !!(terrain.traits & PF_ANY_ONEWAY) - !!(old.traits & PF_ANY_ONEWAY);
     end_change(grid, box, &old_stops);
+}
 
-    const bool rerouted = oneway != old_oneway, opened = terrain.cost && !old.cost;
-    if (rerouted)
-        pf_regions_doubt(board);
-    else if (old.cost && !terrain.cost)
-        pf_regions_close(board, index, old_moves);
+/* After a change that may have added steps, or made some cheaper. */
+static void note_shortcuts(pf_board *board, pf_cell cell, bool has_new_steps) {
     /* Without corners or a big body, every step that changed begins or ends at the cell. */
     const bool is_lone = board->lattice.moves != 8 && board->movement.size == 1;
-    const pf_box changed = is_lone ? (pf_box){cell, cell} : box;
-    if (rerouted || opened) pf_regions_open(board, changed, index);
-    if (rerouted || opened || (terrain.cost && terrain.cost < old.cost))
-        pf_landmarks_check(board, changed);
+    const pf_box box = is_lone ? (pf_box){cell, cell} : pf_box_affected_by(board, cell);
+    if (has_new_steps) pf_regions_open(board, box, pf_index_of(&board->lattice, cell));
+    pf_landmarks_check(board, box);
+}
+
+pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain) {
+    if (!pf_contains(&grid->board->lattice, cell)) return PF_OUT_OF_BOUNDS;
+    if (terrain.traits & ~PF_PUBLIC_TRAITS) return PF_BAD_ARGUMENT;
+    const pf_terrain old = pf_grid_get(grid, cell);
+    if (is_same(old, terrain)) return PF_OK;
+    PF_TRY(own_board(grid));
+
+    pf_board *board = grid->board;
+    const int32_t index = pf_index_of(&board->lattice, cell);
+    const unsigned old_moves = board->moves[index];
+    const pf_closing last = board->last_closing;
+    const pf_closing closing = {index, old, board->regions_in_doubt,
+                                board->landmarks ? board->landmarks->stale_count : 0};
+    change_terrain(grid, cell, old, terrain);
+    if (last.index == index && is_same(last.terrain, terrain)) {
+        board->regions_in_doubt = last.regions_in_doubt;
+        if (board->landmarks) board->landmarks->stale_count = last.stale_lanes;
+    } else if ((old.traits ^ terrain.traits) & PF_ANY_ONEWAY) {
+        pf_regions_doubt(board);
+        note_shortcuts(board, cell, true);
+    } else if (old.cost && !terrain.cost) {
+        pf_regions_close(board, index, old_moves);
+        board->last_closing = closing;
+    } else if (terrain.cost && (!old.cost || terrain.cost < old.cost)) {
+        note_shortcuts(board, cell, !old.cost);
+    }
     return PF_OK;
 }
 

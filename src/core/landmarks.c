@@ -160,6 +160,7 @@ static pf_status build_piece(pf_board *board) {
 pf_status pf_landmarks_build(pf_board *board) {
     const pf_status status = build_piece(board);
     board->landmarks_edition++;
+    board->last_closing.index = 0;
     if (status != PF_OK) pf_landmarks_drop(board);
     return status;
 }

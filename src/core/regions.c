@@ -64,6 +64,7 @@ pf_status pf_regions_settle(pf_board *board) {
     board->regions = regions;
     board->regions_in_doubt = false;
     board->wasted_work = 0;
+    board->last_closing.index = 0;
     return PF_OK;
 }
 

@@ -1,17 +1,22 @@
 #include "core/stops.h"
 
-/* For each cell, a bit for each heading that ends there and, above those, one for each that finds
- * a corner there. Four-way jumps look only up and down, so the rest would be wasted on them. */
-PF_INLINE pf_bytes find_stops(const pf_board *board, int32_t first) {
+/* The heading's bit where a run ends and, four places higher, where it finds a corner. */
+PF_INLINE pf_bytes stops_heading(const pf_board *board, int32_t first, int heading) {
+    const uint8_t onward = (uint8_t)(1 << heading);
     const pf_bytes moves = pf_bytes_at(board->moves + first);
-    pf_bytes stops = pf_where_set(pf_bytes_at(board->cost + first)) & ~moves & 0x0F;
-#pragma GCC unroll 4
-    for (int heading = 0; heading < PF_HEADINGS; heading++) {
-        const pf_bytes before = pf_bytes_at(board->moves + first - board->lattice.offsets[heading]);
-        stops |= pf_where_set(moves & ~before & pf_sides_of(heading)) &
-                 pf_where_set(before & (uint8_t)(1 << heading)) & (uint8_t)(0x10 << heading);
-    }
-    return board->lattice.moves == 4 ? stops & (uint8_t)(pf_sides_of(PF_EAST) * 0x11) : stops;
+    const pf_bytes before = pf_bytes_at(board->moves + first - board->lattice.offsets[heading]);
+    const pf_bytes ends = ~moves & onward & ~pf_where_zero(pf_bytes_at(board->cost + first));
+    const pf_bytes no_corner =
+        pf_where_zero(moves & ~before & pf_sides_of(heading)) | pf_where_zero(before & onward);
+    return ends | (~no_corner & (uint8_t)(onward << PF_HEADINGS));
+}
+
+/* Four-way jumps look only up and down. */
+PF_INLINE pf_bytes find_stops(const pf_board *board, int32_t first) {
+    const pf_bytes stops =
+        stops_heading(board, first, PF_SOUTH) | stops_heading(board, first, PF_NORTH);
+    if (board->lattice.moves == 4) return stops;
+    return stops | stops_heading(board, first, PF_EAST) | stops_heading(board, first, PF_WEST);
 }
 
 PF_INLINE void toggle_eight(pf_stops *stops, pf_cell first, uint64_t found) {

@@ -90,18 +90,27 @@ static pf_status roll_fence(dice *roll, model *world, pf_grid *grid) {
     return status;
 }
 
+static pf_status set_terrain(dice *roll, model *world, pf_grid *grid, pf_cell cell,
+                             pf_terrain terrain) {
+    const pf_status status = pf_grid_set(grid, cell, terrain);
+    if (status != PF_OK) return status;
+    roll->edited = cell;
+    roll->replaced = world->terrain[model_index(world, cell)];
+    world->terrain[model_index(world, cell)] = terrain;
+    return PF_OK;
+}
+
 pf_status roll_edit(dice *roll, model *world, pf_grid *grid) {
     if (roll->links && percent(roll, 50)) return roll_link(roll, world, grid);
     if (roll->fences && percent(roll, 50)) return roll_fence(roll, world, grid);
+    if (percent(roll, 25)) return set_terrain(roll, world, grid, roll->edited, roll->replaced);
     const int usual_cost = world->terrain[model_index(world, any_cell(roll, world))].cost;
     pf_cell cell = any_cell(roll, world);
     const bool digging = percent(roll, 50);
     for (int tries = 8; digging && tries > 0 && model_fits(world, cell); tries--)
         cell = any_cell(roll, world);
     const pf_terrain terrain = digging ? roll_floor(roll, usual_cost) : (pf_terrain){0};
-    const pf_status status = pf_grid_set(grid, cell, terrain);
-    if (status == PF_OK) world->terrain[model_index(world, cell)] = terrain;
-    return status;
+    return set_terrain(roll, world, grid, cell, terrain);
 }
 
 static pf_cells roll_cells(dice *roll, const model *world, int count, pf_cell *cells) {

@@ -10,6 +10,8 @@
 typedef struct {
     uint64_t seed;
     bool costs, oneways, links, fences;
+    pf_cell edited; /* last, so that the edit can be undone */
+    pf_terrain replaced;
 } dice;
 
 model roll_model(dice *roll);
