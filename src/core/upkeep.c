@@ -9,7 +9,7 @@
 void pf_upkeep(pf_board *board, const pf_trip *trip, bool regions_might_tell) {
     if (regions_might_tell && (!board->regions || board->regions_in_doubt)) {
         board->wasted_work += trip->work + trip->patch_work;
-        if (board->wasted_work >= board->census.floor / 2) pf_regions_settle(board);
+        if (board->wasted_work >= 2 * board->census.floor) pf_regions_settle(board);
         return;
     }
     const int64_t price = pf_landmarks_price(board);
