@@ -24,6 +24,8 @@ enum {
     PF_MAX_BODY = 64,      /* the side of a body, in cells */
     PF_MAX_PRICE = 65535,  /* a link's cost, and avoid_cost */
     PF_MAX_LIST = 1048576, /* a grid's links, and a query's avoided cells */
+    /* With `within`: the goals, times the cells of the grid in a square that far round one. */
+    PF_MAX_GOAL_AREA = 2 * PF_MAX_CELLS,
     PF_DEFAULT_AVOID_COST = 10,
 };
 

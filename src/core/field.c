@@ -34,7 +34,7 @@ static pf_status create_with(pf_field plan, pf_cells cells, const pf_options *op
                              pf_field **field) {
     const pf_options chosen = options ? *options : (pf_options){0};
     *field = NULL;
-    PF_TRY(pf_check_options(&chosen));
+    PF_TRY(pf_check_options(plan.grid->board, &chosen, cells.count));
     plan.avoid_cost = chosen.avoid_cost;
     if (plan.kind == PF_FIELD_OF_GOALS) plan.within = chosen.within;
     if (chosen.has_max_cost) plan.limit = PF_MIN(plan.limit, pf_cost_at_most(chosen.max_cost));
@@ -85,6 +85,8 @@ size_t pf_field_bytes(const pf_field *field) {
 }
 
 pf_status pf_field_move(pf_field *field, pf_cells cells) {
+    PF_TRY(
+        pf_check_options(field->grid->board, &(pf_options){.within = field->within}, cells.count));
     PF_TRY(copy_cells(field, cells, &field->cells));
     field->is_current = false;
     return PF_OK;

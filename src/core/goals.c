@@ -129,31 +129,43 @@ pf_status pf_search_nearest(pf_board *board, pf_trip *trip, pf_cells goals, size
                                            : PF_OK;
 }
 
-/* The fewest moves between the goal and a stored row's cells from `first` to `last`. */
-static int32_t moves_to_run(const pf_lattice *lattice, pf_cell goal, int32_t first, int32_t last) {
-    const pf_cell begin = pf_as_rows(lattice->stagger, pf_cell_of(lattice, first));
-    const int32_t abreast = pf_as_rows(lattice->stagger, goal).x;
-    int32_t least = INT32_MAX;
-    /* On a staggered grid, the nearest cell may be one to either side. */
-    for (int32_t x = abreast - 1; x <= abreast + 1; x++) {
-        const pf_cell cell = {PF_MAX(begin.x, PF_MIN(x, begin.x + last - first)), begin.y};
-        const int32_t moves = pf_moves_apart(lattice, pf_as_rows(lattice->stagger, cell), goal);
-        least = PF_MIN(least, moves);
-    }
-    return least;
-}
+typedef struct {
+    int32_t moves;
+    choice chosen;
+} approach;
 
-static int32_t closest_approach(const pf_board *board, const pf_survey *survey, pf_cells goals) {
-    int32_t least = INT32_MAX;
-    for (int32_t first = 0, end = 0; pf_survey_seek(board, survey, &first); first = end) {
-        for (end = first + 1; pf_survey_at(survey, end) != PF_UNREACHED;) end++;
-        for (size_t i = 0; i < goals.count; i++) {
-            if (!pf_contains(&board->lattice, goals.items[i])) continue;
-            const int32_t moves = moves_to_run(&board->lattice, goals.items[i], first, end - 1);
-            least = PF_MIN(least, moves);
+/* Tries the cells of a run from the one abreast of the goal outwards, while they come no farther
+ * from it. On a staggered grid the nearest may be one to the side, so that one is always tried. */
+static void approach_along(const pf_board *board, const pf_survey *survey, pf_run run,
+                           pf_cells goals, size_t goal, approach *best) {
+    const pf_lattice *lattice = &board->lattice;
+    const int32_t along = pf_as_rows(lattice->stagger, goals.items[goal]).x -
+                          pf_as_rows(lattice->stagger, pf_cell_of(lattice, run.first)).x;
+    const int32_t abreast = run.first + PF_MAX(0, PF_MIN(along, run.length - 1));
+    for (int32_t way = -1; way <= 1; way += 2) {
+        for (int32_t index = abreast; index >= run.first && index < run.first + run.length;
+             index += way) {
+            const approach found = {
+                pf_moves_apart(lattice, pf_cell_of(lattice, index), goals.items[goal]),
+                {goal, pf_survey_at(survey, index)}};
+            if (found.moves > best->moves && index != abreast) break;
+            if (found.moves < best->moves ||
+                (found.moves == best->moves && is_better(found.chosen, best->chosen)))
+                *best = found;
         }
     }
-    return least;
+}
+
+static approach closest_approach(const pf_board *board, const pf_survey *survey, pf_cells goals) {
+    approach best = {INT32_MAX, {0, PF_UNREACHED}};
+    for (pf_run run = {0}; pf_survey_seek(board, survey, &run.first); run.first += run.length) {
+        for (run.length = 1; pf_survey_at(survey, run.first + run.length) != PF_UNREACHED;)
+            run.length++;
+        for (size_t goal = 0; goal < goals.count; goal++)
+            if (pf_contains(&board->lattice, goals.items[goal]))
+                approach_along(board, survey, run, goals, goal, &best);
+    }
+    return best;
 }
 
 pf_status pf_search_closest(pf_board *board, pf_trip *trip, pf_cells goals, size_t *chosen) {
@@ -166,7 +178,11 @@ pf_status pf_search_closest(pf_board *board, pf_trip *trip, pf_cells goals, size
     }
     pf_survey survey = {0};
     const pf_status status = survey_from_start(board, trip, trip->limit, &survey);
-    if (status == PF_OK) trip->within = closest_approach(board, &survey, goals);
+    const approach best = status == PF_OK ? closest_approach(board, &survey, goals) : (approach){0};
     pf_survey_free(board, &survey);
-    return status == PF_OK ? pf_search_nearest(board, trip, goals, chosen) : status;
+    PF_TRY(status);
+    trip->within = best.moves;
+    trip->cost = best.chosen.cost;
+    *chosen = best.chosen.goal;
+    return trip->route ? search_near(board, trip, goals.items[*chosen]) : PF_OK;
 }

@@ -2,10 +2,18 @@
 
 #include "core/moves.h"
 
-pf_status pf_check_options(const pf_options *options) {
-    const bool valid = options->avoid_cost >= 0 && options->avoid_cost <= PF_MAX_PRICE &&
-                       options->avoid.count <= PF_MAX_LIST && options->within >= 0 &&
-                       (!options->has_max_cost || options->max_cost >= 0);
+static bool is_small_area(const pf_lattice *lattice, int32_t within, size_t goal_count) {
+    const int64_t side = 2 * (int64_t)within + 1;
+    const int64_t area = PF_MIN(side, lattice->width) * PF_MIN(side, lattice->height);
+    return goal_count <= (size_t)(PF_MAX_GOAL_AREA / area);
+}
+
+pf_status pf_check_options(const pf_board *board, const pf_options *options, size_t goal_count) {
+    const bool valid =
+        options->avoid_cost >= 0 && options->avoid_cost <= PF_MAX_PRICE &&
+        options->avoid.count <= PF_MAX_LIST && options->within >= 0 &&
+        (!options->has_max_cost || options->max_cost >= 0) &&
+        (options->within == 0 || is_small_area(&board->lattice, options->within, goal_count));
     return valid ? PF_OK : PF_BAD_ARGUMENT;
 }
 

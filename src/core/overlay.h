@@ -12,7 +12,7 @@ typedef struct {
     pf_cells spared[2]; /* places where the body stands, and nothing is blocked */
 } pf_overlay;
 
-pf_status pf_check_options(const pf_options *options);
+pf_status pf_check_options(const pf_board *board, const pf_options *options, size_t goal_count);
 
 static inline pf_overlay pf_overlay_of(const pf_options *options, pf_cells starts, pf_cells goals) {
     const int32_t avoid_cost = options->avoid_cost ? options->avoid_cost : PF_DEFAULT_AVOID_COST;

@@ -36,7 +36,7 @@ static pf_status check_ends(const route_query *query) {
 static pf_status begin(route_query *query, pf_route *route) {
     const pf_board *board = query->board;
     if (query->options)
-        PF_TRY(pf_check_options(query->options));
+        PF_TRY(pf_check_options(board, query->options, query->goals.count));
     else
         query->options = &no_options;
     PF_TRY(check_ends(query));

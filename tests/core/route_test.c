@@ -127,6 +127,22 @@ static void bad_arguments_are_refused(void **state) {
     pf_grid_destroy(grid);
 }
 
+static void too_wide_a_goal_area_is_refused(void **state) {
+    (void)state;
+    static const pf_cell goals[PF_MAX_GOAL_AREA / (512 * 512) + 1];
+    const pf_cells too_many = {goals, sizeof goals / sizeof *goals};
+    const pf_options everywhere = {.within = INT32_MAX};
+    pf_grid *grid = open_floor(512, 512, (pf_movement){0}, NULL);
+    pf_route route = {0};
+    pf_field *field = NULL;
+    assert_status(pf_nearest(grid, AT(9, 9), too_many, &everywhere, &route), PF_BAD_ARGUMENT);
+    assert_status(pf_field_create(grid, too_many, &everywhere, &field), PF_BAD_ARGUMENT);
+    assert_ok(pf_field_create(grid, (pf_cells){goals, 2}, &everywhere, &field));
+    assert_status(pf_field_move(field, too_many), PF_BAD_ARGUMENT);
+    pf_field_destroy(field);
+    pf_grid_destroy(grid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_open_floor_a_route_turns_once_at_most),
@@ -135,6 +151,7 @@ int main(void) {
         cmocka_unit_test(distances_past_sixteen_bits_stay_right),
         cmocka_unit_test(the_longest_side_is_searched_to_its_end),
         cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(too_wide_a_goal_area_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
