@@ -21,7 +21,8 @@ void pf_lua_raise_no_memory(lua_State *L) {
 
 void pf_lua_raise_status(lua_State *L, pf_status status) {
     if (status == PF_NO_MEMORY) pf_lua_raise_no_memory(L);
-    pf_lua_raise(L, "the call is past one of the level's limits (%s)", pf_status_name(status));
+    pf_lua_raise(L, "past a limit: the level has too many links, or `within` covers too many cells "
+                    "round the goals");
 }
 
 int pf_lua_push_reason(lua_State *L, pf_status status) {

@@ -17,6 +17,12 @@ t.test("a wrong coordinate is named", function()
   t.values("2", level:distance(1.0, 1.0, 3.0, 1.0))
 end)
 
+t.test("too wide an area round the goals is refused", function()
+  local rows, goals = {}, {}
+  for i = 1, 512 do rows[i], goals[i] = ("."):rep(512), { i, i } end
+  refuses("`within` covers too many", pathfind.new(rows), "field", goals, { within = 1000 })
+end)
+
 t.test("a wrong option is named", function()
   local function with(piece, opts) refuses(piece, level, "route", 1, 1, 2, 2, opts) end
   with("unknown option 'maxcost'; the nearest is 'max_cost'", { maxcost = 3 })
