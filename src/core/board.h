@@ -78,10 +78,13 @@ void pf_board_drop_caches(pf_board *board);
 void pf_board_release(pf_board *board);
 size_t pf_board_bytes(const pf_board *board);
 
-/* Whether every cell costs the same to enter. */
+PF_INLINE bool pf_has_one_cost(const pf_board *board) {
+    return board->census.by_cost[board->census.cheapest] == board->census.floor;
+}
+
+/* Whether every cell costs the same to enter, avoided ones included. */
 PF_INLINE bool pf_has_one_price(const pf_board *board) {
-    return board->census.by_cost[board->census.cheapest] == board->census.floor &&
-           board->avoid_cost == 0;
+    return pf_has_one_cost(board) && board->avoid_cost == 0;
 }
 
 /* Whether all steps cost the same, so that counting them is enough. */

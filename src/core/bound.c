@@ -22,8 +22,7 @@ static void price_lines(pf_bound *bound, const pf_board *board) {
 
 /* Whether each step costs the same both ways, avoided cells aside. */
 static bool is_symmetric(pf_board *board) {
-    const pf_census *census = &board->census;
-    return census->by_cost[census->cheapest] == census->floor && census->oneways == 0 &&
+    return pf_has_one_cost(board) && board->census.oneways == 0 &&
            pf_links_symmetry(&board->links) == PF_LINKS_ALIKE_BOTH_WAYS;
 }
 

@@ -13,12 +13,13 @@ typedef struct {
     bool has_avoided; /* some wall stands for a cell that is only dear */
 } wall_list;
 
+/* Unlike an overlay's walls, these must show to the quick searches. */
 static void set_ground(pf_board *board, int32_t index, int32_t cost) {
-    const pf_box box = pf_box_affected_by(board, pf_cell_of(&board->lattice, index));
+    const pf_cell cell = pf_cell_of(&board->lattice, index);
+    const pf_box box = pf_box_affected_by(board, cell);
     pf_old_stops old;
     pf_jumps_before_change(board, box, &old);
-    board->ground[index] = (uint8_t)cost;
-    pf_derive_moves(board, box);
+    pf_set_ground(board, cell, (uint8_t)cost);
     pf_jumps_after_change(board, &old);
     pf_patches_update(board, box);
 }

@@ -14,7 +14,7 @@ static pf_status note_overlay(pf_field *field, const pf_overlay *overlay) {
     for (size_t i = 0; i < overlay->blocked.count; i++) {
         const pf_cell cell = overlay->blocked.items[i];
         if (!pf_contains(lattice, cell) || board->ground[pf_index_of(lattice, cell)]) continue;
-        const pf_box box = pf_box_grown(lattice, (pf_box){cell, cell}, board->movement.size - 1, 0);
+        const pf_box box = pf_box_covering(board, cell);
         for (pf_rows rows = pf_rows_of(lattice, box); pf_rows_next(&rows);)
             for (int32_t index = rows.first; index < rows.first + rows.length; index++)
                 PF_TRY(pf_indices_add(board, &field->closed, index));

@@ -100,9 +100,9 @@ static pf_status search_near(pf_board *board, pf_trip *trip, pf_cell goal) {
 static pf_status choose(pf_board *board, pf_trip *trip, pf_cells goals, choice *best) {
     choice hopes[MOST_SEARCHES + 1];
     list_hopes(board, trip, goals, hopes);
-    const int64_t most_work = trip->work + trip->patch_work + pf_flood_work(board) / 2;
+    const int64_t most_work = pf_all_work(trip) + pf_flood_work(board) / 2;
     for (int i = 0; is_better(hopes[i], *best) && hopes[i].cost <= trip->limit; i++) {
-        if (i == MOST_SEARCHES || trip->work + trip->patch_work > most_work)
+        if (i == MOST_SEARCHES || pf_all_work(trip) > most_work)
             return choose_by_flood(board, trip, goals, best);
         pf_trip trial = *trip;
         trial.limit = PF_MIN(trip->limit, best->cost);
@@ -170,8 +170,8 @@ static approach closest_approach(const pf_board *board, const pf_survey *survey,
 
 pf_status pf_search_closest(pf_board *board, pf_trip *trip, pf_cells goals, size_t *chosen) {
     /* A search with no floor to aim for fails at once. After one that had, stop guessing. */
-    const int64_t work = trip->work + trip->patch_work;
-    while (trip->within < NEARBY && trip->work + trip->patch_work == work) {
+    const int64_t work = pf_all_work(trip);
+    while (trip->within < NEARBY && pf_all_work(trip) == work) {
         trip->within++;
         const pf_status status = pf_search_nearest(board, trip, goals, chosen);
         if (status != PF_UNREACHABLE) return status;

@@ -54,7 +54,7 @@ PF_INLINE uint32_t *slot_of(const pf_jumps *graph, int32_t index) {
     return &graph->slots[probe];
 }
 
-/* Makes the slots between a quarter and an eighth full with this many corners. */
+/* Makes the slots at most half full with this many corners. */
 static pf_status resize_slots(const pf_board *board, pf_jumps *graph, uint32_t corner_count) {
     const uint32_t slot_count = PF_MAX(4U << pf_highest_bit(corner_count | 1), FEWEST_SLOTS);
     PF_TRY(PF_RESERVE(&board->allocator, graph->slots, slot_count));

@@ -84,8 +84,7 @@ static uint8_t allowed_at(const pf_board *board, int32_t index) {
 static void restrict_round(pf_board *board, int32_t index) {
     const pf_lattice *lattice = &board->lattice;
     const pf_cell cell = pf_cell_of(lattice, index);
-    const pf_box covering =
-        pf_box_grown(lattice, (pf_box){cell, cell}, board->movement.size - 1, 0);
+    const pf_box covering = pf_box_covering(board, cell);
     const uint8_t leaving = allowed_at(board, index), entering = oneway_at(board, index);
     for (pf_rows rows = pf_rows_of(lattice, covering); pf_rows_next(&rows);) {
         for (int32_t place = rows.first; place < rows.first + rows.length; place++) {
@@ -114,6 +113,11 @@ void pf_derive_moves(pf_board *board, pf_box box) {
             open_row(board, rows.first, rows.length, 8);
     }
     if (board->census.oneways > 0 || board->fences) restrict_moves(board, box);
+}
+
+void pf_set_ground(pf_board *board, pf_cell cell, uint8_t cost) {
+    board->ground[pf_index_of(&board->lattice, cell)] = cost;
+    pf_derive_moves(board, pf_box_affected_by(board, cell));
 }
 
 unsigned pf_moves_out_of_wall(const pf_board *board, int32_t index) {

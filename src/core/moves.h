@@ -25,11 +25,19 @@ PF_INLINE bool pf_rows_next(pf_rows *rows) {
     return true;
 }
 
+/* The places at which the body would cover this cell. */
+PF_INLINE pf_box pf_box_covering(const pf_board *board, pf_cell cell) {
+    return pf_box_grown(&board->lattice, (pf_box){cell, cell}, board->movement.size - 1, 0);
+}
+
 /* The places whose cost or moves depend on this cell. */
 pf_box pf_box_affected_by(const pf_board *board, pf_cell cell);
 
 /* Works out `cost` and `moves` again for the places in `box`. */
 void pf_derive_moves(pf_board *board, pf_box box);
+
+/* Changes a cell's cost and the moves round it, and tells neither the census nor any cache. */
+void pf_set_ground(pf_board *board, pf_cell cell, uint8_t cost);
 
 /* The corner rule: whether a diagonal step may pass this many free side cells. */
 PF_INLINE bool pf_may_pass(const pf_board *board, int free_sides) {

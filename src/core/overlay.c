@@ -45,17 +45,12 @@ void pf_overlay_mark(pf_board *board, const pf_overlay *overlay, bool on) {
         spare(board, overlay->spared[i]);
 }
 
-static void set_ground(pf_board *board, pf_cell cell, uint8_t cost) {
-    board->ground[pf_index_of(&board->lattice, cell)] = cost;
-    pf_derive_moves(board, pf_box_affected_by(board, cell));
-}
-
 /* Returns what the cell cost, or 0 if it was left alone. */
 static uint8_t block(pf_board *board, pf_cell cell) {
     if (!pf_contains(&board->lattice, cell)) return 0;
     const int32_t index = pf_index_of(&board->lattice, cell);
     const uint8_t old_cost = board->traits[index] & PF_BLOCKED ? board->ground[index] : 0;
-    if (old_cost) set_ground(board, cell, 0);
+    if (old_cost) pf_set_ground(board, cell, 0);
     return old_cost;
 }
 
@@ -72,7 +67,7 @@ pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay) {
 void pf_overlay_lift(pf_board *board, const pf_overlay *overlay) {
     const uint8_t *old_costs = board->scratch->old_costs;
     for (size_t i = 0; i < overlay->blocked.count; i++)
-        if (old_costs[i]) set_ground(board, overlay->blocked.items[i], old_costs[i]);
+        if (old_costs[i]) pf_set_ground(board, overlay->blocked.items[i], old_costs[i]);
     pf_overlay_mark(board, overlay, false);
     board->avoid_cost = 0;
     board->overlaid = false;

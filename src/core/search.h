@@ -20,6 +20,10 @@ typedef struct {
     int64_t patch_work; /* which landmarks would not lessen */
 } pf_trip;
 
+PF_INLINE int64_t pf_all_work(const pf_trip *trip) {
+    return trip->work + trip->patch_work;
+}
+
 /* Each search fails with PF_UNREACHABLE if no route is within the limit. This one picks among the
  * others, for a trip whose `within` is 0. */
 pf_status pf_search(pf_board *board, pf_trip *trip);

@@ -8,7 +8,7 @@
 /* A cache that cannot be built costs only time, so failures are not reported here. */
 void pf_upkeep(pf_board *board, const pf_trip *trip, bool regions_might_tell) {
     if (regions_might_tell && (!board->regions || board->regions_in_doubt)) {
-        board->wasted_work += trip->work + trip->patch_work;
+        board->wasted_work += pf_all_work(trip);
         if (board->wasted_work >= 2 * board->census.floor) pf_regions_settle(board);
         return;
     }

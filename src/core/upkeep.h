@@ -1,4 +1,4 @@
-/* Queries pay for the caches: a piece is built once searches have taken about as long as it will.
+/* Queries pay for the caches: a piece is built once searches have spent its price in work.
  * So no query stalls, and a grid that is asked little builds little. */
 #ifndef PF_CORE_UPKEEP_H
 #define PF_CORE_UPKEEP_H
