@@ -25,8 +25,8 @@ endif()
 pkg_check_modules(PATHFIND_NEEDS REQUIRED IMPORTED_TARGET GLOBAL ${PATHFIND_REQUIRES})
 
 pathfind_public_library(pathfind pathfind
-  LAYERS core support config level formats check
-  HEADERS pathfind.h pathfind_level.h pathfind_check.h)
+  LAYERS base core config level formats check
+  HEADERS pathfind_base.h pathfind.h pathfind_level.h pathfind_check.h)
 target_link_libraries(pathfind_public_pathfind PRIVATE PkgConfig::PATHFIND_NEEDS m)
 
 if(PATHFIND_MODULE)

@@ -1,5 +1,5 @@
+add_subdirectory(base)
 add_subdirectory(core)
-add_subdirectory(support)
 add_subdirectory(config)
 add_subdirectory(level)
 add_subdirectory(formats)

@@ -8,15 +8,11 @@
 #ifndef PATHFIND_H
 #define PATHFIND_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "pathfind_base.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define PF_VERSION "0.1.0"
 
 enum {
     PF_MAX_SIDE = 32767,
@@ -28,29 +24,6 @@ enum {
     PF_MAX_GOAL_AREA = 2 * PF_MAX_CELLS,
     PF_DEFAULT_AVOID_COST = 10,
 };
-
-typedef enum {
-    PF_OK,
-    PF_OUT_OF_BOUNDS,
-    PF_START_BLOCKED,
-    PF_GOAL_BLOCKED,
-    PF_UNREACHABLE,
-    PF_TOO_FAR,
-    PF_BAD_ARGUMENT,
-    PF_NOT_FOUND, /* a file, or something asked for by name */
-    PF_BAD_INPUT, /* a level or config that cannot be read */
-    PF_NO_MEMORY,
-} pf_status;
-
-/* "ok", "out_of_bounds" and so on. */
-const char *pf_status_name(pf_status status);
-
-/* `resize` works as lua_Alloc does: it frees when new_size is 0, and returns NULL on failure.
- * Wherever an allocator is asked for, NULL or a zeroed one means realloc and free. */
-typedef struct {
-    void *(*resize)(void *context, void *block, size_t old_size, size_t new_size);
-    void *context;
-} pf_allocator;
 
 typedef struct {
     int32_t x, y;
@@ -86,6 +59,7 @@ enum {
     PF_ONEWAY_WEST = 2,
     PF_ONEWAY_SOUTH = 4,
     PF_ONEWAY_NORTH = 8,
+    PF_ANY_ONEWAY = 15,
     PF_OPAQUE = 16,
 };
 

@@ -25,6 +25,7 @@ typedef struct {
     const char *layer, *object; /* names in an editor file, or NULL */
     const char *object_id;      /* or NULL */
     pf_cells fix;               /* solid cells to open */
+    const char *question;       /* of an `undecided` finding: which was left open; else NULL */
 } pf_finding;
 
 typedef struct {

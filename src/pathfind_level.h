@@ -12,19 +12,6 @@
 extern "C" {
 #endif
 
-/* Why a call failed. `line` and `column` count from 1, and are 0 where unknown.
- * Wherever one is asked for, NULL may be passed. */
-typedef struct {
-    char file[1024];
-    int line, column;
-    char cause[1024];
-} pf_error;
-
-enum { PF_ERROR_TEXT_SIZE = 2112 };
-
-/* Writes "file:line:column: cause", less the unknown parts, and returns `text`. */
-const char *pf_error_text(const pf_error *error, char text[PF_ERROR_TEXT_SIZE]);
-
 /* ---- Tiles ---- */
 
 /* An integer ID that fits 32 bits, signed or not, or a character. */
@@ -86,20 +73,6 @@ typedef enum {
 
 /* "auto", "characters" and so on. */
 const char *pf_format_name(pf_format format);
-
-/* Stands in for the file system. `read` allocates the bytes through `allocator`, with
- * pf_file_buffer. It returns PF_NOT_FOUND for a file that is not there. */
-typedef struct {
-    pf_status (*read)(void *context, const pf_allocator *allocator, const char *path, char **bytes,
-                      size_t *size, pf_error *error);
-    void *context;
-    /* Relative paths start in the current folder, and config.ini is looked for above that too.
-     * Otherwise they start at the top of an archive. */
-    bool on_disk;
-} pf_files;
-
-/* Room for `size` bytes and a final NUL, which it writes; NULL if memory runs out. */
-char *pf_file_buffer(const pf_allocator *allocator, size_t size);
 
 /* Reads levels, and parses each config and tileset that they share once. It does not notice files
  * that change, so it should last for one batch. It belongs to one thread at a time. */
@@ -196,6 +169,8 @@ typedef struct {
     const char *entry;
     bool has_cell;
     pf_cell cell; /* 0-based, as the editor shows it */
+    /* A property that the exit's selector captures and the exit lacks, which breaks it; or NULL. */
+    const char *missing;
 } pf_destination;
 
 /* One object, or one tile. Exit tiles, and door tiles of one name, that touch side to side are

@@ -14,8 +14,8 @@ function(pathfind_suite name)
 endfunction()
 
 add_subdirectory(lua) # first, for pathfind_lua_suite
+add_subdirectory(base)
 add_subdirectory(core)
-add_subdirectory(support)
 add_subdirectory(config)
 add_subdirectory(level)
 add_subdirectory(formats)

@@ -1,7 +1,7 @@
+#include "base/path.h"
+#include "base/words.h"
 #include "check/rules/judge.h"
 #include "check/world/world.h"
-#include "support/path.h"
-#include "support/words.h"
 
 typedef struct {
     pf_site *site;

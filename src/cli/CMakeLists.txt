@@ -18,7 +18,7 @@ add_executable(pathfind_tool
   report/text.c report/wording.c)
 
 # The tool has its own build of the system layer, so that the library needs no threads.
-target_sources(pathfind_tool PRIVATE ../support/os.c)
+target_sources(pathfind_tool PRIVATE ../base/os.c)
 target_compile_definitions(pathfind_tool PRIVATE PF_OS_TOOL)
 
 target_link_libraries(pathfind_tool PRIVATE

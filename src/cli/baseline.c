@@ -3,10 +3,10 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "base/words.h"
 #include "cli/baseline_file.h"
 #include "cli/file_lines.h"
 #include "cli/report/wording.h"
-#include "support/words.h"
 
 /* A finding that may be in the baseline. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/encoding.h"
-#include "support/os.h"
+#include "base/encoding.h"
+#include "base/os.h"
 
 static void spell_out(pf_text *result, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) pf_text_format(result, "\\x%02x", (unsigned char)bytes[i]);

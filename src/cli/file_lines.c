@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/os.h"
 #include "formats/bytes.h"
 #include "formats/text/lines.h"
-#include "support/os.h"
 
 enum { LARGEST_QUOTED_FILE = 32 << 20 };
 

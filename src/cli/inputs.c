@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
+#include "base/path.h"
+#include "base/words.h"
 #include "formats/loader.h"
-#include "support/os.h"
-#include "support/path.h"
-#include "support/words.h"
 
 typedef struct {
     const char *path;

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "cli/memory.h"
+#include "pathfind.h"
 
 /* These take over the value, and return it. The key may be any bytes. */
 json_t *pf_json_set(json_t *object, const char *key, json_t *value);

@@ -3,9 +3,9 @@
 #ifndef PF_CLI_MEMORY_H
 #define PF_CLI_MEMORY_H
 
-#include "support/arena.h"
-#include "support/index.h"
-#include "support/text.h"
+#include "base/arena.h"
+#include "base/index.h"
+#include "base/text.h"
 
 extern const pf_allocator pf_tool_memory;
 

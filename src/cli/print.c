@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "cli/escape.h"
-#include "support/os.h"
 
 PF_PRINTF(2, 0) static void put_visible(FILE *stream, const char *pattern, va_list arguments) {
     pf_arena arena = {.allocator = pf_tool_memory};

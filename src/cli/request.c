@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "base/os.h"
+#include "base/words.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "formats/loader.h"
-#include "support/number.h"
-#include "support/os.h"
-#include "support/words.h"
 
 /* What getopt_long returns for an operand, and for the first of our long options. */
 enum { OPERAND = 1, FIRST_LONG = 256 };

@@ -1,8 +1,8 @@
 #include "cli/run.h"
 
+#include "base/os.h"
 #include "cli/json.h"
 #include "cli/print.h"
-#include "support/os.h"
 
 static void show_progress(void *progress, size_t done, size_t total) {
     pf_progress_update(progress, pf_os_now(), done, total);

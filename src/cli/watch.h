@@ -2,8 +2,8 @@
 #ifndef PF_CLI_WATCH_H
 #define PF_CLI_WATCH_H
 
+#include "base/os.h"
 #include "cli/run.h"
-#include "support/os.h"
 
 typedef struct {
     const pf_request *request;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/number.h"
-#include "support/words.h"
+#include "base/number.h"
+#include "base/words.h"
 
 enum { FARTHEST_START = 1000000000 };
 
@@ -70,11 +70,11 @@ static pf_status read_starts(const pf_value *value, pf_config *config, pf_error 
     return PF_OK;
 }
 
-static pf_status read_key_use(const pf_value *value, bool *spent, pf_error *error) {
-    static const char *const uses[] = {"kept", "spent"};
-    size_t use = 0;
-    PF_TRY(pf_value_choice(value, uses, PF_COUNT(uses), &use, error));
-    *spent = use == 1;
+static pf_status read_switch(const pf_value *value, const char *off, const char *on, bool *is_on,
+                             pf_error *error) {
+    size_t choice = 0;
+    PF_TRY(pf_value_choice(value, (const char *const[]){off, on}, 2, &choice, error));
+    *is_on = choice == 1;
     return PF_OK;
 }
 
@@ -92,7 +92,9 @@ static pf_status read_entry(const pf_entry *entry, pf_config *config, pf_error *
     pf_check_settings *check = &config->check;
     const pf_value *value = entry->value;
     switch (entry->kind) {
-    case PF_KEY_KEYS: return read_key_use(value, &check->keys_spent, error);
+    case PF_KEY_KEYS: return read_switch(value, "kept", "spent", &check->keys_spent, error);
+    case PF_KEY_WARPS:
+        return read_switch(value, "forced", "optional", &check->warps_optional, error);
     case PF_KEY_AGENTS: return read_agents(value, config, error);
     case PF_KEY_START: return read_starts(value, config, error);
     default: return read_severity(value, &check->severities[entry->kind - PF_KEY_SEVERITY], error);

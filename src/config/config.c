@@ -3,10 +3,10 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "base/words.h"
 #include "config/check_settings.h"
 #include "config/profile.h"
-#include "support/number.h"
-#include "support/words.h"
 
 enum { DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
 

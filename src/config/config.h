@@ -2,9 +2,9 @@
 #ifndef PF_CONFIG_CONFIG_H
 #define PF_CONFIG_CONFIG_H
 
+#include "base/arena.h"
 #include "config/check_rules.h"
 #include "config/rule.h"
-#include "support/arena.h"
 
 typedef struct {
     const char *const *items;
@@ -31,7 +31,8 @@ typedef struct {
 
 typedef struct {
     bool keys_spent;
-    pf_names agents; /* each has a profile, and is listed once */
+    bool warps_optional; /* a player may walk across an exit that leads to another level */
+    pf_names agents;     /* each has a profile, and is listed once */
     bool start_at_arrivals;
     const pf_start *starts;
     size_t start_count;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/encoding.h"
+#include "base/words.h"
 #include "config/config.h"
 #include "config/ini.h"
-#include "support/encoding.h"
-#include "support/words.h"
 
 #define FOREIGN SIZE_MAX
 

@@ -2,9 +2,9 @@
 #ifndef PF_CONFIG_DOCUMENT_H
 #define PF_CONFIG_DOCUMENT_H
 
+#include "base/index.h"
 #include "config/value.h"
 #include "config/vocabulary.h"
-#include "support/index.h"
 
 enum { PF_MAX_CONFIG_BYTES = 16 * 1024 * 1024, PF_MAX_AGENTS = 256, PF_MAX_AGENT_NAME = 40 };
 

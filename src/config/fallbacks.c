@@ -1,6 +1,6 @@
 #include "config/fallbacks.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 #define DEFAULT(ROLE, KEY, TEXT, RANGES)                                                           \
     &(const pf_rule) {                                                                             \

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "support/encoding.h"
+#include "base/encoding.h"
 
 enum { LONGEST_SECTION = 49 };
 

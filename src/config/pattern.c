@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/words.h"
+#include "base/words.h"
 
 enum { MOST_DIGITS = 9 };
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/number.h"
 #include "config/fallbacks.h"
-#include "support/number.h"
 
 /* Leaves `choice` alone if the section lacks the key. */
 static pf_status read_choice(const pf_section *section, pf_key_kind key, const char *const *choices,

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/choice.h"
+#include "base/number.h"
+#include "base/words.h"
 #include "config/tile_list.h"
-#include "support/choice.h"
-#include "support/number.h"
-#include "support/words.h"
 
 #define PROPERTY_PREFIX "prop."
 #define BIT(capture) (1U << (capture))

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/number.h"
+#include "base/number.h"
 
 pf_status pf_read_range(const char *word, pf_place place, pf_tile_range *range, pf_error *error) {
     range->first = range->last = pf_tile_of_character(word, strlen(word));

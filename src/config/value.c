@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/choice.h"
+#include "base/words.h"
 #include "config/ini.h"
-#include "support/choice.h"
-#include "support/words.h"
 
 typedef struct {
     const char *next;

@@ -2,8 +2,8 @@
 #ifndef PF_CONFIG_VALUE_H
 #define PF_CONFIG_VALUE_H
 
-#include "support/arena.h"
-#include "support/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 typedef struct {
     const char *text; /* less its quotes */

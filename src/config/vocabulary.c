@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/words.h"
 #include "config/check_rules.h"
-#include "support/words.h"
 
 enum { KEY_COUNT = PF_KEY_SEVERITY + PF_CHECK_RULE_COUNT, LONGEST_HEAD = 63, TYPO_DISTANCE = 2 };
 
@@ -46,6 +46,7 @@ static const key_facts KEYS[PF_KEY_SEVERITY] = {
     [PF_KEY_KEYS] = {"keys", CHECK | AGENT, false},
     [PF_KEY_AGENTS] = {"agents", CHECK, false},
     [PF_KEY_START] = {"start", CHECK, false},
+    [PF_KEY_WARPS] = {"warps", CHECK, false},
     [PF_KEY_MEMORY] = {"memory", CACHE, false},
 };
 

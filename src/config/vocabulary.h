@@ -2,8 +2,8 @@
 #ifndef PF_CONFIG_VOCABULARY_H
 #define PF_CONFIG_VOCABULARY_H
 
+#include "base/error.h"
 #include "config/rule.h"
-#include "support/error.h"
 
 typedef enum {
     PF_SECTION_TILES,
@@ -26,6 +26,7 @@ typedef enum {
     PF_KEY_KEYS,
     PF_KEY_AGENTS,
     PF_KEY_START,
+    PF_KEY_WARPS,
     PF_KEY_MEMORY,
     PF_KEY_SEVERITY,
 } pf_key_kind;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/compiler.h"
+#include "base/compiler.h"
 
 enum { PF_BYTES = 16 };
 

@@ -2,8 +2,8 @@
 #ifndef PF_CORE_LANES_H
 #define PF_CORE_LANES_H
 
-#include "core/compiler.h"
-#include "core/memory.h"
+#include "base/compiler.h"
+#include "base/memory.h"
 
 enum { PF_LANES = 16, PF_FAR = UINT16_MAX };
 

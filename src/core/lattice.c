@@ -45,12 +45,6 @@ pf_lattice pf_lattice_of(int32_t width, int32_t height, int moves, pf_stagger st
     return lattice;
 }
 
-pf_cell pf_cell_at_axial(pf_stagger stagger, pf_axial point) {
-    if (stagger == PF_UNSTAGGERED) return (pf_cell){point.a, point.b};
-    const int32_t row = point.a + point.b;
-    return pf_as_rows(stagger, (pf_cell){point.a - ((row + pf_shift_of(stagger, row)) >> 1), row});
-}
-
 int32_t pf_moves_apart(const pf_lattice *lattice, pf_cell one, pf_cell other) {
     const pf_axial from = pf_axial_of(lattice->stagger, one);
     const pf_axial to = pf_axial_of(lattice->stagger, other);

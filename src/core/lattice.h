@@ -7,8 +7,9 @@
 
 #include <stdlib.h>
 
-#include "core/compiler.h"
-#include "core/memory.h"
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "core/grid/stagger.h"
 
 /* Named as on square cells. The first four share a side; on hexagons, the first six do. */
 enum {
@@ -22,7 +23,6 @@ enum {
     PF_NORTHEAST
 };
 enum { PF_DIRECTIONS = 8, PF_NO_DIRECTION = PF_DIRECTIONS };
-enum { PF_ANY_ONEWAY = PF_ONEWAY_EAST | PF_ONEWAY_WEST | PF_ONEWAY_SOUTH | PF_ONEWAY_NORTH };
 
 typedef struct {
     int32_t width, height;
@@ -35,11 +35,6 @@ typedef struct {
     int32_t offsets[PF_DIRECTIONS];
     uint8_t oneway_moves[PF_ANY_ONEWAY + 1]; /* the directions that a cell's traits leave it */
 } pf_lattice;
-
-/* Coordinates in which each direction is one fixed vector. On square cells they are x and y. */
-typedef struct {
-    int32_t a, b;
-} pf_axial;
 
 /* The cells from `first` to `last`, both included. */
 typedef struct {
@@ -66,16 +61,6 @@ PF_INLINE pf_axial pf_vector_of(int direction) {
     return vectors[direction];
 }
 
-/* Columns that are staggered are stored, and treated, as rows. */
-PF_INLINE pf_cell pf_as_rows(pf_stagger stagger, pf_cell cell) {
-    return stagger >= PF_ODD_Q ? (pf_cell){cell.y, cell.x} : cell;
-}
-
-/* 1 if the row is shifted by half a cell. */
-PF_INLINE int32_t pf_shift_of(pf_stagger stagger, int32_t row) {
-    return (row & 1) ^ (stagger == PF_EVEN_R || stagger == PF_EVEN_Q);
-}
-
 PF_INLINE bool pf_contains(const pf_lattice *lattice, pf_cell cell) {
     return (uint32_t)cell.x < (uint32_t)lattice->width &&
            (uint32_t)cell.y < (uint32_t)lattice->height;
@@ -92,15 +77,6 @@ PF_INLINE pf_cell pf_cell_of(const pf_lattice *lattice, int32_t index) {
     const pf_cell stored = {(2 * index - row * lattice->pitch) >> 1, row - lattice->top};
     return pf_as_rows(lattice->stagger, stored);
 }
-
-PF_INLINE pf_axial pf_axial_of(pf_stagger stagger, pf_cell cell) {
-    if (stagger == PF_UNSTAGGERED) return (pf_axial){cell.x, cell.y};
-    const pf_cell stored = pf_as_rows(stagger, cell);
-    const int32_t a = stored.x + ((stored.y + pf_shift_of(stagger, stored.y)) >> 1);
-    return (pf_axial){a, stored.y - a};
-}
-
-pf_cell pf_cell_at_axial(pf_stagger stagger, pf_axial point);
 
 /* The fewest moves between two cells, walls aside. */
 int32_t pf_moves_apart(const pf_lattice *lattice, pf_cell one, pf_cell other);

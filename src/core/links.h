@@ -2,7 +2,8 @@
 #ifndef PF_CORE_LINKS_H
 #define PF_CORE_LINKS_H
 
-#include "core/memory.h"
+#include "base/memory.h"
+#include "pathfind.h"
 
 /* Each link has two: one at the cell it leaves, and one at the cell it enters. */
 typedef struct {

@@ -3,9 +3,9 @@
 #ifndef PF_CORE_QUEUE_H
 #define PF_CORE_QUEUE_H
 
-#include "core/compiler.h"
+#include "base/compiler.h"
+#include "base/memory.h"
 #include "core/cost.h"
-#include "core/memory.h"
 
 enum { PF_BUCKETS = 1024 };
 

@@ -3,6 +3,7 @@
 #define PF_CORE_SCRATCH_H
 
 #include "core/queue.h"
+#include "pathfind.h"
 
 /* A cost for each index, PF_UNREACHED between queries. While few are written, only those are
  * reset, so a small query takes no longer on a big grid. */

@@ -2,8 +2,8 @@
 #ifndef PF_FORMATS_BYTES_H
 #define PF_FORMATS_BYTES_H
 
+#include "base/encoding.h"
 #include "formats/loader.h"
-#include "support/encoding.h"
 
 static inline pf_source pf_without_byte_order_mark(const pf_source *source) {
     const size_t mark = pf_byte_order_mark_size(source->bytes, source->size);

@@ -1,10 +1,10 @@
 /* Reading configs, and finding the one that applies to a level. */
 #include <string.h>
 
+#include "base/os.h"
+#include "base/path.h"
 #include "config/config.h"
 #include "formats/loader.h"
-#include "support/os.h"
-#include "support/path.h"
 
 /* The kinds that the loader keeps configs under. */
 static const char FOUND[] = "found config", NAMED[] = "named config";

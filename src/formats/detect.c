@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/path.h"
+#include "base/words.h"
 #include "formats/bytes.h"
-#include "support/path.h"
-#include "support/words.h"
 
 enum { OPENING_SIZE = 32, LUA_HEAD_SIZE = 512 };
 

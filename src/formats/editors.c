@@ -1,10 +1,10 @@
 #include "formats/editors.h"
 
+#include "base/words.h"
 #include "formats/detect.h"
 #include "formats/json.h"
 #include "formats/ldtk/ldtk.h"
 #include "formats/tiled/tiled.h"
-#include "support/words.h"
 
 static const char TILESET[] = "this is a Tiled tileset, not a level; name a map that uses it";
 static const char TEMPLATE[] = "this is a Tiled template, not a level; name a map that uses it";

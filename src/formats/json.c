@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/words.h"
 #include "formats/bytes.h"
-#include "support/words.h"
 
 static pf_status explain(const json_error_t *fault, const char *path, pf_error *error) {
     const pf_place place = {path, PF_MAX(fault->line, 0), PF_MAX(fault->column, 0)};

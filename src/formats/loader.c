@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/index.h"
-#include "support/os.h"
+#include "base/index.h"
+#include "base/os.h"
 
 typedef struct kept_value {
     struct kept_value *older; /* of the same path */

@@ -1,9 +1,9 @@
 /* Handing a file to the reader of its format. */
+#include "base/os.h"
+#include "base/words.h"
 #include "formats/bytes.h"
 #include "formats/detect.h"
 #include "formats/text/text.h"
-#include "support/os.h"
-#include "support/words.h"
 
 #ifdef PATHFIND_EDITORS
 #include "formats/editors.h"

@@ -2,8 +2,8 @@
 #ifndef PF_FORMATS_TALLY_H
 #define PF_FORMATS_TALLY_H
 
+#include "base/index.h"
 #include "level/map.h"
-#include "support/index.h"
 
 /* Begin with `(pf_tally){.ids.allocator = ...}`. */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef PF_LEVEL_EDITS_H
 #define PF_LEVEL_EDITS_H
 
+#include "base/index.h"
 #include "level/map.h"
-#include "support/index.h"
 
 /* A stack's number, with a pf_override in the top two bits. A map's cells have no override. */
 typedef uint32_t pf_content;

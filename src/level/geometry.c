@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* Far off any map, yet safe to add an origin to. */
 #define FARTHEST 1e9

@@ -1,8 +1,8 @@
 /* What the usual habits guessed of an editor's level, and where they are in doubt. */
 #include <string.h>
 
+#include "base/words.h"
 #include "level/state.h"
-#include "support/words.h"
 
 typedef struct {
     const pf_rulebook *book;

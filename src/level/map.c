@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "support/path.h"
+#include "base/path.h"
 
 pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_format format,
                         pf_map **map) {

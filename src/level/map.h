@@ -3,10 +3,10 @@
 #ifndef PF_LEVEL_MAP_H
 #define PF_LEVEL_MAP_H
 
+#include "base/error.h"
 #include "level/geometry.h"
 #include "level/stacks.h"
 #include "level/tileset.h"
-#include "support/error.h"
 
 enum {
     PF_MAX_LAYERS = 4096,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/words.h"
+#include "base/words.h"
 
 /* Its own name, or that after its groups', as in "Upstairs/Walls". */
 static bool is_called(const pf_layer *layer, const char *name) {

@@ -3,7 +3,7 @@
 #ifndef PF_LEVEL_STACKS_H
 #define PF_LEVEL_STACKS_H
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "pathfind_level.h"
 
 enum { PF_EMPTY_STACK = 0, PF_MAX_STACKS = 4194304 };

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/os.h"
+#include "base/path.h"
+#include "base/words.h"
 #include "config/config.h"
-#include "support/os.h"
-#include "support/path.h"
-#include "support/words.h"
 
 /* PATH is as the script spelled it. FULL_PATH is the same for all spellings, and indexes entries.
  */

@@ -2,8 +2,8 @@
 #ifndef PF_LUA_CACHE_H
 #define PF_LUA_CACHE_H
 
+#include "base/index.h"
 #include "lua/request.h"
-#include "support/index.h"
 
 typedef struct pf_lua_entry pf_lua_entry;
 

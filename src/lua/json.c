@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "formats/tiled/tiled.h"
 #include "lua/arguments.h"
-#include "support/os.h"
 
 enum { MAX_DEPTH = 200, SLOTS_A_TABLE = 3 };
 

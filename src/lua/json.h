@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
+#include "base/error.h"
 #include "lua/compat.h"
-#include "support/error.h"
 
 typedef struct {
     lua_State *L;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/words.h"
 #include "lua/cells.h"
-#include "support/words.h"
 
 const char *const pf_lua_option_names[PF_OPTION_COUNT] = {
     "blocked", "avoid",  "avoid_cost", "max_cost", "within", "closest", "read",

@@ -1,10 +1,10 @@
 #include "lua/order.h"
 
+#include "base/choice.h"
 #include "lua/config.h"
 #include "lua/level.h"
 #include "lua/options.h"
 #include "lua/results.h"
-#include "support/choice.h"
 
 static pf_format read_format(const pf_lua_call *call, pf_lua_value value) {
     const char *names[PF_FORMAT_COUNT];

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/error.h"
+#include "base/error.h"
 
 /* Gives the function's first two results: the bytes, or nil and perhaps a reason. */
 static int call_function(lua_State *L) {

@@ -2,10 +2,10 @@
  * copied to a scratch handle first, where neither a finaliser nor an error can disturb it. */
 #include <string.h>
 
+#include "base/arena.h"
 #include "lua/results.h"
 #include "lua/route.h"
 #include "pathfind_check.h"
-#include "support/arena.h"
 
 typedef struct {
     pf_arena arena;

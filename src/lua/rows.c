@@ -1,8 +1,8 @@
 /* A level from rows[y][x], where a row is a list of tiles or a string of characters. */
+#include "base/encoding.h"
 #include "formats/loader.h"
 #include "lua/arguments.h"
 #include "lua/tables.h"
-#include "support/encoding.h"
 
 enum { ROWS = 1 };
 

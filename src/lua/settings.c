@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
+#include "base/words.h"
 #include "lua/arguments.h"
-#include "support/error.h"
-#include "support/words.h"
 
 #define SQRT2 1.4142135623730951
 

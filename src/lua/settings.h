@@ -3,9 +3,9 @@
 #ifndef PF_LUA_SETTINGS_H
 #define PF_LUA_SETTINGS_H
 
+#include "base/text.h"
 #include "lua/compat.h"
 #include "pathfind_level.h"
-#include "support/text.h"
 
 typedef struct {
     pf_text lines; /* the section, key and value of each, all ending in NULs */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "support/os.h"
-#include "support/path.h"
+#include "base/os.h"
+#include "base/path.h"
 
 #define SECOND INT64_C(1000000000)
 

@@ -2,7 +2,7 @@
 #ifndef PF_LUA_SOURCES_H
 #define PF_LUA_SOURCES_H
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "pathfind_level.h"
 
 /* Shared by a cache entry and the levels made from it. */

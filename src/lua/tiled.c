@@ -3,7 +3,7 @@
 
 #ifndef PATHFIND_EDITORS
 
-#include "support/error.h"
+#include "base/error.h"
 
 pf_status pf_lua_request_tiled(const pf_lua_call *call, pf_lua_request *request, pf_error *error) {
     (void)call;

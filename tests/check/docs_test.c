@@ -1,10 +1,10 @@
 /* Runs the examples of docs/rules.md. A block under a line "`NAME`:" is a file, and a `console`
  * block is what checking the files since the last one prints. A config.ini adds to the first. */
+#include "base/os.h"
 #include "check/summary.h"
 #include "config/check_rules.h"
 #include "helpers/archive.h"
 #include "helpers/test.h"
-#include "support/os.h"
 
 enum { MOST_FILES = 4 };
 

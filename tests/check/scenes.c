@@ -1,6 +1,6 @@
 #include "check/scenes.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 /* clang-format off */
 #define TEXT(name, contents) {.path = (name), .text = (contents)}

@@ -2,8 +2,8 @@
 #ifndef TESTS_CHECK_SUMMARY_H
 #define TESTS_CHECK_SUMMARY_H
 
+#include "base/text.h"
 #include "check/batch.h"
-#include "support/text.h"
 
 /* Adds each exit's cost, or "-" if it has none, and then each finding as "rule@x,y/agent". Cells
  * are counted from the level's origin, and a fix follows in brackets. */

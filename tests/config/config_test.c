@@ -1,9 +1,9 @@
 #include <string.h>
 
+#include "base/text.h"
 #include "config/config.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
-#include "support/text.h"
 
 static const char EVERYTHING[] = "[tiles]\n"
                                  "walkable = 0, 2-5, '.', '~'   ; IDs, ranges and characters\n"

@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "base/text.h"
 #include "helpers/test.h"
 #include "pathfind_level.h"
-#include "support/text.h"
 
 typedef struct {
     const char *text, *message;

@@ -1,6 +1,6 @@
+#include "base/os.h"
 #include "formats/reading.h"
 #include "formats/text/text.h"
-#include "support/os.h"
 
 typedef struct {
     const char *text, *want;

@@ -1,6 +1,6 @@
 /* Stands in for libFuzzer in ordinary builds: runs the target once on each file named. */
+#include "base/os.h"
 #include "fuzz/fuzz.h"
-#include "support/os.h"
 
 int main(int count, char **arguments) {
     REQUIRE(count > 1);

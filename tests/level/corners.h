@@ -2,7 +2,7 @@
 #ifndef TESTS_LEVEL_CORNERS_H
 #define TESTS_LEVEL_CORNERS_H
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "level/geometry.h"
 
 enum { MOST_CORNERS = 6 };

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "core/memory.h"
+#include "base/memory.h"
 #include "helpers/test.h"
 #include "level/corners.h"
 

@@ -197,6 +197,13 @@ void pf_batch_destroy(pf_batch *batch) {
     pf_arena_free(&batch->arena);
 }
 
+size_t pf_batch_skipped(const pf_batch *batch) {
+    size_t skipped = 0;
+    for (size_t i = 0; i < batch->records.count; i++)
+        skipped += batch->records.items[i]->is_skipped;
+    return skipped;
+}
+
 size_t pf_batch_count(const pf_batch *batch) {
     return batch->entry_count;
 }

@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "check/rules/judge.h"
 #include "check/rules/reporter.h"
-#include "support/path.h"
 
 /* Linked levels past this, or past [cache] memory, are read again when their turn comes. */
 enum { MOST_HELD_BYTES = 64 << 20 };
@@ -153,6 +153,7 @@ static pf_status take_file(reading *read, pf_worker *worker, pf_map **wanted) {
     const bool lacks_level = status == PF_NOT_FOUND && read->shared->options->load.level;
     const bool is_passed_over =
         read->record->file.found_in_folder && (read->maps.not_a_level || lacks_level);
+    read->record->is_skipped = read->record->file.found_in_folder && read->maps.not_a_level;
     return fail_file(read, PF_ABOUT_UNREADABLE, !is_passed_over);
 }
 

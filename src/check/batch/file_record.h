@@ -17,9 +17,10 @@ typedef struct {
 
 typedef struct {
     pf_batch_file file;
-    bool is_named;  /* not merely linked to */
-    bool is_linked; /* its levels are sites */
-    bool is_held;   /* its levels stay in hand until they are judged */
+    bool is_named;   /* not merely linked to */
+    bool is_skipped; /* found in a folder, and not a level */
+    bool is_linked;  /* its levels are sites */
+    bool is_held;    /* its levels stay in hand until they are judged */
     pf_level_record *items;
     size_t count;
 } pf_file_record;

@@ -2,9 +2,9 @@
  * among the named files. */
 #include <string.h>
 
+#include "base/path.h"
+#include "base/words.h"
 #include "check/batch/state.h"
-#include "support/path.h"
-#include "support/words.h"
 
 #define MISSING "does not exist; correct the name, or add the level"
 #define AMBIGUOUS "could be any of several; give its path from this level's folder"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/os.h"
+#include "base/os.h"
 
 enum { MOST_WORKERS = 256 };
 

@@ -2,7 +2,7 @@
 #ifndef PF_CHECK_COST_HEAP_H
 #define PF_CHECK_COST_HEAP_H
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 typedef struct {
     double cost;

@@ -3,8 +3,8 @@
 #ifndef PF_CHECK_PUZZLE_PUZZLE_H
 #define PF_CHECK_PUZZLE_PUZZLE_H
 
+#include "base/index.h"
 #include "level/level.h"
-#include "support/index.h"
 
 /* What a search gives when it is past one of the limits below. */
 #define PF_PAST_LIMIT PF_TOO_FAR

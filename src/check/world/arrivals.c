@@ -1,8 +1,8 @@
 /* Turning a site's arrivals into spawns, with its level in hand. */
 #include <string.h>
 
+#include "base/words.h"
 #include "check/world/site.h"
-#include "support/words.h"
 
 /* By name or, failing that, by ID, which is how a reference to an object reads. */
 static const pf_object *find_entry(const pf_map *map, const char *entry) {

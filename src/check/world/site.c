@@ -86,8 +86,10 @@ static pf_status fill_site(pf_site *site, pf_level *level, const char *only_agen
     PF_TRY(keep_text(site, &site->name));
     for (size_t i = 0; i < check->start_count; i++) {
         const pf_start *start = &check->starts[i];
-        site->starts[i].landing.to =
-            (pf_destination){start->level, start->entry, !start->entry, start->cell};
+        site->starts[i].landing.to = (pf_destination){.level = start->level,
+                                                      .entry = start->entry,
+                                                      .has_cell = !start->entry,
+                                                      .cell = start->cell};
     }
     for (size_t i = 0; i < site->visit_count; i++) {
         site->visits[i].site = site;

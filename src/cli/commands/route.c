@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "cli/commands/commands.h"
 #include "cli/each_level.h"
 #include "cli/journey.h"
@@ -6,7 +7,6 @@
 #include "cli/print.h"
 #include "cli/report/report.h"
 #include "level/level.h"
-#include "support/number.h"
 
 /* Far off any level, and safe to subtract an origin from. */
 enum { FARTHEST = 1000000000 };

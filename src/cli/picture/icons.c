@@ -1,7 +1,7 @@
 #include "cli/picture/icons.h"
 
+#include "base/words.h"
 #include "cli/picture/font.h"
-#include "support/words.h"
 
 #define INK 0x1B1F27
 #define CUT_OFF_STRIPES 0xE69F00

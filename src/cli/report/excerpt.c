@@ -1,9 +1,9 @@
 #include <string.h>
 
+#include "base/os.h"
 #include "cli/escape.h"
 #include "cli/print.h"
 #include "cli/report/report.h"
-#include "support/os.h"
 
 enum { SHOWN_CHARACTERS = 72 };
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/path.h"
+#include "base/words.h"
 #include "cli/print.h"
-#include "support/path.h"
-#include "support/words.h"
 
 const char *pf_level_within_file(const pf_report *report) {
     if (report->width == 0) return NULL;

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/words.h"
 #include "formats/ldtk/project.h"
-#include "support/words.h"
 
 typedef struct {
     const pf_ldtk_layer *layer;

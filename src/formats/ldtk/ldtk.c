@@ -1,9 +1,9 @@
 /* Choosing which of a project's levels to read, and finding their JSON. */
 #include <string.h>
 
+#include "base/path.h"
+#include "base/words.h"
 #include "formats/ldtk/project.h"
-#include "support/path.h"
-#include "support/words.h"
 
 bool pf_is_ldtk_project(const json_t *root) {
     const bool has_levels = json_is_array(json_object_get(root, "levels")) ||

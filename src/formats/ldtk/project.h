@@ -4,8 +4,8 @@
 
 #include <math.h>
 
+#include "base/index.h"
 #include "formats/ldtk/ldtk.h"
-#include "support/index.h"
 
 typedef enum { PF_LDTK_LAYER, PF_LDTK_ENTITY, PF_LDTK_TILESET, PF_LDTK_KINDS } pf_ldtk_kind;
 

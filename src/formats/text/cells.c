@@ -1,7 +1,7 @@
 #include "formats/text/cells.h"
 
+#include "base/words.h"
 #include "formats/text/tokens.h"
-#include "support/words.h"
 
 enum {
     CHUNK = 256,

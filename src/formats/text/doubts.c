@@ -1,7 +1,7 @@
 /* Any text can be read as a character map, so here are the usual ways of doing so by mistake. */
+#include "base/words.h"
 #include "formats/bytes.h"
 #include "formats/text/readers.h"
-#include "support/words.h"
 
 enum { SHORTEST_WORD = 3, MOST_LETTERS_COMPARED = 16 };
 

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "base/encoding.h"
 #include "formats/loader.h"
-#include "support/encoding.h"
 
 typedef struct {
     const char *text;

@@ -1,7 +1,7 @@
 /* The maps of the Moving AI benchmarks: a few lines of header, then rows of characters. */
+#include "base/number.h"
+#include "base/words.h"
 #include "formats/text/readers.h"
-#include "support/number.h"
-#include "support/words.h"
 
 enum { LONGEST_HEADER_LINE = 63 };
 

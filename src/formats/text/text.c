@@ -1,7 +1,7 @@
 #include "formats/text/text.h"
 
+#include "base/encoding.h"
 #include "formats/text/readers.h"
-#include "support/encoding.h"
 
 enum { USUAL_ROWS = 64 };
 

@@ -1,9 +1,9 @@
 /* CSV layer data. A real map is mostly runs of one tile, and the text of a run repeats itself. So
  * only the first tile of a run is parsed, and the rest is compared several bytes at a time. */
-#include "core/compiler.h"
+#include "base/compiler.h"
+#include "base/words.h"
 #include "formats/bytes.h"
 #include "formats/tiled/decode.h"
-#include "support/words.h"
 
 enum { WORD_SIZE = sizeof(uint64_t) };
 

@@ -1,9 +1,9 @@
 /* The tilesets and templates that a map refers to. */
+#include "base/path.h"
 #include "formats/bytes.h"
 #include "formats/json.h"
 #include "formats/tiled/reader.h"
 #include "formats/tiled/syntax.h"
-#include "support/path.h"
 
 pf_status pf_referred_path(const pf_node *node, const char *attribute, pf_text *path) {
     return pf_path_beside(path, node->place.file, pf_node_string(node, attribute));

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "support/number.h"
-#include "support/words.h"
+#include "base/number.h"
+#include "base/words.h"
 
 struct pf_attribute {
     const struct pf_attribute *older;

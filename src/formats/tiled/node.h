@@ -5,9 +5,9 @@
 
 #include <string.h>
 
+#include "base/arena.h"
+#include "base/error.h"
 #include "level/map.h"
-#include "support/arena.h"
-#include "support/error.h"
 
 enum {
     PF_MAX_NODE_DEPTH = 100,

@@ -1,7 +1,7 @@
 /* Objects, and what they inherit from templates and tiles. */
+#include "base/index.h"
 #include "formats/tiled/layers.h"
 #include "formats/tiled/outline.h"
-#include "support/index.h"
 
 enum { MOST_OBJECTS = 1 << 18, MOST_NESTED_TEMPLATES = 8 };
 

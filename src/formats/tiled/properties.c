@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "base/index.h"
 #include "formats/tiled/reader.h"
-#include "support/index.h"
 
 typedef struct {
     pf_tiled_reader *reader;

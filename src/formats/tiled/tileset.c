@@ -1,6 +1,6 @@
 /* One tileset, embedded or in a file of its own. */
+#include "base/index.h"
 #include "formats/tiled/tilesets.h"
-#include "support/index.h"
 
 /* A tile may be described more than once. */
 typedef struct {

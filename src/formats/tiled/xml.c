@@ -1,9 +1,9 @@
 /* TMX, TSX and TX files. Expat's allocator hooks take no context, so it uses malloc. */
 #include <expat.h>
 
+#include "base/os.h"
 #include "formats/bytes.h"
 #include "formats/tiled/syntax.h"
-#include "support/os.h"
 
 typedef struct {
     pf_tree *tree;

@@ -1,0 +1,34 @@
+/* Paths as text: nothing here asks the file system. Both / and \ part folders, because level files
+ * travel between systems. */
+#ifndef PF_BASE_PATH_H
+#define PF_BASE_PATH_H
+
+#include "base/text.h"
+
+/* Whether it begins with a separator, or a drive such as C:\. */
+bool pf_path_is_absolute(const char *path);
+
+/* The size of the folder part, with its last separator; 0 for a bare name. */
+size_t pf_path_folder_size(const char *path);
+
+/* What follows the folder part. */
+const char *pf_path_name(const char *path);
+
+/* The name from its last dot on, or "". A leading dot begins no extension. */
+const char *pf_path_extension(const char *path);
+
+/* The size of the name less its extension. */
+size_t pf_path_stem_size(const char *path);
+
+/* Normalises the path where it lies, and returns its new size. It then has / for every separator,
+ * no "." parts, and ".." only at the front. The current folder comes out as "". */
+size_t pf_path_tidy(char *path);
+
+/* Sets `result` to the normalised path, which must not lie in `result`. */
+pf_status pf_path_normalise(pf_text *result, const char *path);
+
+/* Sets `result` to the normalised path of what `file` calls `reference`: that is, starting from the
+ * file's folder unless it is absolute. To start from a folder, end it with a separator. */
+pf_status pf_path_beside(pf_text *result, const char *file, const char *reference);
+
+#endif

@@ -1,0 +1,30 @@
+/* The steps that can be taken from a cell. Whatever walks a grid from outside the core does so
+ * through this, and so needs no knowledge of corner rules, staggers or links. */
+#ifndef PF_CORE_GRID_STEPS_H
+#define PF_CORE_GRID_STEPS_H
+
+#include "pathfind.h"
+
+typedef enum { PF_STEP_WALK, PF_STEP_LINK } pf_step_kind;
+
+/* Cells on the way from one end of a step to the other. Unless the body fits on `needed` of them,
+ * the step cannot be taken. */
+typedef struct {
+    pf_cell cells[2];
+    int count, needed;
+} pf_clearance;
+
+typedef struct {
+    pf_cell from, to;
+    pf_step_kind kind;
+    double cost;
+    pf_clearance clearance;
+    size_t cursor; /* private */
+} pf_step_iterator;
+
+/* for (pf_step_iterator step = {.from = cell}; pf_next_step(grid, &step);) ...
+ * Moves come first, those that share a side before diagonals, and then links. A cell where the body
+ * does not fit has no steps. The grid must not be edited during the loop. */
+bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
+
+#endif

@@ -1,0 +1,3 @@
+pathfind_suite(base pathfind_base)
+pathfind_suite(path pathfind_base)
+pathfind_suite(number pathfind_base)

@@ -1,0 +1,80 @@
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/os.h"
+#include "base/words.h"
+#include "helpers/failing_allocator.h"
+#include "helpers/test.h"
+
+static void number_keys(const pf_allocator *allocator, void *context) {
+    (void)context;
+    pf_index index = {.allocator = *allocator};
+    for (uint32_t key = 0, number = 0; key < 200; key++) {
+        if (pf_index_add(&index, &key, sizeof key, &number) != PF_OK)
+            assert_ok(pf_index_add(&index, &key, sizeof key, &number));
+        assert_int_equal(number, key);
+    }
+    for (uint32_t key = 0; key < 210; key++)
+        assert_int_equal(pf_index_find(&index, &key, sizeof key), key < 200 ? key : PF_ABSENT);
+    pf_index_free(&index);
+}
+
+static void an_index_survives_failed_allocations(void **state) {
+    fail_each_allocation(number_keys, state);
+}
+
+static void an_arena_keeps_every_string(void **state) {
+    (void)state;
+    pf_arena arena = {0};
+    const char *copies[1000];
+    for (size_t i = 0; i < PF_COUNT(copies); i++) copies[i] = pf_arena_string(&arena, "abcdef", 3);
+    for (size_t i = 0; i < PF_COUNT(copies); i++) assert_string_equal(copies[i], "abc");
+    pf_arena_free(&arena);
+}
+
+static void an_error_can_quote_itself(void **state) {
+    (void)state;
+    pf_error error;
+    char text[PF_ERROR_TEXT_SIZE];
+    pf_fail(&error, (pf_place){"a.txt", 2, 0}, "ragged");
+    pf_fail(&error, (pf_place){error.file, 3, 4}, "row is %s", error.cause);
+    assert_string_equal(pf_error_text(&error, text), "a.txt:3:4: row is ragged");
+}
+
+static void a_typo_finds_its_word(void **state) {
+    (void)state;
+    const char *const keys[] = {"solid", "walkable", "spawn"};
+    assert_string_equal(pf_nearest_word("Walkabel", keys, PF_COUNT(keys)), "walkable");
+    assert_int_equal(pf_word_distance("tiels", "TILES"), 1);
+}
+
+static void utf8_ends_at_the_first_bad_byte(void **state) {
+    (void)state;
+    assert_int_equal(pf_os_utf8_prefix("a\xC3\xA9z", 4), 4);
+    assert_int_equal(pf_os_utf8_prefix("ab\xE9z", 4), 2);
+    assert_int_equal(pf_os_utf8_prefix("a\xED\xA0\x80", 4), 1);
+}
+
+static void only_regular_files_are_read(void **state) {
+    (void)state;
+    char *bytes = NULL;
+    size_t size = 0;
+    pf_error error;
+    assert_status(pf_os_read(NULL, NULL, "src", &bytes, &size, &error), PF_BAD_INPUT);
+    assert_string_equal(error.cause, "is not a regular file");
+    assert_status(pf_os_read(NULL, NULL, "no/such/file", &bytes, &size, &error), PF_NOT_FOUND);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_index_survives_failed_allocations),
+        cmocka_unit_test(an_arena_keeps_every_string),
+        cmocka_unit_test(an_error_can_quote_itself),
+        cmocka_unit_test(a_typo_finds_its_word),
+        cmocka_unit_test(utf8_ends_at_the_first_bad_byte),
+        cmocka_unit_test(only_regular_files_are_read),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,3 +1,0 @@
-pathfind_suite(support pathfind_support)
-pathfind_suite(path pathfind_support)
-pathfind_suite(number pathfind_support)
