@@ -1,6 +1,6 @@
 pathfind_library(check solution.c validate.c
   # A level as one agent meets it, and what the searches share.
-  puzzle/agenda.c puzzle/cell_list.c puzzle/corners.c puzzle/graph.c puzzle/layout.c puzzle/locks.c
+  puzzle/agenda.c puzzle/cell_list.c puzzle/graph.c puzzle/layout.c puzzle/locks.c
   puzzle/puzzle.c
   # What can be reached, and where a player can get stuck.
   reach/dead_ends.c reach/exit_lists.c reach/explorer.c reach/region_graph.c reach/region_loops.c

@@ -1,31 +1,10 @@
 #include "check/puzzle/layout.h"
 
-#include "check/puzzle/corners.h"
-#include "core/lattice.h"
-
-typedef struct {
-    pf_layout *layout;
-    uint32_t *labels; /* for each spot, from the plain grid */
-    pf_cell from;
-    pf_status status;
-} step_scan;
-
-typedef struct {
-    pf_cell wanted;
-    bool found;
-} step_search;
-
-static void match_step(void *context, pf_cell to, double cost) {
-    (void)cost;
-    step_search *search = context;
-    search->found |= to.x == search->wanted.x && to.y == search->wanted.y;
-}
-
 static bool can_step_back(const pf_grid *grid, const pf_crossing *step) {
     if (step->is_link) return pf_grid_link_cost(grid, step->to, step->from) > 0;
-    step_search search = {.wanted = step->from};
-    pf_each_step(grid, step->to, match_step, &search);
-    return search.found;
+    for (pf_step_iterator back = {.from = step->to}; pf_next_step(grid, &back);)
+        if (back.to.x == step->from.x && back.to.y == step->from.y) return true;
+    return false;
 }
 
 static pf_status need_gates_under(pf_layout *layout, pf_cell spot) {
@@ -47,7 +26,6 @@ static pf_status need_gates_under(pf_layout *layout, pf_cell spot) {
 static pf_status add_crossing(pf_layout *layout, pf_crossing step, pf_cells sides) {
     if (layout->crossing_count >= PF_MAX_STORED || layout->need_count >= 4 * PF_MAX_STORED)
         return PF_PAST_LIMIT;
-    step.is_link = pf_step_is_link(layout->open, step.from, step.to, step.cost);
     step.one_way = !can_step_back(layout->open, &step);
     step.first_gate = layout->need_count;
     PF_TRY(need_gates_under(layout, step.to));
@@ -59,45 +37,41 @@ static pf_status add_crossing(pf_layout *layout, pf_crossing step, pf_cells side
     return PF_OK;
 }
 
-static pf_status add_gated_diagonal(pf_layout *layout, pf_crossing step, const pf_cell sides[2]) {
-    if (pf_grid_movement(layout->open).corners == PF_CORNERS_NEVER)
-        return add_crossing(layout, step, (pf_cells){sides, 2});
-    for (int i = 0; i < 2; i++)
-        if (pf_walkable(layout->open, sides[i]))
-            PF_TRY(add_crossing(layout, step, (pf_cells){&sides[i], 1}));
-    return PF_OK;
-}
-
-static void scan_step(void *context, pf_cell to, double cost) {
-    step_scan *scan = context;
-    if (scan->status != PF_OK) return;
-    pf_layout *layout = scan->layout;
+static pf_status scan_step(pf_layout *layout, const uint32_t *labels,
+                           const pf_step_iterator *step) {
     const pf_puzzle *puzzle = layout->puzzle;
-    const pf_crossing step = {.from = scan->from, .to = to, .cost = cost};
-    const uint32_t label = scan->labels[pf_puzzle_index(puzzle, to)];
-    pf_cell sides[2];
-    if (pf_step_cuts_corners(layout->open, step.from, to, cost, sides) &&
-        !pf_corners_are_clear(puzzle->grid, sides))
-        scan->status = add_gated_diagonal(layout, step, sides);
-    else if (!label || label != scan->labels[pf_puzzle_index(puzzle, step.from)])
-        scan->status = add_crossing(layout, step, (pf_cells){0});
+    const pf_crossing crossing = {.from = step->from,
+                                  .to = step->to,
+                                  .cost = step->cost,
+                                  .is_link = step->kind == PF_STEP_LINK};
+    const pf_clearance *clearance = &step->clearance;
+    if (pf_has_clearance(puzzle->grid, clearance)) {
+        const uint32_t label = labels[pf_puzzle_index(puzzle, step->to)];
+        if (label && label == labels[pf_puzzle_index(puzzle, step->from)]) return PF_OK;
+        return add_crossing(layout, crossing, (pf_cells){0});
+    }
+    if (clearance->needed == clearance->count)
+        return add_crossing(layout, crossing,
+                            (pf_cells){clearance->cells, (size_t)clearance->count});
+    for (int i = 0; i < clearance->count; i++)
+        if (pf_walkable(layout->open, clearance->cells[i]))
+            PF_TRY(add_crossing(layout, crossing, (pf_cells){&clearance->cells[i], 1}));
+    return PF_OK;
 }
 
 static pf_status find_crossings(pf_layout *layout) {
     const pf_puzzle *puzzle = layout->puzzle;
     const uint32_t area = pf_puzzle_area(puzzle);
-    step_scan scan = {.layout = layout,
-                      .labels = pf_allocate(pf_puzzle_allocator(puzzle), area, sizeof(uint32_t))};
-    if (!scan.labels) return PF_NO_MEMORY;
-    for (uint32_t i = 0; i < area && scan.status == PF_OK; i++)
-        scan.status = pf_region(layout->plain, pf_puzzle_cell(puzzle, i), &scan.labels[i]);
-    for (uint32_t i = 0; i < area && scan.status == PF_OK; i++) {
-        scan.from = pf_puzzle_cell(puzzle, i);
-        if (pf_walkable(layout->open, scan.from))
-            pf_each_step(layout->open, scan.from, scan_step, &scan);
-    }
-    pf_free(pf_puzzle_allocator(puzzle), scan.labels);
-    return scan.status;
+    uint32_t *labels = pf_allocate(pf_puzzle_allocator(puzzle), area, sizeof *labels);
+    pf_status status = labels ? PF_OK : PF_NO_MEMORY;
+    for (uint32_t i = 0; i < area && status == PF_OK; i++)
+        status = pf_region(layout->plain, pf_puzzle_cell(puzzle, i), &labels[i]);
+    for (uint32_t i = 0; i < area && status == PF_OK; i++)
+        for (pf_step_iterator step = {.from = pf_puzzle_cell(puzzle, i)};
+             status == PF_OK && pf_next_step(layout->open, &step);)
+            status = scan_step(layout, labels, &step);
+    pf_free(pf_puzzle_allocator(puzzle), labels);
+    return status;
 }
 
 static pf_status make_plain(pf_layout *layout) {

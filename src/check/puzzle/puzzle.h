@@ -4,6 +4,7 @@
 #define PF_CHECK_PUZZLE_PUZZLE_H
 
 #include "base/index.h"
+#include "core/grid/steps.h"
 #include "level/level.h"
 
 /* What a search gives when it is past one of the limits below. */
@@ -97,6 +98,13 @@ static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t index) {
 /* Cell `part` of the body, from 0 to body * body - 1. */
 static inline pf_cell pf_puzzle_under(const pf_puzzle *puzzle, pf_cell spot, int32_t part) {
     return (pf_cell){spot.x + part % puzzle->body, spot.y + part / puzzle->body};
+}
+
+/* Whether a step of a more open grid has the room that it needs on `grid`. */
+static inline bool pf_has_clearance(const pf_grid *grid, const pf_clearance *clearance) {
+    int clear = 0;
+    for (int i = 0; i < clearance->count; i++) clear += pf_walkable(grid, clearance->cells[i]);
+    return clear >= clearance->needed;
 }
 
 /* The place of a name in a list, or PF_ABSENT. */

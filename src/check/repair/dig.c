@@ -1,17 +1,13 @@
-/* A dig may visit every cell of every broken level, so it steps on the core's board directly. */
 #include "check/repair/dig.h"
 
 #include <string.h>
 
-#include "check/puzzle/corners.h"
-#include "core/steps.h"
 #include "level/matcher.h"
 
 /* Floor waits at the front of `queue` and solid spots at its back. All floor goes first, so spots
  * are met in order of depth. */
 typedef struct {
     pf_dig *dig;
-    const uint8_t *is_floor;
     uint32_t *queue;
     uint32_t next_floor, floor_end, next_solid, solid_end;
     size_t goals_met;
@@ -19,11 +15,11 @@ typedef struct {
 } digger;
 
 static uint32_t index_of(const pf_dig *dig, pf_cell spot) {
-    return (uint32_t)pf_index_of(&dig->cleared->board->lattice, spot);
+    return pf_puzzle_index(dig->puzzle, spot);
 }
 
 static pf_cell spot_of(const pf_dig *dig, uint32_t index) {
-    return pf_cell_of(&dig->cleared->board->lattice, (int32_t)index);
+    return pf_puzzle_cell(dig->puzzle, index);
 }
 
 /* PF_ABSENT if the dig has got to none. */
@@ -38,25 +34,22 @@ static uint32_t shallowest(const pf_dig *dig, pf_cells spots) {
     return best;
 }
 
-PF_INLINE bool is_free(const digger *work, uint32_t index) {
-    return work->is_floor[index] &&
+static inline bool is_free(const digger *work, uint32_t index) {
+    return pf_walkable(work->dig->plan.ground, spot_of(work->dig, index)) &&
            (!work->opens_corners || work->dig->cut_from[index] == PF_ABSENT);
 }
 
-PF_INLINE void enqueue(digger *work, uint32_t index, uint32_t depth, uint32_t previous) {
+static inline void enqueue(digger *work, uint32_t index, uint32_t depth, uint32_t previous) {
     const bool costs_nothing = is_free(work, index);
     work->dig->depth[index] = depth + !costs_nothing;
     work->dig->previous[index] = previous;
     work->queue[costs_nothing ? work->floor_end++ : --work->solid_end] = index;
 }
 
-static bool passes_corners(digger *work, uint32_t from, uint32_t to) {
+static bool passes_corners(digger *work, uint32_t from, uint32_t to,
+                           const pf_clearance *clearance) {
     pf_dig *dig = work->dig;
-    pf_cell sides[2];
-    if (pf_grid_movement(dig->cleared).moves != 8 ||
-        !pf_find_corners(dig->cleared, spot_of(dig, from), spot_of(dig, to), sides) ||
-        pf_corners_are_clear(dig->plan.ground, sides))
-        return true;
+    if (pf_has_clearance(dig->plan.ground, clearance)) return true;
     work->skipped_corner = true;
     if (!work->opens_corners) return false;
     dig->cut_from[to] = from;
@@ -64,17 +57,14 @@ static bool passes_corners(digger *work, uint32_t from, uint32_t to) {
     return true;
 }
 
-PF_INLINE void dig_from(digger *work, uint32_t from) {
+static inline void dig_from(digger *work, uint32_t from) {
     const pf_dig *dig = work->dig;
     const uint32_t depth = dig->depth[from];
     const uint32_t previous = is_free(work, from) ? dig->previous[from] : from;
-    for (pf_steps steps = pf_steps_at(dig->cleared->board, (int32_t)from, PF_LEAVING);
-         pf_steps_next(&steps);) {
-        const uint32_t to = (uint32_t)steps.other;
-        if (dig->depth[to] != PF_ABSENT) continue;
-        const bool is_diagonal =
-            steps.direction >= PF_SOUTHEAST && steps.direction != PF_NO_DIRECTION;
-        if (!is_diagonal || passes_corners(work, from, to)) enqueue(work, to, depth, previous);
+    for (pf_step_iterator step = {.from = spot_of(dig, from)}; pf_next_step(dig->cleared, &step);) {
+        const uint32_t to = index_of(dig, step.to);
+        if (dig->depth[to] == PF_ABSENT && passes_corners(work, from, to, &step.clearance))
+            enqueue(work, to, depth, previous);
     }
 }
 
@@ -149,7 +139,7 @@ static pf_status clear_walls(pf_dig *dig) {
 }
 
 pf_status pf_dig_init(pf_dig *dig, const pf_puzzle *puzzle, pf_dig_plan plan) {
-    const uint32_t size = (uint32_t)plan.ground->board->lattice.size;
+    const uint32_t size = pf_puzzle_area(puzzle);
     uint32_t *arrays = pf_allocate(pf_puzzle_allocator(puzzle), size, 4 * sizeof *arrays);
     *dig = (pf_dig){.puzzle = puzzle, .plan = plan, .depth = arrays};
     if (!arrays) return PF_NO_MEMORY;
@@ -157,11 +147,8 @@ pf_status pf_dig_init(pf_dig *dig, const pf_puzzle *puzzle, pf_dig_plan plan) {
     dig->previous = dig->depth + size;
     dig->cut_from = dig->previous + size;
     PF_TRY(clear_walls(dig));
-    digger work = {.dig = dig,
-                   .is_floor = plan.ground->board->cost,
-                   .queue = dig->cut_from + size,
-                   .next_solid = size,
-                   .solid_end = size};
+    digger work = {
+        .dig = dig, .queue = dig->cut_from + size, .next_solid = size, .solid_end = size};
     spread(&work, size);
     return PF_OK;
 }
@@ -194,12 +181,12 @@ static pf_status add_solid_cells(const pf_dig *dig, pf_cell spot, uint32_t earli
 static pf_status add_step_to(const pf_dig *dig, uint32_t index, pf_cell_list *cells) {
     const pf_cell spot = spot_of(dig, index);
     PF_TRY(add_solid_cells(dig, spot, dig->previous[index], cells));
-    pf_cell sides[2];
-    if (!dig->cut_corners || dig->cut_from[index] == PF_ABSENT ||
-        !pf_find_corners(dig->cleared, spot_of(dig, dig->cut_from[index]), spot, sides))
-        return PF_OK;
-    PF_TRY(add_solid_cells(dig, sides[0], index, cells));
-    return add_solid_cells(dig, sides[1], index, cells);
+    if (!dig->cut_corners || dig->cut_from[index] == PF_ABSENT) return PF_OK;
+    pf_step_iterator step = {.from = spot_of(dig, dig->cut_from[index])};
+    while (pf_next_step(dig->cleared, &step) && index_of(dig, step.to) != index) continue;
+    for (int i = 0; i < step.clearance.count; i++)
+        PF_TRY(add_solid_cells(dig, step.clearance.cells[i], index, cells));
+    return PF_OK;
 }
 
 pf_status pf_dig_trace(const pf_dig *dig, pf_cells spots, pf_cell_list *cells) {

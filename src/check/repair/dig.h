@@ -12,7 +12,7 @@ typedef struct {
     size_t goal_count;
 } pf_dig_plan;
 
-/* Its arrays go by the core's index of each spot. */
+/* Its arrays go by pf_puzzle_index. */
 typedef struct {
     const pf_puzzle *puzzle;
     pf_dig_plan plan;

@@ -2,7 +2,6 @@
 
 #include "check/puzzle/cell_list.h"
 #include "check/rules/rules.h"
-#include "core/lattice.h"
 
 enum { MOST_DOORS_SAID = 64 };
 
@@ -101,23 +100,31 @@ void pf_rule_key_unreachable(pf_reporter *out, const pf_solution *solution) {
     }
 }
 
-static const char *open_question(const pf_solution *solution) {
-    if (solution->unknown.reach) return "what can be reached";
-    if (solution->unknown.spawns) return "which exits each spawn reaches";
-    if (solution->unknown.dead_ends) return "whether a player can get stuck";
-    return NULL;
-}
-
-/* An unknown cost alone cannot make a level impossible, so it is at most a warning. */
-void pf_rule_undecided(pf_reporter *out, const pf_solution *solution) {
-    const char *question = open_question(solution);
-    if (!question && !solution->unknown.costs) return;
-    const pf_severity severity = pf_rule_severity(out, PF_RULE_UNDECIDED);
+static void report_undecided(pf_reporter *out, const char *question, const char *wording,
+                             pf_severity most) {
     pf_say(out,
            "the keys, doors and one-way steps allow too many orders to work out %s; split the "
            "level, or leave fewer of them within reach at once",
-           question ? question : "the cheapest cost of each exit");
+           wording);
     pf_report_finding_as(out, PF_RULE_UNDECIDED,
-                         question ? severity : PF_MIN(severity, PF_SEVERITY_WARNING),
-                         (pf_focus){0});
+                         PF_MIN(pf_rule_severity(out, PF_RULE_UNDECIDED), most),
+                         (pf_focus){.question = question});
+}
+
+/* An unknown cost cannot make a level impossible, so it is at most a warning. */
+void pf_rule_undecided(pf_reporter *out, const pf_solution *solution) {
+    const bool may_trap =
+        solution->explorer.has_one_way_edge && pf_rule_severity(out, PF_RULE_TRAP);
+    const bool may_soft_lock =
+        out->config->check.keys_spent && pf_rule_severity(out, PF_RULE_SOFT_LOCK);
+    if (solution->unknown.reach)
+        report_undecided(out, "reach", "what can be reached", PF_SEVERITY_ERROR);
+    if (solution->unknown.spawns)
+        report_undecided(out, "spawns", "which exits each spawn reaches", PF_SEVERITY_ERROR);
+    if (solution->unknown.dead_ends && may_trap)
+        report_undecided(out, "traps", "whether a one-way step is a trap", PF_SEVERITY_ERROR);
+    if (solution->unknown.dead_ends && may_soft_lock)
+        report_undecided(out, "soft-locks", "whether a player can get stuck", PF_SEVERITY_ERROR);
+    if (solution->unknown.costs)
+        report_undecided(out, "costs", "the cheapest cost of each exit", PF_SEVERITY_WARNING);
 }

@@ -119,6 +119,7 @@ void pf_report_finding_as(pf_reporter *out, pf_check_rule rule, pf_severity seve
     const pf_finding finding = {.rule = pf_check_rule_name(rule),
                                 .severity = severity,
                                 .agent = out->agent,
+                                .question = focus.question,
                                 .has_cell = focus.has_cell,
                                 .cell = focus.cell};
     if (out->agent) pf_say(out, " (agent %s)", out->agent);

@@ -22,6 +22,7 @@ typedef struct {
     const pf_object *object;
     int line, column; /* where there is no cell */
     pf_cells fix;
+    const char *question;
 } pf_focus;
 
 static inline pf_focus pf_focus_on(pf_cell cell, const pf_object *object) {
