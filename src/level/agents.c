@@ -237,3 +237,11 @@ pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell ce
                                   PF_DOORS_BY_KEYS);
     return PF_OK;
 }
+
+pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_object *object,
+                                 pf_cell *cell) {
+    pf_agent *found = NULL;
+    PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
+    *cell = pf_standing_cell(found->book, object);
+    return PF_OK;
+}

@@ -21,6 +21,12 @@ const pf_allocator *pf_level_allocator(const pf_level *level);
 pf_status pf_level_agent_markers(pf_level *level, const char *agent, pf_marker_kind kind,
                                  pf_markers *markers);
 
+/* The one cell where the agent stands when one of the map's objects places it: that of the object's
+ * pivot or, if that is solid, the nearest open cell that the object covers on the wall's near side.
+ * Failing that it is solid, or off the level if the object is. Edits do not move it. */
+pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_object *object,
+                                 pf_cell *cell);
+
 typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN } pf_doors;
 
 /* A grid of the level as it stands, which the caller may edit and must destroy. It is a clone of

@@ -54,6 +54,7 @@ typedef struct pf_object {
     uint32_t layer;
     pf_tile tile;         /* of a tile object, else PF_NO_TILE */
     pf_cell anchor;       /* its first cell in reading order or, if it covers none, where it lies */
+    pf_cell pivot;        /* where the editor anchors it: LDtk's pivot, or a tile object's foot */
     const pf_span *spans; /* the cells of the map that it covers, in reading order */
     size_t span_count;
     bool is_polyline;

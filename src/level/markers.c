@@ -18,13 +18,22 @@ pf_status pf_marker_set_add(pf_marker_set *set, const pf_mark *mark, size_t cell
     return PF_OK;
 }
 
-static pf_status add_object(pf_marker_set *set, const pf_object *object, const pf_mark *mark) {
-    size_t count = 0;
-    for (size_t i = 0; i < object->span_count; i++) count += (size_t)object->spans[i].length;
+static pf_status add_object(pf_marker_set *set, const pf_rulebook *book, const pf_object *object,
+                            const pf_mark *mark) {
+    const pf_span *spans = object->spans;
+    size_t span_count = object->span_count, count = 0;
+    pf_span standing;
+    if (mark->kind == PF_SPAWN && span_count > 0) {
+        const pf_cell cell = pf_standing_cell(book, object);
+        standing = (pf_span){cell.x, cell.y, 1};
+        spans = &standing;
+        span_count = 1;
+    }
+    for (size_t i = 0; i < span_count; i++) count += (size_t)spans[i].length;
     pf_cell *cells = NULL;
     PF_TRY(pf_marker_set_add(set, mark, count, &cells));
-    for (size_t i = 0; i < object->span_count; i++) {
-        const pf_span span = object->spans[i];
+    for (size_t i = 0; i < span_count; i++) {
+        const pf_span span = spans[i];
         for (int32_t x = span.x; x < span.x + span.length; x++) *cells++ = (pf_cell){x, span.y};
     }
     const pf_marker_list list = set->lists[mark->kind];
@@ -36,7 +45,7 @@ static pf_status add_object(pf_marker_set *set, const pf_object *object, const p
 static pf_status add_objects(pf_marker_set *set, const pf_rulebook *book) {
     for (size_t i = 0; i < book->object_count; i++)
         for (const pf_mark *mark = book->objects[i].marks; mark; mark = mark->next)
-            PF_TRY(add_object(set, book->objects[i].object, mark));
+            PF_TRY(add_object(set, book, book->objects[i].object, mark));
     return PF_OK;
 }
 
@@ -75,7 +84,7 @@ static pf_status find_markers(pf_marker_set *set, pf_view view, pf_error *error)
     for (size_t i = 0; i < map->given_count; i++) PF_TRY(add_given(set, view, map->given[i]));
     PF_TRY(pf_add_border_exits(set, view));
     for (int kind = 0; kind < PF_MARKER_KINDS; kind++) put_in_order(set->lists[kind]);
-    return pf_link_portals(set, map, error);
+    return pf_link_portals(set, view.book, error);
 }
 
 pf_status pf_marker_set_create(pf_view view, pf_marker_set **set, pf_error *error) {

@@ -138,9 +138,11 @@ static bool has_property(const subject *thing, const pf_term *term, pf_captures 
         for (size_t i = 0; i < sources[source].count; i++) {
             const pf_property property = sources[source].items[i];
             if (!pf_pattern_matches(term->property, property.key, NULL)) continue;
-            if (!term->pattern || pf_pattern_matches(term->pattern, property.value, captures))
-                return true;
+            if (!term->pattern) return true;
             has_key = true;
+            /* An empty {level} is an unset one. */
+            if (!*property.value && pf_capture_at(term->pattern) == PF_CAPTURE_LEVEL) continue;
+            if (pf_pattern_matches(term->pattern, property.value, captures)) return true;
         }
     }
     return false;
@@ -192,6 +194,40 @@ bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *
     subject thing = subject_of(matcher->map, object->layer, object->tile);
     thing.object = object;
     return selects(judge, &thing, captures);
+}
+
+/* Whether a term that holds sets the thing apart, as `name={entry}` and `class=*` do not. */
+static bool singles_out(const pf_term *term, bool layer_suffices) {
+    if (term->negated) return false;
+    switch (term->kind) {
+    case PF_TERM_LAYER:
+    case PF_TERM_TILESET: return layer_suffices && !pf_pattern_matches(term->pattern, "", NULL);
+    case PF_TERM_CLASS:
+    case PF_TERM_NAME: return !pf_pattern_matches(term->pattern, "", NULL);
+    case PF_TERM_PROPERTY: return !term->pattern || pf_capture_at(term->pattern) != PF_CAPTURE_NAME;
+    default: return true;
+    }
+}
+
+const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_object *object,
+                                pf_stack top, bool layer_suffices, pf_captures *captures) {
+    const pf_rule *selector = matcher->rules.items[rule];
+    subject thing = object ? subject_of(matcher->map, object->layer, object->tile)
+                           : subject_of(matcher->map, top.layer, top.tile);
+    thing.object = object;
+    const char *missing = NULL;
+    bool singled_out = false;
+    for (size_t i = 0; i < selector->term_count; i++) {
+        const pf_term *term = &selector->terms[i];
+        if (term_holds(&thing, selector, term, captures) != term->negated) {
+            singled_out |= singles_out(term, layer_suffices);
+            continue;
+        }
+        if (term->kind != PF_TERM_PROPERTY || !term->pattern || !strchr(term->pattern, '{'))
+            return NULL;
+        if (!missing) missing = term->property;
+    }
+    return singled_out ? missing : NULL;
 }
 
 /* ---- Whole maps ---- */

@@ -35,6 +35,12 @@ bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_
 bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
                        pf_captures *captures);
 
+/* If a tile (`object` is NULL) or an object would match the rule but for a captured property that
+ * it lacks, that property's name; else NULL. Something besides the missing property must single it
+ * out, and its layer counts only if `layer_suffices`. */
+const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_object *object,
+                                pf_stack top, bool layer_suffices, pf_captures *captures);
+
 /* Whether the rule matches any tile or object of the map. */
 bool pf_matches_anything(const pf_matcher *matcher, size_t rule);
 

@@ -5,6 +5,7 @@
 
 typedef struct {
     pf_marker_set *set;
+    const pf_rulebook *book;
     const pf_map *map;
     pf_error *error;
     const pf_marker **named; /* the portals with no {target} */
@@ -61,7 +62,7 @@ static pf_status link_to_target(linker *work, pf_marker *portal) {
     const uint32_t number = pf_index_find(&work->ids, id, strlen(id));
     if (number == PF_ABSENT || work->objects[number]->span_count == 0) return PF_OK;
     portal->destination.has_cell = true;
-    portal->destination.cell = work->objects[number]->anchor;
+    portal->destination.cell = pf_standing_cell(work->book, work->objects[number]);
     return link_cells(work, portal->cells, (pf_cells){&portal->destination.cell, 1});
 }
 
@@ -125,9 +126,13 @@ static pf_status link_all(linker *work, pf_marker_list portals) {
     return PF_OK;
 }
 
-pf_status pf_link_portals(pf_marker_set *set, const pf_map *map, pf_error *error) {
+pf_status pf_link_portals(pf_marker_set *set, const pf_rulebook *book, pf_error *error) {
     if (set->lists[PF_PORTAL].count == 0) return PF_OK;
-    linker work = {.set = set, .map = map, .error = error, .ids.allocator = set->arena.allocator};
+    linker work = {.set = set,
+                   .book = book,
+                   .map = book->matcher.map,
+                   .error = error,
+                   .ids.allocator = set->arena.allocator};
     const pf_status status = link_all(&work, set->lists[PF_PORTAL]);
     pf_free(&set->arena.allocator, work.named);
     pf_free(&set->arena.allocator, work.objects);

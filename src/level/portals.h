@@ -8,7 +8,7 @@
 enum { PF_MAX_PORTAL_CELLS = 256, PF_PORTAL_COST = 1 };
 
 /* Fills in the set's links, and the cell that each {target} leads to. */
-pf_status pf_link_portals(pf_marker_set *set, const pf_map *map, pf_error *error);
+pf_status pf_link_portals(pf_marker_set *set, const pf_rulebook *book, pf_error *error);
 
 bool pf_portals_join(const pf_marker_set *set, pf_pair pair);
 

@@ -31,17 +31,36 @@ static pf_status apply_rules(pf_rulebook *book, const thing *one, bool loose, pf
         if (rule->selects_objects != (one->object != NULL) || !pf_matcher_sees(matcher, i, layer))
             continue;
         if (loose && !pf_rule_captures(rule, PF_CAPTURE_X)) continue;
-        pf_match match = {rule, {.loose = loose}, one->object ? one->object->name : NULL};
+        pf_match match = {rule, {.loose = loose}, one->object ? one->object->name : NULL, NULL};
         if (matches(matcher, i, one, &match.captures)) PF_TRY(add_match(book, verdict, &match));
     }
     return PF_OK;
 }
 
-/* An exit whose {x} or {y} is no number must not vanish, so it gets a second, loose try. */
+static pf_status add_incomplete_exit(pf_rulebook *book, const thing *one, pf_verdict *verdict) {
+    const pf_matcher *matcher = &book->matcher;
+    const uint32_t layer = one->object ? one->object->layer : one->top.layer;
+    const bool layer_suffices = one->object && !verdict->marks && !pf_has_effect(verdict->effect);
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        if (rule->role != PF_ROLE_EXIT || !rule->captures ||
+            rule->selects_objects != (one->object != NULL) || !pf_matcher_sees(matcher, i, layer))
+            continue;
+        pf_match match = {rule, {.loose = true}, one->object ? one->object->name : NULL, NULL};
+        match.missing =
+            pf_missing_property(matcher, i, one->object, one->top, layer_suffices, &match.captures);
+        if (match.missing) return add_match(book, verdict, &match);
+    }
+    return PF_OK;
+}
+
+/* An exit whose {x} or {y} is no number, or which lacks a property, must not vanish. */
 static pf_status judge(pf_rulebook *book, const thing *one, pf_verdict *verdict) {
     PF_TRY(apply_rules(book, one, false, verdict));
+    if (!book->has_capturing_exit || pf_marks_include(verdict->marks, PF_EXIT)) return PF_OK;
+    PF_TRY(apply_rules(book, one, true, verdict));
     return pf_marks_include(verdict->marks, PF_EXIT) ? PF_OK
-                                                     : apply_rules(book, one, true, verdict);
+                                                     : add_incomplete_exit(book, one, verdict);
 }
 
 /* ---- Stacks ---- */
@@ -181,6 +200,7 @@ static void survey_rules(pf_rulebook *book) {
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         book->gives[rule->role] = true;
+        book->has_capturing_exit |= rule->role == PF_ROLE_EXIT && rule->captures;
         if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE) continue;
         for (uint32_t layer = 0; layer < matcher->map->layer_count; layer++)
             book->watched_layers[layer] |= pf_matcher_sees(matcher, i, layer);

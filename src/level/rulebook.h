@@ -35,7 +35,8 @@ typedef struct {
     pf_matcher matcher;
     bool gives[PF_ROLE_COUNT]; /* whether some rule has this role */
     bool *watched_layers;      /* those whose every tile some rule judges */
-    bool found_solid;          /* whether some tile or object is solid */
+    bool has_capturing_exit;
+    bool found_solid; /* whether some tile or object is solid */
 
     pf_stack_verdict *stacks;
     uint32_t stack_count;

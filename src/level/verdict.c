@@ -20,8 +20,8 @@ bool pf_same_mark(const pf_mark *one, const pf_mark *other) {
     const pf_destination *ours = &one->destination, *theirs = &other->destination;
     return one->kind == other->kind && pf_same_text(one->name, other->name) &&
            pf_same_text(ours->level, theirs->level) && pf_same_text(ours->entry, theirs->entry) &&
-           ours->has_cell == theirs->has_cell && ours->cell.x == theirs->cell.x &&
-           ours->cell.y == theirs->cell.y;
+           pf_same_text(ours->missing, theirs->missing) && ours->has_cell == theirs->has_cell &&
+           ours->cell.x == theirs->cell.x && ours->cell.y == theirs->cell.y;
 }
 
 bool pf_marks_include(const pf_mark *marks, pf_marker_kind kind) {
@@ -70,6 +70,7 @@ static pf_status read_destination(const pf_match *match, pf_arena *arena,
     PF_TRY(copy_capture(match, PF_CAPTURE_TARGET, false, arena, &destination->entry));
     const bool is_unset = !destination->entry || strcmp(destination->entry, "0") == 0;
     if (pf_rule_captures(match->rule, PF_CAPTURE_TARGET) && is_unset) destination->entry = "";
+    destination->missing = match->missing;
     return read_cell(&match->captures, arena, destination);
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     const pf_rule *rule;
     pf_captures captures;
     const char *object_name; /* NULL for a tile */
+    const char *missing;     /* as in pf_destination */
 } pf_match;
 
 static inline bool pf_has_effect(pf_effect effect) {

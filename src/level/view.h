@@ -22,6 +22,9 @@ static inline int pf_reading_order(pf_cell one, pf_cell other) {
 pf_terrain pf_content_terrain(const pf_rulebook *book, pf_content content, pf_cell cell,
                               pf_doors doors);
 
+/* As pf_level_standing_cell. */
+pf_cell pf_standing_cell(const pf_rulebook *book, const pf_object *object);
+
 /* The agent's moves, fitted to the shape of the map's cells. */
 pf_movement pf_view_movement(pf_view view);
 

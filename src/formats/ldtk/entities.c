@@ -103,7 +103,7 @@ static const char *name_of(const pf_object *object) {
 }
 
 /* The cells whose insides it overlaps. Old versions keep the size and pivot in the definition. */
-static pf_ldtk_box box_of(const pf_ldtk_layer *layer, const json_t *entity) {
+static pf_ldtk_box box_of(const pf_ldtk_layer *layer, const json_t *entity, pf_cell *pivot_cell) {
     const json_t *kind =
         pf_ldtk_find(layer->project, PF_LDTK_ENTITY, json_object_get(entity, "defUid"))->json;
     const pf_point at = pf_ldtk_pair(
@@ -116,6 +116,8 @@ static pf_ldtk_box box_of(const pf_ldtk_layer *layer, const json_t *entity) {
     const double left = at.x + layer->offset.x - pivot.x * width;
     const double top = at.y + layer->offset.y - pivot.y * height;
     const double cell = layer->map->geometry.tile_width;
+    *pivot_cell = (pf_cell){pf_ldtk_floor((at.x + layer->offset.x) / cell),
+                            pf_ldtk_floor((at.y + layer->offset.y) / cell)};
     pf_ldtk_box box = {pf_ldtk_floor(left / cell), pf_ldtk_floor(top / cell),
                        pf_ldtk_floor(ceil((left + width) / cell)),
                        pf_ldtk_floor(ceil((top + height) / cell))};
@@ -125,7 +127,7 @@ static pf_ldtk_box box_of(const pf_ldtk_layer *layer, const json_t *entity) {
 }
 
 static pf_status place(const pf_ldtk_layer *layer, const json_t *entity, pf_object *object) {
-    pf_ldtk_box box = box_of(layer, entity);
+    pf_ldtk_box box = box_of(layer, entity, &object->pivot);
     object->anchor = (pf_cell){box.left, box.top};
     PF_TRY(pf_ldtk_claim(layer, &box));
     object->span_count = (size_t)(box.bottom - box.top);

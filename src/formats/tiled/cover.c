@@ -173,6 +173,7 @@ pf_status pf_trace_cover(pf_tracer *tracer, const pf_outline *outline, pf_object
                              : cover_shape(tracer, outline));
     join_runs(&tracer->runs);
     PF_TRY(keep_spans(tracer, object));
+    object->pivot = cell_holding(tracer->map, outline->pivot);
     object->anchor = object->span_count > 0 ? (pf_cell){object->spans[0].x, object->spans[0].y}
                                             : cell_beyond(tracer->map, outline);
     return PF_OK;

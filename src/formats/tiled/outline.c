@@ -36,6 +36,14 @@ static box tile_box(const pf_geometry *geometry, const pf_figure *figure) {
                  size};
 }
 
+/* The middle of a tile object's bottom edge, moved just off any border between cells. */
+static pf_point foot_of(const pf_geometry *geometry, const pf_figure *figure) {
+    const box frame = tile_box(geometry, figure);
+    const double left = geometry->orientation == PF_ORTHOGONAL ? TOLERANCE : 0;
+    return (pf_point){frame.corner.x + frame.size.x / 2 - left,
+                      frame.corner.y + frame.size.y - 0.5};
+}
+
 /* Every shape with a size is a box whose corners are rounded by this much. */
 static pf_point corner_radius(pf_shape shape, pf_point size) {
     const pf_point half = {fabs(size.x) / 2, fabs(size.y) / 2};
@@ -100,6 +108,10 @@ pf_status pf_outline_figure(const pf_map *map, const pf_figure *figure, pf_point
         points[i] =
             pf_geometry_to_lattice(geometry, (pf_point){origin.x + point.x, origin.y + point.y});
     }
-    *outline = (pf_outline){points, count, figure->tile.id != 0 || figure->shape != PF_POLYLINE};
+    const pf_point foot =
+        pf_rotated(figure->tile.id != 0 ? foot_of(geometry, figure) : (pf_point){0}, rotation);
+    *outline = (pf_outline){
+        points, count, figure->tile.id != 0 || figure->shape != PF_POLYLINE,
+        pf_geometry_to_lattice(geometry, (pf_point){origin.x + foot.x, origin.y + foot.y})};
     return PF_OK;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const pf_point *points;
     size_t count;
     bool is_closed;
+    pf_point pivot;
 } pf_outline;
 
 /* Something noted at a cell. */

@@ -108,8 +108,9 @@ static void tracing_agrees_with_brute_force(void **state) {
         const scene drawn = random_scene(&seed);
         pf_tracer tracer = pf_tracer_of(drawn.map);
         pf_object object = {0};
-        assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.lattice, 3, true}, &object));
-        assert_ok(pf_trace_fences(&tracer, &(pf_outline){drawn.lattice, 2, false}, &object));
+        assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.lattice, 3, true, {0, 0}}, &object));
+        assert_ok(
+            pf_trace_fences(&tracer, &(pf_outline){drawn.lattice, 2, false, {0, 0}}, &object));
         if (side_of(drawn.pixels[0], drawn.pixels[1], drawn.pixels[2]) != 0) {
             assert_cover(&drawn, &object);
             assert_fences(&drawn, &object);
