@@ -154,8 +154,9 @@ typedef struct {
     size_t turn_count;
     int32_t length; /* in steps */
     double cost;
-    bool partial; /* `closest` stopped short of the goal */
-    size_t goal;  /* the index of the goal that pf_nearest chose */
+    bool partial;       /* `closest` stopped short of the goal */
+    bool has_obstacles; /* it was found around blocked or avoided cells, or threats */
+    size_t goal;        /* the index of the goal that pf_nearest chose */
     pf_stagger stagger;
     pf_allocator allocator;
 } pf_route;
@@ -190,9 +191,19 @@ pf_cell pf_route_at(const pf_route *route, int32_t step);
 bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step);
 
 /* Writes the corners of an any-angle route, and returns how many: at most route->length + 1.
- * Its shortcuts keep `radius` cells (0 to 0.5) clear of walls, and cross no dearer ground than
- * the steps they replace. */
+ * Its shortcuts keep `radius` cells (0 to 0.5) clear of walls, and cross no costlier ground than
+ * the steps they replace. A route that `has_obstacles` gets no shortcuts, as it does not know where
+ * they are; pf_route_smooth_around is told. */
 size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius, pf_cell *corners);
+
+/* The lists of a query's options, and the threats of a flee field. */
+typedef struct {
+    pf_cells blocked, avoid, threats;
+} pf_obstacles;
+
+/* Smooths as above, and keeps as clear of the obstacles as of walls. */
+pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_obstacles obstacles,
+                                 double radius, pf_cell *corners, size_t *count);
 
 /* ---- Questions about the whole grid ---- */
 
@@ -228,6 +239,9 @@ pf_status pf_field_flee(const pf_field *threat, pf_field **field);
 
 void pf_field_destroy(pf_field *field);
 size_t pf_field_bytes(const pf_field *field);
+
+/* What its routes are found around. The lists last until the field is moved or destroyed. */
+pf_obstacles pf_field_obstacles(const pf_field *field);
 
 /* New goals, or centres, in the same memory. */
 pf_status pf_field_move(pf_field *field, pf_cells cells);

@@ -12,7 +12,11 @@ enum {
     PF_LINKED = 32,  /* a link may begin or end here */
     PF_AVOIDED = 64, /* during a query */
     PF_BLOCKED = 128,
+    PF_THREAT = 128, /* on floor, which a blocked cell is not */
 };
+
+/* A threat's own cell costs this much more, so that a fugitive steps around it where it can. */
+enum { PF_THREAT_COST = 3 };
 
 /* Counts that edits keep up to date. They choose the search, so they describe the present cells
  * and nothing of their past. */
@@ -49,7 +53,8 @@ typedef struct {
     pf_links links;
     pf_census census;
     int32_t avoid_cost; /* 0, but during a query that avoids cells */
-    bool overlaid;      /* a query has blocked or avoided cells */
+    bool has_threats;
+    bool overlaid; /* a query has blocked or avoided cells */
 
     /* Caches, each NULL until it is built. Any can be dropped at any time. */
     struct pf_regions *regions;
@@ -84,7 +89,7 @@ PF_INLINE bool pf_has_one_cost(const pf_board *board) {
 
 /* Whether every cell costs the same to enter, avoided ones included. */
 PF_INLINE bool pf_has_one_price(const pf_board *board) {
-    return pf_has_one_cost(board) && board->avoid_cost == 0;
+    return pf_has_one_cost(board) && board->avoid_cost == 0 && !board->has_threats;
 }
 
 /* Whether all steps cost the same, so that counting them is enough. */

@@ -13,6 +13,7 @@ typedef struct {
     int32_t *pool;
     uint32_t pool_size, spare;
     uint32_t chunk_count; /* in use */
+    uint64_t nearest; /* the lowest bucket that a cell has been filed in during this lap */
     pf_status status;
     uint32_t ends[RING]; /* one past each bucket's last cell; 0 if it is empty */
 } cost_flood;
@@ -47,6 +48,7 @@ static uint32_t add_chunk(cost_flood *state, uint32_t older_end) {
 PF_INLINE void file(cost_flood *state, int32_t index, pf_cost cost) {
     uint32_t *end = &state->ends[(cost >> state->shift) % RING];
     uint32_t place = *end;
+    state->nearest = PF_MIN(state->nearest, cost >> state->shift);
     if (PF_RARELY(place % CHUNK == 0) && !(place = add_chunk(state, place))) return;
     state->pool[place] = index;
     *end = place + 1;
@@ -159,6 +161,10 @@ pf_status pf_spread_costs(const pf_flood *flood, pf_indices sources, pf_cost *co
     for (size_t i = 0; i < sources.count; i++)
         file(&state, sources.items[i], costs[sources.items[i]]);
     for (uint64_t bucket = 0; state.chunk_count > 0; bucket++) {
+        if (bucket % RING == 0) {
+            bucket = PF_MAX(bucket, state.nearest / RING * RING);
+            state.nearest = UINT64_MAX;
+        }
         uint32_t end = state.ends[bucket % RING];
         state.ends[bucket % RING] = 0;
         for (int32_t cells[CHUNK]; end > 0;)

@@ -7,12 +7,12 @@
 
 typedef uint64_t pf_cost;
 
-/* Of the powers of two that leave room, 2^29 times the root of 2 is nearest to a whole number. */
-#define PF_UNIT_BITS 29
-#define PF_UNIT (UINT64_C(1) << PF_UNIT_BITS)
-#define PF_ROOT_TWO UINT64_C(759250125)
+/* A convergent of the square root of 2, so sums rank as they do in exact arithmetic. */
+#define PF_UNIT UINT64_C(15994428)
+#define PF_ROOT_TWO UINT64_C(22619537)
 
-/* No search goes past this, about 8.6 billion, so no sum overflows. */
+/* Above the cost of any route that the limits on cells, links and avoided cells allow, and low
+ * enough that no sum overflows. */
 #define PF_COST_LIMIT (UINT64_C(1) << 62)
 #define PF_UNREACHED UINT64_MAX
 

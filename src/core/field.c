@@ -74,6 +74,7 @@ void pf_field_destroy(pf_field *field) {
     pf_free(allocator, field->avoid.items);
     pf_free(allocator, field->closed.items);
     pf_free(allocator, field->avoided.items);
+    pf_free(allocator, field->threats.items);
     pf_survey_free(field->grid->board, &field->survey);
     pf_free(allocator, field);
 }
@@ -82,6 +83,12 @@ size_t pf_field_bytes(const pf_field *field) {
     return sizeof *field + pf_block_size(field->cells.items) + pf_block_size(field->blocked.items) +
            pf_block_size(field->avoid.items) + pf_block_size(field->closed.items) +
            pf_block_size(field->avoided.items) + pf_survey_bytes(&field->survey);
+}
+
+pf_obstacles pf_field_obstacles(const pf_field *field) {
+    const pf_cells threats =
+        field->kind == PF_FIELD_OF_FLIGHT ? pf_cells_of(field->cells) : (pf_cells){0};
+    return (pf_obstacles){pf_cells_of(field->blocked), pf_cells_of(field->avoid), threats};
 }
 
 pf_status pf_field_move(pf_field *field, pf_cells cells) {

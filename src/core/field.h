@@ -27,7 +27,7 @@ struct pf_field {
     uint64_t revision;
     pf_survey survey;
     pf_cost depth; /* in a flight, what is added to each cost to keep it from being negative */
-    pf_indices closed, avoided; /* the places that its options changed, in order */
+    pf_indices closed, avoided, threats; /* the places that its options changed, in order */
     int32_t avoided_cost;
 };
 

@@ -3,22 +3,15 @@
 #include "core/moves.h"
 #include "core/overlay.h"
 
-/* A threat's own cell costs this much more, so that a fugitive steps round it where it can. */
-enum { THREAT_COST = 3 };
-
 /* Notes what the overlay does, so that steps can be chosen later without laying it again. */
 static pf_status note_overlay(pf_field *field, const pf_overlay *overlay) {
     const pf_board *board = field->grid->board;
-    const pf_lattice *lattice = &board->lattice;
     field->closed.count = field->avoided.count = 0;
-    for (size_t i = 0; i < overlay->blocked.count; i++) {
-        const pf_cell cell = overlay->blocked.items[i];
-        if (!pf_contains(lattice, cell) || board->ground[pf_index_of(lattice, cell)]) continue;
-        const pf_box box = pf_box_covering(board, cell);
-        for (pf_rows rows = pf_rows_of(lattice, box); pf_rows_next(&rows);)
+    pf_box box;
+    for (size_t cursor = 0; pf_overlay_next_box(board, overlay, &cursor, &box);)
+        for (pf_rows rows = pf_rows_of(&board->lattice, box); pf_rows_next(&rows);)
             for (int32_t index = rows.first; index < rows.first + rows.length; index++)
-                PF_TRY(pf_indices_add(board, &field->closed, index));
-    }
+                if (!board->cost[index]) PF_TRY(pf_indices_add(board, &field->closed, index));
     PF_TRY(pf_indices_add_near(board, &field->avoided, overlay->avoid, 0));
     field->avoided_cost = overlay->avoid_cost;
     pf_indices_sort(&field->closed);
@@ -31,7 +24,11 @@ static pf_status note_overlay(pf_field *field, const pf_overlay *overlay) {
 static pf_status flood_flight(pf_field *field, pf_flood flood, pf_indices threats) {
     const int32_t size = flood.board->lattice.size;
     field->survey.is_whole = true;
+    /* What the fugitive avoids does not slow the threat. */
+    const int32_t avoid_cost = flood.board->avoid_cost;
+    flood.board->avoid_cost = 0;
     PF_TRY(pf_flood_board(&flood, threats, &field->survey.whole));
+    flood.board->avoid_cost = avoid_cost;
     PF_TRY(pf_distances_widen(flood.board, &field->survey.whole));
     pf_cost *costs = field->survey.whole.values, farthest = 0;
     for (int32_t index = 0; index < size; index++)
@@ -42,7 +39,13 @@ static pf_status flood_flight(pf_field *field, pf_flood flood, pf_indices threat
             costs[index] = field->depth - costs[index] - costs[index] / 5;
     flood.sense = PF_ENTERING;
     flood.limit = field->depth;
-    return pf_flood_again(&flood, costs);
+    field->threats.count = 0;
+    PF_TRY(pf_indices_add_near(flood.board, &field->threats, pf_cells_of(field->cells), 0));
+    pf_indices_sort(&field->threats);
+    pf_overlay_threaten(flood.board, field->threats, true);
+    const pf_status status = pf_flood_again(&flood, costs);
+    pf_overlay_threaten(flood.board, field->threats, false);
+    return status;
 }
 
 static pf_status flood_from(pf_field *field, pf_indices sources) {
@@ -70,11 +73,7 @@ pf_status pf_field_refresh(pf_field *field) {
     const pf_options options = {.blocked = pf_cells_of(field->blocked),
                                 .avoid = pf_cells_of(field->avoid),
                                 .avoid_cost = field->avoid_cost};
-    pf_overlay overlay = pf_overlay_of(&options, pf_cells_of(field->cells), (pf_cells){0});
-    if (field->kind == PF_FIELD_OF_FLIGHT && overlay.avoid.count == 0) {
-        overlay.avoid = pf_cells_of(field->cells);
-        overlay.avoid_cost = THREAT_COST;
-    }
+    const pf_overlay overlay = pf_overlay_of(&options, pf_cells_of(field->cells), (pf_cells){0});
     const pf_status status = flood_under(field, &overlay);
     field->is_current = status == PF_OK;
     field->revision = field->grid->revision;

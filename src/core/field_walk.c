@@ -46,7 +46,8 @@ static bool can_take(const field_walker *walker, const pf_steps *steps) {
 
 PF_INLINE pf_cost price_of(const pf_field *field, int32_t index) {
     const bool avoided = pf_indices_hold(field->avoided, index);
-    return field->grid->board->cost[index] + (pf_cost)(avoided ? field->avoided_cost : 0);
+    return field->grid->board->cost[index] + (pf_cost)(avoided ? field->avoided_cost : 0) +
+           (pf_indices_hold(field->threats, index) ? PF_THREAT_COST : 0);
 }
 
 /* Of the steps to a lower cell, finds the first that is cheapest all told. */
@@ -115,6 +116,7 @@ pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route) {
         cost += walker.step_cost;
     }
     PF_TRY(pf_route_end(&writer, cost));
+    route->has_obstacles = field->blocked.count + field->avoid.count + field->threats.count > 0;
     if (field->kind == PF_FIELD_OF_RANGE) pf_route_reverse(route);
     return PF_OK;
 }

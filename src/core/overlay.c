@@ -45,12 +45,42 @@ void pf_overlay_mark(pf_board *board, const pf_overlay *overlay, bool on) {
         spare(board, overlay->spared[i]);
 }
 
+void pf_overlay_threaten(pf_board *board, pf_indices threats, bool on) {
+    for (size_t i = 0; i < threats.count; i++) {
+        uint8_t *traits = &board->traits[threats.items[i]];
+        *traits = on ? *traits | PF_THREAT : *traits & (uint8_t)~PF_THREAT;
+    }
+    board->has_threats = board->overlaid = on;
+}
+
+bool pf_overlay_next_box(const pf_board *board, const pf_overlay *overlay, size_t *cursor,
+                         pf_box *box) {
+    const size_t side = (size_t)board->movement.size + 2;
+    if (overlay->blocked.count > (size_t)board->lattice.size / (side * side)) {
+        *box = pf_whole_box(board);
+        return (*cursor)++ == 0;
+    }
+    while (*cursor < overlay->blocked.count) {
+        const pf_cell cell = overlay->blocked.items[(*cursor)++];
+        if (!pf_contains(&board->lattice, cell)) continue;
+        *box = pf_box_affected_by(board, cell);
+        return true;
+    }
+    return false;
+}
+
+static void derive_moves(pf_board *board, const pf_overlay *overlay) {
+    pf_box box;
+    for (size_t cursor = 0; pf_overlay_next_box(board, overlay, &cursor, &box);)
+        pf_derive_moves(board, box);
+}
+
 /* Returns what the cell cost, or 0 if it was left alone. */
 static uint8_t block(pf_board *board, pf_cell cell) {
     if (!pf_contains(&board->lattice, cell)) return 0;
     const int32_t index = pf_index_of(&board->lattice, cell);
     const uint8_t old_cost = board->traits[index] & PF_BLOCKED ? board->ground[index] : 0;
-    if (old_cost) pf_set_ground(board, cell, 0);
+    if (old_cost) board->ground[index] = 0;
     return old_cost;
 }
 
@@ -59,6 +89,7 @@ pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay) {
     pf_overlay_mark(board, overlay, true);
     for (size_t i = 0; i < overlay->blocked.count; i++)
         board->scratch->old_costs[i] = block(board, overlay->blocked.items[i]);
+    derive_moves(board, overlay);
     board->avoid_cost = overlay->avoid.count > 0 ? overlay->avoid_cost : 0;
     board->overlaid = !pf_overlay_is_empty(overlay);
     return PF_OK;
@@ -67,7 +98,9 @@ pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay) {
 void pf_overlay_lift(pf_board *board, const pf_overlay *overlay) {
     const uint8_t *old_costs = board->scratch->old_costs;
     for (size_t i = 0; i < overlay->blocked.count; i++)
-        if (old_costs[i]) pf_set_ground(board, overlay->blocked.items[i], old_costs[i]);
+        if (old_costs[i])
+            board->ground[pf_index_of(&board->lattice, overlay->blocked.items[i])] = old_costs[i];
+    derive_moves(board, overlay);
     pf_overlay_mark(board, overlay, false);
     board->avoid_cost = 0;
     board->overlaid = false;

@@ -4,7 +4,7 @@
 #ifndef PF_CORE_OVERLAY_H
 #define PF_CORE_OVERLAY_H
 
-#include "core/board.h"
+#include "core/indices.h"
 
 typedef struct {
     pf_cells blocked, avoid;
@@ -25,6 +25,12 @@ static inline bool pf_overlay_is_empty(const pf_overlay *overlay) {
 
 /* Only sets, or clears, the cells' traits. */
 void pf_overlay_mark(pf_board *board, const pf_overlay *overlay, bool on);
+
+void pf_overlay_threaten(pf_board *board, pf_indices threats, bool on);
+
+/* Visits boxes that hold every place whose steps the blocked cells change. Zero `cursor` first. */
+bool pf_overlay_next_box(const pf_board *board, const pf_overlay *overlay, size_t *cursor,
+                         pf_box *box);
 
 pf_status pf_overlay_lay(pf_board *board, const pf_overlay *overlay);
 void pf_overlay_lift(pf_board *board, const pf_overlay *overlay);

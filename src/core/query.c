@@ -101,6 +101,7 @@ pf_status pf_nearest(pf_grid *grid, pf_cell start, pf_cells goals, const pf_opti
     PF_TRY(run(&query, false));
     route->partial = query.partial;
     route->goal = query.chosen;
+    route->has_obstacles = query.options->blocked.count + query.options->avoid.count > 0;
     return PF_OK;
 }
 

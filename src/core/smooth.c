@@ -6,11 +6,20 @@ typedef struct {
     const pf_board *board;
     const pf_route *route;
     double radius;
+    pf_box box;      /* holds the route, and so every shortcut */
+    uint8_t *closed; /* for each cell of the box, whether an obstacle is there; or NULL */
 } route_smoother;
+
+static uint8_t *closed_at(const route_smoother *smoother, pf_cell cell) {
+    const pf_box box = smoother->box;
+    return &smoother->closed[(cell.y - box.first.y) * (box.last.x - box.first.x + 1) + cell.x -
+                             box.first.x];
+}
 
 /* Floor that can be crossed at any angle. */
 static bool is_open(const pf_board *board, int32_t index, const void *context) {
-    (void)context;
+    const route_smoother *smoother = context;
+    if (smoother->closed && *closed_at(smoother, pf_cell_of(&board->lattice, index))) return false;
     const int32_t size = board->movement.size, row = board->lattice.offsets[PF_SOUTH];
     if (!board->cost[index]) return false;
     if (board->census.oneways == 0 && !board->fences) return true;
@@ -33,7 +42,7 @@ static uint8_t cheapest_ground(const route_smoother *smoother, int32_t first, in
         const pf_cell cell = pf_route_at(smoother->route, step);
         if (!pf_contains(&board->lattice, cell)) return 0;
         const int32_t index = pf_index_of(&board->lattice, cell);
-        if (!is_open(board, index, NULL)) return 0;
+        if (!is_open(board, index, smoother)) return 0;
         if (step > first) {
             const int direction = pf_direction_between(&board->lattice, previous, index);
             if (!(board->moves[previous] >> direction & 1)) return 0;
@@ -48,7 +57,8 @@ static bool can_cut(const route_smoother *smoother, int32_t first, int32_t last)
     const uint8_t ground = cheapest_ground(smoother, first, last);
     const pf_cell from = pf_route_at(smoother->route, first),
                   to = pf_route_at(smoother->route, last);
-    return ground && pf_line_passes(smoother->board, from, to, smoother->radius, is_open, NULL) &&
+    return ground &&
+           pf_line_passes(smoother->board, from, to, smoother->radius, is_open, smoother) &&
            pf_line_passes(smoother->board, from, to, 0, is_no_dearer, &ground);
 }
 
@@ -68,9 +78,9 @@ static int32_t next_corner(const route_smoother *smoother, int32_t corner) {
     return reached;
 }
 
-size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius,
-                       pf_cell *corners) {
-    const route_smoother smoother = {grid->board, route, radius > 0 ? PF_MIN(radius, 0.5) : 0};
+static size_t find_corners(route_smoother smoother, pf_cell *corners) {
+    const pf_route *route = smoother.route;
+    smoother.radius = smoother.radius > 0 ? PF_MIN(smoother.radius, 0.5) : 0;
     size_t count = 0;
     corners[count++] = route->turns[0].cell;
     for (int32_t before = 0, corner = 0; corner < route->length;) {
@@ -84,4 +94,67 @@ size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius
         corner = next;
     }
     return count;
+}
+
+size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius,
+                       pf_cell *corners) {
+    if (!route->has_obstacles)
+        return find_corners(
+            (route_smoother){.board = grid->board, .route = route, .radius = radius}, corners);
+    for (size_t i = 0; i < route->turn_count; i++) corners[i] = route->turns[i].cell;
+    return route->turn_count;
+}
+
+static pf_box box_around(const pf_board *board, const pf_route *route) {
+    pf_box box = {route->turns[0].cell, route->turns[0].cell};
+    for (size_t i = 1; i < route->turn_count; i++) {
+        const pf_cell cell = route->turns[i].cell;
+        box = (pf_box){{PF_MIN(box.first.x, cell.x), PF_MIN(box.first.y, cell.y)},
+                       {PF_MAX(box.last.x, cell.x), PF_MAX(box.last.y, cell.y)}};
+    }
+    /* A line across a staggered grid can stray outside its ends. */
+    return pf_box_grown(&board->lattice, box, 2, 2);
+}
+
+static bool is_under_body(const pf_board *board, pf_cell place, pf_cell cell) {
+    const uint32_t size = (uint32_t)board->movement.size;
+    return (uint32_t)cell.x - (uint32_t)place.x < size &&
+           (uint32_t)cell.y - (uint32_t)place.y < size;
+}
+
+/* Closes the places from which a square of this side covers one of the cells. The walker and its
+ * goal are often in the list themselves, so the route's ends are spared. */
+static void close_cells(route_smoother *smoother, pf_cells cells, int32_t side) {
+    const pf_board *board = smoother->board;
+    const pf_turn *turns = smoother->route->turns;
+    const pf_box box = smoother->box;
+    for (const pf_cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
+        if (!pf_contains(&board->lattice, *cell) || is_under_body(board, turns[0].cell, *cell) ||
+            is_under_body(board, turns[smoother->route->turn_count - 1].cell, *cell))
+            continue;
+        const int32_t left = PF_MAX(cell->x - side + 1, box.first.x),
+                      right = PF_MIN(cell->x, box.last.x);
+        for (int32_t y = PF_MAX(cell->y - side + 1, box.first.y);
+             y <= PF_MIN(cell->y, box.last.y) && left <= right; y++)
+            memset(closed_at(smoother, (pf_cell){left, y}), 1, (size_t)(right - left + 1));
+    }
+}
+
+pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_obstacles obstacles,
+                                 double radius, pf_cell *corners, size_t *count) {
+    const pf_board *board = grid->board;
+    const pf_box box = box_around(board, route);
+    route_smoother smoother = {board, route, radius, box, NULL};
+    if (obstacles.blocked.count + obstacles.avoid.count + obstacles.threats.count > 0) {
+        smoother.closed =
+            pf_allocate_zeroed(&board->allocator, (size_t)(box.last.x - box.first.x + 1),
+                               (size_t)(box.last.y - box.first.y + 1));
+        if (!smoother.closed) return PF_NO_MEMORY;
+        close_cells(&smoother, obstacles.blocked, board->movement.size);
+        close_cells(&smoother, obstacles.avoid, 1);
+        close_cells(&smoother, obstacles.threats, 1);
+    }
+    *count = find_corners(smoother, corners);
+    pf_free(&board->allocator, smoother.closed);
+    return PF_OK;
 }

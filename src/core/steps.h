@@ -65,8 +65,10 @@ PF_INLINE int32_t pf_step_left(const pf_steps *steps) {
 
 /* What a straight step into the cell costs, in units. */
 PF_INLINE pf_cost pf_entry_price(const pf_board *board, int32_t index) {
-    const bool avoided = PF_RARELY(board->avoid_cost) && board->traits[index] & PF_AVOIDED;
-    return (pf_cost)board->cost[index] + (avoided ? (pf_cost)board->avoid_cost : 0);
+    if (!PF_RARELY(board->overlaid)) return board->cost[index];
+    const uint8_t traits = board->traits[index];
+    return (pf_cost)(board->cost[index] + (traits & PF_AVOIDED ? board->avoid_cost : 0) +
+                     (traits & PF_THREAT ? PF_THREAT_COST : 0));
 }
 
 /* A move between cells of these prices. */

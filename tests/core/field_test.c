@@ -117,6 +117,26 @@ static void a_small_range_takes_little_memory_on_a_big_grid(void **state) {
     pf_grid_destroy(grid);
 }
 
+static double flee_cost(pf_grid *grid, pf_cell threat, const pf_options *options, pf_cell cell) {
+    pf_field *towards = field_to(grid, threat, options), *away = NULL;
+    double cost = 0;
+    assert_ok(pf_field_flee(towards, &away));
+    assert_ok(pf_field_cost(away, cell, &cost));
+    pf_field_destroy(away);
+    pf_field_destroy(towards);
+    return cost;
+}
+
+static void a_fugitive_minds_both_the_threat_and_avoided_cells(void **state) {
+    (void)state;
+    pf_grid *grid = open_floor(62, 1, (pf_movement){0}, NULL);
+    /* It runs 61 cells, past the threat at 3 more, to a cell that is worth 1.2 * 60. */
+    assert_true(fabs(flee_cost(grid, AT(1, 0), NULL, AT(0, 0)) - (61 + 3 - 72)) < 1e-6);
+    const pf_options options = {.avoid = CELLS({30, 0}), .avoid_cost = 2};
+    assert_true(fabs(flee_cost(grid, AT(1, 0), &options, AT(0, 0)) - (61 + 3 + 2 - 72)) < 1e-6);
+    pf_grid_destroy(grid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walker_goes_round_others_or_waits),
@@ -124,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_fugitive_slips_past_the_threat_rather_than_into_a_dead_end),
         cmocka_unit_test(each_cell_of_a_flight_has_its_best_way_out),
         cmocka_unit_test(a_small_range_takes_little_memory_on_a_big_grid),
+        cmocka_unit_test(a_fugitive_minds_both_the_threat_and_avoided_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

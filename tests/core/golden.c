@@ -9,67 +9,138 @@
 #include "helpers/random.h"
 #include "pathfind.h"
 
-#define GOLDEN_HASH UINT64_C(0xf16b20a0653e4a7f)
+#define GOLDEN_HASH UINT64_C(0x92cb579fba8ac68a)
 
-enum { WIDTH = 97, HEIGHT = 61, QUERIES = 150 };
+enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 
 typedef struct {
     uint64_t seed, hash;
-} run;
+    pf_grid *grid;
+    pf_route route;
+} golden_run;
 
-static void absorb(run *state, int64_t value) {
-    state->hash = (state->hash ^ (uint64_t)value) * UINT64_C(1099511628211);
+typedef struct {
+    int wall_percent, highest_cost;
+    int links, oneways, fences;
+} ground_recipe;
+
+static void require(pf_status status) {
+    if (status != PF_OK) abort();
 }
 
-static pf_cell any_cell(run *state) {
-    const int index = random_below(&state->seed, WIDTH * HEIGHT);
+static void hash_integer(golden_run *run, int64_t value) {
+    run->hash = (run->hash ^ (uint64_t)value) * UINT64_C(1099511628211);
+}
+
+static void hash_cost(golden_run *run, double cost) {
+    int64_t bits = 0;
+    memcpy(&bits, &cost, sizeof bits);
+    hash_integer(run, bits);
+}
+
+static void hash_cell(golden_run *run, pf_cell cell) {
+    hash_integer(run, cell.y * WIDTH + cell.x);
+}
+
+static pf_cell any_cell(golden_run *run) {
+    const int index = random_below(&run->seed, WIDTH * HEIGHT);
     return (pf_cell){index % WIDTH, index / WIDTH};
 }
 
-static void absorb_route(run *state, const pf_grid *grid, pf_status status, const pf_route *route) {
+static void hash_route(golden_run *run, pf_status status, pf_obstacles obstacles) {
     static pf_cell corners[WIDTH * HEIGHT];
-    absorb(state, status);
+    const pf_route *route = &run->route;
+    hash_integer(run, status);
     if (status != PF_OK) return;
-    int64_t cost_bits = 0;
-    memcpy(&cost_bits, &route->cost, sizeof cost_bits);
-    absorb(state, cost_bits);
-    for (size_t i = 0; i < route->turn_count; i++)
-        absorb(state, route->turns[i].cell.y * WIDTH + route->turns[i].cell.x);
-    for (size_t i = pf_route_smooth(grid, route, 0.3, corners); i-- > 0;)
-        absorb(state, corners[i].y * WIDTH + corners[i].x);
+    hash_cost(run, route->cost);
+    hash_integer(run, 2 * (int64_t)route->goal + route->partial);
+    for (size_t i = 0; i < route->turn_count; i++) hash_cell(run, route->turns[i].cell);
+    size_t count = 0;
+    require(pf_route_smooth_around(run->grid, route, obstacles, 0.3, corners, &count));
+    for (size_t i = 0; i < count; i++) hash_cell(run, corners[i]);
 }
 
-static void absorb_queries(run *state, pf_grid *grid) {
-    pf_route route = {0};
-    pf_field *field = NULL;
-    const pf_cell goal = any_cell(state);
-    if (pf_field_create(grid, (pf_cells){&goal, 1}, NULL, &field) != PF_OK) abort();
-    for (int query = 0; query < QUERIES; query++) {
-        pf_cell cells[12];
-        for (int i = 0; i < 12; i++) cells[i] = any_cell(state);
-        const pf_options options = {
-            .blocked = {cells + 2, 5}, .avoid = {cells + 7, 5}, .closest = true};
-        if (query % 10 == 0) pf_grid_set(grid, cells[2], (pf_terrain){query % 20 == 0, 0});
-        absorb_route(state, grid,
-                     pf_find_route(grid, cells[0], cells[1], query % 3 ? NULL : &options, &route),
-                     &route);
-        absorb_route(state, grid, pf_field_route(field, cells[0], &route), &route);
+static void hash_field(golden_run *run, pf_field *field, pf_cell from) {
+    double cost = 0;
+    if (pf_field_cost(field, from, &cost) == PF_OK) hash_cost(run, cost);
+    hash_route(run, pf_field_route(field, from, &run->route), pf_field_obstacles(field));
+}
+
+static void hash_range(golden_run *run, pf_cell centre, const pf_options *options) {
+    pf_field *range = NULL;
+    pf_cell cell = centre;
+    double cost = 0;
+    require(pf_range_create(run->grid, (pf_cells){&centre, 1}, 14, options, &range));
+    for (size_t cursor = 0; pf_field_each(range, &cursor, &cell, &cost) == PF_OK;) {
+        hash_cell(run, cell);
+        hash_cost(run, cost);
     }
-    pf_field_destroy(field);
-    pf_route_free(&route);
+    hash_field(run, range, cell);
+    pf_field_destroy(range);
 }
 
-static void absorb_grid(run *state, const pf_movement *movement, int wall_percent, int dearest) {
+static void hash_query(golden_run *run, int query, const pf_cell *cells) {
+    const pf_options choices[] = {
+        {.closest = false},
+        {.blocked = {cells + 2, 5}, .avoid = {cells + 7, 5}, .closest = true},
+        {.within = 1 + query % 4},
+        {.has_max_cost = true, .max_cost = 60},
+        {.closest = false},
+    };
+    const pf_options *options = &choices[query % 5];
+    const pf_obstacles obstacles = {.blocked = options->blocked, .avoid = options->avoid};
+    const pf_cells goals = {cells + 1, query % 3 == 0 ? (size_t)(1 + query % 11) : 1};
+    hash_route(run, pf_nearest(run->grid, cells[0], goals, options, &run->route), obstacles);
+    if (query % 6 == 0) hash_range(run, cells[0], options);
+}
+
+static void hash_queries(golden_run *run) {
+    pf_field *towards = NULL, *away = NULL;
+    const pf_cell goals[] = {any_cell(run), any_cell(run)};
+    require(pf_field_create(run->grid, (pf_cells){goals, 2}, NULL, &towards));
+    require(pf_field_flee(towards, &away));
+    for (int query = 0; query < QUERIES; query++) {
+        pf_cell cells[CELLS_A_QUERY];
+        for (int i = 0; i < CELLS_A_QUERY; i++) cells[i] = any_cell(run);
+        if (query % 10 == 0)
+            require(pf_grid_set(run->grid, cells[2], (pf_terrain){query % 20 == 0, 0}));
+        hash_query(run, query, cells);
+        hash_field(run, query % 2 ? towards : away, cells[0]);
+    }
+    pf_field_destroy(towards);
+    pf_field_destroy(away);
+}
+
+static void add_features(golden_run *run, ground_recipe recipe) {
+    for (int i = 0; i < recipe.links; i++) {
+        const pf_cell from = any_cell(run), to = any_cell(run);
+        require(pf_grid_link(run->grid, from, to, 1 + i % 9));
+        if (i % 2) require(pf_grid_link(run->grid, to, from, 1 + i % 5));
+    }
+    for (int i = 0; i < recipe.oneways; i++)
+        require(pf_grid_set(run->grid, any_cell(run), (pf_terrain){1, (uint8_t)(1 << i % 4)}));
+    for (int i = 0; i < recipe.fences; i++) {
+        pf_cell neighbours[8];
+        const pf_cell cell = any_cell(run);
+        const int count = pf_neighbours(run->grid, cell, neighbours);
+        require(pf_grid_fence(run->grid, cell, neighbours[i % count]));
+    }
+}
+
+static void hash_grid(golden_run *run, const pf_movement *movement, ground_recipe recipe) {
     static pf_terrain terrain[WIDTH * HEIGHT];
+    const int area = movement->size > 1 ? movement->size * movement->size : 1;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         const bool between_rooms = i % WIDTH % 12 == 0 || i / WIDTH % 9 == 0;
-        const bool is_wall = random_percent(&state->seed, between_rooms ? 80 : wall_percent);
-        terrain[i].cost = is_wall ? 0 : (uint8_t)(1 + random_below(&state->seed, dearest));
+        const bool is_wall =
+            random_percent(&run->seed, (between_rooms ? 80 : recipe.wall_percent) / area);
+        terrain[i].cost =
+            is_wall ? 0 : (uint8_t)(1 + random_below(&run->seed, recipe.highest_cost));
     }
-    pf_grid *grid = NULL;
-    if (pf_grid_create(NULL, WIDTH, HEIGHT, terrain, movement, &grid) != PF_OK) abort();
-    absorb_queries(state, grid);
-    pf_grid_destroy(grid);
+    require(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, movement, &run->grid));
+    add_features(run, recipe);
+    hash_queries(run);
+    pf_grid_destroy(run->grid);
 }
 
 int main(void) {
@@ -79,13 +150,19 @@ int main(void) {
         {.moves = 8, .unit_diagonals = true},
         {.moves = 8, .corners = PF_CORNERS_ONE},
         {.moves = 6, .stagger = PF_EVEN_Q},
+        {.moves = 8, .stagger = PF_ODD_R},
+        {.moves = 4, .size = 2},
+        {.moves = 8, .size = 3},
     };
-    run state = {.seed = 1};
-    for (size_t i = 0; i < sizeof movements / sizeof *movements; i++) {
-        absorb_grid(&state, &movements[i], 0, 1);
-        absorb_grid(&state, &movements[i], 15, 1);
-        absorb_grid(&state, &movements[i], 5, 4);
-    }
-    printf("%016llx\n", (unsigned long long)state.hash);
-    return state.hash == GOLDEN_HASH ? EXIT_SUCCESS : EXIT_FAILURE;
+    static const ground_recipe recipes[] = {
+        {0, 1, 0, 0, 0},  {15, 1, 0, 0, 0}, {5, 4, 0, 0, 0},     {5, 1, 12, 0, 0},
+        {5, 1, 0, 99, 0}, {5, 1, 0, 0, 99}, {5, 200, 8, 50, 50},
+    };
+    golden_run run = {.seed = 1};
+    for (size_t i = 0; i < sizeof movements / sizeof *movements; i++)
+        for (size_t j = 0; j < sizeof recipes / sizeof *recipes; j++)
+            hash_grid(&run, &movements[i], recipes[j]);
+    pf_route_free(&run.route);
+    printf("%016llx\n", (unsigned long long)run.hash);
+    return run.hash == GOLDEN_HASH ? EXIT_SUCCESS : EXIT_FAILURE;
 }

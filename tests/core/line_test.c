@@ -98,11 +98,42 @@ static void sight_on_hexagons_follows_their_edges(void **state) {
     pf_grid_destroy(grid);
 }
 
+static void smoothing_keeps_clear_of_a_querys_obstacles(void **state) {
+    (void)state;
+    pf_grid *grid = open_floor(13, 9, (pf_movement){.moves = 8}, NULL);
+    pf_route route = {0};
+    pf_cell walls[13 * 9], corners[13 * 9];
+    uint64_t seed = 1;
+    int shortened = 0;
+    for (int i = 0; i < 500; i++) {
+        model world = scattered_walls(&seed);
+        const pf_cell from = AT(0, random_below(&seed, 9)), to = AT(12, random_below(&seed, 9));
+        pf_cells cells = {walls, 0};
+        for (int cell = 0; cell < 13 * 9; cell++)
+            if (!world.terrain[cell].cost) walls[cells.count++] = model_cell(&world, cell);
+        world.terrain[model_index(&world, from)].cost =
+            world.terrain[model_index(&world, to)].cost = 1;
+        const pf_options options = {.blocked = cells};
+        if (cells.count == 0 || pf_find_route(grid, from, to, &options, &route) != PF_OK) continue;
+        assert_int_equal(pf_route_smooth(grid, &route, 0.4, corners), route.turn_count);
+        const pf_obstacles obstacles[] = {{.blocked = cells}, {.avoid = cells}, {.threats = cells}};
+        size_t count = 0;
+        assert_ok(pf_route_smooth_around(grid, &route, obstacles[i % 3], 0.4, corners, &count));
+        for (size_t corner = 1; corner < count; corner++)
+            assert_true(gap_to_walls(&world, corners[corner - 1], corners[corner]) > 0.4 - 1e-6);
+        shortened += count < route.turn_count;
+    }
+    assert_in_range(shortened, 100, 500);
+    pf_route_free(&route);
+    pf_grid_destroy(grid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sight_and_smoothing_agree_with_geometry),
         cmocka_unit_test(smoothing_cuts_across_open_floor_only),
         cmocka_unit_test(sight_on_hexagons_follows_their_edges),
+        cmocka_unit_test(smoothing_keeps_clear_of_a_querys_obstacles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

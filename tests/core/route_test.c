@@ -143,6 +143,43 @@ static void too_wide_a_goal_area_is_refused(void **state) {
     pf_grid_destroy(grid);
 }
 
+static void a_cost_of_many_billions_is_still_a_cost(void **state) {
+    (void)state;
+    enum { SIDE = 601, LENGTH = 301 * 600 + 600 };
+    static pf_cell everywhere[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) everywhere[i] = AT(i % SIDE, i / SIDE);
+    const pf_options options = {.avoid = {everywhere, (size_t)SIDE * SIDE},
+                                .avoid_cost = PF_MAX_PRICE};
+    for (int moves = 4; moves <= 8; moves += 4) {
+        pf_grid *grid = serpent(SIDE, moves);
+        pf_field *field = NULL;
+        double by_search = 0, by_field = 0;
+        assert_ok(pf_distance(grid, AT(0, 0), AT(600, 600), &options, &by_search));
+        assert_ok(pf_field_create(grid, CELLS({600, 600}), &options, &field));
+        assert_ok(pf_field_cost(field, AT(0, 0), &by_field));
+        assert_true(by_search == LENGTH * 65536.0 && by_field == by_search);
+        pf_field_destroy(field);
+        pf_grid_destroy(grid);
+    }
+}
+
+static void a_million_blocked_cells_stop_a_big_body(void **state) {
+    (void)state;
+    enum { SIDE = 1100, MARGIN = 100, BLOCKED = SIDE - MARGIN };
+    static pf_cell blocked[BLOCKED * BLOCKED];
+    for (int i = 0; i < BLOCKED * BLOCKED; i++) blocked[i] = AT(i % BLOCKED, MARGIN + i / BLOCKED);
+    const pf_options options = {.blocked = {blocked, (size_t)BLOCKED * BLOCKED}};
+    pf_grid *grid = open_floor(SIDE, SIDE, (pf_movement){.moves = 8, .size = PF_MAX_BODY}, NULL);
+    pf_field *field = NULL;
+    double by_search = 0, by_field = 0;
+    assert_ok(pf_distance(grid, AT(0, 36), AT(1000, 1000), &options, &by_search));
+    assert_ok(pf_field_create(grid, CELLS({1000, 1000}), &options, &field));
+    assert_ok(pf_field_cost(field, AT(0, 36), &by_field));
+    assert_true(by_search == 1964 && by_field == 1964);
+    pf_field_destroy(field);
+    pf_grid_destroy(grid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_open_floor_a_route_turns_once_at_most),
@@ -152,6 +189,8 @@ int main(void) {
         cmocka_unit_test(the_longest_side_is_searched_to_its_end),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(too_wide_a_goal_area_is_refused),
+        cmocka_unit_test(a_cost_of_many_billions_is_still_a_cost),
+        cmocka_unit_test(a_million_blocked_cells_stop_a_big_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
