@@ -28,6 +28,11 @@ size_t pf_character_size(const char *text) {
     return size;
 }
 
+const char *pf_skip_characters(const char *text, int count) {
+    for (; count > 0 && *text; count--) text += pf_character_size(text);
+    return text;
+}
+
 static bool is_unsafe(const char *character, size_t size) {
     /* UTF-8 sorts as its code points do. */
     static const char *const RANGES[][2] = {
@@ -45,13 +50,25 @@ static bool is_unsafe(const char *character, size_t size) {
     return false;
 }
 
-const char *pf_as_visible(pf_arena *arena, const char *text) {
+bool pf_opens_ci_command(const char *text, const char *bracket) {
+    if (*bracket != '[') return false;
+    while (bracket > text && bracket[-1] >= 'a' && bracket[-1] <= 'z') bracket--;
+    return bracket - text >= 2 && bracket[-1] == '#' && bracket[-2] == '#';
+}
+
+/* GitHub's runner obeys a line that begins with "::" after any of Unicode's white space. */
+static const char *leading_colons(const char *text) {
+    while (*text == ' ' || (unsigned char)*text > 0x7F) text++;
+    return text[0] == ':' && text[1] == ':' ? text : NULL;
+}
+
+static const char *escape(pf_arena *arena, const char *text, bool may_begin_line) {
     text = pf_as_utf8(arena, text);
     pf_text result = {.allocator = pf_tool_memory};
-    const char *uncopied = text;
+    const char *uncopied = text, *colons = may_begin_line ? leading_colons(text) : NULL;
     for (const char *next = text; *next;) {
         const size_t size = pf_character_size(next);
-        if (is_unsafe(next, size)) {
+        if (is_unsafe(next, size) || next == colons || pf_opens_ci_command(text, next)) {
             pf_text_add(&result, uncopied, (size_t)(next - uncopied));
             spell_out(&result, next, size);
             uncopied = next + size;
@@ -61,6 +78,14 @@ const char *pf_as_visible(pf_arena *arena, const char *text) {
     if (uncopied == text) return text;
     pf_text_add_string(&result, uncopied);
     return pf_keep_text(arena, &result);
+}
+
+const char *pf_as_visible(pf_arena *arena, const char *text) {
+    return escape(arena, text, true);
+}
+
+const char *pf_as_visible_within_line(pf_arena *arena, const char *text) {
+    return escape(arena, text, false);
 }
 
 /* The visible text, with each of `specials` swapped for the replacement at its index. */
@@ -89,8 +114,4 @@ const char *pf_as_annotation(pf_arena *arena, const char *text) {
 
 const char *pf_as_annotation_property(pf_arena *arena, const char *text) {
     return replace(arena, text, "%:,", (const char *[]){"%25", "%3A", "%2C"});
-}
-
-const char *pf_as_log_line(pf_arena *arena, const char *text) {
-    return replace(arena, text, strstr(text, "##[") ? "[" : "", (const char *[]){"\\x5b"});
 }

@@ -8,8 +8,10 @@
 /* Valid UTF-8: any other byte is spelled out, as \xff. */
 const char *pf_as_utf8(pf_arena *arena, const char *text);
 
-/* As that, and so are the characters that would move a cursor or reorder a line. */
+/* As that, and so are the characters that would move a cursor or reorder a line, or make a
+ * command to a CI runner. */
 const char *pf_as_visible(pf_arena *arena, const char *text);
+const char *pf_as_visible_within_line(pf_arena *arena, const char *text);
 
 /* As that, for the text and attributes of HTML and XML. */
 const char *pf_as_markup(pf_arena *arena, const char *text);
@@ -18,10 +20,12 @@ const char *pf_as_markup(pf_arena *arena, const char *text);
 const char *pf_as_annotation(pf_arena *arena, const char *text);
 const char *pf_as_annotation_property(pf_arena *arena, const char *text);
 
-/* As visible, and with no "##[", which GitHub takes for a command anywhere in a line. */
-const char *pf_as_log_line(pf_arena *arena, const char *text);
+/* Whether this is the bracket of "##[", "##vso[" or the like, which GitHub, Azure and TeamCity obey
+ * anywhere in a line. */
+bool pf_opens_ci_command(const char *text, const char *bracket);
 
 /* The bytes in the first character of valid UTF-8 that ends in a NUL. */
 size_t pf_character_size(const char *text);
+const char *pf_skip_characters(const char *text, int count);
 
 #endif

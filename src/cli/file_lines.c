@@ -20,13 +20,14 @@ static void split(pf_file_lines *lines, pf_source source, int last_wanted) {
         PF_APPEND(lines->items, lines->count, pf_arena_string(&lines->arena, line.text, line.size));
 }
 
-pf_file_lines pf_file_lines_read(const pf_run *run, const pf_report *report) {
+pf_file_lines pf_file_lines_read(const pf_run *run, const pf_report *report, int lines_after) {
     pf_file_lines lines = {.arena.allocator = pf_tool_memory};
     int last_wanted = 0;
     for (size_t i = 0; i < report->finding_count; i++)
         if (pf_points_at_text(&report->findings[i]))
-            last_wanted = PF_MAX(last_wanted, report->findings[i].line + PF_LINES_OF_CONTEXT);
+            last_wanted = PF_MAX(last_wanted, report->findings[i].line);
     if (last_wanted == 0) return lines;
+    last_wanted += lines_after;
 
     pf_source source = {report->file, run->inputs.piped.bytes, run->inputs.piped.size};
     char *bytes = NULL;

@@ -17,7 +17,7 @@ typedef struct {
 bool pf_points_at_text(const pf_finding *finding);
 
 /* There are none unless a finding points at them and the file is still there, as UTF-8. */
-pf_file_lines pf_file_lines_read(const pf_run *run, const pf_report *report);
+pf_file_lines pf_file_lines_read(const pf_run *run, const pf_report *report, int lines_after);
 void pf_file_lines_free(pf_file_lines *lines);
 
 /* `number` counts from 1. NULL if there is no such line. */

@@ -17,7 +17,7 @@ typedef struct {
     pf_arena *arena;
     pf_text path; /* the folder's, ready for a name to be added */
     entry *entries;
-    size_t count;
+    size_t count, skipped;
 } listing;
 
 /* Files that have a level's extension in many a project, and never are levels. */
@@ -32,7 +32,11 @@ static bool is_paperwork(const char *name) {
 static void note_entry(void *context, const char *name, bool is_folder) {
     listing *list = context;
     if (name[0] == '.') return;
-    if (!is_folder && (!pf_has_level_extension(name) || is_paperwork(name))) return;
+    if (!is_folder && !pf_has_level_extension(name)) return;
+    if (!is_folder && is_paperwork(name)) {
+        list->skipped++;
+        return;
+    }
     const size_t folder_size = list->path.size;
     pf_text_add_string(&list->path, name);
     const char *path = pf_arena_string(list->arena, list->path.bytes, list->path.size);
@@ -67,6 +71,7 @@ static bool is_first_visit(pf_index *visited, const char *folder) {
 static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder) {
     if (!is_first_visit(visited, folder)) return;
     const listing list = list_folder(inputs, folder);
+    inputs->skipped += list.skipped;
     for (size_t i = 0; i < list.count; i++) {
         const pf_batch_file file = {.path = list.entries[i].path, .found_in_folder = true};
         if (list.entries[i].is_folder)

@@ -13,6 +13,7 @@ typedef struct {
     pf_arena arena;
     pf_batch_file *files; /* a folder's are in order of name */
     size_t count;
+    size_t skipped; /* README.txt and the like */
     pf_text piped;
     pf_error *failures; /* of folders, and of standard input */
     size_t failure_count;

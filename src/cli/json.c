@@ -59,7 +59,13 @@ void pf_json_write(pf_text *text, const json_t *value) {
 static void print_value(const json_t *value) {
     pf_text text = {.allocator = pf_tool_memory};
     pf_json_write(&text, value);
-    fputs(pf_text_string(&text), stdout);
+    const char *unprinted = text.bytes;
+    for (const char *bracket = unprinted; (bracket = strchr(bracket, '[')); bracket++) {
+        if (!pf_opens_ci_command(text.bytes, bracket)) continue;
+        printf("%.*s\\u005b", (int)(bracket - unprinted), unprinted);
+        unprinted = bracket + 1;
+    }
+    fputs(unprinted, stdout);
     pf_text_free(&text);
 }
 

@@ -24,6 +24,7 @@ static void check_inputs(pf_run *run) {
     pf_need_memory(
         pf_batch_check(NULL, run->inputs.files, run->inputs.count, &run->options, &run->batch));
     pf_progress_end(&run->progress);
+    run->skipped = run->inputs.skipped + pf_batch_skipped(run->batch);
     run->count = pf_batch_count(run->batch);
     run->reports = pf_arena_allocate(&run->arena, run->count, sizeof(const pf_report *));
     for (size_t i = 0; i < run->count; i++) run->reports[i] = pf_batch_report(run->batch, i);

@@ -13,8 +13,9 @@ typedef struct {
     pf_batch *batch;
     const pf_report **reports; /* the batch's, less the findings that a baseline knows */
     size_t count;
-    size_t known; /* findings that the baseline lists */
-    size_t fixed; /* entries of the baseline that are no longer found */
+    size_t skipped; /* files in folders that have a level's extension but are not levels */
+    size_t known;   /* findings that the baseline lists */
+    size_t fixed;   /* entries of the baseline that are no longer found */
     pf_progress progress;
 } pf_run;
 

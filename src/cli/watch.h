@@ -9,6 +9,7 @@ typedef struct {
     const pf_request *request;
     pf_index paths;        /* each with its final NUL */
     pf_file_stamp *stamps; /* as they were before the latest run */
+    pf_file_stamp report;
     int64_t run_began;
 } pf_watch;
 

@@ -56,6 +56,52 @@ test("a finding stays known when its line moves or is edited", function()
   equal(outcome(folder, {["a.txt"] = "S.#E\n####\nS.#E\n"}), {1, 1, 1, 0})
 end)
 
+test("a row that only looks like the known one is new", function()
+  local folder = adopt {["a.txt"] = "S..\n.##\n.#E\n.##\n.#E\n...\n"}
+  equal(outcome(folder, {["a.txt"] = "S..\n.#.\n.#E\n.##\n.#E\n.##\n"}), {1, 1, 0, 1})
+  equal(outcome(folder, {["a.txt"] = "S..\n.##\n..E\n.##\n.#E\n.##\n"}), {1, 1, 0, 1})
+end)
+
+-- So many ways to spend the keys that the validator cannot try them all.
+local function maze_of_doors(way_out)
+  return {["a.txt"] = ("R#"):rep(24) .. "\nS" .. ("r"):rep(13) .. ("."):rep(34) .. way_out,
+          ["config.ini"] = "[tiles]\nkey.red = r\ndoor.red = R\n[check]\nkeys = spent\n"}
+end
+local ONE_DOOR, TOO_MANY_DOORS = "RE\n", ("R."):rep(14) .. "E\n"
+
+local function questions(folder)
+  return tool.column(tool.json(CHECK, folder).levels[1].findings, "question")
+end
+
+test("`undecided` excuses only the question that was open", function()
+  local folder = adopt(maze_of_doors(ONE_DOOR))
+  equal(listed(folder, "question"), {"soft-locks"})
+  equal(outcome(folder), {0, 0, 1, 0})
+  equal(outcome(folder, maze_of_doors "#E\n")[1], 1)
+  harness.write(folder .. "/known.json", [[{"pathfind-baseline": 1, "findings": [
+    {"file": "a.txt", "rule": "undecided", "question": "costs"}]}]])
+  equal(outcome(folder, maze_of_doors(ONE_DOOR)), {1, 1, 0, 1})
+  equal(questions(folder), {"soft-locks"})
+end)
+
+test("a baseline from version 0.1.0 opens whole", function()
+  local files = maze_of_doors(ONE_DOOR)
+  files["b.txt"] = "S#E\n"
+  files["c.tmx"] = tool.room("0,1,0",
+                             tool.object(1, "start", "", 1) .. tool.object(7, "exit", "", 3))
+  files["known.json"] = [[
+{"pathfind-baseline": 1, "findings": [
+  {"file": "a.txt", "rule": "undecided"},
+  {"file": "b.txt", "rule": "exit-unreachable", "x": 3, "y": 1, "line_crc": "29a48b85"},
+  {"file": "c.tmx", "rule": "exit-unreachable", "object": "7"}
+]}
+]]
+  local folder = harness.folder(files)
+  equal(outcome(folder), {0, 0, 3, 0})
+  equal(outcome(folder, maze_of_doors(TOO_MANY_DOORS))[1], 1)
+  equal(questions(folder)[1], "reach")
+end)
+
 test("an object stays known wherever it is moved", function()
   local start = tool.object(1, "start", "", 1)
   local folder = adopt {["a.tmx"] = tool.room("0,1,0,0", start .. tool.object(2, "exit", "A", 3))}

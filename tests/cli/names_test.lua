@@ -47,10 +47,36 @@ test("in GitHub's annotations", function()
   assert_harmless(out)
 end)
 
-test("in GitHub's log", function()
-  local out = tool.run("check --format github", {["##[error]/a.txt"] = "SE\n",
-                                                 ["##[error]/config.ini"] = "[tiles]\n"}).out
-  contains(out, "config: ##\\x5berror]/config.ini\n")
+test("nothing in a log is a command to a CI runner", function()
+  local things = tool.object(1, "start", "", 1) .. tool.object(2, "exit", "##teamcity[x]", 3)
+  local place = harness.folder {
+    ["::error::a.txt"] = "// ##[error]\nS#E\n", ["b.tmx"] = tool.room("0,1,0", things),
+    [" \194\160::error::.txt"] = "S#E\n",
+    ["##vso[task.complete]/a.txt"] = "S#E\n", ["##vso[task.complete]/config.ini"] = "[tiles]\n",
+  }
+  for _, command in ipairs {
+    "check", "check -f json", "check -f junit", "check -f github", "show ::*", "route ::*",
+    "info ::*", "info b.tmx", "route b.tmx", "info '##[error]'",
+  } do
+    local done = tool.run(command, place)
+    local log = ("\n" .. done.out .. done.err):gsub("\194\160", " ")
+    equal({log:match "\n *::error::", log:match "##%l*%[" or nil}, {})
+  end
+  contains(tool.run("check", place).out, "\n\\x3a:error::a.txt:2:3: error: ")
+  equal(tool.json("check", place).levels[2].file, "##vso[task.complete]/a.txt")
+end)
+
+test("a quoted row that begins with colons is shown as it is", function()
+  contains(tool.run("check", {["a.txt"] = "::S#E\n"}).out, "1 | ::S#E\n")
+end)
+
+test("in GitHub's step summary", function()
+  tool.run("check --format github", folder, "GITHUB_STEP_SUMMARY=summary.md")
+  local rows = harness.read(folder .. "/summary.md"):match "<table>(.*)</table>"
+  contains(rows, "<code>a,b:&lt;i&gt;&amp;&quot;%0A\\x0a")
+  lacks(rows, "\n\n") -- Markdown would resume there
+  lacks(rows, "<script")
+  assert_harmless(rows)
 end)
 
 test("in XML and HTML", function()

@@ -72,7 +72,8 @@ test("json", function()
     findings = {{rule = "exit-unreachable", severity = "error", x = 5, y = 2, line = 3, column = 5,
                  fix = {{x = 3, y = 2}}}},
   })
-  equal(report.summary, {levels = 4, failed = 2, errors = 2, warnings = 1, known = 0, fixed = 0})
+  equal(report.summary,
+        {levels = 4, failed = 2, errors = 2, warnings = 1, skipped = 0, known = 0, fixed = 0})
 end)
 
 test("json counts cells from the origin, and keeps a config's findings apart", function()
@@ -92,8 +93,47 @@ test("github", function()
   contains(out, SUMMARY)
 end)
 
+local function step_summary(files, before)
+  files["summary.md"] = before
+  local done = tool.run("check --format github", files, "GITHUB_STEP_SUMMARY=summary.md")
+  return harness.read(done.folder .. "/summary.md")
+end
+
+test("github's step summary is added to, and lists every finding, errors first", function()
+  local page = step_summary({["config.ini"] = MIXED["config.ini"], ["a.txt"] = "E.S>.\n",
+                             ["b.txt"] = "S" .. ("#E"):rep(12)}, "Earlier")
+  contains(page, "Earlier\n### pathfind check\n\n2 levels checked, 1 failed: 12 errors, 1 warning")
+  equal(page:gsub("\n<tr><td>(%a)[^\n]*", "%1"):match "</tr>(%a*)", ("e"):rep(12) .. "w")
+  contains(page, "<td>exit-unreachable</td><td><code>b.txt:1:25</code></td><td><code>the exit")
+end)
+
+test("github's step summary stays under 1 MiB, and counts what it leaves out", function()
+  local page = step_summary({["a.txt"] = "S" .. ("#E"):rep(2000)}, ("-"):rep(900000))
+  assert(#page <= 1024 * 1024)
+  local _, listed = page:gsub("exit%-unreachable", "")
+  assert(listed > 100)
+  contains(page, ("The log has %d more."):format(2000 - listed))
+end)
+
+test("a step summary that cannot be written is mentioned, and fails no level", function()
+  local done = tool.run("check -f github", {["a.txt"] = "SE\n"}, "GITHUB_STEP_SUMMARY=no/where")
+  equal({done.status, done.err}, {0, "pathfind: no/where: the step summary cannot be written\n"})
+end)
+
+test("every format counts the files that were skipped", function()
+  local folder = harness.folder {["a.txt"] = "SE\n", ["README.txt"] = "Hello", ["b.png"] = "",
+                                 ["package.json"] = '{"name": "game"}'}
+  local said = "0 warnings; 2 files that are not levels were skipped"
+  for _, format in ipairs {"text", "github", "junit"} do
+    contains(tool.run("check --report out.html --format " .. format, folder).out, said)
+  end
+  contains(harness.read(folder .. "/out.html"), said)
+  equal(tool.json("check", folder).summary.skipped, 2)
+end)
+
 test("junit", function()
   local out = tool.run("check --format junit", MIXED).out
+  contains(out, '<testcase classname="pathfind" name="a-good.txt"/>') -- xUnit allows no `file`
   contains(out, '<testsuite name="pathfind" tests="4" failures="1" errors="1">')
   equal(out:gsub("<%?.-%?>", ""):gsub("[^<]*<(/?[%w-]+)[^>]-(/?)>%s*", "%1%2 "),
         "testsuites testsuite testcase/ testcase system-out /system-out /testcase testcase failure "

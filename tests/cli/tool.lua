@@ -9,7 +9,7 @@ local tool = {command = harness.quote(arg[1])}
 function tool.run(arguments, place, before)
   local folder = type(place) == "string" and place or harness.folder(place)
   local errors = harness.folder() .. "/errors"
-  local out, status = harness.shell(("cd %s && %s %s %s 2>%s"):format(
+  local out, status = harness.shell(("unset GITHUB_STEP_SUMMARY; cd %s && %s %s %s 2>%s"):format(
     harness.quote(folder), before or "", tool.command, arguments, errors))
   local err = harness.read(errors)
   harness.lacks(err, "Sanitizer")

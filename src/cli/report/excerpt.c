@@ -7,17 +7,12 @@
 
 enum { SHOWN_CHARACTERS = 72 };
 
-static const char *skip_characters(const char *text, int count) {
-    for (; count > 0 && *text; count--) text += pf_character_size(text);
-    return text;
-}
-
 /* Up to `count` characters of the line after the first `skipped`, fit to be shown. */
 static const char *cut(pf_arena *arena, const char *line, int skipped, int count) {
-    const char *first = skip_characters(line, skipped);
-    char *piece = pf_arena_string(arena, first, (size_t)(skip_characters(first, count) - first));
+    const char *first = pf_skip_characters(line, skipped);
+    char *piece = pf_arena_string(arena, first, (size_t)(pf_skip_characters(first, count) - first));
     for (char *tab = strchr(piece, '\t'); tab; tab = strchr(tab, '\t')) *tab = ' ';
-    return pf_as_visible(arena, piece);
+    return pf_as_visible_within_line(arena, piece);
 }
 
 static int width_of(const char *text) {
@@ -37,9 +32,9 @@ void pf_print_excerpt(const pf_request *request, const pf_file_lines *lines,
     for (int offset = -PF_LINES_OF_CONTEXT; offset <= PF_LINES_OF_CONTEXT; offset++) {
         const char *line = pf_file_line(lines, finding->line + offset);
         if (!line) continue;
-        const bool goes_on = *skip_characters(line, skipped + SHOWN_CHARACTERS) != '\0';
+        const bool goes_on = *pf_skip_characters(line, skipped + SHOWN_CHARACTERS) != '\0';
         pf_print(request, PF_FAINT, "%7d | %s", finding->line + offset, lead);
-        pf_print(request, PF_PLAIN, "%s", cut(&arena, line, skipped, SHOWN_CHARACTERS));
+        fputs(cut(&arena, line, skipped, SHOWN_CHARACTERS), stdout);
         pf_print(request, PF_FAINT, "%s\n", goes_on ? " ..." : "");
         if (offset != 0 || before < 0) continue;
         const int indent = width_of(lead) + width_of(cut(&arena, line, skipped, before - skipped));

@@ -20,6 +20,7 @@ static json_t *json_of_finding(const pf_report *report, const pf_finding *findin
     pf_json_set_if_any(json, "object", finding->object);
     pf_json_set_if_any(json, "object_id", finding->object_id);
     pf_json_set_if_any(json, "agent", finding->agent);
+    pf_json_set_if_any(json, "question", finding->question);
     pf_json_set(json, "message", pf_json_of_text(finding->message));
     pf_json_set(json, "fix", pf_json_of_cells(finding->fix, report->origin));
     return json;
@@ -52,10 +53,10 @@ json_t *pf_json_of_report(const pf_report *report) {
 
 static json_t *json_of_summary(const pf_run *run) {
     const pf_tally tally = pf_run_tally(run);
-    return json_pack("{sI sI sI sI sI sI}", "levels", (json_int_t)tally.levels, "failed",
+    return json_pack("{sI sI sI sI sI sI sI}", "levels", (json_int_t)tally.levels, "failed",
                      (json_int_t)tally.failing, "errors", (json_int_t)tally.errors, "warnings",
-                     (json_int_t)tally.warnings, "known", (json_int_t)run->known, "fixed",
-                     (json_int_t)run->fixed);
+                     (json_int_t)tally.warnings, "skipped", (json_int_t)run->skipped, "known",
+                     (json_int_t)run->known, "fixed", (json_int_t)run->fixed);
 }
 
 void pf_print_json_report(const pf_run *run) {

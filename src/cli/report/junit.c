@@ -35,8 +35,8 @@ static void print_outcome(pf_arena *arena, const pf_report *report, pf_verdict v
 
 static void print_case(const pf_report *report, pf_verdict verdict) {
     pf_arena arena = {.allocator = pf_tool_memory};
-    printf("    <testcase classname=\"pathfind\" name=\"%s\" file=\"%s\"",
-           pf_as_markup(&arena, pf_word_level(&arena, report)), pf_as_markup(&arena, report->file));
+    printf("    <testcase classname=\"pathfind\" name=\"%s\"",
+           pf_as_markup(&arena, pf_word_level(&arena, report)));
     puts(report->finding_count > 0 ? ">" : "/>");
     if (report->finding_count > 0) {
         print_outcome(&arena, report, verdict);
@@ -57,6 +57,7 @@ void pf_print_junit_report(const pf_run *run) {
     const pf_names notes = pf_word_notes(&arena, run);
     printf("    <system-out>");
     for (size_t i = 0; i < notes.count; i++) puts(pf_as_markup(&arena, notes.items[i]));
+    puts(pf_word_summary(&arena, run));
     puts("</system-out>\n  </testsuite>\n</testsuites>");
     pf_arena_free(&arena);
 }

@@ -17,7 +17,8 @@ static void print_finding(const pf_request *request, const pf_report *report,
 
 void pf_print_findings(const pf_run *run, const pf_report *report, bool with_excerpts) {
     if (report->finding_count == 0) return;
-    pf_file_lines lines = with_excerpts ? pf_file_lines_read(run, report) : (pf_file_lines){0};
+    pf_file_lines lines =
+        with_excerpts ? pf_file_lines_read(run, report, PF_LINES_OF_CONTEXT) : (pf_file_lines){0};
     for (size_t i = 0; i < report->finding_count; i++) {
         print_finding(run->request, report, &report->findings[i]);
         pf_print_excerpt(run->request, &lines, &report->findings[i]);

@@ -109,6 +109,10 @@ const char *pf_word_summary(pf_arena *arena, const pf_run *run) {
     pf_text_format(&text, "%zu level%s checked, %zu failed: %zu error%s, %zu warning%s",
                    tally.levels, pf_plural(tally.levels), tally.failing, tally.errors,
                    pf_plural(tally.errors), tally.warnings, pf_plural(tally.warnings));
+    if (run->skipped > 0)
+        pf_text_format(&text, "; %zu %s skipped", run->skipped,
+                       run->skipped == 1 ? "file that is not a level was"
+                                         : "files that are not levels were");
     if (tally.bad_configs > 0)
         pf_text_add_string(&text, "; levels under a bad config were skipped");
     if (run->request->baseline)
