@@ -58,6 +58,7 @@
 ---@field layer? string
 ---@field object? string
 ---@field object_id? string
+---@field question? string What an `undecided` finding left open.
 
 ---@class pathfind.CacheStats
 ---@field levels integer

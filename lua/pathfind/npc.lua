@@ -72,14 +72,25 @@ function Npc:stop()
   self.waited, self.detour = nil, nil
 end
 
+--- Iterates over a list of cells, past any holes, where ipairs would stop. A key that is not a
+--- number is no item. A proxy has no keys of its own, and so needs ipairs.
+---@param list pathfind.Cell[]
+---@return fun(list: pathfind.Cell[], key: any): any, pathfind.Cell
+---@return pathfind.Cell[]
+local function entries(list)
+  if next(list) == nil then return ipairs(list) end
+  return pairs(list)
+end
+
 ---@param cells pathfind.Cell[]?
 ---@param more pathfind.Cell[]
 ---@return pathfind.Cell[]
 local function joined(cells, more)
-  if not cells then return more end
   local all = {}
-  for _, list in ipairs { cells, more } do
-    for _, cell in ipairs(list) do all[#all + 1] = cell end
+  for _, list in ipairs { cells or {}, more } do
+    for key, cell in entries(list) do
+      if type(key) == "number" then all[#all + 1] = cell end
+    end
   end
   return all
 end
@@ -130,8 +141,10 @@ end
 ---@return boolean
 local function is_held_up(self)
   local x, y = self.route:at(self.steps_taken + 1)
-  for _, other in ipairs(self.others) do
-    if (other.x or other[1]) == x and (other.y or other[2]) == y then return true end
+  for key, other in entries(self.others) do
+    if type(key) == "number" and (other.x or other[1]) == x and (other.y or other[2]) == y then
+      return true
+    end
   end
   return false
 end

@@ -14,8 +14,8 @@ endif()
 
 # For a host that links the module in. Neither this nor the module links Lua: the host has it.
 pathfind_library(lua
-  arguments.c cache.c cells.c config.c edits.c field.c file_route.c handle.c level.c load.c module.c
-  object.c options.c order.c queries.c reader.c recent.c reports.c request.c results.c route.c
+  arguments.c cache.c cells.c config.c edits.c field.c file_route.c handle.c level.c list.c load.c
+  module.c object.c options.c order.c queries.c reader.c recent.c reports.c request.c results.c route.c
   rows.c settings.c sources.c tiled.c)
 if(PATHFIND_EDITORS)
   target_sources(pathfind_lua PRIVATE json.c)

@@ -12,6 +12,15 @@ void pf_lua_refuse(const pf_lua_call *call, int argument, const char *pattern, .
     abort();
 }
 
+void pf_lua_refuse_extra_arguments(lua_State *L, int most) {
+    for (int index = most + 1; index <= lua_gettop(L); index++) {
+        if (lua_isnil(L, index)) continue;
+        luaL_argerror(
+            L, index,
+            lua_pushfstring(L, "too many arguments: this %s is not used", luaL_typename(L, index)));
+    }
+}
+
 void pf_lua_expected(const pf_lua_call *call, pf_lua_value value, const char *wanted) {
     lua_State *L = call->L;
     const char *got = luaL_typename(L, value.index);
@@ -40,6 +49,12 @@ bool pf_lua_boolean(const pf_lua_call *call, pf_lua_value value) {
 const char *pf_lua_bytes(const pf_lua_call *call, pf_lua_value value, size_t *size) {
     if (lua_type(call->L, value.index) != LUA_TSTRING) pf_lua_expected(call, value, "a string");
     return lua_tolstring(call->L, value.index, size);
+}
+
+const char *pf_lua_to_string(lua_State *L, int index) {
+    size_t size = 0;
+    const char *string = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &size) : NULL;
+    return string && strlen(string) == size ? string : NULL;
 }
 
 const char *pf_lua_string(const pf_lua_call *call, pf_lua_value value) {

@@ -51,6 +51,9 @@ bool pf_lua_boolean(const pf_lua_call *call, pf_lua_value value);
 /* Bytes of any kind. */
 const char *pf_lua_bytes(const pf_lua_call *call, pf_lua_value value, size_t *size);
 
+/* NULL unless the value is a string with no NUL in it. */
+const char *pf_lua_to_string(lua_State *L, int index);
+
 /* A string with no NUL in it. */
 const char *pf_lua_string(const pf_lua_call *call, pf_lua_value value);
 const char *pf_lua_optional_string(const pf_lua_call *call, pf_lua_value value);

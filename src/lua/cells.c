@@ -1,5 +1,7 @@
 #include "lua/cells.h"
 
+#include "lua/list.h"
+
 enum { LEAST_CAPACITY = 16 };
 
 static pf_lua_list *push_list_memory(pf_lua_call *call, size_t count) {
@@ -32,8 +34,8 @@ static bool holds_cells_by_key(lua_State *L, int table) {
 static size_t list_length(const pf_lua_call *call, pf_lua_value list) {
     lua_State *L = call->L;
     if (!lua_istable(L, list.index)) pf_lua_expected(call, list, "a list of cells");
-    const lua_Integer length = luaL_len(L, list.index);
-    if (length < 0 || length > PF_MAX_LIST)
+    const int64_t length = pf_lua_list_length(call, list, 1);
+    if (length > PF_MAX_LIST)
         pf_lua_refuse(call, list.argument, "%s is over the limit of %d cells", list.name,
                       PF_MAX_LIST);
     if (length == 0 && holds_cells_by_key(L, list.index))
@@ -61,8 +63,10 @@ pf_cells pf_lua_cells(pf_lua_call *call, pf_lua_value list) {
     const int top = lua_gettop(L);
     for (int i = 1; i <= (int)count; i++) {
         int64_t x = 0, y = 0;
-        if (!push_coordinates(L, top + 1, lua_geti(L, list.index, i)) ||
-            !pf_lua_to_integer(L, -2, &x) || !pf_lua_to_integer(L, -1, &y))
+        const int type = lua_geti(L, list.index, i);
+        if (type == LUA_TNIL) pf_lua_refuse_hole(call, list, i);
+        if (!push_coordinates(L, top + 1, type) || !pf_lua_to_integer(L, -2, &x) ||
+            !pf_lua_to_integer(L, -1, &y))
             pf_lua_refuse(call, list.argument,
                           "%s[%d] must be a cell of whole numbers, as in {1, 2} or {x = 1, y = 2}",
                           list.name, i);

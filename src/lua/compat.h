@@ -13,7 +13,6 @@
 
 #define lua_isinteger(L, index) false
 #define lua_rawlen lua_objlen
-#define luaL_len(L, index) ((lua_Integer)lua_objlen(L, index))
 #define lua_getuservalue lua_getfenv /* so a user value is always a table */
 #define lua_setuservalue lua_setfenv
 #define lua_rawgeti(L, index, i) ((lua_rawgeti)(L, index, (int)(i)), lua_type(L, -1))

@@ -48,7 +48,7 @@ static int config_of_file(const pf_lua_call *call, int read_function) {
 }
 
 static int config(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    const pf_lua_call call = pf_lua_begin(L, 2);
     if (!lua_istable(L, 1) && lua_type(L, 1) != LUA_TSTRING)
         pf_lua_expected(&call, pf_lua_argument(1, "config"), "a path or a table");
     const pf_lua_options options = pf_lua_check_options(&call, 2, PF_CONFIG_OPTIONS);
@@ -57,7 +57,9 @@ static int config(lua_State *L) {
 }
 
 static int parse_config(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    /* love.filesystem.read and string.gsub give a number after their text. */
+    if (lua_gettop(L) == 2 && lua_type(L, 2) == LUA_TNUMBER) lua_pop(L, 1);
+    const pf_lua_call call = pf_lua_begin(L, 1);
     size_t size = 0;
     const char *text = pf_lua_bytes(&call, pf_lua_argument(1, "text"), &size);
     pf_lua_object *made = push_config(&call);

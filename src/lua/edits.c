@@ -34,7 +34,7 @@ static int push_tile(lua_State *L, pf_tile tile) {
 }
 
 static int get(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 4);
     const pf_cell cell = pf_lua_cell(&call, 2);
     const char *layer = pf_lua_optional_string(&call, pf_lua_argument(4, "layer"));
     pf_tile tile = PF_NO_TILE;
@@ -44,7 +44,7 @@ static int get(lua_State *L) {
 }
 
 static int set(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 5);
     const pf_cell cell = cell_on_level(&call);
     const char *layer = pf_lua_optional_string(&call, pf_lua_argument(5, "layer"));
     const pf_tile tile = pf_lua_to_tile(L, 4);
@@ -62,7 +62,7 @@ static int set(lua_State *L) {
 }
 
 static int override(lua_State *L, pf_override to) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 3);
     const pf_cell cell = cell_on_level(&call);
     const pf_lua_object *self = pf_lua_self(&call);
     pf_lua_settle(&call, self, pf_level_override(self->level, cell, to));
@@ -93,7 +93,7 @@ static int change_link(const pf_lua_call *call, int32_t cost, bool oneway) {
 }
 
 static int link_cells(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 6);
     const pf_lua_options options = pf_lua_check_options(&call, 6, PF_LINK_OPTIONS);
     pf_lua_value value;
     int32_t cost = 1;
@@ -105,7 +105,7 @@ static int link_cells(lua_State *L) {
 }
 
 static int unlink_cells(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 5);
     return change_link(&call, 0, false);
 }
 
@@ -116,14 +116,14 @@ static double read_pixel(const pf_lua_call *call, pf_lua_value value) {
 }
 
 static int to_cell(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 3);
     const double x = read_pixel(&call, pf_lua_argument(2, "px"));
     const pf_point pixel = {x, read_pixel(&call, pf_lua_argument(3, "py"))};
     return pf_lua_push_cell(&call, pf_level_to_cell(pf_lua_self(&call)->level, pixel));
 }
 
 static int to_pixel(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 3);
     const pf_cell cell = pf_lua_cell(&call, 2);
     if (PF_MAX(cell.x, cell.y) == PF_LUA_FAR || PF_MIN(cell.x, cell.y) == -PF_LUA_FAR)
         return pf_lua_push_reason(L, PF_OUT_OF_BOUNDS);

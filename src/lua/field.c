@@ -17,7 +17,7 @@ static pf_lua_object *push_field(const pf_lua_call *call) {
 }
 
 static int make_field(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 3);
     lua_settop(L, 3);
     const pf_cells goals = pf_lua_cells(&call, pf_lua_argument(2, "cells"));
     pf_options values;
@@ -28,7 +28,7 @@ static int make_field(lua_State *L) {
 }
 
 static int make_range(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 5);
     const pf_cell centre = pf_lua_cell(&call, 2);
     const double budget = pf_lua_amount(&call, pf_lua_argument(4, "budget"));
     pf_options values;
@@ -40,14 +40,14 @@ static int make_range(lua_State *L) {
 }
 
 static int flee(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD, 1);
     pf_lua_object *made = push_field(&call);
     pf_lua_settle(&call, made, pf_field_flee(pf_lua_self(&call)->field, &made->field));
     return 1;
 }
 
 static int move(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD, 2);
     const pf_cells cells = pf_lua_cells(&call, pf_lua_argument(2, "cells"));
     const pf_lua_object *self = pf_lua_self(&call);
     pf_lua_finish(&call, self, pf_field_move(self->field, cells));
@@ -55,7 +55,7 @@ static int move(lua_State *L) {
 }
 
 static int cost(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD, 3);
     const pf_cell cell = pf_lua_cell(&call, 2);
     const pf_lua_object *self = pf_lua_self(&call);
     double found = 0;
@@ -64,7 +64,7 @@ static int cost(lua_State *L) {
 }
 
 static int next(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD, 4);
     const pf_cell cell = pf_lua_cell(&call, 2);
     pf_cells blocked = {0};
     if (!lua_isnoneornil(L, 4)) blocked = pf_lua_cells(&call, pf_lua_argument(4, "blocked_cells"));
@@ -80,13 +80,13 @@ static pf_status follow(const pf_lua_object *self, const pf_lua_trip *trip, pf_r
 }
 
 static int route(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_FIELD, 3);
     return pf_lua_push_route(&call, follow, &(pf_lua_trip){.ends.start = pf_lua_cell(&call, 2)});
 }
 
 /* Its further upvalues are the field and a cursor. */
 static int next_cell(lua_State *L) {
-    pf_lua_call call = pf_lua_begin(L);
+    pf_lua_call call = pf_lua_begin(L, 2);
     const pf_lua_object *self = pf_lua_open(&call, lua_touserdata(L, lua_upvalueindex(3)));
     call.origin = self->origin;
     pf_cell cell = {0};
@@ -100,7 +100,7 @@ static int next_cell(lua_State *L) {
 }
 
 static int cells(lua_State *L) {
-    pf_lua_begin_method(L, PF_A_FIELD);
+    pf_lua_begin_method(L, PF_A_FIELD, 1);
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_pushvalue(L, PF_LUA_STORE);
     lua_pushvalue(L, 1);

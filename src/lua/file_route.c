@@ -42,7 +42,7 @@ static pf_status lend_level(const pf_lua_call *call, pf_lua_handle *spare, pf_lu
 
 static int route(lua_State *L) {
     enum { OPTIONS = 6, ALLOWED = PF_LOAD_OPTIONS | PF_ROUTE_OPTIONS };
-    pf_lua_call call = pf_lua_begin(L);
+    pf_lua_call call = pf_lua_begin(L, 6);
     pf_lua_order asked = pf_lua_file_order(&call);
     pf_lua_two_cells(&call); /* a mistake is raised even if the file is bad */
     lua_settop(L, OPTIONS);

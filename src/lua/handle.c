@@ -71,9 +71,15 @@ void pf_lua_close(const pf_lua_call *call, const pf_lua_handle *handle) {
 }
 
 static int close_handle(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    const pf_lua_call call = pf_lua_begin(L, 1);
     pf_lua_close(&call, pf_lua_check_self(&call, ANY_HANDLE));
     return 0;
+}
+
+/* __close is also given the error that ends the block. */
+static int leave_block(lua_State *L) {
+    lua_settop(L, 1);
+    return close_handle(L);
 }
 
 static int collect_handle(lua_State *L) {
@@ -87,6 +93,6 @@ static int collect_handle(lua_State *L) {
 }
 
 const luaL_Reg pf_lua_handle_metamethods[] = {
-    {"__gc", collect_handle}, {"__close", close_handle}, {NULL, NULL}};
+    {"__gc", collect_handle}, {"__close", leave_block}, {NULL, NULL}};
 
 const luaL_Reg pf_lua_closing_methods[] = {{"close", close_handle}, {NULL, NULL}};

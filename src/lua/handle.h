@@ -55,8 +55,8 @@ static inline pf_lua_object *pf_lua_self(const pf_lua_call *call) {
 }
 
 /* Begins a method of a level, an agent or a field. */
-static inline pf_lua_call pf_lua_begin_method(lua_State *L, unsigned kinds) {
-    pf_lua_call call = pf_lua_begin(L);
+static inline pf_lua_call pf_lua_begin_method(lua_State *L, unsigned kinds, int most) {
+    pf_lua_call call = pf_lua_begin(L, most);
     call.self = pf_lua_check_self(&call, kinds);
     call.origin = pf_lua_self(&call)->origin;
     return call;

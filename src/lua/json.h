@@ -17,6 +17,7 @@ pf_status pf_lua_prepare_copy(lua_State *L, int table, pf_lua_map *map);
 
 /* Tables are read raw and Lua allocates nothing meanwhile, so no error can lose the tree. The
  * caller frees it, even after a failure. */
-pf_status pf_lua_copy_to_json(pf_lua_map map, const char *file, json_t **json, pf_error *error);
+pf_status pf_lua_copy_to_json(pf_lua_map map, const pf_allocator *allocator, const char *file,
+                              json_t **json, pf_error *error);
 
 #endif

@@ -70,7 +70,7 @@ static int push_read_function(lua_State *L) {
 }
 
 static int clone(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 1);
     pf_lua_handle *handle = pf_lua_new_mover(&call, PF_LUA_LEVEL, push_read_function(L));
     pf_lua_loaded copy;
     const pf_status status = pf_lua_loaded_clone(loaded_of(pf_lua_self(&call)), &copy);
@@ -80,7 +80,7 @@ static int clone(lua_State *L) {
 }
 
 static int stale(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 1);
     pf_lua_reader reader;
     pf_lua_reader_begin(&reader, L, push_read_function(L));
     pf_lua_sources *sources = pf_lua_sources_retain(pf_lua_self(&call)->sources);
@@ -101,7 +101,10 @@ static void release_agent(pf_lua_object *object) {
 static int read_agent(const pf_lua_call *call, const char **name) {
     lua_State *L = call->L;
     const pf_lua_value first = pf_lua_argument(2, "agent");
-    if (lua_istable(L, 2)) return 2;
+    if (lua_istable(L, 2)) {
+        pf_lua_refuse_extra_arguments(L, 2);
+        return 2;
+    }
     if (lua_type(L, 2) != LUA_TSTRING) pf_lua_expected(call, first, "a name or a table");
     *name = pf_lua_string(call, first);
     if (lua_isnoneornil(L, 3)) return 0;
@@ -110,7 +113,7 @@ static int read_agent(const pf_lua_call *call, const char **name) {
 }
 
 static int agent(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 3);
     const char *name = NULL;
     const int rules = read_agent(&call, &name);
     pf_lua_handle *handle = pf_lua_new_mover(&call, PF_LUA_AGENT, 1);

@@ -15,12 +15,15 @@ static int push_level(const pf_lua_call *call, pf_lua_order *asked) {
     else if (status == PF_OK)
         pf_lua_fill_level(handle, loaded);
     pf_lua_reader_end(&asked->reader);
+    if (status == PF_OK && asked->request.counts_from_zero && handle->object->origin.x != 0)
+        pf_lua_refuse(
+            call, 1, "rows and their tiles count from 1, not 0, unless the config sets origin = 0");
     return status == PF_OK ? pf_lua_publish_level(call)
                            : pf_lua_push_failure(call->L, status, &error);
 }
 
 static int load(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    const pf_lua_call call = pf_lua_begin(L, 2);
     pf_lua_order asked = pf_lua_file_order(&call);
     pf_lua_read_order(&call, 2, PF_LOAD_OPTIONS, &asked);
     return push_level(&call, &asked);
@@ -33,7 +36,7 @@ static pf_status build_from_text(const pf_lua_request *request, pf_loader *loade
 }
 
 static int parse(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    const pf_lua_call call = pf_lua_begin(L, 2);
     pf_lua_order asked = {.request = {.build = build_from_text, .path = "(text)"}};
     asked.request.content = pf_lua_bytes(&call, pf_lua_argument(1, "text"), &asked.request.size);
     pf_lua_read_order(&call, 2, PF_PARSE_OPTIONS, &asked);
@@ -46,7 +49,7 @@ static bool is_tiled_map(lua_State *L) {
 }
 
 static int new_level(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    const pf_lua_call call = pf_lua_begin(L, 2);
     if (!lua_istable(L, 1)) pf_lua_expected(&call, pf_lua_argument(1, "rows"), "a table");
     pf_lua_order asked = {.request = {.path = "(table)"}};
     pf_lua_read_order(&call, 2, PF_NEW_OPTIONS, &asked);
@@ -59,7 +62,7 @@ static int new_level(lua_State *L) {
 /* ---- The cache ---- */
 
 static int unload(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin(L);
+    const pf_lua_call call = pf_lua_begin(L, 1);
     const char *path = pf_lua_optional_string(&call, pf_lua_argument(1, "path"));
     if (path)
         pf_lua_cache_forget(&call.module->cache, path);
@@ -69,7 +72,7 @@ static int unload(lua_State *L) {
 }
 
 static int cache_stats(lua_State *L) {
-    const pf_lua_cache cache = pf_lua_begin(L).module->cache;
+    const pf_lua_cache cache = pf_lua_begin(L, 0).module->cache;
     lua_createtable(L, 0, 4);
     pf_lua_set_number(L, "levels", (double)cache.count);
     pf_lua_set_number(L, "bytes", (double)cache.bytes);

@@ -66,7 +66,11 @@ typedef struct {
 _Noreturn void pf_lua_raise(lua_State *L, const char *pattern, ...);
 _Noreturn void pf_lua_raise_no_memory(lua_State *L);
 
-static inline pf_lua_call pf_lua_begin(lua_State *L) {
+/* Raises an error if any argument after the first `most` is not nil. */
+void pf_lua_refuse_extra_arguments(lua_State *L, int most);
+
+static inline pf_lua_call pf_lua_begin(lua_State *L, int most) {
+    if (lua_gettop(L) > most) pf_lua_refuse_extra_arguments(L, most);
     pf_lua_module *module = lua_touserdata(L, lua_upvalueindex(1));
     if (module->closed) pf_lua_raise(L, "the Lua state is closing");
     module->calls++;

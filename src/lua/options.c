@@ -20,16 +20,12 @@ static _Noreturn void refuse_option(const pf_lua_call *call, const pf_lua_option
                   pf_nearest_word(name, choices, count));
 }
 
-/* The bit of the key that is on top of the stack. */
-static unsigned option_bit(const pf_lua_call *call, const pf_lua_options *options,
-                           unsigned allowed) {
-    const pf_lua_value key = {lua_gettop(call->L), options->index, "an option's name"};
-    const char *name = pf_lua_string(call, key);
+static unsigned option_bit(const char *name, unsigned allowed) {
     for (int i = 0; i < PF_OPTION_COUNT; i++) {
         const char *known = pf_lua_option_names[i];
         if (*name == *known && allowed >> i & 1 && strcmp(name, known) == 0) return 1U << i;
     }
-    refuse_option(call, options, allowed, name);
+    return 0;
 }
 
 pf_lua_options pf_lua_check_options(const pf_lua_call *call, int index, unsigned allowed) {
@@ -38,10 +34,15 @@ pf_lua_options pf_lua_check_options(const pf_lua_call *call, int index, unsigned
     const int type = lua_type(L, index);
     if (type == LUA_TNONE || type == LUA_TNIL) return options;
     if (type != LUA_TTABLE) pf_lua_expected(call, pf_lua_argument(index, "opts"), "a table");
-    for (lua_pushnil(L); lua_next(L, index);) {
-        lua_pop(L, 1);
-        options.given |= option_bit(call, &options, allowed);
+    const char *unknown = NULL; /* the first in alphabetical order */
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        const char *name = pf_lua_to_string(L, -2);
+        if (!name) pf_lua_refuse(call, index, "an option's name must be a string");
+        const unsigned bit = option_bit(name, allowed);
+        if (!bit && (!unknown || strcmp(name, unknown) < 0)) unknown = name;
+        options.given |= bit;
     }
+    if (unknown) refuse_option(call, &options, allowed, unknown);
     if (lua_getmetatable(L, index)) { /* it may inherit any of them */
         lua_pop(L, 1);
         options.given = allowed;

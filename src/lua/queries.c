@@ -19,12 +19,12 @@ int pf_lua_answer_route(pf_lua_call *call, unsigned allowed) {
 }
 
 static int route(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 6);
     return pf_lua_answer_route(&call, PF_ROUTE_OPTIONS);
 }
 
 static int distance(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 6);
     pf_lua_trip trip;
     read_trip(&call, PF_ROUTE_OPTIONS, &trip);
     const pf_lua_object *mover = pf_lua_self(&call);
@@ -36,7 +36,7 @@ static int distance(lua_State *L) {
 }
 
 static int step(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 6);
     pf_lua_trip trip;
     read_trip(&call, PF_ROUTE_OPTIONS, &trip);
     const pf_lua_object *mover = pf_lua_self(&call);
@@ -47,7 +47,7 @@ static int step(lua_State *L) {
 }
 
 static int reachable(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 6);
     pf_lua_trip trip;
     read_trip(&call, PF_ROUTE_OPTIONS, &trip);
     const pf_lua_object *mover = pf_lua_self(&call);
@@ -62,7 +62,7 @@ static pf_status find_nearest(const pf_lua_object *mover, const pf_lua_trip *tri
 }
 
 static int nearest(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 5);
     lua_settop(L, 5);
     pf_lua_trip trip = {.ends.start = pf_lua_cell(&call, 2)};
     trip.goals = pf_lua_cells(&call, pf_lua_argument(4, "cells"));
@@ -75,7 +75,7 @@ static int nearest(lua_State *L) {
 }
 
 static int would_block(lua_State *L) {
-    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 4);
     lua_settop(L, 4);
     const pf_cells walls = pf_lua_cells(&call, pf_lua_argument(2, "cells"));
     const pf_cells starts = pf_lua_cells(&call, pf_lua_argument(3, "from_cells"));
@@ -87,24 +87,24 @@ static int would_block(lua_State *L) {
 }
 
 static int walkable(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 3);
     const pf_cell cell = pf_lua_cell(&call, 2);
     return pf_lua_push_boolean(L, pf_walkable(pf_lua_self(&call)->grid, cell));
 }
 
 static int visible(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 5);
     const pf_lua_ends ends = pf_lua_two_cells(&call);
     return pf_lua_push_boolean(L, pf_visible(pf_lua_self(&call)->grid, ends.start, ends.goal));
 }
 
 static int revision(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 1);
     return pf_lua_push_number(L, (double)pf_grid_revision(pf_lua_self(&call)->grid));
 }
 
 static int prepare(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_MOVER, 1);
     const pf_lua_object *mover = pf_lua_self(&call);
     pf_lua_settle(&call, mover, pf_grid_prepare(mover->grid));
     return 0;

@@ -51,7 +51,7 @@ static pf_status copy_markers(pf_level *level, pf_marker_kind kind, pf_arena *ar
 }
 
 static int list_markers(lua_State *L, pf_marker_kind kind) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 1);
     scratch *held = push_scratch(&call);
     const pf_lua_object *self = pf_lua_self(&call);
     pf_markers markers = {0};
@@ -86,6 +86,7 @@ static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
     pf_lua_set_string(L, "layer", finding->layer);
     pf_lua_set_string(L, "object", finding->object);
     pf_lua_set_string(L, "object_id", finding->object_id);
+    pf_lua_set_string(L, "question", finding->question);
     if (finding->has_cell) pf_lua_set_cell(call, finding->cell);
     if (finding->line > 0) pf_lua_set_number(L, "line", finding->line);
     if (finding->column > 0) pf_lua_set_number(L, "column", finding->column);
@@ -94,7 +95,7 @@ static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
 }
 
 static int validate(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 1);
     scratch *held = push_scratch(&call);
     const pf_lua_object *self = pf_lua_self(&call);
     pf_lua_settle(&call, self, pf_validate(self->level, &held->report));
@@ -131,7 +132,10 @@ static pf_field *field_to_draw(const pf_lua_call *call, const pf_level *level) {
 }
 
 static int draw(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL);
+    /* A query gives an index after its route, or a reason after nil. */
+    if (lua_gettop(L) == 3 && lua_type(L, 3) == (lua_isnil(L, 2) ? LUA_TSTRING : LUA_TNUMBER))
+        lua_pop(L, 1);
+    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 2);
     lua_settop(L, 2);
     scratch *held = push_scratch(&call);
     const pf_lua_object *self = pf_lua_self(&call);

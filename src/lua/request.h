@@ -12,8 +12,9 @@ typedef pf_status pf_lua_builder(const pf_lua_request *request, pf_loader *loade
 struct pf_lua_request {
     pf_lua_builder *build;
     const char *path;
-    bool has_path;       /* opts.path was given */
-    const void *content; /* for a builder that reads no file */
+    bool has_path;         /* opts.path was given */
+    bool counts_from_zero; /* rows, which then need origin = 0 */
+    const void *content;   /* for a builder that reads no file */
     size_t size;
     pf_load_options options;
     const char *config_path; /* in place of options.config */

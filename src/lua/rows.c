@@ -1,7 +1,7 @@
 /* A level from rows[y][x], where a row is a list of tiles or a string of characters. */
 #include "base/encoding.h"
 #include "formats/loader.h"
-#include "lua/arguments.h"
+#include "lua/list.h"
 #include "lua/tables.h"
 
 enum { ROWS = 1 };
@@ -11,12 +11,23 @@ typedef struct {
     pf_tile tiles[];
 } tile_rows;
 
-/* A table that begins at 0 would otherwise lose its first row or column without a word. */
-static int64_t list_length(const pf_lua_call *call, int list) {
-    if (lua_rawgeti(call->L, list, 0) != LUA_TNIL)
-        pf_lua_refuse(call, ROWS, "rows and their tiles count from 1, not 0");
-    lua_pop(call->L, 1);
-    return luaL_len(call->L, list);
+/* How the table of rows is indexed, and its size. */
+typedef struct {
+    int first_row,
+        first_column; /* 0 or 1; `first_column` is -1 until a row that is a list is met */
+    int64_t width, height;
+    int64_t shortest_list, shortest_row; /* of the rows that are lists */
+} row_layout;
+
+static int first_index(lua_State *L, int list) {
+    const bool has_zero = lua_rawgeti(L, list, 0) != LUA_TNIL;
+    lua_pop(L, 1);
+    return has_zero ? 0 : 1;
+}
+
+/* The row at `index` on the stack, with a name for messages, which is pushed. */
+static pf_lua_value named_row(lua_State *L, int index, int row) {
+    return (pf_lua_value){index, ROWS, lua_pushfstring(L, "rows[%d]", row)};
 }
 
 /* The string on top of the stack, less what a line read from a file may bring along. */
@@ -29,20 +40,52 @@ static const char *row_text(lua_State *L, size_t *size) {
     return text;
 }
 
-/* Pushes a row, and gives its number of cells. */
-static int64_t push_row(const pf_lua_call *call, int32_t y) {
-    lua_State *L = call->L;
-    const int type = lua_geti(L, ROWS, y + 1);
-    if (type == LUA_TTABLE) return list_length(call, lua_gettop(L));
-    if (type != LUA_TSTRING)
-        pf_lua_refuse(call, ROWS, "rows[%d] must be a list of tiles or a string, got %s", y + 1,
-                      lua_typename(L, type));
+static int64_t measure_string(const pf_lua_call *call, int row) {
     size_t size = 0;
-    const char *text = row_text(L, &size);
+    const char *text = row_text(call->L, &size);
     if (memchr(text, '\n', size))
-        pf_lua_refuse(call, ROWS, "rows[%d] has several lines; pathfind.parse reads those", y + 1);
+        pf_lua_refuse(call, ROWS, "rows[%d] has several lines; pathfind.parse reads those", row);
     /* A stray first byte is a cell too, so that read_characters meets it and refuses it. */
     return (int64_t)pf_count_characters(text, size) + (size > 0 && pf_continues_character(*text));
+}
+
+static int64_t measure_list(const pf_lua_call *call, int row, row_layout *layout) {
+    lua_State *L = call->L;
+    const int list = lua_gettop(L), first = first_index(L, list);
+    if (layout->first_column == 1 - first)
+        pf_lua_refuse(call, ROWS, "rows[%d] counts from %d, but the rows before it from %d", row,
+                      first, layout->first_column);
+    layout->first_column = first;
+    int64_t length = first == 1 ? pf_lua_plain_length(L, list) : -1;
+    if (length < 0) length = pf_lua_list_length(call, named_row(L, list, row), first);
+    if (length < layout->shortest_list) {
+        layout->shortest_list = length;
+        layout->shortest_row = row;
+    }
+    return length;
+}
+
+/* Pushes a row, and says whether it is a list rather than a string. */
+static bool push_row(const pf_lua_call *call, int row) {
+    const int type = lua_geti(call->L, ROWS, row);
+    if (type == LUA_TNIL) pf_lua_refuse_hole(call, pf_lua_argument(ROWS, "rows"), row);
+    if (type != LUA_TTABLE && type != LUA_TSTRING)
+        pf_lua_refuse(call, ROWS, "rows[%d] must be a list of tiles or a string, got %s", row,
+                      lua_typename(call->L, type));
+    return type == LUA_TTABLE;
+}
+
+static row_layout measure_rows(const pf_lua_call *call) {
+    const int top = lua_gettop(call->L), first = first_index(call->L, ROWS);
+    row_layout layout = {.first_row = first, .first_column = -1, .shortest_list = INT64_MAX};
+    layout.height = pf_lua_list_length(call, pf_lua_argument(ROWS, "rows"), first);
+    for (int row = first; row < first + PF_MIN(layout.height, PF_MAX_SIDE); row++) {
+        const int64_t length =
+            push_row(call, row) ? measure_list(call, row, &layout) : measure_string(call, row);
+        layout.width = PF_MAX(layout.width, length);
+        lua_settop(call->L, top);
+    }
+    return layout;
 }
 
 static pf_status read_characters(lua_State *L, pf_tile *tiles, int32_t width, pf_place place,
@@ -62,34 +105,25 @@ static pf_status read_characters(lua_State *L, pf_tile *tiles, int32_t width, pf
     return PF_OK;
 }
 
-static void read_list(const pf_lua_call *call, pf_tile *tiles, int32_t width, int32_t y) {
-    lua_State *L = call->L;
-    const int row = lua_gettop(L);
-    for (int32_t x = 0; x < width; x++) {
-        lua_geti(L, row, x + 1);
-        tiles[x] = pf_lua_to_tile(L, row + 1);
-        if (tiles[x] == PF_NO_TILE) {
-            const char *name = lua_pushfstring(L, "rows[%d][%d]", y + 1, x + 1);
-            pf_lua_expected(call, (pf_lua_value){row + 1, ROWS, name}, "an ID or one character");
-        }
-        lua_settop(L, row);
-    }
+/* `item` is where the tile is on the stack. */
+static _Noreturn void refuse_tile(const pf_lua_call *call, int item, int row, int column) {
+    const pf_lua_value list = named_row(call->L, item, row);
+    if (lua_isnil(call->L, item)) pf_lua_refuse_hole(call, list, column);
+    const char *name = lua_pushfstring(call->L, "%s[%d]", list.name, column);
+    pf_lua_expected(call, (pf_lua_value){item, ROWS, name}, "an ID or one character");
 }
 
-static pf_status read_row(const pf_lua_call *call, tile_rows *rows, pf_place place,
-                          pf_error *error) {
-    const int32_t y = place.line - 1;
-    pf_tile *tiles = rows->tiles + y * rows->width;
-    const int64_t length = push_row(call, y);
-    if (!lua_istable(call->L, -1))
-        PF_TRY(read_characters(call->L, tiles, rows->width, place, error));
-    else if (length == rows->width)
-        read_list(call, tiles, rows->width, y);
-    else
-        return pf_fail(error, place, "row %d has %lld tiles, but the longest has %d", y + 1,
-                       (long long)length, rows->width);
-    lua_pop(call->L, 1);
-    return PF_OK;
+static void read_list(const pf_lua_call *call, pf_tile *tiles, const row_layout *layout, int row) {
+    enum { BATCH = 16 }; /* popping each tile by itself would take a fifth of the time */
+    lua_State *L = call->L;
+    const int list = lua_gettop(L), width = (int)layout->width, first = layout->first_column;
+    for (int x = 0; x < width; lua_settop(L, list)) {
+        for (const int end = PF_MIN(x + BATCH, width); x < end; x++) {
+            lua_geti(L, list, first + x);
+            tiles[x] = pf_lua_to_tile(L, -1);
+            if (tiles[x] == PF_NO_TILE) refuse_tile(call, lua_gettop(L), row, first + x);
+        }
+    }
 }
 
 static pf_status build_from_rows(const pf_lua_request *request, pf_loader *loader, pf_level **level,
@@ -100,20 +134,29 @@ static pf_status build_from_rows(const pf_lua_request *request, pf_loader *loade
 }
 
 pf_status pf_lua_request_rows(const pf_lua_call *call, pf_lua_request *request, pf_error *error) {
-    const int64_t height = list_length(call, ROWS);
-    int64_t width = 0;
-    for (int32_t y = 0; y < PF_MIN(height, PF_MAX_SIDE); y++) {
-        const int64_t length = push_row(call, y);
-        width = PF_MAX(width, length);
-        lua_pop(call->L, 1);
+    lua_State *L = call->L;
+    const row_layout layout = measure_rows(call);
+    pf_place place = {.file = request->path};
+    PF_TRY(pf_check_size(layout.width, layout.height, place, error));
+    if (layout.shortest_list < layout.width) {
+        place.line = (int)layout.shortest_row + 1 - layout.first_row;
+        return pf_fail(error, place, "row %d has %d tiles, but the longest has %d",
+                       (int)layout.shortest_row, (int)layout.shortest_list, (int)layout.width);
     }
-    PF_TRY(pf_check_size(width, height, (pf_place){.file = request->path}, error));
     tile_rows *rows =
-        lua_newuserdata(call->L, sizeof *rows + (size_t)(width * height) * sizeof(pf_tile));
-    *rows = (tile_rows){(int32_t)width, (int32_t)height};
-    for (int32_t y = 0; y < height; y++)
-        PF_TRY(read_row(call, rows, (pf_place){.file = request->path, .line = y + 1}, error));
+        lua_newuserdata(L, sizeof *rows + (size_t)(layout.width * layout.height) * sizeof(pf_tile));
+    *rows = (tile_rows){(int32_t)layout.width, (int32_t)layout.height};
+    for (int32_t y = 0; y < rows->height; y++) {
+        pf_tile *tiles = rows->tiles + y * rows->width;
+        place.line = y + 1;
+        if (push_row(call, layout.first_row + y))
+            read_list(call, tiles, &layout, layout.first_row + y);
+        else
+            PF_TRY(read_characters(L, tiles, rows->width, place, error));
+        lua_pop(L, 1);
+    }
     request->build = build_from_rows;
     request->content = rows;
+    request->counts_from_zero = layout.first_row == 0 || layout.first_column == 0;
     return PF_OK;
 }

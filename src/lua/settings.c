@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
-#include "lua/arguments.h"
+#include "lua/list.h"
 
 #define SQRT2 1.4142135623730951
 
@@ -16,13 +16,6 @@ typedef struct {
     const char *section, *key;
     pf_error *error;
 } table_walk;
-
-/* NULL unless the value is a string with no NUL in it. */
-static const char *plain_string(lua_State *L, int index) {
-    size_t size = 0;
-    const char *string = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &size) : NULL;
-    return string && strlen(string) == size ? string : NULL;
-}
 
 static pf_text *begin_line(const table_walk *walk) {
     pf_text *lines = &walk->settings->lines;
@@ -56,10 +49,10 @@ static void add_integer(pf_text *lines, int64_t integer) {
 }
 
 /* Adds a line for the value on top of the stack. */
-static pf_status add_value(const table_walk *walk, bool is_item) {
+static void add_value(const table_walk *walk, bool is_item) {
     lua_State *L = walk->L;
     pf_text *lines = begin_line(walk);
-    const char *string = plain_string(L, -1);
+    const char *string = pf_lua_to_string(L, -1);
     int64_t integer = 0;
     if (string)
         add_string(walk, string, is_item);
@@ -68,65 +61,69 @@ static pf_status add_value(const table_walk *walk, bool is_item) {
     else if (lua_type(L, -1) == LUA_TNUMBER && lua_tonumber(L, -1) == SQRT2)
         pf_text_add_string(lines, "sqrt2");
     else
-        return pf_fail(walk->error, (pf_place){0},
-                       "'%s' takes text, a whole number or a list of those, not this %s", walk->key,
-                       luaL_typename(L, -1));
+        pf_lua_note_error(walk->error,
+                          "'%s' takes text, a whole number or a list of those, not this %s",
+                          walk->key, luaL_typename(L, -1));
     pf_text_add(lines, "", 1);
-    return lines->status;
-}
-
-static size_t count_keys(lua_State *L) {
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) count++;
-    return count;
 }
 
 /* Adds a line for each item of the list on top of the stack, as a repeated key adds to a list. */
-static pf_status add_list(const table_walk *walk) {
+static void add_list(const table_walk *walk) {
     lua_State *L = walk->L;
-    const size_t length = lua_rawlen(L, -1);
-    if (count_keys(L) != length)
-        return pf_fail(walk->error, (pf_place){0},
-                       "'%s' is a table but not a list; a name with a dot is one key, as in "
-                       "[\"cost.5\"] or [\"agent.bat\"]",
-                       walk->key);
-    if (length == 0) pf_text_add(begin_line(walk), "", 1);
-    for (size_t i = 1; i <= length; i++) {
-        lua_rawgeti(L, -1, (lua_Integer)i);
-        PF_TRY(add_value(walk, true));
+    const int list = lua_gettop(L);
+    const pf_lua_keys keys = pf_lua_scan_keys(L, list);
+    const bool has_hole = keys.count < keys.highest;
+    if (has_hole || keys.has_zero || keys.has_other_number || keys.has_name) {
+        pf_lua_note_error(walk->error,
+                          "'%s' %s; a name with a dot is one key, as in [\"cost.5\"] or "
+                          "[\"agent.bat\"]",
+                          walk->key,
+                          has_hole ? "is a list with a hole" : "is a table but not a list");
+        return;
+    }
+    if (keys.count == 0) pf_text_add(begin_line(walk), "", 1);
+    for (int64_t i = 1; i <= keys.count; i++) {
+        lua_rawgeti(L, list, i);
+        add_value(walk, true);
         lua_pop(L, 1);
     }
-    return walk->settings->lines.status;
 }
 
-static pf_status add_section(table_walk *walk, int table) {
+static void add_section(table_walk *walk, int table) {
     lua_State *L = walk->L;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        walk->key = plain_string(L, -2);
+        walk->key = pf_lua_to_string(L, -2);
         if (!walk->key)
-            return pf_fail(walk->error, (pf_place){0}, "settings need names, as in {moves = 8}");
-        PF_TRY(lua_istable(L, -1) ? add_list(walk) : add_value(walk, false));
+            pf_lua_note_error(walk->error, "settings need names, as in {moves = 8}");
+        else if (lua_istable(L, -1))
+            add_list(walk);
+        else
+            add_value(walk, false);
     }
-    return PF_OK;
 }
 
-static pf_status add_sections(table_walk *walk, int table) {
+static void add_sections(table_walk *walk, int table) {
     lua_State *L = walk->L;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        walk->section = plain_string(L, -2);
-        if (!walk->section || !lua_istable(L, -1))
-            return pf_fail(walk->error, (pf_place){0},
-                           "'%s' is not a section; a config is like {movement = {moves = 8}}",
-                           walk->section ? walk->section : luaL_typename(L, -2));
-        PF_TRY(add_section(walk, lua_gettop(L)));
+        walk->section = pf_lua_to_string(L, -2);
+        if (walk->section && lua_istable(L, -1))
+            add_section(walk, lua_gettop(L));
+        else
+            pf_lua_note_error(walk->error,
+                              "'%s' is not a section; a config is like {movement = {moves = 8}}",
+                              walk->section ? walk->section : luaL_typename(L, -2));
     }
-    return PF_OK;
 }
 
 static table_walk begin_walk(pf_lua_settings *settings, lua_State *L, pf_error *error) {
     pf_text_clear(&settings->lines);
     settings->count = 0;
+    error->cause[0] = '\0';
     return (table_walk){.settings = settings, .L = L, .section = "", .error = error};
+}
+
+static pf_status end_walk(const table_walk *walk) {
+    return walk->error->cause[0] ? PF_BAD_INPUT : walk->settings->lines.status;
 }
 
 /* The items of one list keep their order, which is that of their text. */
@@ -157,14 +154,16 @@ pf_status pf_lua_sort_settings(pf_lua_settings *settings) {
 
 pf_status pf_lua_read_section(pf_lua_settings *settings, lua_State *L, int table, pf_error *error) {
     table_walk walk = begin_walk(settings, L, error);
-    if (table) PF_TRY(add_section(&walk, table));
+    if (table) add_section(&walk, table);
+    PF_TRY(end_walk(&walk));
     return pf_lua_sort_settings(settings);
 }
 
 pf_status pf_lua_read_sections(pf_lua_settings *settings, lua_State *L, int table,
                                pf_error *error) {
     table_walk walk = begin_walk(settings, L, error);
-    return table ? add_sections(&walk, table) : PF_OK;
+    if (table) add_sections(&walk, table);
+    return end_walk(&walk);
 }
 
 void pf_lua_settings_free(pf_lua_settings *settings) {

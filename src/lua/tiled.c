@@ -44,7 +44,8 @@ static pf_status build_from_map(const pf_lua_request *request, pf_loader *loader
     const pf_lua_map *table = request->content;
     json_t *root = NULL;
     pf_map *map = NULL;
-    pf_status status = pf_lua_copy_to_json(*table, request->path, &root, error);
+    pf_status status =
+        pf_lua_copy_to_json(*table, pf_loader_allocator(loader), request->path, &root, error);
     if (status == PF_OK) status = read_map(request, loader, root, &map, error);
     json_decref(root);
     if (status == PF_OK)

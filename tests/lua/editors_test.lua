@@ -131,4 +131,16 @@ t.test("a table that is no good map gives the cause", function()
   t.contains(failure(function(map) map.layers[3].objects[1].x = 0 / 0 end), "(table)")
 end)
 
+t.test("a hole in any list of an export is refused", function()
+  local function failure(change)
+    local map = fixtures.export()
+    change(map)
+    return select(2, pathfind.new(map))
+  end
+  t.contains(failure(function(map) map.layers[2] = nil end), "layers[2] is nil")
+  t.contains(failure(function(map) map.layers[2].data[5] = nil end), "data[5] is nil")
+  t.contains(failure(function(map) map.layers[3].objects[1] = nil end), "objects[1] is nil")
+  t.contains(failure(function(map) map.layers[0] = map.layers[1] end), "does not count from 1")
+end)
+
 t.finish()

@@ -153,6 +153,7 @@ t.test("a level is closed at the end of its block, where Lua can say so", functi
   local level = make "."
   chunk(level)
   t.raises("closed", level.get, level, 1, 1)
+  t.raises("its own error", load "local level <close> = ...; error 'its own error'", make ".")
 end)
 
 t.test("validate judges the level as edited", function()

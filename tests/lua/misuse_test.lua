@@ -89,6 +89,31 @@ t.test("a route's and a drawing's arguments are checked", function()
   refuses("the field is of another level", make ".", "draw", field)
 end)
 
+t.test("every function refuses an argument past its last, unless that is nil", function()
+  local selves = { Mover = agent, Level = level, Route = route, Field = field }
+  local count = 0
+  local annotations = t.read "lua/pathfind/meta.lua"
+  for class, name, parameters in annotations:gmatch "function (%w+)[.:]([%w_]+)(%b())" do
+    local self = selves[class]
+    local last = select(2, parameters:gsub("[%w_]+", "")) + (self and 1 or 0)
+    local arguments = { self }
+    arguments[last + 1] = {}
+    t.raises("too many arguments", (self or pathfind)[name], t.unpack(arguments, 1, last + 1))
+    count = count + 1
+  end
+  t.equal(count > 40, true)
+  refuses("too many arguments: this table", level, "agent", {}, { size = 2 })
+  refuses("too many arguments: this number", field, "flee", nil, 1.2)
+  t.values("true true", route:valid(0, nil), level:visible(1, 1, 2, 2, nil, nil))
+end)
+
+t.test("one call's results may be passed straight to another", function()
+  t.equal(level:walkable(route:at(1)), true)
+  t.equal(level:draw(assert(level:nearest(1, 1, { { 3, 2 } }))), level:draw(route))
+  t.equal(level:draw(level:route(1, 1, 9, 9)), level:draw())
+  assert(pathfind.parse_config(("[movement]/moves = 8"):gsub("/", "\n")))
+end)
+
 t.test("a method takes only its own kind of self", function()
   local impostor = setmetatable({}, { __index = debug.getmetatable(level).__index })
   for _, wrong in ipairs { 1, {}, io.stdout, route, field, impostor, pathfind.config {} } do

@@ -124,4 +124,10 @@ t.test("mistakes are raised at once", function()
   t.equal(actor:update(1), "idle")
 end)
 
+t.test("it sees the actors after a hole in their list", function()
+  local actor = npc.new(make "... ...", 1, 1, { others = { [2] = { x = 2, y = 1 } } })
+  actor:go(3, 1)
+  t.values("walking 1 2", actor:update(0.5), actor.x, actor.y)
+end)
+
 t.finish()

@@ -139,4 +139,11 @@ t.test("fleeing leads away, after the threat's own field is gone", function()
   t.values("4 1", away:next(3, 1))
 end)
 
+t.test("a flee field keeps its threat when given avoid", function()
+  local level, threat = make ".........", { 4, 1 }
+  local away = level:field({ threat }, { avoid = { threat, { 5, 1 } } }):flee()
+  t.values("2 1", away:next(3, 1))
+  t.values("6 1", away:next(5, 1))
+end)
+
 t.finish()

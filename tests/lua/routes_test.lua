@@ -134,4 +134,62 @@ t.test("with origin = 0, every cell in and out counts from 0", function()
   t.values("2 1 1", findings[1].x, findings[1].y, #findings[1].fix)
 end)
 
+-- How near the line through `corners` comes to a cell's centre, along the farther axis.
+local function clearance(corners, x, y)
+  local least = math.huge
+  for i = 2, #corners do
+    local from, to = corners[i - 1], corners[i]
+    for share = 0, 1, 1 / 64 do
+      local dx, dy = from.x + (to.x - from.x) * share - x, from.y + (to.y - from.y) * share - y
+      least = math.min(least, math.max(math.abs(dx), math.abs(dy)))
+    end
+  end
+  return least
+end
+
+t.test("smoothing keeps clear of the cells that the query was given, as they were then", function()
+  local level = make "....... ....... ......."
+  local queries = {
+    function(opts) return level:route(1, 2, 7, 2, opts) end,
+    function(opts) return level:agent { moves = 8 }:route(1, 2, 7, 2, opts) end,
+    function(opts) return level:nearest(1, 2, { { 7, 2 } }, opts) end,
+    function(opts) return level:range(1, 2, 99, opts):route(7, 2) end,
+    function(opts)
+      local field = level:field({ { 7, 2 } }, opts)
+      local route = field:route(1, 2)
+      field:close()
+      return route
+    end,
+  }
+  for _, query in ipairs(queries) do
+    for _, option in ipairs { "blocked", "avoid" } do
+      local monster = { x = 4, y = 2 }
+      local route = query { [option] = { { 99, 2 }, monster } }
+      monster.y = 99
+      t.equal(#query { [option] = { monster } }:smooth(), 2)
+      t.equal(clearance(route:smooth(0.3), 4, 2) >= 0.5, true)
+    end
+  end
+end)
+
+t.test("smoothing still takes the shortcuts that the obstacles leave", function()
+  local route = make "..... ..... .....":route(1, 1, 5, 3, { blocked = { { 5, 1 } } })
+  t.equal(points(route:smooth()), "1,1 5,3")
+end)
+
+t.test("a route may cost more than 2^33", function()
+  local WIDTH, HEIGHT = 30000, 9
+  local rows, avoid = {}, {}
+  for y = 1, HEIGHT do
+    local gap = y % 4 == 2 and ("#"):rep(WIDTH - 1) .. "." or "." .. ("#"):rep(WIDTH - 1)
+    rows[y] = y % 2 == 1 and ("."):rep(WIDTH) or gap
+    for x = 1, y % 2 * WIDTH do avoid[#avoid + 1] = { x, y } end
+  end
+  local level, opts = pathfind.new(rows), { avoid = avoid, avoid_cost = 65535 }
+  local cost = (#avoid - 1) * 65536 + 4
+  t.equal(cost > 2 ^ 33, true)
+  t.equal(level:distance(1, 1, WIDTH, HEIGHT, opts), cost)
+  t.equal(level:field({ { WIDTH, HEIGHT } }, opts):cost(1, 1), cost)
+end)
+
 t.finish()
