@@ -26,6 +26,7 @@ typedef struct {
     const char *object_id;      /* or NULL */
     pf_cells fix;               /* solid cells to open */
     const char *question;       /* of an `undecided` finding: which was left open; else NULL */
+    const char *target;         /* what a `link-broken` or `unsure` finding is about; else NULL */
 } pf_finding;
 
 typedef struct {
