@@ -1,3 +1,3 @@
 pathfind_library(base
-  arena.c choice.c error.c index.c memory.c number.c os.c path.c status.c text.c words.c)
+  error.c index.c memory.c path.c text.c $<IF:$<PLATFORM_ID:Windows>,os_windows.c,os_posix.c>)
 target_link_libraries(pathfind_base PUBLIC m)

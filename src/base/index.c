@@ -1,6 +1,5 @@
+/* A hash table with open addressing and linear probing. It is never more than half full. */
 #include "base/index.h"
-
-#include <string.h>
 
 enum { FIRST_SLOT_COUNT = 32 };
 
@@ -35,9 +34,9 @@ static uint32_t *slot_of(const pf_index *index, const void *key, size_t size) {
     for (uint32_t probe = hash_of(key, size);; probe++) {
         uint32_t *slot = &index->slots[probe & (index->slot_count - 1)];
         if (*slot == PF_ABSENT) return slot;
-        size_t held_size = 0;
-        const void *held = pf_index_key(index, *slot, &held_size);
-        if (held_size == size && memcmp(held, key, size) == 0) return slot;
+        size_t stored_size = 0;
+        const void *stored = pf_index_key(index, *slot, &stored_size);
+        if (stored_size == size && memcmp(stored, key, size) == 0) return slot;
     }
 }
 

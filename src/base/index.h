@@ -1,5 +1,5 @@
-/* Numbers distinct keys 0, 1, 2... in the order they are first seen. Keep what belongs to a key
- * in an array beside it. */
+/* A hash table that numbers distinct keys 0, 1, 2... in the order they are added. To map keys to
+ * values, keep the values in an array by those numbers. */
 #ifndef PF_BASE_INDEX_H
 #define PF_BASE_INDEX_H
 
@@ -17,10 +17,10 @@ typedef struct {
     char *bytes;
 } pf_index;
 
-/* Keys are compared byte for byte, so a struct must have no padding. Gives PF_ABSENT if unseen. */
+/* Keys are compared byte for byte, so a struct must have no padding. PF_ABSENT if not added. */
 uint32_t pf_index_find(const pf_index *index, const void *key, size_t size);
 
-/* Finds the key's number, or copies the key and gives it the next one. */
+/* Finds the key's number, or copies the key and assigns it the next one. */
 pf_status pf_index_add(pf_index *index, const void *key, size_t size, uint32_t *number);
 
 /* The bytes of a key, unaligned; they move when another key is added. `size` may be NULL. */

@@ -1,4 +1,5 @@
-/* Blocks from the host's allocator. Each remembers its size, which that allocator asks for. */
+/* Memory from the host's allocator: blocks, growable arrays and arenas. A block stores its own
+ * size, because that allocator must be told it. */
 #ifndef PF_BASE_MEMORY_H
 #define PF_BASE_MEMORY_H
 
@@ -27,7 +28,7 @@ static inline pf_allocator pf_allocator_copy(const pf_allocator *allocator) {
     return allocator ? *allocator : (pf_allocator){0};
 }
 
-/* These give NULL if memory runs out or count * size overflows; pf_resize then keeps `block`. */
+/* These return NULL if memory runs out or count * size overflows; pf_resize then keeps `block`. */
 void *pf_allocate(const pf_allocator *allocator, size_t count, size_t size);
 void *pf_allocate_zeroed(const pf_allocator *allocator, size_t count, size_t size);
 void *pf_duplicate(const pf_allocator *allocator, const void *items, size_t count, size_t size);
@@ -41,6 +42,9 @@ static inline size_t pf_block_size(const void *block) {
     return block ? ((const pf_block_header *)block - 1)->size : 0;
 }
 
+/* ---- Growable arrays ---- */
+
+/* The slow path of pf_make_room. */
 pf_status pf_enlarge(const pf_allocator *allocator, void *pointer_to_array, size_t count,
                      size_t size);
 
@@ -56,5 +60,25 @@ static inline pf_status pf_make_room(const pf_allocator *allocator, void *pointe
 /* `array` is a pointer variable, NULL at first. */
 #define PF_RESERVE(allocator, array, count)                                                        \
     pf_make_room(allocator, &(array), count, sizeof *(array))
+
+/* ---- Arenas ---- */
+
+/* Many small allocations that are freed together. Begin with `(pf_arena){.allocator = ...}`. */
+typedef struct {
+    pf_allocator allocator;
+    struct pf_arena_chunk *chunk;
+    size_t used;  /* of the newest chunk */
+    size_t bytes; /* of all chunks */
+} pf_arena;
+
+/* Zeroed memory. Like the functions below, it returns NULL if memory runs out. */
+void *pf_arena_allocate(pf_arena *arena, size_t count, size_t size);
+void *pf_arena_duplicate(pf_arena *arena, const void *items, size_t count, size_t size);
+
+/* A copy of `size` bytes, with a final NUL. */
+char *pf_arena_string(pf_arena *arena, const char *text, size_t size);
+
+/* Leaves the arena empty and usable. */
+void pf_arena_free(pf_arena *arena);
 
 #endif

@@ -1,8 +1,5 @@
+/* Splitting, joining and normalising paths. */
 #include "base/path.h"
-
-#include <string.h>
-
-#include "base/words.h"
 
 static const char SEPARATORS[] = "/\\";
 
@@ -40,28 +37,28 @@ size_t pf_path_stem_size(const char *path) {
     return (size_t)(pf_path_extension(path) - pf_path_name(path));
 }
 
-/* Where the path ends once its last part is gone. That part lies after `floor`. */
-static char *drop_part(char *end, const char *floor) {
-    while (end > floor && *--end != '/') continue;
+/* Where the path ends without its last part, which must begin after `limit`. */
+static char *drop_part(char *end, const char *limit) {
+    while (end > limit && *--end != '/') continue;
     return end;
 }
 
-size_t pf_path_tidy(char *path) {
+size_t pf_path_normalise_in_place(char *path) {
     char *const start = path + root_size(path);
     for (char *root = path; root < start; root++)
         if (is_separator(*root)) *root = '/';
     char *end = start;
-    const char *floor = start; /* the end of the leading ".." parts */
+    const char *limit = start; /* the end of the leading ".." parts */
     for (const char *part = start; *(part += strspn(part, SEPARATORS));) {
         const size_t size = strcspn(part, SEPARATORS);
-        const bool stays = size == 1 && part[0] == '.';
-        const bool climbs = size == 2 && part[0] == '.' && part[1] == '.';
-        if (climbs && (end > floor || start > path)) {
-            end = drop_part(end, floor);
-        } else if (!stays) {
+        const bool is_dot = size == 1 && part[0] == '.';
+        const bool is_dot_dot = size == 2 && part[0] == '.' && part[1] == '.';
+        if (is_dot_dot && (end > limit || start > path)) {
+            end = drop_part(end, limit);
+        } else if (!is_dot) {
             if (end > start) *end++ = '/';
             end = (char *)memmove(end, part, size) + size;
-            if (climbs) floor = end;
+            if (is_dot_dot) limit = end;
         }
         part += size;
     }
@@ -69,14 +66,14 @@ size_t pf_path_tidy(char *path) {
     return (size_t)(end - path);
 }
 
-pf_status pf_path_beside(pf_text *result, const char *file, const char *reference) {
+pf_status pf_path_resolve(pf_text *result, const char *file, const char *reference) {
     pf_text_clear(result);
     if (!pf_path_is_absolute(reference)) pf_text_add(result, file, pf_path_folder_size(file));
     pf_text_add_string(result, reference);
-    if (result->status == PF_OK) result->size = pf_path_tidy(result->bytes);
+    if (result->status == PF_OK) result->size = pf_path_normalise_in_place(result->bytes);
     return result->status;
 }
 
 pf_status pf_path_normalise(pf_text *result, const char *path) {
-    return pf_path_beside(result, "", path);
+    return pf_path_resolve(result, "", path);
 }

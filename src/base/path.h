@@ -1,5 +1,5 @@
-/* Paths as text: nothing here asks the file system. Both / and \ part folders, because level files
- * travel between systems. */
+/* Paths as text: nothing here asks the file system. Both / and \ are separators, because level
+ * files move between systems. */
 #ifndef PF_BASE_PATH_H
 #define PF_BASE_PATH_H
 
@@ -17,18 +17,18 @@ const char *pf_path_name(const char *path);
 /* The name from its last dot on, or "". A leading dot begins no extension. */
 const char *pf_path_extension(const char *path);
 
-/* The size of the name less its extension. */
+/* The size of the name without its extension. */
 size_t pf_path_stem_size(const char *path);
 
-/* Normalises the path where it lies, and returns its new size. It then has / for every separator,
+/* Normalises the path in place, and returns its new size. It then has / for every separator,
  * no "." parts, and ".." only at the front. The current folder comes out as "". */
-size_t pf_path_tidy(char *path);
+size_t pf_path_normalise_in_place(char *path);
 
-/* Sets `result` to the normalised path, which must not lie in `result`. */
+/* Sets `result` to the normalised path, which must not point into `result`. */
 pf_status pf_path_normalise(pf_text *result, const char *path);
 
-/* Sets `result` to the normalised path of what `file` calls `reference`: that is, starting from the
- * file's folder unless it is absolute. To start from a folder, end it with a separator. */
-pf_status pf_path_beside(pf_text *result, const char *file, const char *reference);
+/* Sets `result` to the normalised path of `reference`, which is relative to the folder of `file`
+ * unless it is absolute. To start from a folder, end it with a separator. */
+pf_status pf_path_resolve(pf_text *result, const char *file, const char *reference);
 
 #endif

@@ -1,5 +1,5 @@
 #include "base/path.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "check/rules/judge.h"
 #include "check/world/world.h"
 

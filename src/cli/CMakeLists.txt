@@ -17,9 +17,8 @@ add_executable(pathfind_tool
   report/excerpt.c report/github.c report/html.c report/info.c report/json.c report/junit.c
   report/text.c report/wording.c)
 
-# The tool has its own build of the system layer, so that the library needs no threads.
-target_sources(pathfind_tool PRIVATE ../base/os.c)
-target_compile_definitions(pathfind_tool PRIVATE PF_OS_TOOL)
+# This part of base is the tool's alone, so that the library needs no threads.
+target_sources(pathfind_tool PRIVATE ../base/os_tool.c)
 
 target_link_libraries(pathfind_tool PRIVATE
   pathfind_check PkgConfig::JANSSON PkgConfig::PNG Threads::Threads ZLIB::ZLIB m)

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "base/words.h"
+#include "base/text.h"
 #include "cli/baseline_file.h"
 #include "cli/escape.h"
 #include "cli/file_lines.h"

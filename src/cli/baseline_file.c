@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "base/os_tool.h"
 #include "base/path.h"
 #include "cli/escape.h"
 #include "cli/print.h"
-#include "formats/bytes.h"
+#include "formats/common/loader.h"
 
 #define VERSION_KEY "pathfind-baseline"
 enum { VERSION = 1 };

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/os.h"
-#include "formats/bytes.h"
-#include "formats/text/lines.h"
+#include "formats/common/loader.h"
+#include "formats/text/text.h"
 
 enum { LARGEST_QUOTED_FILE = 32 << 20 };
 

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/options.h"
-#include "formats/loader.h"
+#include "formats/formats.h"
 
 enum { SUMMARY_COLUMN = 26 };
 

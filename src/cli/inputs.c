@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "base/os_tool.h"
 #include "base/path.h"
-#include "base/words.h"
-#include "formats/loader.h"
+#include "base/text.h"
+#include "formats/formats.h"
 
 typedef struct {
     const char *path;

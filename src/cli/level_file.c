@@ -3,6 +3,7 @@
 #include "cli/print.h"
 #include "cli/report/report.h"
 #include "cli/report/wording.h"
+#include "formats/formats.h"
 #include "level/level.h"
 
 bool pf_report_unreadable(const pf_request *request, const pf_error *error) {
@@ -29,7 +30,8 @@ static pf_status read_file(pf_level_file *file, const pf_request *request, pf_er
                : pf_loader_find_config(file->loader, input->path, &file->config, error));
     PF_TRY(pf_config_profile(file->config, request->agent, &file->profile, error));
     const pf_source source = {input->path, input->bytes, input->size};
-    return pf_load_maps(file->loader, source, request->kind, request->level, &file->maps, error);
+    const pf_load_options options = {file->config, request->kind, request->level};
+    return pf_read_maps(file->loader, source, options, &file->maps, error);
 }
 
 bool pf_level_file_open(pf_level_file *file, const pf_request *request) {

@@ -4,7 +4,7 @@
 
 #include "cli/inputs.h"
 #include "config/config.h"
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 
 typedef struct {
     pf_inputs inputs;

@@ -3,8 +3,8 @@
 #ifndef PF_CLI_MEMORY_H
 #define PF_CLI_MEMORY_H
 
-#include "base/arena.h"
 #include "base/index.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 extern const pf_allocator pf_tool_memory;

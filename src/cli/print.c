@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/os.h"
+#include "base/os_tool.h"
 #include "cli/escape.h"
 
 PF_PRINTF(2, 0) static void put_visible(FILE *stream, const char *pattern, va_list arguments) {

@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "base/os.h"
-#include "base/words.h"
+#include "base/os_tool.h"
+#include "base/text.h"
 #include "cli/options.h"
 #include "cli/print.h"
-#include "formats/loader.h"
+#include "formats/formats.h"
 
 /* What getopt_long returns for an operand, and for the first of our long options. */
 enum { OPERAND = 1, FIRST_LONG = 256 };

@@ -1,6 +1,6 @@
 #include "cli/run.h"
 
-#include "base/os.h"
+#include "base/os_tool.h"
 #include "cli/json.h"
 #include "cli/print.h"
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/os_tool.h"
+
 enum { POLL_MILLISECONDS = 200, SETTLE_MILLISECONDS = 50 };
 
 /* Writing the report must not count as a change, so the report has no stamp, and nor has a folder,

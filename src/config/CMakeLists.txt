@@ -2,5 +2,5 @@ pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 
 pathfind_library(config
   check_rules.c check_settings.c config.c document.c fallbacks.c ini.c pattern.c profile.c
-  section_rules.c selector.c tile_list.c tiles.c value.c vocabulary.c)
+  section_rules.c selector.c tiles.c value.c vocabulary.c)
 target_link_libraries(pathfind_config PUBLIC pathfind_core PRIVATE PkgConfig::INIH)

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "base/number.h"
-#include "base/words.h"
+#include "base/text.h"
 
 enum { FARTHEST_START = 1000000000 };
 

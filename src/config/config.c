@@ -3,8 +3,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "config/check_settings.h"
 #include "config/profile.h"
 

@@ -2,7 +2,7 @@
 #ifndef PF_CONFIG_CONFIG_H
 #define PF_CONFIG_CONFIG_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "config/check_rules.h"
 #include "config/rule.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "config/config.h"
 #include "config/ini.h"
 

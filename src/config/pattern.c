@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 
 enum { MOST_DIGITS = 9 };
 

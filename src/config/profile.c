@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/number.h"
+#include "base/text.h"
 #include "config/fallbacks.h"
 
 /* Leaves `choice` alone if the section lacks the key. */

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/choice.h"
-#include "base/number.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "config/selector.h"
-#include "config/tile_list.h"
+#include "config/value.h"
 
 static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *error) {
     static const char *const directions[] = {"east", "west", "south", "north"};

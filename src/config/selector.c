@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "base/choice.h"
-#include "base/number.h"
-#include "base/words.h"
-#include "config/tile_list.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "config/value.h"
 
 #define PROPERTY_PREFIX "prop."
 #define BIT(capture) (1U << (capture))

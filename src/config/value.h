@@ -2,8 +2,9 @@
 #ifndef PF_CONFIG_VALUE_H
 #define PF_CONFIG_VALUE_H
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "base/memory.h"
+#include "config/tiles.h"
 
 typedef struct {
     const char *text; /* less its quotes */
@@ -32,5 +33,11 @@ pf_status pf_value_choice(const pf_value *value, const char *const *choices, siz
 
 /* The words of this line and of the later ones. */
 size_t pf_value_total(const pf_value *value);
+
+pf_status pf_read_range(const char *word, pf_place place, pf_tile_range *range, pf_error *error);
+
+/* Reads `count` of the value's words, from `first`, into as many ranges. */
+pf_status pf_read_tiles(const pf_value *value, size_t first, size_t count, pf_tile_range *ranges,
+                        pf_error *error);
 
 #endif

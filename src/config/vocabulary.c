@@ -1,9 +1,9 @@
-#include "config/vocabulary.h"
+#include "config/document.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 #include "config/check_rules.h"
 
 enum { KEY_COUNT = PF_KEY_SEVERITY + PF_CHECK_RULE_COUNT, LONGEST_HEAD = 63, TYPO_DISTANCE = 2 };

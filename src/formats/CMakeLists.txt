@@ -1,11 +1,11 @@
-pathfind_library(formats configs.c detect.c load.c loader.c maps.c
+pathfind_library(formats formats.c common/loader.c
   text/cells.c text/characters.c text/doubts.c text/glyphs.c text/headings.c text/maze.c
   text/movingai.c text/numbers.c text/scanner.c text/text.c text/tokens.c)
 target_link_libraries(pathfind_formats PUBLIC pathfind_level)
 
 if(PATHFIND_EDITORS)
   pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-  target_sources(pathfind_formats PRIVATE editors.c json.c tally.c
+  target_sources(pathfind_formats PRIVATE common/json.c common/tile_counter.c
     ldtk/borders.c ldtk/definitions.c ldtk/entities.c ldtk/layers.c ldtk/ldtk.c ldtk/levels.c
     ldtk/tiles.c ldtk/tilesets.c)
   target_link_libraries(pathfind_formats PUBLIC PkgConfig::JANSSON)

@@ -1,7 +1,7 @@
 /* What the usual habits guessed of an editor's level, and where they are in doubt. */
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 #include "level/state.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 
 /* Its own name, or that after its groups', as in "Upstairs/Walls". */
 static bool is_called(const pf_layer *layer, const char *name) {

@@ -2,7 +2,7 @@
 #ifndef PF_LEVEL_TILESET_H
 #define PF_LEVEL_TILESET_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 
 /* Values of every type are kept as text: "true", "12", "1.5". A member of a nested class is
  * "outer.inner", and a list repeats its key. The first of a key wins, inherited ones coming last.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 
 pf_effect pf_effects_joined(pf_effect one, pf_effect other) {
     /* An agent's own price for a tile comes before an inherited one, and then the highest. */

@@ -4,7 +4,7 @@
 
 #include "base/os.h"
 #include "base/path.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "config/config.h"
 
 /* PATH is as the script spelled it. FULL_PATH is the same for all spellings, and indexes entries.
@@ -50,7 +50,7 @@ static const char *full_path(const char *folder, const char *path, char full[PF_
     }
     full[size] = '\0';
     strncat(full, path, PF_PATH_SIZE - 1 - size);
-    pf_path_tidy(full);
+    pf_path_normalise_in_place(full);
     return full;
 }
 

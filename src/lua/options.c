@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 #include "lua/cells.h"
 
 const char *const pf_lua_option_names[PF_OPTION_COUNT] = {

@@ -1,6 +1,6 @@
 #include "lua/order.h"
 
-#include "base/choice.h"
+#include "base/error.h"
 #include "lua/config.h"
 #include "lua/level.h"
 #include "lua/options.h"

@@ -2,7 +2,7 @@
  * copied to a scratch handle first, where neither a finaliser nor an error can disturb it. */
 #include <string.h>
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "lua/results.h"
 #include "lua/route.h"
 #include "pathfind_check.h"

@@ -1,6 +1,6 @@
 /* A level from rows[y][x], where a row is a list of tiles or a string of characters. */
 #include "base/encoding.h"
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 #include "lua/list.h"
 #include "lua/tables.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "lua/list.h"
 
 #define SQRT2 1.4142135623730951

@@ -1,10 +1,10 @@
 #include <string.h>
 
-#include "base/arena.h"
 #include "base/error.h"
 #include "base/index.h"
+#include "base/memory.h"
 #include "base/os.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
 

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "base/number.h"
+#include "base/text.h"
 #include "helpers/test.h"
 
 static void assert_scans(const char *text, double want, const char *rest) {

@@ -18,7 +18,7 @@ static void references_are_joined_and_normalised(void **state) {
     };
     pf_text path = {0};
     for (size_t i = 0; i < PF_COUNT(EXAMPLES); i++) {
-        assert_ok(pf_path_beside(&path, EXAMPLES[i][0], EXAMPLES[i][1]));
+        assert_ok(pf_path_resolve(&path, EXAMPLES[i][0], EXAMPLES[i][1]));
         assert_string_equal(path.bytes, EXAMPLES[i][2]);
     }
     pf_text_free(&path);

@@ -1,7 +1,7 @@
-#include "formats/json.h"
+#include "formats/common/json.h"
 #include "formats/reading.h"
 
-static void other_files_are_passed_over(void **state) {
+static void other_files_are_skipped(void **state) {
     (void)state;
     static const char *const EXAMPLES[][3] = {
         {"a.lua", "return {\n  version = \"1.10\",\n  luaversion = \"5.1\",\n}", "use the .tmx"},
@@ -13,14 +13,23 @@ static void other_files_are_passed_over(void **state) {
         {"a.json", "{\"width\": 3, \"collisions\": [1]}", "not a Tiled map or an LDtk project"},
         {"a.json", "[1, 2, 3]", "not a Tiled map or an LDtk project"},
         {"a.json", "{\n// settings\n}", "a.json:2:1: the JSON is not valid"},
+        {"a.json", "{\"url\": \"a\\\"//b\", /* c */ \"d\": [1,],}", "the JSON is not valid"},
+        {"a.json", "{\"seed\": 18446744073709551615}", "the JSON is not valid"},
+        {"a.json", "null", "the JSON is not valid"},
     };
     for (size_t i = 0; i < PF_COUNT(EXAMPLES); i++)
         assert_true(assert_refused(EXAMPLES[i][0], EXAMPLES[i][1], EXAMPLES[i][2]));
 }
 
-static void damaged_levels_are_not_passed_over(void **state) {
+static void damaged_levels_are_not_skipped(void **state) {
     (void)state;
     assert_false(assert_refused("a.json", "{\"height\": 2, \"layers\": [", "cut short"));
+    assert_false(assert_refused("a.json", "", "cut short"));
+    assert_false(assert_refused("a.json", "{\"compressionlevel\": -1, \"hei", "cut short"));
+    assert_false(assert_refused("a.json", "{ // town\n\"height\": 2,", "not valid"));
+    assert_false(assert_refused("a.json", "{\"type\": \"map\",}", "not valid"));
+    assert_false(assert_refused("a.json", "{\n<<<<<<< HEAD\n}", "a.json:2:1: the JSON is not"));
+    assert_false(assert_refused("a.json", "version https://git-lfs.github.com/spec/v1", "Git LFS"));
     assert_false(assert_refused("a.TMJ", "{}", "not a Tiled map"));
     assert_false(assert_refused("a.ldtk", "", "cut short"));
     assert_false(assert_refused("a.ldtk", "{\"caf\xE9\": 1}", "save it as UTF-8"));
@@ -63,8 +72,8 @@ static void json_is_limited_in_size(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(other_files_are_passed_over),
-        cmocka_unit_test(damaged_levels_are_not_passed_over),
+        cmocka_unit_test(other_files_are_skipped),
+        cmocka_unit_test(damaged_levels_are_not_skipped),
         cmocka_unit_test(content_tells_the_format),
         cmocka_unit_test(json_is_limited_in_size),
     };

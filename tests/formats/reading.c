@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "formats/formats.h"
 #include "helpers/failing_allocator.h"
 
 static pf_source source_of(const archived_file *file) {
@@ -15,7 +16,7 @@ pf_maps read_archive(archived_file *files, const char *level) {
     pf_maps maps;
     pf_error error;
     char said[PF_ERROR_TEXT_SIZE];
-    if (pf_read_maps(loader, &source, PF_FORMAT_AUTO, level, &maps, &error) != PF_OK)
+    if (pf_read_maps(loader, source, (pf_load_options){.level = level}, &maps, &error) != PF_OK)
         fail_msg("%s, in:\n%.200s", pf_error_text(&error, said), source.bytes);
     pf_loader_destroy(loader);
     return maps;
@@ -54,7 +55,8 @@ bool assert_source_refused(archived_file *files, pf_source source, pf_format for
     pf_maps maps;
     pf_error error;
     char said[PF_ERROR_TEXT_SIZE];
-    if (pf_read_maps(loader, &source, format, NULL, &maps, &error) != PF_BAD_INPUT)
+    if (pf_read_maps(loader, source, (pf_load_options){.format = format}, &maps, &error) !=
+        PF_BAD_INPUT)
         fail_msg("not refused with '%s':\n%.200s", want, source.bytes);
     if (!strstr(pf_error_text(&error, said), want)) fail_msg("'%s' lacks '%s'", said, want);
     assert_int_equal(maps.project_count, 0);
@@ -73,7 +75,7 @@ static void read_every_level(const pf_allocator *allocator, void *files) {
     const pf_source source = source_of(files);
     pf_maps maps;
     pf_error error;
-    const pf_status status = pf_read_maps(loader, &source, PF_FORMAT_AUTO, NULL, &maps, &error);
+    const pf_status status = pf_read_maps(loader, source, (pf_load_options){0}, &maps, &error);
     if (status != PF_OK) {
         assert_status(status, PF_NO_MEMORY);
         assert_string_equal(error.cause, "out of memory");

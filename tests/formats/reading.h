@@ -2,7 +2,7 @@
 #ifndef TESTS_FORMATS_READING_H
 #define TESTS_FORMATS_READING_H
 
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 #include "helpers/archive.h"
 #include "helpers/test.h"
 

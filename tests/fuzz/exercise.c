@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "formats/formats.h"
 #include "fuzz/fuzz.h"
 #include "level/census.h"
 #include "level/level.h"
@@ -84,7 +85,9 @@ void exercise(fuzz_case given) {
                                   &config, &config_error),
                   &config_error);
     pf_maps maps;
-    if (succeeded(pf_read_maps(loader, &given.level, PF_FORMAT_AUTO, NULL, &maps, &error), &error))
+    if (succeeded(
+            pf_read_maps(loader, given.level, (pf_load_options){.config = config}, &maps, &error),
+            &error))
         use_maps(&maps, config);
     pf_maps_free(&allocator, &maps);
     pf_config_release(config);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 
 /* Each target defines this. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,7 +1,7 @@
 /* The input is a level, a config, and a file that the level refers to, parted by lines of %%. */
 #include <string.h>
 
-#include "formats/detect.h"
+#include "formats/common/loader.h"
 #include "fuzz/fuzz.h"
 
 /* Copies the next part into a block of its own, so that a read past its end is caught. */

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "check/rules/judge.h"
 #include "check/rules/reporter.h"
+#include "formats/formats.h"
 
 /* Linked levels past this, or past [cache] memory, are read again when their turn comes. */
 enum { MOST_HELD_BYTES = 64 << 20 };
@@ -47,7 +48,8 @@ static pf_status read_maps(reading *read, const char *level) {
     const pf_format format =
         read->record->is_named ? read->shared->options->load.format : PF_FORMAT_AUTO;
     const pf_source source = {file->path, file->bytes, file->size};
-    return pf_load_maps(read->loader, source, format, level, &read->maps, read->error);
+    const pf_load_options options = {read->config, format, level};
+    return pf_read_maps(read->loader, source, options, &read->maps, read->error);
 }
 
 static pf_status build_level(const reading *read, size_t index, pf_level **level) {

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "check/batch/state.h"
+#include "formats/formats.h"
 
 #define MISSING "does not exist; correct the name, or add the level"
 #define AMBIGUOUS "could be any of several; give its path from this level's folder"
@@ -103,7 +104,7 @@ static pf_status try_file(resolver *finder, const char *name, size_t size, const
     pf_text_add_string(&finder->candidate, extension);
     PF_TRY(finder->candidate.status);
     const char *source = finder->batch->records.items[finder->source]->file.path;
-    PF_TRY(pf_path_beside(&finder->key, source, pf_text_string(&finder->candidate)));
+    PF_TRY(pf_path_resolve(&finder->key, source, pf_text_string(&finder->candidate)));
     const address *known = look_up(&finder->paths, &finder->key);
     if (known) {
         *found = *known;

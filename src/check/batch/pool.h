@@ -4,7 +4,7 @@
 
 #include "check/batch.h"
 #include "check/batch/config_notes.h"
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 
 typedef struct {
     pf_loader *loader;

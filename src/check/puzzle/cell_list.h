@@ -2,7 +2,7 @@
 #ifndef PF_CHECK_PUZZLE_CELL_LIST_H
 #define PF_CHECK_PUZZLE_CELL_LIST_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "pathfind.h"
 
 /* Begin with `(pf_cell_list){0}`, and free `items` at the end. */

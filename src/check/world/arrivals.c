@@ -1,7 +1,7 @@
 /* Turning a site's arrivals into spawns, with its level in hand. */
 #include <string.h>
 
-#include "base/words.h"
+#include "base/text.h"
 #include "check/world/site.h"
 
 /* By name or, failing that, by ID, which is how a reference to an object reads. */

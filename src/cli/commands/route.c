@@ -1,4 +1,4 @@
-#include "base/number.h"
+#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/each_level.h"
 #include "cli/journey.h"

@@ -1,6 +1,6 @@
 #include "cli/picture/icons.h"
 
-#include "base/words.h"
+#include "base/text.h"
 #include "cli/picture/font.h"
 
 #define INK 0x1B1F27

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/os.h"
+#include "base/os_tool.h"
 #include "cli/escape.h"
 #include "cli/print.h"
 #include "cli/report/report.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "cli/print.h"
 
 const char *pf_level_within_file(const pf_report *report) {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "formats/ldtk/project.h"
 
 bool pf_is_ldtk_project(const json_t *root) {
@@ -24,7 +24,7 @@ static pf_status claim_level_file(pf_ldtk_project *project, const pf_text *path)
 static pf_status read_level_file(pf_ldtk_project *project, const char *reference, pf_map *map) {
     pf_text path = {.allocator = project->arena.allocator};
     json_t *json = NULL;
-    pf_status status = pf_path_beside(&path, project->path, reference);
+    pf_status status = pf_path_resolve(&path, project->path, reference);
     if (status == PF_OK) status = claim_level_file(project, &path);
     if (status == PF_OK) status = pf_json_load(project->loader, path.bytes, &json, project->error);
     if (status == PF_OK) status = pf_ldtk_read_layers(project, json, path.bytes, map);

@@ -2,7 +2,7 @@
 #ifndef PF_FORMATS_LDTK_LDTK_H
 #define PF_FORMATS_LDTK_LDTK_H
 
-#include "formats/json.h"
+#include "formats/common/json.h"
 
 /* For all the levels that are read together: their cells, and the cells under their tiles and
  * entities. Without it, a small file could ask for any amount of memory. */

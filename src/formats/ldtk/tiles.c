@@ -1,11 +1,11 @@
 /* IntGrid, tile and auto layers. */
+#include "formats/common/tile_counter.h"
 #include "formats/ldtk/project.h"
-#include "formats/tally.h"
 
 typedef struct {
     const pf_ldtk_layer *layer;
     int32_t columns, rows;
-    pf_tally stored;
+    pf_tile_counter stored;
 } painter;
 
 typedef pf_status item_reader(painter *brush, const json_t *item, size_t index);
@@ -29,7 +29,7 @@ static pf_status lay(painter *brush, pf_point pixel, uint32_t id) {
     cover(pixel.x + layer->offset.x, layer->grid, map->geometry.tile_width, &box.left, &box.right);
     cover(pixel.y + layer->offset.y, layer->grid, map->geometry.tile_height, &box.top, &box.bottom);
     PF_TRY(pf_ldtk_claim(layer, &box));
-    PF_TRY(pf_tally_add(&brush->stored, id, 1));
+    PF_TRY(pf_tile_counter_add(&brush->stored, id, 1));
     for (int32_t y = box.top; y < box.bottom; y++) {
         for (int32_t x = box.left; x < box.right; x++) {
             uint32_t *cell = &map->cells[y * map->width + x];
@@ -94,7 +94,7 @@ static pf_status paint_items(painter *brush, const json_t *items, item_reader *r
     pf_map *map = brush->layer->map;
     for (size_t i = 0; i < json_array_size(items); i++)
         PF_TRY(read(brush, json_array_get(items, i), i));
-    return pf_tally_store(&brush->stored, &map->arena, &map->layers[map->layer_count - 1]);
+    return pf_tile_counter_store(&brush->stored, &map->arena, &map->layers[map->layer_count - 1]);
 }
 
 static painter painter_for(const pf_ldtk_layer *layer) {
@@ -104,9 +104,9 @@ static painter painter_for(const pf_ldtk_layer *layer) {
 }
 
 static pf_status paint(painter *brush, const json_t *items, item_reader *read) {
-    brush->stored = (pf_tally){.ids.allocator = brush->layer->map->arena.allocator};
+    brush->stored = (pf_tile_counter){.ids.allocator = brush->layer->map->arena.allocator};
     const pf_status status = paint_items(brush, items, read);
-    pf_tally_free(&brush->stored);
+    pf_tile_counter_free(&brush->stored);
     return status;
 }
 

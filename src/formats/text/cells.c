@@ -1,6 +1,6 @@
 #include "formats/text/cells.h"
 
-#include "base/words.h"
+#include "base/text.h"
 #include "formats/text/tokens.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Any text can be read as a character map, so here are the usual ways of doing so by mistake. */
-#include "base/words.h"
-#include "formats/bytes.h"
+#include "base/text.h"
+#include "formats/common/loader.h"
 #include "formats/text/readers.h"
 
 enum { SHORTEST_WORD = 3, MOST_LETTERS_COMPARED = 16 };

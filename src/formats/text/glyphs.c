@@ -1,5 +1,5 @@
 /* Making a cell of each character in a map's rows. */
-#include "formats/bytes.h"
+#include "formats/common/loader.h"
 #include "formats/text/alphabet.h"
 #include "formats/text/readers.h"
 

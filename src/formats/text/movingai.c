@@ -1,6 +1,5 @@
 /* The maps of the Moving AI benchmarks: a few lines of header, then rows of characters. */
-#include "base/number.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "formats/text/readers.h"
 
 enum { LONGEST_HEADER_LINE = 63 };

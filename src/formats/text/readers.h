@@ -2,7 +2,7 @@
 #ifndef PF_FORMATS_TEXT_READERS_H
 #define PF_FORMATS_TEXT_READERS_H
 
-#include "formats/text/lines.h"
+#include "formats/text/text.h"
 
 /* Ends a message about a text that may be a character map after all. */
 #define PF_OR_AS_CHARACTERS "If every character is a cell, give the format as 'characters'"

@@ -3,7 +3,7 @@
 #ifndef PF_FORMATS_TEXT_SCANNER_H
 #define PF_FORMATS_TEXT_SCANNER_H
 
-#include "formats/text/lines.h"
+#include "formats/text/text.h"
 
 typedef struct {
     const char *file, *text;

@@ -4,8 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/number.h"
-#include "base/words.h"
+#include "base/text.h"
 #include "formats/text/readers.h"
 
 enum { DECISIVE_LEAD = 2, MOST_LINES_JUDGED = 64, MOST_BYTES_JUDGED = 64, LONGEST_SCIENTIFIC = 31 };

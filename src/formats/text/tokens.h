@@ -2,7 +2,7 @@
 #ifndef PF_FORMATS_TEXT_TOKENS_H
 #define PF_FORMATS_TEXT_TOKENS_H
 
-#include "formats/text/lines.h"
+#include "formats/text/text.h"
 
 /* Whether the byte ends a number or a word. */
 static inline bool pf_is_punctuation(char byte) {

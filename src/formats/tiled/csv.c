@@ -1,8 +1,8 @@
 /* CSV layer data. A real map is mostly runs of one tile, and the text of a run repeats itself. So
  * only the first tile of a run is parsed, and the rest is compared several bytes at a time. */
 #include "base/compiler.h"
-#include "base/words.h"
-#include "formats/bytes.h"
+#include "base/text.h"
+#include "formats/common/loader.h"
 #include "formats/tiled/decode.h"
 
 enum { WORD_SIZE = sizeof(uint64_t) };

@@ -1,12 +1,12 @@
 /* The tilesets and templates that a map refers to. */
 #include "base/path.h"
-#include "formats/bytes.h"
-#include "formats/json.h"
+#include "formats/common/json.h"
+#include "formats/common/loader.h"
 #include "formats/tiled/reader.h"
 #include "formats/tiled/syntax.h"
 
 pf_status pf_referred_path(const pf_node *node, const char *attribute, pf_text *path) {
-    return pf_path_beside(path, node->place.file, pf_node_string(node, attribute));
+    return pf_path_resolve(path, node->place.file, pf_node_string(node, attribute));
 }
 
 /* Either syntax may have any extension, as .json and .xml show. */

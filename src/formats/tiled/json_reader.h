@@ -3,7 +3,7 @@
 #ifndef PF_FORMATS_TILED_JSON_READER_H
 #define PF_FORMATS_TILED_JSON_READER_H
 
-#include "formats/json.h"
+#include "formats/common/json.h"
 #include "formats/tiled/syntax.h"
 
 typedef struct {

@@ -3,8 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/number.h"
-#include "base/words.h"
+#include "base/text.h"
 
 struct pf_attribute {
     const struct pf_attribute *older;

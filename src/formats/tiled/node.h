@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "level/map.h"
 
 enum {

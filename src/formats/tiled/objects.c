@@ -80,10 +80,10 @@ static pf_status load_template(object_reader *objects, const pf_node *instance, 
         return pf_fail(reader->error, instance->place,
                        "templates refer to each other in a circle, or past the limit of %d deep",
                        MOST_NESTED_TEMPLATES);
-    pf_tree *tree = pf_loader_recall(reader->loader, "template", path);
+    pf_tree *tree = pf_loader_cached(reader->loader, "template", path);
     if (!tree) {
         PF_TRY(pf_read_tree(reader, instance, path, "template", &tree));
-        PF_TRY(pf_loader_keep(reader->loader, "template", path, tree, pf_free_tree));
+        PF_TRY(pf_loader_cache(reader->loader, "template", path, tree, pf_free_tree));
     }
     const pf_node *object = pf_node_child(tree->root, "object");
     if (!object) return pf_node_fail(tree->root, reader->error, "the template has no object");

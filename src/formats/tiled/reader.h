@@ -2,7 +2,7 @@
 #ifndef PF_FORMATS_TILED_READER_H
 #define PF_FORMATS_TILED_READER_H
 
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 #include "formats/tiled/node.h"
 
 enum { PF_MAX_PROPERTIES = 1 << 22, PF_MAX_PROPERTY_NAME = 255 };

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 
 pf_status pf_read_tmx(pf_loader *loader, const pf_source *source, pf_map **map, pf_error *error);
 

@@ -1,6 +1,6 @@
 /* Tile layers. They are first measured, which refuses an oversized map before anything is decoded,
  * and then painted. Cells here are the editor's, until they are put on the map. */
-#include "formats/tally.h"
+#include "formats/common/tile_counter.h"
 #include "formats/tiled/decode.h"
 #include "formats/tiled/layers.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t layer;
     pf_cell shifts[2][2]; /* what the layer's offset adds to a cell, by its parities */
     bool is_shifted;
-    pf_tally stored; /* a shifted layer's tiles, some of which may fall off the map */
+    pf_tile_counter stored; /* a shifted layer's tiles, some of which may fall off the map */
 } tile_reader;
 
 /* The rectangle of tiles that one <data> or <chunk> holds. */
@@ -209,7 +209,7 @@ static pf_status take_in_place(void *tiles, uint32_t id, size_t first, size_t co
 static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_t count) {
     const block *tiles = context;
     tile_reader *reader = tiles->reader;
-    if (reader->is_shifted) PF_TRY(pf_tally_add(&reader->stored, id, count));
+    if (reader->is_shifted) PF_TRY(pf_tile_counter_add(&reader->stored, id, count));
     for (int32_t i = (int32_t)first; count > 0; count--, i++) {
         const pf_cell cell = {tiles->corner.x + i % tiles->size.x,
                               tiles->corner.y + i / tiles->size.x};
@@ -231,11 +231,11 @@ static pf_status paint_block(block *tiles) {
 
 static pf_status paint_layer(tile_reader *reader, const pf_tiled_layer *layer) {
     pf_map *map = reader->map;
-    reader->stored = (pf_tally){.ids.allocator = map->arena.allocator};
+    reader->stored = (pf_tile_counter){.ids.allocator = map->arena.allocator};
     pf_status status = each_block(reader, layer, paint_block);
     if (status == PF_OK)
-        status = pf_tally_store(&reader->stored, &map->arena, &map->layers[reader->layer]);
-    pf_tally_free(&reader->stored);
+        status = pf_tile_counter_store(&reader->stored, &map->arena, &map->layers[reader->layer]);
+    pf_tile_counter_free(&reader->stored);
     return status;
 }
 

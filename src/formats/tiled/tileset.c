@@ -120,14 +120,14 @@ static void release(void *tileset) {
 /* Gives the caller's reference to the loader. */
 static pf_status keep(pf_loader *loader, const char *path, pf_tiled_tileset *tileset) {
     void *kept = pf_arena_duplicate(&tileset->facts->arena, tileset, 1, sizeof *tileset);
-    if (kept) return pf_loader_keep(loader, "tileset", path, kept, release);
+    if (kept) return pf_loader_cache(loader, "tileset", path, kept, release);
     release(tileset);
     return PF_NO_MEMORY;
 }
 
 static pf_status read_external(const pf_tiled_reader *reader, const pf_node *node, const char *path,
                                pf_tiled_tileset *tileset) {
-    const pf_tiled_tileset *kept = pf_loader_recall(reader->loader, "tileset", path);
+    const pf_tiled_tileset *kept = pf_loader_cached(reader->loader, "tileset", path);
     if (kept) {
         *tileset = *kept;
         return PF_OK;

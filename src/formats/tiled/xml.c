@@ -2,7 +2,7 @@
 #include <expat.h>
 
 #include "base/os.h"
-#include "formats/bytes.h"
+#include "formats/common/loader.h"
 #include "formats/tiled/syntax.h"
 
 typedef struct {

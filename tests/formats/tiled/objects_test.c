@@ -1,4 +1,5 @@
 /* What objects inherit, and the files that they inherit it from. */
+#include "formats/formats.h"
 #include "formats/tiled/tmx.h"
 
 #define TILESET                                                                                    \
@@ -90,7 +91,7 @@ static void a_batch_reads_each_file_once(void **state) {
     for (int i = 0; i < 3; i++) {
         pf_maps maps;
         const pf_source source = {"a.tmx", text, sizeof text - 1};
-        assert_ok(pf_read_maps(loader, &source, PF_FORMAT_AUTO, NULL, &maps, NULL));
+        assert_ok(pf_read_maps(loader, source, (pf_load_options){0}, &maps, NULL));
         pf_maps_free(NULL, &maps);
     }
     pf_loader_destroy(loader);

@@ -1,4 +1,5 @@
 /* One map, as Tiled saves it in every encoding and syntax. */
+#include "formats/formats.h"
 #include "formats/tiled/tmx.h"
 #include "helpers/failing_allocator.h"
 
@@ -15,7 +16,7 @@ static pf_status read_fixture(const pf_allocator *allocator, const char *path, p
     PF_TRY(pf_loader_create(allocator, NULL, &loader));
     pf_source source;
     pf_status status = pf_loader_read(loader, path, &source, NULL);
-    if (status == PF_OK) status = pf_read_maps(loader, &source, PF_FORMAT_AUTO, NULL, maps, NULL);
+    if (status == PF_OK) status = pf_read_maps(loader, source, (pf_load_options){0}, maps, NULL);
     pf_free(allocator, source.bytes);
     pf_loader_destroy(loader);
     return status;

@@ -1,13 +1,9 @@
-#include "formats/json.h"
+/* JSON through jansson. */
+#include "formats/common/json.h"
 
-#include <string.h>
-
-#include "base/words.h"
-#include "formats/bytes.h"
-
-static pf_status explain(const json_error_t *fault, const char *path, pf_error *error) {
-    const pf_place place = {path, PF_MAX(fault->line, 0), PF_MAX(fault->column, 0)};
-    switch (json_error_code(fault)) {
+static pf_status describe_failure(const json_error_t *failure, const char *path, pf_error *error) {
+    const pf_place place = {path, PF_MAX(failure->line, 0), PF_MAX(failure->column, 0)};
+    switch (json_error_code(failure)) {
     case json_error_out_of_memory: return PF_NO_MEMORY;
     case json_error_invalid_utf8: return pf_fail_encoding(error, place);
     case json_error_premature_end_of_input: return pf_fail(error, place, "the JSON is cut short");
@@ -16,10 +12,10 @@ static pf_status explain(const json_error_t *fault, const char *path, pf_error *
                        JSON_PARSER_MAX_DEPTH);
     default: break;
     }
-    const bool at_aside =
-        pf_ends_with_word(fault->text, "'/'") || pf_ends_with_word(fault->text, "'`'");
+    const bool at_comment =
+        pf_ends_with_word(failure->text, "'/'") || pf_ends_with_word(failure->text, "'`'");
     return pf_fail(error, place, "the JSON is not valid: %s",
-                   at_aside ? "it may have no comments or fences; remove them" : fault->text);
+                   at_comment ? "it may have no comments or fences; remove them" : failure->text);
 }
 
 pf_status pf_json_parse(const pf_source *source, json_t **root, pf_error *error) {
@@ -28,9 +24,41 @@ pf_status pf_json_parse(const pf_source *source, json_t **root, pf_error *error)
         return pf_fail(error, (pf_place){.file = source->path},
                        "is over the limit of %d MiB for JSON", PF_MAX_JSON_BYTES >> 20);
     const pf_source text = pf_without_byte_order_mark(source);
-    json_error_t fault = {0};
-    *root = json_loadb(text.bytes, text.size, 0, &fault);
-    return *root ? PF_OK : explain(&fault, source->path, error);
+    json_error_t failure = {0};
+    *root = json_loadb(text.bytes, text.size, 0, &failure);
+    return *root ? PF_OK : describe_failure(&failure, source->path, error);
+}
+
+/* Turns comments, and commas before a closing bracket, into spaces. */
+static void blank_extensions(char *text) {
+    char *comma = NULL;
+    for (; *text; text++) {
+        if (text[0] == '/' && pf_is_one_of(text[1], "/*")) {
+            const char *end =
+                text[1] == '/' ? text + strcspn(text, "\r\n") : strstr(text + 2, "*/");
+            if (!end) return;
+            memset(text, ' ', (size_t)(end - text) + (*end == '*' ? 2 : 0));
+        } else if (!pf_is_space(*text)) {
+            if (comma && pf_is_one_of(*text, "]}")) *comma = ' ';
+            comma = *text == ',' ? text : NULL;
+            if (*text != '"') continue;
+            for (text++; *text && *text != '"'; text++) text += text[0] == '\\' && text[1];
+            if (!*text) return;
+        }
+    }
+}
+
+pf_status pf_json_parse_loosely(const pf_allocator *allocator, const pf_source *source,
+                                json_t **root) {
+    *root = NULL;
+    if (source->size > PF_MAX_JSON_BYTES) return PF_OK;
+    char *text = pf_file_buffer(allocator, source->size);
+    if (!text) return PF_NO_MEMORY;
+    blank_extensions(memcpy(text, source->bytes, source->size));
+    const size_t flags = JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
+    *root = json_loadb(text, source->size, flags, NULL);
+    pf_free(allocator, text);
+    return PF_OK;
 }
 
 pf_status pf_json_load(pf_loader *loader, const char *path, json_t **root, pf_error *error) {

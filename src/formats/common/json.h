@@ -1,17 +1,22 @@
 /* JSON through jansson, for both editors. Its trees come from jansson's own allocator, whose hooks
  * are process-wide and so belong to the host. */
-#ifndef PF_FORMATS_JSON_H
-#define PF_FORMATS_JSON_H
+#ifndef PF_FORMATS_COMMON_JSON_H
+#define PF_FORMATS_COMMON_JSON_H
 
 #include <jansson.h>
 
-#include "formats/loader.h"
+#include "formats/common/loader.h"
 
 /* A tree takes up to about twenty times the memory of its text. */
 enum { PF_MAX_JSON_BYTES = 128 * 1024 * 1024 };
 
 /* Nesting is limited to JSON_PARSER_MAX_DEPTH. The caller frees the tree with json_decref. */
 pf_status pf_json_parse(const pf_source *source, json_t **root, pf_error *error);
+
+/* Also accepts comments, trailing commas, huge integers and a lone value. `root` is NULL if the
+ * text still does not parse. */
+pf_status pf_json_parse_loosely(const pf_allocator *allocator, const pf_source *source,
+                                json_t **root);
 
 /* Reads the file through the loader, and parses it. */
 pf_status pf_json_load(pf_loader *loader, const char *path, json_t **root, pf_error *error);
