@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "config/check_settings.h"
+#include "config/fallbacks.h"
 #include "config/profile.h"
 
 enum { DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
@@ -169,4 +170,13 @@ pf_status pf_config_profile(const pf_config *config, const char *name, const pf_
         pf_fail(error, place, "unknown agent \"%s\"; did you mean \"%s\"?", name,
                 pf_nearest_word(name, names, count));
     return PF_NOT_FOUND;
+}
+
+bool pf_config_names_tile(const pf_config *config, pf_tile tile) {
+    for (size_t i = 0; i < (config ? config->profile_count : 1); i++) {
+        const pf_rules rules = config ? config->profiles[i].text_rules : pf_default_rules;
+        for (size_t j = 0; j < rules.count; j++)
+            if (pf_tile_set_has(rules.items[j]->tiles, tile)) return true;
+    }
+    return false;
 }

@@ -1,6 +1,5 @@
 pathfind_library(formats formats.c common/loader.c
-  text/cells.c text/characters.c text/doubts.c text/glyphs.c text/headings.c text/maze.c
-  text/movingai.c text/numbers.c text/scanner.c text/text.c text/tokens.c)
+  text/ambiguities.c text/characters.c text/numbers.c text/text.c)
 target_link_libraries(pathfind_formats PUBLIC pathfind_level)
 
 if(PATHFIND_EDITORS)

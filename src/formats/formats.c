@@ -190,7 +190,7 @@ static pf_status read_any_format(pf_loader *loader, const pf_source *source,
                                 maps, error);
     if (syntax == SYNTAX_TEXT) {
         pf_map *map = NULL;
-        PF_TRY(pf_read_text(pf_loader_allocator(loader), &text, options.format, &map, error));
+        PF_TRY(pf_read_text(pf_loader_allocator(loader), &text, options, &map, error));
         return pf_maps_add(pf_loader_allocator(loader), maps, map);
     }
 #ifdef PATHFIND_EDITORS

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
-#include "base/os.h"
 #include "base/text.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
@@ -50,21 +49,11 @@ static void a_typo_finds_its_word(void **state) {
     assert_int_equal(pf_word_distance("tiels", "TILES"), 1);
 }
 
-static void utf8_ends_at_the_first_bad_byte(void **state) {
+static void a_long_message_is_cut_between_characters(void **state) {
     (void)state;
-    assert_int_equal(pf_os_utf8_prefix("a\xC3\xA9z", 4), 4);
-    assert_int_equal(pf_os_utf8_prefix("ab\xE9z", 4), 2);
-    assert_int_equal(pf_os_utf8_prefix("a\xED\xA0\x80", 4), 1);
-}
-
-static void only_regular_files_are_read(void **state) {
-    (void)state;
-    char *bytes = NULL;
-    size_t size = 0;
     pf_error error;
-    assert_status(pf_os_read(NULL, NULL, "src", &bytes, &size, &error), PF_BAD_INPUT);
-    assert_string_equal(error.cause, "is not a regular file");
-    assert_status(pf_os_read(NULL, NULL, "no/such/file", &bytes, &size, &error), PF_NOT_FOUND);
+    pf_fail(&error, (pf_place){0}, "%01021d€€", 0);
+    assert_int_equal(strlen(error.cause), 1021);
 }
 
 int main(void) {
@@ -73,8 +62,7 @@ int main(void) {
         cmocka_unit_test(an_arena_keeps_every_string),
         cmocka_unit_test(an_error_can_quote_itself),
         cmocka_unit_test(a_typo_finds_its_word),
-        cmocka_unit_test(utf8_ends_at_the_first_bad_byte),
-        cmocka_unit_test(only_regular_files_are_read),
+        cmocka_unit_test(a_long_message_is_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

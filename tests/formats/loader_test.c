@@ -1,5 +1,8 @@
 #define _POSIX_C_SOURCE 200809L
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "formats/reading.h"
@@ -53,6 +56,39 @@ static void on_disk_the_search_goes_above_the_current_folder(void **state) {
     assert_int_equal(chdir("tests/formats"), 0);
     assert_config_of(loader, "level.txt", "../../config.ini");
     assert_int_equal(chdir("../.."), 0);
+    pf_loader_destroy(loader);
+}
+
+static void a_config_that_cannot_be_read_is_not_absent(void **state) {
+    (void)state;
+    char folder[] = "/tmp/pathfind-XXXXXX", path[64], level[64];
+    assert_non_null(mkdtemp(folder));
+    snprintf(path, sizeof path, "%s/config.ini", folder);
+    snprintf(level, sizeof level, "%s/maps/a.txt", folder);
+    for (int is_link = 0; is_link < 2; is_link++) {
+        assert_int_equal(is_link ? symlink("gone.ini", path) : mkdir(path, 0700), 0);
+        pf_loader *loader = NULL;
+        pf_config *config = NULL;
+        pf_error error;
+        assert_ok(pf_loader_create(NULL, NULL, &loader));
+        assert_status(pf_loader_find_config(loader, level, &config, &error), PF_BAD_INPUT);
+        assert_string_equal(error.file, path);
+        pf_loader_destroy(loader);
+        assert_int_equal(remove(path), 0);
+    }
+    assert_int_equal(remove(folder), 0);
+}
+
+static void files_of_an_extension_are_found_above(void **state) {
+    (void)state;
+    pf_loader *loader = NULL;
+    pf_names found;
+    assert_ok(pf_loader_create(NULL, NULL, &loader));
+    assert_ok(pf_loader_find_above(loader, "src/base/no/such.tmx", ".h", &found));
+    assert_true(found.count > 1 && strncmp(found.items[0], "src/base/", 9) == 0);
+    assert_true(strcmp(found.items[0], found.items[1]) < 0);
+    assert_ok(pf_loader_find_above(loader, "src/a.tmx", ".no-such-extension", &found));
+    assert_int_equal(found.count, 0);
     pf_loader_destroy(loader);
 }
 
@@ -135,6 +171,8 @@ int main(void) {
         cmocka_unit_test(the_nearest_config_of_ours_applies),
         cmocka_unit_test(a_folder_is_searched_once_and_an_archive_has_a_top),
         cmocka_unit_test(on_disk_the_search_goes_above_the_current_folder),
+        cmocka_unit_test(a_config_that_cannot_be_read_is_not_absent),
+        cmocka_unit_test(files_of_an_extension_are_found_above),
         cmocka_unit_test(failures_name_their_file),
         cmocka_unit_test(a_named_format_overrules_the_content),
         cmocka_unit_test(loading_survives_failed_allocations),

@@ -56,13 +56,12 @@ static void each_character_is_one_cell(void **state) {
         {"WWW\nWrgb\nW.\n", "W,W,W,-/W,r,g,b/W,.,-,-"},
         {",,,\nS,E\n", ",,,,,/S,,,E"},
         {"/*.\nS.E\n", "/,*,./S,.,E"},
-        {"Srgb\n...E\n", "S,r,g,b/.,.,.,E"},
     };
     for (size_t i = 0; i < PF_COUNT(EXAMPLES); i++)
         assert_read_as(EXAMPLES[i].text, PF_FORMAT_CHARACTERS, EXAMPLES[i].want);
 }
 
-static void doubtful_characters_are_refused(void **state) {
+static void ambiguous_characters_are_refused(void **state) {
     (void)state;
     static const example EXAMPLES[] = {
         {"", "a.txt: the level has no cells"},
@@ -72,18 +71,18 @@ static void doubtful_characters_are_refused(void **state) {
         {"The Cave\n#####\n#S.E#\n", "a.txt:1: this looks like a title"},
         {"Lv up\n#####\n#S.E#\nby a friend\n", "a.txt:4: this looks like a title"},
         {"Пещера\n#####\n#S.E#\n", "a.txt:1: this looks like a title"},
-        {"#,#,#\nS,.,E\n", "a.txt:1:2: ',' seems to part the cells"},
-        {"S . .\n# # E\n", "' ' seems to part the cells"},
-        {",,,\nS.#\n#.E\n", "a.txt:1: these separators look like a spreadsheet's empty cells"},
-        {"S.#\n;;\n#.E\n", "a.txt:2: these separators"},
-        {"S.#,\n#.E,\n", "a.txt:1: these separators"},
-        {"\"S.#\"\n\"#.E\"\n", "a.txt:1: each row is in quotes"},
-        {"  'S.#',\n  '#.E'\n", "each row is in quotes"},
-        {"```\nS.#\n#.E\n```\n", "a.txt:1: this looks like a Markdown fence"},
-        {"  // hi\nS.#\n#.E\n", "a.txt:1: a comment must begin in the first column"},
+        {"#,#,#\nS,.,E\n", "a.txt:1:2: ',' seems to separate the cells"},
+        {"S . .\n# # E\n", "' ' seems to separate the cells"},
+        {",,,\nS.#\n#.E\n", "a.txt:1: each , looks like"},
+        {"S.#\n;;\n#.E\n", "a.txt:2: each ; looks like"},
+        {"S.#,\n#.E,\n", "a.txt:1: each , looks like"},
+        {"\"S.#\"\n\"#.E\"\n", "a.txt:1: each \" looks like a quote"},
+        {"  'S.#',\n  '#.E'\n", "each ' looks like a quote"},
+        {"```\nS.#\n#.E\n```\n", "a.txt:1: each ` looks like"},
+        {"  // hi\nS.#\n#.E\n", "a.txt:1: this looks like a title or a note"},
         {"###\n<<<<<<< HEAD\nS.E\n=======\nS#E\n>>>>>>> b\n", "a.txt:2: this looks like a merge"},
-        {"(8,0),\n(1,9)\n", "these look like numbers"},
-        {"8|10|9\n0|0|0\n", "these look like numbers"},
+        {"(8,0),\n(1,9)\n", "'(8' is not a whole number"},
+        {"8|10|9\n0|0|0\n", "tabs or spaces between them"},
         {"S..\n.\tE\n", "a.txt:2:2: a tab"},
         {"S.\x01\n", "a.txt:1:3: U+0001"},
         {"Se\xCC\x81\n", "a.txt:1:3: U+0301"},
@@ -92,6 +91,78 @@ static void doubtful_characters_are_refused(void **state) {
     assert_each_refused(EXAMPLES, PF_COUNT(EXAMPLES));
     assert_source_refused((archived_file[]){{0}}, (pf_source){"a.txt", "S\0E\0", 4}, PF_FORMAT_AUTO,
                           "a.txt:1:2: this is binary");
+}
+
+static pf_status read_with_config(const char *text, const char *ini) {
+    pf_load_options options = {0};
+    assert_ok(pf_config_parse(NULL, "config.ini", ini, strlen(ini), &options.config, NULL));
+    pf_map *map = NULL;
+    const pf_status status =
+        pf_read_text(NULL, &(pf_source){"a.txt", text, strlen(text)}, options, &map, NULL);
+    pf_map_release(map);
+    pf_config_release(options.config);
+    return status;
+}
+
+static void a_title_is_refused_at_any_width_above_or_below(void **state) {
+    (void)state;
+    static const char *const TITLES[] = {
+        "Sewers", "SEWERS",           "Sea",
+        "END",    "Stage 1",          "Lv 2",
+        "E1M1",   "# Sewers #",       "-- Exit --",
+        "Swamp.", "===\nSewers\n===", "Sewers\nby Andrew Ross",
+    };
+    static const char WALL[] = "####################", FLOOR[] = "....................";
+    pf_text text = {0}, map = {0};
+    for (size_t i = 0; i < PF_COUNT(TITLES); i++) {
+        for (int width = 3; width <= 16; width++) {
+            pf_text_clear(&map);
+            pf_text_format(&map, "%.*s#\n#%.*sE\n", width - 1, FLOOR, width - 2, FLOOR);
+            pf_text_format(&map, "%.*s#\n%.*s\n", width - 1, FLOOR, width, WALL);
+            pf_text_clear(&text);
+            pf_text_format(&text, "%s\n%s", TITLES[i], map.bytes);
+            assert_refused("a.txt", text.bytes, "this looks like a title");
+            pf_text_clear(&text);
+            pf_text_format(&text, "%s%s\n", map.bytes, TITLES[i]);
+            assert_refused("a.txt", text.bytes, "this looks like a title");
+        }
+    }
+    pf_text_free(&text);
+    pf_text_free(&map);
+    assert_refused("a.txt", "Sewers\n.....E\n", "a.txt:1: this looks like a title");
+    assert_refused("a.txt", "S1\n...E\n", "a.txt:1: this looks like a title");
+    assert_refused("a.txt", "洞窟\nSE\n", "a.txt:1: this looks like a title");
+}
+
+static void an_outer_row_of_tiles_is_no_title(void **state) {
+    (void)state;
+    static const char *const LEVELS[] = {
+        "#S#E#\n.....\n",
+        "SE\n..\n",
+        "SXE\n...\n",
+        "WSWEW\n.....\n",
+        "TMTMTM\nS....E\n",
+        "TTTWWWMMM\nS.......E\n",
+        "..TW..\nS....E\n",
+        "      \n  o  c\nS    E\n######\n",
+        "abbbc\ndS.Ee\nfgggh\n",
+        "12223\n4S.E5\n67778\n",
+        "┌──┐\n│SE│\n└──┘\n",
+        "abc.\nS..E\ncab.\n",
+        "######\n#hall#\n#S..E#\n######\n",
+        "Sabc..E\n",
+    };
+    for (size_t i = 0; i < PF_COUNT(LEVELS); i++)
+        if (read_with_config(LEVELS[i], "") != PF_OK) fail_msg("refused:\n%s", LEVELS[i]);
+}
+
+static void tiles_that_the_config_names_are_never_foreign(void **state) {
+    (void)state;
+    static const char KEYS[] = "[tiles]\nkey.r = r\nkey.g = g\n[agent.bat]\nkey.b = b\n";
+    assert_status(read_with_config("Srgb\n...E\n", ""), PF_BAD_INPUT);
+    assert_ok(read_with_config("Srgb\n...E\n", KEYS));
+    assert_status(read_with_config("Sewers\n.....E\n", KEYS), PF_BAD_INPUT);
+    assert_ok(read_with_config("0,1,2\n0,0,0\n", "[tiles]\nspawn = 1\nexit = 2"));
 }
 
 static void numbers_are_read_however_they_were_saved(void **state) {
@@ -128,7 +199,7 @@ static void flip_bits_are_dropped(void **state) {
     assert_read_as("-1,-2147483643,268435461,2147483653,-2\n", PF_FORMAT_NUMBERS, "-1,5,5,5,-2");
 }
 
-static void flawed_numbers_are_refused(void **state) {
+static void invalid_numbers_are_refused(void **state) {
     (void)state;
     static const example EXAMPLES[] = {
         {"8,0,0\n0,9\n", "a.txt:2: this row is 2 wide, but the first row is 3 wide"},
@@ -145,6 +216,7 @@ static void flawed_numbers_are_refused(void **state) {
         {"8\t\t0\n0\t\t9\n", "this cell is empty"},
         {"8,0;0,0\n0,0;9,0\n", "both commas and semicolons"},
         {"8,0,0\n0,2.15E+09,9\n", "'2.15E+09' is not a whole number"},
+        {"[[8, 0, 9],\n [1, 1, 1]", "a.txt:2: a bracket is never closed"},
         {"8,4294967296\n", "a.txt:1:3: '4294967296' is over the limit of 32 bits"},
         {"8,99999999999999999999999999999\n", "over the limit of 32 bits"},
     };
@@ -158,15 +230,18 @@ static void numbered_headings_are_refused_unless_the_format_is_named(void **stat
         {"1,2,3,4\n8,0,0,9\n", "a.txt:1: the first row counts up"},
         {"// note\n0 1 2 3\n8 0 0 9\n", "a.txt:2: the first row counts up"},
         {"0,0,1,2\n0,8,0,9\n", "the first row counts up"},
+        {"0,1,2\n8,1,9\n", "the first row counts up"},
+        {"1,8,0\n2,1,0\n3,9,0\n", "the first column counts up"},
+        {"0,1,2\n1,8,9\n2,0,0\n", "the first row counts up"},
         {"row,tile\n1,8\n2,0\n3,0\n4,9\n", "a.txt:2: the first column counts up"},
     };
     assert_each_refused(EXAMPLES, PF_COUNT(EXAMPLES));
     assert_read_as("1,2,3,4\n5,6,7,8\n", PF_FORMAT_NUMBERS, "1,2,3,4/5,6,7,8");
-    assert_read_as("1,2,3\n8,0,9\n", PF_FORMAT_NUMBERS, "1,2,3/8,0,9");
+    assert_read_as("1,2,3\n8,3,2\n", PF_FORMAT_NUMBERS, "1,2,3/8,3,2");
     const pf_source source = {"a.txt", EXAMPLES[0].text, strlen(EXAMPLES[0].text)};
     pf_map *map = NULL;
-    assert_int_equal(pf_read_text(&(pf_allocator){0}, &source, PF_FORMAT_NUMBERS, &map, NULL),
-                     PF_OK);
+    assert_ok(
+        pf_read_text(NULL, &source, (pf_load_options){.format = PF_FORMAT_NUMBERS}, &map, NULL));
     assert_tiles(map, "1,2,3,4/8,0,0,9");
     pf_map_release(map);
 }
@@ -216,7 +291,7 @@ static void a_cell_is_found_in_its_file(void **state) {
     assert_place("SE\n", (pf_cell){2, 0}, 0, 0);
 }
 
-/* The quick paths through a row must agree with the careful one. */
+/* The fast paths through a row must agree with the scanner. */
 static void random_grids_come_back_as_written(void **state) {
     (void)state;
     static const char *const SEPARATORS[] = {",", ";", " ", "\t", ", ", "  ", " ; ", ",\t"};
@@ -273,7 +348,7 @@ static void sizes_are_limited(void **state) {
 
 static void reading_survives_failed_allocations(void **state) {
     (void)state;
-    static const char *const TEXTS[] = {"S█.abcdefghij\n..E..........\n",
+    static const char *const TEXTS[] = {"S█.!$%&*+-=?@\n..E..........\n",
                                         "2 2 0 0 1 1\n0 5000\n0 0\n",
                                         "type octile\nheight 1\nwidth 2\nmap\n.@\n"};
     for (size_t i = 0; i < PF_COUNT(TEXTS); i++)
@@ -284,10 +359,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(characters_are_read_however_they_were_saved),
         cmocka_unit_test(each_character_is_one_cell),
-        cmocka_unit_test(doubtful_characters_are_refused),
+        cmocka_unit_test(ambiguous_characters_are_refused),
+        cmocka_unit_test(a_title_is_refused_at_any_width_above_or_below),
+        cmocka_unit_test(an_outer_row_of_tiles_is_no_title),
+        cmocka_unit_test(tiles_that_the_config_names_are_never_foreign),
         cmocka_unit_test(numbers_are_read_however_they_were_saved),
         cmocka_unit_test(flip_bits_are_dropped),
-        cmocka_unit_test(flawed_numbers_are_refused),
+        cmocka_unit_test(invalid_numbers_are_refused),
         cmocka_unit_test(numbered_headings_are_refused_unless_the_format_is_named),
         cmocka_unit_test(a_maze_gives_its_start_and_exit),
         cmocka_unit_test(moving_ai_ground_is_floor),

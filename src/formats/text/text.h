@@ -1,12 +1,12 @@
-/* Levels written as plain text. They have one layer, and a cell that no tile fills is solid. */
+/* Levels written as plain text, and the lines of any text. */
 #ifndef PF_FORMATS_TEXT_TEXT_H
 #define PF_FORMATS_TEXT_TEXT_H
 
 #include "formats/common/loader.h"
 
-/* `format` is one of the text formats, or PF_FORMAT_AUTO. */
-pf_status pf_read_text(const pf_allocator *allocator, const pf_source *source, pf_format format,
-                       pf_map **map, pf_error *error);
+/* The map has one layer. `options.format` is one of the text formats, or PF_FORMAT_AUTO. */
+pf_status pf_read_text(const pf_allocator *allocator, const pf_source *source,
+                       pf_load_options options, pf_map **map, pf_error *error);
 
 typedef struct {
     const char *text;
@@ -38,16 +38,6 @@ static inline bool pf_next_line(pf_lines *lines, pf_line *line) {
     lines->next = stop ? stop + 1 : lines->end;
     while (line->size > 0 && line->text[line->size - 1] == '\r') line->size--;
     return true;
-}
-
-static inline bool pf_is_comment(pf_line line) {
-    return line.size >= 2 && line.text[0] == '/' && line.text[1] == '/';
-}
-
-/* The size of the text without the spaces and tabs at its end. */
-static inline size_t pf_trimmed_size(const char *text, size_t size) {
-    while (size > 0 && (text[size - 1] == ' ' || text[size - 1] == '\t')) size--;
-    return size;
 }
 
 #endif
