@@ -1,98 +1,176 @@
+/* A baseline is JSON with one entry to a line, sorted, so that changes make small diffs. Each entry
+ * excuses at most one finding. Entries hold no line numbers or messages, since neither lasts. */
 #include "cli/baseline.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
+#include "base/os_tool.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "cli/baseline_file.h"
-#include "cli/escape.h"
-#include "cli/file_lines.h"
-#include "cli/report/wording.h"
+#include "cli/output.h"
+#include "cli/report.h"
+#include "formats/common/loader.h"
 
-/* A finding that may be in the baseline. */
-typedef struct {
-    json_t *entry;
-    bool known;
-    const pf_finding *finding;
-} candidate;
+#define VERSION_KEY "pathfind-baseline"
+enum { VERSION = 1 };
 
-typedef struct {
-    pf_run *run;
-    json_t *checked;       /* an object whose keys are the names of the files that were checked */
-    candidate *candidates; /* in the order of the reports */
-    size_t count;
-    json_t *entries;   /* the baseline's; each becomes null once it has excused a finding */
-    json_t *unmatched; /* lists of indexes into `entries`, by key */
-} comparison;
+/* ---- The file ---- */
 
-/* An unreadable file would hide every fault in it, so it can never be known. */
-static bool can_be_known(const pf_run *run, size_t index) {
-    const pf_subject subject = pf_run_subject(run, index);
-    return subject == PF_ABOUT_LEVEL || subject == PF_ABOUT_CONFIG;
+static pf_status check_structure(const json_t *root, pf_place place, pf_error *error) {
+    const json_t *version = json_object_get(root, VERSION_KEY);
+    const json_t *entries = json_object_get(root, "findings");
+    if (!json_is_integer(version) || !json_is_array(entries))
+        return pf_fail(error, place, "is not a baseline");
+    if (json_integer_value(version) != VERSION)
+        return pf_fail(error, place, "is a baseline of version %lld; this tool knows version %d",
+                       (long long)json_integer_value(version), VERSION);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const char *file = NULL, *rule = NULL;
+        if (json_unpack(json_array_get(entries, i), "{ss ss}", "file", &file, "rule", &rule) != 0)
+            return pf_fail(error, place, "finding %zu lacks its file or its rule", i + 1);
+    }
+    return PF_OK;
+}
+
+static pf_status parse_baseline(pf_source source, json_t **entries, pf_error *error) {
+    source = pf_without_byte_order_mark(&source);
+    json_error_t syntax;
+    json_t *root = json_loadb(source.bytes, source.size, 0, &syntax);
+    if (!root)
+        return pf_fail(error, (pf_place){source.path, syntax.line, syntax.column},
+                       "is not a baseline: %s", syntax.text);
+    const pf_status status = check_structure(root, (pf_place){.file = source.path}, error);
+    if (status == PF_OK) *entries = json_incref(json_object_get(root, "findings"));
+    json_decref(root);
+    return status;
+}
+
+/* The list of entries, or NULL after printing an error. An empty file has no entries. */
+static json_t *read_baseline(const char *path, bool may_be_missing) {
+    pf_error error;
+    char *bytes = NULL;
+    size_t size = 0;
+    json_t *entries = NULL;
+    pf_status status = pf_os_read(NULL, &pf_tool_memory, path, &bytes, &size, &error);
+    if (status == PF_OK && size > 0)
+        status = parse_baseline((pf_source){path, bytes, size}, &entries, &error);
+    pf_free(&pf_tool_memory, bytes);
+    if (status == PF_OK || (status == PF_NOT_FOUND && may_be_missing))
+        return entries ? entries : json_array();
+    if (status == PF_NOT_FOUND)
+        pf_print_error("%s: no such baseline; --update-baseline makes it", path);
+    else
+        pf_print_failure(&error);
+    return NULL;
+}
+
+static int compare_lines(const void *one, const void *other) {
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static bool write_baseline(const char *path, const json_t *entries) {
+    pf_arena arena = {.allocator = pf_tool_memory};
+    pf_text text = {.allocator = pf_tool_memory};
+    const size_t count = json_array_size(entries);
+    const char **lines = pf_arena_allocate(&arena, count, sizeof *lines);
+    for (size_t i = 0; i < count; i++) {
+        pf_json_write(&text, json_array_get(entries, i));
+        lines[i] = pf_move_to_arena(&arena, &text);
+    }
+    qsort(lines, count, sizeof *lines, compare_lines);
+    pf_text_format(&text, "{\"" VERSION_KEY "\": %d, \"findings\": [\n", VERSION);
+    for (size_t i = 0; i < count; i++)
+        pf_text_format(&text, "  %s%s\n", lines[i], i + 1 < count ? "," : "");
+    pf_text_add_string(&text, "]}\n");
+    pf_arena_free(&arena);
+    return pf_save_file(path, &text);
 }
 
 /* ---- Entries ---- */
 
-/* An entry holds no line number and no message, since neither lasts. */
-static json_t *entry_of(const char *name, const pf_report *report, const pf_finding *finding,
-                        const pf_file_lines *lines) {
+static const char *path_beside(pf_arena *arena, const char *file, const char *name) {
+    return pf_arena_printf(arena, "%.*s%s", (int)pf_path_folder_size(file), file, name);
+}
+
+/* The absolute path of the file's folder, ending in a slash; NULL if it does not exist. */
+static const char *real_folder(pf_arena *arena, const char *file) {
+    char real[PF_PATH_SIZE];
+    if (!pf_os_real_path(path_beside(arena, file, "."), real)) return NULL;
+    return pf_arena_printf(arena, "%s%s", real, strcmp(real, "/") == 0 ? "" : "/");
+}
+
+/* Entries name files from the baseline's folder, so that the working folder does not matter. */
+static const char *relative_path(pf_arena *arena, const char *baseline, const char *file) {
+    const char *from = real_folder(arena, baseline), *to = real_folder(arena, file);
+    if (!from || !to) return file;
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        if (from[i] == '/') shared = i + 1;
+    pf_text path = {.allocator = pf_tool_memory};
+    for (from += shared; *from; from++)
+        if (*from == '/') pf_text_add_string(&path, "../");
+    pf_text_format(&path, "%s%s", to + shared, pf_path_name(file));
+    return pf_move_to_arena(arena, &path);
+}
+
+static json_t *entry_of(const char *path, const pf_report *report, const pf_finding *finding,
+                        const pf_source_lines *lines) {
     json_t *entry = json_object();
-    pf_json_set_if_any(entry, "file", name);
-    pf_json_set_if_any(entry, "level", pf_level_within_file(report));
-    pf_json_set_if_any(entry, "rule", finding->rule);
-    pf_json_set_if_any(entry, "agent", finding->agent);
-    pf_json_set_if_any(entry, "object", finding->object_id);
-    pf_json_set_if_any(entry, "question", finding->question);
-    if (finding->has_cell && !json_object_get(entry, "object")) {
-        pf_json_set(entry, "x", json_integer((json_int_t)finding->cell.x + report->origin.x));
-        pf_json_set(entry, "y", json_integer((json_int_t)finding->cell.y + report->origin.y));
-    }
-    const char *line = pf_points_at_text(finding) ? pf_file_line(lines, finding->line) : NULL;
+    pf_json_set_optional(entry, "file", path);
+    pf_json_set_optional(entry, "level", pf_level_within_file(report));
+    pf_json_set_optional(entry, "rule", finding->rule);
+    pf_json_set_optional(entry, "agent", finding->agent);
+    pf_json_set_optional(entry, "object", finding->object_id);
+    pf_json_set_optional(entry, "question", finding->question);
+    pf_json_set_optional(entry, "target", finding->target);
+    if (finding->has_cell && !json_object_get(entry, "object"))
+        pf_json_set_cell(entry, finding->cell, report->origin);
+    const char *line = pf_points_at_text(finding) ? pf_source_line(lines, finding->line) : NULL;
     if (line)
         pf_json_set(entry, "line_crc",
                     json_sprintf("%08lx", crc32(0, (const Bytef *)line, (uInt)strlen(line))));
     return entry;
 }
 
-static bool is_excluded_by(const char *option, const json_t *entry, const char *key) {
-    const char *value = json_string_value(json_object_get(entry, key));
-    return option && !(value && pf_same_word(option, value));
-}
+/* ---- Matching findings to entries ---- */
 
-/* Whether the run would have made the entry's finding, if it still held. */
-static bool is_covered(const comparison *self, const json_t *entry) {
-    const pf_request *request = self->run->request;
-    const char *name = json_string_value(json_object_get(entry, "file"));
-    if (json_object_get(self->checked, name))
-        return !is_excluded_by(request->level, entry, "level") &&
-               !is_excluded_by(request->agent, entry, "agent");
-    pf_arena arena = {.allocator = pf_tool_memory};
-    const bool exists = pf_baseline_name_exists(&arena, request->baseline, name);
-    pf_arena_free(&arena);
-    return !exists;
-}
+typedef struct {
+    const pf_finding *finding;
+    json_t *entry; /* what the baseline would hold for it */
+    bool known;
+} current_finding;
 
-/* ---- Matching ---- */
+typedef struct {
+    pf_check_run *run;
+    json_t *entries; /* the baseline's; each becomes null once it has excused a finding */
+    json_t *by_key;  /* lists of indexes into `entries` */
+    json_t *checked; /* an object whose keys are the files that were checked */
+    json_t *found;   /* an entry for each finding of the run */
+} baseline_comparison;
 
 /* A finding is in the same place if it is on the same cell, though its line was edited, or on the
- * same line of text, though that has moved. Exact matches are made first. */
+ * same line of text, though that has moved. */
 typedef struct {
     bool by_line;
-    bool ignores_detail; /* for entries written before findings had a question */
+    bool ignores_detail; /* for entries that have no question or target */
 } match_mode;
 
+/* The strictest first. */
 static const match_mode MODES[] = {{false, false}, {true, false}, {false, true}, {true, true}};
 
 /* False if the entry cannot be matched in this mode. */
 static bool key_of(const json_t *entry, match_mode mode, pf_text *key) {
+    enum { DETAILS = 2 };
     const bool has_line = json_object_get(entry, "line_crc"),
                has_cell = json_object_get(entry, "y");
     if (mode.by_line ? !has_line : has_line && !has_cell) return false;
-    const char *const parts[] = {
-        "file",    "level", "rule", "agent", "object", "x", mode.by_line ? "line_crc" : "y",
-        "question"};
+    const char *row = mode.by_line ? "line_crc" : "y";
+    const char *const parts[] = {"question", "target", "file", "level", "rule",
+                                 "agent",    "object", "x",    row};
     pf_text_clear(key);
-    for (size_t i = 0; i < PF_COUNT(parts) - mode.ignores_detail; i++) {
+    for (size_t i = mode.ignores_detail ? DETAILS : 0; i < PF_COUNT(parts); i++) {
         const json_t *part = json_object_get(entry, parts[i]);
         if (!part) continue;
         pf_text_add_string(key, parts[i]);
@@ -101,13 +179,14 @@ static bool key_of(const json_t *entry, match_mode mode, pf_text *key) {
     return true;
 }
 
-static void index_entries(comparison *self) {
+static void index_entries(baseline_comparison *self) {
     pf_text key = {.allocator = pf_tool_memory};
     for (size_t i = 0; i < json_array_size(self->entries); i++) {
         for (int by_line = 0; by_line <= 1; by_line++) {
-            if (!key_of(json_array_get(self->entries, i), MODES[by_line], &key)) continue;
-            json_t *list = json_object_get(self->unmatched, key.bytes);
-            if (!list) list = pf_json_set(self->unmatched, key.bytes, json_array());
+            const match_mode mode = {.by_line = by_line};
+            if (!key_of(json_array_get(self->entries, i), mode, &key)) continue;
+            json_t *list = json_object_get(self->by_key, key.bytes);
+            if (!list) list = pf_json_set(self->by_key, key.bytes, json_array());
             pf_json_append(list, json_integer((json_int_t)i));
         }
     }
@@ -116,100 +195,60 @@ static void index_entries(comparison *self) {
 
 /* Rows often look alike. If the entry's cell still holds the same character, then its row has not
  * moved, and the finding is about something else. */
-static bool may_have_moved(const json_t *entry, const candidate *found,
-                           const pf_file_lines *lines) {
-    const json_t *old_y = json_object_get(entry, "y"), *y = json_object_get(found->entry, "y");
+static bool may_have_moved(const json_t *entry, const current_finding *current,
+                           const pf_source_lines *lines) {
+    const json_t *old_y = json_object_get(entry, "y"), *y = json_object_get(current->entry, "y");
     if (!old_y || !y) return true;
-    const double line = found->finding->line + json_number_value(old_y) - json_number_value(y);
-    if (line < 1 || line > (double)lines->count) return true;
-    const int before = found->finding->column - 1;
-    const char *there = pf_skip_characters(pf_file_line(lines, (int)line), before);
-    const char *here = pf_skip_characters(pf_file_line(lines, found->finding->line), before);
+    const pf_finding *finding = current->finding;
+    const double old_line = finding->line + json_number_value(old_y) - json_number_value(y);
+    if (old_line < 1 || old_line > (double)lines->count) return true;
+    const int before = finding->column - 1;
+    const char *there = pf_skip_characters(pf_source_line(lines, (int)old_line), before);
+    const char *here = pf_skip_characters(pf_source_line(lines, finding->line), before);
     return strncmp(here, there, (size_t)(pf_skip_characters(here, 1) - here)) != 0;
 }
 
-/* Uses up an entry with this key that excuses the finding, if there is one. */
-static bool take_entry(comparison *self, const char *key, const candidate *found,
-                       const pf_file_lines *moved_within) {
-    json_t *list = json_object_get(self->unmatched, key);
+/* Uses up one of the listed entries, if any of them excuses the finding. */
+static bool take_entry(json_t *entries, json_t *list, const current_finding *current,
+                       match_mode mode, const pf_source_lines *lines) {
     for (size_t i = json_array_size(list); i-- > 0;) {
         const size_t index = (size_t)json_integer_value(json_array_get(list, i));
-        const json_t *entry = json_array_get(self->entries, index);
+        const json_t *entry = json_array_get(entries, index);
         const bool is_unused = !json_is_null(entry);
-        if (is_unused && moved_within && !may_have_moved(entry, found, moved_within)) continue;
+        if (is_unused && mode.by_line && !may_have_moved(entry, current, lines)) continue;
         json_array_remove(list, i);
-        json_array_set_new(self->entries, index, json_null());
+        json_array_set_new(entries, index, json_null());
         if (is_unused) return true;
     }
     return false;
 }
 
-static void match(comparison *self, size_t first, match_mode mode, const pf_file_lines *lines) {
+static void match_findings(baseline_comparison *self, current_finding *findings, size_t count,
+                           const pf_source_lines *lines) {
     pf_text key = {.allocator = pf_tool_memory};
-    for (size_t i = first; i < self->count; i++) {
-        candidate *found = &self->candidates[i];
-        /* Only an entry that says so may excuse not knowing whether the exits can be reached. */
-        if (found->known ||
-            (mode.ignores_detail && pf_same_text(found->finding->question, "reach")))
-            continue;
-        found->known = key_of(found->entry, mode, &key) &&
-                       take_entry(self, key.bytes, found, mode.by_line ? lines : NULL);
+    for (const match_mode *mode = MODES; mode < MODES + PF_COUNT(MODES); mode++) {
+        for (current_finding *current = findings; current < findings + count; current++) {
+            /* Not knowing whether the exits can be reached needs an entry that says just that. */
+            if (mode->ignores_detail && pf_same_text(current->finding->question, "reach")) continue;
+            if (current->known || !key_of(current->entry, *mode, &key)) continue;
+            json_t *list = json_object_get(self->by_key, key.bytes);
+            current->known = take_entry(self->entries, list, current, *mode, lines);
+        }
     }
     pf_text_free(&key);
 }
 
-static void add_report(comparison *self, const pf_report *report) {
-    pf_arena arena = {.allocator = pf_tool_memory};
-    const char *name = pf_baseline_name(&arena, self->run->request->baseline, report->file);
-    pf_json_set(self->checked, name, json_true());
-    pf_file_lines lines = pf_file_lines_read(self->run, report, PF_MAX_SIDE);
-    const size_t first = self->count;
-    for (size_t i = 0; i < report->finding_count; i++) {
-        const pf_finding *finding = &report->findings[i];
-        PF_APPEND(
-            self->candidates, self->count,
-            (candidate){.entry = entry_of(name, report, finding, &lines), .finding = finding});
-    }
-    for (size_t i = 0; i < PF_COUNT(MODES); i++) match(self, first, MODES[i], &lines);
-    pf_file_lines_free(&lines);
-    pf_arena_free(&arena);
-}
+/* ---- Applying a baseline ---- */
 
-static void count_fixed(const comparison *self, const json_t *entries) {
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        self->run->fixed += !json_is_null(entry) && is_covered(self, entry);
-    }
-}
-
-/* Entries for what this run did not look at stay. */
-static bool update(comparison *self, const json_t *old_entries) {
-    json_t *entries = json_array();
-    for (size_t i = 0; i < json_array_size(old_entries); i++) {
-        json_t *entry = json_array_get(old_entries, i);
-        if (!json_is_null(entry) && !is_covered(self, entry))
-            pf_json_append(entries, json_incref(entry));
-    }
-    for (size_t i = 0; i < self->count; i++) {
-        pf_json_append(entries, json_incref(self->candidates[i].entry));
-        self->candidates[i].known = true;
-    }
-    const bool written = pf_baseline_write(self->run->request->baseline, entries);
-    json_decref(entries);
-    return written;
-}
-
-/* ---- Reports ---- */
-
-static const pf_report *without_known(pf_run *run, const pf_report *whole,
-                                      const candidate *candidates) {
+static const pf_report *without_known(pf_check_run *run, const pf_report *whole,
+                                      const current_finding *findings) {
     pf_report *report = pf_arena_duplicate(&run->arena, whole, 1, sizeof *whole);
-    pf_finding *findings = pf_arena_allocate(&run->arena, whole->finding_count, sizeof *findings);
-    report->findings = findings;
+    pf_finding *kept = pf_arena_allocate(&run->arena, whole->finding_count, sizeof *kept);
+    report->findings = kept;
     report->finding_count = report->errors = report->warnings = 0;
     for (size_t i = 0; i < whole->finding_count; i++) {
-        if (candidates[i].known) continue;
-        findings[report->finding_count++] = whole->findings[i];
+        if (findings[i].known || run->options->update_baseline) continue;
+        kept[report->finding_count++] = whole->findings[i];
         report->errors += whole->findings[i].severity == PF_SEVERITY_ERROR;
         report->warnings += whole->findings[i].severity == PF_SEVERITY_WARNING;
     }
@@ -217,34 +256,64 @@ static const pf_report *without_known(pf_run *run, const pf_report *whole,
     return report;
 }
 
-static void drop_known(const comparison *self) {
-    pf_run *run = self->run;
-    for (size_t i = 0, first = 0; first < self->count; i++) {
-        const size_t count = run->reports[i]->finding_count;
-        if (!can_be_known(run, i) || count == 0) continue;
-        run->reports[i] = without_known(run, run->reports[i], &self->candidates[first]);
-        first += count;
+static const pf_report *compare_report(baseline_comparison *self, const pf_report *report) {
+    pf_arena arena = {.allocator = pf_tool_memory};
+    const char *path = relative_path(&arena, self->run->options->baseline, report->file);
+    pf_json_set(self->checked, path, json_true());
+    pf_source_lines lines = pf_source_lines_read(self->run, report, PF_MAX_SIDE);
+    current_finding *findings = pf_arena_allocate(&arena, report->finding_count, sizeof *findings);
+    for (size_t i = 0; i < report->finding_count; i++) {
+        const pf_finding *finding = &report->findings[i];
+        json_t *entry = pf_json_append(self->found, entry_of(path, report, finding, &lines));
+        findings[i] = (current_finding){.finding = finding, .entry = entry};
     }
+    match_findings(self, findings, report->finding_count, &lines);
+    if (report->finding_count > 0) report = without_known(self->run, report, findings);
+    pf_source_lines_free(&lines);
+    pf_arena_free(&arena);
+    return report;
 }
 
-bool pf_apply_baseline(pf_run *run) {
-    json_t *entries = pf_baseline_read(run->request->baseline, run->request->update_baseline);
+static bool is_excluded_by(const char *option, const json_t *entry, const char *key) {
+    const char *value = json_string_value(json_object_get(entry, key));
+    return option && !(value && pf_same_word(option, value));
+}
+
+/* Whether an entry that excused nothing is out of date, and not just outside this run. */
+static bool is_fixed(const baseline_comparison *self, const json_t *entry) {
+    const pf_cli_options *options = self->run->options;
+    const char *path = json_string_value(json_object_get(entry, "file"));
+    if (json_object_get(self->checked, path))
+        return !is_excluded_by(options->level, entry, "level") &&
+               !is_excluded_by(options->agent, entry, "agent");
+    pf_arena arena = {.allocator = pf_tool_memory};
+    const bool exists = pf_os_stamp(path_beside(&arena, options->baseline, path)).changed != 0;
+    pf_arena_free(&arena);
+    return !exists;
+}
+
+bool pf_apply_baseline(pf_check_run *run) {
+    const bool updating = run->options->update_baseline;
+    json_t *entries = read_baseline(run->options->baseline, updating);
     if (!entries) return false;
-    comparison self = {
-        .run = run, .checked = json_object(), .entries = entries, .unmatched = json_object()};
+    baseline_comparison self = {run, entries, json_object(), json_object(), json_array()};
     index_entries(&self);
+    /* An unreadable file would hide every fault in it, so it is never excused. */
     for (size_t i = 0; i < run->count; i++)
-        if (can_be_known(run, i)) add_report(&self, run->reports[i]);
-    json_decref(self.unmatched);
-    bool applied = true;
-    if (run->request->update_baseline)
-        applied = update(&self, entries);
-    else
-        count_fixed(&self, entries);
-    drop_known(&self);
-    for (size_t i = 0; i < self.count; i++) json_decref(self.candidates[i].entry);
-    pf_free(&pf_tool_memory, self.candidates);
+        if (pf_run_was_read(run, i)) run->reports[i] = compare_report(&self, run->reports[i]);
+
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        if (json_is_null(entry)) continue;
+        if (!is_fixed(&self, entry))
+            pf_json_append(self.found, json_incref(entry)); /* an update keeps it */
+        else if (!updating)
+            run->fixed++;
+    }
+    const bool applied = !updating || write_baseline(run->options->baseline, self.found);
+    json_decref(self.found);
     json_decref(self.checked);
+    json_decref(self.by_key);
     json_decref(entries);
     return applied;
 }

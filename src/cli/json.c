@@ -1,13 +1,15 @@
+/* Helpers over jansson, and the streamed list of levels that every command prints. */
 #include "cli/json.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <string.h>
 
-#include "cli/escape.h"
+#include "cli/output.h"
 
 json_t *pf_json_set(json_t *object, const char *key, json_t *value) {
     pf_arena arena = {.allocator = pf_tool_memory};
-    if (json_object_set_new(object, pf_as_utf8(&arena, key), value) != 0) pf_out_of_memory();
+    if (json_object_set_new(object, pf_escape_non_utf8(&arena, key), value) != 0)
+        pf_out_of_memory();
     pf_arena_free(&arena);
     return value;
 }
@@ -17,14 +19,14 @@ json_t *pf_json_append(json_t *array, json_t *value) {
     return value;
 }
 
-void pf_json_set_if_any(json_t *object, const char *key, const char *text) {
+void pf_json_set_optional(json_t *object, const char *key, const char *text) {
     if (text && *text) pf_json_set(object, key, pf_json_of_text(text));
 }
 
 json_t *pf_json_of_text(const char *text) {
     if (!text) return json_null();
     pf_arena arena = {.allocator = pf_tool_memory};
-    json_t *string = json_string(pf_as_utf8(&arena, text));
+    json_t *string = json_string(pf_escape_non_utf8(&arena, text));
     pf_arena_free(&arena);
     return string;
 }
@@ -34,15 +36,15 @@ json_t *pf_json_of_cost(double cost) {
     return cost == floor(cost) ? json_integer((json_int_t)cost) : json_real(cost);
 }
 
-json_t *pf_json_of_cell(pf_cell cell, pf_cell origin) {
-    return json_pack("{sI sI}", "x", (json_int_t)cell.x + origin.x, "y",
-                     (json_int_t)cell.y + origin.y);
+void pf_json_set_cell(json_t *object, pf_cell cell, pf_cell origin) {
+    pf_json_set(object, "x", json_integer((json_int_t)cell.x + origin.x));
+    pf_json_set(object, "y", json_integer((json_int_t)cell.y + origin.y));
 }
 
 json_t *pf_json_of_cells(pf_cells cells, pf_cell origin) {
     json_t *list = json_array();
     for (size_t i = 0; i < cells.count; i++)
-        pf_json_append(list, pf_json_of_cell(cells.items[i], origin));
+        pf_json_set_cell(pf_json_append(list, json_object()), cells.items[i], origin);
     return list;
 }
 
@@ -56,6 +58,7 @@ void pf_json_write(pf_text *text, const json_t *value) {
     if (json_dump_callback(value, add_piece, text, flags) != 0) pf_out_of_memory();
 }
 
+/* JSON often goes to a CI log, so the bracket of a runner's command is escaped. */
 static void print_value(const json_t *value) {
     pf_text text = {.allocator = pf_tool_memory};
     pf_json_write(&text, value);
@@ -69,13 +72,13 @@ static void print_value(const json_t *value) {
     pf_text_free(&text);
 }
 
-void pf_json_print_level(pf_json_levels *levels, json_t *level) {
+void pf_json_print_level(pf_json_stream *levels, json_t *level) {
     fputs(levels->count++ == 0 ? "{\"levels\": [\n  " : ",\n  ", stdout);
     print_value(level);
     json_decref(level);
 }
 
-void pf_json_finish_levels(pf_json_levels *levels, json_t *rest) {
+void pf_json_end_levels(pf_json_stream *levels, json_t *rest) {
     fputs(levels->count == 0 ? "{\"levels\": []" : "\n]", stdout);
     const char *key = NULL;
     json_t *value = NULL;
@@ -85,4 +88,10 @@ void pf_json_finish_levels(pf_json_levels *levels, json_t *rest) {
     }
     puts("}");
     json_decref(rest);
+}
+
+void pf_json_print_only_level(json_t *level) {
+    pf_json_stream levels = {0};
+    pf_json_print_level(&levels, level);
+    pf_json_end_levels(&levels, NULL);
 }

@@ -7,12 +7,12 @@
 #include "cli/memory.h"
 #include "pathfind.h"
 
-/* These take over the value, and return it. The key may be any bytes. */
+/* These take ownership of the value, and return it. The key may be any bytes. */
 json_t *pf_json_set(json_t *object, const char *key, json_t *value);
 json_t *pf_json_append(json_t *array, json_t *value);
 
 /* Adds nothing if the text is NULL or empty. */
-void pf_json_set_if_any(json_t *object, const char *key, const char *text);
+void pf_json_set_optional(json_t *object, const char *key, const char *text);
 
 /* A string from any bytes, or null from NULL. */
 json_t *pf_json_of_text(const char *text);
@@ -20,8 +20,8 @@ json_t *pf_json_of_text(const char *text);
 /* An integer if it is whole, and null if it is negative. */
 json_t *pf_json_of_cost(double cost);
 
-/* {"x": 1, "y": 1} and a list of such, counted from `origin`. */
-json_t *pf_json_of_cell(pf_cell cell, pf_cell origin);
+/* Cells are {"x": 1, "y": 1}, counted from `origin`. */
+void pf_json_set_cell(json_t *object, pf_cell cell, pf_cell origin);
 json_t *pf_json_of_cells(pf_cells cells, pf_cell origin);
 
 /* Adds the value to the text, on one line. */
@@ -31,12 +31,15 @@ void pf_json_write(pf_text *text, const json_t *value);
  * Begin with it zeroed. */
 typedef struct {
     size_t count;
-} pf_json_levels;
+} pf_json_stream;
 
-/* Takes over the level. */
-void pf_json_print_level(pf_json_levels *levels, json_t *level);
+/* Takes ownership of the level. */
+void pf_json_print_level(pf_json_stream *levels, json_t *level);
 
-/* Takes over `rest`, an object with the members that follow the list, or NULL. */
-void pf_json_finish_levels(pf_json_levels *levels, json_t *rest);
+/* Takes ownership of `rest`, an object with the members that follow the list, or NULL. */
+void pf_json_end_levels(pf_json_stream *levels, json_t *rest);
+
+/* The whole output, where there is just one level. */
+void pf_json_print_only_level(json_t *level);
 
 #endif

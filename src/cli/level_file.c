@@ -1,13 +1,13 @@
+/* A level file that is loaded but not checked. */
 #include "cli/level_file.h"
 
-#include "cli/print.h"
-#include "cli/report/report.h"
-#include "cli/report/wording.h"
+#include "cli/output.h"
+#include "cli/report.h"
 #include "formats/formats.h"
 #include "level/level.h"
 
-bool pf_report_unreadable(const pf_request *request, const pf_error *error) {
-    if (request->output == PF_JSON) {
+bool pf_report_unreadable(const pf_cli_options *options, const pf_error *error) {
+    if (options->output == PF_JSON) {
         const pf_finding finding = {.rule = pf_check_rule_name(PF_RULE_UNREADABLE),
                                     .severity = PF_SEVERITY_ERROR,
                                     .message = error->cause,
@@ -15,33 +15,31 @@ bool pf_report_unreadable(const pf_request *request, const pf_error *error) {
                                     .column = error->column};
         const pf_report report = {
             .file = error->file, .name = "", .findings = &finding, .finding_count = 1};
-        pf_json_levels levels = {0};
-        pf_json_print_level(&levels, pf_json_of_report(&report));
-        pf_json_finish_levels(&levels, NULL);
+        pf_json_print_only_level(pf_json_of_report(&report));
     }
-    return pf_complain_of(error);
+    return pf_print_failure(error);
 }
 
-static pf_status read_file(pf_level_file *file, const pf_request *request, pf_error *error) {
+static pf_status read_file(pf_level_file *file, const pf_cli_options *options, pf_error *error) {
     const pf_batch_file *input = file->inputs.files;
     PF_TRY(pf_loader_create(NULL, NULL, &file->loader));
-    PF_TRY(request->config
-               ? pf_load_config(file->loader, request->config, &file->config, error)
+    PF_TRY(options->config
+               ? pf_load_config(file->loader, options->config, &file->config, error)
                : pf_loader_find_config(file->loader, input->path, &file->config, error));
-    PF_TRY(pf_config_profile(file->config, request->agent, &file->profile, error));
+    PF_TRY(pf_config_profile(file->config, options->agent, &file->profile, error));
     const pf_source source = {input->path, input->bytes, input->size};
-    const pf_load_options options = {file->config, request->kind, request->level};
-    return pf_read_maps(file->loader, source, options, &file->maps, error);
+    const pf_load_options load = {file->config, options->input_format, options->level};
+    return pf_read_maps(file->loader, source, load, &file->maps, error);
 }
 
-bool pf_level_file_open(pf_level_file *file, const pf_request *request) {
+bool pf_level_file_open(pf_level_file *file, const pf_cli_options *options) {
     *file = (pf_level_file){0};
-    pf_inputs_gather(&file->inputs, request);
-    if (file->inputs.failure_count > 0) return pf_report_unreadable(request, file->inputs.failures);
+    pf_inputs_find(&file->inputs, options);
+    if (file->inputs.failure_count > 0) return pf_report_unreadable(options, file->inputs.failures);
     pf_error error;
-    const pf_status status = read_file(file, request, &error);
+    const pf_status status = read_file(file, options, &error);
     return pf_explain_memory(status, file->inputs.files->path, &error) == PF_OK ||
-           pf_report_unreadable(request, &error);
+           pf_report_unreadable(options, &error);
 }
 
 void pf_level_file_close(pf_level_file *file) {
@@ -61,7 +59,7 @@ pf_status pf_level_file_build(const pf_level_file *file, size_t index, pf_level 
     return pf_explain_memory(status, map->file, error);
 }
 
-pf_report pf_level_file_blank(const pf_level_file *file, size_t index) {
+pf_report pf_level_file_heading(const pf_level_file *file, size_t index) {
     const pf_map *map = file->maps.items[index];
     return (pf_report){.file = map->file,
                        .name = map->name,
@@ -70,7 +68,7 @@ pf_report pf_level_file_blank(const pf_level_file *file, size_t index) {
                        .height = map->height};
 }
 
-void pf_print_config(const pf_request *request, const pf_level_file *file) {
+void pf_print_config(const pf_cli_options *options, const pf_level_file *file) {
     const char *name = pf_config_name(file->config);
-    pf_print(request, PF_FAINT, "config: %s\n", name ? name : PF_NO_CONFIG);
+    pf_print(options, PF_FAINT, "config: %s\n", name ? name : PF_NO_CONFIG);
 }

@@ -1,8 +1,8 @@
-/* Reading the one file that a command names, without checking it. */
+/* Loading the one file that `info` or `route` names, without running the validator. */
 #ifndef PF_CLI_LEVEL_FILE_H
 #define PF_CLI_LEVEL_FILE_H
 
-#include "cli/inputs.h"
+#include "cli/run.h"
 #include "config/config.h"
 #include "formats/common/loader.h"
 
@@ -14,8 +14,8 @@ typedef struct {
     pf_maps maps;
 } pf_level_file;
 
-/* Reports what goes wrong, and returns false. Either way, close the file. */
-bool pf_level_file_open(pf_level_file *file, const pf_request *request);
+/* Reports any error, and returns false. Either way, close the file. */
+bool pf_level_file_open(pf_level_file *file, const pf_cli_options *options);
 void pf_level_file_close(pf_level_file *file);
 
 /* Applies the config to one of the maps, and gives the agent's grid. Destroy the level even if this
@@ -24,11 +24,11 @@ pf_status pf_level_file_build(const pf_level_file *file, size_t index, pf_level 
                               pf_grid **grid, pf_error *error);
 
 /* A report that says only which level this is. */
-pf_report pf_level_file_blank(const pf_level_file *file, size_t index);
+pf_report pf_level_file_heading(const pf_level_file *file, size_t index);
 
-void pf_print_config(const pf_request *request, const pf_level_file *file);
+void pf_print_config(const pf_cli_options *options, const pf_level_file *file);
 
-/* Complains and, for JSON, prints a report with this one `unreadable` finding. Returns false. */
-bool pf_report_unreadable(const pf_request *request, const pf_error *error);
+/* Prints the error and, for JSON, a report with this one `unreadable` finding. Returns false. */
+bool pf_report_unreadable(const pf_cli_options *options, const pf_error *error);
 
 #endif

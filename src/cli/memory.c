@@ -1,21 +1,22 @@
+/* An allocator that exits when memory runs out, and the helpers that rely on it. */
 #include "cli/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/request.h"
+#include "cli/cli.h"
 
 _Noreturn void pf_out_of_memory(void) {
     fputs("pathfind: out of memory\n", stderr);
     fflush(stdout);
-    _Exit(PF_TROUBLE);
+    _Exit(PF_RESULT_ERROR);
 }
 
-void pf_need_memory(pf_status status) {
+void pf_require_memory(pf_status status) {
     if (status != PF_OK) pf_out_of_memory();
 }
 
-static void *resize_or_stop(void *context, void *block, size_t old_size, size_t new_size) {
+static void *resize_or_exit(void *context, void *block, size_t old_size, size_t new_size) {
     (void)context;
     (void)old_size;
     if (new_size == 0) {
@@ -27,30 +28,30 @@ static void *resize_or_stop(void *context, void *block, size_t old_size, size_t 
     return resized;
 }
 
-const pf_allocator pf_tool_memory = {.resize = resize_or_stop};
+const pf_allocator pf_tool_memory = {.resize = resize_or_exit};
 
 void *pf_grow(void *array, size_t count, size_t size) {
-    pf_need_memory(pf_make_room(&pf_tool_memory, &array, count, size));
+    pf_require_memory(pf_make_room(&pf_tool_memory, &array, count, size));
     return array;
 }
 
-bool pf_is_new(pf_index *index, const void *key, size_t size, uint32_t *number) {
+bool pf_add_if_new(pf_index *index, const void *key, size_t size, uint32_t *number) {
     const uint32_t known = index->count;
-    pf_need_memory(pf_index_add(index, key, size, number));
+    pf_require_memory(pf_index_add(index, key, size, number));
     return *number == known;
 }
 
-const char *pf_keep_text(pf_arena *arena, pf_text *text) {
+const char *pf_move_to_arena(pf_arena *arena, pf_text *text) {
     const char *kept = pf_arena_string(arena, text->bytes, text->size);
     pf_text_free(text);
     return kept;
 }
 
-const char *pf_phrase(pf_arena *arena, const char *pattern, ...) {
+const char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) {
     pf_text text = {.allocator = pf_tool_memory};
     va_list arguments;
     va_start(arguments, pattern);
     pf_text_format_list(&text, pattern, arguments);
     va_end(arguments);
-    return pf_keep_text(arena, &text);
+    return pf_move_to_arena(arena, &text);
 }

@@ -1,111 +1,185 @@
-/* A level as text. A character stands for itself, and any other tile for what the rules make it. */
+/* Scenes, and the plain-text drawing of a level that scripts get. */
+#include "level/draw.h"
+
+#include <stdlib.h>
+
 #include "level/agents.h"
+#include "level/level.h"
 
-static const char MARKER_GLYPHS[PF_MARKER_KINDS] = {'S', 'E', 'k', 'D', 'T'};
+/* ---- Scenes ---- */
 
-typedef struct {
-    pf_level *level;
-    const pf_map *map;
-    char *glyphs; /* for each cell, what hides its tile; or 0 */
-} canvas;
-
-static char *glyph_at(const canvas *picture, pf_cell cell) {
-    return &picture->glyphs[cell.y * picture->map->width + cell.x];
+pf_status pf_scene_init(pf_scene *scene, pf_level *level, const char *agent, const pf_grid *grid) {
+    *scene = (pf_scene){.level = level,
+                        .agent = agent,
+                        .grid = grid,
+                        .width = pf_level_width(level),
+                        .height = pf_level_height(level),
+                        .stagger = pf_grid_movement(grid).stagger};
+    scene->cells = pf_allocate_zeroed(pf_level_allocator(level),
+                                      (size_t)(scene->width * scene->height), sizeof *scene->cells);
+    return scene->cells ? PF_OK : PF_NO_MEMORY;
 }
 
-/* PF_NO_TILE unless the cell shows a character of its own. */
-static pf_tile character_at(const canvas *picture, pf_cell cell) {
-    const pf_content content = pf_edits_content(&picture->level->version->edits, cell);
-    if (pf_content_override(content) != PF_BY_RULES || content == PF_EMPTY_STACK) return PF_NO_TILE;
-    const pf_tile tile = pf_palette_top(&picture->level->family->palette, content).tile;
-    const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);
-    return tile >= PF_CHARACTER(' ') && !is_control ? tile : PF_NO_TILE;
+void pf_scene_free(pf_scene *scene) {
+    pf_free(pf_level_allocator(scene->level), scene->cells);
+    pf_free(pf_level_allocator(scene->level), scene->sprites);
 }
 
-static char terrain_glyph(pf_terrain terrain) {
-    if (terrain.cost == 0) return '#';
+/* False if the cell is off the map. */
+static bool set_top(pf_scene *scene, pf_cell cell, pf_symbol symbol, char detail) {
+    if (cell.x < 0 || cell.x >= scene->width || cell.y < 0 || cell.y >= scene->height) return false;
+    pf_scene_at(scene, cell)->top = (uint8_t)symbol;
+    pf_scene_at(scene, cell)->detail = detail;
+    return true;
+}
+
+void pf_scene_set_routes(pf_scene *scene, const pf_cells *routes, size_t count) {
+    scene->routes = routes;
+    scene->route_count = count;
+    for (size_t i = 0; i < count; i++)
+        for (size_t step = 0; step < routes[i].count; step++)
+            set_top(scene, routes[i].items[step], PF_SYMBOL_ROUTE, 0);
+}
+
+pf_status pf_scene_add(pf_scene *scene, pf_cells cells, pf_symbol symbol, char detail) {
+    const pf_allocator *allocator = pf_level_allocator(scene->level);
+    PF_TRY(PF_RESERVE(allocator, scene->sprites, scene->sprite_count + cells.count));
+    for (size_t i = 0; i < cells.count; i++)
+        if (set_top(scene, cells.items[i], symbol, detail))
+            scene->sprites[scene->sprite_count++] = (pf_sprite){cells.items[i], symbol, detail};
+    return PF_OK;
+}
+
+static char arrow_of(pf_terrain terrain) {
     if (terrain.traits & PF_ONEWAY_EAST) return '>';
     if (terrain.traits & PF_ONEWAY_WEST) return '<';
     if (terrain.traits & PF_ONEWAY_SOUTH) return 'v';
-    if (terrain.traits & PF_ONEWAY_NORTH) return '^';
-    return terrain.cost > 1 ? '~' : '.';
+    return terrain.traits & PF_ONEWAY_NORTH ? '^' : '\0';
 }
 
-static pf_status paint_markers(canvas *picture, pf_marker_kind kind) {
-    pf_markers markers;
-    PF_TRY(pf_level_markers(picture->level, kind, &markers));
-    for (size_t i = 0; i < markers.count; i++) {
-        const pf_cells cells = markers.items[i].cells;
-        for (size_t n = 0; n < cells.count; n++) {
-            const pf_cell cell = cells.items[n];
-            const pf_content content = pf_edits_content(&picture->level->version->edits, cell);
-            const bool is_gone =
-                pf_content_override(content) == PF_FORCED_SOLID ||
-                (pf_content_override(content) == PF_FORCED_FLOOR && kind == PF_DOOR);
-            if (is_gone) continue;
-            const bool has_own = character_at(picture, cell) != PF_NO_TILE;
-            *glyph_at(picture, cell) = (char)(has_own ? '\0' : MARKER_GLYPHS[kind]);
+pf_status pf_scene_add_terrain(pf_scene *scene) {
+    pf_scene_cell *shown = scene->cells;
+    for (int32_t y = 0; y < scene->height; y++) {
+        for (int32_t x = 0; x < scene->width; x++, shown++) {
+            const pf_terrain terrain = pf_grid_get(scene->grid, (pf_cell){x, y});
+            shown->ground = terrain.cost == 0   ? PF_SYMBOL_WALL
+                            : terrain.cost == 1 ? PF_SYMBOL_FLOOR
+                                                : PF_SYMBOL_COSTLY;
+            if (terrain.cost > 0 && arrow_of(terrain))
+                PF_TRY(pf_scene_add(scene, (pf_cells){&(pf_cell){x, y}, 1}, PF_SYMBOL_ONEWAY,
+                                    arrow_of(terrain)));
         }
     }
     return PF_OK;
 }
 
-static void paint_route(canvas *picture, const pf_route *route) {
-    for (int32_t step = 0; step <= route->length; step++) {
-        const pf_cell cell = pf_route_at(route, step);
-        if (pf_map_holds(picture->map, cell)) *glyph_at(picture, cell) = '*';
+static pf_content content_at(const pf_level *level, pf_cell cell) {
+    return pf_edits_content(&level->version->edits, cell);
+}
+
+/* Forcing a cell solid hides any marker on it, and forcing it to floor removes a door. */
+static bool is_overridden(const pf_level *level, pf_cell cell, pf_marker_kind kind) {
+    const pf_override override = pf_content_override(content_at(level, cell));
+    return override == PF_FORCED_SOLID || (override == PF_FORCED_FLOOR && kind == PF_DOOR);
+}
+
+pf_status pf_scene_add_markers(pf_scene *scene, pf_marker_kind kind) {
+    static const pf_symbol SYMBOLS[PF_MARKER_KINDS] = {
+        [PF_SPAWN] = PF_SYMBOL_SPAWN, [PF_EXIT] = PF_SYMBOL_EXIT,     [PF_KEY] = PF_SYMBOL_KEY,
+        [PF_DOOR] = PF_SYMBOL_DOOR,   [PF_PORTAL] = PF_SYMBOL_PORTAL,
+    };
+    pf_markers markers;
+    PF_TRY(pf_level_agent_markers(scene->level, scene->agent, kind, &markers));
+    for (size_t i = 0; i < markers.count; i++) {
+        const pf_marker *marker = &markers.items[i];
+        for (size_t k = 0; k < marker->cells.count; k++) {
+            const pf_cell *cell = &marker->cells.items[k];
+            if (!is_overridden(scene->level, *cell, kind))
+                PF_TRY(pf_scene_add(scene, (pf_cells){cell, 1}, SYMBOLS[kind], marker->name[0]));
+        }
+    }
+    return PF_OK;
+}
+
+void pf_scene_write_line(const pf_scene *scene, const pf_text_style *style, int32_t y, bool lower,
+                         pf_text *text) {
+    const pf_stagger stagger = style->stagger;
+    const bool by_columns = pf_staggers_columns(stagger);
+    const bool starts_shifted = pf_is_drawn_shifted(stagger, (pf_cell){0, y});
+    const int32_t first = by_columns && starts_shifted != lower, stride = by_columns ? 2 : 1;
+    const int pitch = pf_text_pitch(stagger);
+    int spaces = by_columns ? first * pitch : starts_shifted;
+    for (pf_cell cell = {first, y}; cell.x < scene->width; cell.x += stride) {
+        if (spaces > 0) pf_text_add(text, "   ", (size_t)spaces);
+        style->write_cell(style->context, cell, *pf_scene_at(scene, cell), text);
+        spaces = stride * pitch - 1;
     }
 }
 
+/* ---- pf_level_draw ---- */
+
+/* PF_NO_TILE unless the cell's top tile is a printable character, and no override hides it. */
+static pf_tile character_at(const pf_level *level, pf_cell cell) {
+    const pf_content content = content_at(level, cell);
+    if (pf_content_override(content) != PF_BY_RULES || content == PF_EMPTY_STACK) return PF_NO_TILE;
+    const pf_tile tile = pf_palette_top(&level->family->palette, content).tile;
+    const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);
+    return tile >= PF_CHARACTER(' ') && !is_control ? tile : PF_NO_TILE;
+}
+
+/* A tile that is a character stands for itself, unless a route or a field covers it. */
+static void write_plain_cell(void *level, pf_cell cell, pf_scene_cell shown, pf_text *text) {
+    static const char CHARACTERS[PF_SYMBOL_COUNT] = {
+        [PF_SYMBOL_FLOOR] = '.', [PF_SYMBOL_COSTLY] = '~', [PF_SYMBOL_WALL] = '#',
+        [PF_SYMBOL_DOOR] = 'D',  [PF_SYMBOL_KEY] = 'k',    [PF_SYMBOL_PORTAL] = 'T',
+        [PF_SYMBOL_EXIT] = 'E',  [PF_SYMBOL_SPAWN] = 'S',
+    };
+    const pf_symbol symbol = pf_visible_symbol(shown);
+    const pf_tile tile = symbol == PF_SYMBOL_ROUTE ? PF_NO_TILE : character_at(level, cell);
+    char bytes[5];
+    if (tile != PF_NO_TILE)
+        pf_text_add(text, bytes, pf_tile_character(tile, bytes));
+    else
+        pf_text_add(text, CHARACTERS[symbol] ? &CHARACTERS[symbol] : &shown.detail, 1);
+}
+
 /* Each cell shows the last digit of its whole cost. */
-static pf_status paint_field(canvas *picture, pf_field *field) {
+static pf_status add_field(pf_scene *scene, pf_field *field) {
     pf_status status = PF_OK;
     pf_cell cell;
     double cost = 0;
     for (size_t cursor = 0; (status = pf_field_each(field, &cursor, &cell, &cost)) == PF_OK;)
-        if (pf_map_holds(picture->map, cell))
-            *glyph_at(picture, cell) = (char)('0' + (int64_t)(cost < 0 ? -cost : cost) % 10);
+        set_top(scene, cell, PF_SYMBOL_ROUTE, (char)('0' + llabs((long long)cost) % 10));
     return status == PF_NOT_FOUND ? PF_OK : status;
 }
 
-/* A route passes under spawns and exits, so that its ends can be seen. */
-static pf_status paint(canvas *picture, const pf_route *route, pf_field *field) {
+/* The route goes under spawns and exits, so that its ends can be seen. */
+static pf_status build_plain_scene(pf_scene *scene, const pf_route *route, pf_field *field) {
+    PF_TRY(pf_scene_add_terrain(scene));
     for (pf_marker_kind kind = PF_KEY; kind < PF_MARKER_KINDS; kind++)
-        PF_TRY(paint_markers(picture, kind));
-    if (route) paint_route(picture, route);
-    PF_TRY(paint_markers(picture, PF_EXIT));
-    PF_TRY(paint_markers(picture, PF_SPAWN));
-    return field ? paint_field(picture, field) : PF_OK;
-}
-
-static void write_cell(const canvas *picture, pf_cell cell, pf_text *text) {
-    char bytes[5] = {*glyph_at(picture, cell)};
-    if (!bytes[0]) pf_tile_character(character_at(picture, cell), bytes);
-    if (!bytes[0]) bytes[0] = terrain_glyph(pf_grid_get(pf_level_grid(picture->level), cell));
-    pf_text_add_string(text, bytes);
-}
-
-/* Staggered rows are spaced out, so that every other one can be shifted by half a cell. */
-static void write_rows(const canvas *picture, pf_text *text) {
-    const pf_stagger stagger = pf_grid_movement(pf_level_grid(picture->level)).stagger;
-    const bool spaced = stagger == PF_ODD_R || stagger == PF_EVEN_R;
-    for (int32_t y = 0; y < picture->map->height; y++) {
-        if (y > 0) pf_text_add_string(text, "\n");
-        for (int32_t x = 0; x < picture->map->width; x++) {
-            if (spaced && (x > 0 || y % 2 == (stagger == PF_ODD_R))) pf_text_add_string(text, " ");
-            write_cell(picture, (pf_cell){x, y}, text);
-        }
-    }
+        PF_TRY(pf_scene_add_markers(scene, kind));
+    for (int32_t step = 0; route && step <= route->length; step++)
+        set_top(scene, pf_route_at(route, step), PF_SYMBOL_ROUTE, '*');
+    PF_TRY(pf_scene_add_markers(scene, PF_EXIT));
+    PF_TRY(pf_scene_add_markers(scene, PF_SPAWN));
+    return field ? add_field(scene, field) : PF_OK;
 }
 
 pf_status pf_level_draw(pf_level *level, const pf_route *route, pf_field *field, char **drawing) {
-    const pf_map *map = pf_level_map(level);
-    pf_text text = {.allocator = map->arena.allocator};
-    canvas picture = {level, map,
-                      pf_allocate_zeroed(&text.allocator, (size_t)map->height, (size_t)map->width)};
-    text.status = picture.glyphs ? paint(&picture, route, field) : PF_NO_MEMORY;
-    if (text.status == PF_OK) write_rows(&picture, &text);
-    pf_free(&text.allocator, picture.glyphs);
+    pf_text text = {.allocator = *pf_level_allocator(level)};
+    pf_scene scene;
+    text.status = pf_scene_init(&scene, level, NULL, pf_level_grid(level));
+    if (text.status == PF_OK) text.status = build_plain_scene(&scene, route, field);
+
+    /* Scripts get one line for each row, so staggered columns are drawn straight. */
+    const pf_text_style style = {pf_staggers_columns(scene.stagger) ? PF_UNSTAGGERED
+                                                                    : scene.stagger,
+                                 write_plain_cell, level};
+    for (int32_t y = 0; y < scene.height && text.status == PF_OK; y++) {
+        if (y > 0) pf_text_add_string(&text, "\n");
+        pf_scene_write_line(&scene, &style, y, false, &text);
+    }
+    pf_scene_free(&scene);
     const pf_status status = text.status;
     if (status != PF_OK) pf_text_free(&text);
     *drawing = text.bytes;

@@ -12,7 +12,6 @@ if(NOT PATHFIND_SANITIZE)
 endif()
 
 pathfind_suite(progress pathfind_core)
-target_sources(cli_progress_test PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/progress.c)
 
 pathfind_suite(picture PkgConfig::PNG)
 target_compile_definitions(cli_picture_test PRIVATE

@@ -7,7 +7,7 @@ local CHECK = "check --baseline known.json "
 local UPDATE = CHECK .. "--update-baseline "
 
 -- A folder whose baseline knows all that is wrong in it.
-local function adopt(files)
+local function with_baseline(files)
   local done = tool.run(UPDATE, files)
   equal(done.status, 0)
   return done.folder
@@ -37,19 +37,19 @@ test("the file is versioned and sorted, with a finding to a line", function()
 end)
 
 test("known findings pass, and new ones fail", function()
-  local folder = adopt {["a.txt"] = "S#E\n...\n#.#\n", ["b.txt"] = "S#E\n"}
+  local folder = with_baseline {["a.txt"] = "S#E\n...\n#.#\n", ["b.txt"] = "S#E\n"}
   equal(outcome(folder), {0, 0, 1, 0})
   lacks(tool.run(CHECK, folder).out, "exit-unreachable")
   equal(outcome(folder, {["a.txt"] = "S#E\n"}), {1, 1, 1, 0})
   equal(outcome(folder, {["a.txt"] = "S.E\n", ["b.txt"] = "S#E#E\n"}), {1, 1, 1, 0})
 end)
 
-test("mending one exit does not excuse breaking another", function()
-  equal(outcome(adopt {["a.txt"] = "E.S#E\n"}, {["a.txt"] = "E#S.E\n"}), {1, 1, 0, 1})
+test("fixing one exit does not excuse breaking another", function()
+  equal(outcome(with_baseline {["a.txt"] = "E.S#E\n"}, {["a.txt"] = "E#S.E\n"}), {1, 1, 0, 1})
 end)
 
 test("a finding stays known when its line moves or is edited", function()
-  local folder = adopt {["a.txt"] = "S.#E\n"}
+  local folder = with_baseline {["a.txt"] = "S.#E\n"}
   for _, text in ipairs {"// New\n\nS.#E\n", "####\r\nS.#E\r\n", ".S#E\n"} do
     equal(outcome(folder, {["a.txt"] = text}), {0, 0, 1, 0})
   end
@@ -57,7 +57,7 @@ test("a finding stays known when its line moves or is edited", function()
 end)
 
 test("a row that only looks like the known one is new", function()
-  local folder = adopt {["a.txt"] = "S..\n.##\n.#E\n.##\n.#E\n...\n"}
+  local folder = with_baseline {["a.txt"] = "S..\n.##\n.#E\n.##\n.#E\n...\n"}
   equal(outcome(folder, {["a.txt"] = "S..\n.#.\n.#E\n.##\n.#E\n.##\n"}), {1, 1, 0, 1})
   equal(outcome(folder, {["a.txt"] = "S..\n.##\n..E\n.##\n.#E\n.##\n"}), {1, 1, 0, 1})
 end)
@@ -74,7 +74,7 @@ local function questions(folder)
 end
 
 test("`undecided` excuses only the question that was open", function()
-  local folder = adopt(maze_of_doors(ONE_DOOR))
+  local folder = with_baseline(maze_of_doors(ONE_DOOR))
   equal(listed(folder, "question"), {"soft-locks"})
   equal(outcome(folder), {0, 0, 1, 0})
   equal(outcome(folder, maze_of_doors "#E\n")[1], 1)
@@ -104,13 +104,13 @@ end)
 
 test("an object stays known wherever it is moved", function()
   local start = tool.object(1, "start", "", 1)
-  local folder = adopt {["a.tmx"] = tool.room("0,1,0,0", start .. tool.object(2, "exit", "A", 3))}
+  local folder = with_baseline {["a.tmx"] = tool.room("0,1,0,0", start .. tool.object(2, "exit", "A", 3))}
   local moved = tool.room("0,1,0,0", "\n\n" .. start .. tool.object(2, "exit", "B", 4))
   equal(outcome(folder, {["a.tmx"] = moved}), {0, 0, 1, 0})
 end)
 
 test("it holds from any working folder, and in another checkout", function()
-  local folder = adopt {["levels/a.txt"] = "S#E\n"}
+  local folder = with_baseline {["levels/a.txt"] = "S#E\n"}
   local copy = harness.folder()
   equal(tool.run("check --baseline ../known.json a.txt", folder .. "/levels").status, 0)
   equal(tool.run(("check --baseline %s/known.json %s"):format(folder, folder), "/").status, 0)
@@ -120,32 +120,32 @@ test("it holds from any working folder, and in another checkout", function()
 end)
 
 test("an update drops what is fixed or gone, and keeps what it did not look at", function()
-  local folder = adopt {["a.txt"] = "S#E\n", ["b.txt"] = "S#E\n", ["c.txt"] = "S#E\n"}
+  local folder = with_baseline {["a.txt"] = "S#E\n", ["b.txt"] = "S#E\n", ["c.txt"] = "S#E\n"}
   tool.run(UPDATE .. "a.txt", folder, "echo SE >a.txt; echo SE >b.txt; rm c.txt;")
   equal(listed(folder, "file"), {"b.txt"})
   contains(tool.run(CHECK, folder).out, "1 fixed")
 
-  folder = adopt {["w.ldtk"] = tool.project {{"Cave", "0,1,0"}, {"Yard", "0,1,0"}}}
+  folder = with_baseline {["w.ldtk"] = tool.project {{"Cave", "0,1,0"}, {"Yard", "0,1,0"}}}
   tool.run(UPDATE .. "--level Yard", folder)
   equal(listed(folder, "level"), {"Cave", "Yard"})
 end)
 
 test("an unreadable file is never known, and keeps its entries", function()
-  local folder = adopt {["a.txt"] = "S#E\n"}
+  local folder = with_baseline {["a.txt"] = "S#E\n"}
   equal(tool.run(UPDATE, folder, "printf '0 0\\n0\\n' >a.txt;").status, 2)
   equal(listed(folder, "rule"), {"exit-unreachable"})
   equal(outcome(folder), {2, 1, 0, 0})
 end)
 
-test("what is no baseline is refused, and left alone", function()
-  for text, complaint in pairs {
+test("what is not a baseline is refused, and left alone", function()
+  for text, message in pairs {
     ["<<<<<<< HEAD\n"] = "known.json:1:1: is not a baseline",
     ['{"name": "game"}'] = "is not a baseline",
     ['{"pathfind-baseline": 2, "findings": []}'] = "version 2",
     ['{"pathfind-baseline": 1, "findings": [{"file": 3}]}'] = "finding 1 lacks",
   } do
     local done = tool.run(UPDATE, {["a.txt"] = "S#E\n", ["known.json"] = text})
-    contains(done.err, complaint)
+    contains(done.err, message)
     equal({done.status, harness.read(done.folder .. "/known.json")}, {2, text})
   end
   contains(tool.run(CHECK, {["a.txt"] = "SE\n"}).err, "no such baseline")

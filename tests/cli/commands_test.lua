@@ -8,7 +8,7 @@ local KEYS = "[tiles]\nkey.red = r\ndoor.red = R\noneway.south = v\nwalkable = .
 
 local function level(text, config) return {["a.txt"] = text, ["config.ini"] = config} end
 
-test("route draws the way and tells its steps", function()
+test("route draws the route and lists its steps", function()
   local done = tool.run("route a.txt", level "S..\n##.\nE..\n")
   equal({done.status, done.out}, {0, [[
 a.txt: 3x3
@@ -19,7 +19,7 @@ a.txt: 3x3
 # wall  * route  E exit  S spawn
 to 1,3: 6 steps, cost 6
     1,1 > 3,1 > 3,3 > 1,3
-config: no config.ini found, so the defaults
+config: no config.ini found; using the defaults
 ]]})
 end)
 
@@ -43,7 +43,7 @@ test("route needs a spawn and an exit, or two cells", function()
   contains(tool.run("route a.txt 0,0 1,1", diagonal).out, "1 step, cost 1.41\n    0,0 > 1,1\n")
 end)
 
-test("route tells what it guessed", function()
+test("route says what it guessed", function()
   local files = {["a.tmx"] = tool.room("0,0,1", "")}
   contains(tool.run("route a.tmx 1,1 2,1", files).out, "guessed: solid = layer=walls\n")
 end)

@@ -15,7 +15,7 @@ test("with no path, levels/ is checked, or else the working folder", function()
   equal(checked("", {["maps/a.txt"] = GOOD, ["b.TXT"] = GOOD}), {0, {"b.TXT", "maps/a.txt"}})
 end)
 
-test("nothing to check is no pass", function()
+test("nothing to check is not a pass", function()
   local done = tool.run("check .", {["notes.md"] = GOOD, ["package.json"] = "{}"})
   equal(done.status, 2)
   contains(done.err, "nothing to check")
@@ -29,7 +29,7 @@ test("a bad or missing --config is reported once, in the format asked for", func
   contains(tool.run("check --config bad.ini --format junit", files).out, 'errors="1"')
 end)
 
-test("what is no level is passed over in a folder, and refused when named", function()
+test("what is not a level is skipped in a folder, and refused when named", function()
   local files = {
     ["a.txt"] = GOOD, ["README.txt"] = "Hello", ["CMakeLists.txt"] = "project(game)",
     [".git/b.txt"] = "", [".#a.txt"] = "", ["package.json"] = '{"name": "game"}',
@@ -51,7 +51,7 @@ test("a file is checked once, however often it is named", function()
         {0, {"./maps/a.txt"}})
 end)
 
-test("links to folders are followed, but not round a loop", function()
+test("links to folders are followed, but not around a loop", function()
   local links = "ln -s .. levels/inner/up && ln -s ../shared levels/shared &&"
   equal(checked("", {["levels/inner/a.txt"] = GOOD, ["shared/b.txt"] = GOOD}, links),
         {0, {"levels/inner/a.txt", "levels/shared/b.txt"}})

@@ -22,7 +22,7 @@ local function offered(words)
 end
 
 test("the help names every option that the parser knows", function()
-  local known = set_of(harness.read "src/cli/options.h", "PF_OPTION_([%u_]+)")
+  local known = set_of(harness.read "src/cli/main.c", "OPTION_([%u_]+)")
   for option in pairs(options_in(help)) do known[option:sub(3):upper():gsub("-", "_")] = nil end
   equal(known, {COUNT = true})
 end)
@@ -33,7 +33,7 @@ test("the manual and the man page name the same options", function()
 end)
 
 test("they name every extension", function()
-  for extension in help:match "check takes:([^\n]+)":gmatch "%S+" do
+  for extension in help:match "check reads:([^\n]+)":gmatch "%S+" do
     harness.contains(harness.read "docs/tool.md", "`" .. extension .. "`")
     harness.contains(harness.read "docs/pathfind.1", extension)
   end

@@ -10,7 +10,7 @@ local folder = harness.folder {
   ["b.tmx"] = tool.room("0,1,0", tool.object(1, "start", "", 1) .. tool.object(2, "exit", NAME, 3)),
 }
 
-local function assert_harmless(text)
+local function assert_escaped(text)
   for _, piece in ipairs {"\27", "\255", "\n::error::", "\n::stop", "\194\155", "\226\128\174"} do
     lacks(text, piece)
   end
@@ -23,7 +23,7 @@ test("on a terminal", function()
   } do
     local done = tool.run(command, folder)
     contains(done.out .. done.err, "\\x0a::")
-    assert_harmless(done.out .. done.err)
+    assert_escaped(done.out .. done.err)
   end
   contains(tool.run("check", folder).out, "a,b:<i>&\"%0A\\x0a::error::\\x1b[2J\\xffé.txt:1:3: ")
 end)
@@ -31,7 +31,7 @@ end)
 test("in the lines of a map", function()
   local out = tool.run("check", {["a.txt"] = "// \27]0;title\7\nS#E\n"}).out
   contains(out, "// \\x1b]0;title\\x07")
-  assert_harmless(out)
+  assert_escaped(out)
 end)
 
 test("in JSON", function()
@@ -44,7 +44,7 @@ test("in GitHub's annotations", function()
   local out = tool.run("check --format github", folder).out
   contains(out, "::error file=a%2Cb%3A<i>&\"%250A\\x0a%3A%3Aerror%3A%3A\\x1b[2J\\xffé.txt,line=1,")
   contains(out, '"%25s%25n\\x0a::stop')
-  assert_harmless(out)
+  assert_escaped(out)
 end)
 
 test("nothing in a log is a command to a CI runner", function()
@@ -76,7 +76,7 @@ test("in GitHub's step summary", function()
   contains(rows, "<code>a,b:&lt;i&gt;&amp;&quot;%0A\\x0a")
   lacks(rows, "\n\n") -- Markdown would resume there
   lacks(rows, "<script")
-  assert_harmless(rows)
+  assert_escaped(rows)
 end)
 
 test("in XML and HTML", function()
@@ -86,7 +86,7 @@ test("in XML and HTML", function()
     contains(markup, "&lt;/b&gt;&lt;script&gt;&quot;%s%n")
     lacks(markup, "<script")
     lacks(markup, "<i>")
-    assert_harmless(markup)
+    assert_escaped(markup)
   end
 end)
 

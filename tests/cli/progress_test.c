@@ -21,7 +21,7 @@ static void a_short_batch_shows_nothing(void **state) {
     assert_drawn((int64_t[]){10, 299}, 2, "");
 }
 
-static void a_long_batch_is_counted_now_and_then_and_rubbed_out(void **state) {
+static void a_long_batch_is_counted_now_and_then_and_erased(void **state) {
     (void)state;
     assert_drawn((int64_t[]){100, 300, 350, 400}, 4,
                  "\rChecked 2 of 4 files\rChecked 4 of 4 files\r                    \r");
@@ -30,7 +30,7 @@ static void a_long_batch_is_counted_now_and_then_and_rubbed_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_batch_shows_nothing),
-        cmocka_unit_test(a_long_batch_is_counted_now_and_then_and_rubbed_out),
+        cmocka_unit_test(a_long_batch_is_counted_now_and_then_and_erased),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,7 @@ local function caret_of(level, config)
   return {line, #indent}
 end
 
-test("text has the place, the lines round it, the config and a summary", function()
+test("text has the place, the lines around it, the config and a summary", function()
   local done = tool.run("check", MIXED)
   contains(done.out, "c-shut.txt:3:5: error: ")
   contains(done.out, [[

@@ -5,29 +5,29 @@ local test, equal, contains, lacks = harness.test, harness.equal, harness.contai
 
 local FILES = {["a.txt"] = "S#E\n"}
 
-for arguments, complaint in pairs {
+for arguments, message in pairs {
   [""] = "name a command",
-  ["chek"] = "check, route, show or info, not 'chek'",
+  ["chek"] = "check, route, show or info, not \"chek\"; did you mean \"check\"?",
   ["check --stirct"] = "did you mean --strict?",
   ["check -x"] = "unknown option -x",
   ["check --config"] = "--config takes a value",
   ["check -j"] = "--jobs takes a value",
   ["check --strict=yes"] = "--strict takes no value",
-  ["check --format xml"] = "text, json, github or junit, not 'xml'",
-  ["check --as png"] = "--as must be auto, characters",
+  ["check --format xml"] = "text, json, github or junit, not \"xml\"",
+  ["check --as png"] = "--as takes auto, characters",
   ["check --color pink"] = "auto, always or never",
   ["check --jobs 0"] = "from 1 to 256",
   ["check --jobs 257"] = "from 1 to 256",
   ["check --jobs 2x"] = "not '2x'",
-  ["check --report config.ini"] = "will not write over 'config.ini'",
-  ["show a.txt --png stone.TSX"] = "will not write over",
+  ["check --report config.ini"] = "will not overwrite 'config.ini'",
+  ["show a.txt --png stone.TSX"] = "will not overwrite",
   ["check --png a.png"] = "--png is an option of show",
   ["check --update-baseline"] = "needs --baseline",
-  ["check --watch --baseline b --update-baseline"] = "would accept every new fault",
+  ["check --watch --baseline b --update-baseline"] = "would accept every new finding",
   ["check - -"] = "only once",
   ["check --watch -"] = "only once",
-  ["check --report a.txt"] = "will not write over 'a.txt'",
-  ["show a.txt --png a.txt"] = "will not write over 'a.txt'",
+  ["check --report a.txt"] = "will not overwrite 'a.txt'",
+  ["show a.txt --png a.txt"] = "will not overwrite 'a.txt'",
   ["show a.txt --format junit"] = "only check",
   ["show"] = "usage: pathfind show LEVEL",
   ["info a.txt a.txt"] = "usage: pathfind info LEVEL",
@@ -39,7 +39,7 @@ for arguments, complaint in pairs {
   test("refuses: pathfind " .. arguments, function()
     local done = tool.run(arguments .. " </dev/null", FILES)
     equal({done.status, done.out}, {2, ""})
-    contains(done.err, complaint)
+    contains(done.err, message)
   end)
 end
 
@@ -62,7 +62,7 @@ test("options may stand anywhere, and -- ends them", function()
   equal(tool.run("-f json check -j1 -- --a.txt", {["--a.txt"] = "SE\n"}).status, 0)
 end)
 
-test("output that cannot be written is trouble", function()
+test("output that cannot be written is an error", function()
   local done = tool.run("check >/dev/full", {["a.txt"] = "SE\n"})
   equal(done.status, 2)
   contains(done.err, "cannot be written")

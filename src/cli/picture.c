@@ -1,0 +1,387 @@
+/* Pictures of a scene: where its cells go, the icon of each symbol, the rulers and the legend. */
+#include "cli/picture.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+enum {
+    INK = 0x1B1F27,
+    LEGEND_TEXT = 0x2A2F3A,
+    RULER_TEXT = 0x6B7280,
+    GRID_LINES = 0xDDD8CB,
+    CUT_OFF_STRIPES = 0xE69F00,
+    SWATCH_EDGE = 0x9AA0A8,
+};
+
+/* In pixels. */
+enum {
+    PREFERRED_MAP_SIZE = 960,
+    MAX_CELL = 32,
+    MIN_OUTLINED_CELL = 10,
+    MIN_SHAPED_CELL = 5, /* a smaller hexagon or diamond is drawn as a rectangle */
+    MIN_ICON = 11,
+    MIN_REPAIR_ICON = 5,
+    MIN_ERROR_ICON = 16,
+    MIN_OUTLINED_ICON = 9,
+    MIN_LETTERED_ICON = 16,
+    DASH = 5,
+    MARGIN = 16,
+    RULER_TOP = 26,
+    RULER_LEFT = 48,
+    RULER_GAP = 8,
+    RULER_HEIGHT = 9,
+    RULER_SPACING = 22,
+    SWATCH = 20,
+    LEGEND_HEIGHT = 12,
+    LEGEND_ROW = 30,
+    MIN_LEGEND_WIDTH = 420,
+};
+
+/* ---- Layout ---- */
+
+typedef struct {
+    pf_stagger stagger;
+    pf_polygon shape;
+    double size;     /* of a cell, from one side to the opposite one */
+    pf_point pitch;  /* from one column or row to the next */
+    pf_point first;  /* the centre of cell 0,0, unshifted */
+    pf_point corner; /* the top left of the map */
+    pf_point end;    /* the bottom right */
+} picture_layout;
+
+typedef struct {
+    const pf_scene *scene;
+    picture_layout layout;
+    pf_canvas canvas;
+} map_picture;
+
+/* The proportions of cells that are one unit apart along a row. For staggered columns, swap x and
+ * y. */
+typedef struct {
+    pf_polygon shape;
+    double size, row_pitch, cell_height;
+} cell_tiling;
+
+static const cell_tiling SQUARES = {{4, 0}, 1, 1, 1};
+static const cell_tiling HEXAGONS = {{6, 0}, 1, 0.8660254, 1.1547005};
+static const cell_tiling DIAMONDS = {{4, 0.125}, 0.7071068, 0.5, 1};
+
+static pf_point swap_if(pf_point point, bool by_columns) {
+    return by_columns ? (pf_point){point.y, point.x} : point;
+}
+
+/* The map begins at `corner`, and is as large as suits a screen. */
+static picture_layout layout_of(const pf_scene *scene, pf_point corner) {
+    const pf_movement movement = pf_grid_movement(scene->grid);
+    const bool staggered = movement.stagger != PF_UNSTAGGERED;
+    const bool by_columns = pf_staggers_columns(movement.stagger);
+    const cell_tiling cells = !staggered ? SQUARES : movement.moves == 6 ? HEXAGONS : DIAMONDS;
+
+    const pf_point count = swap_if((pf_point){scene->width, scene->height}, by_columns);
+    const pf_point span = {count.x + (staggered ? 0.5 : 0),
+                           (count.y - 1) * cells.row_pitch + cells.cell_height};
+    const double fitting = floor(PREFERRED_MAP_SIZE / fmax(span.x, span.y));
+    const double scale = fmax(fmin(fitting, MAX_CELL / cells.size), staggered ? 2 : 1);
+
+    const pf_point half = swap_if((pf_point){scale / 2, scale * cells.cell_height / 2}, by_columns);
+    const pf_point whole = swap_if((pf_point){scale * span.x, scale * span.y}, by_columns);
+    return (picture_layout){
+        .stagger = movement.stagger,
+        .shape = {cells.shape.sides, cells.shape.turn + (by_columns ? 0.25 : 0)},
+        .size = scale * cells.size,
+        .pitch = swap_if((pf_point){scale, scale * cells.row_pitch}, by_columns),
+        .first = {corner.x + half.x, corner.y + half.y},
+        .corner = corner,
+        .end = {corner.x + whole.x, corner.y + whole.y},
+    };
+}
+
+static pf_point cell_centre(const picture_layout *layout, pf_cell cell) {
+    const pf_point shift =
+        swap_if((pf_point){pf_is_drawn_shifted(layout->stagger, cell) ? 0.5 : 0, 0},
+                pf_staggers_columns(layout->stagger));
+    return (pf_point){layout->first.x + (cell.x + shift.x) * layout->pitch.x,
+                      layout->first.y + (cell.y + shift.y) * layout->pitch.y};
+}
+
+/* ---- Icons ---- */
+
+static const pf_polygon SQUARE = {4, 0}, DIAMOND = {4, 0.125};
+
+/* Within an icon, lengths are fractions of its size. */
+typedef struct {
+    pf_canvas *canvas;
+    pf_point centre;
+    double size;
+} icon_frame;
+
+static pf_paint ground_paint(pf_symbol ground) {
+    const pf_rgb colour = pf_symbol_styles[ground].colour;
+    return (pf_paint){colour, ground == PF_SYMBOL_CUT_OFF ? CUT_OFF_STRIPES : colour};
+}
+
+static pf_point icon_point(const icon_frame *icon, double x, double y) {
+    return (pf_point){icon->centre.x + x * icon->size, icon->centre.y + y * icon->size};
+}
+
+static void draw_disc(const icon_frame *icon, double radius, pf_rgb colour) {
+    pf_stroke(icon->canvas, icon->centre, icon->centre, radius * icon->size, colour);
+}
+
+static void draw_outlined(const icon_frame *icon, pf_polygon shape, double radius, pf_paint paint,
+                          pf_rgb edge) {
+    const double pixels = radius * icon->size;
+    pf_fill_polygon(icon->canvas, shape, icon->centre, pixels, pf_solid_paint(edge));
+    pf_fill_polygon(icon->canvas, shape, icon->centre, pixels - 1, paint);
+}
+
+/* Two bars at right angles, one of which ends at x, y. */
+static void draw_cross(const icon_frame *icon, double x, double y, pf_rgb colour) {
+    pf_stroke(icon->canvas, icon_point(icon, x, y), icon_point(icon, -x, -y), 0.07 * icon->size,
+              colour);
+    pf_stroke(icon->canvas, icon_point(icon, -y, x), icon_point(icon, y, -x), 0.07 * icon->size,
+              colour);
+}
+
+static void draw_arrow(const icon_frame *icon, char arrow, pf_rgb colour) {
+    const double x = 0.14 * ((arrow == '>') - (arrow == '<'));
+    const double y = 0.14 * ((arrow == 'v') - (arrow == '^'));
+    for (int side = -2; side <= 2; side += 4)
+        pf_stroke(icon->canvas, icon_point(icon, x, y),
+                  icon_point(icon, side * y - x, side * x - y), 0.06 * icon->size, colour);
+}
+
+static void draw_initial(const icon_frame *icon, char letter) {
+    if (icon->size < MIN_LETTERED_ICON) return;
+    const char text[] = {pf_lower(letter), '\0'};
+    pf_draw_label(icon->canvas, text, icon_point(icon, 0, -0.04), 0.42 * icon->size, INK);
+}
+
+static void draw_repair(const icon_frame *icon, pf_rgb colour) {
+    const bool has_room = icon->size >= MIN_OUTLINED_ICON;
+    draw_outlined(icon, SQUARE, 0.5, pf_solid_paint(colour), has_room ? INK : colour);
+    if (has_room) draw_cross(icon, 0.26, 0, INK);
+}
+
+static void draw_alert(const icon_frame *icon, pf_rgb colour) {
+    draw_disc(icon, 0.5, PF_WHITE);
+    draw_disc(icon, 0.45, colour);
+    draw_disc(icon, 0.33, PF_WHITE);
+    pf_stroke(icon->canvas, icon_point(icon, 0, -0.16), icon_point(icon, 0, 0.02),
+              0.05 * icon->size, INK);
+    pf_stroke(icon->canvas, icon_point(icon, 0, 0.17), icon_point(icon, 0, 0.17), 0.05 * icon->size,
+              INK);
+}
+
+/* Any symbol, `size` pixels across. */
+static void draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point centre,
+                      double size) {
+    const icon_frame icon = {canvas, centre, size};
+    const pf_rgb colour = pf_symbol_styles[symbol].colour;
+    switch (symbol) {
+    case PF_SYMBOL_ROUTE:
+        pf_stroke(canvas, icon_point(&icon, -0.38, 0), icon_point(&icon, 0.38, 0), 0.1 * size,
+                  colour);
+        break;
+    case PF_SYMBOL_ONEWAY: draw_arrow(&icon, detail, colour); break;
+    case PF_SYMBOL_DOOR:
+        draw_outlined(&icon, SQUARE, 0.5, pf_solid_paint(colour), INK);
+        draw_initial(&icon, detail);
+        break;
+    case PF_SYMBOL_KEY:
+        draw_outlined(&icon, DIAMOND, 0.35, pf_solid_paint(colour), INK);
+        draw_initial(&icon, detail);
+        break;
+    case PF_SYMBOL_PORTAL:
+        draw_disc(&icon, 0.46, colour);
+        draw_disc(&icon, 0.3, PF_WHITE);
+        draw_initial(&icon, detail);
+        break;
+    case PF_SYMBOL_REPAIR: draw_repair(&icon, colour); break;
+    case PF_SYMBOL_EXIT:
+        draw_outlined(&icon, SQUARE, 0.46, pf_solid_paint(colour), PF_WHITE);
+        pf_fill_polygon(canvas, SQUARE, centre, 0.16 * size, pf_solid_paint(PF_WHITE));
+        break;
+    case PF_SYMBOL_UNREACHED_EXIT:
+        draw_outlined(&icon, SQUARE, 0.46, pf_solid_paint(colour), PF_WHITE);
+        draw_cross(&icon, 0.2, 0.2, PF_WHITE);
+        break;
+    case PF_SYMBOL_SPAWN:
+        draw_disc(&icon, 0.48, PF_WHITE);
+        draw_disc(&icon, 0.4, colour);
+        break;
+    case PF_SYMBOL_FINDING: draw_alert(&icon, colour); break;
+    default: draw_outlined(&icon, SQUARE, 0.5, ground_paint(symbol), SWATCH_EDGE); break;
+    }
+}
+
+/* ---- The map ---- */
+
+static void fill_square(map_picture *self, pf_point centre, int inset, pf_paint paint) {
+    const pf_point pitch = self->layout.pitch;
+    pf_fill_box(&self->canvas, (int)(centre.x - pitch.x / 2), (int)(centre.y - pitch.y / 2),
+                (int)ceil(pitch.x) - inset, (int)ceil(pitch.y) - inset, paint);
+}
+
+static void draw_cell(map_picture *self, pf_cell cell) {
+    const picture_layout *layout = &self->layout;
+    const pf_symbol ground = pf_scene_at(self->scene, cell)->ground;
+    const pf_point centre = cell_centre(layout, cell);
+    const pf_paint paint = ground_paint(ground);
+    const bool outlined = layout->size >= MIN_OUTLINED_CELL && ground != PF_SYMBOL_WALL;
+    if (layout->stagger == PF_UNSTAGGERED || layout->size < MIN_SHAPED_CELL) {
+        if (outlined) fill_square(self, centre, 0, pf_solid_paint(GRID_LINES));
+        fill_square(self, centre, outlined, paint);
+        return;
+    }
+    /* Each overlaps its neighbours by half a pixel, or the background would show between them. */
+    const double radius = layout->size / 2 + 0.5;
+    if (outlined)
+        pf_fill_polygon(&self->canvas, layout->shape, centre, radius, pf_solid_paint(GRID_LINES));
+    pf_fill_polygon(&self->canvas, layout->shape, centre, radius - outlined, paint);
+}
+
+static bool are_neighbours(const pf_grid *grid, pf_cell one, pf_cell other) {
+    pf_cell neighbours[8];
+    const int count = pf_neighbours(grid, one, neighbours);
+    for (int i = 0; i < count; i++)
+        if (neighbours[i].x == other.x && neighbours[i].y == other.y) return true;
+    return false;
+}
+
+static pf_point interpolate(pf_point from, pf_point to, double fraction) {
+    return (pf_point){from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
+}
+
+/* A step through a portal is dashed. */
+static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
+    const pf_point from = cell_centre(&self->layout, one);
+    const pf_point to = cell_centre(&self->layout, other);
+    if (are_neighbours(self->scene->grid, one, other)) {
+        const double size = self->layout.size;
+        /* The edges must fall between pixels, or the joints of the steps would show. */
+        const double radius = fmax(round(0.1 * size), 1) + (fmod(size, 2) == 1 ? 0.5 : 0);
+        pf_stroke(&self->canvas, from, to, radius, pf_symbol_styles[PF_SYMBOL_ROUTE].colour);
+        return;
+    }
+    const int pieces = (int)(hypot(to.x - from.x, to.y - from.y) / DASH) + 1;
+    for (int i = 0; i < pieces; i += 2)
+        pf_stroke(&self->canvas, interpolate(from, to, (double)i / pieces),
+                  interpolate(from, to, (i + 1.0) / pieces), 1,
+                  pf_symbol_styles[PF_SYMBOL_PORTAL].colour);
+}
+
+/* What a reader looks for stays easy to find, however small the cells. */
+static double icon_size(const picture_layout *layout, pf_symbol symbol) {
+    const double fitting = layout->size * (layout->stagger == PF_UNSTAGGERED ? 1 : 0.8);
+    switch (symbol) {
+    case PF_SYMBOL_ONEWAY: return fitting;
+    case PF_SYMBOL_REPAIR: return fmax(fitting, MIN_REPAIR_ICON);
+    case PF_SYMBOL_UNREACHED_EXIT: return fmax(fitting, MIN_ERROR_ICON);
+    case PF_SYMBOL_FINDING:
+        return fmax(1.6 * fitting, 1.4 * MIN_ERROR_ICON); /* it surrounds the others */
+    default: return fmax(fitting, MIN_ICON);
+    }
+}
+
+static void draw_map(map_picture *self) {
+    const pf_scene *scene = self->scene;
+    for (pf_cell cell = {0, 0}; cell.y < scene->height; cell.y++)
+        for (cell.x = 0; cell.x < scene->width; cell.x++) draw_cell(self, cell);
+    for (size_t i = 0; i < scene->route_count; i++)
+        for (size_t step = 1; step < scene->routes[i].count; step++)
+            draw_step(self, scene->routes[i].items[step - 1], scene->routes[i].items[step]);
+    for (size_t i = 0; i < scene->sprite_count; i++) {
+        const pf_sprite *sprite = &scene->sprites[i];
+        draw_icon(&self->canvas, sprite->symbol, sprite->detail,
+                  cell_centre(&self->layout, sprite->cell),
+                  icon_size(&self->layout, sprite->symbol));
+    }
+}
+
+/* ---- Rulers and the legend ---- */
+
+/* At least the length of the longest number. */
+static int ruler_digits(int32_t origin, int32_t count) {
+    return snprintf(NULL, 0, "%d", origin < 0 ? origin - count : origin + count);
+}
+
+/* 1, 5, 10, 50, 100 and so on: the least that keeps the numbers apart. */
+static int ruler_step(double pitch, int32_t origin, int32_t count) {
+    const double room = fmax(RULER_SPACING, ruler_digits(origin, count) * RULER_HEIGHT + 6);
+    int step = 1;
+    for (bool by_five = true; step * pitch < room; by_five = !by_five) step *= by_five ? 5 : 2;
+    return step;
+}
+
+static void draw_ruler(map_picture *self, bool across) {
+    const pf_scene *scene = self->scene;
+    const pf_cell first = pf_level_origin(scene->level);
+    const int32_t origin = across ? first.x : first.y;
+    const int32_t count = across ? scene->width : scene->height;
+    const double pitch = across ? self->layout.pitch.x : self->layout.pitch.y;
+    const int step = ruler_step(pitch, origin, count);
+    for (int32_t i = 0; i < count; i++) {
+        if ((origin + i) % step != 0) continue;
+        char number[16];
+        snprintf(number, sizeof number, "%d", origin + i);
+        const double width = pf_label_width(number, RULER_HEIGHT);
+        const pf_point above = {self->layout.first.x + i * pitch, RULER_TOP / 2.0};
+        const pf_point beside = {self->layout.corner.x - RULER_GAP - width / 2,
+                                 self->layout.first.y + i * pitch};
+        pf_draw_label(&self->canvas, number, across ? above : beside, RULER_HEIGHT, RULER_TEXT);
+    }
+}
+
+static void draw_swatch(pf_canvas *canvas, pf_symbol symbol, pf_point centre, double size) {
+    draw_icon(canvas, symbol, symbol == PF_SYMBOL_ONEWAY ? '>' : '\0', centre, size);
+}
+
+static void list_symbols(const pf_scene *scene, bool used[PF_SYMBOL_COUNT]) {
+    for (int32_t i = 0; i < scene->width * scene->height; i++) used[scene->cells[i].ground] = true;
+    for (size_t i = 0; i < scene->route_count; i++)
+        used[PF_SYMBOL_ROUTE] |= scene->routes[i].count > 0;
+    for (size_t i = 0; i < scene->sprite_count; i++) used[scene->sprites[i].symbol] = true;
+}
+
+/* Returns the legend's bottom edge. Drawing it on a canvas of no height measures it. */
+static int draw_legend(map_picture *self, const bool used[PF_SYMBOL_COUNT]) {
+    pf_point pen = {RULER_LEFT, ceil(self->layout.end.y) + MARGIN + SWATCH / 2.0};
+    for (pf_symbol symbol = 0; symbol < PF_SYMBOL_COUNT; symbol++) {
+        if (!used[symbol]) continue;
+        const char *meaning = pf_symbol_styles[symbol].meaning;
+        const double width = pf_label_width(meaning, LEGEND_HEIGHT), indent = SWATCH + 8;
+        if (pen.x + indent + width > self->canvas.width - MARGIN)
+            pen = (pf_point){RULER_LEFT, pen.y + LEGEND_ROW};
+        draw_swatch(&self->canvas, symbol, (pf_point){pen.x + SWATCH / 2.0, pen.y}, SWATCH);
+        pf_draw_label(&self->canvas, meaning, (pf_point){pen.x + indent + width / 2, pen.y - 1},
+                      LEGEND_HEIGHT, LEGEND_TEXT);
+        pen.x += indent + width + SWATCH;
+    }
+    return (int)pen.y + SWATCH / 2;
+}
+
+pf_text pf_draw_scene(const pf_scene *scene, bool with_legend) {
+    const int digits = ruler_digits(pf_level_origin(scene->level).y, scene->height);
+    const pf_point corner = {PF_MAX(RULER_LEFT, digits * RULER_HEIGHT + RULER_GAP + 4), RULER_TOP};
+    map_picture self = {scene, layout_of(scene, corner), {0}};
+    bool used[PF_SYMBOL_COUNT] = {0};
+    if (with_legend) list_symbols(scene, used);
+    const int width = (int)ceil(self.layout.end.x) + MARGIN;
+    self.canvas.width = with_legend ? PF_MAX(width, MIN_LEGEND_WIDTH) : width;
+    const int bottom = with_legend ? draw_legend(&self, used) : (int)ceil(self.layout.end.y);
+    self.canvas = pf_canvas_create(self.canvas.width, bottom + MARGIN);
+    draw_map(&self);
+    draw_ruler(&self, true);
+    draw_ruler(&self, false);
+    if (with_legend) draw_legend(&self, used);
+    return pf_canvas_to_png(&self.canvas);
+}
+
+pf_text pf_draw_swatch(pf_symbol symbol) {
+    pf_canvas canvas = pf_canvas_create(SWATCH, SWATCH);
+    draw_swatch(&canvas, symbol, (pf_point){SWATCH / 2.0, SWATCH / 2.0}, SWATCH);
+    return pf_canvas_to_png(&canvas);
+}
