@@ -14,8 +14,8 @@ function(pathfind_lua_version result)
   set(${result} 5.${CMAKE_MATCH_2} PARENT_SCOPE)
 endfunction()
 
-function(pathfind_install_library name file requires)
-  install(TARGETS pathfind_public_${name} EXPORT pathfind
+function(pathfind_install_library name file export requires)
+  install(TARGETS pathfind_public_${name} EXPORT ${export}
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
   # Paths start from the .pc file, so they hold for any --prefix.
@@ -48,15 +48,19 @@ if(PATHFIND_TOOL)
 endif()
 
 if(PATHFIND_INSTALL_C)
-  pathfind_install_library(pathfind pathfind "${PATHFIND_REQUIRES}")
+  pathfind_install_library(core pathfind-core pathfind-core "")
+  pathfind_install_library(pathfind pathfind pathfind "${PATHFIND_REQUIRES}")
   if(PATHFIND_MODULE)
-    pathfind_install_library(lua pathfind-lua pathfind)
+    pathfind_install_library(lua pathfind-lua pathfind pathfind)
   endif()
 
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/pathfind)
   configure_file(cmake/pathfind-config.cmake.in pathfind-config.cmake @ONLY)
   write_basic_package_version_file(pathfind-config-version.cmake COMPATIBILITY SameMinorVersion)
-  install(EXPORT pathfind NAMESPACE pathfind:: FILE pathfind-targets.cmake DESTINATION ${package})
+  foreach(export pathfind pathfind-core)
+    install(EXPORT ${export} NAMESPACE pathfind:: FILE ${export}-targets.cmake
+            DESTINATION ${package})
+  endforeach()
   install(FILES ${PROJECT_BINARY_DIR}/pathfind-config.cmake
           ${PROJECT_BINARY_DIR}/pathfind-config-version.cmake DESTINATION ${package})
 endif()

@@ -18,6 +18,9 @@ function(pathfind_public_library name file)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 endfunction()
 
+pathfind_public_library(core pathfind-core LAYERS base core HEADERS pathfind_base.h pathfind.h)
+target_link_libraries(pathfind_public_core PRIVATE m)
+
 set(PATHFIND_REQUIRES inih)
 if(PATHFIND_EDITORS)
   list(APPEND PATHFIND_REQUIRES expat jansson zlib libzstd)

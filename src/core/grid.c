@@ -1,7 +1,7 @@
-/* Making grids, and asking what they hold. */
-#include "core/census.h"
-#include "core/moves.h"
-#include "core/steps.h"
+/* The public life of a grid: making, cloning and editing it. An edit changes the data, copying it
+ * first if it is shared, and then gives the caches one notice of what changed. */
+#include "core/search/caches.h"
+#include "core/search/query.h"
 
 static bool is_valid_size(int32_t width, int32_t height) {
     return width > 0 && height > 0 && width <= PF_MAX_SIDE && height <= PF_MAX_SIDE &&
@@ -15,40 +15,20 @@ static bool is_valid_movement(pf_movement movement) {
            movement.size >= 1 && movement.size <= (staggered ? 1 : PF_MAX_BODY);
 }
 
-/* Returns the traits that the row has. */
-PF_INLINE uint8_t copy_row(const pf_terrain *restrict terrain, int32_t spacing, int32_t length,
-                           uint8_t *restrict ground, uint8_t *restrict traits) {
-    uint8_t seen = 0;
-    for (int32_t i = 0; i < length; i++) {
-        ground[i] = terrain[i * spacing].cost;
-        traits[i] = (traits[i] & PF_LINKED) | (terrain[i * spacing].traits & PF_PUBLIC_TRAITS);
-        seen |= traits[i];
-    }
-    return seen;
+static void release_data(pf_grid_data *data, pf_caches *caches) {
+    if (--data->references > 0) return;
+    pf_caches_destroy(caches, data);
+    pf_data_destroy(data);
 }
 
-static void copy_terrain(pf_board *board, const pf_terrain *terrain) {
-    const int32_t width = board->lattice.width;
-    const bool by_columns = board->lattice.stagger >= PF_ODD_Q;
-    for (pf_rows rows = pf_rows_of(&board->lattice, pf_whole_box(board)); pf_rows_next(&rows);) {
-        uint8_t *ground = board->ground + rows.first, *traits = board->traits + rows.first;
-        const uint8_t seen = by_columns ? copy_row(terrain, width, rows.length, ground, traits)
-                                        : copy_row(terrain, 1, rows.length, ground, traits);
-        terrain += by_columns ? 1 : width;
-        if (!(seen & PF_ANY_ONEWAY)) continue;
-        for (int32_t i = 0; i < rows.length; i++)
-            board->census.oneways += (traits[i] & PF_ANY_ONEWAY) != 0;
-    }
-}
-
-/* Takes over the board, which has all but its terrain, even on failure. */
-static pf_status finish(pf_board *board, const pf_terrain *terrain, pf_grid **grid) {
-    board->census = (pf_census){.cheapest = 1};
-    copy_terrain(board, terrain);
-    pf_derive_moves(board, pf_whole_box(board));
-    pf_census_count(board, pf_whole_box(board), 1);
-    const pf_status status = pf_grid_clone(&(pf_grid){board, 0}, grid);
-    pf_board_release(board);
+/* Takes over the data, even on failure. With no `query`, the grid gets one of its own. */
+static pf_status make_grid(pf_grid_data *data, pf_query *query, pf_grid **grid) {
+    pf_grid made = {data, pf_caches_create(data),
+                    query ? pf_query_retain(query) : pf_query_create(&data->allocator), NULL, 0};
+    if (made.query) made.flood_memory = &made.query->flood_memory;
+    const pf_status status = made.caches && made.query ? pf_grid_clone(&made, grid) : PF_NO_MEMORY;
+    pf_query_release(made.query);
+    release_data(data, made.caches);
     return status;
 }
 
@@ -60,50 +40,53 @@ pf_status pf_grid_create(const pf_allocator *allocator, int32_t width, int32_t h
     if (chosen.size == 0) chosen.size = 1;
     if (!is_valid_size(width, height) || !is_valid_movement(chosen)) return PF_BAD_ARGUMENT;
 
-    const pf_lattice lattice = pf_lattice_of(width, height, chosen.moves, chosen.stagger);
-    pf_board *board = NULL;
-    PF_TRY(pf_board_create(allocator, &lattice, chosen, &board));
-    return finish(board, terrain, grid);
+    const pf_topology topology = pf_topology_of(width, height, chosen.moves, chosen.stagger);
+    pf_grid_data *data = NULL;
+    PF_TRY(pf_data_create(allocator, &topology, chosen, terrain, NULL, NULL, &data));
+    return make_grid(data, NULL, grid);
 }
 
 pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool keep_links,
                          pf_grid **copy) {
+    const pf_grid_data *old = grid->data;
+    pf_grid_data *data = NULL;
     *copy = NULL;
-    pf_board *board = NULL;
-    PF_TRY(pf_board_copy(grid->board, &board));
-    pf_board_drop_caches(board);
-    if (!keep_links) board->links = (pf_links){.ends = board->links.ends};
-    return finish(board, terrain, copy);
+    PF_TRY(pf_data_create(&old->allocator, &old->topology, old->movement, terrain, old->fences,
+                          keep_links ? &old->links : NULL, &data));
+    return make_grid(data, grid->query, copy);
 }
 
 pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone) {
-    *clone = pf_duplicate(&grid->board->allocator, grid, 1, sizeof *grid);
+    *clone = pf_duplicate(&grid->data->allocator, grid, 1, sizeof *grid);
     if (!*clone) return PF_NO_MEMORY;
-    grid->board->references++;
+    grid->data->references++;
+    pf_query_retain(grid->query);
     return PF_OK;
 }
 
 void pf_grid_destroy(pf_grid *grid) {
     if (!grid) return;
-    pf_board *board = grid->board;
-    pf_free(&board->allocator, grid);
-    pf_board_release(board);
+    const pf_grid parts = *grid;
+    pf_free(&parts.data->allocator, grid);
+    pf_query_release(parts.query);
+    release_data(parts.data, parts.caches);
 }
 
 int32_t pf_grid_width(const pf_grid *grid) {
-    return grid->board->lattice.width;
+    return grid->data->topology.width;
 }
 
 int32_t pf_grid_height(const pf_grid *grid) {
-    return grid->board->lattice.height;
+    return grid->data->topology.height;
 }
 
 pf_movement pf_grid_movement(const pf_grid *grid) {
-    return grid->board->movement;
+    return grid->data->movement;
 }
 
 size_t pf_grid_bytes(const pf_grid *grid) {
-    return sizeof *grid + pf_board_bytes(grid->board);
+    return sizeof *grid + pf_data_bytes(grid->data) + pf_caches_bytes(grid->caches) +
+           pf_query_bytes(grid->query);
 }
 
 uint64_t pf_grid_revision(const pf_grid *grid) {
@@ -111,44 +94,80 @@ uint64_t pf_grid_revision(const pf_grid *grid) {
 }
 
 pf_terrain pf_grid_get(const pf_grid *grid, pf_cell cell) {
-    const pf_board *board = grid->board;
-    if (!pf_contains(&board->lattice, cell)) return (pf_terrain){0, PF_OPAQUE};
-    const int32_t index = pf_index_of(&board->lattice, cell);
-    return (pf_terrain){board->ground[index], board->traits[index] & PF_PUBLIC_TRAITS};
+    const pf_grid_data *data = grid->data;
+    if (!pf_contains(&data->topology, cell)) return (pf_terrain){0, PF_OPAQUE};
+    return pf_terrain_at(data, pf_index_of(&data->topology, cell));
 }
 
 int32_t pf_grid_link_cost(const pf_grid *grid, pf_cell from, pf_cell to) {
-    const pf_lattice *lattice = &grid->board->lattice;
-    if (!pf_contains(lattice, from) || !pf_contains(lattice, to)) return 0;
-    return pf_links_cost(&grid->board->links, pf_index_of(lattice, from), pf_index_of(lattice, to));
+    const pf_topology *topology = &grid->data->topology;
+    if (!pf_contains(topology, from) || !pf_contains(topology, to)) return 0;
+    return pf_links_cost(&grid->data->links, pf_index_of(topology, from),
+                         pf_index_of(topology, to));
 }
 
 bool pf_grid_two_way(const pf_grid *grid) {
-    return grid->board->census.oneways == 0 &&
-           pf_links_symmetry(&grid->board->links) != PF_LINKS_ONE_WAY;
+    return grid->data->stats.oneways == 0 && grid->data->links.unpaired == 0;
 }
 
-bool pf_walkable(const pf_grid *grid, pf_cell cell) {
-    return pf_fits(grid->board, cell);
-}
+/* ---- Edits ---- */
 
-int pf_neighbours(const pf_grid *grid, pf_cell cell, pf_cell neighbours[8]) {
-    const pf_lattice *lattice = &grid->board->lattice;
-    if (!pf_contains(lattice, cell)) return 0;
-    const int32_t index = pf_index_of(lattice, cell);
-    int count = 0;
-    for (int direction = 0; direction < lattice->moves; direction++) {
-        const pf_cell neighbour = pf_cell_of(lattice, index + lattice->offsets[direction]);
-        if (pf_contains(lattice, neighbour)) neighbours[count++] = neighbour;
+static pf_status unshare(pf_grid *grid) {
+    if (grid->data->references == 1) return PF_OK;
+    pf_grid_data *data = NULL;
+    PF_TRY(pf_data_copy(grid->data, &data));
+    pf_caches *caches = pf_caches_copy(grid->caches, data);
+    if (!caches) {
+        pf_data_destroy(data);
+        return PF_NO_MEMORY;
     }
-    return count;
+    release_data(grid->data, grid->caches);
+    grid->data = data;
+    grid->caches = caches;
+    return PF_OK;
 }
 
-void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context) {
-    pf_board *board = grid->board;
-    if (!pf_fits(board, cell)) return;
-    pf_steps steps = pf_steps_at(board, pf_index_of(&board->lattice, cell), PF_LEAVING);
-    while (pf_steps_next(&steps))
-        visit(context, pf_cell_of(&board->lattice, steps.other),
-              pf_cost_value(pf_step_cost(&steps, board->metric)));
+static pf_status finish_edit(pf_grid *grid, const pf_grid_edit *edit) {
+    pf_caches_notice_edit(grid->caches, grid->data, edit);
+    grid->revision++;
+    return PF_OK;
+}
+
+pf_status pf_grid_reserve(pf_grid *grid, size_t new_links) {
+    PF_TRY(unshare(grid));
+    return pf_links_reserve(&grid->data->allocator, &grid->data->links, new_links);
+}
+
+pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain) {
+    if (!pf_contains(&grid->data->topology, cell)) return PF_OUT_OF_BOUNDS;
+    if (terrain.traits & ~PF_PUBLIC_TRAITS) return PF_BAD_ARGUMENT;
+    if (pf_same_terrain(pf_grid_get(grid, cell), terrain)) return PF_OK;
+    pf_grid_edit edit;
+    PF_TRY(unshare(grid));
+    pf_data_set_terrain(grid->data, cell, terrain, &edit);
+    return finish_edit(grid, &edit);
+}
+
+pf_status pf_grid_link(pf_grid *grid, pf_cell from, pf_cell to, int32_t cost) {
+    const pf_topology *topology = &grid->data->topology;
+    if (!pf_contains(topology, from) || !pf_contains(topology, to)) return PF_OUT_OF_BOUNDS;
+    if (cost < 0 || cost > PF_MAX_PRICE) return PF_BAD_ARGUMENT;
+    if ((from.x == to.x && from.y == to.y) || cost == pf_grid_link_cost(grid, from, to))
+        return PF_OK;
+    pf_grid_edit edit;
+    PF_TRY(unshare(grid));
+    PF_TRY(pf_data_set_link(grid->data, from, to, cost, &edit));
+    return finish_edit(grid, &edit);
+}
+
+pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other) {
+    const pf_topology *topology = &grid->data->topology;
+    if (!pf_contains(topology, one) || !pf_contains(topology, other)) return PF_OUT_OF_BOUNDS;
+    const int direction =
+        pf_direction_between(topology, pf_index_of(topology, one), pf_index_of(topology, other));
+    if (direction == PF_NO_DIRECTION) return PF_OK;
+    pf_grid_edit edit;
+    PF_TRY(unshare(grid));
+    PF_TRY(pf_data_add_fence(grid->data, one, direction, &edit));
+    return finish_edit(grid, &edit);
 }

@@ -1,4 +1,4 @@
-add_library(core_helpers STATIC dice.c judge.c model.c sketch.c workout.c)
+add_library(core_helpers STATIC generator.c model.c oracle.c random_operations.c sketch.c)
 target_link_libraries(core_helpers PUBLIC test_helpers)
 
 foreach(suite cache field line property route)

@@ -1,5 +1,5 @@
 /* Grids too big for the naive Dijkstra, where the caches are built in many pieces between edits. */
-#include "core/board.h"
+#include "core/search/request.h"
 #include "core/sketch.h"
 #include "helpers/failing_allocator.h"
 
@@ -10,11 +10,11 @@ static pf_cell any_cell(uint64_t *seed) {
     return AT(index % WIDTH, index / WIDTH);
 }
 
-static void draw_rooms(uint64_t *seed, int dearest, pf_terrain *terrain) {
+static void draw_rooms(uint64_t *seed, int highest_cost, pf_terrain *terrain) {
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         const bool is_wall =
             (i % WIDTH % 13 == 0 || i / WIDTH % 10 == 0) && random_percent(seed, 88);
-        terrain[i] = (pf_terrain){is_wall ? 0 : (uint8_t)(1 + random_below(seed, dearest)), 0};
+        terrain[i] = (pf_terrain){is_wall ? 0 : (uint8_t)(1 + random_below(seed, highest_cost)), 0};
     }
 }
 
@@ -29,7 +29,7 @@ static void assert_same_as_cold(pf_grid *warm, const pf_terrain *terrain, pf_cel
     if (routes[0].turn_count > 0)
         assert_memory_equal(routes[0].turns, routes[1].turns,
                             routes[0].turn_count * sizeof(pf_turn));
-    assert_memory_equal(&warm->board->census, &cold->board->census, sizeof(pf_census));
+    assert_memory_equal(&warm->data->stats, &cold->data->stats, sizeof(pf_grid_stats));
     pf_route_free(&routes[0]);
     pf_route_free(&routes[1]);
     pf_grid_destroy(cold);
@@ -55,7 +55,7 @@ static void routes_never_change_while_caches_are_built_and_repaired(void **state
             assert_ok(pf_grid_set(grid, edited, *changed));
             assert_same_as_cold(grid, terrain, from, any_cell(&seed));
         }
-        assert_non_null(grid->board->landmarks);
+        assert_non_null(grid->caches->landmarks.table);
         pf_grid_destroy(sibling);
         pf_grid_destroy(grid);
     }
@@ -92,8 +92,8 @@ static void warm_regions_refuse_a_route_without_a_search(void **state) {
     assert_ok(pf_region(grid, AT(4, 2), &right));
     assert_int_not_equal(left, right);
     assert_status(pf_distance(grid, AT(0, 0), AT(4, 2), NULL, &cost), PF_UNREACHABLE);
-    assert_true(!grid->board->jumps && !grid->board->patches &&
-                !grid->board->scratch->ledger.costs);
+    assert_true(!grid->caches->jump_bits.words && !grid->caches->bitboard &&
+                !grid->flood_memory->g_costs.costs);
     pf_grid_destroy(grid);
 }
 

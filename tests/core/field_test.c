@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "core/dice.h"
 #include "core/sketch.h"
 
 static pf_field *field_to(pf_grid *grid, pf_cell goal, const pf_options *options) {
@@ -15,7 +14,7 @@ static pf_cell next_from(pf_field *field, pf_cell cell, pf_cells blocked) {
     return next;
 }
 
-static void a_walker_goes_round_others_or_waits(void **state) {
+static void a_walker_goes_around_others_or_waits(void **state) {
     (void)state;
     pf_grid *grid = sketch(".../.../...", (pf_movement){.moves = 8});
     pf_field *field = field_to(grid, AT(2, 2), NULL);
@@ -44,61 +43,19 @@ static void a_fugitive_slips_past_the_threat_rather_than_into_a_dead_end(void **
     pf_grid *grid = sketch("##................................................/"
                            "..................................................",
                            (pf_movement){0});
-    pf_field *threat = field_to(grid, AT(4, 1), NULL), *flight = NULL;
+    pf_field *threat = field_to(grid, AT(4, 1), NULL), *flee_field = NULL;
     pf_route route = {0};
-    assert_ok(pf_field_flee(threat, &flight));
-    assert_ok(pf_field_route(flight, AT(2, 1), &route));
+    assert_ok(pf_field_flee(threat, &flee_field));
+    assert_ok(pf_field_route(flee_field, AT(2, 1), &route));
     assert_cell(pf_route_at(&route, route.length), 49, 0);
     for (int32_t step = 0; step <= route.length; step++)
         assert_false(pf_route_at(&route, step).x == 4 && pf_route_at(&route, step).y == 1);
-    assert_ok(pf_field_move(flight, CELLS({45, 1})));
-    assert_cell(next_from(flight, AT(30, 1), (pf_cells){0}), 29, 1);
+    assert_ok(pf_field_move(flee_field, CELLS({45, 1})));
+    assert_cell(next_from(flee_field, AT(30, 1), (pf_cells){0}), 29, 1);
     pf_route_free(&route);
-    pf_field_destroy(flight);
+    pf_field_destroy(flee_field);
     pf_field_destroy(threat);
     pf_grid_destroy(grid);
-}
-
-/* The better of staying, which is worth 1.2 times the threat's distance, and any step away. */
-static double best_flight(const model *world, pf_field *flight, pf_cell cell, double distance) {
-    double best = -1.2 * distance, there = 0;
-    for (int direction = 0; direction < world->movement.moves; direction++) {
-        const pf_cell next = model_neighbour(world, cell, direction);
-        if (pf_field_cost(flight, next, &there) == PF_OK)
-            best = fmin(best, model_step_cost(world, cell, next) + there);
-    }
-    return best;
-}
-
-static void assert_flight_is_best(model *world, pf_grid *grid, pf_cell threat) {
-    double distances[MODEL_CELLS], cost = 0;
-    for (int i = 0; i < MODEL_CELLS; i++)
-        distances[i] = i == model_index(world, threat) ? 0 : INFINITY;
-    model_dijkstra(world, false, distances);
-    world->extra_cost[model_index(world, threat)] = 3;
-    pf_field *towards = field_to(grid, threat, NULL), *flight = NULL;
-    assert_ok(pf_field_flee(towards, &flight));
-    for (int i = 0; i < world->width * world->height; i++) {
-        if (isinf(distances[i])) continue;
-        assert_ok(pf_field_cost(flight, model_cell(world, i), &cost));
-        assert_true(fabs(cost - best_flight(world, flight, model_cell(world, i), distances[i])) <
-                    1e-6);
-    }
-    pf_field_destroy(flight);
-    pf_field_destroy(towards);
-}
-
-static void each_cell_of_a_flight_has_its_best_way_out(void **state) {
-    (void)state;
-    for (uint64_t seed = 1; seed <= 500; seed++) {
-        dice roll = {.seed = seed};
-        model world = roll_model(&roll);
-        const pf_cell threat = roll_cell(&roll, &world);
-        pf_grid *grid = NULL;
-        assert_ok(model_build(&world, NULL, &grid));
-        if (model_fits(&world, threat)) assert_flight_is_best(&world, grid, threat);
-        pf_grid_destroy(grid);
-    }
 }
 
 static void a_small_range_takes_little_memory_on_a_big_grid(void **state) {
@@ -139,10 +96,9 @@ static void a_fugitive_minds_both_the_threat_and_avoided_cells(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_walker_goes_round_others_or_waits),
+        cmocka_unit_test(a_walker_goes_around_others_or_waits),
         cmocka_unit_test(a_field_leads_out_of_walls_and_its_own_blocked_cells),
         cmocka_unit_test(a_fugitive_slips_past_the_threat_rather_than_into_a_dead_end),
-        cmocka_unit_test(each_cell_of_a_flight_has_its_best_way_out),
         cmocka_unit_test(a_small_range_takes_little_memory_on_a_big_grid),
         cmocka_unit_test(a_fugitive_minds_both_the_threat_and_avoided_cells),
     };

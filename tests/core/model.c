@@ -156,7 +156,7 @@ void model_dijkstra(const model *world, bool towards, double *costs) {
     frontier open;
     open.count = 0;
     for (int i = 0; i < world->width * world->height; i++)
-        if (costs[i] == 0) open.items[open.count++] = i;
+        if (!isinf(costs[i])) open.items[open.count++] = i;
     while (open.count > 0) {
         int least = 0;
         for (int i = 1; i < open.count; i++)

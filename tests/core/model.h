@@ -45,7 +45,8 @@ void model_link(model *world, pf_cell from, pf_cell to, int cost);
 /* The cheapest single step or link; INFINITY if there is none. */
 double model_step_cost(const model *world, pf_cell from, pf_cell to);
 
-/* `costs` holds 0 for the sources and INFINITY elsewhere. Fills in the costs from, or to, them. */
+/* `costs` holds the sources' own costs, and INFINITY elsewhere. Adds the costs from, or to, them.
+ */
 void model_dijkstra(const model *world, bool towards, double *costs);
 
 /* The fewest moves from `cell` to every cell, walls aside. */

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "core/workout.h"
+#include "core/random_operations.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
 
@@ -18,17 +18,17 @@ static void every_answer_is_the_naive_one_cold_or_warm(void **state) {
     const char *wanted = getenv("PATHFIND_GRIDS");
     const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : 3000;
     for (seed_in_use = 1; seed_in_use <= grids; seed_in_use++)
-        work_out(seed_in_use, NULL, 40, NULL);
+        run_random_operations(seed_in_use, NULL, 40, NULL);
 }
 
-static void short_workout(const pf_allocator *allocator, void *context) {
+static void a_few_operations(const pf_allocator *allocator, void *context) {
     (void)context;
-    work_out(seed_in_use, NULL, 24, allocator);
+    run_random_operations(seed_in_use, NULL, 24, allocator);
 }
 
 static void answers_stay_right_when_any_allocation_fails(void **state) {
     for (seed_in_use = 1; seed_in_use <= 30; seed_in_use++)
-        fail_each_allocation(short_workout, state);
+        fail_each_allocation(a_few_operations, state);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 /* The input is eight bytes of seed for a grid, then a byte for each call to make on it. Every
  * answer is checked against the naive Dijkstra. */
-#include "core/workout.h"
+#include "core/random_operations.h"
 #include "fuzz/fuzz.h"
 
 enum { MOST_CALLS = 200 };
@@ -8,6 +8,6 @@ enum { MOST_CALLS = 200 };
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t seed = 0;
     for (size_t i = 0; i < sizeof seed && size > 0; i++, size--) seed = seed << 8 | *data++;
-    work_out(seed, data, PF_MIN(size, MOST_CALLS), NULL);
+    run_random_operations(seed, data, PF_MIN(size, MOST_CALLS), NULL);
     return 0;
 }

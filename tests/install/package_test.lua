@@ -29,6 +29,13 @@ t.test("find_package gives both libraries", function()
   user.build_game("CMAKE_PREFIX_PATH=" .. prefix)
 end)
 
+t.test("the core needs no other library", function()
+  local build = t.folder()
+  user.run("cmake -S tests/install/engine -B %s -D CMAKE_PREFIX_PATH=%s "
+    .. "-D CMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON && cmake --build %s", build, prefix, build)
+  user.run("%s", build .. "/golden")
+end)
+
 t.test("pkg-config gives both libraries, wherever the prefix is moved", function()
   local folder = t.folder()
   user.run("cp -R %s %s", prefix, folder .. "/moved")

@@ -1,0 +1,324 @@
+#include "core/grid/data.h"
+
+#include "core/grid/bytes.h"
+
+/* ---- From terrain to moves ---- */
+
+enum { STRIP_WIDTH = 256 };
+
+pf_box pf_box_affected_by(const pf_grid_data *data, pf_cell cell) {
+    const int32_t step = data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
+    return pf_box_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + step,
+                        step);
+}
+
+static bool is_fenced(const pf_grid_data *data, int32_t index, int direction) {
+    return data->fences && data->fences[index] >> direction & 1;
+}
+
+/* Going up and left, counts how wide the floor runs, and for how many rows it is wide enough.
+ * A body cannot straddle a fence, so one starts the count again. */
+static void fit_body_in_strip(pf_grid_data *data, pf_box strip) {
+    const int32_t size = data->movement.size;
+    const pf_box covered = pf_box_grown(&data->topology, strip, 0, size - 1);
+    int32_t heights[STRIP_WIDTH] = {0};
+    for (int32_t y = covered.last.y; y >= strip.first.y; y--) {
+        int32_t index = pf_index_of(&data->topology, (pf_cell){covered.last.x, y});
+        int32_t width = 0, unfenced_width = 0;
+        for (int32_t x = covered.last.x; x >= strip.first.x; x--, index--) {
+            if (is_fenced(data, index, PF_EAST)) width = 0;
+            width = data->ground[index] ? width + 1 : 0;
+            unfenced_width = is_fenced(data, index, PF_SOUTH) ? 0 : unfenced_width + 1;
+            if (x > strip.last.x) continue;
+            int32_t *height = &heights[x - strip.first.x];
+            if (unfenced_width < size) *height = 0;
+            *height = width >= size ? *height + 1 : 0;
+            if (y <= strip.last.y) data->cost[index] = *height >= size ? data->ground[index] : 0;
+        }
+    }
+}
+
+static void fit_body(pf_grid_data *data, pf_box box) {
+    for (int32_t x = box.first.x; x <= box.last.x; x += STRIP_WIDTH) {
+        const int32_t last_x = PF_MIN(x + STRIP_WIDTH - 1, box.last.x);
+        fit_body_in_strip(data, (pf_box){{x, box.first.y}, {last_x, box.last.y}});
+    }
+}
+
+/* The moves of sixteen cells, were the body to fit in each. */
+PF_INLINE pf_bytes open_moves(const pf_grid_data *data, int32_t first, int directions) {
+    const pf_corners corners = data->topology.moves == 6 ? PF_CORNERS_BOTH : data->movement.corners;
+    pf_bytes open[PF_DIRECTIONS], moves = {0};
+#pragma GCC unroll 8
+    for (int direction = 0; direction < directions; direction++) {
+        open[direction] =
+            pf_where_set(pf_bytes_at(data->cost + first + data->topology.offsets[direction]));
+        if (direction >= PF_SOUTHEAST && corners != PF_CORNERS_BOTH) {
+            const pf_bytes across = open[pf_side_across(direction)],
+                           down = open[pf_side_down(direction)];
+            open[direction] &= corners == PF_CORNERS_ONE ? across | down : across & down;
+        }
+        moves |= open[direction] & (uint8_t)(1 << direction);
+    }
+    return moves & data->topology.oneway_moves[0];
+}
+
+PF_INLINE void open_row(pf_grid_data *data, int32_t first, int32_t length, int directions) {
+    for (; length > 0; first += PF_BYTES, length -= PF_BYTES) {
+        const pf_bytes inside = pf_first_lanes(length);
+        const pf_bytes fits = pf_where_set(pf_bytes_at(data->cost + first));
+        const pf_bytes moves = (open_moves(data, first, directions) & fits & inside) |
+                               (pf_bytes_at(data->moves + first) & ~inside);
+        memcpy(data->moves + first, &moves, sizeof moves);
+    }
+}
+
+static uint8_t oneway_at(const pf_grid_data *data, int32_t index) {
+    return data->topology.oneway_moves[data->traits[index] & PF_ANY_ONEWAY];
+}
+
+static uint8_t allowed_at(const pf_grid_data *data, int32_t index) {
+    return (uint8_t)(oneway_at(data, index) & ~(data->fences ? data->fences[index] : 0));
+}
+
+/* A one-way cell or a fence restricts the body wherever it covers that cell, or steps onto it. */
+static void restrict_around(pf_grid_data *data, int32_t index) {
+    const pf_topology *topology = &data->topology;
+    const pf_cell cell = pf_cell_of(topology, index);
+    const pf_box covering = pf_box_covering(data, cell);
+    const uint8_t leaving = allowed_at(data, index), entering = oneway_at(data, index);
+    for (pf_rows rows = pf_rows_of(topology, covering); pf_rows_next(&rows);) {
+        for (int32_t position = rows.first; position < rows.first + rows.length; position++) {
+            data->moves[position] &= leaving;
+            for (int direction = 0; direction < topology->moves; direction++)
+                data->moves[position - topology->offsets[direction]] &=
+                    (uint8_t)(entering | ~(1 << direction));
+        }
+    }
+}
+
+static void restrict_moves(pf_grid_data *data, pf_box box) {
+    const pf_box near = pf_box_grown(&data->topology, box, 2, data->movement.size + 1);
+    for (pf_rows rows = pf_rows_of(&data->topology, near); pf_rows_next(&rows);)
+        for (int32_t index = rows.first; index < rows.first + rows.length; index++)
+            if (data->traits[index] & PF_ANY_ONEWAY || (data->fences && data->fences[index]))
+                restrict_around(data, index);
+}
+
+void pf_derive_moves(pf_grid_data *data, pf_box box) {
+    if (data->movement.size > 1) fit_body(data, box);
+    for (pf_rows rows = pf_rows_of(&data->topology, box); pf_rows_next(&rows);) {
+        if (data->topology.moves == 4)
+            open_row(data, rows.first, rows.length, 4);
+        else
+            open_row(data, rows.first, rows.length, 8);
+    }
+    if (data->stats.oneways > 0 || data->fences) restrict_moves(data, box);
+}
+
+unsigned pf_moves_out_of_wall(const pf_grid_data *data, int32_t index) {
+    unsigned moves = open_moves(data, index, PF_DIRECTIONS)[0] & allowed_at(data, index);
+    for (int direction = 0; direction < data->topology.moves; direction++)
+        if (!(oneway_at(data, index + data->topology.offsets[direction]) >> direction & 1))
+            moves &= ~(1U << direction);
+    return moves;
+}
+
+/* ---- Statistics ---- */
+
+/* Counts kept a lane at a time. Subtracting a mask adds 1. */
+typedef struct {
+    pf_bytes floor, islands, parts;
+    int rounds;
+} lane_counts;
+
+enum { MOST_ROUNDS = UINT8_MAX / PF_BYTES };
+
+PF_INLINE void flush_counts(pf_grid_stats *stats, lane_counts *counts, int32_t sign) {
+    const int32_t floor = sign * pf_sum_lanes(counts->floor);
+    stats->floor += floor;
+    stats->by_cost[stats->cheapest] += floor;
+    stats->islands += sign * (pf_sum_lanes(counts->islands) - pf_sum_lanes(counts->parts));
+    *counts = (lane_counts){0};
+}
+
+/* By Euler's formula, islands less parts is edges less cells less whole squares. So a cell adds
+ * an island if it leads east and south but no square closes there, and a part if it leads neither
+ * way. */
+PF_INLINE void count_shapes(const pf_grid_data *data, int32_t first, pf_bytes floor,
+                            lane_counts *counts) {
+    enum { EAST = 1 << PF_EAST, SOUTH = 1 << PF_SOUTH };
+    const pf_bytes ways = pf_bytes_at(data->moves + first) & (EAST | SOUTH);
+    const pf_bytes beside = pf_bytes_at(data->moves + first + data->topology.offsets[PF_EAST]);
+    counts->floor -= floor;
+    counts->islands -= floor & pf_where_zero((ways ^ (EAST | SOUTH)) | (beside & SOUTH));
+    counts->parts -= floor & pf_where_zero(ways);
+}
+
+/* All floor is counted as the cheapest kind, as it usually is. This corrects that. */
+static void sort_by_cost(pf_grid_stats *stats, pf_bytes costs, int32_t sign) {
+    stats->by_cost[stats->cheapest] -= sign * pf_sum_lanes(pf_where_set(costs) & 1);
+    for (int lane = 0; lane < PF_BYTES; lane++) stats->by_cost[costs[lane]] += sign;
+    stats->by_cost[0] = 0;
+}
+
+/* Adds the cells of `box` to the statistics (sign 1), or takes them out (sign -1). One-way cells
+ * are not counted here, and `islands` is exact only on plain floor. */
+static void count_cells(pf_grid_data *data, pf_box box, int32_t sign) {
+    pf_grid_stats *stats = &data->stats;
+    const uint8_t cheapest = (uint8_t)stats->cheapest;
+    lane_counts counts = {0};
+    for (pf_rows rows = pf_rows_of(&data->topology, box); pf_rows_next(&rows);) {
+        for (int32_t done = 0; done < rows.length; done += PF_BYTES) {
+            const int32_t first = rows.first + done;
+            const pf_bytes costs =
+                pf_bytes_at(data->cost + first) & pf_first_lanes(rows.length - done);
+            const pf_bytes floor = pf_where_set(costs);
+            count_shapes(data, first, floor, &counts);
+            if (pf_any_set(floor & (costs ^ cheapest))) sort_by_cost(stats, costs, sign);
+            if (++counts.rounds == MOST_ROUNDS) flush_counts(stats, &counts, sign);
+        }
+    }
+    flush_counts(stats, &counts, sign);
+    stats->cheapest = 1;
+    while (stats->floor > 0 && stats->by_cost[stats->cheapest] == 0) stats->cheapest++;
+}
+
+/* ---- Making and copying ---- */
+
+/* Returns the traits that the row has. */
+PF_INLINE uint8_t copy_row(const pf_terrain *restrict terrain, int32_t spacing, int32_t length,
+                           uint8_t *restrict ground, uint8_t *restrict traits) {
+    uint8_t seen = 0;
+    for (int32_t i = 0; i < length; i++) {
+        ground[i] = terrain[i * spacing].cost;
+        traits[i] = terrain[i * spacing].traits & PF_PUBLIC_TRAITS;
+        seen |= traits[i];
+    }
+    return seen;
+}
+
+static void copy_terrain(pf_grid_data *data, const pf_terrain *terrain) {
+    const int32_t width = data->topology.width;
+    const bool by_columns = pf_staggers_columns(data->topology.stagger);
+    for (pf_rows rows = pf_rows_of(&data->topology, pf_whole_box(&data->topology));
+         pf_rows_next(&rows);) {
+        uint8_t *ground = data->ground + rows.first, *traits = data->traits + rows.first;
+        const uint8_t seen = by_columns ? copy_row(terrain, width, rows.length, ground, traits)
+                                        : copy_row(terrain, 1, rows.length, ground, traits);
+        terrain += by_columns ? 1 : width;
+        if (!(seen & PF_ANY_ONEWAY)) continue;
+        for (int32_t i = 0; i < rows.length; i++)
+            data->stats.oneways += (traits[i] & PF_ANY_ONEWAY) != 0;
+    }
+}
+
+/* Copies `model`, but for its planes, which are left unset. */
+static pf_status allocate(const pf_grid_data *model, const uint8_t *fences, pf_grid_data **result) {
+    const pf_allocator *allocator = &model->allocator;
+    const size_t size = (size_t)model->topology.size;
+    const bool is_big = model->movement.size > 1;
+    pf_grid_data *data = pf_duplicate(allocator, model, 1, sizeof *model);
+    if (!data) return PF_NO_MEMORY;
+    data->references = 1;
+    data->ground = pf_allocate(allocator, 3 + (size_t)is_big, size);
+    data->fences = fences ? pf_duplicate(allocator, fences, size, 1) : NULL;
+    if (pf_links_copy(allocator, &model->links, &data->links) != PF_OK || !data->ground ||
+        (fences && !data->fences)) {
+        pf_data_destroy(data);
+        return PF_NO_MEMORY;
+    }
+    data->traits = data->ground + size;
+    data->moves = data->traits + size;
+    data->cost = is_big ? data->moves + size : data->ground;
+    *result = data;
+    return PF_OK;
+}
+
+pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topology,
+                         pf_movement movement, const pf_terrain *terrain, const uint8_t *fences,
+                         const pf_links *links, pf_grid_data **result) {
+    const bool root_two = movement.moves == 8 && !movement.unit_diagonals;
+    const pf_grid_data model = {.allocator = pf_allocator_copy(allocator),
+                                .movement = movement,
+                                .topology = *topology,
+                                .metric = {PF_UNIT, root_two ? PF_ROOT_TWO : PF_UNIT, false},
+                                .links = links ? *links : (pf_links){0},
+                                .stats.cheapest = 1};
+    PF_TRY(allocate(&model, fences, result));
+    pf_grid_data *data = *result;
+    memset(data->ground, 0, pf_block_size(data->ground));
+    copy_terrain(data, terrain);
+    for (uint32_t end = 1; end < data->links.used; end++)
+        data->traits[data->links.ends[end].other] |= PF_LINKED;
+    pf_derive_moves(data, pf_whole_box(topology));
+    count_cells(data, pf_whole_box(topology), 1);
+    return PF_OK;
+}
+
+pf_status pf_data_copy(const pf_grid_data *data, pf_grid_data **copy) {
+    PF_TRY(allocate(data, data->fences, copy));
+    memcpy((*copy)->ground, data->ground, pf_block_size(data->ground));
+    return PF_OK;
+}
+
+void pf_data_destroy(pf_grid_data *data) {
+    if (!data) return;
+    pf_free(&data->allocator, data->ground);
+    pf_free(&data->allocator, data->fences);
+    pf_free(&data->allocator, data->links.ends);
+    pf_free(&data->allocator, data);
+}
+
+size_t pf_data_bytes(const pf_grid_data *data) {
+    return sizeof *data + pf_block_size(data->ground) + pf_block_size(data->fences) +
+           pf_block_size(data->links.ends);
+}
+
+/* ---- Edits ---- */
+
+void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit) {
+    const int32_t index = pf_index_of(&data->topology, cell);
+    const pf_terrain before = pf_terrain_at(data, index);
+    *edit = (pf_grid_edit){
+        PF_TERRAIN_EDIT,   cell, cell, pf_box_affected_by(data, cell), before, terrain,
+        data->moves[index]};
+    count_cells(data, edit->box, -1);
+    data->ground[index] = terrain.cost;
+    data->traits[index] = (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
+    data->stats.oneways += !!(terrain.traits & PF_ANY_ONEWAY) - !!(before.traits & PF_ANY_ONEWAY);
+    pf_derive_moves(data, edit->box);
+    count_cells(data, edit->box, 1);
+}
+
+pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,
+                           pf_grid_edit *edit) {
+    const int32_t source = pf_index_of(&data->topology, from),
+                  target = pf_index_of(&data->topology, to);
+    *edit = (pf_grid_edit){.kind = PF_LINK_EDIT,
+                           .cell = from,
+                           .other = to,
+                           .box = {from, from},
+                           .after.cost = cost > 0};
+    PF_TRY(pf_links_set(&data->allocator, &data->links, source, target, cost));
+    data->traits[source] |= PF_LINKED;
+    data->traits[target] |= PF_LINKED;
+    return PF_OK;
+}
+
+pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, int direction, pf_grid_edit *edit) {
+    const pf_topology *topology = &data->topology;
+    if (!data->fences)
+        data->fences = pf_allocate_zeroed(&data->allocator, (size_t)topology->size, 1);
+    if (!data->fences) return PF_NO_MEMORY;
+    const int32_t index = pf_index_of(topology, cell);
+    *edit = (pf_grid_edit){.kind = PF_FENCE_EDIT,
+                           .cell = cell,
+                           .box = pf_box_grown(topology, pf_box_affected_by(data, cell), 2, 2)};
+    count_cells(data, edit->box, -1);
+    data->fences[index] |= (uint8_t)(1 << direction);
+    data->fences[index + topology->offsets[direction]] |= (uint8_t)(1 << pf_opposite(direction));
+    pf_derive_moves(data, edit->box);
+    count_cells(data, edit->box, 1);
+    return PF_OK;
+}

@@ -1,0 +1,183 @@
+/* Hadlock's algorithm (1977) on a bitboard: BFS by the number of detours, 64 cells at a time. A
+ * detour is a step away from the target. Invariant: a cell's distance is the straight line plus two
+ * for each detour. The search goes from the goal to the start, so that the route can be written
+ * forward. */
+#include "core/search/request.h"
+
+enum { PATCH_WORK = 8, LIST_COUNT = 3 };
+
+#define FIRST_COLUMN UINT64_C(0x0101010101010101)
+#define LAST_COLUMN (FIRST_COLUMN << 7)
+
+/* Each list has room for every patch, and one more to write to and discard. */
+typedef struct {
+    pf_patch **items;
+    size_t count;
+} patch_list;
+
+typedef struct {
+    int32_t columns;
+    pf_cell target;
+    patch_list waiting, fresh, seen;
+} hadlock_search;
+
+PF_INLINE void add_if(patch_list *list, pf_patch *patch, bool condition) {
+    list->items[list->count] = patch;
+    list->count += condition;
+}
+
+PF_INLINE void reach(hadlock_search *search, pf_patch *patch, uint64_t cells) {
+    cells &= patch->floor & ~patch->seen;
+    add_if(&search->waiting, patch, (cells != 0) & (patch->waiting == 0));
+    patch->waiting |= cells;
+}
+
+/* The cells of a patch that lie before its column, or row, `line`. */
+PF_INLINE uint64_t columns_before(int32_t line) {
+    return FIRST_COLUMN * ((1U << PF_MAX(0, PF_MIN(line, PF_PATCH_SIDE))) - 1);
+}
+
+PF_INLINE uint64_t rows_before(int32_t line) {
+    const int32_t half = PF_MAX(0, PF_MIN(line, PF_PATCH_SIDE)) * PF_PATCH_SIDE / 2;
+    return (UINT64_C(1) << half << half) - 1;
+}
+
+/* The cells of a patch that step each way. */
+typedef struct {
+    uint64_t east, west, south, north;
+} patch_movers;
+
+PF_INLINE uint64_t step_inside(patch_movers movers) {
+    return (movers.east & ~LAST_COLUMN) << 1 | (movers.west & ~FIRST_COLUMN) >> 1 |
+           movers.south << PF_PATCH_SIDE | movers.north >> PF_PATCH_SIDE;
+}
+
+PF_INLINE void step_across(hadlock_search *search, pf_patch *patch, patch_movers movers) {
+    reach(search, patch + 1, (movers.east & LAST_COLUMN) >> 7);
+    reach(search, patch - 1, (movers.west & FIRST_COLUMN) << 7);
+}
+
+PF_INLINE void step_down(hadlock_search *search, pf_patch *patch, patch_movers movers) {
+    reach(search, patch + search->columns, movers.south >> 56);
+    reach(search, patch - search->columns, movers.north << 56);
+}
+
+PF_INLINE patch_movers among(patch_movers all, uint64_t cells) {
+    return (patch_movers){all.east & cells, all.west & cells, all.south & cells, all.north & cells};
+}
+
+/* Takes every step towards the target that the patch's waiting cells lead to. */
+PF_INLINE void advance(hadlock_search *search, pf_patch *patch, uint64_t parity) {
+    const int32_t x = search->target.x - patch->column * PF_PATCH_SIDE;
+    const int32_t y = search->target.y - patch->row * PF_PATCH_SIDE;
+    const patch_movers towards = {columns_before(x), ~columns_before(x + 1), rows_before(y),
+                                  ~rows_before(y + 1)};
+    const uint64_t open = patch->floor & ~patch->seen;
+    uint64_t cells = patch->waiting;
+    for (uint64_t before = 0; cells != before;) {
+        cells |= step_inside(among(towards, cells)) & open;
+        cells |= step_inside(among(towards, cells)) & open;
+        before = cells;
+        cells |= step_inside(among(towards, cells)) & open;
+    }
+    add_if(&search->seen, patch, patch->seen == 0);
+    add_if(&search->fresh, patch, patch->fresh == 0);
+    patch->waiting = 0;
+    patch->seen |= cells;
+    patch->fresh |= cells;
+    patch->odd |= cells & parity;
+    /* The way with farther to go is taken next, which keeps both open for longest. */
+    const bool is_wide = abs(x) > abs(y);
+    if (is_wide) step_down(search, patch, among(towards, cells));
+    step_across(search, patch, among(towards, cells));
+    if (!is_wide) step_down(search, patch, among(towards, cells));
+}
+
+/* Once no step leads nearer, each unseen neighbour is one more detour away. */
+static void take_detours(hadlock_search *search) {
+    for (size_t i = 0; i < search->fresh.count; i++) {
+        pf_patch *patch = search->fresh.items[i];
+        const patch_movers all = {patch->fresh, patch->fresh, patch->fresh, patch->fresh};
+        patch->fresh = 0;
+        reach(search, patch, step_inside(all));
+        step_across(search, patch, all);
+        step_down(search, patch, all);
+    }
+    search->fresh.count = 0;
+}
+
+/* Gives the number of detours, or -1 if more than `most` are needed. */
+static int64_t count_detours(hadlock_search *search, const pf_patch *target, int64_t most,
+                             int64_t *work) {
+    const uint64_t target_bit = pf_patch_bit(search->target);
+    for (int64_t detours = 0; detours <= most && search->waiting.count > 0; detours++) {
+        while (search->waiting.count > 0) {
+            advance(search, search->waiting.items[--search->waiting.count],
+                    -(uint64_t)(detours % 2));
+            *work += PATCH_WORK;
+            if (target->seen & target_bit) return detours;
+        }
+        take_detours(search);
+    }
+    return -1;
+}
+
+/* A neighbour is a step nearer the goal, or a step farther. Its detours' parity tells which. */
+static pf_status trace(const pf_request *request, pf_cell start, int32_t length, bool odd) {
+    const pf_grid_data *data = request->data;
+    pf_route_writer writer = pf_route_begin(request->route, data, request->start);
+    pf_cell cell = start;
+    for (int direction = PF_EAST; length > 0;) {
+        const pf_axial vector = pf_vector_of(direction);
+        int32_t count = 0;
+        for (; count < length; count++) {
+            const pf_cell next = {cell.x + vector.a, cell.y + vector.b};
+            const bool undoes_detour =
+                (cell.x - start.x) * vector.a + (cell.y - start.y) * vector.b < 0;
+            const pf_patch *patch = pf_patch_of(request->caches->bitboard, next);
+            const bool next_odd = odd != undoes_detour;
+            if (!((next_odd ? patch->odd : patch->seen & ~patch->odd) & pf_patch_bit(next))) break;
+            cell = next;
+            odd = next_odd;
+        }
+        pf_route_add_run(&writer, direction, count);
+        length -= count;
+        direction = count > 0 ? (direction & 2) ^ 2 : (direction + 1) % 4;
+    }
+    return pf_route_end(&writer, request->cost);
+}
+
+static void clean_up(const hadlock_search *search) {
+    for (size_t i = 0; i < search->waiting.count; i++) search->waiting.items[i]->waiting = 0;
+    for (size_t i = 0; i < search->seen.count; i++) {
+        pf_patch *patch = search->seen.items[i];
+        patch->seen = patch->odd = patch->fresh = 0;
+    }
+}
+
+pf_status pf_hadlock_search(pf_request *request) {
+    const pf_grid_data *data = request->data;
+    PF_TRY(pf_bitboard_prepare(&request->caches->bitboard, data));
+    pf_bitboard *bitboard = request->caches->bitboard;
+    const size_t room = (size_t)bitboard->count + 1;
+    pf_patch **lists =
+        pf_scratch_list(&request->query->flood_memory, 0, LIST_COUNT * room, sizeof(pf_patch *));
+    if (!lists) return PF_NO_MEMORY;
+
+    const pf_cell start = pf_cell_of(&data->topology, request->start);
+    const pf_cell goal = pf_cell_of(&data->topology, request->goal);
+    const pf_cost step = PF_UNIT * (pf_cost)data->stats.cheapest;
+    const int32_t line = abs(goal.x - start.x) + abs(goal.y - start.y);
+    hadlock_search search = {
+        bitboard->columns, start, {lists, 0}, {lists + room, 0}, {lists + 2 * room, 0}};
+    reach(&search, pf_patch_of(bitboard, goal), pf_patch_bit(goal));
+    const int64_t detours =
+        count_detours(&search, pf_patch_of(bitboard, start),
+                      ((int64_t)(request->limit / step) - line) / 2, &request->blind_work);
+    pf_status status = detours < 0 ? PF_UNREACHABLE : PF_OK;
+    const int32_t length = line + 2 * (int32_t)detours;
+    request->cost = (pf_cost)length * step;
+    if (status == PF_OK && request->route) status = trace(request, start, length, detours % 2);
+    clean_up(&search);
+    return status;
+}

@@ -1,0 +1,136 @@
+#include "core/generator.h"
+
+static int below(generator *gen, int bound) {
+    return random_below(&gen->seed, bound);
+}
+
+static bool percent(generator *gen, int chance) {
+    return random_percent(&gen->seed, chance);
+}
+
+static pf_movement random_movement(generator *gen) {
+    pf_movement movement = {.moves = percent(gen, 50) ? 4 : 8, .size = 1};
+    if (percent(gen, 40)) movement.corners = (pf_corners)below(gen, 3);
+    movement.unit_diagonals = percent(gen, 30);
+    if (percent(gen, 15)) {
+        movement.stagger = (pf_stagger)(1 + below(gen, 4));
+        if (percent(gen, 60)) movement.moves = 6;
+    } else if (percent(gen, 15)) {
+        movement.size = 2 + below(gen, 2);
+    }
+    return movement;
+}
+
+static pf_terrain random_floor(generator *gen, int usual_cost) {
+    pf_terrain terrain = {(uint8_t)usual_cost, 0};
+    if (gen->costs && percent(gen, 30))
+        terrain.cost = (uint8_t)(1 + below(gen, percent(gen, 90) ? 6 : 255));
+    if (gen->oneways && percent(gen, 6)) terrain.traits = (uint8_t)(1 << below(gen, 4));
+    return terrain;
+}
+
+static pf_cell any_cell(generator *gen, const model *world) {
+    return model_cell(world, below(gen, world->width * world->height));
+}
+
+static void draw_wall(generator *gen, model *world) {
+    const int direction = below(gen, world->movement.moves);
+    pf_cell cell = any_cell(gen, world);
+    for (int left = below(gen, 20); left > 0 && model_contains(world, cell); left--) {
+        world->terrain[model_index(world, cell)].cost = 0;
+        cell = model_neighbour(world, cell, direction);
+    }
+}
+
+model random_model(generator *gen) {
+    gen->costs = percent(gen, 20);
+    gen->oneways = percent(gen, 12);
+    gen->links = percent(gen, 12);
+    gen->fences = percent(gen, 8);
+    const int side = percent(gen, 10) ? MODEL_SIDE : 16;
+    model world = {.movement = random_movement(gen)};
+    world.width = 1 + below(gen, side);
+    world.height = 1 + below(gen, side);
+    const int cells = world.width * world.height, size = world.movement.size;
+    const int usual_cost = percent(gen, 85) ? 1 : 3;
+    const int walls = percent(gen, 50) ? 0 : below(gen, 40) / (size * size);
+    for (int i = 0; i < cells; i++)
+        world.terrain[i] = percent(gen, walls) ? (pf_terrain){0} : random_floor(gen, usual_cost);
+    for (int left = below(gen, 2 + cells / 40 / size); left > 0; left--) draw_wall(gen, &world);
+    return world;
+}
+
+pf_cell random_cell(generator *gen, const model *world) {
+    if (percent(gen, 1)) return (pf_cell){world->width, -1};
+    pf_cell cell = any_cell(gen, world);
+    for (int tries = below(gen, 8); tries > 0 && !model_fits(world, cell); tries--)
+        cell = any_cell(gen, world);
+    return cell;
+}
+
+static pf_status random_link(generator *gen, model *world, pf_grid *grid) {
+    model_pair link = {.from = any_cell(gen, world)};
+    link.to = any_cell(gen, world);
+    if (world->link_count > 0 && percent(gen, 40))
+        link = world->links[below(gen, world->link_count)];
+    if (percent(gen, 50)) link = (model_pair){link.to, link.from, 0};
+    link.cost = percent(gen, 5) ? 5000 : below(gen, 8);
+    if (world->link_count == MODEL_LIST || same_cell(link.from, link.to)) return PF_OK;
+    const pf_status status = pf_grid_link(grid, link.from, link.to, link.cost);
+    if (status == PF_OK) model_link(world, link.from, link.to, link.cost);
+    return status;
+}
+
+static pf_status random_fence(generator *gen, model *world, pf_grid *grid) {
+    const pf_cell from = any_cell(gen, world);
+    const pf_cell to = model_neighbour(world, from, below(gen, world->movement.moves));
+    if (world->fence_count == MODEL_LIST || !model_contains(world, to)) return PF_OK;
+    const pf_status status = pf_grid_fence(grid, from, to);
+    if (status == PF_OK) world->fences[world->fence_count++] = (model_pair){from, to, 0};
+    return status;
+}
+
+static pf_status set_terrain(generator *gen, model *world, pf_grid *grid, pf_cell cell,
+                             pf_terrain terrain) {
+    const pf_status status = pf_grid_set(grid, cell, terrain);
+    if (status != PF_OK) return status;
+    gen->edited = cell;
+    gen->replaced = world->terrain[model_index(world, cell)];
+    world->terrain[model_index(world, cell)] = terrain;
+    return PF_OK;
+}
+
+pf_status random_edit(generator *gen, model *world, pf_grid *grid) {
+    if (gen->links && percent(gen, 50)) return random_link(gen, world, grid);
+    if (gen->fences && percent(gen, 50)) return random_fence(gen, world, grid);
+    if (percent(gen, 25)) return set_terrain(gen, world, grid, gen->edited, gen->replaced);
+    const int usual_cost = world->terrain[model_index(world, any_cell(gen, world))].cost;
+    pf_cell cell = any_cell(gen, world);
+    const bool digging = percent(gen, 50);
+    for (int tries = 8; digging && tries > 0 && model_fits(world, cell); tries--)
+        cell = any_cell(gen, world);
+    const pf_terrain terrain = digging ? random_floor(gen, usual_cost) : (pf_terrain){0};
+    return set_terrain(gen, world, grid, cell, terrain);
+}
+
+static pf_cells random_cells(generator *gen, const model *world, int count, pf_cell *cells) {
+    for (int i = 0; i < count; i++) cells[i] = random_cell(gen, world);
+    return (pf_cells){cells, (size_t)count};
+}
+
+void random_question(generator *gen, const model *world, question *asked) {
+    pf_options *options = &asked->options;
+    *options = (pf_options){0};
+    asked->start = random_cell(gen, world);
+    asked->goals =
+        random_cells(gen, world, percent(gen, 80) ? 1 : below(gen, 20), asked->goal_cells);
+    if (percent(gen, 55)) return;
+    if (percent(gen, 40))
+        options->blocked = random_cells(gen, world, below(gen, 12), asked->blocked);
+    if (percent(gen, 40)) options->avoid = random_cells(gen, world, below(gen, 12), asked->avoid);
+    if (percent(gen, 30)) options->avoid_cost = percent(gen, 80) ? below(gen, 5) : 3000;
+    if (percent(gen, 25)) options->within = below(gen, 4);
+    options->closest = percent(gen, 30);
+    options->has_max_cost = percent(gen, 30);
+    options->max_cost = below(gen, 50) / 2.0;
+}

@@ -1,0 +1,35 @@
+/* Random grids, edits and queries. */
+#ifndef TESTS_CORE_GENERATOR_H
+#define TESTS_CORE_GENERATOR_H
+
+#include "core/model.h"
+#include "helpers/random.h"
+
+/* Which features a random grid and its edits may have. Most have none, to reach the quick searches.
+ */
+typedef struct {
+    uint64_t seed;
+    bool costs, oneways, links, fences;
+    pf_cell edited; /* last, so that the edit can be undone */
+    pf_terrain replaced;
+} generator;
+
+model random_model(generator *gen);
+
+/* Mostly floor, and now and then a wall or a cell off the grid. */
+pf_cell random_cell(generator *gen, const model *world);
+
+/* Makes one edit to the grid and, if that succeeds, to the model. */
+pf_status random_edit(generator *gen, model *world, pf_grid *grid);
+
+/* The options point into the struct, so it must not be moved. */
+typedef struct {
+    pf_cell start;
+    pf_cells goals;
+    pf_options options;
+    pf_cell goal_cells[MODEL_LIST], blocked[MODEL_LIST], avoid[MODEL_LIST];
+} question;
+
+void random_question(generator *gen, const model *world, question *asked);
+
+#endif

@@ -1,0 +1,241 @@
+#include "core/oracle.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "helpers/test.h"
+
+#define TOLERANCE 1e-7
+#define FLEE_TOLERANCE 1e-6
+#define assert_cost(got, want) assert_true(fabs((got) - (want)) < TOLERANCE)
+
+typedef struct {
+    pf_status status;
+    double cost;
+    size_t goal;
+    int moves; /* from the route's end to its goal, at most */
+} expectation;
+
+static int cell_count(const model *world) {
+    return world->width * world->height;
+}
+
+/* The costs from, or to, the places within `radius` of `sources`. */
+static void flood(const model *world, pf_cells sources, int radius, bool towards,
+                  const pf_options *options, double *costs) {
+    for (int i = 0; i < cell_count(world); i++) costs[i] = INFINITY;
+    for (size_t source = 0; source < sources.count; source++) {
+        if (!model_contains(world, sources.items[source])) continue;
+        int moves[MODEL_CELLS];
+        model_moves_from(world, sources.items[source], moves);
+        for (int i = 0; i < cell_count(world); i++)
+            if (moves[i] <= radius && model_fits(world, model_cell(world, i))) costs[i] = 0;
+    }
+    model_dijkstra(world, towards, costs);
+    for (int i = 0; i < cell_count(world) && options && options->has_max_cost; i++)
+        if (costs[i] > options->max_cost + TOLERANCE) costs[i] = INFINITY;
+}
+
+static pf_status status_of_ends(const model *world, const question *asked) {
+    const bool may_be_solid = asked->options.within > 0 || asked->options.closest;
+    pf_status status = PF_UNREACHABLE;
+    for (size_t i = asked->goals.count; i-- > 0 && status != PF_OK;) {
+        const pf_cell goal = asked->goals.items[i];
+        status = may_be_solid || model_fits(world, goal) ? PF_OK : PF_GOAL_BLOCKED;
+        if (!model_contains(world, goal)) status = PF_OUT_OF_BOUNDS;
+    }
+    if (status == PF_OUT_OF_BOUNDS || !model_contains(world, asked->start)) return PF_OUT_OF_BOUNDS;
+    return model_fits(world, asked->start) ? status : PF_START_BLOCKED;
+}
+
+static expectation expect(const model *world, const question *asked) {
+    const pf_options *options = &asked->options;
+    expectation best = {status_of_ends(world, asked), INFINITY, 0, INT_MAX};
+    if (best.status != PF_OK) return best;
+    double costs[MODEL_CELLS];
+    flood(world, (pf_cells){&asked->start, 1}, 0, false, options, costs);
+    for (size_t goal = 0; goal < asked->goals.count; goal++) {
+        if (!model_contains(world, asked->goals.items[goal])) continue;
+        int moves[MODEL_CELLS];
+        model_moves_from(world, asked->goals.items[goal], moves);
+        for (int i = 0; i < cell_count(world); i++) {
+            const int gap = moves[i] > options->within ? moves[i] : options->within;
+            if (isinf(costs[i]) || gap > best.moves) continue;
+            if (gap < best.moves || costs[i] < best.cost - TOLERANCE)
+                best = (expectation){PF_OK, costs[i], goal, gap};
+        }
+    }
+    if (best.moves > options->within && !options->closest)
+        best.status = options->has_max_cost ? PF_TOO_FAR : PF_UNREACHABLE;
+    return best;
+}
+
+static void assert_walkable(const model *world, const pf_route *route, pf_cell start, double cost) {
+    double total = 0;
+    assert_true(same_cell(pf_route_at(route, 0), start));
+    for (int32_t step = 1; step <= route->length; step++)
+        total += model_step_cost(world, pf_route_at(route, step - 1), pf_route_at(route, step));
+    assert_cost(total, cost);
+    assert_cost(route->cost, cost);
+}
+
+static void assert_as_if_fresh(const model *world, const question *asked, const pf_route *route) {
+    pf_grid *fresh = NULL;
+    pf_route cold = {0};
+    assert_ok(model_build(world, NULL, &fresh));
+    assert_ok(pf_nearest(fresh, asked->start, asked->goals, &asked->options, &cold));
+    assert_int_equal(route->turn_count, cold.turn_count);
+    assert_memory_equal(route->turns, cold.turns, cold.turn_count * sizeof *cold.turns);
+    pf_route_free(&cold);
+    pf_grid_destroy(fresh);
+}
+
+/* Asserts the status, unless memory ran out. Returns whether there is an answer to look at. */
+static bool answered(pf_status status, pf_status wanted, pf_status *outcome) {
+    if (status == PF_NO_MEMORY)
+        *outcome = status;
+    else
+        assert_status(status, wanted);
+    return status == PF_OK;
+}
+
+static void check_shortcuts(pf_grid *grid, const question *asked, expectation wanted,
+                            const pf_route *route, pf_status *outcome) {
+    const pf_cell start = asked->start, goal = asked->goals.items[0];
+    const pf_options *options = &asked->options;
+    double cost = 0;
+    pf_cell next = {0};
+    answered(pf_reachable(grid, start, goal, options), wanted.status, outcome);
+    if (answered(pf_distance(grid, start, goal, options, &cost), wanted.status, outcome))
+        assert_cost(cost, wanted.cost);
+    if (answered(pf_step(grid, start, goal, options, &next), wanted.status, outcome))
+        assert_true(same_cell(next, pf_route_at(route, route->length > 0)));
+}
+
+pf_status check_route(const model *world, pf_grid *grid, const question *asked) {
+    const model seen =
+        model_under(world, &asked->options, (pf_cells){&asked->start, 1}, asked->goals);
+    const expectation wanted = expect(&seen, asked);
+    pf_status outcome = PF_OK;
+    pf_route route = {0};
+    if (answered(pf_nearest(grid, asked->start, asked->goals, &asked->options, &route),
+                 wanted.status, &outcome)) {
+        int moves[MODEL_CELLS];
+        model_moves_from(world, asked->goals.items[wanted.goal], moves);
+        assert_walkable(&seen, &route, asked->start, wanted.cost);
+        assert_true(moves[model_index(world, pf_route_at(&route, route.length))] <= wanted.moves);
+        assert_int_equal(route.goal, wanted.goal);
+        assert_int_equal(route.partial, wanted.moves > asked->options.within);
+        assert_true(pf_route_valid(grid, &route, 0));
+        assert_as_if_fresh(world, asked, &route);
+    }
+    if (asked->goals.count == 1 && outcome == PF_OK)
+        check_shortcuts(grid, asked, wanted, &route, &outcome);
+    pf_route_free(&route);
+    return outcome;
+}
+
+static void assert_field_costs(const model *world, pf_field *field, const double *costs,
+                               bool is_range) {
+    int unlisted = 0;
+    pf_cell cell = {0}, next = {0};
+    double cost = 0;
+    for (int i = 0; i < cell_count(world); i++) {
+        cell = model_cell(world, i);
+        assert_int_equal(pf_field_cost(field, cell, &cost) == PF_OK, !isinf(costs[i]));
+        if (isinf(costs[i])) continue;
+        unlisted++;
+        assert_int_equal(pf_field_next(field, cell, (pf_cells){0}, &next) == PF_OK, costs[i] > 0);
+        if (costs[i] == 0) continue;
+        const double step =
+            is_range ? model_step_cost(world, next, cell) : model_step_cost(world, cell, next);
+        assert_cost(step + costs[model_index(world, next)], cost);
+    }
+    for (size_t cursor = 0; pf_field_each(field, &cursor, &cell, &cost) == PF_OK; unlisted--)
+        assert_cost(cost, costs[model_index(world, cell)]);
+    assert_int_equal(unlisted, 0);
+}
+
+pf_status check_field(const model *world, pf_field *field, const question *asked, bool is_range) {
+    const model seen = model_under(world, &asked->options, asked->goals, (pf_cells){0});
+    double costs[MODEL_CELLS], cost = 0;
+    flood(&seen, asked->goals, is_range ? 0 : asked->options.within, !is_range, &asked->options,
+          costs);
+    if (pf_field_cost(field, (pf_cell){0}, &cost) == PF_NO_MEMORY) return PF_NO_MEMORY;
+    assert_field_costs(&seen, field, costs, is_range);
+    if (pf_field_cost(field, asked->start, &cost) != PF_OK) return PF_OK;
+
+    pf_status outcome = PF_OK;
+    pf_route route = {0};
+    if (answered(pf_field_route(field, asked->start, &route), PF_OK, &outcome)) {
+        assert_true(same_cell(pf_route_at(&route, is_range ? route.length : 0), asked->start));
+        assert_walkable(&seen, &route, pf_route_at(&route, 0), cost);
+    }
+    pf_route_free(&route);
+    return outcome;
+}
+
+/* A cell is worth -1.2 times the threats' cost to reach it, or a walk to a better cell if that
+ * comes to less. The threats' own cells cost 3 more to walk through. */
+static void expect_flee_costs(model *seen, const question *asked, double *costs) {
+    model unavoided = *seen;
+    memset(unavoided.extra_cost, 0, sizeof unavoided.extra_cost);
+    flood(&unavoided, asked->goals, asked->options.within, false, &asked->options, costs);
+    for (int i = 0; i < cell_count(seen); i++) {
+        if (!isinf(costs[i])) costs[i] *= -1.2;
+        bool is_threat = false;
+        for (size_t goal = 0; goal < asked->goals.count; goal++)
+            is_threat |= same_cell(asked->goals.items[goal], model_cell(seen, i));
+        seen->extra_cost[i] += is_threat ? 3 : 0;
+    }
+    model_dijkstra(seen, true, costs);
+    for (int i = 0; i < cell_count(seen); i++)
+        if (costs[i] > TOLERANCE) costs[i] = INFINITY;
+}
+
+static void assert_flee_costs(const model *seen, pf_field *field, const double *costs) {
+    for (int i = 0; i < cell_count(seen); i++) {
+        const pf_cell cell = model_cell(seen, i);
+        pf_cell next = {0};
+        double cost = 0;
+        if (pf_field_cost(field, cell, &cost) != PF_OK) {
+            assert_true(costs[i] > -FLEE_TOLERANCE);
+            continue;
+        }
+        assert_true(fabs(cost - costs[i]) < FLEE_TOLERANCE);
+        if (pf_field_next(field, cell, (pf_cells){0}, &next) == PF_OK)
+            assert_true(costs[model_index(seen, next)] < cost + FLEE_TOLERANCE);
+    }
+}
+
+pf_status check_flee(const model *world, pf_grid *grid, const question *asked) {
+    model seen = model_under(world, &asked->options, asked->goals, (pf_cells){0});
+    double costs[MODEL_CELLS];
+    expect_flee_costs(&seen, asked, costs);
+    pf_field *towards = NULL, *away = NULL;
+    pf_status outcome = PF_OK;
+    if (answered(pf_field_create(grid, asked->goals, &asked->options, &towards), PF_OK, &outcome) &&
+        answered(pf_field_flee(towards, &away), PF_OK, &outcome))
+        assert_flee_costs(&seen, away, costs);
+    pf_field_destroy(away);
+    pf_field_destroy(towards);
+    return outcome;
+}
+
+pf_status check_would_block(const model *world, pf_grid *grid, const question *asked) {
+    const pf_options walls = {.blocked = asked->options.blocked};
+    const pf_cells starts = asked->options.avoid;
+    const model seen = model_under(world, &walls, (pf_cells){0}, (pf_cells){0});
+    double costs[MODEL_CELLS];
+    flood(&seen, asked->goals, 0, true, NULL, costs);
+    bool strands = false, blocks = false;
+    for (size_t i = 0; i < starts.count; i++)
+        strands |= !model_contains(world, starts.items[i]) ||
+                   isinf(costs[model_index(world, starts.items[i])]);
+    pf_status outcome = PF_OK;
+    if (answered(pf_would_block(grid, walls.blocked, starts, asked->goals, &blocks), PF_OK,
+                 &outcome))
+        assert_int_equal(blocks, strands);
+    return outcome;
+}
