@@ -223,14 +223,20 @@ static bool take_entry(json_t *entries, json_t *list, const current_finding *cur
     return false;
 }
 
+/* Only an entry that says so can excuse not knowing whether the exits can be reached. */
+static bool has_optional_detail(const pf_finding *finding) {
+    return finding->question ? strcmp(finding->question, "reach") != 0 : finding->target != NULL;
+}
+
 static void match_findings(baseline_comparison *self, current_finding *findings, size_t count,
                            const pf_source_lines *lines) {
     pf_text key = {.allocator = pf_tool_memory};
     for (const match_mode *mode = MODES; mode < MODES + PF_COUNT(MODES); mode++) {
         for (current_finding *current = findings; current < findings + count; current++) {
-            /* Not knowing whether the exits can be reached needs an entry that says just that. */
-            if (mode->ignores_detail && pf_same_text(current->finding->question, "reach")) continue;
-            if (current->known || !key_of(current->entry, *mode, &key)) continue;
+            if (current->known ||
+                (mode->ignores_detail && !has_optional_detail(current->finding)) ||
+                !key_of(current->entry, *mode, &key))
+                continue;
             json_t *list = json_object_get(self->by_key, key.bytes);
             current->known = take_entry(self->entries, list, current, *mode, lines);
         }

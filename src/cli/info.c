@@ -279,7 +279,7 @@ static long long number_of(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
-/* Prints "label: one (3), other (1)", wrapped, with no more than `most` values. */
+/* Prints "label: one (3), other (1)", wrapped, with no more than `limit` values. */
 static void print_counts(const pf_cli_options *options, const char *label, json_t *counts,
                          size_t limit) {
     if (json_object_size(counts) == 0) return;

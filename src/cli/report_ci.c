@@ -25,34 +25,35 @@ static void annotate(const pf_report *report, const pf_finding *finding) {
  * the step adds after us. */
 enum { STEP_SUMMARY_ROOM = (1024 - 64) * 1024 };
 
-/* Returns how many findings of this severity did not fit. */
-static size_t add_summary_rows(pf_text *page, size_t room, const pf_check_run *run,
-                               pf_severity severity) {
-    size_t left_out = 0;
-    for (size_t i = 0; i < run->count; i++) {
-        const pf_report *report = run->reports[i];
-        for (size_t k = 0; k < report->finding_count; k++) {
-            const pf_finding *finding = &report->findings[k];
-            if (finding->severity != severity) continue;
-            pf_arena arena = {.allocator = pf_tool_memory};
-            const char *row =
-                page->size >= room
-                    ? NULL
-                    : pf_arena_printf(
-                          &arena,
-                          "<tr><td>%s</td><td>%s</td><td><code>%s</code></td><td><code>%s</"
-                          "code></td></tr>\n",
-                          pf_severity_name(severity), finding->rule,
-                          pf_escape_markup(&arena, pf_describe_place(&arena, report, finding)),
-                          pf_escape_markup(&arena, pf_describe_finding(&arena, report, finding)));
-            if (row && page->size + strlen(row) <= room)
-                pf_text_add_string(page, row);
-            else
-                left_out++;
-            pf_arena_free(&arena);
+/* False if the row would take the page past `room` bytes. */
+static bool add_summary_row(pf_text *page, size_t room, const pf_report *report,
+                            const pf_finding *finding) {
+    pf_arena arena = {.allocator = pf_tool_memory};
+    const char *place = pf_escape_markup(&arena, pf_describe_place(&arena, report, finding));
+    const char *message = pf_escape_markup(&arena, pf_describe_finding(&arena, report, finding));
+    const char *row = pf_arena_printf(
+        &arena, "<tr><td>%s</td><td>%s</td><td><code>%s</code></td><td><code>%s</code></td></tr>\n",
+        pf_severity_name(finding->severity), finding->rule, place, message);
+    const bool fits = page->size + strlen(row) <= room;
+    if (fits) pf_text_add_string(page, row);
+    pf_arena_free(&arena);
+    return fits;
+}
+
+/* Errors come first. Returns how many findings there was room for. */
+static size_t add_summary_rows(pf_text *page, size_t room, const pf_check_run *run) {
+    size_t added = 0;
+    for (pf_severity severity = PF_SEVERITY_ERROR; severity > PF_SEVERITY_OFF; severity--) {
+        for (size_t i = 0; i < run->count; i++) {
+            const pf_report *report = run->reports[i];
+            for (size_t k = 0; k < report->finding_count; k++) {
+                if (report->findings[k].severity != severity) continue;
+                if (!add_summary_row(page, room, report, &report->findings[k])) return added;
+                added++;
+            }
         }
     }
-    return left_out;
+    return added;
 }
 
 /* GitHub shows only ten annotations of each severity, so the step summary lists every finding.
@@ -67,8 +68,8 @@ static void append_step_summary(const pf_check_run *run, const char *path, const
         pf_text_add_string(
             &page,
             "<table>\n<tr><th>Severity</th><th>Rule</th><th>Where</th><th>Finding</th></tr>\n");
-        size_t left_out = add_summary_rows(&page, room, run, PF_SEVERITY_ERROR);
-        left_out += add_summary_rows(&page, room, run, PF_SEVERITY_WARNING);
+        const size_t left_out =
+            totals.errors + totals.warnings - add_summary_rows(&page, room, run);
         pf_text_add_string(&page, "</table>\n\n");
         if (left_out > 0) pf_text_format(&page, "The log has %zu more.\n\n", left_out);
     }

@@ -118,18 +118,20 @@ typedef struct {
     bool shown[PF_SYMBOL_COUNT]; /* for the legend */
 } terminal_state;
 
-static void write_cell(void *context, pf_cell cell, pf_scene_cell shown, pf_text *text) {
+static size_t write_cell(void *context, pf_cell cell, pf_scene_cell shown, char *text) {
     (void)cell;
     terminal_state *state = context;
     const pf_symbol symbol = pf_visible_symbol(shown);
+    const pf_symbol_style *style = &pf_symbol_styles[symbol];
+    size_t size = 0;
     if (state->colour && symbol != state->styled_as)
-        pf_text_format(text, "\033[0;%sm", pf_symbol_styles[symbol].ansi);
+        size = (size_t)snprintf(text, PF_MAX_CELL_TEXT, "\033[0;%sm", style->ansi);
     state->styled_as = symbol;
     state->shown[symbol] = true;
-    if (symbol == PF_SYMBOL_ONEWAY)
-        pf_text_add(text, &shown.detail, 1);
-    else
-        pf_text_add_string(text, pf_symbol_styles[symbol].character);
+    const char arrow[] = {shown.detail, '\0'};
+    for (const char *byte = symbol == PF_SYMBOL_ONEWAY ? arrow : style->character; *byte; byte++)
+        text[size++] = *byte;
+    return size;
 }
 
 void pf_json_add_scene(json_t *object, const pf_scene *scene) {

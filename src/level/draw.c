@@ -65,7 +65,7 @@ pf_status pf_scene_add_terrain(pf_scene *scene) {
             shown->ground = terrain.cost == 0   ? PF_SYMBOL_WALL
                             : terrain.cost == 1 ? PF_SYMBOL_FLOOR
                                                 : PF_SYMBOL_COSTLY;
-            if (terrain.cost > 0 && arrow_of(terrain))
+            if (terrain.traits && terrain.cost > 0 && arrow_of(terrain))
                 PF_TRY(pf_scene_add(scene, (pf_cells){&(pf_cell){x, y}, 1}, PF_SYMBOL_ONEWAY,
                                     arrow_of(terrain)));
         }
@@ -108,11 +108,18 @@ void pf_scene_write_line(const pf_scene *scene, const pf_text_style *style, int3
     const bool starts_shifted = pf_is_drawn_shifted(stagger, (pf_cell){0, y});
     const int32_t first = by_columns && starts_shifted != lower, stride = by_columns ? 2 : 1;
     const int pitch = pf_text_pitch(stagger);
-    int spaces = by_columns ? first * pitch : starts_shifted;
-    for (pf_cell cell = {first, y}; cell.x < scene->width; cell.x += stride) {
-        if (spaces > 0) pf_text_add(text, "   ", (size_t)spaces);
-        style->write_cell(style->context, cell, *pf_scene_at(scene, cell), text);
-        spaces = stride * pitch - 1;
+    size_t spaces = (size_t)(by_columns ? first * pitch : starts_shifted);
+    char block[16 * PF_MAX_CELL_TEXT]; /* it is slow to add to `text` a cell at a time */
+    for (pf_cell cell = {first, y}; cell.x < scene->width;) {
+        size_t size = 0;
+        for (; cell.x < scene->width && size + spaces + PF_MAX_CELL_TEXT <= sizeof block;
+             cell.x += stride) {
+            for (; spaces > 0; spaces--) block[size++] = ' ';
+            size +=
+                style->write_cell(style->context, cell, *pf_scene_at(scene, cell), block + size);
+            spaces = (size_t)(stride * pitch - 1);
+        }
+        pf_text_add(text, block, size);
     }
 }
 
@@ -128,7 +135,7 @@ static pf_tile character_at(const pf_level *level, pf_cell cell) {
 }
 
 /* A tile that is a character stands for itself, unless a route or a field covers it. */
-static void write_plain_cell(void *level, pf_cell cell, pf_scene_cell shown, pf_text *text) {
+static size_t write_plain_cell(void *level, pf_cell cell, pf_scene_cell shown, char *text) {
     static const char CHARACTERS[PF_SYMBOL_COUNT] = {
         [PF_SYMBOL_FLOOR] = '.', [PF_SYMBOL_COSTLY] = '~', [PF_SYMBOL_WALL] = '#',
         [PF_SYMBOL_DOOR] = 'D',  [PF_SYMBOL_KEY] = 'k',    [PF_SYMBOL_PORTAL] = 'T',
@@ -136,11 +143,9 @@ static void write_plain_cell(void *level, pf_cell cell, pf_scene_cell shown, pf_
     };
     const pf_symbol symbol = pf_visible_symbol(shown);
     const pf_tile tile = symbol == PF_SYMBOL_ROUTE ? PF_NO_TILE : character_at(level, cell);
-    char bytes[5];
-    if (tile != PF_NO_TILE)
-        pf_text_add(text, bytes, pf_tile_character(tile, bytes));
-    else
-        pf_text_add(text, CHARACTERS[symbol] ? &CHARACTERS[symbol] : &shown.detail, 1);
+    if (tile != PF_NO_TILE) return pf_tile_character(tile, text);
+    *text = (char)(CHARACTERS[symbol] ? CHARACTERS[symbol] : shown.detail);
+    return 1;
 }
 
 /* Each cell shows the last digit of its whole cost. */

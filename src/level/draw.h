@@ -83,8 +83,11 @@ static inline int pf_text_pitch(pf_stagger stagger) {
     return stagger == PF_UNSTAGGERED ? 1 : 2;
 }
 
-/* Adds one character's width of text for the cell. */
-typedef void pf_cell_writer(void *context, pf_cell cell, pf_scene_cell shown, pf_text *text);
+enum { PF_MAX_CELL_TEXT = 64 };
+
+/* Writes one character's width of text for the cell, and returns its size in bytes. */
+typedef size_t pf_cell_writer(void *context, pf_cell cell, pf_scene_cell shown,
+                              char text[PF_MAX_CELL_TEXT]);
 
 typedef struct {
     pf_stagger stagger; /* the scene's, or PF_UNSTAGGERED for rows with no gaps */

@@ -112,12 +112,23 @@ static void the_widest_level_has_a_pixel_for_each_cell(void **state) {
     free(drawn.pixels);
 }
 
+static void the_ruler_makes_room_for_long_numbers(void **state) {
+    (void)state;
+    enum { ROWS = 10100 };
+    char level[2 * ROWS + 1] = "";
+    for (int i = 0; i < 2 * ROWS; i++) level[i] = i % 2 ? '\n' : '#';
+    const picture drawn = draw(level, "[tiles]\n");
+    for (int y = 0; y < TOP + ROWS; y++) assert_int_equal(pixel(&drawn, 0, y), 0xFFFFFF);
+    free(drawn.pixels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_thing_is_on_its_cell_and_in_the_legend),
         cmocka_unit_test(other_findings_are_ringed),
         cmocka_unit_test(hexagons_interlock),
         cmocka_unit_test(the_widest_level_has_a_pixel_for_each_cell),
+        cmocka_unit_test(the_ruler_makes_room_for_long_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
