@@ -1,16 +1,286 @@
+/* Giving a config's values their meaning: the rules of [tiles], each agent's profile, and the other
+ * settings. */
 #include "config/config.h"
 
 #include <stdatomic.h>
-#include <string.h>
+#include <stdio.h>
 
-#include "base/text.h"
 #include "config/check_settings.h"
+#include "config/document.h"
 #include "config/fallbacks.h"
-#include "config/profile.h"
+#include "config/selector.h"
 
-enum { DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
+enum { MAX_RULES = 4096, DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
 
-static pf_status read_profiles(pf_rule_reader *reader, const pf_document *document,
+typedef struct {
+    pf_arena *arena; /* for what outlives the document */
+    pf_error *error;
+    bool ids_for_text;     /* `ids = text` */
+    const pf_rule **rules; /* every rule read so far; the caller frees the array */
+    size_t rule_count;
+} rule_reader;
+
+/* ---- Rules ---- */
+
+static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *error) {
+    static const char *const directions[] = {"east", "west", "south", "north"};
+    static const uint8_t traits[] = {PF_ONEWAY_EAST, PF_ONEWAY_WEST, PF_ONEWAY_SOUTH,
+                                     PF_ONEWAY_NORTH};
+    const pf_place place = entry->value->place;
+    if (rule->role == PF_ROLE_COST) {
+        int64_t cost = 0;
+        if (!entry->suffix || !pf_integer_between(entry->suffix, 1, UINT8_MAX, &cost))
+            return pf_fail(error, place, "write cost.N, with N a whole number from 1 to 255");
+        rule->amount = (uint8_t)cost;
+    } else if (rule->role == PF_ROLE_ONEWAY) {
+        if (!entry->suffix) return pf_fail(error, place, "give the direction, as in oneway.east");
+        size_t direction = 0;
+        PF_TRY(pf_choose_listed(entry->suffix, directions, PF_COUNT(directions), "oneway", place,
+                                &direction, error));
+        rule->amount = traits[direction];
+    } else if (entry->suffix) {
+        if (!*entry->suffix) return pf_fail(error, place, "a name must follow the dot");
+        rule->name = strchr(rule->key, '.') + 1;
+    }
+    return PF_OK;
+}
+
+/* Adds a copy of `model` whose text is `text`, on the value's line. */
+static pf_status add_rule(rule_reader *reader, const pf_rule *model, const pf_value *value,
+                          const char *text, pf_rule **added) {
+    const size_t size = strlen(model->key) + strlen(text) + sizeof " = ";
+    char *line = pf_arena_allocate(reader->arena, size, 1);
+    *added = pf_arena_duplicate(reader->arena, model, 1, sizeof *model);
+    if (!line || !*added) return PF_NO_MEMORY;
+    if (reader->rule_count == MAX_RULES)
+        return pf_fail(reader->error, value->place, "a config has at most %d rules", MAX_RULES);
+    snprintf(line, size, "%s = %s", model->key, text);
+    (*added)->text = line;
+    (*added)->line = value->place.line;
+    PF_TRY(PF_RESERVE(&reader->arena->allocator, reader->rules, reader->rule_count + 1));
+    reader->rules[reader->rule_count++] = *added;
+    return PF_OK;
+}
+
+/* Each selector is a rule. The plain lists together are one rule, however many lines they take. */
+static pf_status read_tile_rules(rule_reader *reader, const pf_rule *model, const pf_value *value) {
+    pf_tile_range *ranges = pf_arena_allocate(reader->arena, pf_value_total(value), sizeof *ranges);
+    if (!ranges) return PF_NO_MEMORY;
+    pf_rule *list = NULL, *selector = NULL;
+    size_t count = 0;
+    for (; value; value = value->next) {
+        if (pf_is_selector(value)) {
+            PF_TRY(add_rule(reader, model, value, value->text, &selector));
+            PF_TRY(pf_read_selector(value, reader->arena, selector, reader->error));
+            continue;
+        }
+        if (!list) PF_TRY(add_rule(reader, model, value, value->text, &list));
+        PF_TRY(pf_read_tiles(value, 0, value->count, ranges + count, reader->error));
+        count += value->count;
+    }
+    if (list) list->tiles = pf_tile_set_of(ranges, count);
+    return PF_OK;
+}
+
+static pf_status read_layers(rule_reader *reader, const pf_rule *model, const pf_value *value) {
+    pf_rule *rule = NULL;
+    if (pf_value_total(value) == 0) return add_rule(reader, model, value, "", &rule);
+    for (; value; value = value->next) {
+        for (size_t i = 0; i < value->count; i++) {
+            const char *name = value->words[i].text;
+            PF_TRY(add_rule(reader, model, value, name, &rule));
+            PF_TRY(pf_select_layer(name, value->place, reader->arena, rule, reader->error));
+        }
+    }
+    return PF_OK;
+}
+
+/* Adds a section's rules to the reader's. */
+static pf_status read_section_rules(rule_reader *reader, const pf_section *section, uint8_t depth) {
+    for (const pf_entry *entry = section->entries; entry; entry = entry->next) {
+        if (entry->kind >= PF_ROLE_COUNT) continue;
+        const char *key = entry->value->key;
+        pf_rule model = {.role = (pf_role)entry->kind, .name = "", .depth = depth};
+        model.key = pf_arena_string(reader->arena, key, strlen(key));
+        if (!model.key) return PF_NO_MEMORY;
+        PF_TRY(read_suffix(entry, &model, reader->error));
+        PF_TRY(model.role == PF_ROLE_LAYERS ? read_layers(reader, &model, entry->value)
+                                            : read_tile_rules(reader, &model, entry->value));
+    }
+    return PF_OK;
+}
+
+/* ---- Inheritance ---- */
+
+/* A rule that could never match on a kind of level does not count as setting its key there.
+ * Otherwise `solid = layer=Walls` would turn every wall of a text level beside it into floor. */
+static bool applies_to(const rule_reader *reader, const pf_rule *rule, bool editors) {
+    if (!rule->is_selector) {
+        if (!editors || rule->tiles.count == 0) return true;
+        return !reader->ids_for_text && pf_tile_is_id(rule->tiles.ranges[0].first);
+    }
+    bool only_ids = !rule->selects_objects;
+    for (size_t i = 0; i < rule->term_count; i++) only_ids &= rule->terms[i].kind == PF_TERM_ID;
+    return editors || only_ids;
+}
+
+/* `solid` alone means that all else is walkable, and `walkable` alone that all else is solid. */
+static bool replaces_default(const pf_rule *rule, const pf_rule *fallback) {
+    if (rule->depth > 0) return false;
+    if (fallback->source == PF_FROM_DEFAULTS)
+        return rule->role == PF_ROLE_SOLID && fallback->role == PF_ROLE_WALKABLE;
+    return rule->role == PF_ROLE_WALKABLE && fallback->role == PF_ROLE_SOLID;
+}
+
+static bool is_replaced(const pf_rule *inherited, pf_rules own) {
+    for (size_t i = 0; i < own.count; i++) {
+        const pf_rule *rule = own.items[i];
+        if (replaces_default(rule, inherited)) return true;
+        if (rule->role == inherited->role && rule->amount == inherited->amount &&
+            strcmp(rule->name, inherited->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Those of `own` that apply to the kind of level, and those of `inherited` that they do not
+ * replace. */
+static pf_status inherit_rules(const rule_reader *reader, pf_rules own, pf_rules inherited,
+                               bool for_editors, pf_rules *rules) {
+    const pf_rule **items =
+        pf_arena_allocate(reader->arena, own.count + inherited.count, sizeof *items);
+    if (!items) return PF_NO_MEMORY;
+    size_t count = 0;
+    for (size_t i = 0; i < own.count; i++)
+        if (applies_to(reader, own.items[i], for_editors)) items[count++] = own.items[i];
+    const pf_rules applicable = {items, count};
+    for (size_t i = 0; i < inherited.count; i++)
+        if (!is_replaced(inherited.items[i], applicable)) items[count++] = inherited.items[i];
+    *rules = (pf_rules){items, count};
+    return PF_OK;
+}
+
+/* ---- Profiles ---- */
+
+/* Leaves `choice` alone if the section lacks the key. */
+static pf_status read_choice(const pf_section *section, pf_key_kind key, const char *const *choices,
+                             size_t count, size_t *choice, pf_error *error) {
+    const pf_value *value = pf_section_value(section, key);
+    return value ? pf_value_choice(value, choices, count, choice, error) : PF_OK;
+}
+
+static pf_status read_steps(const pf_section *section, pf_movement *movement, pf_error *error) {
+    static const char *const counts[] = {"4", "6", "8"};
+    static const char *const rules[] = {"never", "one", "both"};
+    static const char *const diagonals[] = {"sqrt2", "1"};
+    static const char *const staggers[] = {"odd-r", "even-r", "odd-q", "even-q"};
+    size_t moves = (size_t)(movement->moves - 4) / 2, corners = movement->corners;
+    size_t diagonal = movement->unit_diagonals, stagger = movement->stagger - PF_ODD_R;
+    PF_TRY(read_choice(section, PF_KEY_MOVES, counts, PF_COUNT(counts), &moves, error));
+    PF_TRY(read_choice(section, PF_KEY_CORNERS, rules, PF_COUNT(rules), &corners, error));
+    PF_TRY(read_choice(section, PF_KEY_DIAGONAL_COST, diagonals, PF_COUNT(diagonals), &diagonal,
+                       error));
+    PF_TRY(read_choice(section, PF_KEY_STAGGER, staggers, PF_COUNT(staggers), &stagger, error));
+    movement->moves = 4 + 2 * (int)moves;
+    movement->corners = (pf_corners)corners;
+    movement->unit_diagonals = diagonal == 1;
+    movement->stagger = (pf_stagger)(PF_ODD_R + stagger);
+    return PF_OK;
+}
+
+static pf_status read_size(const pf_value *value, int *size, pf_error *error) {
+    const char *word = NULL;
+    int64_t number = 0;
+    PF_TRY(pf_value_word(value, &word, error));
+    if (!pf_integer_between(word, 1, PF_MAX_BODY, &number))
+        return pf_fail(error, value->place, "size takes a whole number from 1 to %d, not \"%s\"",
+                       PF_MAX_BODY, word);
+    *size = (int)number;
+    return PF_OK;
+}
+
+static pf_status read_movement(const pf_section *section, pf_movement *movement, pf_error *error) {
+    PF_TRY(read_steps(section, movement, error));
+    const pf_value *size = pf_section_value(section, PF_KEY_SIZE);
+    if (size) PF_TRY(read_size(size, &movement->size, error));
+    const pf_value *value = size ? size : pf_section_value(section, PF_KEY_MOVES);
+    if (value && movement->moves == 6 && movement->size > 1)
+        return pf_fail(error, value->place, "a body on hexagons (moves = 6) must have size = 1");
+    return PF_OK;
+}
+
+static pf_status read_keys(const pf_value *value, pf_arena *arena, pf_names *keys) {
+    const char **names = pf_arena_allocate(arena, pf_value_total(value), sizeof *names);
+    if (!names) return PF_NO_MEMORY;
+    *keys = (pf_names){names, 0};
+    for (; value; value = value->next) {
+        for (size_t i = 0; i < value->count; i++) {
+            const char *word = value->words[i].text;
+            names[keys->count] = pf_arena_lower_case(arena, word, strlen(word));
+            if (!names[keys->count++]) return PF_NO_MEMORY;
+        }
+    }
+    return PF_OK;
+}
+
+static pf_status read_profile_rules(rule_reader *reader, const pf_section *section,
+                                    pf_profile *profile) {
+    const size_t first = reader->rule_count;
+    PF_TRY(read_section_rules(reader, section, profile->depth));
+    if (reader->rule_count == first) return PF_OK;
+    const pf_rules own = {reader->rules + first, reader->rule_count - first};
+    PF_TRY(inherit_rules(reader, own, profile->text_rules, false, &profile->text_rules));
+    return inherit_rules(reader, own, profile->editor_rules, true, &profile->editor_rules);
+}
+
+/* The default agent's, from [tiles] and [movement]. */
+static pf_status read_default_profile(rule_reader *reader, const pf_section *tiles,
+                                      const pf_section *movement, pf_profile *profile) {
+    static const char *const scopes[] = {"all", "text"};
+    size_t scope = 0;
+    PF_TRY(read_choice(tiles, PF_KEY_IDS, scopes, PF_COUNT(scopes), &scope, reader->error));
+    reader->ids_for_text = scope == 1;
+    *profile = (pf_profile){
+        .movement = {.moves = 4, .stagger = PF_ODD_R, .size = 1},
+        .text_rules = pf_default_rules,
+        .editor_rules = pf_habit_rules,
+    };
+    PF_TRY(read_profile_rules(reader, tiles, profile));
+    return read_movement(movement, &profile->movement, reader->error);
+}
+
+static pf_status read_agent_profile(rule_reader *reader, const pf_section *section,
+                                    const pf_profile *base, pf_profile *profile) {
+    *profile = *base;
+    profile->depth++;
+    profile->name = pf_arena_string(reader->arena, section->name, strlen(section->name));
+    if (!profile->name) return PF_NO_MEMORY;
+    const pf_value *keys = pf_section_value(section, PF_KEY_KEYS);
+    if (keys) PF_TRY(read_keys(keys, reader->arena, &profile->keys));
+    PF_TRY(read_profile_rules(reader, section, profile));
+    return read_movement(section, &profile->movement, reader->error);
+}
+
+pf_status pf_profile_derive(pf_arena *arena, const pf_profile *base, const pf_setting *settings,
+                            size_t count, const pf_profile **profile, pf_error *error) {
+    pf_profile *derived = pf_arena_allocate(arena, 1, sizeof *derived);
+    if (!derived) return PF_NO_MEMORY;
+    rule_reader reader = {.arena = arena, .error = error};
+    pf_document document;
+    pf_status status = pf_document_init(&document, &arena->allocator, NULL, error);
+    if (status == PF_OK) status = pf_document_add(&document, PF_AGENT_PREFIX "_", settings, count);
+    if (status == PF_OK)
+        status = read_agent_profile(&reader, &document.sections[PF_SECTION_AGENT], base, derived);
+    pf_free(&arena->allocator, reader.rules);
+    pf_document_free(&document);
+    derived->name = base->name;
+    *profile = derived;
+    return status;
+}
+
+/* ---- The config ---- */
+
+static pf_status read_profiles(rule_reader *reader, const pf_document *document,
                                pf_config *config) {
     const pf_section *sections = document->sections;
     const size_t count = 1 + document->section_count - PF_SECTION_AGENT;
@@ -18,15 +288,15 @@ static pf_status read_profiles(pf_rule_reader *reader, const pf_document *docume
     if (!profiles) return PF_NO_MEMORY;
     config->profiles = profiles;
     config->profile_count = count;
-    PF_TRY(pf_read_default_profile(reader, &sections[PF_SECTION_TILES],
-                                   &sections[PF_SECTION_MOVEMENT], profiles));
+    PF_TRY(read_default_profile(reader, &sections[PF_SECTION_TILES], &sections[PF_SECTION_MOVEMENT],
+                                profiles));
     const pf_section *agent = &sections[PF_SECTION_AGENT];
     for (size_t i = 1; i < count; i++)
-        PF_TRY(pf_read_agent_profile(reader, agent++, profiles, &profiles[i]));
+        PF_TRY(read_agent_profile(reader, agent++, profiles, &profiles[i]));
     return PF_OK;
 }
 
-static pf_status list_selectors(const pf_rule_reader *reader, pf_config *config) {
+static pf_status list_selectors(const rule_reader *reader, pf_config *config) {
     const pf_rule **items = pf_arena_allocate(&config->arena, reader->rule_count, sizeof *items);
     if (!items) return PF_NO_MEMORY;
     config->selectors.items = items;
@@ -35,14 +305,6 @@ static pf_status list_selectors(const pf_rule_reader *reader, pf_config *config)
         if (rule->is_selector) items[config->selectors.count++] = rule;
         if (pf_rule_captures(rule, PF_CAPTURE_LEVEL)) config->links_levels = true;
     }
-    return PF_OK;
-}
-
-static pf_status read_origin(const pf_value *value, int32_t *origin, pf_error *error) {
-    static const char *const origins[] = {"0", "1"};
-    size_t choice = 1;
-    if (value) PF_TRY(pf_value_choice(value, origins, PF_COUNT(origins), &choice, error));
-    *origin = (int32_t)choice;
     return PF_OK;
 }
 
@@ -73,8 +335,7 @@ static pf_status read_budget(const pf_value *value, size_t *budget, pf_error *er
     return PF_OK;
 }
 
-static pf_status fill_config(pf_rule_reader *reader, const pf_document *document,
-                             pf_config *config) {
+static pf_status fill_config(rule_reader *reader, const pf_document *document, pf_config *config) {
     const pf_section *sections = document->sections;
     const char *file = document->file;
     config->key = pf_arena_string(&config->arena, document->key.bytes, document->key.size);
@@ -83,8 +344,10 @@ static pf_status fill_config(pf_rule_reader *reader, const pf_document *document
     PF_TRY(read_profiles(reader, document, config));
     config->ids_for_text = reader->ids_for_text;
     PF_TRY(list_selectors(reader, config));
-    PF_TRY(read_origin(pf_section_value(&sections[PF_SECTION_MOVEMENT], PF_KEY_ORIGIN),
-                       &config->origin, reader->error));
+    size_t origin = 1;
+    PF_TRY(read_choice(&sections[PF_SECTION_MOVEMENT], PF_KEY_ORIGIN, (const char *[]){"0", "1"}, 2,
+                       &origin, reader->error));
+    config->origin = (int32_t)origin;
     PF_TRY(pf_read_check_settings(&sections[PF_SECTION_CHECK], config, reader->error));
     return read_budget(pf_section_value(&sections[PF_SECTION_CACHE], PF_KEY_MEMORY),
                        &config->cache_budget, reader->error);
@@ -96,7 +359,7 @@ static pf_status make_config(const pf_document *document, pf_config **made) {
     if (!config) return PF_NO_MEMORY;
     atomic_init(&config->references, 1);
     config->arena.allocator = *allocator;
-    pf_rule_reader reader = {.arena = &config->arena, .error = document->error};
+    rule_reader reader = {.arena = &config->arena, .error = document->error};
     const pf_status status = fill_config(&reader, document, config);
     pf_free(allocator, reader.rules);
     if (status == PF_OK)
@@ -106,7 +369,7 @@ static pf_status make_config(const pf_document *document, pf_config **made) {
     return status;
 }
 
-/* `status` is how the reading of the document went. */
+/* Frees the document. `status` is that of reading it. */
 static pf_status finish(pf_document *document, pf_status status, pf_config **config) {
     *config = NULL;
     if (status == PF_OK) status = make_config(document, config);

@@ -11,14 +11,14 @@ typedef struct {
     size_t count;
 } pf_names;
 
-/* All that one agent goes by, with what it inherits filled in. */
+/* One agent's rules and movement, including what it inherits. */
 typedef struct {
     const char *name;      /* in lower case; NULL for the default agent */
     pf_movement movement;  /* its stagger is set even where the moves do not use it */
     pf_names keys;         /* held from the start, in lower case */
-    uint8_t depth;         /* that of its own rules */
-    pf_rules text_rules;   /* in force on text levels, defaults included */
-    pf_rules editor_rules; /* in force on Tiled and LDtk levels, habits included */
+    uint8_t depth;         /* that of its own rules; see pf_rule */
+    pf_rules text_rules;   /* for text levels, defaults included */
+    pf_rules editor_rules; /* for Tiled and LDtk levels, guesses included */
 } pf_profile;
 
 /* `start = town 12,30`, or `start = town gate` for an object. */
@@ -53,10 +53,6 @@ struct pf_config {
     size_t cache_budget;
 };
 
-/* Whether the text has one of our sections, a typo of one, or `walkable` with no section. It need
- * not be valid, or UTF-8. */
-bool pf_config_is_ours(const char *text, size_t size);
-
 /* The default agent's if `name` is NULL. An unknown name is PF_NOT_FOUND. */
 pf_status pf_config_profile(const pf_config *config, const char *name, const pf_profile **profile,
                             pf_error *error);
@@ -64,7 +60,8 @@ pf_status pf_config_profile(const pf_config *config, const char *name, const pf_
 /* Whether any agent's rules for text levels list the tile. NULL stands for the default config. */
 bool pf_config_names_tile(const pf_config *config, pf_tile tile);
 
-/* `base` changed by `settings`. The result lies in `arena`, and points into base's config. */
+/* `base` changed by `settings`. The result is allocated in `arena`, and points into base's config.
+ */
 pf_status pf_profile_derive(pf_arena *arena, const pf_profile *base, const pf_setting *settings,
                             size_t count, const pf_profile **profile, pf_error *error);
 

@@ -1,4 +1,5 @@
-/* The lines of a config, gathered by section and key, and not yet given a meaning. */
+/* The lines of a config, grouped by section and key. Their names are checked, but not their values.
+ */
 #ifndef PF_CONFIG_DOCUMENT_H
 #define PF_CONFIG_DOCUMENT_H
 
@@ -12,10 +13,10 @@ typedef enum {
     PF_SECTION_CHECK,
     PF_SECTION_CACHE,
     PF_SECTION_AGENT,
-    PF_SECTION_FOREIGN,
+    PF_SECTION_OTHER,
 } pf_section_kind;
 
-/* The values below these are the roles, and those from PF_KEY_SEVERITY up the validator's rules. */
+/* These follow the roles, which are keys too. From PF_KEY_SEVERITY up are the validator's rules. */
 typedef enum {
     PF_KEY_IDS = PF_ROLE_COUNT,
     PF_KEY_MOVES,
@@ -33,16 +34,6 @@ typedef enum {
 } pf_key_kind;
 
 #define PF_AGENT_PREFIX "agent."
-
-pf_section_kind pf_section_kind_of(const char *section);
-
-/* Our heading that a foreign section looks like a typo of, going by its name and one of its keys;
- * or NULL. */
-const char *pf_section_meant(const char *section, const char *key);
-
-/* Which key this is, going by the part before any dot: a pf_role or a pf_key_kind. */
-pf_status pf_key_kind_of(pf_section_kind section, const char *key, pf_place place, int *kind,
-                         pf_error *error);
 
 enum { PF_MAX_CONFIG_BYTES = 16 * 1024 * 1024, PF_MAX_AGENTS = 256, PF_MAX_AGENT_NAME = 40 };
 
@@ -70,8 +61,8 @@ typedef struct {
 
     pf_index entry_index;
     pf_entry **entries;
-    size_t section;  /* the one being read; SIZE_MAX for a foreign one */
-    pf_entry *entry; /* the one that an indented line would carry on */
+    size_t section;  /* the one being read; SIZE_MAX for another program's */
+    pf_entry *entry; /* the one that an indented line would continue */
 } pf_document;
 
 pf_status pf_document_init(pf_document *document, const pf_allocator *allocator, const char *file,
@@ -83,6 +74,11 @@ pf_status pf_document_read(pf_document *document, const char *text, size_t size)
 /* Puts the settings in their own sections, or all in `section` if that is not NULL. */
 pf_status pf_document_add(pf_document *document, const char *section, const pf_setting *settings,
                           size_t count);
+
+/* Whether the text has one of our sections, a typo of one, or `walkable` with no section. It need
+ * not be valid, or UTF-8. */
+pf_status pf_document_is_ours(const pf_allocator *allocator, const char *text, size_t size,
+                              bool *ours);
 
 /* NULL if the section lacks the key. */
 const pf_value *pf_section_value(const pf_section *section, pf_key_kind key);

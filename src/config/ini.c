@@ -1,129 +1,128 @@
+/* INI text, parsed by inih. The code around it makes up for what inih cannot do:
+ *
+ * - It cuts a line at 199 bytes, and ends a value at " ;" even inside quotes. So a value runs from
+ *   where inih finds it to the end of the original line.
+ * - It takes any indented line, even "  moves = 8", to continue the key before. So it is given
+ *   lines without their indentation.
+ * - It gives no line numbers, and makes no call for a heading or for a line with no key. So lines
+ *   are counted here, and such a line is followed by "=", which does make it call.
+ */
 #include "config/ini.h"
 
+#include <assert.h>
 #include <ini.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/encoding.h"
 
-enum { LONGEST_SECTION = 49 };
+enum { INIH_LINE_SIZE = 200 };
 
 typedef struct {
-    const char *start, *end;
-} slice;
-
-typedef struct {
-    slice rest;
-    pf_ini_line line;
-    bool heading_unseen;
+    char *unread;
+    const char *line; /* the current one, whole and trimmed */
+    int line_number;
+    bool is_indented, awaits_call;
+    const char *buffer; /* inih's copy of the line */
     pf_ini_visitor *visit;
     void *context;
     pf_status status;
-} stream;
+} ini_parser;
 
-/* No UTF-8 text has these bytes. Passing over them shows the headings of a UTF-16 file, so that it
- * is refused and not taken for another program's. */
-static bool is_padding(char byte) {
-    return byte == '\0' || (unsigned char)byte >= 0xFE;
-}
-
-size_t pf_ini_blank_size(const char *text, size_t size) {
-    if (size >= 2 && memcmp(text, "\xC2\xA0", 2) == 0) return 2;
-    return size >= 1 && (strchr(" \t\r\n", *text) || is_padding(*text));
-}
-
-static slice trimmed(slice text) {
-    slice kept = {NULL, NULL};
-    for (const char *next = text.start; next < text.end;) {
-        const size_t blank = pf_ini_blank_size(next, (size_t)(text.end - next));
-        if (blank == 0) kept = (slice){kept.start ? kept.start : next, next + 1};
-        next += blank > 0 ? blank : 1;
+size_t pf_ini_space_size(const char *text) {
+    for (const char *next = text;; next++) {
+        if (next[0] == '\xC2' && next[1] == '\xA0')
+            next++;
+        else if (*next != ' ' && (*next < '\t' || *next > '\r'))
+            return (size_t)(next - text);
     }
-    return kept.start ? kept : (slice){text.end, text.end};
 }
 
-static const char *find_any(slice text, const char *bytes) {
-    while (text.start < text.end && !(*text.start && strchr(bytes, *text.start))) text.start++;
-    return text.start;
+static char *trim(char *text) {
+    text += pf_ini_space_size(text);
+    char *end = text;
+    for (char *next = text; *next; next += pf_ini_space_size(next)) end = ++next;
+    *end = '\0';
+    return text;
 }
 
-static bool says_nothing(slice text) {
-    text = trimmed(text);
-    return text.start == text.end || *text.start == ';' || *text.start == '#';
+static bool is_blank_or_comment(const char *text) {
+    return strchr(";#", text[pf_ini_space_size(text)]) != NULL;
 }
 
-static slice next_line(stream *input) {
-    slice *rest = &input->rest;
-    const slice line = {rest->start, find_any(*rest, "\r\n")};
-    rest->start = line.end;
-    if (rest->start < rest->end && *rest->start == '\r') rest->start++;
-    if (rest->start < rest->end && *rest->start == '\n') rest->start++;
-    input->line.number++;
-    return line;
+static void take_line(ini_parser *parser) {
+    char *start = parser->unread, *end = start + strcspn(start, "\r\n");
+    parser->unread = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+    *end = '\0';
+    parser->line = trim(start);
+    parser->line_number++;
+    parser->is_indented = parser->line > start;
 }
 
-static void feed_heading(stream *input, slice line, char *buffer, int room) {
-    const char *bracket = find_any(line, "];");
-    const bool closed = bracket < line.end && *bracket == ']';
-    const bool sound = closed && says_nothing((slice){bracket + 1, line.end});
-    input->line.kind = sound ? PF_INI_HEADING : PF_INI_BAD_HEADING;
-    input->heading_unseen = true;
-
-    char name[LONGEST_SECTION + 1] = "";
-    slice inside = trimmed((slice){line.start + 1, bracket});
-    for (size_t size = 0; inside.start < inside.end && size < LONGEST_SECTION; inside.start++)
-        if (!is_padding(*inside.start)) name[size++] = *inside.start;
-    snprintf(buffer, (size_t)room, "[%s]\n", name);
-}
-
-/* A line with no key is fed as an empty one, so that inih still reports its section. */
-static void feed_key(stream *input, slice whole, char *buffer, int room) {
-    slice line = trimmed(whole);
-    const char *sign = find_any(line, "=:;#,'\"");
-    const bool has_key = sign < line.end && (*sign == '=' || *sign == ':') && sign > line.start &&
-                         sign - line.start < room - 3;
-    const bool indented = line.start > whole.start;
-    input->line.kind = has_key ? PF_INI_PAIR : indented ? PF_INI_INDENTED : PF_INI_STRAY;
-    const slice key = trimmed((slice){line.start, has_key ? sign : line.start});
-    snprintf(buffer, (size_t)room, "%.*s=\n", (int)(key.end - key.start), key.start);
-    if (has_key) line = trimmed((slice){sign + 1, line.end});
-    input->line.value = line.start;
-    input->line.value_size = (size_t)(line.end - line.start);
-}
-
-static char *feed_line(char *buffer, int room, void *context) {
-    stream *input = context;
-    if (input->heading_unseen) {
-        /* inih reports a section only along with a key. */
-        input->heading_unseen = false;
-        snprintf(buffer, (size_t)room, "=\n");
-        return buffer;
+/* inih's reader. */
+static char *give_line(char *buffer, int room, void *context) {
+    ini_parser *parser = context;
+    const int longest = PF_MIN(room, INIH_LINE_SIZE) - (int)sizeof "\r\n";
+    parser->buffer = buffer;
+    if (parser->awaits_call) {
+        parser->awaits_call = false;
+        return memcpy(buffer, "=", sizeof "=");
     }
-    while (input->status == PF_OK && input->rest.start < input->rest.end) {
-        const slice line = next_line(input);
-        if (says_nothing(line)) continue;
-        if (*trimmed(line).start == '[')
-            feed_heading(input, trimmed(line), buffer, room);
-        else
-            feed_key(input, line, buffer, room);
-        return buffer;
+    if (parser->status != PF_OK || !*parser->unread) return NULL;
+    take_line(parser);
+    parser->awaits_call = !is_blank_or_comment(parser->line);
+    if (*parser->line == '[') {
+        /* An unclosed heading still ends the section before it, so it is closed for inih. */
+        const char *name = parser->line + 1 + pf_ini_space_size(parser->line + 1);
+        const int size = (int)PF_MIN(strcspn(name, "];"), (size_t)longest);
+        snprintf(buffer, (size_t)room, "[%.*s]", size, name);
+    } else {
+        snprintf(buffer, (size_t)room, "%.*s", longest, parser->line);
     }
-    return NULL;
+    return buffer;
 }
 
-static int take_key(void *context, const char *section, const char *key, const char *value) {
-    (void)value;
-    stream *input = context;
-    input->line.section = section;
-    input->line.key = key;
-    input->status = input->visit(input->context, &input->line);
+static pf_ini_kind kind_without_key(const ini_parser *parser) {
+    if (*parser->line != '[') return parser->is_indented ? PF_INI_CONTINUATION : PF_INI_INVALID;
+    const char *end = parser->line + strcspn(parser->line, "];");
+    return *end == ']' && is_blank_or_comment(end + 1) ? PF_INI_HEADING : PF_INI_BAD_HEADING;
+}
+
+/* inih's handler. */
+static int visit_line(void *context, const char *section, const char *key, const char *value) {
+    ini_parser *parser = context;
+    if (!key || !value) return true; /* some builds of inih call with these for other lines */
+    char names[2][INIH_LINE_SIZE];
+    snprintf(names[0], sizeof names[0], "%s", section);
+    snprintf(names[1], sizeof names[1], "%s", key);
+    pf_ini_line line = {PF_INI_PAIR, parser->line_number, trim(names[0]), "", parser->line};
+    /* A list that continues with 2, '=' has no key. */
+    if (*key && !strpbrk(key, ";#,'\"")) {
+        assert(value > parser->buffer && value < parser->buffer + INIH_LINE_SIZE);
+        line.key = trim(names[1]);
+        line.value += value - parser->buffer;
+        line.value += pf_ini_space_size(line.value);
+    } else {
+        line.kind = kind_without_key(parser);
+    }
+    parser->awaits_call = false;
+    parser->status = parser->visit(parser->context, &line);
     return true;
 }
 
-pf_status pf_ini_read(const char *text, size_t size, pf_ini_visitor *visit, void *context) {
-    if (size == 0) return PF_OK;
-    const slice all = {text + pf_byte_order_mark_size(text, size), text + size};
-    stream input = {.rest = all, .visit = visit, .context = context};
-    /* inih is fed only sound lines, so it can fail only for want of memory. */
-    return ini_parse_stream(feed_line, &input, take_key, &input) < 0 ? PF_NO_MEMORY : input.status;
+pf_status pf_ini_read(const pf_allocator *allocator, const char *text, size_t size,
+                      pf_ini_visitor *visit, void *context) {
+    char *copy = pf_allocate(allocator, size + 1, 1), *end = copy;
+    if (!copy) return PF_NO_MEMORY;
+    /* No UTF-8 has the bytes left out here. Without them a UTF-16 file shows its headings, so that
+     * it is refused and not taken for another program's. */
+    for (size_t i = 0; i < size; i++)
+        if (text[i] != '\0' && (unsigned char)text[i] < 0xFE) *end++ = text[i];
+    *end = '\0';
+    ini_parser parser = {.unread = copy + pf_byte_order_mark_size(copy, (size_t)(end - copy)),
+                         .visit = visit,
+                         .context = context};
+    /* A positive result is a line with no key, which the visitor has seen. */
+    const bool out_of_memory = ini_parse_stream(give_line, &parser, visit_line, &parser) < 0;
+    pf_free(allocator, copy);
+    return out_of_memory ? PF_NO_MEMORY : parser.status;
 }

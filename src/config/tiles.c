@@ -1,9 +1,9 @@
+/* Character tiles, which are PF_CHARACTER(code point), and sets of tiles. */
 #include "config/tiles.h"
 
 #include <stdlib.h>
 
-#include "base/encoding.h"
-#include "base/memory.h"
+#include "base/text.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF, FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF };
 
@@ -48,9 +48,9 @@ size_t pf_tile_character(pf_tile tile, char text[5]) {
 }
 
 static int compare_ranges(const void *one, const void *other) {
-    const pf_tile ours = ((const pf_tile_range *)one)->first;
-    const pf_tile theirs = ((const pf_tile_range *)other)->first;
-    return (ours > theirs) - (ours < theirs);
+    const pf_tile first = ((const pf_tile_range *)one)->first;
+    const pf_tile second = ((const pf_tile_range *)other)->first;
+    return (first > second) - (first < second);
 }
 
 pf_tile_set pf_tile_set_of(pf_tile_range *ranges, size_t count) {

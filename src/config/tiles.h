@@ -8,7 +8,7 @@ typedef struct {
     pf_tile first, last;
 } pf_tile_range;
 
-/* Sorted, and apart from each other. */
+/* Sorted, with gaps between them. */
 typedef struct {
     const pf_tile_range *ranges;
     size_t count;
@@ -21,7 +21,7 @@ static inline bool pf_tile_is_id(pf_tile tile) {
 /* Whether this is an ID, a character or PF_NO_TILE. */
 bool pf_tile_is_valid(pf_tile tile);
 
-/* Sorts and joins the ranges where they lie. */
+/* Sorts and merges the ranges in place. */
 pf_tile_set pf_tile_set_of(pf_tile_range *ranges, size_t count);
 bool pf_tile_set_has(pf_tile_set set, pf_tile tile);
 

@@ -1,9 +1,6 @@
+/* Splitting a value into words, with quotes and comments, and reading choices and tiles from it. */
 #include "config/value.h"
 
-#include <string.h>
-
-#include "base/error.h"
-#include "base/text.h"
 #include "config/ini.h"
 
 typedef struct {
@@ -11,22 +8,13 @@ typedef struct {
     char *out; /* where the next byte of a word goes */
     pf_value *value;
     pf_error *error;
-} splitter;
-
-static size_t blank_size(const char *text) {
-    return *text ? pf_ini_blank_size(text, 2) : 0;
-}
-
-static const char *skip_blanks(const char *text) {
-    while (blank_size(text) > 0) text += blank_size(text);
-    return text;
-}
+} word_splitter;
 
 static bool is_quote(char byte) {
     return byte == '\'' || byte == '"';
 }
 
-static pf_status copy_quoted(splitter *split) {
+static pf_status copy_quoted(word_splitter *split) {
     const char quote = *split->next++;
     const bool quotes_itself = split->next[0] == quote && split->next[1] == quote;
     const char *end = strchr(split->next + quotes_itself, quote);
@@ -40,10 +28,10 @@ static pf_status copy_quoted(splitter *split) {
 }
 
 /* A quote opens only where a word, a negated term or a term's value begins: not in name=Bob's. */
-static pf_status take_word(splitter *split) {
+static pf_status take_word(word_splitter *split) {
     const char *start = split->next;
     split->value->words[split->value->count++] = (pf_word){split->out, is_quote(*start), false};
-    while (*split->next && *split->next != ',' && blank_size(split->next) == 0) {
+    while (*split->next && *split->next != ',' && pf_ini_space_size(split->next) == 0) {
         const bool may_open = split->next == start || strchr("=!", split->next[-1]);
         if (may_open && is_quote(*split->next))
             PF_TRY(copy_quoted(split));
@@ -54,18 +42,18 @@ static pf_status take_word(splitter *split) {
     return PF_OK;
 }
 
-/* Whether a comment's mark stands where its writer may have meant the character. */
+/* Whether a ; or # stands where it may have been meant as a tile, not as a comment. */
 static bool may_be_tile(const pf_value *value, const char *mark) {
-    const char after = *skip_blanks(mark + 1);
+    const char after = mark[1 + pf_ini_space_size(mark + 1)];
     const bool opens_item = value->count == 0 || value->words[value->count - 1].before_comma;
     if (*mark == '#') return opens_item || after == '\0' || after == ',' || after == ';';
     return after == ',' || (opens_item && after == '\0');
 }
 
-static pf_status take_words(splitter *split, const char **end) {
+static pf_status take_words(word_splitter *split, const char **end) {
     pf_value *value = split->value;
     for (;; *end = split->next) {
-        split->next = skip_blanks(split->next);
+        split->next += pf_ini_space_size(split->next);
         if (strchr(";#", *split->next)) break;
         if (*split->next != ',') {
             PF_TRY(take_word(split));
@@ -81,10 +69,10 @@ static pf_status take_words(splitter *split, const char **end) {
                    *split->next, *split->next);
 }
 
-pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, size_t size,
-                         pf_error *error) {
+pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, pf_error *error) {
+    const size_t size = strlen(text);
     char *copy = pf_arena_string(arena, text, size);
-    splitter split = {copy, pf_arena_allocate(arena, size + 1, 1), value, error};
+    word_splitter split = {copy, pf_arena_allocate(arena, size + 1, 1), value, error};
     value->words = pf_arena_allocate(arena, size / 2 + 1, sizeof *value->words);
     if (!copy || !split.out || !value->words) return PF_NO_MEMORY;
     const char *end = copy;
@@ -116,6 +104,8 @@ size_t pf_value_total(const pf_value *value) {
     for (; value; value = value->next) total += value->count;
     return total;
 }
+
+/* ---- Lists of tiles ---- */
 
 pf_status pf_read_range(const char *word, pf_place place, pf_tile_range *range, pf_error *error) {
     range->first = range->last = pf_tile_of_character(word, strlen(word));

@@ -3,26 +3,24 @@
 #define PF_CONFIG_VALUE_H
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "config/tiles.h"
 
 typedef struct {
-    const char *text; /* less its quotes */
+    const char *text; /* without its quotes */
     bool quoted, before_comma;
 } pf_word;
 
 typedef struct pf_value {
     pf_place place;
     const char *key;
-    const char *text; /* as written, less any comment */
+    const char *text; /* as written, without any comment */
     pf_word *words;
     size_t count;
     struct pf_value *next; /* a later line with the same section and key */
 } pf_value;
 
 /* Fills in the text and words of a value whose place and key are set. */
-pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, size_t size,
-                         pf_error *error);
+pf_status pf_value_split(pf_value *value, pf_arena *arena, const char *text, pf_error *error);
 
 /* The one word of a key that takes no list. Its lines, if it is repeated, must agree. */
 pf_status pf_value_word(const pf_value *value, const char **word, pf_error *error);
@@ -31,9 +29,10 @@ pf_status pf_value_word(const pf_value *value, const char **word, pf_error *erro
 pf_status pf_value_choice(const pf_value *value, const char *const *choices, size_t count,
                           size_t *choice, pf_error *error);
 
-/* The words of this line and of the later ones. */
+/* How many words this line and the later ones have. */
 size_t pf_value_total(const pf_value *value);
 
+/* Reads an ID, a range such as 2-5, or a character. */
 pf_status pf_read_range(const char *word, pf_place place, pf_tile_range *range, pf_error *error);
 
 /* Reads `count` of the value's words, from `first`, into as many ranges. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "config/config.h"
+#include "config/document.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
 
@@ -149,8 +150,14 @@ static void long_lines_are_read_whole(void **state) {
     pf_text_free(&text);
 }
 
+static bool are_ours(const char *bytes, size_t size) {
+    bool ours = false;
+    assert_ok(pf_document_is_ours(NULL, bytes, size, &ours));
+    return ours;
+}
+
 static bool is_ours(const char *text) {
-    return pf_config_is_ours(text, strlen(text));
+    return are_ours(text, strlen(text));
 }
 
 static void another_programs_file_is_not_ours(void **state) {
@@ -162,7 +169,7 @@ static void another_programs_file_is_not_ours(void **state) {
     assert_true(is_ours("[tiels]\nwalkable = 1"));
     assert_true(is_ours("[tiles\n"));
     static const char utf16[] = "\xFF\xFE[\0t\0i\0l\0e\0s\0]\0\r\0\n";
-    assert_true(pf_config_is_ours(utf16, sizeof utf16));
+    assert_true(are_ours(utf16, sizeof utf16));
 }
 
 static bool same_key(pf_config *one, pf_config *other) {

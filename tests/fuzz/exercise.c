@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "config/document.h"
 #include "formats/formats.h"
 #include "fuzz/fuzz.h"
 #include "level/census.h"
@@ -80,7 +81,9 @@ void exercise(fuzz_case given) {
                              &loader) == PF_OK);
     pf_config *config = NULL;
     pf_error config_error = {0}, error = {0};
-    if (pf_config_is_ours(given.config.bytes, given.config.size))
+    bool is_ours = false;
+    pf_document_is_ours(&allocator, given.config.bytes, given.config.size, &is_ours);
+    if (is_ours)
         succeeded(pf_config_parse(&allocator, "config.ini", given.config.bytes, given.config.size,
                                   &config, &config_error),
                   &config_error);

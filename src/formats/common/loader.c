@@ -5,6 +5,7 @@
 
 #include "base/index.h"
 #include "base/path.h"
+#include "config/document.h"
 
 typedef struct cached_value {
     struct cached_value *next; /* of the same path */
@@ -192,7 +193,9 @@ static pf_status read_config(pf_loader *loader, const char *path, bool is_option
     pf_source source;
     pf_status status = pf_loader_read(loader, path, &source, error);
     if (status != PF_OK) return is_optional && status == PF_NOT_FOUND ? PF_OK : status;
-    if (!is_optional || pf_config_is_ours(source.bytes, source.size))
+    bool is_ours = true;
+    if (is_optional) status = pf_document_is_ours(allocator, source.bytes, source.size, &is_ours);
+    if (is_ours)
         status = pf_config_parse(allocator, path, source.bytes, source.size, config, error);
     pf_free(allocator, source.bytes);
     if (status != PF_OK || !*config) return status;
