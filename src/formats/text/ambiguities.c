@@ -214,7 +214,9 @@ static pf_status check_wrapping(const pf_text_reader *reader, char mark) {
         if (memchr(text + start, mark, end - start)) return PF_OK;
         if (!memchr(text + end, mark, map->rows[y].size - end)) continue;
         marked_rows++;
-        if (end == 0 && filled_row < 0 && pf_is_one_of(mark, ",;`")) filled_row = y;
+        /* A row of quotes is more likely grass. */
+        const bool is_filled = memcmp(text, text + 1, map->rows[y].size - 1) == 0;
+        if (is_filled && filled_row < 0 && pf_is_one_of(mark, ",;`")) filled_row = y;
     }
     if (marked_rows < map->height && filled_row < 0) return PF_OK;
     return pf_fail(reader->error, pf_line_place(reader, map->rows[PF_MAX(filled_row, 0)].line),
