@@ -14,11 +14,10 @@ endif()
 
 # For a host that links the module in. Neither this nor the module links Lua: the host has it.
 pathfind_library(lua
-  arguments.c cache.c cells.c config.c edits.c field.c file_route.c handle.c level.c list.c load.c
-  module.c object.c options.c order.c queries.c reader.c recent.c reports.c request.c results.c route.c
-  rows.c settings.c sources.c tiled.c)
+  call.c config.c handle.c level.c load.c load_cache.c load_rows.c module.c query.c route.c
+  tables.c)
 if(PATHFIND_EDITORS)
-  target_sources(pathfind_lua PRIVATE json.c)
+  target_sources(pathfind_lua PRIVATE load_tiled.c)
 endif()
 target_include_directories(pathfind_lua SYSTEM PRIVATE ${lua_headers})
 target_link_libraries(pathfind_lua PUBLIC pathfind_check)

@@ -17,6 +17,7 @@
 #define lua_setuservalue lua_setfenv
 #define lua_rawgeti(L, index, i) ((lua_rawgeti)(L, index, (int)(i)), lua_type(L, -1))
 #define lua_rawseti(L, index, i) (lua_rawseti)(L, index, (int)(i))
+#define lua_rawget(L, index) ((lua_rawget)(L, index), lua_type(L, -1))
 #define lua_getfield(L, index, key) ((lua_getfield)(L, index, key), lua_type(L, -1))
 
 /* `index` must be positive. */

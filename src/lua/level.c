@@ -1,137 +1,324 @@
-/* The life of a level and of its agents. */
-#include "lua/level.h"
+/* The methods that only a level has: cloning, agents, edits, markers, validation and drawing. */
+#include <math.h>
 
-#include "lua/reader.h"
-#include "lua/results.h"
+#include "level/portals.h"
+#include "lua/config.h"
+#include "lua/route.h"
+#include "lua/tables.h"
 
-static pf_lua_loaded loaded_of(const pf_lua_object *object) {
-    return (pf_lua_loaded){object->level, object->sources};
-}
+/* ---- Clones and agents ---- */
 
-static void release_level(pf_lua_object *object) {
-    pf_lua_loaded_free(loaded_of(object));
-}
-
-void pf_lua_fill_level(pf_lua_handle *handle, pf_lua_loaded loaded) {
-    pf_lua_object *object = handle->object;
-    object->level = loaded.level;
-    object->sources = loaded.sources;
-    object->grid = pf_level_grid(loaded.level);
-    object->origin = pf_level_origin(loaded.level);
-    object->mover = handle;
-    object->release = release_level;
-}
-
-static void push_copy(lua_State *L, int table) {
-    lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, table);) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-        lua_rawset(L, -4);
-    }
-}
-
-/* With the size beside the methods, finding either is a plain table hit. */
-static void push_sized_metatable(lua_State *L, int32_t width, int32_t height) {
-    lua_rawgeti(L, PF_LUA_STORE, PF_STORE_METATABLES + PF_LUA_LEVEL);
-    const int common = lua_gettop(L);
-    push_copy(L, common);
-    lua_getfield(L, common, "__index");
-    push_copy(L, lua_gettop(L));
-    pf_lua_set_number(L, "width", width);
-    pf_lua_set_number(L, "height", height);
-    lua_setfield(L, -3, "__index");
-    lua_pop(L, 1);
-    lua_insert(L, common);
-    lua_setmetatable(L, common);
-}
-
-int pf_lua_publish_level(const pf_lua_call *call) {
-    lua_State *L = call->L;
-    const int handle = lua_gettop(L);
-    const pf_level *level = pf_lua_open(call, lua_touserdata(L, handle))->level;
-    const int32_t width = pf_level_width(level), height = pf_level_height(level);
-    const int32_t size = width * (PF_MAX_SIDE + 1) + height;
-    lua_rawgeti(L, PF_LUA_STORE, PF_STORE_SIZES);
-    if (lua_rawgeti(L, -1, size) == LUA_TNIL) {
-        push_sized_metatable(L, width, height);
-        lua_pushvalue(L, -1);
-        lua_rawseti(L, handle + 1, size);
-    }
-    lua_setmetatable(L, handle);
-    lua_settop(L, handle);
-    return 1;
-}
-
-/* Pushes the opts.read that the level was made with, and gives its index; or 0. */
-static int push_read_function(lua_State *L) {
-    lua_getuservalue(L, 1);
-    return lua_rawgeti(L, -1, PF_ANCHOR_NEEDS) == LUA_TFUNCTION ? lua_gettop(L) : 0;
-}
-
-static int clone(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 1);
-    pf_lua_handle *handle = pf_lua_new_mover(&call, PF_LUA_LEVEL, push_read_function(L));
-    pf_lua_loaded copy;
-    const pf_status status = pf_lua_loaded_clone(loaded_of(pf_lua_self(&call)), &copy);
-    if (status != PF_OK) pf_lua_raise_status(L, status);
-    pf_lua_fill_level(handle, copy);
-    return pf_lua_publish_level(&call);
-}
-
-static int stale(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 1);
-    pf_lua_reader reader;
-    pf_lua_reader_begin(&reader, L, push_read_function(L));
-    pf_lua_sources *sources = pf_lua_sources_retain(pf_lua_self(&call)->sources);
-    bool changed = false;
-    const pf_status status =
-        pf_lua_sources_changed(sources, pf_lua_reader_files(&reader), &changed);
-    pf_lua_sources_release(sources);
-    pf_lua_reader_end(&reader);
-    if (status != PF_OK) pf_lua_raise_status(L, status);
-    return pf_lua_push_boolean(L, changed);
-}
-
-static void release_agent(pf_lua_object *object) {
-    pf_level_release_agent(object->level, object->grid);
+static int level_clone(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 1);
+    pf_lua_object *made = pf_lua_new_mover(&call, PF_LUA_LEVEL, pf_lua_push_dependency(L));
+    const pf_lua_object *self = pf_lua_self(&call);
+    made->load = pf_lua_load_retain(self->load);
+    if (pf_level_clone(self->level, &made->level) != PF_OK) pf_lua_memory_error(L);
+    return pf_lua_finish_level(&call, made);
 }
 
 /* agent(name), agent(rules) or agent(name, rules). Gives the index of the rules, or 0. */
-static int read_agent(const pf_lua_call *call, const char **name) {
+static int check_agent_arguments(const pf_lua_call *call, const char **name) {
     lua_State *L = call->L;
-    const pf_lua_value first = pf_lua_argument(2, "agent");
-    if (lua_istable(L, 2)) {
-        pf_lua_refuse_extra_arguments(L, 2);
+    const pf_lua_value first = pf_lua_argument(call, 2, "agent");
+    if (lua_istable(L, first.index)) {
+        pf_lua_check_no_more(call, 2);
         return 2;
     }
-    if (lua_type(L, 2) != LUA_TSTRING) pf_lua_expected(call, first, "a name or a table");
-    *name = pf_lua_string(call, first);
-    if (lua_isnoneornil(L, 3)) return 0;
-    if (!lua_istable(L, 3)) pf_lua_expected(call, pf_lua_argument(3, "rules"), "a table");
+    if (lua_type(L, first.index) != LUA_TSTRING)
+        pf_lua_value_error(call, first, "a name or a table");
+    *name = pf_lua_check_string(call, first);
+    if (!pf_lua_has_argument(call, 3)) return 0;
+    if (!lua_istable(L, 3)) pf_lua_value_error(call, pf_lua_argument(call, 3, "rules"), "a table");
     return 3;
 }
 
-static int agent(lua_State *L) {
-    const pf_lua_call call = pf_lua_begin_method(L, PF_A_LEVEL, 3);
+static int level_agent(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 3);
     const char *name = NULL;
-    const int rules = read_agent(&call, &name);
-    pf_lua_handle *handle = pf_lua_new_mover(&call, PF_LUA_AGENT, 1);
-    pf_lua_object *level = pf_lua_self(&call), *made = handle->object;
-    pf_lua_settings *settings = &call.module->settings;
-    pf_lua_object_inherit(made, level);
+    const int rules = check_agent_arguments(&call, &name);
+    pf_lua_object *made = pf_lua_new_mover(&call, PF_LUA_AGENT, 1);
+    pf_lua_object *self = pf_lua_self(&call);
+    size_t count = 0;
+    const pf_setting *settings = pf_lua_check_settings(&call, rules, &count);
+    pf_grid *grid = NULL;
     pf_error error;
-    pf_status status = pf_lua_read_section(settings, L, rules, &error);
-    if (status == PF_OK)
-        status = pf_level_agent(level->level, name, settings->sorted, settings->count, &made->grid,
-                                &error);
+    const pf_status status = pf_level_agent(self->level, name, settings, count, &grid, &error);
     if (status != PF_OK)
-        pf_lua_refuse_for(&call, status == PF_NOT_FOUND || !rules ? 2 : rules, status, &error);
-    made->mover = handle;
-    made->release = release_agent;
-    pf_lua_settle(&call, made, PF_OK);
+        pf_lua_input_error(&call, status == PF_NOT_FOUND || !rules ? 2 : rules, status, &error);
+    pf_lua_adopt(self, made);
+    made->grid = grid;
+    pf_lua_check_status(&call, made, PF_OK);
+    return 1;
+}
+
+/* ---- Tiles and links ---- */
+
+/* An edit off the level would be lost in silence, so it raises an error. */
+static pf_cell check_cell_on_level(const pf_lua_call *call, int argument, const char *x_name,
+                                   const char *y_name) {
+    const pf_cell cell = pf_lua_check_cell(call, argument, x_name, y_name);
+    const pf_level *level = pf_lua_self(call)->level;
+    const int32_t width = pf_level_width(level), height = pf_level_height(level);
+    const bool x_fits = cell.x >= 0 && cell.x < width;
+    if (x_fits && cell.y >= 0 && cell.y < height) return cell;
+    const int32_t first = x_fits ? call->origin.y : call->origin.x;
+    pf_lua_argument_error(call, argument + x_fits, "out_of_bounds: %s must be from %d to %d",
+                          x_fits ? "y" : "x", first, first + (x_fits ? height : width) - 1);
+}
+
+static _Noreturn void layer_error(const pf_lua_call *call, int argument, const char *layer) {
+    pf_lua_argument_error(call, argument, "the level has no layer of tiles called '%s'", layer);
+}
+
+static int push_tile(lua_State *L, pf_tile tile) {
+    if (tile == PF_NO_TILE) return pf_lua_push_nil(L);
+    char character[5];
+    const size_t size = pf_tile_character(tile, character);
+    if (size == 0) return pf_lua_push_number(L, (double)tile);
+    lua_pushlstring(L, character, size);
+    return 1;
+}
+
+static int level_get(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 4);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    const char *layer = pf_lua_check_optional_string(&call, pf_lua_argument(&call, 4, "layer"));
+    pf_tile tile = PF_NO_TILE;
+    const pf_status status = pf_level_get(pf_lua_self(&call)->level, cell, layer, &tile);
+    if (status == PF_NOT_FOUND) layer_error(&call, 4, layer);
+    return status == PF_OK ? push_tile(L, tile) : pf_lua_push_reason(L, status);
+}
+
+static int level_set(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 5);
+    const pf_cell cell = check_cell_on_level(&call, 2, "x", "y");
+    const char *layer = pf_lua_check_optional_string(&call, pf_lua_argument(&call, 5, "layer"));
+    const pf_lua_value given = pf_lua_argument(&call, 4, "tile");
+    const pf_tile tile = pf_lua_to_tile(L, given.index);
+    const bool empties = layer && lua_isnil(L, given.index);
+    if (tile == PF_NO_TILE && !empties) pf_lua_value_error(&call, given, "an ID or one character");
+    const pf_lua_object *self = pf_lua_self(&call);
+    const pf_status status = pf_level_set(self->level, cell, layer, tile);
+    if (status == PF_NOT_FOUND) layer_error(&call, 5, layer);
+    if (status == PF_BAD_INPUT)
+        pf_lua_argument_error(&call, 4, "tile is past a limit, such as %d cells for one portal",
+                              PF_MAX_PORTAL_CELLS);
+    pf_lua_check_status(&call, self, status);
+    return 0;
+}
+
+static int override_cell(lua_State *L, pf_override override) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 3);
+    const pf_cell cell = check_cell_on_level(&call, 2, "x", "y");
+    const pf_lua_object *self = pf_lua_self(&call);
+    pf_lua_check_status(&call, self, pf_level_override(self->level, cell, override));
+    return 0;
+}
+
+static int level_block(lua_State *L) {
+    return override_cell(L, PF_FORCED_SOLID);
+}
+
+static int level_open(lua_State *L) {
+    return override_cell(L, PF_FORCED_FLOOR);
+}
+
+static int level_restore(lua_State *L) {
+    return override_cell(L, PF_BY_RULES);
+}
+
+static int change_link(const pf_lua_call *call, int32_t cost, bool oneway) {
+    const pf_cell from = check_cell_on_level(call, 2, "x1", "y1");
+    const pf_cell to = check_cell_on_level(call, 4, "x2", "y2");
+    if (from.x == to.x && from.y == to.y)
+        pf_lua_argument_error(call, 4, "a link joins two different cells");
+    const pf_lua_object *self = pf_lua_self(call);
+    pf_lua_check_status(call, self, pf_level_link(self->level, from, to, cost, oneway));
+    return 0;
+}
+
+static int level_link(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 6);
+    const pf_lua_options options = pf_lua_check_options(&call, 6, PF_LINK_OPTIONS);
+    pf_lua_value value;
+    int32_t cost = 1;
+    if (pf_lua_get_option(&call, options, PF_OPTION_COST, &value))
+        cost = pf_lua_check_range(&call, value, 1, PF_MAX_PRICE);
+    const bool oneway = pf_lua_get_option(&call, options, PF_OPTION_ONEWAY, &value) &&
+                        pf_lua_check_boolean(&call, value);
+    return change_link(&call, cost, oneway);
+}
+
+static int level_unlink(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 5);
+    return change_link(&call, 0, false);
+}
+
+/* ---- Pixels ---- */
+
+static double check_pixel(const pf_lua_call *call, pf_lua_value value) {
+    const lua_Number pixel = lua_tonumber(call->L, value.index);
+    if (lua_type(call->L, value.index) == LUA_TNUMBER && isfinite(pixel)) return pixel;
+    pf_lua_value_error(call, value, "a finite number");
+}
+
+static int level_to_cell(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 3);
+    const double x = check_pixel(&call, pf_lua_argument(&call, 2, "px"));
+    const double y = check_pixel(&call, pf_lua_argument(&call, 3, "py"));
+    return pf_lua_push_cell(&call, pf_level_to_cell(pf_lua_self(&call)->level, (pf_point){x, y}));
+}
+
+static int level_to_pixel(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 3);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    if (PF_MAX(cell.x, cell.y) == PF_LUA_FAR || PF_MIN(cell.x, cell.y) == -PF_LUA_FAR)
+        return pf_lua_push_reason(L, PF_OUT_OF_BOUNDS);
+    const pf_point pixel = pf_level_to_pixel(pf_lua_self(&call)->level, cell);
+    pf_lua_push_number(L, pixel.x);
+    return 1 + pf_lua_push_number(L, pixel.y);
+}
+
+/* ---- Markers, findings and drawings ----
+ *
+ * Building these in Lua allocates, so each is first put in a scratch handle, where no finaliser can
+ * change it and no error can leak it. */
+
+static pf_status copy_markers(pf_level *level, pf_marker_kind kind, pf_arena *arena,
+                              pf_markers *copy) {
+    PF_TRY(pf_level_markers(level, kind, copy));
+    if (copy->count == 0) return PF_OK;
+    pf_marker *items = pf_arena_duplicate(arena, copy->items, copy->count, sizeof *items);
+    if (!items) return PF_NO_MEMORY;
+    for (size_t i = 0; i < copy->count; i++) {
+        items[i].name = pf_arena_string(arena, items[i].name, strlen(items[i].name));
+        if (!items[i].name) return PF_NO_MEMORY;
+    }
+    copy->items = items;
+    return PF_OK;
+}
+
+static int list_markers(lua_State *L, pf_marker_kind kind) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 1);
+    pf_lua_object *scratch = pf_lua_new_handle(&call, PF_LUA_SCRATCH);
+    const pf_lua_object *self = pf_lua_self(&call);
+    pf_markers markers = {0};
+    pf_lua_check_status(&call, self, copy_markers(self->level, kind, &scratch->arena, &markers));
+    lua_createtable(L, (int)markers.count, 0);
+    for (size_t i = 0; i < markers.count; i++) {
+        lua_createtable(L, 0, 3);
+        pf_lua_set_xy(&call, markers.items[i].cell);
+        pf_lua_set_string(L, "name", markers.items[i].name);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    pf_lua_close(call.module, scratch);
+    return 1;
+}
+
+static int level_spawns(lua_State *L) {
+    return list_markers(L, PF_SPAWN);
+}
+
+static int level_exits(lua_State *L) {
+    return list_markers(L, PF_EXIT);
+}
+
+static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
+    lua_State *L = call->L;
+    lua_newtable(L);
+    pf_lua_set_string(L, "rule", finding->rule);
+    pf_lua_set_string(L, "severity", pf_severity_name(finding->severity));
+    pf_lua_set_string(L, "message", finding->message);
+    pf_lua_set_string(L, "agent", finding->agent);
+    pf_lua_set_string(L, "layer", finding->layer);
+    pf_lua_set_string(L, "object", finding->object);
+    pf_lua_set_string(L, "object_id", finding->object_id);
+    pf_lua_set_string(L, "question", finding->question);
+    if (finding->has_cell) pf_lua_set_xy(call, finding->cell);
+    if (finding->line > 0) pf_lua_set_number(L, "line", finding->line);
+    if (finding->column > 0) pf_lua_set_number(L, "column", finding->column);
+    pf_lua_push_cells(call, finding->fix);
+    lua_setfield(L, -2, "fix");
+}
+
+static int level_validate(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 1);
+    pf_lua_object *scratch = pf_lua_new_handle(&call, PF_LUA_SCRATCH);
+    const pf_lua_object *self = pf_lua_self(&call);
+    pf_lua_check_status(&call, self, pf_validate(self->level, &scratch->report));
+    const pf_report *report = scratch->report;
+    lua_pushboolean(L, report->errors == 0);
+    lua_createtable(L, (int)report->finding_count, 0);
+    for (size_t i = 0; i < report->finding_count; i++) {
+        push_finding(&call, &report->findings[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    pf_lua_close(call.module, scratch);
+    return 2;
+}
+
+/* A route from pathfind.route, or from before a reload, is of another level but may be drawn. */
+static const pf_route *route_to_draw(const pf_lua_call *call, int index, const pf_level *level) {
+    const pf_lua_route *given = pf_lua_test(call, index, PF_IS_ROUTE);
+    if (!given) return NULL;
+    for (size_t i = 0; i < given->route.turn_count; i++) {
+        const pf_cell cell = given->turns[i].cell;
+        if (cell.x >= pf_level_width(level) || cell.y >= pf_level_height(level))
+            pf_lua_argument_error(call, 2, "the route leaves this level");
+    }
+    return &given->route;
+}
+
+static pf_field *field_to_draw(const pf_lua_call *call, int index, const pf_level *level) {
+    const pf_lua_handle *given = pf_lua_test(call, index, PF_IS_FIELD);
+    if (!given) return NULL;
+    const pf_lua_object *field = pf_lua_check_open(call, given);
+    if (field->level != level) pf_lua_argument_error(call, 2, "the field is of another level");
+    return field->field;
+}
+
+static int level_draw(lua_State *L) {
+    /* A query gives an index after its route, or a reason after nil. */
+    if (lua_gettop(L) == 3 && lua_type(L, 3) == (lua_isnil(L, 2) ? LUA_TSTRING : LUA_TNUMBER))
+        lua_pop(L, 1);
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 2);
+    pf_lua_object *scratch = pf_lua_new_handle(&call, PF_LUA_SCRATCH);
+    const pf_lua_object *self = pf_lua_self(&call);
+    const pf_lua_value what = pf_lua_argument(&call, 2, "what is drawn");
+    const pf_route *route = route_to_draw(&call, what.index, self->level);
+    pf_field *field = field_to_draw(&call, what.index, self->level);
+    if (!route && !field && pf_lua_has_argument(&call, 2))
+        pf_lua_value_error(&call, what, "a route or a field");
+    char *drawing = NULL;
+    pf_lua_check_status(&call, self, pf_level_draw(self->level, route, field, &drawing));
+    const char *copy = pf_arena_string(&scratch->arena, drawing, strlen(drawing));
+    pf_drawing_free(self->level, drawing);
+    if (!copy) pf_lua_memory_error(L);
+    lua_pushstring(L, copy);
+    pf_lua_close(call.module, scratch);
     return 1;
 }
 
 const luaL_Reg pf_lua_level_methods[] = {
-    {"clone", clone}, {"stale", stale}, {"agent", agent}, {NULL, NULL}};
+    {"clone", level_clone},       {"agent", level_agent},
+    {"get", level_get},           {"set", level_set},
+    {"block", level_block},       {"open", level_open},
+    {"restore", level_restore},   {"link", level_link},
+    {"unlink", level_unlink},     {"to_cell", level_to_cell},
+    {"to_pixel", level_to_pixel}, {"spawns", level_spawns},
+    {"exits", level_exits},       {"validate", level_validate},
+    {"draw", level_draw},         {NULL, NULL},
+};

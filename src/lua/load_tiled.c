@@ -1,14 +1,17 @@
-#include "lua/json.h"
-
+/* A level from Tiled's Lua export or an STI map, by way of the JSON that the Tiled reader takes.
+ * Tables are read raw and Lua allocates nothing during the copy, so no error can leak the JSON. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/os.h"
 #include "formats/tiled/tiled.h"
-#include "lua/list.h"
+#include "level/level.h"
+#include "lua/load_table.h"
+#include "lua/tables.h"
 
-enum { MAX_DEPTH = 200, SLOTS_A_TABLE = 3 };
+enum { MAX_DEPTH = 200, SLOTS_PER_TABLE = 3 };
+
+/* ---- From tables to JSON ---- */
 
 typedef struct {
     lua_State *L;
@@ -183,22 +186,48 @@ static pf_status copy_value(json_copier *copier, json_position at, json_t **json
     return store(json_stringn_nocheck(text, size), json);
 }
 
-pf_status pf_lua_prepare_copy(lua_State *L, int table, pf_lua_map *map) {
-    if (!lua_checkstack(L, MAX_DEPTH * SLOTS_A_TABLE + LUA_MINSTACK)) return PF_NO_MEMORY;
+/* Copies the first argument. The caller frees *json, even after a failure. */
+static pf_status copy_map(lua_State *L, const pf_allocator *allocator, const char *name,
+                          json_t **json, pf_error *error) {
+    if (!lua_checkstack(L, MAX_DEPTH * SLOTS_PER_TABLE + LUA_MINSTACK)) return PF_NO_MEMORY;
     lua_pushliteral(L, "gid");
-    *map = (pf_lua_map){L, table, lua_gettop(L)};
-    return PF_OK;
-}
-
-pf_status pf_lua_copy_to_json(pf_lua_map map, const pf_allocator *allocator, const char *file,
-                              json_t **json, pf_error *error) {
-    json_copier copier = {map.L, map.gid_key, allocator, error, NULL};
-    const int top = lua_gettop(map.L);
+    json_copier copier = {L, lua_gettop(L), allocator, error, NULL};
     error->cause[0] = '\0';
-    lua_pushvalue(map.L, map.table);
+    lua_pushvalue(L, 1);
     const pf_status status = copy_value(&copier, (json_position){.owner = ""}, json);
-    lua_settop(map.L, top);
+    lua_settop(L, copier.gid_key - 1);
     json_decref(copier.last_integer);
     if (status == PF_NO_MEMORY || !error->cause[0]) return status;
-    return pf_fail(error, (pf_place){.file = file}, "%s", error->cause);
+    return pf_fail(error, (pf_place){.file = name}, "%s", error->cause);
+}
+
+/* ---- From JSON to a level ---- */
+
+/* Reads the map with only the names of its external tilesets, which is all that most rules need. */
+static pf_status read_without_tilesets(pf_loader *loader, const char *path, json_t *root,
+                                       pf_map **map, pf_error *error) {
+    const pf_error fault = *error;
+    const json_t *tilesets = json_object_get(root, "tilesets");
+    for (size_t i = 0; i < json_array_size(tilesets); i++)
+        json_object_del(json_array_get(tilesets, i), "filename");
+    PF_TRY(pf_read_tiled_json(loader, path, root, map, error));
+    (*map)->tileset_fault = pf_arena_string(&(*map)->arena, fault.cause, strlen(fault.cause));
+    return (*map)->tileset_fault ? PF_OK : PF_NO_MEMORY;
+}
+
+pf_status pf_lua_level_from_tiled(lua_State *L, pf_loader *loader, const char *name, bool is_path,
+                                  pf_config *config, pf_level **level, pf_error *error) {
+    json_t *root = NULL;
+    pf_map *map = NULL;
+    pf_status status = copy_map(L, pf_loader_allocator(loader), name, &root, error);
+    if (status == PF_OK) {
+        status = pf_read_tiled_json(loader, name, root, &map, error);
+        /* A table does not say where its file was, so its tilesets may not have been found. */
+        if (status == PF_BAD_INPUT && !is_path)
+            status = read_without_tilesets(loader, name, root, &map, error);
+    }
+    json_decref(root);
+    if (status == PF_OK) status = pf_level_from_map(map, config, NULL, 0, level, error);
+    pf_map_release(map);
+    return status;
 }

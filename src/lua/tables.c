@@ -1,0 +1,265 @@
+/* Reading a script's tables: lists, lists of cells, and options. */
+#include "lua/tables.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+
+/* ---- Keys ---- */
+
+pf_lua_keys pf_lua_scan_keys(lua_State *L, int table) {
+    pf_lua_keys keys = {0};
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        int64_t index = -1;
+        if (pf_lua_to_integer(L, -2, &index) && index >= 0) {
+            keys.has_zero |= index == 0;
+            keys.count += index > 0;
+            keys.highest = PF_MAX(keys.highest, index);
+        } else if (lua_type(L, -2) == LUA_TNUMBER) {
+            keys.has_other_number = true;
+        } else {
+            keys.has_name = true;
+        }
+    }
+    return keys;
+}
+
+void pf_lua_note_error(pf_error *first, const char *pattern, ...) {
+    char cause[2 * sizeof first->cause];
+    va_list arguments;
+    va_start(arguments, pattern);
+    vsnprintf(cause, sizeof cause, pattern, arguments);
+    va_end(arguments);
+    pf_error error;
+    pf_fail(&error, (pf_place){0}, "%s", cause);
+    if (!first->cause[0] || strcmp(error.cause, first->cause) < 0) *first = error;
+}
+
+/* ---- Lists ---- */
+
+const char *pf_lua_list_name(const pf_lua_call *call, const pf_lua_list *list) {
+    return lua_pushfstring(call->L, list->is_row ? "%s[%d]" : "%s", list->table.name, list->row);
+}
+
+static _Noreturn void list_error(const pf_lua_call *call, const pf_lua_list *list,
+                                 const char *problem) {
+    pf_lua_argument_error(call, list->table.argument, "%s %s", pf_lua_list_name(call, list),
+                          problem);
+}
+
+static _Noreturn void hole_error(const pf_lua_call *call, const pf_lua_list *list, int index) {
+    const char *name = pf_lua_list_name(call, list);
+    list_error(call, list, lua_pushfstring(call->L, "has a hole: %s[%d] is nil", name, index));
+}
+
+static bool has_item(lua_State *L, int table, int index) {
+    const bool has = lua_geti(L, table, index) != LUA_TNIL;
+    lua_pop(L, 1);
+    return has;
+}
+
+static bool has_metatable(lua_State *L, int table) {
+    if (!lua_getmetatable(L, table)) return false;
+    lua_pop(L, 1);
+    return true;
+}
+
+/* A proxy's items come from __index, so only __len can say how many there are. */
+static int64_t last_index_by_metatable(const pf_lua_call *call, const pf_lua_list *list,
+                                       int64_t highest) {
+    lua_State *L = call->L;
+    int64_t last = highest;
+    if (luaL_callmeta(L, list->table.index, "__len")) {
+        if (!pf_lua_to_integer(L, -1, &last) || last < highest)
+            list_error(call, list, "has a __len that does not count all its items");
+        lua_pop(L, 1);
+    } else if (highest == 0 && has_item(L, list->table.index, 1)) {
+        list_error(call, list, "has its items from __index, so it needs __len");
+    }
+    return last;
+}
+
+/* Gives the last index, having looked at every key. */
+static int64_t check_keys(const pf_lua_call *call, pf_lua_list *list) {
+    lua_State *L = call->L;
+    const pf_lua_keys keys = pf_lua_scan_keys(L, list->table.index);
+    if (keys.has_zero && list->first == 1) list_error(call, list, "must count from 1, not 0");
+    if (keys.has_other_number) list_error(call, list, "has an index that is negative or not whole");
+    list->keys_checked = true;
+    /* Where __index may fill the holes, this looks no further than any list may go. */
+    for (int i = 1; keys.count < keys.highest && i < PF_MIN(keys.highest, PF_MAX_LIST); i++)
+        if (!has_item(L, list->table.index, i)) hole_error(call, list, i);
+    if (!has_metatable(L, list->table.index)) return keys.highest;
+    return last_index_by_metatable(call, list, keys.highest);
+}
+
+/* Whether lua_next gives no key after `last`, or none at all if that is 0. */
+static bool is_last_key(lua_State *L, int table, int64_t last) {
+    if (last == 0)
+        lua_pushnil(L);
+    else
+        lua_pushinteger(L, (lua_Integer)last);
+    if (!lua_next(L, table)) return true;
+    lua_pop(L, 2);
+    return false;
+}
+
+int pf_lua_list_length(const pf_lua_call *call, pf_lua_list *list) {
+    lua_State *L = call->L;
+    const int table = list->table.index;
+    int64_t last = (int64_t)lua_rawlen(L, table);
+    if (list->first == 0 || has_metatable(L, table) || !is_last_key(L, table, last))
+        last = check_keys(call, list);
+    return (int)PF_MIN(last, INT32_MAX - 1) + 1 - list->first;
+}
+
+void pf_lua_push_checked_item(const pf_lua_call *call, pf_lua_list *list, int index) {
+    if (!list->keys_checked) check_keys(call, list);
+    if (lua_geti(call->L, list->table.index, index) == LUA_TNIL) hole_error(call, list, index);
+}
+
+/* ---- Lists of cells ---- */
+
+static pf_cell *push_cell_buffer(pf_lua_call *call, size_t count) {
+    lua_State *L = call->L;
+    const int slot = PF_STORE_CELL_BUFFERS + call->buffer_count;
+    lua_rawgeti(L, PF_LUA_STORE, slot);
+    pf_lua_cell_buffer *buffer = lua_touserdata(L, -1);
+    if (!buffer || buffer->in_use || buffer->capacity < count) {
+        lua_pop(L, 1);
+        const size_t capacity = count + count / 2 + 16;
+        buffer = lua_newuserdata(L, sizeof *buffer + capacity * sizeof *buffer->cells);
+        buffer->capacity = capacity;
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, PF_LUA_STORE, slot);
+    }
+    buffer->in_use = true;
+    call->buffers[call->buffer_count++] = buffer;
+    return buffer->cells;
+}
+
+/* One cell, or a set of actors, would otherwise be taken for an empty list. */
+static bool holds_cells_by_key(lua_State *L, int table) {
+    const int top = lua_gettop(L);
+    bool found = lua_getfield(L, table, "x") == LUA_TNUMBER;
+    for (lua_pushnil(L); !found && lua_next(L, table); lua_pop(L, 1))
+        found = lua_istable(L, -1) || lua_istable(L, -2);
+    lua_settop(L, top);
+    return found;
+}
+
+/* Reads the value on top of the stack, and leaves others above it. */
+static bool to_cell(const pf_lua_call *call, pf_cell *cell) {
+    lua_State *L = call->L;
+    const int type = lua_type(L, -1);
+    if (type < LUA_TTABLE || type == LUA_TFUNCTION) return false; /* LuaJIT's cdata may pass */
+    if (lua_getfield(L, -1, "x") != LUA_TNIL) {
+        lua_getfield(L, -2, "y");
+    } else {
+        const int item = lua_gettop(L) - 1;
+        lua_geti(L, item, 1);
+        lua_geti(L, item, 2);
+    }
+    int64_t x = 0, y = 0;
+    if (!pf_lua_to_integer(L, -2, &x) || !pf_lua_to_integer(L, -1, &y)) return false;
+    *cell = (pf_cell){pf_lua_coordinate(x, call->origin.x), pf_lua_coordinate(y, call->origin.y)};
+    return true;
+}
+
+pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value) {
+    lua_State *L = call->L;
+    if (!lua_istable(L, value.index)) pf_lua_value_error(call, value, "a list of cells");
+    pf_lua_list list = {.table = value, .first = 1};
+    const int count = pf_lua_list_length(call, &list);
+    if (count > PF_MAX_LIST)
+        list_error(call, &list, lua_pushfstring(L, "is over the limit of %d cells", PF_MAX_LIST));
+    if (count == 0 && holds_cells_by_key(L, value.index))
+        list_error(call, &list, "must be a list, as in { {x = 1, y = 2} }");
+    pf_cell *cells = push_cell_buffer(call, (size_t)count);
+    const int top = lua_gettop(L);
+    for (int i = 1; i <= count; i++) {
+        pf_lua_push_item(call, &list, i);
+        if (!to_cell(call, &cells[i - 1]))
+            pf_lua_argument_error(
+                call, value.argument,
+                "%s[%d] must be a cell of whole numbers, as in {1, 2} or {x = 1, y = 2}",
+                value.name, i);
+        lua_settop(L, top);
+    }
+    return (pf_cells){cells, (size_t)count};
+}
+
+/* ---- Options ---- */
+
+const char *const pf_lua_option_names[PF_OPTION_COUNT] = {
+    "blocked", "avoid",  "avoid_cost", "max_cost", "within", "closest", "read",
+    "config",  "format", "level",      "path",     "cost",   "oneway",
+};
+
+static _Noreturn void unknown_option_error(const pf_lua_call *call, int argument, unsigned allowed,
+                                           const char *name) {
+    const char *choices[PF_OPTION_COUNT];
+    size_t count = 0;
+    for (int i = 0; i < PF_OPTION_COUNT; i++)
+        if (allowed >> i & 1) choices[count++] = pf_lua_option_names[i];
+    pf_lua_argument_error(call, argument, "unknown option '%s'; the nearest is '%s'", name,
+                          pf_nearest_word(name, choices, count));
+}
+
+static unsigned option_bit(const char *name, unsigned allowed) {
+    for (int i = 0; i < PF_OPTION_COUNT; i++) {
+        const char *known = pf_lua_option_names[i];
+        if (*name == *known && allowed >> i & 1 && strcmp(name, known) == 0) return 1U << i;
+    }
+    return 0;
+}
+
+pf_lua_options pf_lua_check_options(const pf_lua_call *call, int argument, unsigned allowed) {
+    lua_State *L = call->L;
+    pf_lua_options options = {argument, 0};
+    const int type = argument <= call->count ? lua_type(L, argument) : LUA_TNIL;
+    if (type == LUA_TNIL) return options;
+    if (type != LUA_TTABLE)
+        pf_lua_value_error(call, pf_lua_argument(call, argument, "opts"), "a table");
+    const char *unknown = NULL; /* the first in alphabetical order */
+    for (lua_pushnil(L); lua_next(L, argument); lua_pop(L, 1)) {
+        const char *name = pf_lua_to_string(L, -2);
+        if (!name) pf_lua_argument_error(call, argument, "an option's name must be a string");
+        const unsigned bit = option_bit(name, allowed);
+        if (!bit && (!unknown || strcmp(name, unknown) < 0)) unknown = name;
+        options.given |= bit;
+    }
+    if (unknown) unknown_option_error(call, argument, allowed, unknown);
+    if (has_metatable(L, argument)) options.given = allowed; /* it may inherit any of them */
+    return options;
+}
+
+static int32_t check_within(const pf_lua_call *call, pf_lua_value value) {
+    enum { WHOLE_LEVEL = 4 * PF_MAX_SIDE }; /* more moves than lie between any two cells */
+    const int64_t moves = pf_lua_check_integer(call, value);
+    if (moves < 0) pf_lua_value_error(call, value, "0 or more");
+    return (int32_t)PF_MIN(moves, WHOLE_LEVEL);
+}
+
+const pf_options *pf_lua_check_query_options(pf_lua_call *call, int argument, unsigned allowed,
+                                             pf_options *options) {
+    const pf_lua_options table = pf_lua_check_options(call, argument, allowed);
+    if (!table.given) return NULL;
+    *options = (pf_options){0};
+    pf_lua_value value;
+    if (pf_lua_get_option(call, table, PF_OPTION_BLOCKED, &value))
+        options->blocked = pf_lua_check_cells(call, value);
+    if (pf_lua_get_option(call, table, PF_OPTION_AVOID, &value))
+        options->avoid = pf_lua_check_cells(call, value);
+    if (pf_lua_get_option(call, table, PF_OPTION_AVOID_COST, &value)) {
+        options->avoid_cost = pf_lua_check_range(call, value, 0, PF_MAX_PRICE);
+        if (options->avoid_cost == 0) options->avoid.count = 0; /* in C, 0 asks for the default */
+    }
+    options->has_max_cost = pf_lua_get_option(call, table, PF_OPTION_MAX_COST, &value);
+    if (options->has_max_cost) options->max_cost = pf_lua_check_nonnegative(call, value);
+    if (pf_lua_get_option(call, table, PF_OPTION_WITHIN, &value))
+        options->within = check_within(call, value);
+    if (pf_lua_get_option(call, table, PF_OPTION_CLOSEST, &value))
+        options->closest = pf_lua_check_boolean(call, value);
+    return options;
+}
