@@ -45,7 +45,7 @@ typedef struct {
 
 enum { PF_ERROR_TEXT_SIZE = 2112 };
 
-/* Writes "file:line:column: cause", less the unknown parts, and returns `text`. */
+/* Writes "file:line:column: cause", without the unknown parts, and returns `text`. */
 const char *pf_error_text(const pf_error *error, char text[PF_ERROR_TEXT_SIZE]);
 
 /* Stands in for the file system. `read` allocates the bytes through `allocator`, with

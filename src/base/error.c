@@ -21,20 +21,23 @@ const char *pf_status_name(pf_status status) {
 
 pf_status pf_fail(pf_error *error, pf_place place, const char *pattern, ...) {
     if (!error) return PF_BAD_INPUT;
-    /* Built in a copy, because the arguments may quote the error that this one replaces. */
-    pf_error built = {.line = place.line, .column = place.column};
-    snprintf(built.file, sizeof built.file, "%s", place.file ? place.file : "");
+    /* Written to copies first, because the arguments may quote the error that this one replaces. */
+    char file[sizeof error->file], cause[sizeof error->cause];
+    snprintf(file, sizeof file, "%s", place.file ? place.file : "");
     va_list arguments;
     va_start(arguments, pattern);
-    const int size = vsnprintf(built.cause, sizeof built.cause, pattern, arguments);
+    const int size = vsnprintf(cause, sizeof cause, pattern, arguments);
     va_end(arguments);
-    if (size >= (int)sizeof built.cause) {
+    if (size >= (int)sizeof cause) {
         /* The last character may have been cut in two. */
-        char *last = built.cause + sizeof built.cause - 2;
-        while (last > built.cause && pf_continues_character(*last)) last--;
+        char *last = cause + sizeof cause - 2;
+        while (last > cause && pf_continues_character(*last)) last--;
         *last = '\0';
     }
-    *error = built;
+    memcpy(error->file, file, strlen(file) + 1);
+    memcpy(error->cause, cause, strlen(cause) + 1);
+    error->line = place.line;
+    error->column = place.column;
     return PF_BAD_INPUT;
 }
 

@@ -124,11 +124,12 @@ static void bad_settings(void **state) {
         {"memory = 99999999999G", "256M"},
         {0},
     };
-    static const mistake clashes[] = {{"moves = 8", "already set"}, {"size = 2", "hexagons"}, {0}};
+    static const mistake conflicts[] = {
+        {"moves = 8", "already set"}, {"size = 2", "hexagons"}, {0}};
     assert_each_refused("[movement]", movement, 2);
     assert_each_refused("[check]", check, 2);
     assert_each_refused("[cache]", cache, 2);
-    assert_each_refused("[movement]\nmoves = 6", clashes, 3);
+    assert_each_refused("[movement]\nmoves = 6", conflicts, 3);
 }
 
 static void bad_sections(void **state) {

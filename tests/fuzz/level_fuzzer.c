@@ -1,4 +1,4 @@
-/* The input is a level, a config, and a file that the level refers to, parted by lines of %%. */
+/* The input is a level, a config, and a file that the level refers to, separated by lines of %%. */
 #include <string.h>
 
 #include "formats/common/loader.h"

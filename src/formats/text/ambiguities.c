@@ -25,8 +25,8 @@ static pf_status refuse_row(const pf_text_reader *reader, int32_t y, const char 
 
 /* What is known of each distinct character. */
 typedef struct {
-    bool is_letter, is_digit, is_symbol; /* a space is none of these */
-    bool in_middle_row;
+    bool is_letter, is_word_part, is_symbol; /* a digit is a word part; a space is none of these */
+    bool is_named, in_middle_row;
     bool in_body;     /* the rows outside the margin */
     size_t last_word; /* the last one that counted it */
 } character_use;
@@ -40,13 +40,24 @@ typedef struct {
     size_t word_count;
 } title_search;
 
-static character_use classify(pf_tile tile) {
-    if (pf_tile_is_id(tile)) return (character_use){.is_digit = true};
-    /* Roughly the alphabets and the East Asian scripts, and not what maps are drawn in. */
+/* Roughly the alphabets and the East Asian scripts, and not the symbols that maps are drawn in. */
+static bool is_letter(pf_tile tile) {
     const int64_t code = tile - PF_CHARACTER(0);
-    const bool is_letter = (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z') ||
-                           (code >= 0xC0 && code < 0x2000) || (code >= 0x3040 && code < 0xD7B0);
-    return (character_use){.is_letter = is_letter, .is_symbol = !is_letter && code != ' '};
+    return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z') ||
+           (code >= 0xC0 && code < 0x2000) || (code >= 0x3040 && code < 0xD7B0);
+}
+
+static bool is_word_part(pf_tile tile) {
+    return pf_tile_is_id(tile) || is_letter(tile);
+}
+
+static character_use classify(const pf_text_reader *reader, uint32_t stack) {
+    if (stack == PF_EMPTY_STACK) return (character_use){0};
+    const pf_tile tile = tile_of(reader->map, stack);
+    return (character_use){.is_letter = is_letter(tile),
+                           .is_word_part = is_word_part(tile),
+                           .is_symbol = !is_word_part(tile) && tile != PF_CHARACTER(' '),
+                           .is_named = is_named(reader, stack)};
 }
 
 static bool shares_symbol_with_middle(const title_search *search, int32_t y) {
@@ -87,7 +98,7 @@ static int count_foreign(title_search *search, const uint32_t *run, int32_t leng
         use->last_word = search->word_count;
         has_letter |= use->is_letter;
         different++;
-        foreign += !use->in_body && !is_named(search->reader, run[i]);
+        foreign += !use->in_body && !use->is_named;
     }
     return has_letter && different >= PF_MIN(length, 3) ? foreign : 0;
 }
@@ -96,10 +107,8 @@ static int count_foreign(title_search *search, const uint32_t *run, int32_t leng
 static bool has_terrain(const title_search *search, int32_t y) {
     const pf_map *map = search->reader->map;
     for (int32_t x = 0; x < map->width; x++) {
-        const uint32_t stack = row_of(map, y)[x];
-        if (stack == PF_EMPTY_STACK) break;
-        const character_use *use = &search->uses[stack];
-        if (is_named(search->reader, stack) ? !use->is_letter : use->in_body) return true;
+        const character_use *use = &search->uses[row_of(map, y)[x]];
+        if (use->is_named ? !use->is_letter : use->in_body) return true;
     }
     return false;
 }
@@ -117,9 +126,7 @@ static bool is_title(title_search *search, int32_t y) {
     const uint32_t *row = row_of(map, y);
     int foreign = 0;
     for (int32_t start = 0, end = 0; start < map->width; start = ++end) {
-        while (end < map->width &&
-               (search->uses[row[end]].is_letter || search->uses[row[end]].is_digit))
-            end++;
+        while (end < map->width && search->uses[row[end]].is_word_part) end++;
         if (end - start < 2) continue;
         const int count = count_foreign(search, row + start, end - start);
         foreign = PF_MAX(foreign, count);
@@ -138,28 +145,39 @@ static int32_t find_title(title_search *search) {
 
 static pf_status check_margin(title_search *search, bool at_top) {
     const pf_map *map = search->reader->map;
-    search->uses[PF_EMPTY_STACK] = (character_use){0};
-    for (uint32_t stack = 1; stack < pf_stacks_count(&map->stacks); stack++)
-        search->uses[stack] = classify(tile_of(map, stack));
+    for (uint32_t stack = 0; stack < pf_stacks_count(&map->stacks); stack++)
+        search->uses[stack].in_middle_row = search->uses[stack].in_body = false;
     find_margin(search, at_top);
-    /* Knowing the body can only clear a row, so most maps need no pass over their cells. */
-    if (find_title(search) < 0) return PF_OK;
-    for (int32_t y = 0; y < map->height; y++)
-        if (y < search->first || y > search->last)
-            for (int32_t x = 0; x < map->width; x++) search->uses[row_of(map, y)[x]].in_body = true;
-    const int32_t title = find_title(search);
+    /* Seeing more of the body can only clear a row, so look again after 1, 2, 4... of its rows. */
+    const int32_t first = at_top ? search->last + 1 : 0, end = at_top ? map->height : search->first;
+    int32_t title = find_title(search);
+    for (int32_t y = first, next_look = 1; title >= 0 && y < end; y++) {
+        for (int32_t x = 0; x < map->width; x++) search->uses[row_of(map, y)[x]].in_body = true;
+        search->uses[PF_EMPTY_STACK].in_body = false;
+        if (y + 1 < end && y + 1 - first < next_look) continue;
+        next_look *= 2;
+        title = find_title(search);
+    }
     if (title < 0) return PF_OK;
     return refuse_row(search->reader, title,
                       "this looks like a title or a note; start it with //, or name its tiles in "
                       "the config");
 }
 
+static bool has_unnamed_word_part(const pf_text_reader *reader) {
+    for (uint32_t stack = 1; stack < pf_stacks_count(&reader->map->stacks); stack++)
+        if (is_word_part(tile_of(reader->map, stack)) && !is_named(reader, stack)) return true;
+    return false;
+}
+
 static pf_status check_titles(const pf_text_reader *reader) {
+    if (!has_unnamed_word_part(reader)) return PF_OK;
     const pf_map *map = reader->map;
-    title_search search = {.reader = reader};
-    search.uses =
-        pf_allocate(&map->arena.allocator, pf_stacks_count(&map->stacks), sizeof *search.uses);
+    const uint32_t count = pf_stacks_count(&map->stacks);
+    title_search search = {.reader = reader,
+                           .uses = pf_allocate(&map->arena.allocator, count, sizeof *search.uses)};
     if (!search.uses) return PF_NO_MEMORY;
+    for (uint32_t stack = 0; stack < count; stack++) search.uses[stack] = classify(reader, stack);
     pf_status status = check_margin(&search, true);
     if (status == PF_OK) status = check_margin(&search, false);
     pf_free(&map->arena.allocator, search.uses);
