@@ -105,8 +105,8 @@ void pf_stroke(pf_canvas *canvas, pf_point from, pf_point to, double radius, pf_
 
 enum { BASELINE = 6, SPACING = 2 };
 
-/* Each letter is a list of polylines, separated by spaces. A point is two digits, x and y, with y =
- * 0 at the top of a digit and y = 2 at the top of a small letter. */
+/* Each letter is a list of polylines, separated by spaces. A point is two digits, x and y.
+ * The top of a digit is at y = 0, and the top of a small letter at y = 2. */
 static const char *const STROKES[128] = {
     ['a'] = "12324346 441405163645",
     ['b'] = "0006 0312324345361605",

@@ -15,8 +15,9 @@ pf_status pf_scene_init(pf_scene *scene, pf_level *level, const char *agent, con
                         .width = pf_level_width(level),
                         .height = pf_level_height(level),
                         .stagger = pf_grid_movement(grid).stagger};
-    scene->cells = pf_allocate_zeroed(pf_level_allocator(level),
-                                      (size_t)(scene->width * scene->height), sizeof *scene->cells);
+    scene->cells =
+        pf_allocate_zeroed(pf_level_allocator(level), (size_t)scene->width * (size_t)scene->height,
+                           sizeof *scene->cells);
     return scene->cells ? PF_OK : PF_NO_MEMORY;
 }
 
@@ -43,10 +44,12 @@ void pf_scene_set_routes(pf_scene *scene, const pf_cells *routes, size_t count) 
 
 pf_status pf_scene_add(pf_scene *scene, pf_cells cells, pf_symbol symbol, char detail) {
     const pf_allocator *allocator = pf_level_allocator(scene->level);
-    PF_TRY(PF_RESERVE(allocator, scene->sprites, scene->sprite_count + cells.count));
-    for (size_t i = 0; i < cells.count; i++)
-        if (set_top(scene, cells.items[i], symbol, detail))
-            scene->sprites[scene->sprite_count++] = (pf_sprite){cells.items[i], symbol, detail};
+    for (size_t i = 0; i < cells.count; i++) {
+        if (!set_top(scene, cells.items[i], symbol, detail)) continue;
+        PF_TRY(PF_RESERVE(allocator, scene->sprites, scene->sprite_count + 1));
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot see into PF_RESERVE */
+        scene->sprites[scene->sprite_count++] = (pf_sprite){cells.items[i], symbol, detail};
+    }
     return PF_OK;
 }
 

@@ -104,7 +104,8 @@ end)
 
 test("an object stays known wherever it is moved", function()
   local start = tool.object(1, "start", "", 1)
-  local folder = with_baseline {["a.tmx"] = tool.room("0,1,0,0", start .. tool.object(2, "exit", "A", 3))}
+  local folder =
+    with_baseline {["a.tmx"] = tool.room("0,1,0,0", start .. tool.object(2, "exit", "A", 3))}
   local moved = tool.room("0,1,0,0", "\n\n" .. start .. tool.object(2, "exit", "B", 4))
   equal(outcome(folder, {["a.tmx"] = moved}), {0, 0, 1, 0})
 end)
