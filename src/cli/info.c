@@ -6,26 +6,19 @@
 #include "cli/level_file.h"
 #include "cli/output.h"
 #include "cli/report.h"
+#include "config/selector.h"
 #include "level/census.h"
 #include "level/matcher.h"
 
 /* ---- Selectors, as a config would write them ---- */
 
-static void add_pair(pf_text *selector, const char *prefix, const char *key, const char *value) {
-    static const char SPECIALS[] = " \t,;#'\"";
-    const char *quote = strchr(key, '"') || strchr(value, '"') ? "'" : "\"";
-    if (!strpbrk(key, SPECIALS) && !strpbrk(value, SPECIALS)) quote = "";
-    pf_text_format(selector, "%s%s%s%s%s%s%s", selector->size > 0 ? " " : "", quote, prefix, key,
-                   *value ? "=" : "", value, quote);
-}
-
 static void add_term(pf_text *selector, const char *key, const char *value) {
-    if (*value) add_pair(selector, "", key, value);
+    if (*value) pf_selector_add_term(selector, "", key, value);
 }
 
 static void add_property_terms(pf_text *selector, pf_properties properties) {
     for (size_t i = 0; i < properties.count; i++)
-        add_pair(selector, "prop.", properties.items[i].key, properties.items[i].value);
+        pf_selector_add_term(selector, "prop.", properties.items[i].key, properties.items[i].value);
 }
 
 /* An ID, or the character itself. */
@@ -56,7 +49,7 @@ static pf_tile add_tile_terms(pf_text *selector, const pf_map *map, uint32_t lay
         add_term(selector, "name", facts->name);
         add_term(selector, "class", facts->class_name);
         add_property_terms(selector, facts->properties);
-        if (facts->has_shape) add_pair(selector, "", "shape", "");
+        if (facts->has_shape) pf_selector_add_term(selector, "", "shape", "");
     }
     return *tileset->name ? local_id : tile;
 }
@@ -328,7 +321,7 @@ static void print_layer_heading(const pf_cli_options *options, const json_t *lay
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(json_object_get(layer, "properties"), key, value) {
-        add_pair(&text, "prop.", key, json_string_value(value));
+        pf_selector_add_term(&text, "prop.", key, json_string_value(value));
     }
     pf_print(options, PF_BOLD, "%s", text.size ? text.bytes : "a layer with no name");
     pf_print(options, PF_FAINT, "  %s", text_of(layer, "holds"));

@@ -248,8 +248,8 @@ static pf_cli_result route_between(const pf_cli_options *options, const pf_level
         pf_scene_free(&scene);
         print_route(options, &route);
         pf_print_config(options, file);
-        pf_habits detected;
-        pf_require_memory(pf_level_habits(level, &arena, &detected));
+        pf_autodetection detected;
+        pf_require_memory(pf_level_autodetection(level, &arena, &detected));
         for (size_t i = 0; i < detected.guesses.count; i++)
             pf_print(options, PF_FAINT, "guessed: %s\n", detected.guesses.items[i]);
     }

@@ -53,6 +53,8 @@ typedef struct {
     uint8_t depth; /* 0 in [tiles], 1 in an agent's section, more in a script's agent */
 
     bool is_selector, selects_objects;
+    bool
+        covers_shape; /* it acts on the cells under a tile's collision shapes, not under the tile */
     const pf_term *terms;
     size_t term_count;
     unsigned captures; /* a bit for each pf_capture */
@@ -66,6 +68,13 @@ typedef struct {
 
 static inline bool pf_rule_captures(const pf_rule *rule, pf_capture capture) {
     return rule->captures >> capture & 1;
+}
+
+/* Whether it has a term of this kind that is not negated. */
+static inline bool pf_rule_demands(const pf_rule *rule, pf_term_kind kind) {
+    for (size_t i = 0; i < rule->term_count; i++)
+        if (rule->terms[i].kind == kind && !rule->terms[i].negated) return true;
+    return false;
 }
 
 #endif

@@ -195,6 +195,8 @@ pf_status pf_read_selector(const pf_value *value, pf_arena *arena, pf_rule *rule
             return pf_fail(error, value->place, "a selector has at most %d terms", PF_MAX_TERMS);
         PF_TRY(read_term(&from, &terms[rule->term_count++]));
     }
+    const bool sets_terrain = rule->role >= PF_ROLE_SOLID && rule->role <= PF_ROLE_OPAQUE;
+    rule->covers_shape = sets_terrain && pf_rule_demands(rule, PF_TERM_SHAPE);
     return check_captures(&from);
 }
 
@@ -207,4 +209,13 @@ pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_
     rule->term_count = 1;
     rule->is_selector = true;
     return read_pattern(&(reader){&(pf_value){.place = place}, 0, arena, rule, error}, name, term);
+}
+
+void pf_selector_add_term(pf_text *selector, const char *prefix, const char *key,
+                          const char *value) {
+    static const char SPECIALS[] = " \t,;#'\"";
+    const char *quote = strchr(key, '"') || strchr(value, '"') ? "'" : "\"";
+    if (!strpbrk(key, SPECIALS) && !strpbrk(value, SPECIALS)) quote = "";
+    pf_text_format(selector, "%s%s%s%s%s%s%s", selector->size > 0 ? " " : "", quote, prefix, key,
+                   *value ? "=" : "", value, quote);
 }

@@ -17,4 +17,9 @@ pf_status pf_read_selector(const pf_value *value, pf_arena *arena, pf_rule *rule
 pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_rule *rule,
                           pf_error *error);
 
+/* Appends a term, quoted if need be. `prefix` is "", "!", "prop." or "!prop.", and `value` may be
+ * "". */
+void pf_selector_add_term(pf_text *selector, const char *prefix, const char *key,
+                          const char *value);
+
 #endif

@@ -32,28 +32,114 @@ size_t pf_border_cell_count(const pf_map *map) {
     return count;
 }
 
-static pf_status look_over(const pf_border *border, const pf_map *neighbour,
-                           const pf_profile *profile, bool *floor_beyond) {
-    const pf_edits unedited = pf_edits_none(neighbour);
-    pf_view view = {.edits = &unedited};
-    PF_TRY(pf_rulebook_create(&(pf_palette){.map = neighbour}, (pf_agent_spec){.profile = profile},
-                              &view.book, NULL));
-    for (int32_t step = 0; step < length_of(border); step++)
-        floor_beyond[step] = is_floor(view, cell_beyond(border, step));
-    pf_rulebook_release(view.book);
+/* ---- The space outside a level's walls ----
+ *
+ * LDtk leaves it empty, like floor. It is an area that holds a corner of the level and no entity or
+ * marker, in a level that has some other area to play in. */
+
+enum { WALL, INSIDE, FIRST_CORNER, LABEL_COUNT = FIRST_CORNER + 4 };
+
+/* A map as one agent finds it before any edit. */
+typedef struct {
+    pf_edits edits;
+    pf_view view;
+    uint8_t *labels; /* for each cell; NULL unless some corner is floor */
+    bool is_outside[LABEL_COUNT];
+} border_side;
+
+static pf_status open_side(border_side *side, const pf_map *map, const pf_profile *profile,
+                           pf_error *error) {
+    *side = (border_side){.edits = pf_edits_none(map), .view.edits = &side->edits};
+    return pf_rulebook_create(&(pf_palette){.map = map}, (pf_agent_spec){.profile = profile},
+                              &side->view.book, error);
+}
+
+static void close_side(border_side *side) {
+    pf_free(&side->edits.map->arena.allocator, side->labels);
+    pf_rulebook_release(side->view.book);
+}
+
+static uint8_t label_at(const border_side *side, pf_cell cell) {
+    const pf_map *map = side->edits.map;
+    return side->labels && pf_map_holds(map, cell) ? side->labels[cell.y * map->width + cell.x]
+                                                   : WALL;
+}
+
+static void classify_areas(border_side *side) {
+    const pf_map *map = side->edits.map;
+    bool in_play[LABEL_COUNT] = {0};
+    for (size_t i = 0; i < map->object_count; i++)
+        in_play[label_at(side, map->objects[i].pivot)] = true;
+    for (int32_t y = 0, i = 0; y < map->height; y++) {
+        for (int32_t x = 0; x < map->width; x++, i++) {
+            const bool on_edge = x == 0 || y == 0 || x == map->width - 1 || y == map->height - 1;
+            if (side->view.book->stacks[map->cells[i]].whole.marks ||
+                (on_edge && side->labels[i] == INSIDE))
+                in_play[side->labels[i]] = true;
+        }
+    }
+    const bool has_play_area = memchr(in_play + INSIDE, true, LABEL_COUNT - INSIDE);
+    for (int label = FIRST_CORNER; label < LABEL_COUNT; label++)
+        side->is_outside[label] = has_play_area && !in_play[label];
+}
+
+static pf_status find_outside(border_side *side) {
+    const pf_map *map = side->edits.map;
+    const pf_cell corners[] = {
+        {0, 0}, {map->width - 1, 0}, {0, map->height - 1}, {map->width - 1, map->height - 1}};
+    bool has_open_corner = false;
+    for (size_t i = 0; i < PF_COUNT(corners); i++)
+        has_open_corner |= is_floor(side->view, corners[i]);
+    if (!has_open_corner) return PF_OK;
+    side->labels = pf_allocate(&map->arena.allocator, (size_t)map->width, (size_t)map->height);
+    if (!side->labels) return PF_NO_MEMORY;
+    for (int32_t y = 0, i = 0; y < map->height; y++)
+        for (int32_t x = 0; x < map->width; x++)
+            side->labels[i++] = is_floor(side->view, (pf_cell){x, y}) ? INSIDE : WALL;
+    for (size_t i = 0; i < PF_COUNT(corners); i++)
+        PF_TRY(
+            pf_map_flood_fill(map, side->labels, corners[i], INSIDE, (uint8_t)(FIRST_CORNER + i)));
+    classify_areas(side);
     return PF_OK;
 }
 
+/* ---- Exits ---- */
+
+/* Only where both sides are outside is there no way across, so a wall in one level hides no exit.
+ */
+static pf_status look_over(const pf_border *border, const border_side *ours,
+                           const pf_map *neighbour, bool *floor_beyond, pf_error *error) {
+    border_side theirs;
+    pf_status status = open_side(&theirs, neighbour, ours->view.book->profile, error);
+    bool is_labelled = false;
+    for (int32_t step = 0; status == PF_OK && step < length_of(border); step++) {
+        const pf_cell beyond = cell_beyond(border, step);
+        floor_beyond[step] = is_floor(theirs.view, beyond);
+        if (!floor_beyond[step] || !ours->is_outside[label_at(ours, cell_along(border, step))])
+            continue;
+        if (!is_labelled) status = find_outside(&theirs);
+        is_labelled = true;
+        floor_beyond[step] = status == PF_OK && !theirs.is_outside[label_at(&theirs, beyond)];
+    }
+    close_side(&theirs);
+    return status;
+}
+
 pf_status pf_look_over_borders(const pf_map *map, const pf_profile *profile, pf_map *const *project,
-                               size_t project_count, bool *floor_beyond) {
-    for (size_t i = 0; i < map->border_count; i++) {
+                               size_t project_count, bool *floor_beyond, pf_error *error) {
+    border_side ours;
+    pf_status status = open_side(&ours, map, profile, error);
+    if (status == PF_OK) status = find_outside(&ours);
+    for (size_t i = 0; status == PF_OK && i < map->border_count; i++) {
         const pf_border *border = &map->borders[i];
         size_t found = 0;
         while (found < project_count && strcmp(project[found]->name, border->level) != 0) found++;
-        if (found < project_count) PF_TRY(look_over(border, project[found], profile, floor_beyond));
+        if (found < project_count)
+            status = look_over(border, &ours, project[found], floor_beyond, error);
         floor_beyond += length_of(border);
     }
-    return PF_OK;
+    close_side(&ours);
+    return status;
 }
 
 static pf_status add_exit(pf_marker_set *set, const pf_border *border, int32_t first, int32_t end) {

@@ -43,7 +43,8 @@ pf_status pf_map_census(const pf_map *map, pf_arena *arena, const pf_census **la
     count_uses(map, uses);
     qsort(uses + 1, stack_count - 1, sizeof *uses, by_layer_and_tile);
     for (const stack_use *use = uses + 1; use < uses + stack_count; use++)
-        if (use->cells > 0) end = tally(&made[use->top.layer], end, use->top.tile, use->cells);
+        if (use->cells > 0 && use->top.tile != PF_NO_TILE)
+            end = tally(&made[use->top.layer], end, use->top.tile, use->cells);
     for (size_t i = 0; i < map->layer_count; i++)
         if (map->layers[i].stored_tiles)
             made[i] = (pf_census){map->layers[i].stored_tiles, map->layers[i].stored_tile_count};

@@ -144,8 +144,9 @@ pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile
     const pf_content content = content_at(level, cell);
     uint32_t stack = pf_content_stack(content), number = 0;
     PF_TRY(pf_palette_layer(palette, stack, layer, &number));
-    PF_TRY(
-        pf_palette_replace(palette, stack, number, as_stored(palette->map, number, tile), &stack));
+    tile = as_stored(palette->map, number, tile);
+    if (tile == PF_NO_TILE && pf_palette_tile(palette, stack, number) == PF_NO_TILE) return PF_OK;
+    PF_TRY(pf_palette_replace(palette, stack, number, tile, &stack));
     return change_cell(level, cell, pf_content_of(stack, pf_content_override(content)));
 }
 

@@ -9,7 +9,14 @@
 
 /* Shifted columns are shifted rows with the axes swapped, so the code below knows only rows. */
 static pf_point as_rows(const pf_geometry *geometry, pf_point point) {
-    return pf_shifts_columns(geometry) ? (pf_point){point.y, point.x} : point;
+    return pf_point_as_rows(geometry->stagger, point);
+}
+
+pf_stagger pf_stagger_from(pf_cell corner, pf_stagger stagger) {
+    if (stagger == PF_UNSTAGGERED) return stagger;
+    const bool first_is_shifted = pf_shift_of(stagger, pf_as_rows(stagger, corner).y);
+    if (pf_staggers_columns(stagger)) return first_is_shifted ? PF_EVEN_Q : PF_ODD_Q;
+    return first_is_shifted ? PF_EVEN_R : PF_ODD_R;
 }
 
 static pf_point tile_size(const pf_geometry *geometry) {
@@ -33,9 +40,12 @@ static double row_overlap(const pf_geometry *geometry) {
     return row.tip / row.pitch;
 }
 
+static int32_t whole(double coordinate) {
+    return (int32_t)floor(fmin(fmax(coordinate, -FARTHEST), FARTHEST));
+}
+
 static double row_shift(const pf_geometry *geometry, double row) {
-    const bool odd_shifts = geometry->stagger == PF_ODD_R || geometry->stagger == PF_ODD_Q;
-    return (fmod(row, 2) != 0) == odd_shifts ? 0.5 : 0;
+    return 0.5 * pf_shift_of(geometry->stagger, whole(row));
 }
 
 /* The pixels of the editor's lattice point 0,0, and of one step along each axis. */
@@ -68,10 +78,6 @@ static pf_point to_pixel(const pf_geometry *geometry, pf_point point) {
     const double x = point.x + geometry->corner.x, y = point.y + geometry->corner.y;
     return (pf_point){grid.origin.x + x * grid.across.x + y * grid.down.x,
                       grid.origin.y + x * grid.across.y + y * grid.down.y};
-}
-
-static int32_t whole(double coordinate) {
-    return (int32_t)floor(fmin(fmax(coordinate, -FARTHEST), FARTHEST));
 }
 
 /* A point above the sloping edges of its row's cell is in the tip of a cell of the row before. */

@@ -2,6 +2,7 @@
 #ifndef PF_LEVEL_GEOMETRY_H
 #define PF_LEVEL_GEOMETRY_H
 
+#include "core/grid/stagger.h"
 #include "pathfind_level.h"
 
 /* An oblique map is an orthogonal one with a skew. */
@@ -22,9 +23,13 @@ static inline bool pf_is_staggered(const pf_geometry *geometry) {
     return geometry->orientation == PF_STAGGERED || geometry->orientation == PF_HEXAGONAL;
 }
 
-static inline bool pf_shifts_columns(const pf_geometry *geometry) {
-    return geometry->stagger == PF_ODD_Q || geometry->stagger == PF_EVEN_Q;
+/* pf_as_rows, for a point. */
+static inline pf_point pf_point_as_rows(pf_stagger stagger, pf_point point) {
+    return pf_staggers_columns(stagger) ? (pf_point){point.y, point.x} : point;
 }
+
+/* The same rows or columns, counted from `corner` instead of 0,0. */
+pf_stagger pf_stagger_from(pf_cell corner, pf_stagger stagger);
 
 /* A pixel that is very far away, or not a number, gives a cell off any map. */
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel);

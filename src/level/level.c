@@ -48,7 +48,8 @@ static void release_family(const pf_allocator *allocator, pf_family *family) {
 
 /* ---- Making a level ---- */
 
-static pf_status survey_borders(pf_family *family, pf_map *const *project, size_t project_count) {
+static pf_status survey_borders(pf_family *family, pf_map *const *project, size_t project_count,
+                                pf_error *error) {
     const pf_config *config = family->config;
     const size_t count = family->border_cell_count = pf_border_cell_count(family->map);
     if (count == 0) return PF_OK;
@@ -57,7 +58,7 @@ static pf_status survey_borders(pf_family *family, pf_map *const *project, size_
     if (!family->floor_beyond) return PF_NO_MEMORY;
     for (size_t i = 0; i < config->profile_count; i++)
         PF_TRY(pf_look_over_borders(family->map, &config->profiles[i], project, project_count,
-                                    family->floor_beyond + i * count));
+                                    family->floor_beyond + i * count, error));
     return PF_OK;
 }
 
@@ -99,7 +100,7 @@ static pf_status build_level(pf_level *level, pf_map *const *project, size_t pro
     if (!family->config)
         PF_TRY(pf_config_create(pf_level_allocator(level), NULL, 0, &family->config, error));
     PF_TRY(copy_version(&unedited, &level->version));
-    PF_TRY(survey_borders(family, project, project_count));
+    PF_TRY(survey_borders(family, project, project_count, error));
     pf_agent *agent = NULL;
     PF_TRY(
         pf_find_agent(level, (pf_agent_spec){.profile = family->config->profiles}, &agent, error));

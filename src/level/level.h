@@ -39,19 +39,19 @@ pf_status pf_level_copy_grid(pf_level *level, const char *agent, pf_doors doors,
 pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell cell,
                                   pf_terrain *terrain);
 
-/* Something that the habits could not settle. */
+/* Something that autodetection could not settle. */
 typedef struct {
-    const char *message; /* whole: it ends with the line of config to add */
-    const pf_object *object;
-} pf_doubt;
+    const char *message;     /* whole: it ends with the line of config to add */
+    const pf_object *object; /* NULL for tiles */
+} pf_ambiguity;
 
 typedef struct {
     pf_names guesses; /* each a line of config */
-    const pf_doubt *doubts;
-    size_t doubt_count;
-} pf_habits;
+    const pf_ambiguity *ambiguities;
+    size_t ambiguity_count;
+} pf_autodetection;
 
-/* What the usual habits made of the level's file. The result lies in `arena`. */
-pf_status pf_level_habits(const pf_level *level, pf_arena *arena, pf_habits *habits);
+/* What was guessed where the config says nothing. The result lies in `arena`. */
+pf_status pf_level_autodetection(const pf_level *level, pf_arena *arena, pf_autodetection *result);
 
 #endif

@@ -37,7 +37,7 @@ pf_map *pf_map_retain(pf_map *map) {
 #define BLOCKS_OF(map)                                                                             \
     {                                                                                              \
         (map)->cells, (map)->layers, (map)->tilesets, (map)->objects, (map)->borders, (map)->rows, \
-            (map)->text                                                                            \
+            (map)->text, (map)->tile_shapes, (map)->large_tiles                                    \
     }
 
 void pf_map_release(pf_map *map) {
@@ -101,8 +101,51 @@ pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_err
                    "the level is over the limit of %d different piles of tiles", PF_MAX_STACKS);
 }
 
+pf_status pf_map_flood_fill(const pf_map *map, uint8_t *labels, pf_cell start, uint8_t from,
+                            uint8_t to) {
+    if (!pf_map_holds(map, start) || labels[start.y * map->width + start.x] != from) return PF_OK;
+    const int32_t width = map->width, cell_count = width * map->height;
+    int32_t *pending = NULL;
+    size_t count = 0;
+    pf_status status = PF_OK;
+    /* Scanline fill: relabel a whole run, then queue each run above and below it. */
+    for (int32_t at = start.y * width + start.x; status == PF_OK; at = pending[--count]) {
+        const int32_t row = at - at % width;
+        int32_t first = at, end = at;
+        while (end < row + width && labels[end] == from) labels[end++] = to;
+        while (end > at && first > row && labels[first - 1] == from) labels[--first] = to;
+        status = PF_RESERVE(&map->arena.allocator, pending, count + (size_t)(end - first) + 2);
+        for (int32_t step = -width; status == PF_OK && step <= width; step += 2 * width)
+            for (int32_t i = PF_MAX(first + step, 0); i < PF_MIN(end + step, cell_count); i++)
+                if (labels[i] == from && (i == first + step || labels[i - 1] != from))
+                    pending[count++] = i;
+        if (count == 0) break;
+    }
+    pf_free(&map->arena.allocator, pending);
+    return status;
+}
+
 pf_place pf_map_place(const pf_map *map, pf_cell cell) {
     if (!map->rows || !pf_map_holds(map, cell)) return (pf_place){.file = map->file};
     if (map->locate) return map->locate(map, cell);
     return (pf_place){map->file, map->rows[cell.y].line, map->rows[cell.y].column + cell.x};
+}
+
+const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile,
+                                 uint32_t *local_id) {
+    *local_id = (uint32_t)tile;
+    if (tile < 0 || tile > UINT32_MAX) return NULL;
+    if (map->layers[layer].tileset || map->format == PF_FORMAT_LDTK)
+        return map->layers[layer].tileset;
+    size_t after = 0;
+    for (size_t high = map->tileset_count; after < high;) {
+        const size_t middle = after + (high - after) / 2;
+        if (map->tilesets[middle].first_id <= tile)
+            after = middle + 1;
+        else
+            high = middle;
+    }
+    if (after == 0) return NULL;
+    *local_id -= map->tilesets[after - 1].first_id;
+    return map->tilesets[after - 1].tileset;
 }

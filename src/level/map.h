@@ -45,6 +45,11 @@ typedef struct {
 } pf_span;
 
 typedef struct {
+    const pf_span *items;
+    size_t count;
+} pf_spans;
+
+typedef struct {
     pf_cell one, other;
 } pf_fence;
 
@@ -57,11 +62,25 @@ typedef struct pf_object {
     pf_cell pivot;        /* where the editor anchors it: LDtk's pivot, or a tile object's foot */
     const pf_span *spans; /* the cells of the map that it covers, in reading order */
     size_t span_count;
+    pf_spans shape; /* of a tile object: the cells under its tile's collision shapes */
     bool is_polyline;
     const pf_fence *fences; /* the steps that a polyline crosses */
     size_t fence_count;
     int line, column;
 } pf_object;
+
+/* The cells under the collision shapes of a large tile on one layer, counted from the tile's own.
+ */
+typedef struct {
+    pf_tile tile;
+    uint32_t layer;
+    pf_spans cells;
+} pf_tile_shape;
+
+typedef struct {
+    pf_cell cell;
+    uint32_t shape; /* an index into the map's tile_shapes */
+} pf_large_tile;
 
 /* A stretch of the map's edge that meets another level of the same LDtk project. */
 typedef struct {
@@ -102,6 +121,10 @@ typedef struct pf_map {
     size_t object_count;
     pf_border *borders;
     size_t border_count;
+    pf_tile_shape *tile_shapes;
+    size_t tile_shape_count;
+    pf_large_tile *large_tiles;
+    size_t large_tile_count;
 
     /* Why its tilesets have only their names, or NULL if they are whole. */
     const char *tileset_fault;
@@ -118,6 +141,16 @@ typedef struct pf_map {
 
 static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
     return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
+}
+
+/* Whether a tile has collision shapes that may reach outside its own cell. */
+static inline bool pf_is_large_tile(const pf_map *map, const pf_tileset *tileset,
+                                    const pf_tile_facts *tile) {
+    if (!tile || !tile->has_shape) return false;
+    const bool overflows =
+        tile->size.x > map->geometry.tile_width || tile->size.y > map->geometry.tile_height;
+    return (overflows && !tileset->scales_to_cell) || tileset->tile_offset.x != 0 ||
+           tileset->tile_offset.y != 0;
 }
 
 /* A map of no size, named after the file's stem. */
@@ -144,6 +177,15 @@ pf_status pf_map_add_tileset(pf_map *map, pf_tileset *tileset, uint32_t first_id
 
 /* pf_stacks_add, with the limit put into words. */
 pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_error *error);
+
+/* The tileset that a tile of this layer comes from, and its ID there; NULL if there is none. */
+const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile,
+                                 uint32_t *local_id);
+
+/* `labels` has a byte for each cell. If `start` is labelled `from`, this relabels it, and all such
+ * cells that are joined to it side to side, as `to`. */
+pf_status pf_map_flood_fill(const pf_map *map, uint8_t *labels, pf_cell start, uint8_t from,
+                            uint8_t to);
 
 /* Where a text level has this cell; for an editor's, the file alone. */
 pf_place pf_map_place(const pf_map *map, pf_cell cell);

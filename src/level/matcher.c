@@ -2,32 +2,18 @@
 
 #include <string.h>
 
-/* A tile or an object, as terms see it. */
-typedef struct {
-    const pf_layer *layer;
-    const pf_object *object; /* NULL for a tile */
-    pf_tile tile;
-    const pf_tileset *tileset; /* NULL if there is no tile, or it is in none */
-    uint32_t local_id;
-} subject;
-
 pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map) {
     return map->from_editor ? profile->editor_rules : profile->text_rules;
 }
 
 /* ---- Layers ---- */
 
-static bool demands(const pf_rule *rule, pf_term_kind kind) {
-    for (size_t i = 0; i < rule->term_count; i++)
-        if (rule->terms[i].kind == kind && !rule->terms[i].negated) return true;
-    return false;
-}
-
 static bool layer_is_called(const pf_layer *layer, const char *pattern, pf_captures *captures) {
     bool called = pf_pattern_matches(pattern, layer->name, captures);
     for (size_t i = 0; !called && i < layer->group_count; i++)
         called = pf_pattern_matches(pattern, layer->groups[i], captures);
-    return called;
+    return called ||
+           (*layer->class_name && pf_pattern_matches(pattern, layer->class_name, captures));
 }
 
 static bool meets_layer_terms(const pf_rule *rule, const pf_layer *layer) {
@@ -39,8 +25,7 @@ static bool meets_layer_terms(const pf_rule *rule, const pf_layer *layer) {
     return true;
 }
 
-/* An LDtk IntGrid layer also holds the tiles that picture it. Its name means the values. */
-static bool pictures_another(const pf_map *map, const pf_layer *layer) {
+bool pf_is_picture_of_values(const pf_map *map, const pf_layer *layer) {
     for (size_t i = 0; layer->is_decoration && i < map->layer_count; i++)
         if (!map->layers[i].is_decoration && strcmp(map->layers[i].name, layer->name) == 0)
             return true;
@@ -60,12 +45,13 @@ static listing listing_of(pf_rules rules, const pf_layer *layer) {
 static bool looks_at(const pf_rule *rule, const pf_layer *layer, listing listed, bool is_picture) {
     if (!meets_layer_terms(rule, layer)) return false;
     if (rule->selects_objects) return true;
-    bool named = demands(rule, PF_TERM_LAYER);
+    bool named = pf_rule_demands(rule, PF_TERM_LAYER);
     if (rule->role == PF_ROLE_WALKABLE && !named) {
         if (listed == UNLISTED) return false;
         named = listed == LISTED;
     }
-    return !layer->is_decoration || demands(rule, PF_TERM_TILESET) || (named && !is_picture);
+    return !layer->is_decoration || pf_rule_demands(rule, PF_TERM_TILESET) ||
+           (named && !is_picture);
 }
 
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules) {
@@ -77,7 +63,7 @@ pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules
     for (size_t i = 0; i < map->layer_count; i++) {
         const pf_layer *layer = &map->layers[i];
         const listing listed = listing_of(rules, layer);
-        const bool is_picture = pictures_another(map, layer);
+        const bool is_picture = pf_is_picture_of_values(map, layer);
         for (size_t rule = 0; rule < rules.count; rule++)
             *sees++ = looks_at(rules.items[rule], layer, listed, is_picture);
     }
@@ -91,55 +77,45 @@ void pf_matcher_free(pf_matcher *matcher) {
 
 /* ---- Terms ---- */
 
-const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile,
-                                 uint32_t *local_id) {
-    *local_id = (uint32_t)tile;
-    if (tile < 0 || tile > UINT32_MAX) return NULL;
-    if (map->layers[layer].tileset || map->format == PF_FORMAT_LDTK)
-        return map->layers[layer].tileset;
-    size_t after = 0;
-    for (size_t high = map->tileset_count; after < high;) {
-        const size_t middle = after + (high - after) / 2;
-        if (map->tilesets[middle].first_id <= tile)
-            after = middle + 1;
-        else
-            high = middle;
-    }
-    if (after == 0) return NULL;
-    *local_id -= map->tilesets[after - 1].first_id;
-    return map->tilesets[after - 1].tileset;
+pf_map_item pf_tile_subject(const pf_map *map, uint32_t layer, pf_tile tile) {
+    pf_map_item subject = {
+        .layer = &map->layers[layer], .tile = tile, .name = "", .class_name = ""};
+    subject.tileset = pf_tile_source(map, layer, tile, &subject.local_id);
+    if (subject.tileset) subject.facts = pf_tileset_tile(subject.tileset, subject.local_id);
+    if (!subject.facts) return subject;
+    subject.name = subject.facts->name;
+    subject.class_name = subject.facts->class_name;
+    subject.properties = subject.facts->properties;
+    return subject;
 }
 
-static subject subject_of(const pf_map *map, uint32_t layer, pf_tile tile) {
-    subject found = {.layer = &map->layers[layer], .tile = tile};
-    found.tileset = pf_tile_source(map, layer, tile, &found.local_id);
-    return found;
+/* An object has already inherited its tile's class and properties. */
+pf_map_item pf_object_subject(const pf_map *map, const pf_object *object) {
+    pf_map_item subject = pf_tile_subject(map, object->layer, object->tile);
+    subject.object = object;
+    subject.name = object->name;
+    subject.class_name = object->class_name;
+    subject.properties = object->properties;
+    return subject;
 }
 
-static pf_tile_facts tile_facts(const subject *thing) {
-    const pf_tile_facts *facts =
-        thing->tileset ? pf_tileset_tile(thing->tileset, thing->local_id) : NULL;
-    return facts ? *facts : (pf_tile_facts){.name = "", .class_name = ""};
+static bool has_class(const pf_map_item *subject, const char *pattern, pf_captures *captures) {
+    const char *own = subject->class_name, *of_layer = subject->layer->class_name;
+    if (*own && pf_pattern_matches(pattern, own, captures)) return true;
+    return (*of_layer || !*own) && pf_pattern_matches(pattern, of_layer, captures);
 }
 
-/* An object has taken over its tile's class and properties already. */
-static pf_tile_facts own_facts(const subject *thing) {
-    const pf_object *object = thing->object;
-    if (!object) return tile_facts(thing);
-    return (pf_tile_facts){
-        .name = object->name, .class_name = object->class_name, .properties = object->properties};
-}
-
-/* Any item of a list may match. The layer's property counts only where the thing has none. */
-static bool has_property(const subject *thing, const pf_term *term, pf_captures *captures) {
-    const pf_properties sources[] = {own_facts(thing).properties, thing->layer->properties};
+/* Any item of a list may match. The layer's property counts only where the subject has none. */
+static bool has_property(const pf_map_item *subject, const pf_term *term, pf_captures *captures) {
+    const pf_properties sources[] = {subject->properties, subject->layer->properties};
     bool has_key = false;
     for (size_t source = 0; source < PF_COUNT(sources) && !has_key; source++) {
         for (size_t i = 0; i < sources[source].count; i++) {
             const pf_property property = sources[source].items[i];
             if (!pf_pattern_matches(term->property, property.key, NULL)) continue;
-            if (!term->pattern) return true;
+            if (!term->pattern && !property.is_unset) return true;
             has_key = true;
+            if (!term->pattern) continue;
             /* An empty {level} is an unset one. */
             if (!*property.value && pf_capture_at(term->pattern) == PF_CAPTURE_LEVEL) continue;
             if (pf_pattern_matches(term->pattern, property.value, captures)) return true;
@@ -148,55 +124,73 @@ static bool has_property(const subject *thing, const pf_term *term, pf_captures 
     return false;
 }
 
-static bool has_id(const subject *thing, const pf_rule *rule, const pf_term *term) {
-    const bool local = thing->tileset && demands(rule, PF_TERM_TILESET);
-    return pf_tile_set_has(term->ids, local ? thing->local_id : thing->tile);
+static bool has_id(const pf_map_item *subject, const pf_rule *rule, const pf_term *term) {
+    const bool local = subject->tileset && pf_rule_demands(rule, PF_TERM_TILESET);
+    return pf_tile_set_has(term->ids, local ? subject->local_id : subject->tile);
 }
 
-static bool term_holds(const subject *thing, const pf_rule *rule, const pf_term *term,
+static bool term_holds(const pf_map_item *subject, const pf_rule *rule, const pf_term *term,
                        pf_captures *captures) {
     const char *pattern = term->pattern;
     switch (term->kind) {
-    case PF_TERM_LAYER: return layer_is_called(thing->layer, pattern, captures);
+    case PF_TERM_LAYER: return layer_is_called(subject->layer, pattern, captures);
     case PF_TERM_TILESET:
-        return thing->tileset && pf_pattern_matches(pattern, thing->tileset->name, captures);
-    case PF_TERM_ID: return has_id(thing, rule, term);
-    case PF_TERM_CLASS: return pf_pattern_matches(pattern, own_facts(thing).class_name, captures);
-    case PF_TERM_NAME: return pf_pattern_matches(pattern, own_facts(thing).name, captures);
-    case PF_TERM_PROPERTY: return has_property(thing, term, captures);
-    case PF_TERM_SHAPE: return tile_facts(thing).has_shape;
+        return subject->tileset && pf_pattern_matches(pattern, subject->tileset->name, captures);
+    case PF_TERM_ID: return has_id(subject, rule, term);
+    case PF_TERM_CLASS: return has_class(subject, pattern, captures);
+    case PF_TERM_NAME: return pf_pattern_matches(pattern, subject->name, captures);
+    case PF_TERM_PROPERTY: return has_property(subject, term, captures);
+    case PF_TERM_SHAPE: return subject->facts && subject->facts->has_shape;
     }
     return false;
 }
 
-static bool selects(const pf_rule *rule, const subject *thing, pf_captures *captures) {
-    for (size_t i = 0; i < rule->term_count; i++) {
-        const pf_term *term = &rule->terms[i];
-        const bool settled = term->kind == PF_TERM_LAYER && !rule->captures;
-        if (!settled && term_holds(thing, rule, term, captures) == term->negated) return false;
+/* A rule about shapes takes tile objects as well as tiles. */
+static bool applies_to(const pf_matcher *matcher, size_t rule, const pf_map_item *subject) {
+    const pf_rule *selector = matcher->rules.items[rule];
+    const bool fits = subject->object ? selector->selects_objects || selector->covers_shape
+                                      : !selector->selects_objects && subject->tile != PF_NO_TILE;
+    return fits &&
+           pf_matcher_sees(matcher, rule, (uint32_t)(subject->layer - matcher->map->layers));
+}
+
+bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+                    pf_captures *captures) {
+    const pf_rule *selector = matcher->rules.items[rule];
+    if (!applies_to(matcher, rule, subject)) return false;
+    if (!selector->is_selector) return pf_tile_set_has(selector->tiles, subject->tile);
+    for (size_t i = 0; i < selector->term_count; i++) {
+        const pf_term *term = &selector->terms[i];
+        const bool is_known = term->kind == PF_TERM_LAYER && !selector->captures;
+        if (!is_known && term_holds(subject, selector, term, captures) == term->negated)
+            return false;
     }
     return true;
 }
 
+bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+                pf_captures *captures) {
+    const pf_rule *selector = matcher->rules.items[rule];
+    return pf_terms_match(matcher, rule, subject, captures) &&
+           (selector->source != PF_FROM_HABITS ||
+            !pf_evidence_against(selector->role, subject).key);
+}
+
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures) {
-    const pf_rule *judge = matcher->rules.items[rule];
-    if (judge->selects_objects || !pf_matcher_sees(matcher, rule, layer)) return false;
-    if (!judge->is_selector) return pf_tile_set_has(judge->tiles, tile);
-    const subject thing = subject_of(matcher->map, layer, tile);
-    return selects(judge, &thing, captures);
+    if (!pf_matcher_sees(matcher, rule, layer)) return false;
+    const pf_map_item subject = pf_tile_subject(matcher->map, layer, tile);
+    return pf_matches(matcher, rule, &subject, captures);
 }
 
 bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
                        pf_captures *captures) {
-    const pf_rule *judge = matcher->rules.items[rule];
-    if (!judge->selects_objects || !pf_matcher_sees(matcher, rule, object->layer)) return false;
-    subject thing = subject_of(matcher->map, object->layer, object->tile);
-    thing.object = object;
-    return selects(judge, &thing, captures);
+    if (!pf_matcher_sees(matcher, rule, object->layer)) return false;
+    const pf_map_item subject = pf_object_subject(matcher->map, object);
+    return pf_matches(matcher, rule, &subject, captures);
 }
 
-/* Whether a term that holds sets the thing apart, as `name={entry}` and `class=*` do not. */
+/* Whether a term that holds sets the subject apart, as `name={entry}` and `class=*` do not. */
 static bool singles_out(const pf_term *term, bool layer_suffices) {
     if (term->negated) return false;
     switch (term->kind) {
@@ -209,17 +203,15 @@ static bool singles_out(const pf_term *term, bool layer_suffices) {
     }
 }
 
-const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_object *object,
-                                pf_stack top, bool layer_suffices, pf_captures *captures) {
+const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+                                bool layer_suffices, pf_captures *captures) {
     const pf_rule *selector = matcher->rules.items[rule];
-    subject thing = object ? subject_of(matcher->map, object->layer, object->tile)
-                           : subject_of(matcher->map, top.layer, top.tile);
-    thing.object = object;
+    if (!applies_to(matcher, rule, subject)) return NULL;
     const char *missing = NULL;
     bool singled_out = false;
     for (size_t i = 0; i < selector->term_count; i++) {
         const pf_term *term = &selector->terms[i];
-        if (term_holds(&thing, selector, term, captures) != term->negated) {
+        if (term_holds(subject, selector, term, captures) != term->negated) {
             singled_out |= singles_out(term, layer_suffices);
             continue;
         }
@@ -234,12 +226,13 @@ const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf
 
 bool pf_matches_anything(const pf_matcher *matcher, size_t rule) {
     const pf_map *map = matcher->map;
-    const pf_rule *judge = matcher->rules.items[rule];
-    for (uint32_t i = 0; judge->role == PF_ROLE_LAYERS && i < map->layer_count; i++)
+    const pf_rule *selector = matcher->rules.items[rule];
+    for (uint32_t i = 0; selector->role == PF_ROLE_LAYERS && i < map->layer_count; i++)
         if (pf_matcher_sees(matcher, rule, i)) return true;
-    for (size_t i = 0; judge->selects_objects && i < map->object_count; i++)
+    for (size_t i = 0;
+         (selector->selects_objects || selector->covers_shape) && i < map->object_count; i++)
         if (pf_matches_object(matcher, rule, &map->objects[i], NULL)) return true;
-    for (uint32_t i = 1; !judge->selects_objects && i < pf_stacks_count(&map->stacks); i++) {
+    for (uint32_t i = 1; !selector->selects_objects && i < pf_stacks_count(&map->stacks); i++) {
         const pf_stack top = pf_stacks_top(&map->stacks, i);
         if (pf_matches_tile(matcher, rule, top.layer, top.tile, NULL)) return true;
     }
@@ -249,14 +242,14 @@ bool pf_matches_anything(const pf_matcher *matcher, size_t rule) {
 /* A tile object takes its class, its properties and its place from its tileset. */
 bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule) {
     const pf_map *map = matcher->map;
-    const pf_rule *judge = matcher->rules.items[rule];
-    for (size_t i = 0; judge->selects_objects && i < map->object_count; i++) {
+    const pf_rule *selector = matcher->rules.items[rule];
+    for (size_t i = 0; selector->selects_objects && i < map->object_count; i++) {
         const pf_object *object = &map->objects[i];
         if (object->tile != PF_NO_TILE && pf_matcher_sees(matcher, rule, object->layer))
             return true;
     }
-    for (size_t i = 0; !judge->selects_objects && i < judge->term_count; i++) {
-        const pf_term_kind kind = judge->terms[i].kind;
+    for (size_t i = 0; !selector->selects_objects && i < selector->term_count; i++) {
+        const pf_term_kind kind = selector->terms[i].kind;
         if (kind != PF_TERM_LAYER && kind != PF_TERM_TILESET && kind != PF_TERM_ID) return true;
     }
     return false;

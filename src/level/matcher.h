@@ -5,7 +5,7 @@
 
 #include "config/config.h"
 #include "config/pattern.h"
-#include "level/map.h"
+#include "level/names.h"
 
 typedef struct {
     const pf_map *map;
@@ -16,9 +16,11 @@ typedef struct {
 /* The rules that an agent goes by on this kind of map. */
 pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map);
 
-/* The tileset that a tile of this layer comes from, and its ID there; NULL if there is none. */
-const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile,
-                                 uint32_t *local_id);
+/* Whether the layer holds the tiles that an LDtk IntGrid layer of the same name draws. */
+bool pf_is_picture_of_values(const pf_map *map, const pf_layer *layer);
+
+pf_map_item pf_tile_subject(const pf_map *map, uint32_t layer, pf_tile tile);
+pf_map_item pf_object_subject(const pf_map *map, const pf_object *object);
 
 /* The map and the rules must outlive the matcher. */
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules);
@@ -30,16 +32,22 @@ static inline bool pf_matcher_sees(const pf_matcher *matcher, size_t rule, uint3
 }
 
 /* `captures` may be NULL; it means something only after a match. */
+bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+                pf_captures *captures);
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures);
 bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
                        pf_captures *captures);
 
-/* If a tile (`object` is NULL) or an object would match the rule but for a captured property that
- * it lacks, that property's name; else NULL. Something besides the missing property must single it
- * out, and its layer counts only if `layer_suffices`. */
-const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_object *object,
-                                pf_stack top, bool layer_suffices, pf_captures *captures);
+/* As pf_matches, but a guess also matches what there is evidence against. */
+bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+                    pf_captures *captures);
+
+/* If the subject would match the rule but for a captured property that it lacks, that property's
+ * name; else NULL. Another term must single it out, and its layer counts only if `layer_suffices`.
+ */
+const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+                                bool layer_suffices, pf_captures *captures);
 
 /* Whether the rule matches any tile or object of the map. */
 bool pf_matches_anything(const pf_matcher *matcher, size_t rule);

@@ -37,7 +37,7 @@ static pf_cell covered_cell_at_pivot(const pf_object *object) {
     return nearest;
 }
 
-static bool is_open(const pf_rulebook *book, pf_cell cell) {
+bool pf_is_floor_in_map(const pf_rulebook *book, pf_cell cell) {
     const pf_map *map = book->matcher.map;
     if (!pf_map_holds(map, cell)) return false;
     const uint32_t stack = map->cells[cell.y * map->width + cell.x];
@@ -54,7 +54,7 @@ static pf_cell leave_wall(const pf_rulebook *book, const pf_object *object, pf_c
         for (int32_t dy = -radius; dy <= radius; dy++) {
             for (int32_t dx = -radius; dx <= radius; dx += abs(dy) == radius ? 1 : 2 * radius) {
                 const pf_cell cell = {from.x + dx, from.y + dy};
-                if (!is_open(book, cell)) continue;
+                if (!pf_is_floor_in_map(book, cell)) continue;
                 found_open = true;
                 if (!covers(object, cell) || squared_distance(cell, from) >= best_distance)
                     continue;
@@ -69,7 +69,7 @@ static pf_cell leave_wall(const pf_rulebook *book, const pf_object *object, pf_c
 static bool body_fits(const pf_rulebook *book, pf_cell corner, int size) {
     for (int32_t y = corner.y + size; y-- > corner.y;)
         for (int32_t x = corner.x + size; x-- > corner.x;)
-            if (!is_open(book, (pf_cell){x, y})) return false;
+            if (!pf_is_floor_in_map(book, (pf_cell){x, y})) return false;
     return true;
 }
 

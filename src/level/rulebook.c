@@ -6,61 +6,67 @@
 
 /* ---- One tile or object ---- */
 
-typedef struct {
-    const pf_object *object; /* NULL for a tile */
-    pf_stack top;
-} thing;
+enum { MAX_MARKER_CELLS = 1 << 22 };
 
 static pf_status add_match(pf_rulebook *book, pf_verdict *verdict, const pf_match *match) {
     book->found_solid |= match->rule->role == PF_ROLE_SOLID && !match->object_name;
     return pf_verdict_add(verdict, match, book->profile->keys, &book->arena);
 }
 
-static bool matches(const pf_matcher *matcher, size_t rule, const thing *one,
-                    pf_captures *captures) {
-    if (one->object) return pf_matches_object(matcher, rule, one->object, captures);
-    return matcher->rules.items[rule]->role != PF_ROLE_WALKABLE &&
-           pf_matches_tile(matcher, rule, one->top.layer, one->top.tile, captures);
+/* Which of the rules to apply. A large tile and a tile object have two sets of cells: those under
+ * their collision shapes, for the rules that ask for a shape, and their own for the rest. */
+typedef enum { ALL_RULES, SHAPE_RULES, OTHER_RULES, LOOSE_EXITS } rule_subset;
+
+static bool is_in(rule_subset subset, const pf_rule *rule) {
+    if (subset == LOOSE_EXITS) return pf_rule_captures(rule, PF_CAPTURE_X);
+    return subset == ALL_RULES || rule->covers_shape == (subset == SHAPE_RULES);
 }
 
-static pf_status apply_rules(pf_rulebook *book, const thing *one, bool loose, pf_verdict *verdict) {
+static pf_match match_of(const pf_rule *rule, const pf_map_item *subject, bool loose) {
+    return (pf_match){rule, {.loose = loose}, subject->object ? subject->name : NULL, NULL};
+}
+
+static pf_status apply_rules(pf_rulebook *book, const pf_map_item *subject, rule_subset subset,
+                             pf_verdict *verdict) {
     const pf_matcher *matcher = &book->matcher;
-    const uint32_t layer = one->object ? one->object->layer : one->top.layer;
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
-        if (rule->selects_objects != (one->object != NULL) || !pf_matcher_sees(matcher, i, layer))
+        if (subject->object ? !rule->is_selector
+                            : rule->selects_objects || rule->role == PF_ROLE_WALKABLE)
             continue;
-        if (loose && !pf_rule_captures(rule, PF_CAPTURE_X)) continue;
-        pf_match match = {rule, {.loose = loose}, one->object ? one->object->name : NULL, NULL};
-        if (matches(matcher, i, one, &match.captures)) PF_TRY(add_match(book, verdict, &match));
+        if (!is_in(subset, rule) || (!rule->captures && !pf_matches(matcher, i, subject, NULL)))
+            continue;
+        pf_match match = match_of(rule, subject, subset == LOOSE_EXITS);
+        if (!rule->captures || pf_matches(matcher, i, subject, &match.captures))
+            PF_TRY(add_match(book, verdict, &match));
     }
     return PF_OK;
 }
 
-static pf_status add_incomplete_exit(pf_rulebook *book, const thing *one, pf_verdict *verdict) {
+static pf_status add_incomplete_exit(pf_rulebook *book, const pf_map_item *subject,
+                                     pf_verdict *verdict) {
     const pf_matcher *matcher = &book->matcher;
-    const uint32_t layer = one->object ? one->object->layer : one->top.layer;
-    const bool layer_suffices = one->object && !verdict->marks && !pf_has_effect(verdict->effect);
+    const bool layer_suffices =
+        subject->object && !verdict->marks && !pf_has_effect(verdict->effect);
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
-        if (rule->role != PF_ROLE_EXIT || !rule->captures ||
-            rule->selects_objects != (one->object != NULL) || !pf_matcher_sees(matcher, i, layer))
-            continue;
-        pf_match match = {rule, {.loose = true}, one->object ? one->object->name : NULL, NULL};
-        match.missing =
-            pf_missing_property(matcher, i, one->object, one->top, layer_suffices, &match.captures);
+        if (rule->role != PF_ROLE_EXIT || !rule->captures) continue;
+        pf_match match = match_of(rule, subject, true);
+        match.missing = pf_missing_property(matcher, i, subject, layer_suffices, &match.captures);
         if (match.missing) return add_match(book, verdict, &match);
     }
     return PF_OK;
 }
 
-/* An exit whose {x} or {y} is no number, or which lacks a property, must not vanish. */
-static pf_status judge(pf_rulebook *book, const thing *one, pf_verdict *verdict) {
-    PF_TRY(apply_rules(book, one, false, verdict));
+/* An exit whose {x} or {y} is not a number, or which lacks a property, must not vanish. */
+static pf_status judge(pf_rulebook *book, const pf_map_item *subject, pf_verdict *verdict) {
+    const bool has_own_shape =
+        subject->object || pf_is_large_tile(book->matcher.map, subject->tileset, subject->facts);
+    PF_TRY(apply_rules(book, subject, has_own_shape ? OTHER_RULES : ALL_RULES, verdict));
     if (!book->has_capturing_exit || pf_marks_include(verdict->marks, PF_EXIT)) return PF_OK;
-    PF_TRY(apply_rules(book, one, true, verdict));
+    PF_TRY(apply_rules(book, subject, LOOSE_EXITS, verdict));
     return pf_marks_include(verdict->marks, PF_EXIT) ? PF_OK
-                                                     : add_incomplete_exit(book, one, verdict);
+                                                     : add_incomplete_exit(book, subject, verdict);
 }
 
 /* ---- Stacks ---- */
@@ -74,7 +80,7 @@ static bool walks_on(const pf_rulebook *book, size_t rule, const pf_palette *pal
                      uint32_t stack) {
     while (stack != PF_EMPTY_STACK) {
         const pf_stack top = pf_palette_top(palette, stack);
-        if (pf_matcher_sees(&book->matcher, rule, top.layer))
+        if (top.tile != PF_NO_TILE && pf_matcher_sees(&book->matcher, rule, top.layer))
             return pf_matches_tile(&book->matcher, rule, top.layer, top.tile, NULL);
         stack = top.below;
     }
@@ -103,10 +109,16 @@ static pf_status judge_stack(pf_rulebook *book, const pf_palette *palette, uint3
     pf_stack_verdict verdict = {0};
     if (stack != PF_EMPTY_STACK) {
         const pf_stack top = pf_palette_top(palette, stack);
+        if (top.tile == PF_NO_TILE) { /* padding is nothing, not even floor */
+            book->stacks[stack] = verdict;
+            return PF_OK;
+        }
         verdict = book->stacks[top.below];
         verdict.has_tile |= !palette->map->layers[top.layer].is_decoration;
-        if (book->watched_layers[top.layer])
-            PF_TRY(judge(book, &(thing){.top = top}, &verdict.piled));
+        if (book->watched_layers[top.layer]) {
+            const pf_map_item subject = pf_tile_subject(palette->map, top.layer, top.tile);
+            PF_TRY(judge(book, &subject, &verdict.piled));
+        }
     }
     verdict.whole = verdict.piled;
     if (!verdict.has_tile) PF_TRY(judge_emptiness(book, &verdict.whole));
@@ -141,15 +153,65 @@ static pf_status cover(pf_rulebook *book, pf_span span, pf_effect effect) {
     return PF_OK;
 }
 
-static pf_status judge_object(pf_rulebook *book, const pf_object *object) {
-    pf_verdict verdict = {0};
-    PF_TRY(judge(book, &(thing){.object = object}, &verdict));
+/* The spans count from `origin`, and may leave the map. */
+static pf_status cover_spans(pf_rulebook *book, pf_spans spans, pf_cell origin, pf_effect effect) {
+    const pf_map *map = book->matcher.map;
+    for (size_t i = 0; pf_has_effect(effect) && i < spans.count; i++) {
+        const pf_span span = spans.items[i];
+        const int32_t y = origin.y + span.y, first = PF_MAX(origin.x + span.x, 0);
+        const int32_t end = PF_MIN(origin.x + span.x + span.length, map->width);
+        if (y >= 0 && y < map->height && first < end)
+            PF_TRY(cover(book, (pf_span){first, y, end - first}, effect));
+    }
+    return PF_OK;
+}
+
+static pf_status judge_large_tiles(pf_rulebook *book) {
+    const pf_map *map = book->matcher.map;
+    pf_effect *effects = pf_arena_allocate(&book->arena, map->tile_shape_count, sizeof *effects);
+    if (!effects) return PF_NO_MEMORY;
+    for (size_t i = 0; i < map->tile_shape_count; i++) {
+        const pf_map_item subject =
+            pf_tile_subject(map, map->tile_shapes[i].layer, map->tile_shapes[i].tile);
+        pf_verdict verdict = {0};
+        PF_TRY(apply_rules(book, &subject, SHAPE_RULES, &verdict));
+        effects[i] = verdict.effect;
+    }
+    for (size_t i = 0; i < map->large_tile_count; i++) {
+        const pf_large_tile tile = map->large_tiles[i];
+        PF_TRY(
+            cover_spans(book, map->tile_shapes[tile.shape].cells, tile.cell, effects[tile.shape]));
+    }
+    return PF_OK;
+}
+
+/* A marker lists each of its cells, so a few large objects could ask for any amount of memory. */
+static pf_status count_marker_cells(pf_rulebook *book, const pf_object *object, const pf_mark *mark,
+                                    pf_error *error) {
+    for (; mark; mark = mark->next)
+        for (size_t i = 0; mark->kind != PF_SPAWN && i < object->span_count; i++)
+            book->marker_cell_count += (size_t)object->spans[i].length;
+    if (book->marker_cell_count <= MAX_MARKER_CELLS) return PF_OK;
+    return pf_fail(error, (pf_place){book->matcher.map->file, object->line, object->column},
+                   "the objects that are exits, keys, doors and portals are over the limit of %d "
+                   "cells together",
+                   MAX_MARKER_CELLS);
+}
+
+static pf_status judge_object(pf_rulebook *book, const pf_object *object, pf_error *error) {
+    const pf_map_item subject = pf_object_subject(book->matcher.map, object);
+    pf_verdict verdict = {0}, of_shape = {0};
+    PF_TRY(judge(book, &subject, &verdict));
+    PF_TRY(count_marker_cells(book, object, verdict.marks, error));
+    /* A marker's shape is its hit box, not a wall. */
+    if (object->shape.count > 0 && !verdict.marks)
+        PF_TRY(apply_rules(book, &subject, SHAPE_RULES, &of_shape));
+    PF_TRY(cover_spans(book, object->shape, (pf_cell){0}, of_shape.effect));
     pf_effect effect = verdict.effect;
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
     book->found_solid |= fences && object->fence_count > 0;
-    for (size_t i = 0; pf_has_effect(effect) && i < object->span_count; i++)
-        PF_TRY(cover(book, object->spans[i], effect));
+    PF_TRY(cover_spans(book, (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
     if (!fences && !verdict.marks) return PF_OK;
     PF_TRY(PF_RESERVE(&book->arena.allocator, book->objects, book->object_count + 1));
     book->objects[book->object_count++] = (pf_object_verdict){object, verdict.marks, fences};
@@ -226,7 +288,9 @@ static pf_status judge_map(pf_rulebook *book, const pf_palette *palette, pf_erro
     PF_TRY(pf_matcher_init(&book->matcher, map, pf_rules_in_force(book->profile, map)));
     PF_TRY(require_tilesets(&book->matcher, error));
     survey_rules(book);
-    for (size_t i = 0; i < map->object_count; i++) PF_TRY(judge_object(book, &map->objects[i]));
+    for (size_t i = 0; i < map->object_count; i++)
+        PF_TRY(judge_object(book, &map->objects[i], error));
+    if (map->large_tile_count > 0) PF_TRY(judge_large_tiles(book));
     return pf_rulebook_catch_up(book, palette);
 }
 

@@ -41,7 +41,7 @@ typedef struct {
     pf_stack_verdict *stacks;
     uint32_t stack_count;
     pf_object_verdict *objects; /* those that are markers or fences */
-    size_t object_count;
+    size_t object_count, marker_cell_count;
     pf_effect **object_rows; /* what objects do to each cell; NULL where they do nothing */
 
     /* These are learnt later, of the map as it is without edits. */

@@ -8,7 +8,8 @@
 
 enum { PF_EMPTY_STACK = 0, PF_MAX_STACKS = 4194304 };
 
-/* A tile on top of an earlier stack, whose number is always lower. */
+/* A tile on top of an earlier stack, whose number is always lower. The padding of an infinite
+ * map is a stack whose tile is PF_NO_TILE. */
 typedef struct {
     pf_tile tile;
     uint32_t layer, below;

@@ -3,6 +3,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/text.h"
+
+bool pf_is_false(const char *value) {
+    return !*value || pf_same_word(value, "false") || pf_same_word(value, "0") ||
+           pf_same_word(value, "no") || pf_same_word(value, "none");
+}
+
 pf_status pf_tileset_create(const pf_allocator *allocator, pf_tileset **tileset) {
     pf_arena arena = {.allocator = pf_allocator_copy(allocator)};
     pf_tileset *made = pf_arena_allocate(&arena, 1, sizeof *made);

@@ -15,22 +15,14 @@ pf_terrain pf_content_terrain(const pf_rulebook *book, pf_content content, pf_ce
     return pf_rulebook_terrain(book, effect, pf_content_override(content), doors);
 }
 
-/* The config counts odd and even from the editor's 0, and an infinite map may begin elsewhere. */
-static pf_stagger counted_from(pf_cell corner, pf_stagger stagger) {
-    switch (stagger) {
-    case PF_ODD_R: return corner.y % 2 ? PF_EVEN_R : PF_ODD_R;
-    case PF_EVEN_R: return corner.y % 2 ? PF_ODD_R : PF_EVEN_R;
-    case PF_ODD_Q: return corner.x % 2 ? PF_EVEN_Q : PF_ODD_Q;
-    default: return corner.x % 2 ? PF_ODD_Q : PF_EVEN_Q;
-    }
-}
-
 pf_movement pf_view_movement(pf_view view) {
     const pf_geometry *geometry = &view.edits->map->geometry;
     pf_movement movement = view.book->profile->movement;
     if (geometry->orientation == PF_HEXAGONAL) movement.moves = 6;
+    /* The config counts odd and even from the editor's 0, and an infinite map may begin elsewhere.
+     */
     if (geometry->stagger == PF_UNSTAGGERED && movement.moves == 6)
-        movement.stagger = counted_from(geometry->corner, movement.stagger);
+        movement.stagger = pf_stagger_from(geometry->corner, movement.stagger);
     else
         movement.stagger = geometry->stagger;
     return movement;

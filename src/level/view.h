@@ -22,6 +22,9 @@ static inline int pf_reading_order(pf_cell one, pf_cell other) {
 pf_terrain pf_content_terrain(const pf_rulebook *book, pf_content content, pf_cell cell,
                               pf_doors doors);
 
+/* Whether the agent can walk on a cell as the file has it, before any edit. */
+bool pf_is_floor_in_map(const pf_rulebook *book, pf_cell cell);
+
 /* As pf_level_standing_cell. */
 pf_cell pf_standing_cell(const pf_rulebook *book, const pf_object *object);
 

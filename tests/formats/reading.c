@@ -31,7 +31,7 @@ pf_map *read_text(const char *path, const char *text) {
 
 static void describe_cell(const pf_map *map, uint32_t stack, pf_text *text) {
     char character[5] = "-";
-    if (stack == PF_EMPTY_STACK ||
+    if (stack == PF_EMPTY_STACK || pf_stacks_top(&map->stacks, stack).tile == PF_NO_TILE ||
         pf_tile_character(pf_stacks_top(&map->stacks, stack).tile, character))
         pf_text_add_string(text, character);
     else

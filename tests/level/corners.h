@@ -18,8 +18,8 @@ static inline int half_of_corners(const pf_geometry *geometry, pf_point *corners
                                   {{-x, -side}, {0, -y}, {x, -side}},
                                   {{-x, 0}, {-side, -y}, {side, -y}}};
     const bool is_hexagon = geometry->orientation == PF_HEXAGONAL;
-    const int kind =
-        is_hexagon ? 2 + pf_shifts_columns(geometry) : geometry->orientation != PF_ORTHOGONAL;
+    const int kind = is_hexagon ? 2 + pf_staggers_columns(geometry->stagger)
+                                : geometry->orientation != PF_ORTHOGONAL;
     for (int i = 0; i < 3; i++) corners[i] = halves[kind][i];
     return is_hexagon ? 3 : 2;
 }

@@ -1,26 +1,12 @@
 #include <string.h>
 
 #include "helpers/failing_allocator.h"
+#include "level/editor_maps.h"
 #include "level/matcher.h"
-#include "level/sketch.h"
+
+#define QUARRY "tests/fixtures/project/maps/quarry.tmx"
 
 /* clang-format off */
-#define PROPERTY(key, value) "<property name='" key "' value='" value "'/>"
-#define MAP(attributes, body) \
-    "<map " attributes " width='4' height='1' tilewidth='8' tileheight='8'>" \
-    "<tileset firstgid='1' name='ground' tilewidth='8' tileheight='8'>" \
-    "<tile id='1' type='water'><properties>" PROPERTY("depth", "2") "</properties></tile>" \
-    "</tileset><tileset firstgid='11' name='things' tilewidth='8' tileheight='8'>" \
-    "<tile id='0'><objectgroup><object width='8' height='8'/></objectgroup></tile>" \
-    "</tileset>" body "</map>"
-#define ROOM(body) MAP("orientation='orthogonal'", body)
-#define LAYER(name, tiles) \
-    "<layer name='" name "' width='4' height='1'><data encoding='csv'>" tiles "</data></layer>"
-#define OBJECTS(name, objects) "<objectgroup name='" name "'>" objects "</objectgroup>"
-#define BOX(attributes, properties) \
-    "<object " attributes " y='0' width='8' height='8'>" \
-    "<properties>" properties "</properties></object>"
-
 static const char LAYERED[] = ROOM(
     LAYER("Ground", "1,2,1,0")
     "<group name='Above'><properties>" PROPERTY("high", "yes") "</properties>"
@@ -38,47 +24,6 @@ static const char FURNISHED[] = ROOM(
         BOX("id='5' type='monkey' x='80'", "")));
 /* clang-format on */
 
-static pf_status try_load(const pf_allocator *allocator, const char *text,
-                          const pf_load_options *options, pf_level **level, pf_error *error) {
-    pf_loader *loader = NULL;
-    *level = NULL;
-    PF_TRY(pf_loader_create(allocator, NULL, &loader));
-    const pf_status status = pf_parse(loader, "room", text, strlen(text), options, level, error);
-    pf_loader_destroy(loader);
-    return status;
-}
-
-/* NULL if loading fails. */
-static pf_level *load_or_fail(const char *text, const char *tile_rules, pf_error *error) {
-    pf_text rules = {0};
-    pf_text_format(&rules, "[tiles]\n%s", tile_rules);
-    const pf_load_options options = {.config = config_of(rules.bytes)};
-    pf_level *level = NULL;
-    try_load(NULL, text, &options, &level, error);
-    pf_config_release(options.config);
-    pf_text_free(&rules);
-    return level;
-}
-
-static pf_level *load(const char *text, const char *tile_rules) {
-    pf_error error;
-    pf_level *level = load_or_fail(text, tile_rules, &error);
-    if (!level) fail_msg("%s: %s", tile_rules, error.cause);
-    return level;
-}
-
-static void assert_read_as(const char *text, const char *tile_rules, const char *costs) {
-    pf_level *level = load(text, tile_rules);
-    assert_costs(pf_level_grid(level), costs);
-    pf_level_destroy(level);
-}
-
-static void assert_refused(const char *text, const char *tile_rules, const char *want) {
-    pf_error error;
-    assert_null(load_or_fail(text, tile_rules, &error));
-    assert_non_null(strstr(error.cause, want));
-}
-
 static void each_term_selects_tiles(void **state) {
     (void)state;
     assert_read_as(LAYERED, "solid = layer=props", "11#1");
@@ -93,7 +38,7 @@ static void each_term_selects_tiles(void **state) {
     assert_read_as(LAYERED, "solid = shape\ncost.3 = class=water", "13#1");
 }
 
-static void walkable_judges_the_topmost_tile(void **state) {
+static void walkable_looks_at_the_topmost_tile(void **state) {
     (void)state;
     assert_read_as(LAYERED, "walkable = 1, 2", "#1##");
     assert_read_as(LAYERED, "walkable = 1\nlayers = Ground, Props", "1###");
@@ -154,27 +99,27 @@ static void a_solid_polyline_blocks_steps_and_no_cell(void **state) {
     pf_level_destroy(level);
 }
 
-static void habits_are_told_with_their_doubts(void **state) {
+static void guesses_and_ambiguities_are_listed(void **state) {
     (void)state;
     pf_arena arena = {0};
-    pf_habits habits;
+    pf_autodetection detected;
     pf_level *level = load(FURNISHED, "");
     assert_markers(level, PF_SPAWN, "Spawn Point@0,0 player@2,0");
-    assert_ok(pf_level_habits(level, &arena, &habits));
-    assert_int_equal(habits.guesses.count, 3);
-    assert_string_equal(habits.guesses.items[0], "solid = layer=walls");
-    assert_int_equal(habits.doubt_count, 2);
-    assert_non_null(strstr(habits.doubts[0].message, "spawn = object name=player"));
-    assert_non_null(strstr(habits.doubts[1].message, "door = object class=RedDoor"));
+    assert_ok(pf_level_autodetection(level, &arena, &detected));
+    assert_int_equal(detected.guesses.count, 3);
+    assert_string_equal(detected.guesses.items[0], "solid = layer=walls");
+    assert_int_equal(detected.ambiguity_count, 3);
+    assert_non_null(strstr(detected.ambiguities[0].message, "spawn = object name=player"));
+    assert_non_null(strstr(detected.ambiguities[2].message, "door = object class=RedDoor"));
     pf_level_destroy(level);
 
-    const char *cures[] = {"spawn = object name=player\ndoor = object class=RedDoor",
-                           "spawn =\ndoor ="};
-    for (size_t i = 0; i < PF_COUNT(cures); i++) {
-        level = load(FURNISHED, cures[i]);
-        assert_ok(pf_level_habits(level, &arena, &habits));
-        assert_int_equal(habits.guesses.count, 1);
-        assert_int_equal(habits.doubt_count, 0);
+    const char *fixes[] = {"spawn = object name=player\ndoor = object class=RedDoor\nportal =",
+                           "spawn =\ndoor =\nportal ="};
+    for (size_t i = 0; i < PF_COUNT(fixes); i++) {
+        level = load(FURNISHED, fixes[i]);
+        assert_ok(pf_level_autodetection(level, &arena, &detected));
+        assert_int_equal(detected.guesses.count, 1);
+        assert_int_equal(detected.ambiguity_count, 0);
         pf_level_destroy(level);
     }
     pf_arena_free(&arena);
@@ -219,7 +164,7 @@ static void a_hexagonal_map_sets_the_moves(void **state) {
     pf_level_destroy(level);
 }
 
-static void unmatched_selectors_can_be_told(void **state) {
+static void unmatched_selectors_are_found(void **state) {
     (void)state;
     pf_level *level = load(LAYERED, "solid = shape\nsolid = layer=Wals\nlayers = Roof, Rof");
     bool matched[4] = {0};
@@ -250,19 +195,28 @@ static void a_tile_is_set_on_its_layer(void **state) {
 /* ---- LDtk ---- */
 
 /* clang-format off */
-#define LDTK_LEVEL(name, x, other, side, values) \
+#define LDTK_LEVEL(name, x, other, side, values, entities) \
     "{\"identifier\": \"" name "\", \"iid\": \"" name "\"," \
     " \"worldX\": " x ", \"worldY\": 0, \"pxWid\": 16, \"pxHei\": 40," \
     " \"__neighbours\": [{\"levelIid\": \"" other "\", \"dir\": \"" side "\"}]," \
     " \"layerInstances\": [{\"__identifier\": \"Walls\", \"__type\": \"IntGrid\"," \
     "  \"__cWid\": 2, \"__cHei\": 5, \"__gridSize\": 8, \"layerDefUid\": 1," \
-    "  \"intGridCsv\": [" values "], \"autoLayerTiles\": [{\"px\": [0, 0], \"t\": 1}]}]}"
+    "  \"intGridCsv\": [" values "], \"autoLayerTiles\": [{\"px\": [0, 0], \"t\": 1}]}," \
+    " {\"__identifier\": \"Things\", \"__type\": \"Entities\", \"__gridSize\": 8," \
+    "  \"entityInstances\": [" entities "]}]}"
+#define LDTK_PROJECT(west, entities, east) \
+    "{\"jsonVersion\": \"1.5.3\", \"defs\": {\"layers\": [{\"uid\": 1, \"intGridValues\":" \
+    " [{\"value\": 3, \"identifier\": \"ladder\"}, {\"value\": 4, \"identifier\": \"deep_water\"}]}]}," \
+    " \"levels\": [" LDTK_LEVEL("West", "0", "East", "e", west, entities) "," \
+    LDTK_LEVEL("East", "16", "West", "w", east, "") "]}"
+#define PLAYER(foot, height) \
+    "{\"__identifier\": \"Player\", \"px\": [4, " #foot "], \"__pivot\": [0.5, 1]," \
+    " \"width\": 8, \"height\": " #height "}"
 
 static const char PROJECT[] =
-    "{\"jsonVersion\": \"1.5.3\", \"worldLayout\": \"Free\", \"defaultGridSize\": 8,"
-    " \"defs\": {\"tilesets\": [], \"layers\": []}, \"levels\": ["
-    LDTK_LEVEL("West", "0", "East", "e", "0,0, 0,0, 0,0, 0,1, 0,0") ","
-    LDTK_LEVEL("East", "16", "West", "w", "0,0, 0,0, 2,0, 0,0, 0,0") "]}";
+    LDTK_PROJECT("0,0, 0,0, 0,0, 0,1, 0,0", "", "0,0, 0,0, 2,0, 0,0, 0,0");
+static const char WALLED[] =
+    LDTK_PROJECT("0,0, 1,1, 0,0, 1,1, 0,0", PLAYER(24, 8), "0,0, 1,1, 0,1, 1,1, 0,0");
 /* clang-format on */
 
 static void floor_that_meets_floor_is_an_exit(void **state) {
@@ -280,16 +234,196 @@ static void floor_that_meets_floor_is_an_exit(void **state) {
     pf_level_destroy(level);
 }
 
+static void assert_found(const char *text, const char *tile_rules, pf_marker_kind kind,
+                         const char *want) {
+    pf_level *level = load(text, tile_rules);
+    assert_markers(level, kind, want);
+    pf_level_destroy(level);
+}
+
+static void the_space_outside_the_walls_is_no_exit(void **state) {
+    (void)state;
+    assert_found(WALLED, "", PF_EXIT, "East@1,2>East:0,2");
+    /* A field that a wall cuts off is still an exit, since the neighbour is all field. */
+    assert_found(LDTK_PROJECT("0,0, 1,1, 0,1, 1,1, 1,1", PLAYER(24, 8), "0,0, 0,0, 0,0, 0,0, 0,0"),
+                 "", PF_EXIT, "East@1,0>East:0,0");
+}
+
+static void a_ladder_among_the_walls_is_floor(void **state) {
+    (void)state;
+    pf_arena arena = {0};
+    pf_autodetection found;
+    pf_level *level =
+        load(LDTK_PROJECT("0,0, 3,4, 0,0, 1,1, 1,1", "", "0,0, 0,0, 0,0, 0,0, 0,0"), "");
+    assert_costs(pf_level_grid(level), "11/1#/11/##/##");
+    assert_ok(pf_level_autodetection(level, &arena, &found));
+    assert_string_equal(found.guesses.items[0], "solid = layer=walls !name=ladder");
+    assert_int_equal(found.ambiguity_count, 0);
+    pf_level_destroy(level);
+    pf_arena_free(&arena);
+}
+
+#define TALL_PLAYER(walls) LDTK_PROJECT(walls, PLAYER(32, 24), "0,0, 0,0, 0,0, 0,0, 0,0")
+
+static void a_spawn_stands_at_its_pivot_or_beside_it(void **state) {
+    (void)state;
+    assert_found(TALL_PLAYER("1,1, 0,0, 1,1, 0,0, 1,1"), "", PF_SPAWN, "Player@0,3");
+    assert_found(TALL_PLAYER("1,1, 0,0, 0,0, 1,1, 1,1"), "", PF_SPAWN, "Player@0,2");
+    /* Its head is beyond a wall whose near side is below it. */
+    assert_found(TALL_PLAYER("1,1, 0,0, 1,1, 1,1, 0,0"), "", PF_SPAWN, "Player@0,3");
+    assert_found(TALL_PLAYER("1,1, 0,0, 0,0, 0,0, 1,1"), "[movement]\nsize = 2", PF_SPAWN,
+                 "Player@0,2");
+    assert_found(ROOM(LAYER("Walls", "1,0,0,0")
+                          OBJECTS("b", "<object name='Spawn' x='6' y='0' width='16' height='8'/>")),
+                 "", PF_SPAWN, "Spawn@1,0");
+    assert_found(ROOM(LAYER("Walls", "0,0,0,1") OBJECTS(
+                     "b", "<object name='Spawn' gid='1' x='0' y='8' width='24' height='8'/>")),
+                 "", PF_SPAWN, "Spawn@1,0");
+}
+
+/* Each exit as its name and the property that it lacks. */
+static void assert_missing(const char *tile_rules, const char *want) {
+    pf_level *level = load(
+        ROOM(LAYER("Walls", "0,0,0,1") OBJECTS(
+            "b", BOX("name='a' type='warp' x='0'", PROPERTY("map", "cave") PROPERTY("too", "in"))
+                     BOX("name='b' type='warp' x='8'", PROPERTY("map", "") PROPERTY("to", "in"))
+                         BOX("name='c' type='rat' x='16'", ""))),
+        tile_rules);
+    pf_markers exits;
+    pf_text text = {0};
+    assert_ok(pf_level_markers(level, PF_EXIT, &exits));
+    for (const pf_marker *exit = exits.items; exit < exits.items + exits.count; exit++)
+        pf_text_format(&text, "%s:%s ", exit->name,
+                       exit->destination.missing ? exit->destination.missing : "");
+    assert_string_equal(pf_text_string(&text), want);
+    pf_text_free(&text);
+    pf_level_destroy(level);
+}
+
+static void an_exit_that_lacks_a_property_names_it(void **state) {
+    (void)state;
+    assert_missing("exit = object class=warp prop.map={level} prop.to={entry}", "a:to b:map ");
+    assert_missing("exit = object prop.map={level} prop.to={entry}", "a:to b:map ");
+    assert_missing("exit = object prop.map={level}", "a: ");
+    assert_missing("exit = object layer=b prop.map={level}\nspawn = object name=c", "a: b:map ");
+    assert_missing("exit = object class=warp prop.map={level}\nexit = object name=b", "a: b: ");
+}
+
+static void a_layer_lends_its_class(void **state) {
+    (void)state;
+    const char *text = ROOM("<layer name='Rocks' class='Collision' width='4' height='1'><data "
+                            "encoding='csv'>0,2,1,0</data></layer>");
+    assert_read_as(text, "", "1##1");
+    assert_read_as(text, "solid = class=collision", "1##1");
+    assert_read_as(text, "solid = class=water", "1#11");
+}
+
+static void each_flag_of_an_enum_matches(void **state) {
+    (void)state;
+    const char *text = ROOM(OBJECTS(
+        "b", BOX("x='0'", "<property name='blocks' propertytype='Who' value='Player,Enemy'/>")
+                 BOX("x='8'", PROPERTY("blocks", "Player,Enemy"))));
+    assert_read_as(text, "solid = object prop.blocks=Enemy", "#111");
+    assert_read_as(text, "solid = object \"prop.blocks=Player,Enemy\"", "##11");
+}
+
+static void assert_quarry(const char *config, const char *costs) {
+    pf_loader *loader = NULL;
+    pf_level *level = NULL;
+    const pf_load_options options = {.config = config_of(config)};
+    assert_ok(pf_loader_create(NULL, NULL, &loader));
+    assert_ok(pf_load(loader, QUARRY, &options, &level, NULL));
+    assert_costs(pf_level_grid(level), costs);
+    pf_level_destroy(level);
+    pf_loader_destroy(loader);
+    pf_config_release(options.config);
+}
+
+static void classes_take_their_defaults_from_the_project(void **state) {
+    (void)state;
+    assert_quarry("[tiles]", "#1##1");
+    assert_quarry("[tiles]\nsolid = prop.body.mass=9", "###11");
+    assert_quarry("[tiles]\nsolid = prop.body.blocks=Bullet", "1#111");
+    assert_quarry("[tiles]\nsolid = prop.body.blocks=Enemy", "11111");
+    assert_quarry("[tiles]\nsolid = prop.ignore\nsolid = object prop.ignore=false", "111#1");
+}
+
+/* clang-format off */
+/* Tile 1 is three cells wide and two high, and its shape is its bottom-left cell. */
+#define YARD(tileset, tiles, objects) \
+    "<map width='4' height='3' tilewidth='8' tileheight='8'>" \
+    "<tileset firstgid='1' tilewidth='24' tileheight='16'>" tileset "<tile id='0'><objectgroup>" \
+    "<object x='0' y='8' width='8' height='8'/></objectgroup></tile></tileset>" \
+    "<layer><data encoding='csv'>0,0,0,0,0,0,0,0," tiles "</data></layer>" \
+    OBJECTS("b", objects) "</map>"
+#define CHUNK(name, tiles) \
+    "<layer name='" name "'><data encoding='csv'>" \
+    "<chunk x='0' y='0' width='4' height='3'>" tiles "</chunk></data></layer>"
+#define INFINITE(body) "<map infinite='1' tilewidth='8' tileheight='8'>" body "</map>"
+/* clang-format on */
+
+static void shape_blocks_the_cells_under_the_shape(void **state) {
+    (void)state;
+    const char *rule = "solid = shape";
+    assert_read_as(YARD("", "0,1,0,0", ""), rule, "1111/1111/1#11");
+    assert_read_as(YARD("", "0,2147483649,0,0", ""), rule, "1111/1111/111#");
+    assert_read_as(YARD("", "0,1073741825,0,0", ""), rule, "1111/1#11/1111");
+    assert_read_as(YARD("", "0,536870913,0,0", ""), rule, "11#1/1111/1111");
+    assert_read_as(YARD("<tileoffset x='-8' y='-8'/>", "1,0,1,0", ""), rule, "1111/1#11/1111");
+    assert_read_as(YARD("", "0,2147483649,0,0", ""), "solid = id=1", "1111/1111/1#11");
+    assert_read_as(YARD("", "0,0,0,0", "<object gid='1' x='8' y='16'/>"), rule, "1111/1#11/1111");
+    assert_read_as(YARD("", "0,0,0,0", "<object gid='1' x='0' y='16' width='48' height='16'/>"),
+                   "solid = object shape", "1111/##11/1111");
+    assert_read_as(YARD("", "0,0,0,0", "<object gid='1' x='8' y='8' rotation='90'/>"), rule,
+                   "1111/1#11/1111");
+    assert_read_as(YARD("", "0,0,0,0", "<object name='Player' gid='1' x='8' y='16'/>"), rule,
+                   "1111/1111/1111");
+}
+
+static void the_padding_of_chunks_is_not_floor(void **state) {
+    (void)state;
+    assert_read_as(INFINITE(CHUNK("Walls", "1,1,1,0, 0,0,1,0, 0,0,0,0")), "", "####/11##/####");
+    assert_read_as(INFINITE(CHUNK("Walls", "0,1,0,0, 0,0,0,0, 0,0,0,0")
+                                OBJECTS("b", "<object x='4' y='4'/><object x='20' y='12'/>")),
+                   "", "1#1#/111#/####");
+    pf_level *level = load(INFINITE(CHUNK("Ground", "1,1,1,0, 1,0,0,0, 0,0,0,0")
+                                        OBJECTS("b", "<object x='4' y='4'/>")),
+                           "solid =");
+    assert_costs(pf_level_grid(level), "111#/1###/####");
+    assert_true(tile_at(level, 3, NULL) == PF_NO_TILE);
+    assert_ok(pf_level_set(level, (pf_cell){3, 0}, NULL, 1));
+    assert_ok(pf_level_set(level, (pf_cell){3, 1}, NULL, 0));
+    assert_costs(pf_level_grid(level), "1111/1###/####");
+    pf_level_destroy(level);
+}
+
+static void markers_that_cover_too_much_are_refused(void **state) {
+    (void)state;
+    assert_refused("<map width='2049' height='2048' tilewidth='1' tileheight='1'>" OBJECTS(
+                       "b", "<object name='Exit' width='2049' height='2048'/>") "</map>",
+                   "solid =", "limit of 4194304 cells");
+}
+
+static void load_quarry(const pf_allocator *allocator, void *path) {
+    pf_loader *loader = NULL;
+    pf_level *level = NULL;
+    pf_status status = pf_loader_create(allocator, NULL, &loader);
+    if (status == PF_OK) status = pf_load(loader, path, NULL, &level, NULL);
+    if (status != PF_OK) assert_status(status, PF_NO_MEMORY);
+    pf_level_destroy(level);
+    pf_loader_destroy(loader);
+}
+
 static void load_and_ask(const pf_allocator *allocator, void *text) {
     const pf_load_options options = {
         .config = config_of("[tiles]\nportal = object prop.to={target}\ncost.2 = object\n"
                             "exit = object prop.dest={level}\n[agent.bat]")};
     pf_arena arena = {.allocator = *allocator};
-    pf_habits habits;
+    pf_autodetection detected;
     pf_markers exits = {0};
     pf_level *level = NULL;
     pf_status status = try_load(allocator, text, &options, &level, NULL);
-    if (status == PF_OK) status = pf_level_habits(level, &arena, &habits);
+    if (status == PF_OK) status = pf_level_autodetection(level, &arena, &detected);
     if (status == PF_OK) status = pf_level_agent_markers(level, "bat", PF_EXIT, &exits);
     if (status != PF_OK) assert_status(status, PF_NO_MEMORY);
     assert_int_equal(exits.count > 0, status == PF_OK);
@@ -302,24 +436,40 @@ static void any_allocation_may_fail(void **state) {
     (void)state;
     fail_each_allocation(load_and_ask, (void *)FURNISHED);
     fail_each_allocation(load_and_ask, (void *)PROJECT);
+    fail_each_allocation(load_and_ask, (void *)WALLED);
+    fail_each_allocation(
+        load_and_ask, (void *)YARD("", "0,1,0,0",
+                                   "<object gid='1' x='8' y='16'><properties>" PROPERTY("dest", "a")
+                                       PROPERTY("solid", "true") "</properties></object>"));
+    fail_each_allocation(load_quarry, (void *)QUARRY);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_term_selects_tiles),
-        cmocka_unit_test(walkable_judges_the_topmost_tile),
+        cmocka_unit_test(walkable_looks_at_the_topmost_tile),
         cmocka_unit_test(an_empty_cell_is_only_the_plain_id_0),
         cmocka_unit_test(objects_cover_cells_and_open_no_walls),
         cmocka_unit_test(captures_name_markers_and_destinations),
         cmocka_unit_test(an_exit_to_no_cell_is_kept_as_a_broken_link),
         cmocka_unit_test(a_solid_polyline_blocks_steps_and_no_cell),
-        cmocka_unit_test(habits_are_told_with_their_doubts),
+        cmocka_unit_test(guesses_and_ambiguities_are_listed),
         cmocka_unit_test(rules_that_do_not_fit_are_refused),
         cmocka_unit_test(rules_for_text_levels_decide_nothing_here),
         cmocka_unit_test(a_hexagonal_map_sets_the_moves),
-        cmocka_unit_test(unmatched_selectors_can_be_told),
+        cmocka_unit_test(unmatched_selectors_are_found),
         cmocka_unit_test(a_tile_is_set_on_its_layer),
         cmocka_unit_test(floor_that_meets_floor_is_an_exit),
+        cmocka_unit_test(the_space_outside_the_walls_is_no_exit),
+        cmocka_unit_test(a_ladder_among_the_walls_is_floor),
+        cmocka_unit_test(a_spawn_stands_at_its_pivot_or_beside_it),
+        cmocka_unit_test(an_exit_that_lacks_a_property_names_it),
+        cmocka_unit_test(a_layer_lends_its_class),
+        cmocka_unit_test(each_flag_of_an_enum_matches),
+        cmocka_unit_test(classes_take_their_defaults_from_the_project),
+        cmocka_unit_test(shape_blocks_the_cells_under_the_shape),
+        cmocka_unit_test(the_padding_of_chunks_is_not_floor),
+        cmocka_unit_test(markers_that_cover_too_much_are_refused),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,9 +11,9 @@ typedef struct {
 
 static void report_habits(judging *job) {
     pf_reporter *out = &job->out;
-    pf_habits habits = {0};
+    pf_autodetection habits = {0};
     if (!out->map->from_editor) return;
-    if (pf_level_habits(job->level, &out->arena, &habits) != PF_OK) {
+    if (pf_level_autodetection(job->level, &out->arena, &habits) != PF_OK) {
         out->status = PF_NO_MEMORY;
         return;
     }
@@ -22,9 +22,9 @@ static void report_habits(judging *job) {
     out->report.guesses = guesses;
     for (size_t i = 0; guesses && i < habits.guesses.count; i++)
         guesses[out->report.guess_count++] = pf_report_keep(out, habits.guesses.items[i]);
-    for (size_t i = 0; i < habits.doubt_count; i++) {
-        const pf_object *object = habits.doubts[i].object;
-        pf_say(out, "%s", habits.doubts[i].message);
+    for (size_t i = 0; i < habits.ambiguity_count; i++) {
+        const pf_object *object = habits.ambiguities[i].object;
+        pf_say(out, "%s", habits.ambiguities[i].message);
         pf_report_finding(out, PF_RULE_UNSURE,
                           object ? pf_focus_on(object->anchor, object) : (pf_focus){0});
     }

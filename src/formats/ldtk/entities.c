@@ -19,7 +19,7 @@ static const char *copy(const property_list *list, const char *text) {
 static pf_status add(property_list *list, const char *key, const char *value) {
     if (!key || !value) return PF_NO_MEMORY;
     PF_TRY(PF_RESERVE(&list->layer->map->arena.allocator, list->items, list->count + 1));
-    list->items[list->count++] = (pf_property){key, value};
+    list->items[list->count++] = (pf_property){.key = key, .value = value};
     return PF_OK;
 }
 
@@ -131,7 +131,12 @@ static pf_status place(const pf_ldtk_layer *layer, const json_t *entity, pf_obje
     object->anchor = (pf_cell){box.left, box.top};
     PF_TRY(pf_ldtk_claim(layer, &box));
     object->span_count = (size_t)(box.bottom - box.top);
-    if (object->span_count > 0) object->anchor = (pf_cell){box.left, box.top};
+    if (object->span_count > 0) {
+        object->anchor = (pf_cell){box.left, box.top};
+        /* A pivot on the right or bottom edge belongs to the cell inside it. */
+        object->pivot = (pf_cell){PF_MIN(object->pivot.x, box.right - 1),
+                                  PF_MIN(object->pivot.y, box.bottom - 1)};
+    }
     pf_span *spans = pf_arena_allocate(&layer->map->arena, object->span_count, sizeof *spans);
     if (!spans) return PF_NO_MEMORY;
     for (int32_t y = box.top; y < box.bottom; y++)

@@ -92,15 +92,16 @@ static pf_status gather_notes(const json_t *definition, note_list *notes) {
     const json_t *tags = json_object_get(definition, "enumTags");
     for (size_t i = 0; i < json_array_size(tags); i++) {
         const json_t *tag = json_array_get(tags, i), *ids = json_object_get(tag, "tileIds");
-        const pf_property property = {pf_json_text(arena, json_object_get(tag, "enumValueId")),
-                                      "true"};
+        const pf_property property = {
+            .key = pf_json_text(arena, json_object_get(tag, "enumValueId")), .value = "true"};
         for (size_t j = 0; j < json_array_size(ids); j++)
             PF_TRY(add_note(notes, json_array_get(ids, j), property, true));
     }
     const json_t *custom = json_object_get(definition, "customData");
     for (size_t i = 0; i < json_array_size(custom); i++) {
         const json_t *item = json_array_get(custom, i);
-        const pf_property property = {"data", pf_json_text(arena, json_object_get(item, "data"))};
+        const pf_property property = {.key = "data",
+                                      .value = pf_json_text(arena, json_object_get(item, "data"))};
         PF_TRY(add_note(notes, json_object_get(item, "tileId"), property, false));
     }
     return PF_OK;

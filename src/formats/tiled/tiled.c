@@ -1,39 +1,39 @@
+/* Reads a Tiled map: its geometry here, then its tilesets, layers and objects. */
 #include "formats/tiled/tiled.h"
 
-#include "formats/tiled/layers.h"
-#include "formats/tiled/syntax.h"
+#include "formats/tiled/reader.h"
 
-static pf_status read_stagger(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+static pf_status read_stagger(const pf_element *root, pf_geometry *geometry, pf_error *error) {
     static const char *const axes[] = {"y", "x"}, *const indices[] = {"odd", "even"};
     static const pf_stagger staggers[2][2] = {{PF_ODD_R, PF_EVEN_R}, {PF_ODD_Q, PF_EVEN_Q}};
     size_t axis = 0, index = 0;
-    PF_TRY(pf_node_choice(root, "staggeraxis", axes, PF_COUNT(axes), &axis, error));
-    PF_TRY(pf_node_choice(root, "staggerindex", indices, PF_COUNT(indices), &index, error));
+    PF_TRY(pf_element_choice(root, "staggeraxis", axes, PF_COUNT(axes), &axis, error));
+    PF_TRY(pf_element_choice(root, "staggerindex", indices, PF_COUNT(indices), &index, error));
     geometry->stagger = staggers[axis][index];
     if (geometry->orientation != PF_HEXAGONAL) return PF_OK;
-    return pf_node_integer(root, "hexsidelength", 0, &geometry->hex_side, error);
+    return pf_element_integer(root, "hexsidelength", 0, &geometry->hex_side, error);
 }
 
-static pf_status read_skew(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+static pf_status read_skew(const pf_element *root, pf_geometry *geometry, pf_error *error) {
     pf_cell skew = {0};
-    PF_TRY(pf_node_integer(root, "skewx", INT32_MIN, &skew.x, error));
-    PF_TRY(pf_node_integer(root, "skewy", INT32_MIN, &skew.y, error));
+    PF_TRY(pf_element_integer(root, "skewx", INT32_MIN, &skew.x, error));
+    PF_TRY(pf_element_integer(root, "skewy", INT32_MIN, &skew.y, error));
     geometry->skew = (pf_point){skew.x, skew.y};
     if (geometry->skew.x * geometry->skew.y != (double)geometry->tile_width * geometry->tile_height)
         return PF_OK;
-    return pf_node_fail(root, error, "this skew flattens the map to a line");
+    return pf_element_fail(root, error, "this skew flattens the map to a line");
 }
 
 /* Tiled draws the map's left corner at x = 0, going by the declared height. */
-static pf_status read_apex(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+static pf_status read_apex(const pf_element *root, pf_geometry *geometry, pf_error *error) {
     int32_t height = 0;
-    PF_TRY(pf_node_integer(root, "height", 0, &height, error));
+    PF_TRY(pf_element_integer(root, "height", 0, &height, error));
     const int64_t apex = (int64_t)height * geometry->tile_width / 2;
     geometry->apex = (double)apex;
     return PF_OK;
 }
 
-static pf_status read_geometry(const pf_node *root, pf_geometry *geometry, pf_error *error) {
+static pf_status read_geometry(const pf_element *root, pf_geometry *geometry, pf_error *error) {
     enum { OBLIQUE = PF_HEXAGONAL + 1 };
     static const char *const orientations[] = {[PF_ORTHOGONAL] = "orthogonal",
                                                [PF_ISOMETRIC] = "isometric",
@@ -41,32 +41,29 @@ static pf_status read_geometry(const pf_node *root, pf_geometry *geometry, pf_er
                                                [PF_HEXAGONAL] = "hexagonal",
                                                [OBLIQUE] = "oblique"};
     size_t choice = PF_ORTHOGONAL;
-    PF_TRY(
-        pf_node_choice(root, "orientation", orientations, PF_COUNT(orientations), &choice, error));
-    PF_TRY(pf_node_integer(root, "tilewidth", 1, &geometry->tile_width, error));
-    PF_TRY(pf_node_integer(root, "tileheight", 1, &geometry->tile_height, error));
+    PF_TRY(pf_element_choice(root, "orientation", orientations, PF_COUNT(orientations), &choice,
+                             error));
+    PF_TRY(pf_element_integer(root, "tilewidth", 1, &geometry->tile_width, error));
+    PF_TRY(pf_element_integer(root, "tileheight", 1, &geometry->tile_height, error));
     if (choice == OBLIQUE) return read_skew(root, geometry, error);
     geometry->orientation = (pf_orientation)choice;
     if (choice == PF_ISOMETRIC) return read_apex(root, geometry, error);
     return pf_is_staggered(geometry) ? read_stagger(root, geometry, error) : PF_OK;
 }
 
-static pf_status fill_map(pf_loader *loader, const pf_node *root, pf_map *map, pf_error *error) {
-    pf_tiled_reader reader = {.loader = loader, .arena = &map->arena, .error = error};
-    pf_tilesets tilesets = {.map = map};
+static pf_status fill_map(pf_loader *loader, const pf_element *root, pf_map *map, pf_error *error) {
+    pf_tiled_reader reader = {.loader = loader, .map = map, .arena = &map->arena, .error = error};
+    PF_TRY(read_geometry(root, &map->geometry, error));
+    PF_TRY(pf_read_tilesets(&reader, root));
     pf_tiled_layer *layers = NULL;
-    pf_status status = read_geometry(root, &map->geometry, error);
-    if (status == PF_OK) status = pf_read_tilesets(&reader, root, &tilesets);
-    if (status == PF_OK) status = pf_read_layers(&reader, root, map, &layers);
-    if (status == PF_OK) status = pf_read_tile_layers(root, layers, map, error);
-    if (status == PF_OK) status = pf_read_objects(&reader, layers, &tilesets);
+    pf_status status = pf_read_layers(&reader, root, &layers);
+    if (status == PF_OK) status = pf_read_objects(&reader, layers);
     pf_free(&map->arena.allocator, layers);
-    pf_free(&map->arena.allocator, tilesets.details);
-    return status;
+    return status == PF_OK ? pf_mark_padding(&reader, root) : status;
 }
 
 static pf_status read_map(pf_loader *loader, const pf_tree *tree, pf_format format, pf_map **map) {
-    if (!pf_node_is(tree->root, "map"))
+    if (!pf_element_is(tree->root, "map"))
         return pf_fail(tree->error, tree->root->place, "this is a <%s>, not a Tiled map",
                        tree->root->tag);
     PF_TRY(pf_map_create(pf_loader_allocator(loader), tree->file, format, map));

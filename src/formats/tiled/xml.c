@@ -3,18 +3,18 @@
 
 #include "base/os.h"
 #include "formats/common/loader.h"
-#include "formats/tiled/syntax.h"
+#include "formats/tiled/tree.h"
 
 typedef struct {
     pf_tree *tree;
     XML_Parser expat;
     pf_status status;
     const char *begin, *end;
-    size_t withheld;     /* bytes that expat was never shown */
+    size_t skipped;      /* bytes that expat was never shown */
     const char *tag_end; /* just past the latest start tag */
     const char *counted; /* how far `place` has got */
     pf_place place;
-    pf_node *open;
+    pf_element *open;
     pf_text text;
     bool in_tile;
     uint32_t *tiles;
@@ -28,10 +28,10 @@ static const char *find(const char *from, const char *to, char byte) {
 static const char *current_byte(const xml_reader *reader) {
     const XML_Index index = XML_GetCurrentByteIndex(reader->expat);
     const size_t size = (size_t)(reader->end - reader->begin);
-    return reader->begin + (index < 0 ? size : PF_MIN((size_t)index + reader->withheld, size));
+    return reader->begin + (index < 0 ? size : PF_MIN((size_t)index + reader->skipped, size));
 }
 
-/* Expat's own count would leave out the lines withheld from it. */
+/* Expat's own count would leave out the lines that it was not shown. */
 static pf_place current_place(xml_reader *reader) {
     const char *to = PF_MAX(current_byte(reader), reader->counted);
     for (const char *line_end; (line_end = find(reader->counted, to, '\n'));) {
@@ -45,8 +45,8 @@ static pf_place current_place(xml_reader *reader) {
     return reader->place;
 }
 
-static bool holds_tiles(const pf_node *node) {
-    return node && (pf_node_is(node, "data") || pf_node_is(node, "chunk"));
+static bool holds_tiles(const pf_element *node) {
+    return node && (pf_element_is(node, "data") || pf_element_is(node, "chunk"));
 }
 
 /* A layer can have millions of these elements, so they get no nodes. */
@@ -73,7 +73,7 @@ static pf_status open_element(xml_reader *reader, const char *tag, const char **
     return PF_OK;
 }
 
-static pf_status take_tiles(xml_reader *reader, pf_node *node) {
+static pf_status take_tiles(xml_reader *reader, pf_element *node) {
     node->tile_count = reader->tile_count;
     reader->tile_count = 0;
     node->tiles = pf_arena_duplicate(&reader->tree->arena, reader->tiles, node->tile_count,
@@ -86,7 +86,7 @@ static pf_status close_element(xml_reader *reader) {
         reader->in_tile = false;
         return PF_OK;
     }
-    pf_node *node = reader->open;
+    pf_element *node = reader->open;
     reader->open = node->parent;
     if (reader->tile_count > 0) return take_tiles(reader, node);
     PF_TRY(reader->text.status);
@@ -160,14 +160,14 @@ static const char *after_data_tag(const char *from, const char *to) {
 
 /* Layer data is most of a map, and its decoders check every byte. So where it has no markup it is
  * left where it lies, and expat goes on from the end tag, which this returns. */
-static const char *withhold_data(xml_reader *reader, const char *from) {
+static const char *skip_layer_data(xml_reader *reader, const char *from) {
     const char *to = find(from, reader->end, '<');
     if (!holds_tiles(reader->open) || reader->open->first_child || !to ||
         !pf_bytes_begin_with(to, reader->end, "</") || find(from, to, '&'))
         return from;
     reader->open->text = from;
     reader->open->text_size = (size_t)(to - from);
-    reader->withheld += reader->open->text_size;
+    reader->skipped += reader->open->text_size;
     return to;
 }
 
@@ -181,7 +181,7 @@ static pf_status parse(xml_reader *reader) {
         PF_TRY(feed(reader, from, to));
         /* If it was no tag, it was in a comment, which expat would scan again for every piece. */
         if (reader->tag_end != to) return feed(reader, to, reader->end);
-        from = withhold_data(reader, to);
+        from = skip_layer_data(reader, to);
     }
     return feed(reader, from, reader->end);
 }

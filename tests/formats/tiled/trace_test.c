@@ -2,7 +2,7 @@
  * Their corners lie on a coarse grid, so that many touch borders and centres exactly. */
 #include <string.h>
 
-#include "formats/tiled/trace.h"
+#include "formats/tiled/object_cells.h"
 #include "helpers/test.h"
 #include "level/corners.h"
 
@@ -106,11 +106,13 @@ static void tracing_agrees_with_brute_force(void **state) {
     uint64_t seed = 4;
     for (int round = 0; round < ROUNDS; round++) {
         const scene drawn = random_scene(&seed);
-        pf_tracer tracer = pf_tracer_of(drawn.map);
-        pf_object object = {0};
-        assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.lattice, 3, true, {0, 0}}, &object));
-        assert_ok(
-            pf_trace_fences(&tracer, &(pf_outline){drawn.lattice, 2, false, {0, 0}}, &object));
+        pf_tracer tracer =
+            pf_tracer_create(&drawn.map->arena, drawn.map->geometry, (pf_cell){WIDTH, HEIGHT});
+        pf_spans cells;
+        assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.lattice, 3, true}));
+        assert_ok(pf_take_spans(&tracer, (pf_cell){0}, &cells));
+        pf_object object = {.spans = cells.items, .span_count = cells.count};
+        assert_ok(pf_trace_fences(&tracer, &(pf_outline){drawn.lattice, 2, false}, &object));
         if (side_of(drawn.pixels[0], drawn.pixels[1], drawn.pixels[2]) != 0) {
             assert_cover(&drawn, &object);
             assert_fences(&drawn, &object);

@@ -1,4 +1,5 @@
-#include "formats/tiled/node.h"
+/* Building a tree of TMX elements, and reading its attributes as typed values. */
+#include "formats/tiled/tree.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,13 +15,13 @@ struct pf_attribute {
 const char *const pf_shape_tags[PF_SHAPE_COUNT] = {"rectangle", "ellipse",  "capsule", "point",
                                                    "polygon",   "polyline", "text"};
 
-static void adopt(pf_node *parent, pf_node *child) {
+static void adopt(pf_element *parent, pf_element *child) {
     *(parent->last_child ? &parent->last_child->next : &parent->first_child) = child;
     parent->last_child = child;
 }
 
-pf_status pf_tree_add(pf_tree *tree, pf_node *parent, const char *tag, pf_place place,
-                      pf_node **node) {
+pf_status pf_tree_add(pf_tree *tree, pf_element *parent, const char *tag, pf_place place,
+                      pf_element **node) {
     const int depth = parent ? parent->depth + 1 : 1;
     if (depth > PF_MAX_NODE_DEPTH)
         return pf_fail(tree->error, place, "nesting is deeper than the limit of %d",
@@ -31,7 +32,7 @@ pf_status pf_tree_add(pf_tree *tree, pf_node *parent, const char *tag, pf_place 
     const char *copy = pf_arena_string(&tree->arena, tag, strlen(tag));
     *node = pf_arena_allocate(&tree->arena, 1, sizeof **node);
     if (!copy || !*node) return PF_NO_MEMORY;
-    **node = (pf_node){.tag = copy, .place = place, .depth = depth, .parent = parent};
+    **node = (pf_element){.tag = copy, .place = place, .depth = depth, .parent = parent};
     if (parent)
         adopt(parent, *node);
     else
@@ -39,10 +40,10 @@ pf_status pf_tree_add(pf_tree *tree, pf_node *parent, const char *tag, pf_place 
     return PF_OK;
 }
 
-pf_status pf_tree_set(pf_tree *tree, pf_node *node, const char *name, const char *value) {
+pf_status pf_tree_set(pf_tree *tree, pf_element *node, const char *name, const char *value) {
     if (++node->attribute_count > PF_MAX_ATTRIBUTES)
-        return pf_node_fail(node, tree->error, "there are more attributes than the limit of %d",
-                            PF_MAX_ATTRIBUTES);
+        return pf_element_fail(node, tree->error, "there are more attributes than the limit of %d",
+                               PF_MAX_ATTRIBUTES);
     const size_t name_size = strlen(name) + 1, value_size = strlen(value) + 1;
     struct pf_attribute *attribute =
         pf_arena_allocate(&tree->arena, 1, sizeof *attribute + name_size + value_size);
@@ -54,34 +55,34 @@ pf_status pf_tree_set(pf_tree *tree, pf_node *node, const char *name, const char
     return PF_OK;
 }
 
-pf_status pf_tree_set_text(pf_tree *tree, pf_node *node, const char *text, size_t size) {
+pf_status pf_tree_set_text(pf_tree *tree, pf_element *node, const char *text, size_t size) {
     node->text = pf_arena_string(&tree->arena, text, size);
     node->text_size = size;
     return node->text ? PF_OK : PF_NO_MEMORY;
 }
 
-const pf_node *pf_node_child(const pf_node *node, const char *tag) {
+const pf_element *pf_element_child(const pf_element *node, const char *tag) {
     PF_EACH_CHILD(child, node) {
-        if (pf_node_is(child, tag)) return child;
+        if (pf_element_is(child, tag)) return child;
     }
     return NULL;
 }
 
-bool pf_node_has_content(const pf_node *node) {
+bool pf_element_has_content(const pf_element *node) {
     for (size_t i = 0; i < node->text_size; i++)
         if (!node->text[i] || !strchr(" \t\r\n", node->text[i])) return true;
     return node->tile_count > 0;
 }
 
-const char *pf_node_string(const pf_node *node, const char *name) {
+const char *pf_element_string(const pf_element *node, const char *name) {
     for (const struct pf_attribute *each = node->attributes; each; each = each->older)
         if (each->name[0] == name[0] && strcmp(each->name, name) == 0) return each->value;
     return "";
 }
 
-const char *pf_node_class(const pf_node *node) {
-    const char *name = pf_node_string(node, "class");
-    return *name ? name : pf_node_string(node, "type");
+const char *pf_element_class(const pf_element *node) {
+    const char *name = pf_element_string(node, "class");
+    return *name ? name : pf_element_string(node, "type");
 }
 
 const char *pf_scan_coordinate(const char *text, double *number) {
@@ -89,42 +90,43 @@ const char *pf_scan_coordinate(const char *text, double *number) {
     return rest && fabs(*number) <= PF_MAX_COORDINATE ? rest : NULL;
 }
 
-pf_status pf_node_number(const pf_node *node, const char *name, double *number, pf_error *error) {
-    const char *text = pf_node_string(node, name);
+pf_status pf_element_number(const pf_element *node, const char *name, double *number,
+                            pf_error *error) {
+    const char *text = pf_element_string(node, name);
     const char *rest = *text ? pf_scan_coordinate(text, number) : text;
     if (rest && !*rest) return PF_OK;
-    return pf_node_fail(node, error, "%s is \"%s\", which is not a number from %d to %d", name,
-                        text, -PF_MAX_COORDINATE, PF_MAX_COORDINATE);
+    return pf_element_fail(node, error, "%s is \"%s\", which is not a number from %d to %d", name,
+                           text, -PF_MAX_COORDINATE, PF_MAX_COORDINATE);
 }
 
-pf_status pf_node_point(const pf_node *node, const char *x_name, const char *y_name,
-                        pf_point *point, pf_error *error) {
-    PF_TRY(pf_node_number(node, x_name, &point->x, error));
-    return pf_node_number(node, y_name, &point->y, error);
+pf_status pf_element_point(const pf_element *node, const char *x_name, const char *y_name,
+                           pf_point *point, pf_error *error) {
+    PF_TRY(pf_element_number(node, x_name, &point->x, error));
+    return pf_element_number(node, y_name, &point->y, error);
 }
 
-pf_status pf_node_integer(const pf_node *node, const char *name, int32_t least, int32_t *integer,
-                          pf_error *error) {
+pf_status pf_element_integer(const pf_element *node, const char *name, int32_t least,
+                             int32_t *integer, pf_error *error) {
     double number = *integer;
-    PF_TRY(pf_node_number(node, name, &number, error));
-    const char *text = pf_node_string(node, name);
+    PF_TRY(pf_element_number(node, name, &number, error));
+    const char *text = pf_element_string(node, name);
     if (number != floor(number))
-        return pf_node_fail(node, error, "%s is %s, which is not a whole number", name, text);
-    if (number < least && !*text) return pf_node_fail(node, error, "%s is missing", name);
+        return pf_element_fail(node, error, "%s is %s, which is not a whole number", name, text);
+    if (number < least && !*text) return pf_element_fail(node, error, "%s is missing", name);
     if (number < least)
-        return pf_node_fail(node, error, "%s is %s, but must be at least %d", name, text, least);
+        return pf_element_fail(node, error, "%s is %s, but must be at least %d", name, text, least);
     *integer = (int32_t)number;
     return PF_OK;
 }
 
-pf_status pf_node_choice(const pf_node *node, const char *name, const char *const *choices,
-                         size_t count, size_t *choice, pf_error *error) {
-    const char *text = pf_node_string(node, name);
+pf_status pf_element_choice(const pf_element *node, const char *name, const char *const *choices,
+                            size_t count, size_t *choice, pf_error *error) {
+    const char *text = pf_element_string(node, name);
     if (!*text) return PF_OK;
     for (*choice = 0; *choice < count; ++*choice)
         if (pf_same_word(text, choices[*choice])) return PF_OK;
-    return pf_node_fail(node, error, "unknown %s \"%s\"; did you mean \"%s\"?", name, text,
-                        pf_nearest_word(text, choices, count));
+    return pf_element_fail(node, error, "unknown %s \"%s\"; did you mean \"%s\"?", name, text,
+                           pf_nearest_word(text, choices, count));
 }
 
 bool pf_parse_tile_id(const char *text, uint32_t *id) {
@@ -134,14 +136,14 @@ bool pf_parse_tile_id(const char *text, uint32_t *id) {
     return is_id;
 }
 
-static const char *kind_of_owner(const pf_node *node) {
-    if (pf_node_is(node, "layer") || pf_node_is(node, "objectgroup")) return "layer";
-    const bool owns =
-        pf_node_is(node, "object") || pf_node_is(node, "group") || pf_node_is(node, "tileset");
+static const char *kind_of_owner(const pf_element *node) {
+    if (pf_element_is(node, "layer") || pf_element_is(node, "objectgroup")) return "layer";
+    const bool owns = pf_element_is(node, "object") || pf_element_is(node, "group") ||
+                      pf_element_is(node, "tileset");
     return owns ? node->tag : NULL;
 }
 
-pf_status pf_node_fail(const pf_node *node, pf_error *error, const char *pattern, ...) {
+pf_status pf_element_fail(const pf_element *node, pf_error *error, const char *pattern, ...) {
     char cause[sizeof error->cause];
     va_list arguments;
     va_start(arguments, pattern);
@@ -150,7 +152,7 @@ pf_status pf_node_fail(const pf_node *node, pf_error *error, const char *pattern
     const pf_place place = node->place;
     for (; node; node = node->parent) {
         const char *kind = kind_of_owner(node);
-        const char *name = pf_node_string(node, "name"), *id = pf_node_string(node, "id");
+        const char *name = pf_element_string(node, "name"), *id = pf_element_string(node, "id");
         if (kind && *name) return pf_fail(error, place, "%s \"%s\": %s", kind, name, cause);
         if (kind && *id) return pf_fail(error, place, "%s %s: %s", kind, id, cause);
     }

@@ -1,0 +1,324 @@
+/* What autodetection guessed of an editor's level, and what it left ambiguous. The guesses
+ * themselves are rules (config/fallbacks.c), and the vocabulary is in names.c.
+ *
+ * Invariant: where a key of [tiles] is guessed, whatever looks as if it had that role is either
+ * taken or reported, with the config line that would take it. */
+#include <string.h>
+
+#include "base/text.h"
+#include "config/selector.h"
+#include "level/state.h"
+
+static const struct {
+    pf_role role;
+    const char *key, *noun;
+} ROLES[] = {{PF_ROLE_SPAWN, "spawn", "the player's spawn"},
+             {PF_ROLE_EXIT, "exit", "an exit"},
+             {PF_ROLE_KEY, "key", "a key"},
+             {PF_ROLE_DOOR, "door", "a door"},
+             {PF_ROLE_PORTAL, "portal", "a portal"},
+             {PF_ROLE_SOLID, "solid", "a wall"}};
+
+typedef struct {
+    const pf_rulebook *book;
+    const pf_map *map;
+    pf_arena *arena;
+    bool is_open[PF_ROLE_COUNT]; /* whether the config leaves the role to autodetection */
+    const char **lines;       /* for each rule: the guess as a config line, if it took anything */
+    pf_evidence *wall_layers; /* for each layer */
+    const pf_tileset *
+        *blank_tilesets; /* for each layer, the last whose plain tiles were examined */
+    bool *on_floor;      /* for each stack; found when first needed */
+    pf_text text, line;
+    pf_index seen; /* the lines that have been suggested, and the terms that have been negated */
+    pf_ambiguity *found;
+    size_t found_count;
+} detector;
+
+static pf_map_item subject_at(const pf_map *map, size_t number) {
+    if (number < map->object_count) return pf_object_subject(map, &map->objects[number]);
+    const pf_stack top = pf_stacks_top(&map->stacks, (uint32_t)(number - map->object_count) + 1);
+    return pf_tile_subject(map, top.layer, top.tile);
+}
+
+/* The objects, and then the top tile of each stack. */
+static size_t subject_count(const pf_map *map) {
+    return map->object_count + map->stacks.filled;
+}
+
+static pf_status is_new(detector *self, const pf_text *text, bool *result) {
+    const uint32_t known = self->seen.count;
+    uint32_t number = 0;
+    PF_TRY(text->status);
+    PF_TRY(pf_index_add(&self->seen, text->bytes, text->size, &number));
+    *result = number == known;
+    return PF_OK;
+}
+
+/* ---- The guesses ---- */
+
+/* Negates the evidence against each thing that the rule refused, so that its line means the same in
+ * a config. */
+static pf_status add_exception(detector *self, size_t rule, pf_evidence against,
+                               size_t *term_count) {
+    bool fresh = false;
+    pf_text_clear(&self->text);
+    pf_text_format(&self->text, "%zu %s=%s", rule, against.key, against.value);
+    PF_TRY(is_new(self, &self->text, &fresh));
+    if (fresh && ++*term_count <= PF_MAX_TERMS)
+        pf_selector_add_term(&self->line, *against.prefix ? "!prop." : "!", against.key,
+                             against.value);
+    return PF_OK;
+}
+
+static pf_status write_guess(detector *self, size_t rule) {
+    const pf_matcher *matcher = &self->book->matcher;
+    const pf_rule *guess = matcher->rules.items[rule];
+    if (guess->source != PF_FROM_HABITS) return PF_OK;
+    self->is_open[guess->role] = true;
+    if (!pf_matches_anything(matcher, rule)) return PF_OK;
+    pf_text_clear(&self->line);
+    pf_text_add_string(&self->line, guess->text);
+    /* Only objects and LDtk's values have names, and nothing else is ever refused. */
+    const pf_map *map = self->map;
+    const size_t end = map->format == PF_FORMAT_LDTK ? subject_count(map) : map->object_count;
+    for (size_t i = 0, term_count = guess->term_count; i < end; i++) {
+        const pf_map_item subject = subject_at(map, i);
+        if (!pf_terms_match(matcher, rule, &subject, NULL)) continue;
+        const pf_evidence against = pf_evidence_against(guess->role, &subject);
+        if (against.key) PF_TRY(add_exception(self, rule, against, &term_count));
+    }
+    PF_TRY(self->line.status);
+    self->lines[rule] = pf_arena_string(self->arena, self->line.bytes, self->line.size);
+    return self->lines[rule] ? PF_OK : PF_NO_MEMORY;
+}
+
+/* Keys, doors and portals are never guessed, but are looked for in a level that relies on guesses.
+ * An empty list says that the game has none. */
+static void open_unguessed_roles(detector *self, bool has_guesses) {
+    const pf_rules rules = self->book->matcher.rules;
+    self->is_open[PF_ROLE_KEY] = self->is_open[PF_ROLE_DOOR] = has_guesses;
+    self->is_open[PF_ROLE_PORTAL] = has_guesses && self->is_open[PF_ROLE_EXIT];
+    for (size_t i = 0; i < rules.count; i++)
+        if (!rules.items[i]->is_selector && rules.items[i]->tiles.count == 0)
+            self->is_open[rules.items[i]->role] = false;
+}
+
+/* ---- Reporting ---- */
+
+static pf_status report(detector *self, const pf_object *object) {
+    pf_text_add_string(&self->text, pf_text_string(&self->line));
+    PF_TRY(self->text.status);
+    const char *message = pf_arena_string(self->arena, self->text.bytes, self->text.size);
+    if (!message) return PF_NO_MEMORY;
+    PF_TRY(PF_RESERVE(&self->arena->allocator, self->found, self->found_count + 1));
+    self->found[self->found_count++] = (pf_ambiguity){message, object};
+    return PF_OK;
+}
+
+static void write_line(pf_text *line, size_t role, const pf_map_item *subject,
+                       pf_evidence evidence) {
+    pf_text_clear(line);
+    pf_text_format(line, "%s =%s", ROLES[role].key, subject->object ? " object" : "");
+    const bool names_layer = !*evidence.prefix && strcmp(evidence.key, "layer") == 0;
+    if (subject->layer->is_decoration && !names_layer && subject->tileset)
+        pf_selector_add_term(line, "", "tileset", subject->tileset->name);
+    pf_selector_add_term(line, evidence.prefix, evidence.key, evidence.value);
+    if (ROLES[role].role == PF_ROLE_SPAWN && *subject->name &&
+        strcmp(subject->name, evidence.value) != 0)
+        pf_selector_add_term(line, "", "name", subject->name);
+    const char *target =
+        ROLES[role].role == PF_ROLE_PORTAL ? pf_target_property(subject->properties) : NULL;
+    if (target) pf_selector_add_term(line, "prop.", target, "{target}");
+}
+
+/* Setting a key ends its guesses, so the advice repeats them. */
+static void write_advice(detector *self, size_t role) {
+    const pf_rules rules = self->book->matcher.rules;
+    size_t count = 0;
+    for (size_t i = 0; i < rules.count; i++)
+        if (self->lines[i] && rules.items[i]->role == ROLES[role].role)
+            pf_text_format(&self->text, "%s `%s`", count++ == 0 ? "write" : " and", self->lines[i]);
+    if (count > 0)
+        pf_text_add_string(&self->text, " to keep the guess, and if it is one, also: ");
+    else
+        pf_text_format(&self->text, "add \"%s =\" if it is none, or else: ", ROLES[role].key);
+}
+
+static pf_status report_untaken(detector *self, size_t role, const pf_map_item *subject,
+                                pf_evidence evidence) {
+    bool fresh = false;
+    write_line(&self->line, role, subject, evidence);
+    PF_TRY(is_new(self, &self->line, &fresh));
+    if (!fresh) return PF_OK;
+    const bool by_name = !*evidence.prefix &&
+                         (strcmp(evidence.key, "name") == 0 || strcmp(evidence.key, "class") == 0);
+    pf_text_clear(&self->text);
+    if (by_name)
+        pf_text_format(&self->text, "\"%s\"", evidence.value);
+    else
+        pf_text_format(&self->text, "%s on layer \"%s\"", subject->object ? "an object" : "a tile",
+                       subject->layer->name);
+    pf_text_format(&self->text, " looks like %s, but no rule covers it; under [tiles], ",
+                   ROLES[role].noun);
+    write_advice(self, role);
+    return report(self, subject->object);
+}
+
+/* ---- Several spawns ---- */
+
+static bool is_guessed_spawn(const pf_mark *mark) {
+    while (mark && !(mark->kind == PF_SPAWN && mark->guessed)) mark = mark->next;
+    return mark;
+}
+
+static bool sounds_like_player(const pf_object *object) {
+    return pf_pattern_matches("*player*", object->name, NULL) ||
+           pf_pattern_matches("*player*", object->class_name, NULL) ||
+           pf_same_word(object->name, "start") || pf_same_word(object->class_name, "start");
+}
+
+static pf_status report_several_spawns(detector *self) {
+    const pf_object *likeliest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < self->book->object_count; i++) {
+        const pf_object *object = self->book->objects[i].object;
+        if (!is_guessed_spawn(self->book->objects[i].marks)) continue;
+        if (!likeliest || (sounds_like_player(object) && !sounds_like_player(likeliest)))
+            likeliest = object;
+        count++;
+    }
+    if (count < 2) return PF_OK;
+    pf_text_clear(&self->text);
+    pf_text_clear(&self->line);
+    pf_text_format(&self->text,
+                   "%zu objects look like the spawn, and some may be monsters; say which is the "
+                   "player's under [tiles], as in: ",
+                   count);
+    pf_text_add_string(&self->line, "spawn = object");
+    if (*likeliest->class_name)
+        pf_selector_add_term(&self->line, "", "class", likeliest->class_name);
+    if (*likeliest->name) pf_selector_add_term(&self->line, "", "name", likeliest->name);
+    PF_TRY(self->line.status);
+    return report(self, likeliest);
+}
+
+/* ---- Things that were not taken ---- */
+
+/* That a guess made it solid does not explain a door or an exit. */
+static bool has_rule(const pf_matcher *matcher, const pf_map_item *subject, pf_role role) {
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        const bool guesses_wall = rule->source == PF_FROM_HABITS && rule->role == PF_ROLE_SOLID;
+        if (rule->role == PF_ROLE_LAYERS || (guesses_wall && role != PF_ROLE_SOLID)) continue;
+        if (pf_matches(matcher, i, subject, NULL)) return true;
+    }
+    return false;
+}
+
+static bool covers_floor(const pf_rulebook *book, const pf_object *object) {
+    for (const pf_span *span = object->spans; span < object->spans + object->span_count; span++)
+        for (int32_t x = span->x; x < span->x + span->length; x++)
+            if (pf_is_floor_in_map(book, (pf_cell){x, span->y})) return true;
+    return false;
+}
+
+/* For each stack, whether some floor cell holds it or one that is built on it. */
+static bool *find_stacks_on_floor(const detector *self) {
+    const pf_map *map = self->map;
+    bool *on_floor = pf_arena_allocate(self->arena, pf_stacks_count(&map->stacks), sizeof(bool));
+    if (!on_floor) return NULL;
+    for (int32_t y = 0, i = 0; y < map->height; y++)
+        for (int32_t x = 0; x < map->width; x++, i++)
+            if (!on_floor[map->cells[i]])
+                on_floor[map->cells[i]] = pf_is_floor_in_map(self->book, (pf_cell){x, y});
+    for (uint32_t stack = map->stacks.filled; stack > PF_EMPTY_STACK; stack--)
+        on_floor[pf_stacks_top(&map->stacks, stack).below] |= on_floor[stack];
+    return on_floor;
+}
+
+/* What looks like a wall matters only where the cell is not solid anyway. */
+static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item *subject,
+                               bool *result) {
+    if (subject->object) {
+        *result = covers_floor(self->book, subject->object);
+        return PF_OK;
+    }
+    if (!self->on_floor) self->on_floor = find_stacks_on_floor(self);
+    if (!self->on_floor) return PF_NO_MEMORY;
+    *result = self->on_floor[number - self->map->object_count + 1] ||
+              pf_is_large_tile(self->map, subject->tileset, subject->facts);
+    return PF_OK;
+}
+
+static pf_status examine(detector *self, size_t number) {
+    const pf_map_item subject = subject_at(self->map, number);
+    if (!subject.object && subject.tile == PF_NO_TILE) return PF_OK;
+    const size_t layer = (size_t)(subject.layer - self->map->layers);
+    /* Tiles that say nothing of themselves are alike, so one stands for the rest of its layer. */
+    const bool is_blank = !subject.object && !subject.facts;
+    const bool is_repeat =
+        is_blank && self->blank_tilesets[layer] == subject.tileset && subject.tileset;
+    if (is_repeat) return PF_OK;
+    bool looks_like_wall = false;
+    for (size_t i = 0; i < PF_COUNT(ROLES); i++) {
+        const pf_role role = ROLES[i].role;
+        if (!self->is_open[role]) continue;
+        pf_evidence evidence = role == PF_ROLE_SOLID ? self->wall_layers[layer] : (pf_evidence){0};
+        if (!evidence.key) evidence = pf_evidence_for(role, &subject);
+        if (!evidence.key || has_rule(&self->book->matcher, &subject, role)) continue;
+        bool matters = true;
+        looks_like_wall = role == PF_ROLE_SOLID;
+        if (looks_like_wall && pf_evidence_against(role, &subject).key) continue;
+        if (looks_like_wall) PF_TRY(lies_on_floor(self, number, &subject, &matters));
+        if (matters) PF_TRY(report_untaken(self, i, &subject, evidence));
+    }
+    if (is_blank && !looks_like_wall) self->blank_tilesets[layer] = subject.tileset;
+    return PF_OK;
+}
+
+static pf_status detect(detector *self, pf_autodetection *result) {
+    const pf_map *map = self->map;
+    const size_t rule_count = self->book->matcher.rules.count;
+    const char **guesses = pf_arena_allocate(self->arena, rule_count, sizeof *guesses);
+    self->lines = pf_arena_allocate(self->arena, rule_count, sizeof *self->lines);
+    self->wall_layers = pf_arena_allocate(self->arena, map->layer_count, sizeof *self->wall_layers);
+    self->blank_tilesets =
+        pf_arena_allocate(self->arena, map->layer_count, sizeof *self->blank_tilesets);
+    if (!guesses || !self->lines || !self->wall_layers || !self->blank_tilesets)
+        return PF_NO_MEMORY;
+    result->guesses.items = guesses;
+    for (size_t i = 0; i < rule_count; i++) {
+        PF_TRY(write_guess(self, i));
+        if (self->lines[i]) guesses[result->guesses.count++] = self->lines[i];
+    }
+    open_unguessed_roles(self, result->guesses.count > 0);
+    if (!memchr(self->is_open, true, sizeof self->is_open)) return PF_OK;
+
+    for (size_t i = 0; i < map->layer_count; i++)
+        if (!pf_is_picture_of_values(map, &map->layers[i]))
+            self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
+    PF_TRY(report_several_spawns(self));
+    for (size_t i = 0; i < subject_count(map); i++) PF_TRY(examine(self, i));
+    result->ambiguities =
+        pf_arena_duplicate(self->arena, self->found, self->found_count, sizeof *self->found);
+    result->ambiguity_count = self->found_count;
+    return result->ambiguities ? PF_OK : PF_NO_MEMORY;
+}
+
+pf_status pf_level_autodetection(const pf_level *level, pf_arena *arena, pf_autodetection *result) {
+    *result = (pf_autodetection){0};
+    if (!pf_level_map(level)->from_editor) return PF_OK;
+    detector self = {.book = level->agents[0].book,
+                     .map = pf_level_map(level),
+                     .arena = arena,
+                     .text.allocator = arena->allocator,
+                     .line.allocator = arena->allocator,
+                     .seen.allocator = arena->allocator};
+    const pf_status status = detect(&self, result);
+    pf_text_free(&self.text);
+    pf_text_free(&self.line);
+    pf_index_free(&self.seen);
+    pf_free(&arena->allocator, self.found);
+    return status;
+}

@@ -1,0 +1,262 @@
+/* The vocabulary of autodetection. Each list is words in lower case, each followed by a space. */
+#include "level/names.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+/* Stems are found anywhere in a name, and words only between word boundaries. */
+static const char WALL_STEMS[] = "colli obstac obstruct impass unpass unwalk nowalk walls ";
+static const char WALL_WORDS[] =
+    "wall solid block blocked blocker blocking barrier fence boundary ";
+static const char FLOOR_WORDS[] = "walk walkable passable ";
+static const char NOT_WALL_WORDS[] =
+    "no non not fake secret breakable destructible top shadow shade deco decor decoration decal bg "
+    "background above over overlay light lamp torch ";
+/* IntGrid values that LDtk's users paint on the layer of walls. */
+static const char PASSABLE_WORDS[] =
+    "ladder rope vine stair water air empty walkable passable oneway way ";
+
+static const char PLAYER_STEMS[] = "player ", PLAYER_WORDS[] = "hero start ";
+static const char CREATURE_WORDS[] =
+    "enemy enemie monster mob npc boss creature critter item loot pickup powerup coin wave bullet ";
+static const char SIGN_WORDS[] =
+    "sign signpost label text message hint note poster arrow light lamp button switch lever key "
+    "sound decor decoration ";
+
+/* A name is plain if it is made of these and nothing else. */
+static const char PLAIN_WORDS[] =
+    "spawn start starting player hero exit goal finish end point position pos location marker spot "
+    "pad "
+    "zone area region trigger event entity actor character object level map main default initial "
+    "first one two entry entrance door gate stair ladder portal warp flag north south east west "
+    "left "
+    "right up down top bottom the ";
+
+static const pf_evidence NONE = {0};
+
+/* ---- Words ---- */
+
+static bool is_small(char letter) {
+    return letter >= 'a' && letter <= 'z';
+}
+
+static bool is_letter(char letter) {
+    return is_small(pf_lower(letter)) || letter & 0x80;
+}
+
+/* As in RedKey, red_key and NPCKey, but not in monkey. */
+static bool is_boundary(const char *name, const char *at) {
+    if (at == name || !is_letter(at[-1]) || !is_letter(*at)) return true;
+    return !is_small(*at) && (is_small(at[-1]) || is_small(at[1]));
+}
+
+/* The size of the longest of `words` that the text begins with, or 0. */
+static size_t longest_prefix(const char *text, const char *words) {
+    size_t longest = 0;
+    for (const char *word = words; *word; word = strchr(word, ' ') + 1) {
+        size_t size = 0;
+        while (word[size] != ' ' && word[size] == pf_lower(text[size])) size++;
+        if (word[size] == ' ') longest = PF_MAX(longest, size);
+    }
+    return longest;
+}
+
+/* The size of the one of `words`, or its plural, that stands at `at`; or 0. */
+static size_t word_at(const char *name, const char *at, const char *words) {
+    if (!is_letter(*at) || !is_boundary(name, at)) return 0;
+    const size_t size = longest_prefix(at, words);
+    if (size == 0 || is_boundary(name, at + size)) return size;
+    return pf_lower(at[size]) == 's' && is_boundary(name, at + size + 1) ? size + 1 : 0;
+}
+
+static bool has_word(const char *name, const char *words) {
+    for (const char *at = name; *at; at++)
+        if (word_at(name, at, words) > 0) return true;
+    return false;
+}
+
+static bool has_stem(const char *name, const char *stems) {
+    for (const char *at = name; *at; at++)
+        if (longest_prefix(at, stems) > 0) return true;
+    return false;
+}
+
+/* Numbers and single letters do not count, and anything may follow "to" or "from". */
+static bool is_plain(const char *name) {
+    for (const char *at = name; *at && word_at(name, at, "to from ") == 0;) {
+        size_t size = word_at(name, at, PLAIN_WORDS);
+        if (size == 0) size = longest_prefix(at, PLAIN_WORDS);
+        if (size == 0 && is_letter(*at) && !(is_boundary(name, at) && is_boundary(name, at + 1)))
+            return false;
+        at += PF_MAX(size, 1);
+    }
+    return true;
+}
+
+static pf_evidence term(const char *key, const char *value) {
+    return (pf_evidence){"", key, value};
+}
+
+static pf_evidence property_term(pf_property property) {
+    return (pf_evidence){"prop.", property.key, property.value};
+}
+
+static const char *class_of(const pf_map_item *subject) {
+    return *subject->class_name ? subject->class_name : subject->layer->class_name;
+}
+
+/* ---- Walls ---- */
+
+static bool names_wall(const char *name) {
+    return (has_stem(name, WALL_STEMS) || has_word(name, WALL_WORDS)) &&
+           !has_word(name, NOT_WALL_WORDS);
+}
+
+/* Sets *denied if a property says outright that this is no wall. */
+static pf_evidence wall_property(pf_properties properties, bool *denied) {
+    for (size_t i = 0; i < properties.count; i++) {
+        const pf_property property = properties.items[i];
+        const bool is_false = pf_is_false(property.value);
+        if (names_wall(property.key) || pf_same_word(property.key, "static")) {
+            if (!is_false) return property_term(property);
+            *denied |=
+                pf_same_word(property.key, "collides") || pf_same_word(property.key, "solid");
+        } else if (has_word(property.key, FLOOR_WORDS)) {
+            if (is_false != has_word(property.key, "no non not ")) return property_term(property);
+        } else if (!strchr(property.value, ' ') && has_word(property.key, "type kind tag data ") &&
+                   (names_wall(property.value) || pf_same_word(property.value, "static"))) {
+            return property_term(property);
+        }
+    }
+    return NONE;
+}
+
+/* Some games paint their walls on a layer that is called Walkable. */
+static bool names_wall_layer(const char *name) {
+    return names_wall(name) || has_word(name, FLOOR_WORDS);
+}
+
+pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer) {
+    if (names_wall_layer(layer->name)) return term("layer", layer->name);
+    if (names_wall_layer(layer->class_name)) return term("layer", layer->class_name);
+    for (size_t i = 0; i < layer->group_count; i++)
+        if (names_wall_layer(layer->groups[i])) return term("layer", layer->groups[i]);
+    bool denied = false;
+    return wall_property(layer->properties, &denied);
+}
+
+static pf_evidence evidence_for_wall(const pf_map_item *subject) {
+    bool denied = false;
+    const pf_evidence property = wall_property(subject->properties, &denied);
+    if (property.key || denied) return property;
+    if (names_wall(subject->class_name)) return term("class", subject->class_name);
+    if (names_wall(subject->name)) return term("name", subject->name);
+    if (subject->facts && subject->facts->has_shape) return term("shape", "");
+    const bool in_collision_tileset =
+        subject->tileset && has_stem(subject->tileset->name, "colli ");
+    return in_collision_tileset ? term("tileset", subject->tileset->name) : NONE;
+}
+
+static pf_evidence evidence_against_wall(const pf_map_item *subject) {
+    const char *name = subject->name;
+    const bool is_passable = !subject->object && has_word(name, PASSABLE_WORDS) &&
+                             !has_word(name, "deep no non not ") && !names_wall(name);
+    return is_passable ? term("name", name) : NONE;
+}
+
+/* ---- Markers ---- */
+
+static bool names_player(const char *name) {
+    return has_stem(name, PLAYER_STEMS) || has_word(name, PLAYER_WORDS);
+}
+
+static bool names_role(pf_role role, const char *name) {
+    switch (role) {
+    case PF_ROLE_SPAWN: return names_player(name) || has_stem(name, "spawn ");
+    case PF_ROLE_EXIT: return has_stem(name, "exit ") || has_word(name, "goal finish ");
+    case PF_ROLE_KEY: return has_word(name, "key ");
+    case PF_ROLE_DOOR: return has_word(name, "door ") && !has_word(name, "key ");
+    default: return has_word(name, "teleport teleporter portal warp ");
+    }
+}
+
+/* Many games use a bare "spawn" for monsters, so everything about it must be plain. */
+static pf_evidence evidence_against_bare_spawn(const pf_map_item *subject) {
+    if (!is_plain(subject->name)) return term("name", subject->name);
+    if (has_word(subject->layer->name, CREATURE_WORDS)) return term("layer", subject->layer->name);
+    for (size_t i = 0; i < subject->properties.count; i++) {
+        const pf_property property = subject->properties.items[i];
+        if (pf_is_false(property.value)) continue;
+        if (has_word(property.key, CREATURE_WORDS) || has_word(property.value, CREATURE_WORDS) ||
+            (has_word(property.key, "type kind entity who species ") && !is_plain(property.value)))
+            return property_term(property);
+    }
+    return NONE;
+}
+
+static pf_evidence evidence_against_spawn(const pf_map_item *subject) {
+    const char *class_name = class_of(subject), *name = subject->name;
+    if (!is_plain(class_name)) return term("class", class_name);
+    if (names_player(class_name)) return has_word(name, CREATURE_WORDS) ? term("name", name) : NONE;
+    return names_player(name) && is_plain(name) ? NONE : evidence_against_bare_spawn(subject);
+}
+
+/* An exit is often named after where it leads, so unknown words do not count against it. */
+static pf_evidence evidence_against_exit(const pf_map_item *subject) {
+    const char *class_name = class_of(subject);
+    const bool by_class = names_role(PF_ROLE_EXIT, class_name);
+    if (by_class ? has_word(class_name, SIGN_WORDS) : !is_plain(class_name))
+        return term("class", class_name);
+    if (has_word(subject->name, SIGN_WORDS)) return term("name", subject->name);
+    for (size_t i = 0; !by_class && i < subject->properties.count; i++) {
+        const pf_property property = subject->properties.items[i];
+        if (has_word(property.key, "text message sign ") && !pf_is_false(property.value))
+            return property_term(property);
+    }
+    return NONE;
+}
+
+static bool is_plainly_other(pf_role role, const pf_map_item *subject) {
+    const char *class_name = class_of(subject), *name = subject->name;
+    if (role != PF_ROLE_SPAWN && role != PF_ROLE_EXIT) return false;
+    if (has_word(class_name, SIGN_WORDS)) return true;
+    if (role == PF_ROLE_EXIT)
+        return !names_role(role, class_name) && has_word(name, SIGN_WORDS) &&
+               !has_word(name, "to ");
+    return !names_player(class_name) && !names_player(name) &&
+           (has_word(class_name, CREATURE_WORDS) || has_word(name, CREATURE_WORDS));
+}
+
+static pf_evidence evidence_for_marker(pf_role role, const pf_map_item *subject) {
+    const pf_layer *layer = subject->layer;
+    if (names_role(role, subject->class_name)) return term("class", subject->class_name);
+    if (names_role(role, subject->name)) return term("name", subject->name);
+    /* A layer speaks only for what has no name of its own, and tiles that show doors open none. */
+    const bool is_nameless = !*subject->class_name && !*subject->name && !layer->is_decoration;
+    const bool layer_counts =
+        is_nameless && (subject->object || role == PF_ROLE_SPAWN || role == PF_ROLE_EXIT);
+    if (!layer_counts || !names_role(role, layer->name)) return NONE;
+    const bool is_plain_layer =
+        role == PF_ROLE_KEY ||
+        (is_plain(layer->name) && (subject->object || !has_stem(layer->name, PLAYER_STEMS)));
+    return is_plain_layer ? term("layer", layer->name) : NONE;
+}
+
+pf_evidence pf_evidence_for(pf_role role, const pf_map_item *subject) {
+    if (role == PF_ROLE_SOLID) return evidence_for_wall(subject);
+    const pf_evidence evidence = evidence_for_marker(role, subject);
+    return evidence.key && is_plainly_other(role, subject) ? NONE : evidence;
+}
+
+pf_evidence pf_evidence_against(pf_role role, const pf_map_item *subject) {
+    if (role == PF_ROLE_SOLID) return evidence_against_wall(subject);
+    return role == PF_ROLE_SPAWN ? evidence_against_spawn(subject) : evidence_against_exit(subject);
+}
+
+const char *pf_target_property(pf_properties properties) {
+    for (size_t i = 0; i < properties.count; i++)
+        if (has_word(properties.items[i].key, "target destination dest to "))
+            return properties.items[i].key;
+    return NULL;
+}
