@@ -100,6 +100,13 @@ const char *pf_lua_check_optional_string(const pf_lua_call *call, pf_lua_value v
     return lua_isnoneornil(call->L, value.index) ? NULL : pf_lua_check_string(call, value);
 }
 
+pf_cell pf_lua_check_any_cell(const pf_lua_call *call, int first, const char *x_name,
+                              const char *y_name) {
+    const int64_t x = pf_lua_check_integer(call, pf_lua_argument(call, first, x_name));
+    const int64_t y = pf_lua_check_integer(call, pf_lua_argument(call, first + 1, y_name));
+    return pf_lua_cell_at(call, x, y);
+}
+
 /* ---- Results ---- */
 
 int pf_lua_push_reason(lua_State *L, pf_status status) {

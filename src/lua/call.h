@@ -119,16 +119,26 @@ enum { PF_LUA_FAR = 1 << 29 };
 
 static inline int32_t pf_lua_coordinate(int64_t given, int64_t origin) {
     const uint64_t shifted = (uint64_t)given - (uint64_t)origin + PF_LUA_FAR;
-    if (shifted <= 2 * (uint64_t)PF_LUA_FAR) return (int32_t)(given - origin);
-    return given < origin ? -PF_LUA_FAR : PF_LUA_FAR;
+    if (PF_RARELY(shifted > 2 * (uint64_t)PF_LUA_FAR))
+        return given < origin ? -PF_LUA_FAR : PF_LUA_FAR;
+    return (int32_t)(given - origin);
 }
 
-/* The argument `first` and the one after it. */
+static inline pf_cell pf_lua_cell_at(const pf_lua_call *call, int64_t x, int64_t y) {
+    return (pf_cell){pf_lua_coordinate(x, call->origin.x), pf_lua_coordinate(y, call->origin.y)};
+}
+
+/* Reads the argument `first` and the one after it. */
+pf_cell pf_lua_check_any_cell(const pf_lua_call *call, int first, const char *x_name,
+                              const char *y_name);
+
+/* The same, with the usual case inline: both are integers. */
 PF_INLINE pf_cell pf_lua_check_cell(const pf_lua_call *call, int first, const char *x_name,
                                     const char *y_name) {
-    const int64_t x = pf_lua_check_integer(call, pf_lua_argument(call, first, x_name));
-    const int64_t y = pf_lua_check_integer(call, pf_lua_argument(call, first + 1, y_name));
-    return (pf_cell){pf_lua_coordinate(x, call->origin.x), pf_lua_coordinate(y, call->origin.y)};
+    lua_State *L = call->L;
+    if (PF_RARELY(call->count <= first || !lua_isinteger(L, first) || !lua_isinteger(L, first + 1)))
+        return pf_lua_check_any_cell(call, first, x_name, y_name);
+    return pf_lua_cell_at(call, lua_tointeger(L, first), lua_tointeger(L, first + 1));
 }
 
 /* ---- Results. Those that push return how many values they pushed. ---- */

@@ -19,9 +19,12 @@
 #define lua_rawseti(L, index, i) (lua_rawseti)(L, index, (int)(i))
 #define lua_rawget(L, index) ((lua_rawget)(L, index), lua_type(L, -1))
 #define lua_getfield(L, index, key) ((lua_getfield)(L, index, key), lua_type(L, -1))
+#define lua_gettable(L, index) ((lua_gettable)(L, index), lua_type(L, -1))
 
-/* `index` must be positive. */
-#define lua_geti(L, index, i) (lua_pushinteger(L, i), lua_gettable(L, index), lua_type(L, -1))
+static inline int lua_geti(lua_State *L, int index, lua_Integer i) {
+    lua_pushinteger(L, i);
+    return lua_gettable(L, index < 0 ? index - 1 : index);
+}
 
 #elif LUA_VERSION_NUM < 503
 #error "Lua 5.2 is not supported"

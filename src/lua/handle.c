@@ -93,18 +93,20 @@ void pf_lua_close(pf_lua_module *module, pf_lua_object *object) {
         detach(child);
         attach(child, &module->objects);
     }
-    if (object->kind == PF_LUA_LEVEL) {
+    switch (object->kind) {
+    case PF_LUA_LEVEL:
         pf_loader_destroy(object->loader);
+        pf_config_release(object->config);
         pf_level_destroy(object->level);
         pf_lua_load_release(object->load);
-    } else if (object->kind == PF_LUA_AGENT && object->level) {
-        pf_level_release_agent(object->level, object->grid);
-    } else if (object->kind == PF_LUA_SCRATCH) {
-        pf_report_destroy(object->report);
-        pf_arena_free(&object->arena);
+        break;
+    case PF_LUA_AGENT:
+        if (object->level) pf_level_release_agent(object->level, object->grid);
+        break;
+    case PF_LUA_FIELD: pf_field_destroy(object->field); break;
+    case PF_LUA_CONFIG: pf_config_release(object->config); break;
+    default: pf_report_destroy(object->report); pf_arena_free(&object->arena);
     }
-    pf_field_destroy(object->field);
-    pf_config_release(object->config);
 }
 
 static void destroy(pf_lua_module *module, pf_lua_object *object) {
@@ -129,7 +131,8 @@ pf_lua_object *pf_lua_new_handle(const pf_lua_call *call, pf_lua_kind kind) {
     lua_setmetatable(L, -2);
     pf_lua_object *object = pf_allocate(&module->allocator, 1, sizeof *object);
     if (!object) pf_lua_memory_error(L);
-    *object = (pf_lua_object){.kind = kind, .is_open = true, .arena.allocator = module->allocator};
+    *object = (pf_lua_object){.kind = kind, .is_open = true};
+    if (kind == PF_LUA_SCRATCH) object->arena.allocator = module->allocator;
     attach(object, &module->objects);
     return handle->object = object;
 }

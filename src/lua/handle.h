@@ -23,18 +23,24 @@ struct pf_lua_object {
     bool is_open;
     pf_lua_object *children, *next, **link;
 
-    /* A level's. Its agents and fields borrow these, but an agent has its own grid. */
-    pf_level *level;
-    pf_lua_load *load;
-    pf_grid *grid;
-    pf_cell origin;
-    pf_lua_handle *mover; /* the one that the grid belongs to */
+    union {
+        struct {
+            /* A level's. Its agents and fields borrow these, but an agent has its own grid. */
+            pf_level *level;
+            pf_lua_load *load;
+            pf_grid *grid;
+            pf_cell origin;
+            pf_lua_handle *mover; /* the one that the grid belongs to */
 
-    pf_field *field;
-    pf_config *config; /* a config's, or a level's while it is loading */
-    pf_loader *loader; /* a level's while it is loading */
-    pf_report *report; /* scratch */
-    pf_arena arena;    /* scratch */
+            pf_field *field;
+            pf_config *config; /* a config's, or a level's while it is loading */
+            pf_loader *loader; /* a level's while it is loading */
+        };
+        struct { /* scratch */
+            pf_report *report;
+            pf_arena arena;
+        };
+    };
 };
 
 /* Sets of kinds. */

@@ -245,6 +245,7 @@ static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
     pf_lua_set_string(L, "object", finding->object);
     pf_lua_set_string(L, "object_id", finding->object_id);
     pf_lua_set_string(L, "question", finding->question);
+    pf_lua_set_string(L, "target", finding->target);
     if (finding->has_cell) pf_lua_set_xy(call, finding->cell);
     if (finding->line > 0) pf_lua_set_number(L, "line", finding->line);
     if (finding->column > 0) pf_lua_set_number(L, "column", finding->column);

@@ -102,8 +102,10 @@ static void store_string(lua_State *L, const char *string) {
 }
 
 static void store_strings(lua_State *L) {
-    store_string(L, "x");
-    store_string(L, "y");
+    lua_pushliteral(L, "x");
+    lua_rawseti(L, STORE, PF_STORE_X);
+    lua_pushliteral(L, "y");
+    lua_rawseti(L, STORE, PF_STORE_Y);
     for (pf_status status = PF_OK; status <= PF_NO_MEMORY; status++)
         store_string(L, pf_status_name(status));
     for (int i = 0; i < PF_OPTION_COUNT; i++) store_string(L, pf_lua_option_names[i]);

@@ -34,6 +34,8 @@ enum {
     PF_STORE_SIZED_METATABLES = PF_STORE_CELL_BUFFERS + PF_LUA_MAX_LISTS, /* weak */
     PF_STORE_SHARED_LEVELS, /* those of pathfind.route; weak */
     PF_STORE_STEP_ITERATOR,
+    PF_STORE_X, /* the string "x" */
+    PF_STORE_Y,
     PF_STORE_THREAD,
     PF_STORE_SLOTS = PF_STORE_THREAD,
 };

@@ -148,21 +148,23 @@ static bool holds_cells_by_key(lua_State *L, int table) {
     return found;
 }
 
-/* Reads the value on top of the stack, and leaves others above it. */
-static bool to_cell(const pf_lua_call *call, pf_cell *cell) {
+/* Reads the value on top of the stack, and leaves others above it. The strings "x" and "y" are at
+ * `keys` and after it: lua_getfield would have to look each up again. */
+static bool to_cell(const pf_lua_call *call, int keys, pf_cell *cell) {
     lua_State *L = call->L;
     const int type = lua_type(L, -1);
     if (type < LUA_TTABLE || type == LUA_TFUNCTION) return false; /* LuaJIT's cdata may pass */
-    if (lua_getfield(L, -1, "x") != LUA_TNIL) {
-        lua_getfield(L, -2, "y");
+    lua_pushvalue(L, keys);
+    if (lua_gettable(L, -2) != LUA_TNIL) {
+        lua_pushvalue(L, keys + 1);
+        lua_gettable(L, -3);
     } else {
-        const int item = lua_gettop(L) - 1;
-        lua_geti(L, item, 1);
-        lua_geti(L, item, 2);
+        lua_geti(L, -2, 1);
+        lua_geti(L, -3, 2);
     }
     int64_t x = 0, y = 0;
     if (!pf_lua_to_integer(L, -2, &x) || !pf_lua_to_integer(L, -1, &y)) return false;
-    *cell = (pf_cell){pf_lua_coordinate(x, call->origin.x), pf_lua_coordinate(y, call->origin.y)};
+    *cell = pf_lua_cell_at(call, x, y);
     return true;
 }
 
@@ -176,16 +178,19 @@ pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value) {
     if (count == 0 && holds_cells_by_key(L, value.index))
         list_error(call, &list, "must be a list, as in { {x = 1, y = 2} }");
     pf_cell *cells = push_cell_buffer(call, (size_t)count);
+    lua_rawgeti(L, PF_LUA_STORE, PF_STORE_X);
+    lua_rawgeti(L, PF_LUA_STORE, PF_STORE_Y);
     const int top = lua_gettop(L);
     for (int i = 1; i <= count; i++) {
         pf_lua_push_item(call, &list, i);
-        if (!to_cell(call, &cells[i - 1]))
+        if (!to_cell(call, top - 1, &cells[i - 1]))
             pf_lua_argument_error(
                 call, value.argument,
                 "%s[%d] must be a cell of whole numbers, as in {1, 2} or {x = 1, y = 2}",
                 value.name, i);
         lua_settop(L, top);
     }
+    lua_pop(L, 2);
     return (pf_cells){cells, (size_t)count};
 }
 

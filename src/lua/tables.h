@@ -46,10 +46,10 @@ void pf_lua_push_checked_item(const pf_lua_call *call, pf_lua_list *list, int in
 
 /* Pushes the item at `index`, which is never nil, and may leave other values under it. Items must
  * be asked for in order, after the length. */
-static inline void pf_lua_push_item(const pf_lua_call *call, pf_lua_list *list, int index) {
+PF_INLINE void pf_lua_push_item(const pf_lua_call *call, pf_lua_list *list, int index) {
     lua_State *L = call->L;
     if (!list->keys_checked) {
-        if (index == 1)
+        if (PF_RARELY(index == 1))
             lua_pushnil(L);
         else
             lua_pushinteger(L, index - 1);
