@@ -8,10 +8,10 @@ local route = assert(level:route(npc.x, npc.y, exit.x, exit.y))
 print(level:draw(route))
 print(("From %d,%d to %d,%d: %d steps"):format(npc.x, npc.y, exit.x, exit.y, #route))
 
--- The ceiling falls in on the way. The old route knows, and a new one goes round.
+-- The ceiling falls in on the way. The old route knows, and a new one goes around.
 level:block(route:at(7))
 print("\nAfter a cave-in, the route is " .. (route:valid() and "still open." or "blocked."))
 
 local detour = assert(level:route(npc.x, npc.y, exit.x, exit.y))
 print(level:draw(detour))
-print(("The way round: %d steps"):format(#detour))
+print(("The way around: %d steps"):format(#detour))

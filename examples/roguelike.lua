@@ -31,7 +31,7 @@ local function is_taken(x, y)
   return false
 end
 
--- Go round other monsters where that is cheap, stop beside the player, and if there is no way,
+-- Go around other monsters where that is cheap, stop beside the player, and if there is no way,
 -- get as near as possible.
 local chase = { avoid = monsters, within = 1, closest = true }
 

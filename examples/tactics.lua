@@ -1,4 +1,4 @@
--- Tactics. Where each unit can move this turn, over forest (f) and water (~) and round enemies.
+-- Tactics. Where each unit can move this turn, over forest (f) and water (~) and around enemies.
 local pathfind = require "pathfind"
 local screen = require "examples.screen"
 

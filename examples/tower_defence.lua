@@ -18,8 +18,8 @@ local creeps, arrived = {}, 0
 ---@param x integer
 ---@param y integer
 local function build(x, y)
-  local site = { { x, y } }
-  if level:would_block(site, spawns, base) or level:would_block(site, creeps, base) then
+  local tower = { { x, y } }
+  if level:would_block(tower, spawns, base) or level:would_block(tower, creeps, base) then
     print(("No tower at %d,%d: it would block the way"):format(x, y))
   else
     level:set(x, y, "T")

@@ -29,7 +29,7 @@
 
 ---@class pathfind.RangeOptions
 ---@field blocked? pathfind.Cell[] Solid for this query, but for its own start and goals.
----@field avoid? pathfind.Cell[] Dearer by `avoid_cost`.
+---@field avoid? pathfind.Cell[] Costlier by `avoid_cost`.
 ---@field avoid_cost? integer Default 10.
 ---@field max_cost? number A goal not reached within this is "too_far".
 
@@ -59,6 +59,7 @@
 ---@field object? string
 ---@field object_id? string
 ---@field question? string What an `undecided` finding left open.
+---@field target? string What a `link-broken` or `unsure` finding is about.
 
 ---@class pathfind.CacheStats
 ---@field levels integer
@@ -247,7 +248,7 @@ function Level:block(x, y) end
 ---@param y integer
 function Level:open(x, y) end
 
---- Hands a cell back to the rules.
+--- Undoes `block` or `open`.
 ---@param x integer
 ---@param y integer
 function Level:restore(x, y) end

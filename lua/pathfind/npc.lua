@@ -1,13 +1,13 @@
 --- Walks an actor across a level in real time. It plans again when the level changes, and walks
---- round other actors or waits for them.
+--- around other actors or waits for them.
 
 ---@alias pathfind.NpcState "idle"|"walking"|"waiting"|"arrived"|"stuck"
 ---@alias pathfind.NpcGoal {x: integer, y: integer, options: pathfind.RouteOptions}
 
 ---@class pathfind.NpcOptions
----@field speed? number Cells of plain floor a second; dearer steps take longer. Default 1.
+---@field speed? number Cells of plain floor a second; costlier steps take longer. Default 1.
 ---@field others? pathfind.Cell[] The actors it must not walk into. It may be among them.
----@field patience? number Seconds it waits before taking a long way round. Default 1.
+---@field patience? number Seconds it waits before taking a long way around. Default 1.
 
 ---@class pathfind.Npc
 ---@field x integer The cell that it stands on, or is stepping into.
@@ -23,8 +23,8 @@
 ---@field package goal? pathfind.NpcGoal
 ---@field package revision? integer The mover's, when it last planned.
 ---@field package steps_taken integer Along `route`.
----@field package waited? number While it is held up, the seconds since it looked for a way round.
----@field package detour? "avoid"|"blocked" How it treats the others while it goes round them.
+---@field package waited? number While it waits, the seconds since it looked for a way around.
+---@field package detour? "avoid"|"blocked" How it treats the others while it goes around them.
 ---@field package from_x integer
 ---@field package from_y integer
 ---@field package step_cost number
@@ -119,9 +119,9 @@ end
 ---@param goal pathfind.NpcGoal
 local function plan(self, goal)
   local route, reason = search(self, goal)
-  local way_round = route and self.detour and search(self, goal, self.detour)
-  if route and way_round and way_round.cost <= route.cost then self.detour = nil end
-  follow(self, way_round or route)
+  local detour = route and self.detour and search(self, goal, self.detour)
+  if route and detour and detour.cost <= route.cost then self.detour = nil end
+  follow(self, detour or route)
   self.goal, self.revision, self.reason = goal, self.mover:revision(), reason
   self.state = route and "walking" or "stuck"
 end
@@ -139,7 +139,7 @@ end
 
 ---@param self pathfind.Npc
 ---@return boolean
-local function is_held_up(self)
+local function next_cell_is_taken(self)
   local x, y = self.route:at(self.steps_taken + 1)
   for key, other in entries(self.others) do
     if type(key) == "number" and (other.x or other[1]) == x and (other.y or other[2]) == y then
@@ -149,9 +149,9 @@ local function is_held_up(self)
   return false
 end
 
---- Looks for a short way round on first meeting an actor, and for any way once patience runs out.
+--- Looks for a short way around on first meeting an actor, and for any way once patience runs out.
 ---@param self pathfind.Npc
-local function go_round(self)
+local function go_around(self)
   if self.waited and self.waited < self.patience then return end
   self.detour, self.waited = self.waited and "blocked" or "avoid", 0
   local route = search(self, self.goal, self.detour)
@@ -165,8 +165,8 @@ local function begin_step(self)
   if not self.goal then return self.state end
   if self.revision ~= self.mover:revision() then plan(self, self.goal) end
   if not self.route then return "stuck" end
-  if is_held_up(self) then go_round(self) end
-  if is_held_up(self) then return "waiting" end
+  if next_cell_is_taken(self) then go_around(self) end
+  if next_cell_is_taken(self) then return "waiting" end
   self.waited = nil
   local x, y = self.route:at(self.steps_taken + 1)
   if not x then

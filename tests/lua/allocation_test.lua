@@ -2,7 +2,7 @@
 -- arg[1] is 1 if the module reads editor files.
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
 local host = require "host"
-local trail = fixtures.trail
+local cells_of = fixtures.cells_of
 
 if jit then jit.off() end
 
@@ -18,7 +18,7 @@ end
 
 local function describe(level)
   local route = level:route(1, 1, 9, 2)
-  return { level:draw(), trail(route), level:spawns(), level:distance(5, 1, 8, 1) }
+  return { level:draw(), cells_of(route), level:spawns(), level:distance(5, 1, 8, 1) }
 end
 
 -- Runs `action(level)` with each allocation failing, once and then for good: Lua collects and asks
@@ -28,7 +28,7 @@ local function fail_each(action, check)
   for _, refusals in ipairs { 1, 1e9 } do
     for request = 1, math.huge do
       local level = new_level()
-      local refused, ok, answer = host.starve(request, refusals, function()
+      local refused, ok, answer = host.fail_allocations(request, refusals, function()
         return action(level)
       end)
       if ok then t.equal(answer, right) else t.contains(answer, "not enough memory") end
@@ -53,7 +53,7 @@ local CALLS = {
   end,
   ["load again"] = function(level) return { pathfind.load(PATH).width, level:stale() } end,
   ["opts.read"] = function() return pathfind.load("a.txt", { read = read }):stale() end,
-  ["pathfind.route"] = function() return trail(pathfind.route(PATH, 1, 1, 9, 2)) end,
+  ["pathfind.route"] = function() return cells_of(pathfind.route(PATH, 1, 1, 9, 2)) end,
   parse = function()
     return pathfind.parse(TEXT, { config = pathfind.parse_config(CONFIG) }):draw()
   end,
@@ -69,14 +69,14 @@ local CALLS = {
   queries = function(level)
     level:prepare()
     return {
-      level:distance(1, 1, 9, 2), level:reachable(1, 1, 8, 1), trail(level:nearest(1, 1, CROWD)),
+      level:distance(1, 1, 9, 2), level:reachable(1, 1, 8, 1), cells_of(level:nearest(1, 1, CROWD)),
       level:would_block(CROWD, { { 1, 1 } }, { { 9, 2 } }), level:step(1, 1, 7, 1, { within = 1 }),
     }
   end,
   fields = function(level)
     local field = level:field({ { 9, 2 } }, { avoid = CROWD })
     field:move(CROWD)
-    return { trail(field:route(1, 1)), level:draw(field), field:flee():next(1, 1) }
+    return { cells_of(field:route(1, 1)), level:draw(field), field:flee():next(1, 1) }
   end,
   range = function(level) return { level:range(1, 1, 4):cells()() } end,
   agents = function(level)
@@ -117,7 +117,8 @@ for name, edit in pairs(EDITS) do
     end, function(level)
       local like = done and edited or new_level()
       t.equal(describe(level), describe(like))
-      t.equal(trail(level:agent "bat":route(1, 1, 8, 1)), trail(like:agent "bat":route(1, 1, 8, 1)))
+      local bat, other_bat = level:agent "bat", like:agent "bat"
+      t.equal(cells_of(bat:route(1, 1, 8, 1)), cells_of(other_bat:route(1, 1, 8, 1)))
     end)
   end)
 end

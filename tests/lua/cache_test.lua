@@ -8,7 +8,7 @@ local function parses_in(action)
 end
 
 -- Long enough for the stamps of files just saved to be trusted, on any but the coarsest clocks.
-local function let_stamps_settle() t.shell "sleep 0.1" end
+local function let_stamps_age() t.shell "sleep 0.1" end
 
 local function open_floor(side) return (("."):rep(side) .. "\n"):rep(side) end
 
@@ -35,12 +35,12 @@ t.test("saves of the same size, as fast as they can be made, are all noticed", f
   end
 end)
 
-t.test("a settled file's bytes are let go, and a change is still noticed", function()
+t.test("an old file's bytes are freed, and a change is still noticed", function()
   pathfind.unload()
   local path = t.folder { ["a.txt"] = open_floor(100) } .. "/a.txt"
   local level = pathfind.load(path)
   local bytes = pathfind.cache_stats().bytes
-  let_stamps_settle()
+  let_stamps_age()
   t.equal(parses_in(function() pathfind.load(path) end), 0)
   t.equal(pathfind.cache_stats().bytes <= bytes, true)
   t.write(path, "#" .. open_floor(100):sub(2))
@@ -64,7 +64,7 @@ t.test("a config that appears nearer, changes or goes is noticed", function()
   t.equal(floor_x(), 1)
 end)
 
-t.test("a config.ini that lacks its [tiles] line is not passed over", function()
+t.test("a config.ini that lacks its [tiles] line is not skipped", function()
   local folder = t.folder { ["config.ini"] = "walkable = a", ["a.txt"] = "a" }
   t.contains(select(2, pathfind.load(folder .. "/a.txt")), "needs a [tiles] line")
 end)
@@ -116,10 +116,10 @@ t.test("pathfind.route takes a query's options, in the level's origin", function
   local route = pathfind.route(path, 0, 0, 2, 0, opts)
   pathfind.unload()
   fixtures.collect()
-  t.values("true 0,0 0,1 1,1 2,1 2,0", route:valid(), fixtures.trail(route))
+  t.values("true 0,0 0,1 1,1 2,1 2,0", route:valid(), fixtures.cells_of(route))
 end)
 
-t.test("unload forgets one file or all, and spares the levels in use", function()
+t.test("unload forgets one file or all, but not the levels in use", function()
   pathfind.unload()
   local folder = t.folder { ["a.txt"] = "..", ["b.txt"] = ".." }
   local level = pathfind.load(folder .. "/a.txt")

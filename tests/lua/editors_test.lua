@@ -116,9 +116,9 @@ t.test("a changed tileset is noticed, on disk and through opts.read", function()
 end)
 
 t.test("a table that is no good map gives the cause", function()
-  local function failure(spoil)
+  local function failure(change)
     local map = fixtures.export()
-    spoil(map)
+    change(map)
     local level, message = pathfind.new(map)
     t.equal(level, nil)
     return message

@@ -12,7 +12,7 @@ local TILES = {
   ["door.red"] = "R",
 }
 
--- A level from rows parted by spaces.
+-- A level from rows separated by spaces.
 function fixtures.level(picture, movement)
   local rows = {}
   for row in picture:gmatch "%S+" do rows[#rows + 1] = row end
@@ -20,7 +20,7 @@ function fixtures.level(picture, movement)
 end
 
 -- Rows of 0, with some share of them 1.
-function fixtures.rubble(width, height, share)
+function fixtures.random_rows(width, height, share)
   local rows = {}
   for y = 1, height do
     rows[y] = {}
@@ -37,7 +37,7 @@ function fixtures.points(points)
 end
 
 -- The same for a route's cells, or else the reason that there is none.
-function fixtures.trail(route, reason)
+function fixtures.cells_of(route, reason)
   return route and fixtures.points(route:totable()) or reason
 end
 

@@ -34,7 +34,7 @@ function harness.equal(got, want)
   error(("got %s, want %s"):format(describe(got), describe(want)), 2)
 end
 
--- Compares several values with `want`, which has them parted by spaces. Fractions are rounded to
+-- Compares several values with `want`, which has them separated by spaces. Fractions are rounded to
 -- three places, and from Lua 5.3 on a whole float differs from an integer.
 function harness.values(want, ...)
   local words = {}

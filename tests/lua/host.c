@@ -12,6 +12,7 @@
 
 typedef struct {
     size_t held;
+    size_t requests;  /* for more memory */
     size_t countdown; /* to the request that fails; 0 for none */
     int refusals;     /* how many requests in a row fail from there */
     bool refused;
@@ -31,6 +32,7 @@ static bool refuses(heap *memory) {
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
     heap *memory = context;
     if (!block) old_size = 0;
+    memory->requests += new_size > old_size;
     if (new_size > old_size && refuses(memory)) return NULL;
     memory->held += new_size - old_size;
     if (new_size > 0) return realloc(block, new_size);
@@ -50,13 +52,19 @@ static int held(lua_State *L) {
     return 1;
 }
 
-/* host.starve(n, refusals, action): calls `action`, refusing memory `refusals` times from the nth
- * request on. Gives whether that request came, then what pcall would. */
-static int starve(lua_State *L) {
+/* host.requests(): how often the state or the module has asked the allocator for more memory. */
+static int requests(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)heap_of(L)->requests);
+    return 1;
+}
+
+/* host.fail_allocations(n, refusals, action): calls `action`, refusing memory `refusals` times from
+ * the nth request on. Gives whether that request came, then what pcall would. */
+static int fail_allocations(lua_State *L) {
     heap *memory = heap_of(L);
-    *memory = (heap){.held = memory->held,
-                     .countdown = (size_t)luaL_checkinteger(L, 1),
-                     .refusals = (int)luaL_checkinteger(L, 2)};
+    memory->countdown = (size_t)luaL_checkinteger(L, 1);
+    memory->refusals = (int)luaL_checkinteger(L, 2);
+    memory->refused = false;
     const bool ok = lua_pcall(L, 0, LUA_MULTRET, 0) == 0;
     memory->countdown = 0;
     luaL_checkstack(L, 1, NULL);
@@ -74,8 +82,11 @@ static int change_folder(lua_State *L) {
 }
 
 static int open_host(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"held", held}, {"starve", starve}, {"chdir", change_folder}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"held", held},
+                                         {"requests", requests},
+                                         {"fail_allocations", fail_allocations},
+                                         {"chdir", change_folder},
+                                         {NULL, NULL}};
     lua_newtable(L);
     for (const luaL_Reg *function = functions; function->name; function++) {
         lua_pushcfunction(L, function->func);

@@ -156,7 +156,7 @@ t.test("a level is closed at the end of its block, where Lua can say so", functi
   t.raises("its own error", load "local level <close> = ...; error 'its own error'", make ".")
 end)
 
-t.test("validate judges the level as edited", function()
+t.test("validate checks the level as edited", function()
   local level = make "S.E"
   t.equal({ level:validate() }, { true, {} })
   level:set(2, 1, "#")

@@ -5,7 +5,7 @@ if jit then jit.off() end -- compiled traces are allocations too
 
 local MIB = 1024 * 1024
 
-local function settled_memory()
+local function memory_after_collection()
   fixtures.collect()
   return host.held()
 end
@@ -14,39 +14,74 @@ local function grow_stack(depth) return depth > 0 and 1 + grow_stack(depth - 1) 
 
 math.randomseed(3)
 
-t.test("the queries for every frame make no garbage", function()
-  local level = fixtures.level "..... .###. ..... ##### ....."
-  local agent, field = level:agent { moves = 8 }, level:field { { 5, 1 } }
-  local route, crowd = level:route(1, 1, 5, 3), {}
-  for i = 1, 500 do crowd[i] = i % 2 == 0 and { 3, 1 } or { x = i, y = 5 } end
-  local opts = { blocked = crowd, avoid = crowd, avoid_cost = 2, within = 1, max_cost = 50 }
-  local closest = { closest = true }
-  local function frame()
-    for y = 0, 5 do
-      level:step(1, 1, 5, y, opts)
-      level:step(1, 1, 5, y, closest)
-      agent:distance(1, 1, 5, y)
-      agent:distance(1, 1, 5, y, opts)
-      level:reachable(1, 1, 5, y, opts)
-      field:next(1, y, crowd)
-      field:cost(1, y)
-    end
-    field:move(crowd)
-    for i in route:steps() do route:valid(i) end
-  end
-  frame()
+-- How often `action` asks the allocator for memory, in Lua or in C, once it has warmed up.
+local function requests_of(action)
+  for _ = 1, 3 do action() end
   fixtures.collect()
   collectgarbage "stop"
   grow_stack(20) -- which the collector has just shrunk
-  local before = collectgarbage "count"
-  for _ = 1, 50 do frame() end
-  local garbage = collectgarbage "count" - before
+  local before = host.requests()
+  for _ = 1, 20 do action() end
+  local requests = host.requests() - before
   collectgarbage "restart"
-  t.equal(garbage, 0)
+  return requests
+end
+
+t.test("the count of requests includes the module's own", function()
+  local level = fixtures.level "..."
+  t.equal(requests_of(function() return {} end), 20)
+  local before = host.requests()
+  level:link(1, 1, 3, 1) -- allocates in C alone
+  t.equal(host.requests() > before, true)
+end)
+
+local function frame_queries(level)
+  local width, height = level.width, level.height
+  level:open(1, 1)
+  level:open(width, 1)
+  level:prepare()
+  local crowd, goals = {}, {}
+  for i = 1, 200 do crowd[i] = i % 2 == 0 and { 3, 1 } or { x = i % width + 1, y = 5 } end
+  for y = 1, 5 do goals[y] = { { width, y } } end
+  local opts = { blocked = crowd, avoid = crowd, avoid_cost = 2, within = 1, max_cost = 500 }
+  local closest = { closest = true }
+  local field = level:field(goals[1], { avoid = crowd })
+  local route = level:route(1, 1, width, height, closest)
+  return {
+    step = function(y) level:step(1, 1, width, y, opts) end,
+    closest = function(y) level:step(1, 1, width, y, closest) end,
+    distance = function(y) level:distance(1, 1, width, y) end,
+    ["distance with options"] = function(y) level:distance(1, 1, width, y, opts) end,
+    reachable = function(y) level:reachable(1, 1, width, y, opts) end,
+    ["field:next"] = function(y) field:next(1, y, crowd) end,
+    ["field:cost"] = function(y) field:cost(1, y) end,
+    ["route:steps"] = function()
+      for i in route:steps() do route:valid(i) end
+    end,
+  }
+end
+
+t.test("the queries for every frame allocate nothing", function()
+  local allocating = {}
+  for _, moves in ipairs { 4, 8 } do
+    for _, cost in ipairs { 1, 5 } do
+      local rows = fixtures.random_rows(40, 30, 0.15)
+      rows[2][2], rows[9][9] = 2, 2
+      local tiles = { walkable = { 0, 2 }, ["cost." .. cost] = 2 }
+      local level = pathfind.new(rows, { config = { tiles = tiles, movement = { moves = moves } } })
+      for name, query in pairs(frame_queries(level)) do
+        local function frame()
+          for y = 1, 5 do query(y) end
+        end
+        if requests_of(frame) > 0 then allocating[name] = true end
+      end
+    end
+  end
+  t.equal(allocating, {})
 end)
 
 t.test("a route is one small block", function()
-  local level = pathfind.new(fixtures.rubble(200, 200, 0))
+  local level = pathfind.new(fixtures.random_rows(200, 200, 0))
   level:route(1, 1, 200, 200)
   collectgarbage "stop"
   local before = host.held()
@@ -57,14 +92,14 @@ t.test("a route is one small block", function()
 end)
 
 t.test("dropped fields and levels are collected promptly", function()
-  local level = pathfind.new(fixtures.rubble(256, 256, 0))
+  local level = pathfind.new(fixtures.random_rows(256, 256, 0))
   local makers = {
     function() level:field { { 1, 1 } }:cost(256, 256) end,
     function() level:clone():block(1, 1) end,
     function() level:agent { walkable = { 0, math.random(1000) } }:distance(1, 1, 9, 9) end,
   }
   for _, make in ipairs(makers) do
-    local before, peak = settled_memory(), 0
+    local before, peak = memory_after_collection(), 0
     for _ = 1, 200 do
       make()
       peak = math.max(peak, host.held() - before)
@@ -74,10 +109,10 @@ t.test("dropped fields and levels are collected promptly", function()
 end)
 
 t.test("so are fields that grew old under a generational collector", function()
-  local level, recent = pathfind.new(fixtures.rubble(256, 256, 0)), {}
+  local level, recent = pathfind.new(fixtures.random_rows(256, 256, 0)), {}
   local has_generations = _VERSION >= "Lua 5.4"
   if has_generations then collectgarbage "generational" end
-  local before, peak = settled_memory(), 0
+  local before, peak = memory_after_collection(), 0
   for i = 1, 400 do
     recent[i % 4] = level:field { { 1, 1 } }
     recent[i % 4]:cost(256, 256)
@@ -88,9 +123,9 @@ t.test("so are fields that grew old under a generational collector", function()
 end)
 
 t.test("close frees at once, and a stopped collector stays stopped", function()
-  local level = pathfind.new(fixtures.rubble(256, 256, 0))
+  local level = pathfind.new(fixtures.random_rows(256, 256, 0))
   level:field { { 1, 1 } }:cost(2, 2)
-  local before, collected = settled_memory(), false
+  local before, collected = memory_after_collection(), false
   collectgarbage "stop"
   fixtures.on_collection(function() collected = true end)
   local copy = level:clone()
@@ -132,7 +167,7 @@ t.test("memory is flat over a million mixed calls", function()
       choices[random(#choices)](random(SIDE), random(SIDE))
       field = field or level:field { { 1, 1 } }
     end
-    return settled_memory()
+    return memory_after_collection()
   end
   local early = run(100000)
   local late = run(900000)

@@ -17,7 +17,7 @@ t.test("a wrong coordinate is named", function()
   t.values("2", level:distance(1.0, 1.0, 3.0, 1.0))
 end)
 
-t.test("too wide an area round the goals is refused", function()
+t.test("too wide an area around the goals is refused", function()
   local rows, goals = {}, {}
   for i = 1, 512 do rows[i], goals[i] = ("."):rep(512), { i, i } end
   refuses("`within` covers too many", pathfind.new(rows), "field", goals, { within = 1000 })
@@ -127,13 +127,13 @@ t.test("a method takes only its own kind of self", function()
 end)
 
 t.test("closing a level closes its agents and fields, but leaves a route's cells", function()
-  local doomed = make "..."
-  local its_route, its_agent = doomed:route(1, 1, 3, 1), doomed:agent { moves = 8 }
+  local owner = make "..."
+  local its_route, its_agent = owner:route(1, 1, 3, 1), owner:agent { moves = 8 }
   local its_field = its_agent:field { { 1, 1 } }
   local cells = its_field:cells()
-  doomed:close()
-  doomed:close()
-  for _, self in ipairs { doomed, its_agent, its_field } do
+  owner:close()
+  owner:close()
+  for _, self in ipairs { owner, its_agent, its_field } do
     for name, method in pairs(debug.getmetatable(self).__index) do
       if type(method) == "function" and name ~= "close" then t.raises("closed", method, self) end
     end
@@ -141,7 +141,7 @@ t.test("closing a level closes its agents and fields, but leaves a route's cells
   t.raises("closed", cells)
   refuses("closed", its_route, "valid")
   refuses("closed", its_route, "smooth")
-  t.values("2 2 1,1 2,1 3,1", #its_route, its_route.cost, fixtures.trail(its_route))
+  t.values("2 2 1,1 2,1 3,1", #its_route, its_route.cost, fixtures.cells_of(its_route))
 end)
 
 t.test("no mix of arguments crashes any function", function()

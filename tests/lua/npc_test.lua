@@ -33,7 +33,7 @@ t.test("it walks at its speed, however time is cut up", function()
   t.values("arrived 5,1", actor:update(100), place(actor))
 end)
 
-t.test("dear steps take longer, and a link is a jump", function()
+t.test("costly steps take longer, and a link is a jump", function()
   local wader, jumper = walker(make ".~", 1, 1, 2, 1), walker(make "T###T", 1, 1, 5, 1)
   t.values("walking 1.5,1", wader:update(2.5), place(wader))
   t.values("walking 5,1", jumper:update(0.5), place(jumper))
@@ -81,7 +81,7 @@ t.test("it waits in a corridor until the way is clear", function()
   t.equal(actor:update(3), "arrived")
 end)
 
-t.test("it takes a long way round once its patience runs out", function()
+t.test("it takes a long way around once its patience runs out", function()
   local actors = { { x = 2, y = 1 } }
   local actor = walker(make("... " .. (".#. "):rep(8) .. "..."), 1, 1, 3, 1, actors)
   play(actors, 0.5)
@@ -90,7 +90,7 @@ t.test("it takes a long way round once its patience runs out", function()
   t.values("arrived 3,1", actor.state, place(actor))
 end)
 
-t.test("it goes round an actor however often it plans again", function()
+t.test("it goes around an actor however often it plans again", function()
   for _, corridor in ipairs { 2, 8 } do
     for _, cause in ipairs { "go", "edit" } do
       local level, actors = make("...#. " .. (".#. "):rep(corridor) .. "..."), { { x = 2, y = 1 } }

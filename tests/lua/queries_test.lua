@@ -1,9 +1,9 @@
 local t, fixtures = require "harness", require "fixtures"
-local make, trail = fixtures.level, fixtures.trail
+local make, cells_of = fixtures.level, fixtures.cells_of
 
 t.test("closest stops short, at the cheapest of the nearest cells", function()
   local route = make "...#":route(1, 1, 4, 1, { closest = true })
-  t.values("true 1,1 2,1 3,1", route.partial, trail(route))
+  t.values("true 1,1 2,1 3,1", route.partial, cells_of(route))
   t.equal(#make ".... .### .#.# .### ....":route(1, 1, 3, 3, { closest = true }), 2)
   t.equal(make "..":route(1, 1, 2, 1, { closest = true }).partial, false)
 end)
@@ -11,7 +11,7 @@ end)
 t.test("within stops beside a solid goal, and is not partial", function()
   local level = make "...#"
   local route = level:route(1, 1, 4, 1, { within = 1 })
-  t.values("false 1,1 2,1 3,1", route.partial, trail(route))
+  t.values("false 1,1 2,1 3,1", route.partial, cells_of(route))
   t.values("0", level:distance(1, 1, 4, 1, { within = 2 ^ 40 }))
 end)
 
@@ -23,13 +23,13 @@ t.test("max_cost is inclusive", function()
   t.values("true", level:reachable(1, 1, 6, 1, { max_cost = math.huge }))
 end)
 
-t.test("blocked spares the query's own ends", function()
+t.test("blocked does not apply to the query's own ends", function()
   local crowd = { blocked = { { x = 1, y = 1 }, { 2, 1 }, { x = 3, y = 1 }, { 99, 99 } } }
   t.values("4", make "... ...":distance(1, 1, 3, 1, crowd))
   t.values("nil unreachable", make "...":distance(1, 1, 3, 1, crowd))
 end)
 
-t.test("avoid goes round if it can, and queues if not", function()
+t.test("avoid goes around if it can, and queues if not", function()
   local crowd = { { 2, 1 } }
   t.values("1 2", make "... ...":step(1, 1, 3, 1, { avoid = crowd }))
   t.values("2 1", make "...":step(1, 1, 3, 1, { avoid = crowd }))
@@ -102,7 +102,7 @@ t.test("a field follows edits, and moves", function()
   t.values("6 1 2", field:cost(1, 1), field:next(1, 1))
   t.values("nil nil nil", field:cost(2, 2), field:cost(0, 0), field:next(3, 1))
   field:move { { 1, 3 } }
-  t.equal(trail(field:route(1, 1)), "1,1 1,2 1,3")
+  t.equal(cells_of(field:route(1, 1)), "1,1 1,2 1,3")
   field:move {}
   t.values("nil unreachable", field:route(1, 1))
 end)
@@ -119,7 +119,7 @@ t.test("a range holds the cells within its budget", function()
   local range, seen = make "..~. ....":range(1, 1, 3), {}
   for x, y, cost in range:cells() do seen[#seen + 1] = x .. "," .. y .. "=" .. cost end
   t.equal(table.concat(seen, " "), "1,1=0 2,1=1 1,2=1 2,2=2 3,2=3")
-  t.equal(trail(range:route(2, 1)), "1,1 2,1")
+  t.equal(cells_of(range:route(2, 1)), "1,1 2,1")
 end)
 
 t.test("fields and ranges keep their own copy of the options", function()

@@ -1,13 +1,13 @@
 -- Scripts that run in the middle of a call: metamethods, finalisers and opts.read.
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
-local make, trail = fixtures.level, fixtures.trail
+local make, cells_of = fixtures.level, fixtures.cells_of
 
 if jit then jit.off() end -- leaving a trace may run a finaliser, between any two instructions
 
 local PICTURE = "S.... .###. ....E"
 
 -- A cell that calls `action` when it is read.
-local function trap(x, y, action)
+local function lazy_cell(x, y, action)
   local function index(_, key)
     action()
     return ({ x = x, y = y })[key]
@@ -17,7 +17,7 @@ end
 
 local LIST_CALLS = {
   function(level, cells) return level:distance(1, 1, 5, 1, { blocked = cells }) end,
-  function(level, cells) return trail(level:route(1, 1, 5, 1, { avoid = cells })) end,
+  function(level, cells) return cells_of(level:route(1, 1, 5, 1, { avoid = cells })) end,
   function(level, cells) return select(2, level:nearest(5, 1, cells)) end,
   function(level, cells) return level:would_block(cells, { { 1, 1 } }, { { 5, 3 } }) end,
   function(level, cells) return level:field(cells):cost(1, 1) end,
@@ -28,7 +28,7 @@ local LIST_CALLS = {
 t.test("a metamethod that closes the level gives an error", function()
   for _, call in ipairs(LIST_CALLS) do
     local level = make(PICTURE)
-    t.raises("closed", call, level, { trap(2, 1, function() level:close() end) })
+    t.raises("closed", call, level, { lazy_cell(2, 1, function() level:close() end) })
   end
 end)
 
@@ -36,11 +36,12 @@ t.test("a metamethod that edits and queries leaves the answer right", function()
   for _, call in ipairs(LIST_CALLS) do
     local level, edited = make(PICTURE), make(PICTURE)
     edited:open(2, 2)
-    local function meddle()
+    local function interfere()
       level:open(2, 2)
       for _, other in ipairs(LIST_CALLS) do other(level, { { 1, 2 }, { 3, 3 }, { 4, 3 } }) end
     end
-    t.equal(call(level, { { 2, 1 }, trap(4, 1, meddle) }), call(edited, { { 2, 1 }, { 4, 1 } }))
+    local cells = { { 2, 1 }, lazy_cell(4, 1, interfere) }
+    t.equal(call(level, cells), call(edited, { { 2, 1 }, { 4, 1 } }))
   end
 end)
 
@@ -69,13 +70,13 @@ end
 t.test("a finaliser that searches or edits while a route is allocated", function()
   local level, route, interruptions = make(PICTURE), nil, 0
   local gate_is_shut = false
-  local function meddle()
+  local function interfere()
     if route == nil then interruptions = interruptions + 1 end
     gate_is_shut = not gate_is_shut
     level:set(3, 1, gate_is_shut and "#" or ".")
     level:route(5, 3, 1, 2)
   end
-  with_eager_finaliser(meddle, function()
+  with_eager_finaliser(interfere, function()
     for _ = 1, 20000 do
       route = nil
       route = level:route(1, 1, 5, 1)
@@ -87,20 +88,20 @@ t.test("a finaliser that searches or edits while a route is allocated", function
 end)
 
 local ALLOCATING_CALLS = {
-  function(level) return trail(level:route(1, 1, 5, 3)) end,
+  function(level) return cells_of(level:route(1, 1, 5, 3)) end,
   function(level) return level:route(1, 1, 5, 3):smooth() end,
   function(level) return { level:spawns(), level:exits() } end,
   function(level) return { level:validate() } end,
   function(level) return level:draw(level:field { { 5, 3 } }) end,
   function(level) return level:clone():agent { moves = 8 }:distance(1, 1, 5, 3) end,
-  function(level) return trail(level:field { { 5, 3 } }:flee():route(5, 2)) end,
+  function(level) return cells_of(level:field { { 5, 3 } }:flee():route(5, 2)) end,
   function(level) return { level:range(1, 1, 2):cells()() } end,
-  function() return trail(pathfind.route("levels/dungeon.txt", 2, 2, 4, 4, { config = {} })) end,
+  function() return cells_of(pathfind.route("levels/dungeon.txt", 2, 2, 4, 4, { config = {} })) end,
 }
 
 t.test("a finaliser that closes, edits or unloads gives an error or the right answer", function()
   local level, turn, errors = make(PICTURE), 0, 0
-  local function meddle()
+  local function interfere()
     turn = turn + 1
     pathfind.unload()
     if turn % 2 == 0 then return level:close() end
@@ -109,7 +110,7 @@ t.test("a finaliser that closes, edits or unloads gives an error or the right an
   end
   for _, call in ipairs(ALLOCATING_CALLS) do
     local right = call(make(PICTURE))
-    with_eager_finaliser(meddle, function()
+    with_eager_finaliser(interfere, function()
       for _ = 1, 400 do
         level = make(PICTURE)
         local ok, answer = pcall(call, level)
@@ -153,6 +154,6 @@ end)
 
 -- Nothing that is made while the state closes gets finalised. The host fails the suite if it leaks.
 local last_level = make(PICTURE):clone()
-debug.getregistry().last_words = fixtures.on_collection(function() last_level:field {} end)
+debug.getregistry().final_call = fixtures.on_collection(function() last_level:field {} end)
 
 t.finish()

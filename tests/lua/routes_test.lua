@@ -1,5 +1,5 @@
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
-local make, trail, points = fixtures.level, fixtures.trail, fixtures.points
+local make, cells_of, points = fixtures.level, fixtures.cells_of, fixtures.points
 
 t.test("the classic maze, from a table of numbers", function()
   local rows = {}
@@ -47,7 +47,7 @@ t.test("a route to where one stands has no steps", function()
   local level = make ".."
   local route = level:route(1, 1, 1, 1)
   t.values("0 0 1 1", #route, route.cost, route:at(0))
-  t.values("1,1 1,1 1 1", trail(route), points(route:waypoints()), level:step(1, 1, 1, 1))
+  t.values("1,1 1,1 1 1", cells_of(route), points(route:waypoints()), level:step(1, 1, 1, 1))
 end)
 
 t.test("corners", function()
@@ -58,12 +58,12 @@ t.test("corners", function()
   t.values("1.414 nil unreachable", cost(".# #.", "both"), cost(".# #.", "one"))
 end)
 
-t.test("cheap diagonals leave a straight trip straight", function()
+t.test("cheap diagonals leave a straight route straight", function()
   local level = make("..... ..... .....", { moves = 8, diagonal_cost = 1 })
-  t.equal(trail(level:route(1, 2, 5, 2)), "1,2 2,2 3,2 4,2 5,2")
+  t.equal(cells_of(level:route(1, 2, 5, 2)), "1,2 2,2 3,2 4,2 5,2")
 end)
 
-t.test("dear ground is walked round", function()
+t.test("costly ground is walked around", function()
   t.values("4", make ".~. ...":distance(1, 1, 3, 1))
 end)
 
@@ -75,7 +75,7 @@ end)
 t.test("one-way tiles and portals", function()
   local slope = make ".>."
   t.values("2 false", slope:distance(1, 1, 3, 1), slope:reachable(3, 1, 1, 1))
-  t.equal(trail(make "T.........T":route(2, 1, 11, 1)), "2,1 1,1 11,1")
+  t.equal(cells_of(make "T.........T":route(2, 1, 11, 1)), "2,1 1,1 11,1")
 end)
 
 t.test("a route's cells, in each form", function()
@@ -83,7 +83,7 @@ t.test("a route's cells, in each form", function()
   local seen = {}
   for i, x, y in route:steps() do seen[i] = { x = x, y = y } end
   t.equal(points(seen), "2,1 3,1 3,2 3,3")
-  t.equal(trail(route), "1,1 2,1 3,1 3,2 3,3")
+  t.equal(cells_of(route), "1,1 2,1 3,1 3,2 3,3")
   t.equal(points(route:waypoints()), "1,1 3,1 3,3")
   t.values("nil nil nil", route:at(-1), route:at(5), route.unknown)
   t.equal(points(make "..... ..... .....":route(1, 1, 5, 3):smooth(0.25)), "1,1 5,3")
@@ -108,7 +108,7 @@ end)
 
 t.test("a warm level gives the cells that a new one does", function()
   math.randomseed(11)
-  local rows = fixtures.rubble(90, 60, 0.15)
+  local rows = fixtures.random_rows(90, 60, 0.15)
   for moves = 4, 8, 4 do
     local opts = { config = { movement = { moves = moves } } }
     local warm = pathfind.new(rows, opts)
@@ -116,7 +116,7 @@ t.test("a warm level gives the cells that a new one does", function()
     for _ = 1, 40 do
       local x1, y1, x2, y2 = math.random(90), math.random(60), math.random(90), math.random(60)
       local cold = pathfind.new(rows, opts)
-      t.equal(trail(warm:route(x1, y1, x2, y2)), trail(cold:route(x1, y1, x2, y2)))
+      t.equal(cells_of(warm:route(x1, y1, x2, y2)), cells_of(cold:route(x1, y1, x2, y2)))
     end
   end
 end)
@@ -124,7 +124,7 @@ end)
 t.test("with origin = 0, every cell in and out counts from 0", function()
   local level = make("S.# ..E", { origin = 0 })
   t.equal(level:spawns(), { { x = 0, y = 0, name = "" } })
-  t.equal(trail(level:route(0, 0, 2, 1, { blocked = { { 1, 0 } } })), "0,0 0,1 1,1 2,1")
+  t.equal(cells_of(level:route(0, 0, 2, 1, { blocked = { { 1, 0 } } })), "0,0 0,1 1,1 2,1")
   t.values("# nil out_of_bounds", level:get(2, 0), level:route(0, 0, 3, 1))
   t.values("2 1", level:agent {}:field(level:exits()):next(1, 1))
   t.values("0 0 0", level:range(0, 0, 0):cells()())

@@ -1,4 +1,4 @@
-/* Lua states on threads of their own share nothing. ThreadSanitizer is the judge. */
+/* Lua states on threads of their own share nothing. ThreadSanitizer checks that. */
 #include <pthread.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
--- Packed with the LÖVE example by love.sh. It plays at a fixed pace, and judges the screen.
+-- Packed with the LÖVE example by love.sh. It plays at a fixed pace, and checks the screen.
 local TILE = 32
 
 function love.conf(settings)
