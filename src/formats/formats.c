@@ -216,6 +216,7 @@ pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options opti
     const bool reads_file = !source.bytes;
     pf_status status = reads_file ? pf_loader_read(loader, source.path, &source, error) : PF_OK;
     if (status == PF_OK) status = read_any_format(loader, &source, options, maps, error);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): pf_fail never returns PF_OK. */
     if (status == PF_OK) status = check_level_name(maps->items[0], options.level, error);
     if (status != PF_OK) pf_maps_free(pf_loader_allocator(loader), maps);
     if (reads_file) pf_free(pf_loader_allocator(loader), source.bytes);

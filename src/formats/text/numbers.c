@@ -232,8 +232,7 @@ static bool at_comment(const char *text) {
     return text[0] == '/' && text[1] == '/';
 }
 
-/* Tabs may indent a row, so only those that come straight after one another column_at an empty
- * cell. */
+/* Tabs may indent a row, so only those that come straight after one another mark an empty cell. */
 static void skip_separator(const number_scanner *scanner, token_gap *gap) {
     const char byte = *scanner->next;
     const bool starts_line = gap->begins_line && scanner->depth == 0;
@@ -322,8 +321,7 @@ static pf_status scan_number(number_scanner *scanner, int64_t *value, bool *more
 enum {
     CHUNK = 256,
     MEMO_BITS = 9,
-    TEXT_PADDING =
-        sizeof(uint64_t), /* NULs after the text, so that a word can be loaded anywhere */
+    TEXT_PADDING = sizeof(uint64_t), /* NULs after the text, for look_up_token's loads */
     LOWEST_PLAIN_ID = -(1 << 24),
 };
 
