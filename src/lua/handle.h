@@ -110,8 +110,8 @@ static inline pf_status pf_lua_check_status(const pf_lua_call *call, const pf_lu
 
 /* ---- Making and closing one ---- */
 
-/* The state's allocator, which also counts the bytes. This fits pf_allocator. */
-void *pf_lua_allocate(void *module, void *block, size_t old_size, size_t new_size);
+/* The state's allocator, which also counts the bytes. `context` is the module. */
+void *pf_lua_allocate(void *context, void *block, size_t old_size, size_t new_size);
 
 /* Pushes a handle, and gives its object, which is empty. */
 pf_lua_object *pf_lua_new_handle(const pf_lua_call *call, pf_lua_kind kind);

@@ -233,7 +233,7 @@ static void link_as_newest(pf_lua_cache *cache, pf_lua_load *load) {
 
 static void evict(pf_lua_cache *cache, pf_lua_load *load) {
     pf_lua_load **link = bucket_of(cache, load->strings[FULL_PATH]);
-    while (*link != load) link = &(*link)->next_in_bucket;
+    while (*link && *link != load) link = &(*link)->next_in_bucket;
     *link = load->next_in_bucket;
     unlink_by_age(cache, load);
     cache->count--;

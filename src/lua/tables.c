@@ -86,11 +86,11 @@ static int64_t check_keys(const pf_lua_call *call, pf_lua_list *list) {
     if (keys.has_zero && list->first == 1) list_error(call, list, "must count from 1, not 0");
     if (keys.has_other_number) list_error(call, list, "has an index that is negative or not whole");
     list->keys_checked = true;
-    /* Where __index may fill the holes, this looks no further than any list may go. */
-    for (int i = 1; keys.count < keys.highest && i < PF_MIN(keys.highest, PF_MAX_LIST); i++)
+    if (has_metatable(L, list->table.index)) /* its __index may fill the holes */
+        return last_index_by_metatable(call, list, keys.highest);
+    for (int i = 1; keys.count < keys.highest; i++)
         if (!has_item(L, list->table.index, i)) hole_error(call, list, i);
-    if (!has_metatable(L, list->table.index)) return keys.highest;
-    return last_index_by_metatable(call, list, keys.highest);
+    return keys.highest;
 }
 
 /* Whether lua_next gives no key after `last`, or none at all if that is 0. */

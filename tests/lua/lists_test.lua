@@ -56,6 +56,33 @@ t.test("a list may have named fields, and may be filled in any order", function(
   t.values("6", level:distance(1, 1, 3, 1, { blocked = cells }))
 end)
 
+t.test("however a table was built, it is read whole or refused", function()
+  math.randomseed(7)
+  local corridor, whole = make "..........", 0
+  for _ = 1, 3000 do
+    local cells, row = {}, {}
+    for _ = 1, math.random(12) do
+      local index, present = math.random(6), math.random(5) > 1
+      local key = math.random(8) == 1 and "name" .. index or index
+      cells[key], row[key] = present and { index + 1, 1 } or nil, present and index or nil
+    end
+    local count, highest = 0, 0
+    for index = 1, 6 do
+      if row[index] then count, highest = count + 1, index end
+    end
+    if count < highest then
+      t.raises("has a hole", corridor.field, corridor, cells)
+      t.raises("has a hole", pathfind.new, { row })
+    elseif count > 0 then
+      whole = whole + 1
+      t.equal(corridor:distance(1, 1, 10, 1, { avoid = cells }), 9 + 10 * count)
+      local made = pathfind.new { row }
+      t.equal({ made.width, made:get(count, 1) }, { count, count })
+    end
+  end
+  t.equal(whole > 100, true)
+end)
+
 t.test("a proxy is read through __len and __index", function()
   local function around(metatable)
     metatable.__index = { { 2, 1 }, { 2, 2 } }
