@@ -7,7 +7,7 @@
 #include "cli/output.h"
 #include "cli/report.h"
 #include "config/selector.h"
-#include "level/census.h"
+#include "level/map.h"
 #include "level/matcher.h"
 
 /* ---- Selectors, as a config would write them ---- */
@@ -44,7 +44,7 @@ static pf_tile add_tile_terms(pf_text *selector, const pf_map *map, uint32_t lay
     const pf_tileset *tileset = pf_tile_source(map, layer, tile, &local_id);
     if (!tileset) return tile;
     add_term(selector, "tileset", tileset->name);
-    const pf_tile_facts *facts = pf_tileset_tile(tileset, local_id);
+    const pf_tile_info *facts = pf_tileset_tile(tileset, local_id);
     if (facts) {
         add_term(selector, "name", facts->name);
         add_term(selector, "class", facts->class_name);
@@ -207,8 +207,8 @@ static json_t *json_of_layer(const pf_layer *layer) {
 
 static void add_layers(map_inventory *self) {
     const pf_map *map = self->map;
-    const pf_census *counts = NULL;
-    pf_require_memory(pf_map_census(map, &self->arena, &counts));
+    const pf_tile_histogram *counts = NULL;
+    pf_require_memory(pf_map_histograms(map, &self->arena, &counts));
     for (uint32_t layer = 0; layer < map->layer_count; layer++) {
         pf_json_append(self->layers, json_of_layer(&map->layers[layer]));
         for (size_t i = 0; i < counts[layer].count; i++)
@@ -230,12 +230,13 @@ static json_t *json_of_tilesets(const pf_map *map) {
 
 /* An autodetection rule that matches nothing decides nothing, so it is left out. */
 static json_t *json_of_rules(const map_inventory *self) {
-    static const char *const SOURCES[] = {
-        [PF_FROM_CONFIG] = "config", [PF_FROM_DEFAULTS] = "default", [PF_FROM_HABITS] = "guess"};
+    static const char *const SOURCES[] = {[PF_FROM_CONFIG] = "config",
+                                          [PF_FROM_DEFAULTS] = "default",
+                                          [PF_FROM_AUTODETECTION] = "guess"};
     json_t *rules = json_array();
     for (size_t i = 0; i < self->matcher.rules.count; i++) {
         const pf_rule *rule = self->matcher.rules.items[i];
-        if (rule->source == PF_FROM_HABITS && !self->used[i]) continue;
+        if (rule->source == PF_FROM_AUTODETECTION && !self->used[i]) continue;
         pf_json_append(rules, json_pack("{so ss si sb}", "text", pf_json_of_text(rule->text),
                                         "source", SOURCES[rule->source], "line", rule->line,
                                         "matches", self->used[i]));

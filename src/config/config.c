@@ -7,7 +7,7 @@
 
 #include "config/check_settings.h"
 #include "config/document.h"
-#include "config/fallbacks.h"
+#include "config/rule.h"
 #include "config/selector.h"
 
 enum { MAX_RULES = 4096, DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
@@ -243,7 +243,7 @@ static pf_status read_default_profile(rule_reader *reader, const pf_section *til
     *profile = (pf_profile){
         .movement = {.moves = 4, .stagger = PF_ODD_R, .size = 1},
         .text_rules = pf_default_rules,
-        .editor_rules = pf_habit_rules,
+        .editor_rules = pf_guess_rules,
     };
     PF_TRY(read_profile_rules(reader, tiles, profile));
     return read_movement(movement, &profile->movement, reader->error);

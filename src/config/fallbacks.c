@@ -1,4 +1,6 @@
-#include "config/fallbacks.h"
+/* The built-in rules: the defaults of text levels, and what autodetection guesses of editors'
+ * files. level/names.c can veto a guess. */
+#include "config/rule.h"
 
 #include "base/memory.h"
 
@@ -8,21 +10,21 @@
         .source = PF_FROM_DEFAULTS, .tiles = {(RANGES), PF_COUNT(RANGES)},                         \
     }
 
-#define HABIT(ROLE, KEY, OBJECTS, TEXT, KIND, PROPERTY, PATTERN)                                   \
+#define GUESS(ROLE, KEY, OBJECTS, TEXT, KIND, PROPERTY, PATTERN)                                   \
     &(const pf_rule) {                                                                             \
         .role = (ROLE), .key = #KEY, .name = "", .text = #KEY " = " TEXT PATTERN,                  \
-        .source = PF_FROM_HABITS, .is_selector = true, .selects_objects = (OBJECTS),               \
+        .source = PF_FROM_AUTODETECTION, .is_selector = true, .selects_objects = (OBJECTS),        \
         .terms = &(const pf_term){.kind = (KIND), .property = (PROPERTY), .pattern = (PATTERN)},   \
         .term_count = 1,                                                                           \
     }
 
 #define SOLID(TEXT, KIND, PROPERTY, PATTERN)                                                       \
-    HABIT(PF_ROLE_SOLID, solid, false, TEXT, KIND, PROPERTY, PATTERN),                             \
-        HABIT(PF_ROLE_SOLID, solid, true, "object " TEXT, KIND, PROPERTY, PATTERN)
+    GUESS(PF_ROLE_SOLID, solid, false, TEXT, KIND, PROPERTY, PATTERN),                             \
+        GUESS(PF_ROLE_SOLID, solid, true, "object " TEXT, KIND, PROPERTY, PATTERN)
 
 #define CALLED(ROLE, KEY, PATTERN)                                                                 \
-    HABIT(ROLE, KEY, true, "object class=", PF_TERM_CLASS, NULL, PATTERN),                         \
-        HABIT(ROLE, KEY, true, "object name=", PF_TERM_NAME, NULL, PATTERN)
+    GUESS(ROLE, KEY, true, "object class=", PF_TERM_CLASS, NULL, PATTERN),                         \
+        GUESS(ROLE, KEY, true, "object name=", PF_TERM_NAME, NULL, PATTERN)
 
 static const pf_tile_range FLOOR[] = {{0, 0}, {PF_CHARACTER('.'), PF_CHARACTER('.')}};
 static const pf_tile_range SPAWN[] = {{PF_CHARACTER('S'), PF_CHARACTER('S')}};
@@ -34,16 +36,16 @@ static const pf_rule *const DEFAULTS[] = {
     DEFAULT(PF_ROLE_EXIT, exit, "'E'", EXIT),
 };
 
-static const pf_rule *const HABITS[] = {
+static const pf_rule *const GUESSES[] = {
     SOLID("layer=", PF_TERM_LAYER, NULL, "collision*"),
     SOLID("layer=", PF_TERM_LAYER, NULL, "walls"),
     SOLID("prop.collides=", PF_TERM_PROPERTY, "collides", "true"),
     SOLID("prop.solid=", PF_TERM_PROPERTY, "solid", "true"),
     SOLID("prop.collidable=", PF_TERM_PROPERTY, "collidable", "true"),
     SOLID("class=", PF_TERM_CLASS, NULL, "wall"),
-    HABIT(PF_ROLE_SOLID, solid, true, "object class=", PF_TERM_CLASS, NULL, "collision*"),
-    HABIT(PF_ROLE_SOLID, solid, false, "name=", PF_TERM_NAME, NULL, "wall"),
-    HABIT(PF_ROLE_SOLID, solid, false, "name=", PF_TERM_NAME, NULL, "walls"),
+    GUESS(PF_ROLE_SOLID, solid, true, "object class=", PF_TERM_CLASS, NULL, "collision*"),
+    GUESS(PF_ROLE_SOLID, solid, false, "name=", PF_TERM_NAME, NULL, "wall"),
+    GUESS(PF_ROLE_SOLID, solid, false, "name=", PF_TERM_NAME, NULL, "walls"),
     CALLED(PF_ROLE_SPAWN, spawn, "spawn*"),
     CALLED(PF_ROLE_SPAWN, spawn, "start"),
     CALLED(PF_ROLE_SPAWN, spawn, "player*"),
@@ -53,4 +55,4 @@ static const pf_rule *const HABITS[] = {
 };
 
 const pf_rules pf_default_rules = {DEFAULTS, PF_COUNT(DEFAULTS)};
-const pf_rules pf_habit_rules = {HABITS, PF_COUNT(HABITS)};
+const pf_rules pf_guess_rules = {GUESSES, PF_COUNT(GUESSES)};

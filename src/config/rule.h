@@ -2,7 +2,6 @@
 #ifndef PF_CONFIG_RULE_H
 #define PF_CONFIG_RULE_H
 
-#include "config/pattern.h"
 #include "config/tiles.h"
 
 /* The first five are the kinds of marker, and have their values. */
@@ -22,6 +21,27 @@ typedef enum {
 } pf_role;
 
 typedef enum {
+    PF_CAPTURE_LEVEL,
+    PF_CAPTURE_X,
+    PF_CAPTURE_Y,
+    PF_CAPTURE_ENTRY,
+    PF_CAPTURE_NAME,
+    PF_CAPTURE_TARGET,
+    PF_CAPTURE_COUNT,
+} pf_capture;
+
+/* A part of the matched text. `start` is NULL if nothing was captured. */
+typedef struct {
+    const char *start;
+    size_t size;
+} pf_captured;
+
+typedef struct {
+    pf_captured parts[PF_CAPTURE_COUNT];
+    bool loose; /* set it to let {x} and {y} match any text */
+} pf_captures;
+
+typedef enum {
     PF_TERM_LAYER,
     PF_TERM_TILESET,
     PF_TERM_ID,
@@ -39,7 +59,7 @@ typedef struct {
     pf_tile_set ids;
 } pf_term;
 
-typedef enum { PF_FROM_CONFIG, PF_FROM_DEFAULTS, PF_FROM_HABITS } pf_rule_source;
+typedef enum { PF_FROM_CONFIG, PF_FROM_DEFAULTS, PF_FROM_AUTODETECTION } pf_rule_source;
 
 /* One selector, or all the plain lists that one section gives for one key. */
 typedef struct {
@@ -65,6 +85,9 @@ typedef struct {
     const pf_rule *const *items;
     size_t count;
 } pf_rules;
+
+/* What holds, key by key, where a config says nothing: for text levels, and for editors' files. */
+extern const pf_rules pf_default_rules, pf_guess_rules;
 
 static inline bool pf_rule_captures(const pf_rule *rule, pf_capture capture) {
     return rule->captures >> capture & 1;

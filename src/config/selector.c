@@ -1,3 +1,4 @@
+/* Selectors: parsing their terms, matching their patterns, and writing a term back as text. */
 #include "config/selector.h"
 
 #include <string.h>
@@ -5,6 +6,87 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "config/value.h"
+
+/* ---- Patterns ----
+ *
+ * Glob matching that backtracks only to the last wildcard, in time O(pattern * text). */
+
+enum { MAX_DIGITS = 9 };
+
+static const char *const CAPTURE_NAMES[PF_CAPTURE_COUNT] = {"{level}", "{x}",    "{y}",
+                                                            "{entry}", "{name}", "{target}"};
+
+typedef struct {
+    const char *pattern, *text;
+    pf_captures captures;
+    /* The last wildcard, which takes one byte more whenever what follows it fails. */
+    pf_capture wildcard;
+    const char *pattern_after, *text_after;
+} pattern_state;
+
+pf_capture pf_capture_at(const char *pattern) {
+    if (*pattern != '{') return PF_CAPTURE_COUNT;
+    pf_capture capture = 0;
+    while (capture < PF_CAPTURE_COUNT && !pf_starts_with_word(pattern, CAPTURE_NAMES[capture]))
+        capture++;
+    return capture;
+}
+
+/* Editors write a whole number in a float property as 12 or as 12.0. */
+static size_t whole_number_size(const char *text) {
+    const size_t sign = *text == '-';
+    size_t digits = 0;
+    while (digits <= MAX_DIGITS && pf_is_digit(text[sign + digits])) digits++;
+    if (digits == 0 || digits > MAX_DIGITS) return 0;
+    const size_t size = sign + digits;
+    const size_t zeros = text[size] == '.' ? strspn(text + size + 1, "0") : 0;
+    return zeros > 0 ? size + 1 + zeros : size;
+}
+
+static void begin_capture(pattern_state *state, pf_capture capture, size_t size) {
+    state->captures.parts[capture].start = state->text;
+    state->captures.parts[capture].size = size;
+    state->pattern += strlen(CAPTURE_NAMES[capture]);
+    state->text += size;
+}
+
+static bool advance(pattern_state *state) {
+    const pf_capture capture = pf_capture_at(state->pattern);
+    if ((capture == PF_CAPTURE_X || capture == PF_CAPTURE_Y) && !state->captures.loose) {
+        const size_t size = whole_number_size(state->text);
+        begin_capture(state, capture, size);
+        return size > 0;
+    }
+    if (capture != PF_CAPTURE_COUNT)
+        begin_capture(state, capture, 0);
+    else if (*state->pattern == '*')
+        state->pattern++;
+    else
+        return pf_lower(*state->pattern++) == pf_lower(*state->text++);
+    state->wildcard = capture;
+    state->pattern_after = state->pattern;
+    state->text_after = state->text;
+    return true;
+}
+
+static bool widen_wildcard(pattern_state *state) {
+    if (!state->text_after || !*state->text_after) return false;
+    if (state->wildcard != PF_CAPTURE_COUNT) state->captures.parts[state->wildcard].size++;
+    state->pattern = state->pattern_after;
+    state->text = ++state->text_after;
+    return true;
+}
+
+bool pf_pattern_matches(const char *pattern, const char *text, pf_captures *captures) {
+    pattern_state state = {.pattern = pattern, .text = text};
+    if (captures) state.captures = *captures;
+    while (*state.pattern || *state.text)
+        if (!advance(&state) && !widen_wildcard(&state)) return false;
+    if (captures) *captures = state.captures;
+    return true;
+}
+
+/* ---- Parsing ---- */
 
 #define PROPERTY_PREFIX "prop."
 #define BIT(capture) (1U << (capture))
@@ -19,7 +101,7 @@ typedef struct {
     pf_arena *arena;
     pf_rule *rule;
     pf_error *error;
-} reader;
+} selector_parser;
 
 static bool is_term_name(const char *word) {
     for (size_t i = 0; i < PF_COUNT(TERM_NAMES); i++)
@@ -37,21 +119,21 @@ bool pf_is_selector(const pf_value *value) {
 }
 
 /* id=1, 4-6 takes the numbers that follow it too. */
-static pf_status read_ids(reader *from, const char *first, pf_term *term) {
-    const pf_value *value = from->value;
-    const size_t next = from->word + 1;
+static pf_status read_ids(selector_parser *parser, const char *first, pf_term *term) {
+    const pf_value *value = parser->value;
+    const size_t next = parser->word + 1;
     size_t more = 0;
     while (next + more < value->count && pf_starts_with_number(value->words[next + more].text))
         more++;
-    pf_tile_range *ranges = pf_arena_allocate(from->arena, more + 1, sizeof *ranges);
+    pf_tile_range *ranges = pf_arena_allocate(parser->arena, more + 1, sizeof *ranges);
     if (!ranges) return PF_NO_MEMORY;
     if (strcmp(first, "*") == 0)
         ranges[0] = (pf_tile_range){INT32_MIN, UINT32_MAX};
     else
-        PF_TRY(pf_read_range(first, value->place, ranges, from->error));
-    PF_TRY(pf_read_tiles(value, next, more, ranges + 1, from->error));
+        PF_TRY(pf_read_range(first, value->place, ranges, parser->error));
+    PF_TRY(pf_read_tiles(value, next, more, ranges + 1, parser->error));
     term->ids = pf_tile_set_of(ranges, more + 1);
-    from->word += more;
+    parser->word += more;
     return PF_OK;
 }
 
@@ -69,22 +151,23 @@ static unsigned captures_of_role(pf_role role) {
 }
 
 /* `name` is a word in braces. */
-static pf_status note_capture(reader *from, const pf_term *term, const char *name) {
-    const pf_place place = from->value->place;
+static pf_status add_capture(selector_parser *parser, const pf_term *term, const char *name) {
+    const pf_place place = parser->value->place;
     size_t capture = 0;
-    PF_TRY(pf_choose(name, pf_capture_names, PF_CAPTURE_COUNT, "capture", place, &capture,
-                     from->error));
-    if (!(captures_of_role(from->rule->role) & BIT(capture)))
-        return pf_fail(from->error, place, "%s has no use for %s", from->rule->key, name);
-    if (term->negated) return pf_fail(from->error, place, "a term with ! cannot capture %s", name);
-    if (from->rule->captures & BIT(capture))
-        return pf_fail(from->error, place, "%s is captured twice", name);
-    from->rule->captures |= BIT(capture);
+    PF_TRY(pf_choose(name, CAPTURE_NAMES, PF_CAPTURE_COUNT, "capture", place, &capture,
+                     parser->error));
+    if (!(captures_of_role(parser->rule->role) & BIT(capture)))
+        return pf_fail(parser->error, place, "%s has no use for %s", parser->rule->key, name);
+    if (term->negated)
+        return pf_fail(parser->error, place, "a term with ! cannot capture %s", name);
+    if (parser->rule->captures & BIT(capture))
+        return pf_fail(parser->error, place, "%s is captured twice", name);
+    parser->rule->captures |= BIT(capture);
     return PF_OK;
 }
 
 /* As when a whole selector is put in quotes. */
-static bool swallows_term(const char *pattern) {
+static bool contains_term(const char *pattern) {
     for (const char *gap = strchr(pattern, ' '); gap; gap = strchr(gap + 1, ' ')) {
         const char *word = gap + 1 + (gap[1] == '!');
         if (pf_starts_with_word(word, PROPERTY_PREFIX)) return true;
@@ -95,87 +178,87 @@ static bool swallows_term(const char *pattern) {
     return false;
 }
 
-static pf_status read_pattern(reader *from, const char *pattern, pf_term *term) {
-    if (swallows_term(pattern))
-        return pf_fail(from->error, from->value->place,
+static pf_status read_pattern(selector_parser *parser, const char *pattern, pf_term *term) {
+    if (contains_term(pattern))
+        return pf_fail(parser->error, parser->value->place,
                        "quote each term by itself, not several at once");
     if (strlen(pattern) > PF_MAX_PATTERN)
-        return pf_fail(from->error, from->value->place, "a term's value is at most %d bytes long",
-                       PF_MAX_PATTERN);
+        return pf_fail(parser->error, parser->value->place,
+                       "a term's value is at most %d bytes long", PF_MAX_PATTERN);
     for (const char *brace = strchr(pattern, '{'); brace; brace = strchr(brace + 1, '{')) {
         char name[PF_MAX_PATTERN + 1] = "";
         const size_t size = strcspn(brace, "}");
-        PF_TRY(note_capture(from, term, memcpy(name, brace, size + (brace[size] == '}'))));
+        PF_TRY(add_capture(parser, term, memcpy(name, brace, size + (brace[size] == '}'))));
     }
-    term->pattern = pf_arena_string(from->arena, pattern, strlen(pattern));
+    term->pattern = pf_arena_string(parser->arena, pattern, strlen(pattern));
     return term->pattern ? PF_OK : PF_NO_MEMORY;
 }
 
 /* `name` is the part of a term before any equals sign. */
-static pf_status read_kind(reader *from, char *name, pf_term *term) {
-    const pf_place place = from->value->place;
+static pf_status read_kind(selector_parser *parser, char *name, pf_term *term) {
+    const pf_place place = parser->value->place;
     char *dot = strchr(name, '.');
     if (dot) *dot = '\0';
     size_t kind = 0;
-    PF_TRY(pf_choose(name, TERM_NAMES, PF_COUNT(TERM_NAMES), "term", place, &kind, from->error));
+    PF_TRY(pf_choose(name, TERM_NAMES, PF_COUNT(TERM_NAMES), "term", place, &kind, parser->error));
     if (kind > PF_TERM_SHAPE)
-        return pf_fail(from->error, place, "\"object\" stands alone, and first in a selector");
+        return pf_fail(parser->error, place, "\"object\" stands alone, and first in a selector");
     term->kind = (pf_term_kind)kind;
     term->property = dot ? dot + 1 : NULL;
     if (kind == PF_TERM_PROPERTY && (!dot || !dot[1]))
-        return pf_fail(from->error, place, "name the property, as in prop.collides");
+        return pf_fail(parser->error, place, "name the property, as in prop.collides");
     if (kind != PF_TERM_PROPERTY && dot)
-        return pf_fail(from->error, place, "write %s=, with no dot", TERM_NAMES[kind]);
+        return pf_fail(parser->error, place, "write %s=, with no dot", TERM_NAMES[kind]);
     return PF_OK;
 }
 
 /* Refuses a word that was never meant as a term. */
-static pf_status check_stray(const reader *from, const char *word) {
-    const pf_place place = from->value->place;
+static pf_status refuse_non_term(const selector_parser *parser, const char *word) {
+    const pf_place place = parser->value->place;
     if (pf_starts_with_number(word) || pf_tile_of_character(word, strlen(word)) != PF_NO_TILE)
-        return pf_fail(from->error, place,
+        return pf_fail(parser->error, place,
                        "\"%s\" is not a term: give plain tiles a line of their own, and put no "
-                       "spaces round a term's =",
+                       "spaces around a term's =",
                        word);
-    if (from->rule->term_count == 1 || strpbrk(word, "=.!") || is_term_name(word)) return PF_OK;
-    return pf_fail(from->error, place,
+    if (parser->rule->term_count == 1 || strpbrk(word, "=.!") || is_term_name(word)) return PF_OK;
+    return pf_fail(parser->error, place,
                    "\"%s\" is not a term, such as \"%s\": quote a value that holds a space, and "
-                   "put no spaces round a term's =",
+                   "put no spaces around a term's =",
                    word, pf_nearest_word(word, TERM_NAMES, PF_COUNT(TERM_NAMES)));
 }
 
-static pf_status read_term(reader *from, pf_term *term) {
-    const pf_place place = from->value->place;
-    const char *word = from->value->words[from->word].text;
-    PF_TRY(check_stray(from, word));
+static pf_status read_term(selector_parser *parser, pf_term *term) {
+    const pf_place place = parser->value->place;
+    const char *word = parser->value->words[parser->word].text;
+    PF_TRY(refuse_non_term(parser, word));
     term->negated = *word == '!';
     word += term->negated;
     const size_t name_size = strcspn(word, "=");
     const char *pattern = word[name_size] ? word + name_size + 1 : NULL;
-    char *name = pf_arena_string(from->arena, word, name_size);
+    char *name = pf_arena_string(parser->arena, word, name_size);
     if (!name) return PF_NO_MEMORY;
-    PF_TRY(read_kind(from, name, term));
+    PF_TRY(read_kind(parser, name, term));
 
     if (term->kind == PF_TERM_SHAPE && pattern)
-        return pf_fail(from->error, place, "write shape or !shape, with no value");
+        return pf_fail(parser->error, place, "write shape or !shape, with no value");
     if (!pattern && term->kind != PF_TERM_SHAPE && term->kind != PF_TERM_PROPERTY)
-        return pf_fail(from->error, place, "write %s=VALUE, with no spaces round the =", name);
+        return pf_fail(parser->error, place, "write %s=VALUE, with no spaces around the =", name);
     if (!pattern) return PF_OK;
-    return term->kind == PF_TERM_ID ? read_ids(from, pattern, term)
-                                    : read_pattern(from, pattern, term);
+    return term->kind == PF_TERM_ID ? read_ids(parser, pattern, term)
+                                    : read_pattern(parser, pattern, term);
 }
 
-static pf_status check_captures(const reader *from) {
-    const unsigned captures = from->rule->captures;
+static pf_status check_captures(const selector_parser *parser) {
+    const unsigned captures = parser->rule->captures;
     const unsigned cell = BIT(PF_CAPTURE_X) | BIT(PF_CAPTURE_Y);
-    const pf_place place = from->value->place;
+    const pf_place place = parser->value->place;
     if ((captures & cell) && (captures & cell) != cell)
-        return pf_fail(from->error, place, "{x} and {y} go together");
+        return pf_fail(parser->error, place, "{x} and {y} go together");
     if ((captures & (cell | BIT(PF_CAPTURE_ENTRY))) && !(captures & BIT(PF_CAPTURE_LEVEL)))
-        return pf_fail(from->error, place, "{x}, {y} and {entry} need a {level}");
-    if ((captures & BIT(PF_CAPTURE_NAME)) && *from->rule->name)
-        return pf_fail(from->error, place, "%s has a name already, so it cannot capture {name}",
-                       from->rule->key);
+        return pf_fail(parser->error, place, "{x}, {y} and {entry} need a {level}");
+    if ((captures & BIT(PF_CAPTURE_NAME)) && *parser->rule->name)
+        return pf_fail(parser->error, place, "%s has a name already, so it cannot capture {name}",
+                       parser->rule->key);
     return PF_OK;
 }
 
@@ -185,19 +268,20 @@ pf_status pf_read_selector(const pf_value *value, pf_arena *arena, pf_rule *rule
     rule->terms = terms;
     rule->is_selector = true;
     rule->selects_objects = pf_same_word(value->words[0].text, "object");
-    reader from = {value, rule->selects_objects, arena, rule, error};
-    for (; from.word < value->count; from.word++) {
-        if (from.word > 0 && value->words[from.word - 1].before_comma)
-            return pf_fail(error, value->place,
-                           "spaces part a selector's terms, not commas: give each selector a line "
-                           "of its own, and quote a value that holds a comma");
+    selector_parser parser = {value, rule->selects_objects, arena, rule, error};
+    for (; parser.word < value->count; parser.word++) {
+        if (parser.word > 0 && value->words[parser.word - 1].before_comma)
+            return pf_fail(
+                error, value->place,
+                "spaces separate a selector's terms, not commas: give each selector a line "
+                "of its own, and quote a value that holds a comma");
         if (rule->term_count == PF_MAX_TERMS)
             return pf_fail(error, value->place, "a selector has at most %d terms", PF_MAX_TERMS);
-        PF_TRY(read_term(&from, &terms[rule->term_count++]));
+        PF_TRY(read_term(&parser, &terms[rule->term_count++]));
     }
     const bool sets_terrain = rule->role >= PF_ROLE_SOLID && rule->role <= PF_ROLE_OPAQUE;
     rule->covers_shape = sets_terrain && pf_rule_demands(rule, PF_TERM_SHAPE);
-    return check_captures(&from);
+    return check_captures(&parser);
 }
 
 pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_rule *rule,
@@ -208,7 +292,8 @@ pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_
     rule->terms = term;
     rule->term_count = 1;
     rule->is_selector = true;
-    return read_pattern(&(reader){&(pf_value){.place = place}, 0, arena, rule, error}, name, term);
+    return read_pattern(&(selector_parser){&(pf_value){.place = place}, 0, arena, rule, error},
+                        name, term);
 }
 
 void pf_selector_add_term(pf_text *selector, const char *prefix, const char *key,

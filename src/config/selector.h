@@ -1,12 +1,19 @@
-/* Reading a selector: terms that pick out an editor's tiles or objects. */
+/* A selector is terms that pick out an editor's tiles or objects. A term's value is a pattern: text
+ * with * wildcards and {captures}, in any letter case. */
 #ifndef PF_CONFIG_SELECTOR_H
 #define PF_CONFIG_SELECTOR_H
 
-#include "config/pattern.h"
 #include "config/rule.h"
 #include "config/value.h"
 
 enum { PF_MAX_TERMS = 32, PF_MAX_PATTERN = 255 };
+
+/* The capture that the pattern begins with, or PF_CAPTURE_COUNT. */
+pf_capture pf_capture_at(const char *pattern);
+
+/* {x} and {y} match whole numbers, and the other captures as little as they can. `captures` may
+ * be NULL, and is left alone unless the text matches. */
+bool pf_pattern_matches(const char *pattern, const char *text, pf_captures *captures);
 
 bool pf_is_selector(const pf_value *value);
 

@@ -1,33 +1,36 @@
-#include "level/agents.h"
-
+/* A level's agents. Each level's list of agents is also its cache: idle ones are evicted least
+ * recently used first. An unedited clone looks in its source's list before it builds an agent, and
+ * adds what it builds there, so repeated loads of one file build each agent once. */
+#include <assert.h>
 #include <string.h>
 
-#include "level/portals.h"
+#include "level/state.h"
 
-/* Of the agents that scripts made and no longer use, a level keeps FEWEST_IDLE whatever they take,
- * and up to MOST_IDLE while they fit the cache's budget. */
-enum { FEWEST_IDLE = 4, MOST_IDLE = 32 };
+/* Of the agents that scripts made and no longer use, a level keeps MIN_IDLE whatever their size,
+ * and up to MAX_IDLE while they fit the cache's budget. */
+enum { MIN_IDLE = 4, MAX_IDLE = 32 };
 
 /* ---- One agent ---- */
 
-pf_view pf_agent_view(const pf_level *level, const pf_agent *agent) {
-    const pf_family *family = level->family;
-    const size_t profile = (size_t)(agent->book->spec.profile - family->config->profiles);
-    const bool *floors = family->floor_beyond;
-    return (pf_view){agent->book, &level->version->edits,
-                     floors ? floors + profile * family->border_cell_count : NULL,
-                     agent->unmarked_edits};
+pf_level_view pf_agent_view(const pf_level *level, const pf_agent *agent) {
+    const pf_shared_state *shared = level->shared;
+    const size_t profile = (size_t)(agent->compiled->spec.profile - shared->config->profiles);
+    const bool *crossings = shared->crossings;
+    return (pf_level_view){agent->compiled, &level->version->edits,
+                           crossings ? crossings + profile * shared->border_cell_count : NULL,
+                           agent->edits_without_markers};
 }
 
 pf_status pf_agent_markers(const pf_level *level, pf_agent *agent, const pf_marker_set **markers,
                            pf_error *error) {
     const bool edited = level->version->edits.rows;
-    if (edited && !agent->unmarked_edits) {
+    if (edited && !agent->edits_without_markers) {
         const size_t height = (size_t)pf_level_height(level);
-        agent->unmarked_edits = pf_allocate_zeroed(pf_level_allocator(level), height, sizeof(bool));
-        if (!agent->unmarked_edits) return PF_NO_MEMORY;
+        agent->edits_without_markers =
+            pf_allocate_zeroed(pf_level_allocator(level), height, sizeof(bool));
+        if (!agent->edits_without_markers) return PF_NO_MEMORY;
     }
-    pf_marker_set **home = edited ? &agent->markers : &agent->book->markers;
+    pf_marker_set **home = edited ? &agent->markers : &agent->compiled->markers;
     if (!*home) PF_TRY(pf_marker_set_create(pf_agent_view(level, agent), home, error));
     *markers = *home;
     return PF_OK;
@@ -40,7 +43,7 @@ static pf_status add_links(const pf_level *level, pf_agent *agent, pf_grid *grid
         const pf_pair pair = pf_edits_pair(edits, i);
         if (edits->costs[i] > 0) PF_TRY(pf_grid_link(grid, pair.from, pair.to, edits->costs[i]));
     }
-    if (!agent->book->gives[PF_ROLE_PORTAL]) return PF_OK;
+    if (!agent->compiled->has_role[PF_ROLE_PORTAL]) return PF_OK;
     const pf_marker_set *markers = NULL;
     PF_TRY(pf_agent_markers(level, agent, &markers, error));
     if (pf_grid_reserve(grid, markers->link_count) == PF_BAD_ARGUMENT)
@@ -64,79 +67,84 @@ static pf_status build_grid(const pf_level *level, pf_agent *agent, pf_doors doo
 pf_status pf_agent_clone(const pf_agent *agent, pf_agent *clone) {
     *clone = (pf_agent){0};
     PF_TRY(pf_grid_clone(agent->grid, &clone->grid));
-    clone->book = agent->book;
-    clone->book->references++;
+    clone->compiled = agent->compiled;
+    clone->compiled->references++;
     return PF_OK;
 }
 
 void pf_agent_free(pf_agent *agent) {
     pf_grid_destroy(agent->grid);
     pf_marker_set_destroy(agent->markers);
-    if (agent->book) pf_free(&agent->book->arena.allocator, agent->unmarked_edits);
-    pf_rulebook_release(agent->book);
+    if (agent->compiled) pf_free(&agent->compiled->arena.allocator, agent->edits_without_markers);
+    pf_compiled_rules_release(agent->compiled);
 }
 
 static size_t agent_bytes(const pf_agent *agent) {
-    return pf_grid_bytes(agent->grid) + pf_rulebook_bytes(agent->book) +
-           pf_marker_set_bytes(agent->markers) + pf_block_size(agent->unmarked_edits);
+    return pf_grid_bytes(agent->grid) + pf_compiled_rules_bytes(agent->compiled) +
+           pf_marker_set_bytes(agent->markers) + pf_block_size(agent->edits_without_markers);
 }
 
-/* ---- Lists of them ---- */
+/* ---- The cache ---- */
 
-static pf_agent *agent_for(pf_agent *agents, size_t count, pf_agent_spec spec) {
-    for (size_t i = 0; i < count; i++)
-        if (pf_rulebook_serves(agents[i].book, spec)) return &agents[i];
+static pf_agent *agent_for(const pf_level *level, pf_agent_spec spec) {
+    for (size_t i = 0; i < level->agent_count; i++)
+        if (pf_is_compiled_for(level->agents[i].compiled, spec)) return &level->agents[i];
     return NULL;
 }
 
-static void remove_agent(pf_agent *agents, size_t *count, pf_agent *agent) {
-    pf_agent_free(agent);
-    memmove(agent, agent + 1, (size_t)(agents + --*count - agent) * sizeof *agent);
+/* The idle agent that was released longest ago, if the level holds too many. */
+static pf_agent *surplus_agent(const pf_level *level) {
+    pf_agent *oldest = NULL;
+    size_t idle = 0, bytes = 0;
+    for (pf_agent *agent = level->agents; agent < level->agents + level->agent_count; agent++) {
+        if (agent->uses > 0 || agent->compiled->spec.setting_count == 0) continue;
+        if (!oldest || agent->released_at < oldest->released_at) oldest = agent;
+        bytes += agent_bytes(agent);
+        idle++;
+    }
+    const bool too_large = idle > MIN_IDLE && bytes > level->shared->config->cache_budget;
+    return idle > MAX_IDLE || too_large ? oldest : NULL;
 }
 
-static pf_status shelve(pf_version *version, const pf_agent *agent) {
-    if (agent_for(version->shelf, version->shelf_count, agent->book->spec)) return PF_OK;
-    if (version->shelf_count == PF_SHELF_SIZE)
-        remove_agent(version->shelf, &version->shelf_count, version->shelf);
-    PF_TRY(pf_agent_clone(agent, &version->shelf[version->shelf_count]));
-    version->shelf_count++;
-    return PF_OK;
-}
-
-pf_status pf_shelve_agents(const pf_level *level) {
-    pf_version *version = level->version;
-    for (size_t i = 1; i < level->agent_count && version->shelf_count < PF_SHELF_SIZE; i++)
-        PF_TRY(shelve(version, &level->agents[i]));
-    return PF_OK;
-}
-
-void pf_clear_shelf(pf_version *version) {
-    while (version->shelf_count > 0) pf_agent_free(&version->shelf[--version->shelf_count]);
+static void mark_released(pf_level *level, pf_agent *agent) {
+    agent->released_at = ++level->release_count;
+    while ((agent = surplus_agent(level))) {
+        pf_agent_free(agent);
+        memmove(agent, agent + 1,
+                (size_t)(level->agents + --level->agent_count - agent) * sizeof *agent);
+    }
 }
 
 size_t pf_agents_bytes(const pf_level *level) {
     size_t bytes = pf_block_size(level->agents);
     for (size_t i = 0; i < level->agent_count; i++) bytes += agent_bytes(&level->agents[i]);
-    for (size_t i = 0; i < level->version->shelf_count; i++) {
-        const pf_agent *shelved = &level->version->shelf[i];
-        if (!agent_for(level->agents, level->agent_count, shelved->book->spec))
-            bytes += agent_bytes(shelved);
-    }
     return bytes;
+}
+
+static pf_status share_with(pf_level *source, const pf_agent *agent) {
+    PF_TRY(PF_RESERVE(pf_level_allocator(source), source->agents, source->agent_count + 1));
+    PF_TRY(pf_agent_clone(agent, &source->agents[source->agent_count]));
+    mark_released(source, &source->agents[source->agent_count++]);
+    return PF_OK;
 }
 
 /* The caller frees the agent after a failure. */
 static pf_status make_agent(pf_level *level, pf_agent_spec spec, pf_agent *agent, pf_error *error) {
-    pf_version *version = level->version;
-    const pf_agent *shelved = agent_for(version->shelf, version->shelf_count, spec);
-    if (shelved) return pf_agent_clone(shelved, agent);
-    PF_TRY(pf_rulebook_create(&level->family->palette, spec, &agent->book, error));
+    if (!level->version->source) level->version->source = level;
+    pf_level *source = level->version->source;
+    assert(source->version == level->version);
+    pf_agent *cached = agent_for(source, spec);
+    if (cached) {
+        cached->released_at = ++source->release_count;
+        return pf_agent_clone(cached, agent);
+    }
+    PF_TRY(pf_compile_rules(&level->shared->palette, spec, &agent->compiled, error));
     PF_TRY(build_grid(level, agent, PF_DOORS_BY_KEYS, &agent->grid, error));
-    return version->references > 1 ? shelve(version, agent) : PF_OK;
+    return source != level ? share_with(source, agent) : PF_OK;
 }
 
 pf_status pf_find_agent(pf_level *level, pf_agent_spec spec, pf_agent **agent, pf_error *error) {
-    *agent = agent_for(level->agents, level->agent_count, spec);
+    *agent = agent_for(level, spec);
     if (*agent) return PF_OK;
     PF_TRY(PF_RESERVE(pf_level_allocator(level), level->agents, level->agent_count + 1));
     *agent = &level->agents[level->agent_count];
@@ -149,27 +157,13 @@ pf_status pf_find_agent(pf_level *level, pf_agent_spec spec, pf_agent **agent, p
     return status;
 }
 
-/* The idle agent that was released longest ago, if the level holds too many. */
-static pf_agent *surplus_agent(const pf_level *level) {
-    pf_agent *oldest = NULL;
-    size_t idle = 0, bytes = 0;
-    for (pf_agent *agent = level->agents; agent < level->agents + level->agent_count; agent++) {
-        if (agent->uses > 0 || agent->book->spec.setting_count == 0) continue;
-        if (!oldest || agent->released_at < oldest->released_at) oldest = agent;
-        bytes += agent_bytes(agent);
-        idle++;
-    }
-    const bool too_large = idle > FEWEST_IDLE && bytes > level->family->config->cache_budget;
-    return idle > MOST_IDLE || too_large ? oldest : NULL;
-}
-
 /* ---- By name ---- */
 
 static pf_status find_named(pf_level *level, const char *name, pf_agent_spec spec, pf_agent **agent,
                             pf_error *error) {
     *agent = level->agents;
     if (!name && spec.setting_count == 0) return PF_OK;
-    PF_TRY(pf_config_profile(level->family->config, name, &spec.profile, error));
+    PF_TRY(pf_config_profile(level->shared->config, name, &spec.profile, error));
     return pf_explain_memory(pf_find_agent(level, spec, agent, error), NULL, error);
 }
 
@@ -191,8 +185,7 @@ void pf_level_release_agent(pf_level *level, pf_grid *grid) {
     pf_agent *agent = level->agents, *end = agent + level->agent_count;
     while (agent < end && agent->grid != grid) agent++;
     if (agent == end || agent->uses == 0 || --agent->uses > 0) return;
-    agent->released_at = ++level->release_count;
-    while ((agent = surplus_agent(level))) remove_agent(level->agents, &level->agent_count, agent);
+    mark_released(level, agent);
 }
 
 pf_status pf_level_agent_markers(pf_level *level, const char *agent, pf_marker_kind kind,
@@ -220,7 +213,7 @@ pf_status pf_level_copy_grid(pf_level *level, const char *agent, pf_doors doors,
     pf_status status = pf_agent_markers(level, found, &set, error);
     if (status == PF_OK) {
         const bool same = doors == PF_DOORS_BY_KEYS || set->lists[PF_DOOR].count == 0 ||
-                          (doors == PF_DOORS_SHUT && found->book->profile->keys.count == 0);
+                          (doors == PF_DOORS_SHUT && found->compiled->profile->keys.count == 0);
         status =
             same ? pf_grid_clone(found->grid, grid) : build_grid(level, found, doors, grid, error);
     }
@@ -229,11 +222,11 @@ pf_status pf_level_copy_grid(pf_level *level, const char *agent, pf_doors doors,
 
 pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell cell,
                                   pf_terrain *terrain) {
-    if (!pf_map_holds(level->family->map, cell)) return PF_OUT_OF_BOUNDS;
+    if (!pf_map_holds(level->shared->map, cell)) return PF_OUT_OF_BOUNDS;
     pf_agent *found = NULL;
     PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
     const uint32_t stack = pf_content_stack(pf_edits_content(&level->version->edits, cell));
-    *terrain = pf_content_terrain(found->book, pf_content_of(stack, PF_FORCED_FLOOR), cell,
+    *terrain = pf_content_terrain(found->compiled, pf_content_of(stack, PF_FORCED_FLOOR), cell,
                                   PF_DOORS_BY_KEYS);
     return PF_OK;
 }
@@ -242,6 +235,6 @@ pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_ob
                                  pf_cell *cell) {
     pf_agent *found = NULL;
     PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
-    *cell = pf_standing_cell(found->book, object);
+    *cell = pf_standing_cell(found->compiled, object);
     return PF_OK;
 }

@@ -20,7 +20,7 @@ static const struct {
              {PF_ROLE_SOLID, "solid", "a wall"}};
 
 typedef struct {
-    const pf_rulebook *book;
+    const pf_compiled_rules *compiled;
     const pf_map *map;
     pf_arena *arena;
     bool is_open[PF_ROLE_COUNT]; /* whether the config leaves the role to autodetection */
@@ -72,9 +72,9 @@ static pf_status add_exception(detector *self, size_t rule, pf_evidence against,
 }
 
 static pf_status write_guess(detector *self, size_t rule) {
-    const pf_matcher *matcher = &self->book->matcher;
+    const pf_matcher *matcher = &self->compiled->matcher;
     const pf_rule *guess = matcher->rules.items[rule];
-    if (guess->source != PF_FROM_HABITS) return PF_OK;
+    if (guess->source != PF_FROM_AUTODETECTION) return PF_OK;
     self->is_open[guess->role] = true;
     if (!pf_matches_anything(matcher, rule)) return PF_OK;
     pf_text_clear(&self->line);
@@ -96,7 +96,7 @@ static pf_status write_guess(detector *self, size_t rule) {
 /* Keys, doors and portals are never guessed, but are looked for in a level that relies on guesses.
  * An empty list says that the game has none. */
 static void open_unguessed_roles(detector *self, bool has_guesses) {
-    const pf_rules rules = self->book->matcher.rules;
+    const pf_rules rules = self->compiled->matcher.rules;
     self->is_open[PF_ROLE_KEY] = self->is_open[PF_ROLE_DOOR] = has_guesses;
     self->is_open[PF_ROLE_PORTAL] = has_guesses && self->is_open[PF_ROLE_EXIT];
     for (size_t i = 0; i < rules.count; i++)
@@ -134,7 +134,7 @@ static void write_line(pf_text *line, size_t role, const pf_map_item *subject,
 
 /* Setting a key ends its guesses, so the advice repeats them. */
 static void write_advice(detector *self, size_t role) {
-    const pf_rules rules = self->book->matcher.rules;
+    const pf_rules rules = self->compiled->matcher.rules;
     size_t count = 0;
     for (size_t i = 0; i < rules.count; i++)
         if (self->lines[i] && rules.items[i]->role == ROLES[role].role)
@@ -167,9 +167,9 @@ static pf_status report_untaken(detector *self, size_t role, const pf_map_item *
 
 /* ---- Several spawns ---- */
 
-static bool is_guessed_spawn(const pf_mark *mark) {
-    while (mark && !(mark->kind == PF_SPAWN && mark->guessed)) mark = mark->next;
-    return mark;
+static bool is_guessed_spawn(const pf_marker_tag *tag) {
+    while (tag && !(tag->kind == PF_SPAWN && tag->guessed)) tag = tag->next;
+    return tag;
 }
 
 static bool sounds_like_player(const pf_object *object) {
@@ -181,9 +181,9 @@ static bool sounds_like_player(const pf_object *object) {
 static pf_status report_several_spawns(detector *self) {
     const pf_object *likeliest = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < self->book->object_count; i++) {
-        const pf_object *object = self->book->objects[i].object;
-        if (!is_guessed_spawn(self->book->objects[i].marks)) continue;
+    for (size_t i = 0; i < self->compiled->object_count; i++) {
+        const pf_object *object = self->compiled->objects[i].object;
+        if (!is_guessed_spawn(self->compiled->objects[i].tags)) continue;
         if (!likeliest || (sounds_like_player(object) && !sounds_like_player(likeliest)))
             likeliest = object;
         count++;
@@ -209,17 +209,18 @@ static pf_status report_several_spawns(detector *self) {
 static bool has_rule(const pf_matcher *matcher, const pf_map_item *subject, pf_role role) {
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
-        const bool guesses_wall = rule->source == PF_FROM_HABITS && rule->role == PF_ROLE_SOLID;
+        const bool guesses_wall =
+            rule->source == PF_FROM_AUTODETECTION && rule->role == PF_ROLE_SOLID;
         if (rule->role == PF_ROLE_LAYERS || (guesses_wall && role != PF_ROLE_SOLID)) continue;
         if (pf_matches(matcher, i, subject, NULL)) return true;
     }
     return false;
 }
 
-static bool covers_floor(const pf_rulebook *book, const pf_object *object) {
+static bool covers_floor(const pf_compiled_rules *compiled, const pf_object *object) {
     for (const pf_span *span = object->spans; span < object->spans + object->span_count; span++)
         for (int32_t x = span->x; x < span->x + span->length; x++)
-            if (pf_is_floor_in_map(book, (pf_cell){x, span->y})) return true;
+            if (pf_is_floor_in_map(compiled, (pf_cell){x, span->y})) return true;
     return false;
 }
 
@@ -231,7 +232,7 @@ static bool *find_stacks_on_floor(const detector *self) {
     for (int32_t y = 0, i = 0; y < map->height; y++)
         for (int32_t x = 0; x < map->width; x++, i++)
             if (!on_floor[map->cells[i]])
-                on_floor[map->cells[i]] = pf_is_floor_in_map(self->book, (pf_cell){x, y});
+                on_floor[map->cells[i]] = pf_is_floor_in_map(self->compiled, (pf_cell){x, y});
     for (uint32_t stack = map->stacks.filled; stack > PF_EMPTY_STACK; stack--)
         on_floor[pf_stacks_top(&map->stacks, stack).below] |= on_floor[stack];
     return on_floor;
@@ -241,13 +242,13 @@ static bool *find_stacks_on_floor(const detector *self) {
 static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item *subject,
                                bool *result) {
     if (subject->object) {
-        *result = covers_floor(self->book, subject->object);
+        *result = covers_floor(self->compiled, subject->object);
         return PF_OK;
     }
     if (!self->on_floor) self->on_floor = find_stacks_on_floor(self);
     if (!self->on_floor) return PF_NO_MEMORY;
     *result = self->on_floor[number - self->map->object_count + 1] ||
-              pf_is_large_tile(self->map, subject->tileset, subject->facts);
+              pf_is_large_tile(self->map, subject->tileset, subject->info);
     return PF_OK;
 }
 
@@ -256,7 +257,7 @@ static pf_status examine(detector *self, size_t number) {
     if (!subject.object && subject.tile == PF_NO_TILE) return PF_OK;
     const size_t layer = (size_t)(subject.layer - self->map->layers);
     /* Tiles that say nothing of themselves are alike, so one stands for the rest of its layer. */
-    const bool is_blank = !subject.object && !subject.facts;
+    const bool is_blank = !subject.object && !subject.info;
     const bool is_repeat =
         is_blank && self->blank_tilesets[layer] == subject.tileset && subject.tileset;
     if (is_repeat) return PF_OK;
@@ -266,7 +267,7 @@ static pf_status examine(detector *self, size_t number) {
         if (!self->is_open[role]) continue;
         pf_evidence evidence = role == PF_ROLE_SOLID ? self->wall_layers[layer] : (pf_evidence){0};
         if (!evidence.key) evidence = pf_evidence_for(role, &subject);
-        if (!evidence.key || has_rule(&self->book->matcher, &subject, role)) continue;
+        if (!evidence.key || has_rule(&self->compiled->matcher, &subject, role)) continue;
         bool matters = true;
         looks_like_wall = role == PF_ROLE_SOLID;
         if (looks_like_wall && pf_evidence_against(role, &subject).key) continue;
@@ -279,7 +280,7 @@ static pf_status examine(detector *self, size_t number) {
 
 static pf_status detect(detector *self, pf_autodetection *result) {
     const pf_map *map = self->map;
-    const size_t rule_count = self->book->matcher.rules.count;
+    const size_t rule_count = self->compiled->matcher.rules.count;
     const char **guesses = pf_arena_allocate(self->arena, rule_count, sizeof *guesses);
     self->lines = pf_arena_allocate(self->arena, rule_count, sizeof *self->lines);
     self->wall_layers = pf_arena_allocate(self->arena, map->layer_count, sizeof *self->wall_layers);
@@ -309,7 +310,7 @@ static pf_status detect(detector *self, pf_autodetection *result) {
 pf_status pf_level_autodetection(const pf_level *level, pf_arena *arena, pf_autodetection *result) {
     *result = (pf_autodetection){0};
     if (!pf_level_map(level)->from_editor) return PF_OK;
-    detector self = {.book = level->agents[0].book,
+    detector self = {.compiled = level->agents[0].compiled,
                      .map = pf_level_map(level),
                      .arena = arena,
                      .text.allocator = arena->allocator,

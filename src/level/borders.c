@@ -1,5 +1,4 @@
-#include "level/borders.h"
-
+/* Where the levels of an LDtk project meet, floor that faces floor is an exit. */
 #include <string.h>
 
 #include "level/markers.h"
@@ -20,10 +19,10 @@ static pf_cell cell_beyond(const pf_border *border, int32_t step) {
 }
 
 /* A door counts, since its key may be found. */
-static bool is_floor(pf_view view, pf_cell cell) {
+static bool is_floor(pf_level_view view, pf_cell cell) {
     if (!pf_map_holds(view.edits->map, cell)) return false;
     const pf_content content = pf_edits_content(view.edits, cell);
-    return pf_content_terrain(view.book, content, cell, PF_DOORS_OPEN).cost > 0;
+    return pf_content_terrain(view.compiled, content, cell, PF_DOORS_OPEN).cost > 0;
 }
 
 size_t pf_border_cell_count(const pf_map *map) {
@@ -42,21 +41,21 @@ enum { WALL, INSIDE, FIRST_CORNER, LABEL_COUNT = FIRST_CORNER + 4 };
 /* A map as one agent finds it before any edit. */
 typedef struct {
     pf_edits edits;
-    pf_view view;
+    pf_level_view view;
     uint8_t *labels; /* for each cell; NULL unless some corner is floor */
     bool is_outside[LABEL_COUNT];
 } border_side;
 
-static pf_status open_side(border_side *side, const pf_map *map, const pf_profile *profile,
-                           pf_error *error) {
+static pf_status create_side(border_side *side, const pf_map *map, const pf_profile *profile,
+                             pf_error *error) {
     *side = (border_side){.edits = pf_edits_none(map), .view.edits = &side->edits};
-    return pf_rulebook_create(&(pf_palette){.map = map}, (pf_agent_spec){.profile = profile},
-                              &side->view.book, error);
+    return pf_compile_rules(&(pf_palette){.map = map}, (pf_agent_spec){.profile = profile},
+                            &side->view.compiled, error);
 }
 
-static void close_side(border_side *side) {
+static void free_side(border_side *side) {
     pf_free(&side->edits.map->arena.allocator, side->labels);
-    pf_rulebook_release(side->view.book);
+    pf_compiled_rules_release(side->view.compiled);
 }
 
 static uint8_t label_at(const border_side *side, pf_cell cell) {
@@ -73,7 +72,7 @@ static void classify_areas(border_side *side) {
     for (int32_t y = 0, i = 0; y < map->height; y++) {
         for (int32_t x = 0; x < map->width; x++, i++) {
             const bool on_edge = x == 0 || y == 0 || x == map->width - 1 || y == map->height - 1;
-            if (side->view.book->stacks[map->cells[i]].whole.marks ||
+            if (side->view.compiled->stacks[map->cells[i]].total.tags ||
                 (on_edge && side->labels[i] == INSIDE))
                 in_play[side->labels[i]] = true;
         }
@@ -107,43 +106,44 @@ static pf_status find_outside(border_side *side) {
 
 /* Only where both sides are outside is there no way across, so a wall in one level hides no exit.
  */
-static pf_status look_over(const pf_border *border, const border_side *ours,
-                           const pf_map *neighbour, bool *floor_beyond, pf_error *error) {
+static pf_status find_crossings(const pf_border *border, const border_side *ours,
+                                const pf_map *neighbour, bool *crossings, pf_error *error) {
     border_side theirs;
-    pf_status status = open_side(&theirs, neighbour, ours->view.book->profile, error);
+    pf_status status = create_side(&theirs, neighbour, ours->view.compiled->profile, error);
     bool is_labelled = false;
     for (int32_t step = 0; status == PF_OK && step < length_of(border); step++) {
         const pf_cell beyond = cell_beyond(border, step);
-        floor_beyond[step] = is_floor(theirs.view, beyond);
-        if (!floor_beyond[step] || !ours->is_outside[label_at(ours, cell_along(border, step))])
+        crossings[step] = is_floor(theirs.view, beyond);
+        if (!crossings[step] || !ours->is_outside[label_at(ours, cell_along(border, step))])
             continue;
         if (!is_labelled) status = find_outside(&theirs);
         is_labelled = true;
-        floor_beyond[step] = status == PF_OK && !theirs.is_outside[label_at(&theirs, beyond)];
+        crossings[step] = status == PF_OK && !theirs.is_outside[label_at(&theirs, beyond)];
     }
-    close_side(&theirs);
+    free_side(&theirs);
     return status;
 }
 
-pf_status pf_look_over_borders(const pf_map *map, const pf_profile *profile, pf_map *const *project,
-                               size_t project_count, bool *floor_beyond, pf_error *error) {
+pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
+                                   pf_map *const *project, size_t project_count, bool *crossings,
+                                   pf_error *error) {
     border_side ours;
-    pf_status status = open_side(&ours, map, profile, error);
+    pf_status status = create_side(&ours, map, profile, error);
     if (status == PF_OK) status = find_outside(&ours);
     for (size_t i = 0; status == PF_OK && i < map->border_count; i++) {
         const pf_border *border = &map->borders[i];
         size_t found = 0;
         while (found < project_count && strcmp(project[found]->name, border->level) != 0) found++;
         if (found < project_count)
-            status = look_over(border, &ours, project[found], floor_beyond, error);
-        floor_beyond += length_of(border);
+            status = find_crossings(border, &ours, project[found], crossings, error);
+        crossings += length_of(border);
     }
-    close_side(&ours);
+    free_side(&ours);
     return status;
 }
 
 static pf_status add_exit(pf_marker_set *set, const pf_border *border, int32_t first, int32_t end) {
-    const pf_mark mark = {
+    const pf_marker_tag tag = {
         .kind = PF_EXIT,
         .name = border->level,
         .destination = {.level = border->level,
@@ -151,15 +151,15 @@ static pf_status add_exit(pf_marker_set *set, const pf_border *border, int32_t f
                         .cell = cell_beyond(border, first)},
     };
     pf_cell *cells = NULL;
-    PF_TRY(pf_marker_set_add(set, &mark, (size_t)(end - first), &cells));
+    PF_TRY(pf_marker_set_add(set, &tag, (size_t)(end - first), &cells));
     for (int32_t step = first; step < end; step++) *cells++ = cell_along(border, step);
     return PF_OK;
 }
 
-static pf_status add_exits_along(pf_marker_set *set, pf_view view, const pf_border *border) {
+static pf_status add_exits_along(pf_marker_set *set, pf_level_view view, const pf_border *border) {
     const int32_t length = length_of(border);
     for (int32_t first = 0, step = 0; step <= length; step++) {
-        if (step < length && view.floor_beyond[step] && is_floor(view, cell_along(border, step)))
+        if (step < length && view.crossings[step] && is_floor(view, cell_along(border, step)))
             continue;
         if (step > first) PF_TRY(add_exit(set, border, first, step));
         first = step + 1;
@@ -167,11 +167,11 @@ static pf_status add_exits_along(pf_marker_set *set, pf_view view, const pf_bord
     return PF_OK;
 }
 
-pf_status pf_add_border_exits(pf_marker_set *set, pf_view view) {
+pf_status pf_add_border_exits(pf_marker_set *set, pf_level_view view) {
     const pf_map *map = view.edits->map;
     for (size_t i = 0; i < map->border_count; i++) {
         PF_TRY(add_exits_along(set, view, &map->borders[i]));
-        view.floor_beyond += length_of(&map->borders[i]);
+        view.crossings += length_of(&map->borders[i]);
     }
     return PF_OK;
 }

@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-#include "level/agents.h"
-#include "level/level.h"
+#include "level/state.h"
 
 /* ---- Scenes ---- */
 
@@ -132,7 +131,7 @@ void pf_scene_write_line(const pf_scene *scene, const pf_text_style *style, int3
 static pf_tile character_at(const pf_level *level, pf_cell cell) {
     const pf_content content = content_at(level, cell);
     if (pf_content_override(content) != PF_BY_RULES || content == PF_EMPTY_STACK) return PF_NO_TILE;
-    const pf_tile tile = pf_palette_top(&level->family->palette, content).tile;
+    const pf_tile tile = pf_palette_top(&level->shared->palette, content).tile;
     const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);
     return tile >= PF_CHARACTER(' ') && !is_control ? tile : PF_NO_TILE;
 }

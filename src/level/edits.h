@@ -1,9 +1,27 @@
-/* How a level differs from its map: its edited rows of cells, and the user's links. */
+/* How a level differs from its map: its new stacks, its edited rows of cells, and the user's links.
+ */
 #ifndef PF_LEVEL_EDITS_H
 #define PF_LEVEL_EDITS_H
 
 #include "base/index.h"
 #include "level/map.h"
+
+/* A map's stacks, and after them those that edits have made. Stacks are only ever added, so a level
+ * and its clones share one palette, and the rules' results for it. */
+typedef struct {
+    const pf_map *map;
+    pf_stacks added;
+} pf_palette;
+
+static inline uint32_t pf_palette_count(const pf_palette *palette) {
+    return pf_stacks_count(&palette->map->stacks) + palette->added.filled;
+}
+
+static inline pf_stack pf_palette_top(const pf_palette *palette, uint32_t stack) {
+    const pf_stacks *own = &palette->map->stacks;
+    return stack <= own->filled ? pf_stacks_top(own, stack)
+                                : pf_stacks_top(&palette->added, stack - own->filled);
+}
 
 /* A stack's number, with a pf_override in the top two bits. A map's cells have no override. */
 typedef uint32_t pf_content;
@@ -36,7 +54,10 @@ typedef struct {
     size_t link_count;
 } pf_edits;
 
-pf_edits pf_edits_none(const pf_map *map);
+static inline pf_edits pf_edits_none(const pf_map *map) {
+    return (pf_edits){.map = map, .pairs.allocator = map->arena.allocator};
+}
+
 pf_status pf_edits_copy(const pf_edits *edits, pf_edits *copy);
 void pf_edits_free(pf_edits *edits);
 size_t pf_edits_bytes(const pf_edits *edits);
@@ -54,15 +75,6 @@ static inline pf_content pf_edits_content(const pf_edits *edits, pf_cell cell) {
     return pf_edits_row(edits, cell.y)[cell.x];
 }
 
-/* Gives the row a copy of its own, in edits->rows, that may be written to. */
-pf_status pf_edits_open_row(pf_edits *edits, int32_t y);
-
-/* 0 if the pair is not linked. */
-int32_t pf_edits_link_cost(const pf_edits *edits, pf_pair pair);
 pf_pair pf_edits_pair(const pf_edits *edits, uint32_t number);
-
-/* Makes sure that each of the pairs can be given to pf_edits_set_link, which cannot fail. */
-pf_status pf_edits_reserve_links(pf_edits *edits, const pf_pair *pairs, size_t count);
-void pf_edits_set_link(pf_edits *edits, pf_pair pair, int32_t cost);
 
 #endif

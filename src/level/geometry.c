@@ -1,3 +1,4 @@
+/* Between pixels and cells, with the rounding of Tiled's renderers. */
 #include "level/geometry.h"
 
 #include <math.h>
@@ -48,25 +49,26 @@ static double row_shift(const pf_geometry *geometry, double row) {
     return 0.5 * pf_shift_of(geometry->stagger, whole(row));
 }
 
-/* The pixels of the editor's lattice point 0,0, and of one step along each axis. */
+/* The pixels of the editor's point 0,0 in grid space, and of one step along each axis. */
 typedef struct {
     pf_point origin, across, down;
-} axes;
+} pixel_axes;
 
-static axes find_axes(const pf_geometry *geometry) {
+static pixel_axes find_axes(const pf_geometry *geometry) {
     const pf_point tile = tile_size(geometry);
     if (pf_is_staggered(geometry)) {
         const row_size row = measure_row(geometry);
         const pf_point step = as_rows(geometry, (pf_point){row.cell_length, row.pitch});
-        return (axes){.across = {step.x, 0}, .down = {0, step.y}};
+        return (pixel_axes){.across = {step.x, 0}, .down = {0, step.y}};
     }
     if (geometry->orientation == PF_ISOMETRIC)
-        return (axes){{geometry->apex, 0}, {tile.x / 2, tile.y / 2}, {-tile.x / 2, tile.y / 2}};
-    return (axes){.across = {tile.x, geometry->skew.y}, .down = {geometry->skew.x, tile.y}};
+        return (pixel_axes){
+            {geometry->apex, 0}, {tile.x / 2, tile.y / 2}, {-tile.x / 2, tile.y / 2}};
+    return (pixel_axes){.across = {tile.x, geometry->skew.y}, .down = {geometry->skew.x, tile.y}};
 }
 
-pf_point pf_geometry_to_lattice(const pf_geometry *geometry, pf_point pixel) {
-    const axes grid = find_axes(geometry);
+pf_point pf_to_grid_space(const pf_geometry *geometry, pf_point pixel) {
+    const pixel_axes grid = find_axes(geometry);
     const double x = pixel.x - grid.origin.x, y = pixel.y - grid.origin.y;
     const double area = grid.across.x * grid.down.y - grid.across.y * grid.down.x;
     return (pf_point){(x * grid.down.y - y * grid.down.x) / area - geometry->corner.x,
@@ -74,7 +76,7 @@ pf_point pf_geometry_to_lattice(const pf_geometry *geometry, pf_point pixel) {
 }
 
 static pf_point to_pixel(const pf_geometry *geometry, pf_point point) {
-    const axes grid = find_axes(geometry);
+    const pixel_axes grid = find_axes(geometry);
     const double x = point.x + geometry->corner.x, y = point.y + geometry->corner.y;
     return (pf_point){grid.origin.x + x * grid.across.x + y * grid.down.x,
                       grid.origin.y + x * grid.across.y + y * grid.down.y};
@@ -89,13 +91,13 @@ static pf_point unshift(const pf_geometry *geometry, pf_point point) {
     return (pf_point){point.x - row_shift(geometry, row), row};
 }
 
-pf_cell pf_lattice_cell(const pf_geometry *geometry, pf_point point) {
+pf_cell pf_grid_space_cell(const pf_geometry *geometry, pf_point point) {
     if (pf_is_staggered(geometry))
         point = as_rows(geometry, unshift(geometry, as_rows(geometry, point)));
     return (pf_cell){whole(point.x), whole(point.y)};
 }
 
-pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell) {
+pf_point pf_grid_space_centre(const pf_geometry *geometry, pf_cell cell) {
     if (!pf_is_staggered(geometry)) return (pf_point){cell.x + 0.5, cell.y + 0.5};
     const pf_point place = as_rows(geometry, (pf_point){cell.x, cell.y});
     return as_rows(geometry, (pf_point){place.x + row_shift(geometry, place.y) + 0.5,
@@ -103,11 +105,11 @@ pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell) {
 }
 
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel) {
-    return pf_lattice_cell(geometry, pf_geometry_to_lattice(geometry, pixel));
+    return pf_grid_space_cell(geometry, pf_to_grid_space(geometry, pixel));
 }
 
 pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell) {
-    const pf_point centre = to_pixel(geometry, pf_lattice_centre(geometry, cell));
+    const pf_point centre = to_pixel(geometry, pf_grid_space_centre(geometry, cell));
     /* Every centre lies on a half pixel; this undoes the rounding of a hexagon's overlap. */
     return (pf_point){round(centre.x * 2) / 2, round(centre.y * 2) / 2};
 }

@@ -31,15 +31,15 @@ static inline pf_point pf_point_as_rows(pf_stagger stagger, pf_point point) {
 /* The same rows or columns, counted from `corner` instead of 0,0. */
 pf_stagger pf_stagger_from(pf_cell corner, pf_stagger stagger);
 
-/* A pixel that is very far away, or not a number, gives a cell off any map. */
+/* A pixel that is very far away, or not a number, has_role a cell off any map. */
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel);
 pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell);
 
-/* A lattice is the map's plane, moved and stretched so that it has only two forms. Unstaggered, the
- * cell x,y is the unit square at x,y. Staggered, the cell's bounding box begins at x,y, plus a half
- * if it is shifted; it is 1 long along its row, and reaches into the next by up to 1. */
-pf_point pf_geometry_to_lattice(const pf_geometry *geometry, pf_point pixel);
-pf_cell pf_lattice_cell(const pf_geometry *geometry, pf_point point);
-pf_point pf_lattice_centre(const pf_geometry *geometry, pf_cell cell);
+/* Grid space is the map's plane, moved and stretched so that it has only two forms. Unstaggered,
+ * the cell x,y is the unit square at x,y. Staggered, the cell's bounding box begins at x,y, plus a
+ * half if it is shifted; it is 1 long along its row, and reaches into the next by up to 1. */
+pf_point pf_to_grid_space(const pf_geometry *geometry, pf_point pixel);
+pf_cell pf_grid_space_cell(const pf_geometry *geometry, pf_point point);
+pf_point pf_grid_space_centre(const pf_geometry *geometry, pf_cell cell);
 
 #endif

@@ -1,16 +1,15 @@
+/* Making, cloning and destroying a level. state.h shows what clones share. */
 #include "level/level.h"
 
-#include "level/agents.h"
-#include "level/borders.h"
+#include "level/state.h"
 
 /* ---- Shared parts ---- */
 
-static void release_version(pf_version *version) {
+static void release_version(const pf_level *level, pf_version *version) {
+    if (version && version->source == level) version->source = NULL;
     if (!version || --version->references > 0) return;
-    const pf_allocator *allocator = &version->edits.map->arena.allocator;
-    pf_clear_shelf(version);
     pf_edits_free(&version->edits);
-    pf_free(allocator, version);
+    pf_free(pf_level_allocator(level), version);
 }
 
 static pf_status copy_version(const pf_edits *edits, pf_version **copy) {
@@ -28,37 +27,34 @@ static pf_status copy_version(const pf_edits *edits, pf_version **copy) {
 
 pf_status pf_level_own_version(pf_level *level) {
     pf_version *version = level->version;
-    if (version->references == 1) {
-        pf_clear_shelf(version);
-        return PF_OK;
-    }
+    if (version->references == 1) return PF_OK;
     PF_TRY(copy_version(&version->edits, &level->version));
-    release_version(version);
+    release_version(level, version);
     return PF_OK;
 }
 
-static void release_family(const pf_allocator *allocator, pf_family *family) {
-    if (!family || --family->references > 0) return;
-    pf_stacks_free(&family->palette.added);
-    pf_config_release(family->config);
-    pf_map_release(family->map);
-    pf_free(allocator, family->floor_beyond);
-    pf_free(allocator, family);
+static void release_shared_state(const pf_allocator *allocator, pf_shared_state *shared) {
+    if (!shared || --shared->references > 0) return;
+    pf_stacks_free(&shared->palette.added);
+    pf_config_release(shared->config);
+    pf_map_release(shared->map);
+    pf_free(allocator, shared->crossings);
+    pf_free(allocator, shared);
 }
 
 /* ---- Making a level ---- */
 
-static pf_status survey_borders(pf_family *family, pf_map *const *project, size_t project_count,
-                                pf_error *error) {
-    const pf_config *config = family->config;
-    const size_t count = family->border_cell_count = pf_border_cell_count(family->map);
+static pf_status find_border_crossings(pf_shared_state *shared, pf_map *const *project,
+                                       size_t project_count, pf_error *error) {
+    const pf_config *config = shared->config;
+    const size_t count = shared->border_cell_count = pf_border_cell_count(shared->map);
     if (count == 0) return PF_OK;
-    family->floor_beyond =
-        pf_allocate_zeroed(&family->map->arena.allocator, config->profile_count, count);
-    if (!family->floor_beyond) return PF_NO_MEMORY;
+    shared->crossings =
+        pf_allocate_zeroed(&shared->map->arena.allocator, config->profile_count, count);
+    if (!shared->crossings) return PF_NO_MEMORY;
     for (size_t i = 0; i < config->profile_count; i++)
-        PF_TRY(pf_look_over_borders(family->map, &config->profiles[i], project, project_count,
-                                    family->floor_beyond + i * count, error));
+        PF_TRY(pf_find_border_crossings(shared->map, &config->profiles[i], project, project_count,
+                                        shared->crossings + i * count, error));
     return PF_OK;
 }
 
@@ -72,16 +68,18 @@ static bool has_floor(const pf_grid *grid) {
 
 static bool guesses_walls(pf_rules rules) {
     for (size_t i = 0; i < rules.count; i++)
-        if (rules.items[i]->role == PF_ROLE_SOLID) return rules.items[i]->source == PF_FROM_HABITS;
+        if (rules.items[i]->role == PF_ROLE_SOLID)
+            return rules.items[i]->source == PF_FROM_AUTODETECTION;
     return false;
 }
 
 /* An editor's level with no walls or no floor is nearly always one that the rules misread. */
-static pf_status require_fit(const pf_family *family, const pf_agent *agent, pf_error *error) {
-    const pf_map *map = family->map;
+static pf_status check_rules_fit(const pf_shared_state *shared, const pf_agent *agent,
+                                 pf_error *error) {
+    const pf_map *map = shared->map;
     if (!map->from_editor) return PF_OK;
     const char *fault = NULL;
-    if (guesses_walls(agent->book->matcher.rules) && !agent->book->found_solid)
+    if (guesses_walls(agent->compiled->matcher.rules) && !agent->compiled->found_solid)
         fault = "cannot tell what is solid in";
     else if (!has_floor(agent->grid))
         fault = "the rules leave no floor in";
@@ -90,42 +88,42 @@ static pf_status require_fit(const pf_family *family, const pf_agent *agent, pf_
                    "%s level \"%s\": run `pathfind info` on the file to list its layers and tiles, "
                    "then set solid or walkable under [tiles] in config.ini%s",
                    fault, map->name,
-                   family->config->ids_for_text ? ", and remove its line `ids = text`" : "");
+                   shared->config->ids_for_text ? ", and remove its line `ids = text`" : "");
 }
 
 static pf_status build_level(pf_level *level, pf_map *const *project, size_t project_count,
                              pf_error *error) {
-    pf_family *family = level->family;
-    const pf_edits unedited = pf_edits_none(family->map);
-    if (!family->config)
-        PF_TRY(pf_config_create(pf_level_allocator(level), NULL, 0, &family->config, error));
+    pf_shared_state *shared = level->shared;
+    const pf_edits unedited = pf_edits_none(shared->map);
+    if (!shared->config)
+        PF_TRY(pf_config_create(pf_level_allocator(level), NULL, 0, &shared->config, error));
     PF_TRY(copy_version(&unedited, &level->version));
-    PF_TRY(survey_borders(family, project, project_count, error));
+    PF_TRY(find_border_crossings(shared, project, project_count, error));
     pf_agent *agent = NULL;
     PF_TRY(
-        pf_find_agent(level, (pf_agent_spec){.profile = family->config->profiles}, &agent, error));
-    return require_fit(family, agent, error);
+        pf_find_agent(level, (pf_agent_spec){.profile = shared->config->profiles}, &agent, error));
+    return check_rules_fit(shared, agent, error);
 }
 
-/* A level with a family and nothing else; NULL if memory runs out. */
-static pf_level *start_family(pf_map *map, pf_config *config) {
+/* A level with its shared state and nothing else; NULL if memory runs out. */
+static pf_level *allocate_level(pf_map *map, pf_config *config) {
     const pf_allocator *allocator = &map->arena.allocator;
     pf_level *level = pf_allocate(allocator, 1, sizeof *level);
-    pf_family *family = level ? pf_allocate(allocator, 1, sizeof *family) : NULL;
-    if (!family) {
+    pf_shared_state *shared = level ? pf_allocate(allocator, 1, sizeof *shared) : NULL;
+    if (!shared) {
         pf_free(allocator, level);
         return NULL;
     }
-    *family = (pf_family){.references = 1,
-                          .map = pf_map_retain(map),
-                          .config = pf_config_retain(config),
-                          .palette = {.map = map, .added.allocator = *allocator}};
-    *level = (pf_level){.family = family};
+    *shared = (pf_shared_state){.references = 1,
+                                .map = pf_map_retain(map),
+                                .config = pf_config_retain(config),
+                                .palette = {.map = map, .added.allocator = *allocator}};
+    *level = (pf_level){.shared = shared};
     return level;
 }
 
-/* Hands the level over, or destroys it if its making failed. */
-static pf_status deliver(pf_level *made, pf_status status, pf_level **level) {
+/* Gives the level to the caller, or destroys it after a failure. */
+static pf_status finish_level(pf_level *made, pf_status status, pf_level **level) {
     if (status != PF_OK) pf_level_destroy(made);
     *level = status == PF_OK ? made : NULL;
     return status;
@@ -133,13 +131,14 @@ static pf_status deliver(pf_level *made, pf_status status, pf_level **level) {
 
 pf_status pf_level_from_map(pf_map *map, pf_config *config, pf_map *const *project,
                             size_t project_count, pf_level **level, pf_error *error) {
-    pf_level *made = start_family(map, config);
+    pf_level *made = allocate_level(map, config);
     const pf_status status = made ? build_level(made, project, project_count, error) : PF_NO_MEMORY;
-    return pf_explain_memory(deliver(made, status, level), map->file, error);
+    return pf_explain_memory(finish_level(made, status, level), map->file, error);
 }
 
-static pf_status share_agents(const pf_level *level, pf_level *clone) {
-    PF_TRY(pf_shelve_agents(level));
+static pf_status share_default_agent(const pf_level *level, pf_level *clone) {
+    /* Filling the cache of agents does not change the level. */
+    if (!level->version->source) level->version->source = (pf_level *)level;
     clone->agents = pf_allocate(pf_level_allocator(level), 1, sizeof *clone->agents);
     if (!clone->agents) return PF_NO_MEMORY;
     PF_TRY(pf_agent_clone(level->agents, clone->agents));
@@ -149,11 +148,11 @@ static pf_status share_agents(const pf_level *level, pf_level *clone) {
 
 pf_status pf_level_clone(const pf_level *level, pf_level **clone) {
     pf_level *made = pf_allocate(pf_level_allocator(level), 1, sizeof *made);
-    if (!made) return deliver(NULL, PF_NO_MEMORY, clone);
-    *made = (pf_level){.family = level->family, .version = level->version};
-    made->family->references++;
+    if (!made) return finish_level(NULL, PF_NO_MEMORY, clone);
+    *made = (pf_level){.shared = level->shared, .version = level->version};
+    made->shared->references++;
     made->version->references++;
-    return deliver(made, share_agents(level, made), clone);
+    return finish_level(made, share_default_agent(level, made), clone);
 }
 
 void pf_level_destroy(pf_level *level) {
@@ -161,54 +160,86 @@ void pf_level_destroy(pf_level *level) {
     const pf_allocator allocator = *pf_level_allocator(level);
     for (size_t i = 0; i < level->agent_count; i++) pf_agent_free(&level->agents[i]);
     pf_free(&allocator, level->agents);
-    release_version(level->version);
-    release_family(&allocator, level->family);
+    release_version(level, level->version);
+    release_shared_state(&allocator, level->shared);
     pf_free(&allocator, level);
 }
 
-/* ---- Facts ---- */
+/* ---- Accessors ---- */
 
 const pf_map *pf_level_map(const pf_level *level) {
-    return level->family->map;
+    return level->shared->map;
 }
 
 const pf_allocator *pf_level_allocator(const pf_level *level) {
-    return &level->family->map->arena.allocator;
+    return &level->shared->map->arena.allocator;
 }
 
 int32_t pf_level_width(const pf_level *level) {
-    return level->family->map->width;
+    return level->shared->map->width;
 }
 
 int32_t pf_level_height(const pf_level *level) {
-    return level->family->map->height;
+    return level->shared->map->height;
 }
 
 const char *pf_level_name(const pf_level *level) {
-    return level->family->map->name;
+    return level->shared->map->name;
 }
 
 pf_config *pf_level_config(const pf_level *level) {
-    return level->family->config;
+    return level->shared->config;
 }
 
 pf_cell pf_level_origin(const pf_level *level) {
-    const pf_cell corner = level->family->map->geometry.corner;
-    const int32_t origin = level->family->config->origin;
+    const pf_cell corner = level->shared->map->geometry.corner;
+    const int32_t origin = level->shared->config->origin;
     return (pf_cell){corner.x + origin, corner.y + origin};
 }
 
 size_t pf_level_bytes(const pf_level *level) {
-    const pf_family *family = level->family;
-    return sizeof *level + sizeof *family + sizeof *level->version + pf_map_bytes(family->map) +
-           pf_stacks_bytes(&family->palette.added) + pf_block_size(family->floor_beyond) +
+    const pf_shared_state *shared = level->shared;
+    return sizeof *level + sizeof *shared + sizeof *level->version + pf_map_bytes(shared->map) +
+           pf_stacks_bytes(&shared->palette.added) + pf_block_size(shared->crossings) +
            pf_edits_bytes(&level->version->edits) + pf_agents_bytes(level);
 }
 
 pf_cell pf_level_to_cell(const pf_level *level, pf_point pixel) {
-    return pf_geometry_cell(&level->family->map->geometry, pixel);
+    return pf_geometry_cell(&level->shared->map->geometry, pixel);
 }
 
 pf_point pf_level_to_pixel(const pf_level *level, pf_cell cell) {
-    return pf_geometry_centre(&level->family->map->geometry, cell);
+    return pf_geometry_centre(&level->shared->map->geometry, cell);
+}
+
+/* ---- Levels from tiles in memory ---- */
+
+static pf_status stack_of(pf_map *map, pf_tile tile, uint32_t *stack, pf_error *error) {
+    const pf_stack top = {.tile = tile};
+    *stack = pf_stacks_find(&map->stacks, top);
+    if (*stack != PF_EMPTY_STACK || tile == PF_NO_TILE) return PF_OK;
+    if (pf_tile_is_valid(tile)) return pf_map_add_stack(map, top, stack, error);
+    pf_fail(error, (pf_place){0}, "a tile is neither a character nor an ID that fits 32 bits");
+    return PF_BAD_ARGUMENT;
+}
+
+static pf_status fill_map(pf_map *map, int32_t width, int32_t height, const pf_tile *tiles,
+                          pf_error *error) {
+    PF_TRY(pf_map_set_size(map, width, height, (pf_place){0}, error));
+    PF_TRY(pf_map_add_layer(map, (pf_layer){.name = "tiles"}, error));
+    for (int32_t i = 0; i < width * height; i++)
+        PF_TRY(stack_of(map, tiles[i], &map->cells[i], error));
+    return PF_OK;
+}
+
+pf_status pf_level_create(const pf_allocator *allocator, int32_t width, int32_t height,
+                          const pf_tile *tiles, pf_config *config, pf_level **level,
+                          pf_error *error) {
+    pf_map *map = NULL;
+    *level = NULL;
+    pf_status status = pf_map_create(allocator, "", PF_FORMAT_NUMBERS, &map);
+    if (status == PF_OK) status = fill_map(map, width, height, tiles, error);
+    if (status == PF_OK) status = pf_level_from_map(map, config, NULL, 0, level, error);
+    pf_map_release(map);
+    return pf_explain_memory(status, NULL, error);
 }

@@ -7,7 +7,7 @@
 #include "level/map.h"
 
 /* Applies a config (NULL for the defaults) to a map, and retains both. The level takes the map's
- * allocator. `project` holds the maps read with this one, itself too if that is handy; they are
+ * allocator. `project` holds the maps read with this one, and may hold this one too; they are
  * only looked at now, to see where floor meets floor on a border. It may be empty. */
 pf_status pf_level_from_map(pf_map *map, pf_config *config, pf_map *const *project,
                             size_t project_count, pf_level **level, pf_error *error);

@@ -1,10 +1,103 @@
+/* Building a map, with its tilesets and its stacks of tiles. */
 #include "level/map.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
+#include "base/text.h"
+
+/* ---- Tilesets ---- */
+
+bool pf_is_false(const char *value) {
+    return !*value || pf_same_word(value, "false") || pf_same_word(value, "0") ||
+           pf_same_word(value, "no") || pf_same_word(value, "none");
+}
+
+pf_status pf_tileset_create(const pf_allocator *allocator, pf_tileset **tileset) {
+    pf_arena arena = {.allocator = pf_allocator_copy(allocator)};
+    pf_tileset *made = pf_arena_allocate(&arena, 1, sizeof *made);
+    *tileset = made;
+    if (!made) return PF_NO_MEMORY;
+    atomic_init(&made->references, 1);
+    made->arena = arena;
+    made->name = "";
+    return PF_OK;
+}
+
+pf_tileset *pf_tileset_retain(pf_tileset *tileset) {
+    atomic_fetch_add(&tileset->references, 1);
+    return tileset;
+}
+
+void pf_tileset_release(pf_tileset *tileset) {
+    if (tileset && atomic_fetch_sub(&tileset->references, 1) == 1) pf_arena_free(&tileset->arena);
+}
+
+static int by_id(const void *one, const void *other) {
+    const pf_tile_info *first = one, *second = other;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
+pf_status pf_tileset_set_tiles(pf_tileset *tileset, const pf_tile_info *tiles, size_t count) {
+    pf_tile_info *sorted = pf_arena_duplicate(&tileset->arena, tiles, count, sizeof *tiles);
+    if (!sorted) return PF_NO_MEMORY;
+    qsort(sorted, count, sizeof *sorted, by_id);
+    tileset->tiles = sorted;
+    tileset->tile_count = count;
+    return PF_OK;
+}
+
+const pf_tile_info *pf_tileset_tile(const pf_tileset *tileset, uint32_t id) {
+    if (tileset->tile_count == 0) return NULL;
+    const pf_tile_info wanted = {.id = id};
+    return bsearch(&wanted, tileset->tiles, tileset->tile_count, sizeof wanted, by_id);
+}
+
+/* ---- Stacks: a hash set with linear probing, at most a quarter full ---- */
+
+enum { FIRST_SLOT_COUNT = 32, SLOTS_PER_STACK = 4 };
+
+static pf_status double_slots(pf_stacks *stacks) {
+    const uint32_t slot_count = PF_MAX(2 * stacks->slot_count, FIRST_SLOT_COUNT);
+    PF_TRY(PF_RESERVE(&stacks->allocator, stacks->tops, slot_count / SLOTS_PER_STACK + 1));
+    uint32_t *slots = pf_allocate_zeroed(&stacks->allocator, slot_count, sizeof *slots);
+    if (!slots) return PF_NO_MEMORY;
+    pf_free(&stacks->allocator, stacks->slots);
+    stacks->slots = slots;
+    stacks->slot_count = slot_count;
+    for (uint32_t number = 1; number <= stacks->filled; number++)
+        *pf_stacks_slot(stacks, stacks->tops[number]) = number;
+    return PF_OK;
+}
+
+pf_status pf_stacks_add(pf_stacks *stacks, pf_stack stack, uint32_t *number) {
+    uint32_t found = pf_stacks_find(stacks, stack);
+    if (found == PF_EMPTY_STACK) {
+        if (stacks->filled == PF_MAX_STACKS) return PF_BAD_INPUT;
+        if (stacks->filled == stacks->slot_count / SLOTS_PER_STACK) PF_TRY(double_slots(stacks));
+        found = ++stacks->filled;
+        stacks->tops[found] = stack;
+        *pf_stacks_slot(stacks, stack) = found;
+    }
+    *number = found;
+    return PF_OK;
+}
+
+size_t pf_stacks_bytes(const pf_stacks *stacks) {
+    return pf_block_size(stacks->slots) + pf_block_size(stacks->tops);
+}
+
+void pf_stacks_free(pf_stacks *stacks) {
+    pf_free(&stacks->allocator, stacks->slots);
+    pf_free(&stacks->allocator, stacks->tops);
+    *stacks = (pf_stacks){.allocator = stacks->allocator};
+}
+
+/* ---- Maps ---- */
 
 pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_format format,
                         pf_map **map) {
@@ -35,15 +128,13 @@ pf_map *pf_map_retain(pf_map *map) {
 
 /* Everything that a map holds outside its arena, stacks and tilesets. */
 #define BLOCKS_OF(map)                                                                             \
-    {                                                                                              \
-        (map)->cells, (map)->layers, (map)->tilesets, (map)->objects, (map)->borders, (map)->rows, \
-            (map)->text, (map)->tile_shapes, (map)->large_tiles                                    \
-    }
+    (map)->cells, (map)->layers, (map)->tilesets, (map)->objects, (map)->borders, (map)->rows,     \
+        (map)->text, (map)->tile_shapes, (map)->large_tiles
 
 void pf_map_release(pf_map *map) {
     if (!map || atomic_fetch_sub(&map->references, 1) > 1) return;
     for (size_t i = 0; i < map->tileset_count; i++) pf_tileset_release(map->tilesets[i].tileset);
-    const void *blocks[] = BLOCKS_OF(map);
+    const void *blocks[] = {BLOCKS_OF(map)};
     for (size_t i = 0; i < PF_COUNT(blocks); i++) pf_free(&map->arena.allocator, blocks[i]);
     pf_stacks_free(&map->stacks);
     pf_arena_free(&map->arena);
@@ -51,7 +142,7 @@ void pf_map_release(pf_map *map) {
 
 size_t pf_map_bytes(const pf_map *map) {
     size_t bytes = map->arena.bytes + pf_stacks_bytes(&map->stacks);
-    const void *blocks[] = BLOCKS_OF(map);
+    const void *blocks[] = {BLOCKS_OF(map)};
     for (size_t i = 0; i < PF_COUNT(blocks); i++) bytes += pf_block_size(blocks[i]);
     return bytes;
 }
@@ -95,10 +186,11 @@ pf_status pf_map_add_tileset(pf_map *map, pf_tileset *tileset, uint32_t first_id
 }
 
 pf_status pf_map_add_stack(pf_map *map, pf_stack stack, uint32_t *number, pf_error *error) {
+    assert(stack.below < pf_stacks_count(&map->stacks));
     const pf_status status = pf_stacks_add(&map->stacks, stack, number);
     if (status != PF_BAD_INPUT) return status;
     return pf_fail(error, (pf_place){.file = map->file},
-                   "the level is over the limit of %d different piles of tiles", PF_MAX_STACKS);
+                   "the level is over the limit of %d different stacks of tiles", PF_MAX_STACKS);
 }
 
 pf_status pf_map_flood_fill(const pf_map *map, uint8_t *labels, pf_cell start, uint8_t from,
@@ -148,4 +240,58 @@ const pf_tileset *pf_tile_source(const pf_map *map, uint32_t layer, pf_tile tile
     if (after == 0) return NULL;
     *local_id -= map->tilesets[after - 1].first_id;
     return map->tilesets[after - 1].tileset;
+}
+
+/* ---- Counting tiles ---- */
+
+typedef struct {
+    pf_stack top;
+    size_t cells; /* those whose stack is this one, or is built on it */
+} stack_use;
+
+static int by_layer_and_tile(const void *one, const void *other) {
+    const pf_stack *first = &((const stack_use *)one)->top;
+    const pf_stack *second = &((const stack_use *)other)->top;
+    if (first->layer != second->layer) return first->layer > second->layer ? 1 : -1;
+    return (first->tile > second->tile) - (first->tile < second->tile);
+}
+
+static void count_uses(const pf_map *map, stack_use *uses) {
+    const size_t cell_count = (size_t)map->width * (size_t)map->height;
+    for (size_t i = 0; i < cell_count; i++) uses[map->cells[i]].cells++;
+    for (uint32_t number = map->stacks.filled; number > PF_EMPTY_STACK; number--) {
+        uses[number].top = pf_stacks_top(&map->stacks, number);
+        uses[uses[number].top.below].cells += uses[number].cells;
+    }
+}
+
+/* Adds to a histogram whose items end at `end`, and returns their new end. Tiles come in order. */
+static pf_tile_count *add_to_histogram(pf_tile_histogram *histogram, pf_tile_count *end,
+                                       pf_tile tile, size_t count) {
+    if (histogram->count == 0) histogram->items = end;
+    if (histogram->count == 0 || end[-1].tile != tile) {
+        (end++)->tile = tile;
+        histogram->count++;
+    }
+    end[-1].count += count;
+    return end;
+}
+
+pf_status pf_map_histograms(const pf_map *map, pf_arena *arena, const pf_tile_histogram **layers) {
+    const uint32_t stack_count = pf_stacks_count(&map->stacks);
+    pf_tile_histogram *made = pf_arena_allocate(arena, map->layer_count, sizeof *made);
+    pf_tile_count *end = pf_arena_allocate(arena, stack_count, sizeof *end);
+    stack_use *uses = pf_arena_allocate(arena, stack_count, sizeof *uses);
+    if (!made || !end || !uses) return PF_NO_MEMORY;
+    count_uses(map, uses);
+    qsort(uses + 1, stack_count - 1, sizeof *uses, by_layer_and_tile);
+    for (const stack_use *use = uses + 1; use < uses + stack_count; use++)
+        if (use->cells > 0 && use->top.tile != PF_NO_TILE)
+            end = add_to_histogram(&made[use->top.layer], end, use->top.tile, use->cells);
+    for (size_t i = 0; i < map->layer_count; i++)
+        if (map->layers[i].stored_tiles)
+            made[i] =
+                (pf_tile_histogram){map->layers[i].stored_tiles, map->layers[i].stored_tile_count};
+    *layers = made;
+    return PF_OK;
 }

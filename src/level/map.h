@@ -4,15 +4,132 @@
 #define PF_LEVEL_MAP_H
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "level/geometry.h"
-#include "level/stacks.h"
-#include "level/tileset.h"
 
 enum {
     PF_MAX_LAYERS = 4096,
     PF_MAX_TILES = 268435456,      /* of all layers together */
     PF_TILED_ID_MASK = 0x0FFFFFFF, /* Tiled keeps four flip bits above an ID */
 };
+
+/* ---- Tilesets ---- */
+
+/* Values of every type are kept as text: "true", "12", "1.5". A member of a nested class is
+ * "outer.inner", and a list repeats its key. The first of a key wins, inherited ones coming last.
+ */
+typedef struct {
+    const char *key, *value;
+    bool is_unset; /* a class's default that is false, 0 or empty, which a bare prop.KEY ignores */
+} pf_property;
+
+typedef struct {
+    const pf_property *items;
+    size_t count;
+} pf_properties;
+
+/* Whether a property's value is false, no, none, 0 or empty. */
+bool pf_is_false(const char *value);
+
+/* A tile that its tileset says something about, or an LDtk IntGrid value. */
+typedef struct {
+    uint32_t id; /* within the tileset */
+    const char *name, *class_name;
+    pf_properties properties;
+    bool has_shape;
+    pf_point size;                  /* of its picture, in pixels */
+    const struct pf_figure *shapes; /* its collision shapes, for the Tiled reader */
+    size_t shape_count;
+} pf_tile_info;
+
+/* Shared by the maps of a batch, and by threads. All it points to is in its arena. */
+typedef struct {
+    _Atomic size_t references;
+    pf_arena arena;
+    const char *name;
+    const pf_tile_info *tiles; /* sorted by id */
+    size_t tile_count;
+
+    /* How Tiled draws its tiles, in pixels. */
+    pf_point tile_size, tile_offset;
+    bool has_shapes, scales_to_cell, is_aligned;
+    pf_point alignment;      /* where a tile object's position lies in it, from 0,0 to 1,1 */
+    pf_point isometric_grid; /* the diamond that its shapes are drawn on, or 0,0 */
+
+    bool uses_classes;
+    const void *project; /* where their defaults came from; only to be compared */
+} pf_tileset;
+
+/* A tileset with one reference and no tiles. */
+pf_status pf_tileset_create(const pf_allocator *allocator, pf_tileset **tileset);
+pf_tileset *pf_tileset_retain(pf_tileset *tileset);
+void pf_tileset_release(pf_tileset *tileset);
+
+/* Gives the tileset a sorted copy of `tiles`. What they point to must be in its arena already. */
+pf_status pf_tileset_set_tiles(pf_tileset *tileset, const pf_tile_info *tiles, size_t count);
+
+/* NULL if the tileset says nothing of this tile. */
+const pf_tile_info *pf_tileset_tile(const pf_tileset *tileset, uint32_t id);
+
+/* ---- Stacks ----
+ *
+ * A stack is the tiles of all layers on one cell. Each distinct stack is stored once and a cell
+ * holds only its number, so rules are evaluated once for each stack and not for each cell. */
+
+enum { PF_EMPTY_STACK = 0, PF_MAX_STACKS = 4194304 };
+
+/* A tile on top of an earlier stack, whose number is always lower. The padding of an infinite
+ * map is a stack whose tile is PF_NO_TILE. */
+typedef struct {
+    pf_tile tile;
+    uint32_t layer, below;
+} pf_stack;
+
+/* Begin with `(pf_stacks){.allocator = ...}`. It is not a pf_index, because a look-up for each tile
+ * of a map must be a few instructions, inlined. */
+typedef struct {
+    pf_allocator allocator;
+    uint32_t filled;     /* the stacks besides the empty one */
+    uint32_t slot_count; /* 0, or a power of two */
+    uint32_t *slots;     /* stack numbers, by hash */
+    pf_stack *tops;      /* by number */
+} pf_stacks;
+
+/* The slot that holds the stack, or the empty one where it belongs. There must be slots. */
+static inline uint32_t *pf_stacks_slot(const pf_stacks *stacks, pf_stack stack) {
+    const uint64_t key = (uint64_t)stack.tile * UINT64_C(0x9E3779B97F4A7C15) +
+                         ((uint64_t)stack.layer << 24 | stack.below) * UINT64_C(0xC2B2AE3D27D4EB4F);
+    for (uint32_t probe = (uint32_t)(key >> 40);; probe++) {
+        uint32_t *slot = &stacks->slots[probe & (stacks->slot_count - 1)];
+        if (*slot == PF_EMPTY_STACK) return slot;
+        const pf_stack held = stacks->tops[*slot];
+        if (held.tile == stack.tile && held.layer == stack.layer && held.below == stack.below)
+            return slot;
+    }
+}
+
+/* PF_EMPTY_STACK if it has not been added. */
+static inline uint32_t pf_stacks_find(const pf_stacks *stacks, pf_stack stack) {
+    return stacks->filled > 0 ? *pf_stacks_slot(stacks, stack) : PF_EMPTY_STACK;
+}
+
+/* The number of the stack, which is added if it is new. PF_BAD_INPUT past PF_MAX_STACKS. */
+pf_status pf_stacks_add(pf_stacks *stacks, pf_stack stack, uint32_t *number);
+
+/* Counts the empty stack too. */
+static inline uint32_t pf_stacks_count(const pf_stacks *stacks) {
+    return stacks->filled + 1;
+}
+
+/* The top of any stack but the empty one. */
+static inline pf_stack pf_stacks_top(const pf_stacks *stacks, uint32_t number) {
+    return stacks->tops[number];
+}
+
+size_t pf_stacks_bytes(const pf_stacks *stacks);
+void pf_stacks_free(pf_stacks *stacks);
+
+/* ---- Maps ---- */
 
 typedef struct {
     pf_tileset *tileset;
@@ -27,7 +144,7 @@ typedef struct {
 /* Bottom first. Groups are flattened, and a layer inherits their properties. */
 typedef struct {
     const char *name, *class_name;
-    const char *const *groups; /* the names of the groups round it */
+    const char *const *groups; /* the names of the groups around it */
     size_t group_count;
     pf_properties properties;
     bool holds_objects;
@@ -86,10 +203,10 @@ typedef struct {
 typedef struct {
     const char *level;
     pf_cell first, last; /* the cells along our edge */
-    pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
+    pf_cell shift;       /* added to one of them, has_role the cell over the edge in that level */
 } pf_border;
 
-/* A place that the file itself gives, as a maze's header does. */
+/* A place that the file itself has_role, as a maze's header does. */
 typedef struct {
     pf_marker_kind kind;
     pf_cell cell;
@@ -139,13 +256,19 @@ typedef struct pf_map {
     pf_place (*locate)(const struct pf_map *map, pf_cell cell);
 } pf_map;
 
+/* Negative, zero or positive, as `one` comes before, with or after `other` in reading order. */
+static inline int pf_reading_order(pf_cell one, pf_cell other) {
+    if (one.y != other.y) return one.y < other.y ? -1 : 1;
+    return (one.x > other.x) - (one.x < other.x);
+}
+
 static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
     return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
 }
 
 /* Whether a tile has collision shapes that may reach outside its own cell. */
 static inline bool pf_is_large_tile(const pf_map *map, const pf_tileset *tileset,
-                                    const pf_tile_facts *tile) {
+                                    const pf_tile_info *tile) {
     if (!tile || !tile->has_shape) return false;
     const bool overflows =
         tile->size.x > map->geometry.tile_width || tile->size.y > map->geometry.tile_height;
@@ -189,5 +312,15 @@ pf_status pf_map_flood_fill(const pf_map *map, uint8_t *labels, pf_cell start, u
 
 /* Where a text level has this cell; for an editor's, the file alone. */
 pf_place pf_map_place(const pf_map *map, pf_cell cell);
+
+/* How often a layer holds each tile, in order of tile. Empty cells are left out. */
+typedef struct {
+    const pf_tile_count *items;
+    size_t count;
+} pf_tile_histogram;
+
+/* Gives one histogram for each layer, of its tiles as the file stores them. They are made in
+ * `arena`, and may point into the map. */
+pf_status pf_map_histograms(const pf_map *map, pf_arena *arena, const pf_tile_histogram **layers);
 
 #endif

@@ -1,62 +1,328 @@
+/* Finds a level's markers: from tiles, from objects and from the file's header. Then links portals.
+ */
 #include "level/markers.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "level/portals.h"
-
-pf_status pf_marker_set_add(pf_marker_set *set, const pf_mark *mark, size_t cell_count,
+pf_status pf_marker_set_add(pf_marker_set *set, const pf_marker_tag *tag, size_t cell_count,
                             pf_cell **cells) {
-    pf_marker_list *list = &set->lists[mark->kind];
+    pf_marker_list *list = &set->lists[tag->kind];
     *cells = pf_arena_allocate(&set->arena, cell_count, sizeof **cells);
     if (!*cells) return PF_NO_MEMORY;
     PF_TRY(PF_RESERVE(&set->arena.allocator, list->items, list->count + 1));
-    list->items[list->count++] = (pf_marker){.name = mark->name,
+    list->items[list->count++] = (pf_marker){.name = tag->name,
                                              .cells = {*cells, cell_count},
-                                             .destination = mark->destination,
-                                             .guessed = mark->guessed};
+                                             .destination = tag->destination,
+                                             .guessed = tag->guessed};
     return PF_OK;
 }
 
-static pf_status add_object(pf_marker_set *set, const pf_rulebook *book, const pf_object *object,
-                            const pf_mark *mark) {
+/* ---- Markers from tiles ----
+ *
+ * Exit tiles, and door tiles of one name, join where they touch. This is union-find with path
+ * halving. Invariant: a parent comes before its child, so a root is its marker's first cell. */
+
+enum { INITIAL_CAPACITY = 8 };
+
+/* One tag on one cell. */
+typedef struct {
+    pf_cell cell;
+    const pf_marker_tag *tag;
+    size_t parent;      /* an earlier item of the same marker, or this one if it is the root */
+    size_t cell_count;  /* of a root's marker */
+    pf_cell *next_cell; /* where that marker's next cell goes */
+} tagged_cell;
+
+/* In reading order. */
+typedef struct {
+    tagged_cell *items;
+    size_t count;
+} tagged_cells;
+
+static pf_status add_tagged_cells(const pf_allocator *allocator, tagged_cells *found, pf_cell cell,
+                                  const pf_marker_tag *tag) {
+    for (; tag; tag = tag->next, found->count++) {
+        PF_TRY(PF_RESERVE(allocator, found->items, found->count + 1));
+        found->items[found->count] =
+            (tagged_cell){.cell = cell, .tag = tag, .parent = found->count};
+    }
+    return PF_OK;
+}
+
+static pf_status scan_row(pf_level_view view, int32_t y, tagged_cells *found) {
+    const pf_stack_result *results = view.compiled->stacks;
+    const pf_content *row = pf_edits_row(view.edits, y);
+    for (int32_t x = 0, width = view.edits->map->width; x < width; x++) {
+        const pf_marker_tag *tags = results[pf_content_stack(row[x])].total.tags;
+        if (tags)
+            PF_TRY(add_tagged_cells(&view.compiled->arena.allocator, found, (pf_cell){x, y}, tags));
+    }
+    return PF_OK;
+}
+
+static pf_status scan(pf_level_view view, tagged_cells *found) {
+    for (int32_t y = 0; y < view.edits->map->height; y++) {
+        bool *is_markerless = pf_row_is_edited(view.edits, y) ? view.edits_without_markers
+                                                              : view.compiled->rows_without_markers;
+        if (is_markerless[y]) continue;
+        const size_t before = found->count;
+        PF_TRY(scan_row(view, y, found));
+        is_markerless[y] = found->count == before;
+    }
+    return PF_OK;
+}
+
+static size_t lower_bound(tagged_cells found, pf_cell cell) {
+    size_t low = 0;
+    for (size_t high = found.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (pf_reading_order(found.items[middle].cell, cell) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t find_root(tagged_cell *items, size_t i) {
+    assert(items[i].parent <= i);
+    for (; items[i].parent != i; i = items[i].parent)
+        items[i].parent = items[items[i].parent].parent;
+    return i;
+}
+
+static void join_with_cell(tagged_cells found, size_t i, pf_cell cell) {
+    tagged_cell *items = found.items;
+    for (size_t other = lower_bound(found, cell);
+         other < found.count && pf_reading_order(items[other].cell, cell) == 0; other++) {
+        if (!pf_same_tag(items[i].tag, items[other].tag)) continue;
+        const size_t ours = find_root(items, i), theirs = find_root(items, other);
+        items[PF_MAX(ours, theirs)].parent = PF_MIN(ours, theirs);
+    }
+}
+
+static void join_touching(tagged_cells found, pf_movement movement) {
+    for (size_t i = 0; i < found.count; i++) {
+        const pf_marker_kind kind = found.items[i].tag->kind;
+        if (kind != PF_EXIT && kind != PF_DOOR) continue;
+        const pf_axial at = pf_axial_of(movement.stagger, found.items[i].cell);
+        /* Half of the cells that share a side with this one, so that each pair is met once. */
+        const pf_axial beside[] = {{at.a - 1, at.b}, {at.a, at.b - 1}, {at.a - 1, at.b + 1}};
+        for (int side = 0; side < (movement.moves == 6 ? 3 : 2); side++)
+            join_with_cell(found, i, pf_cell_at_axial(movement.stagger, beside[side]));
+    }
+}
+
+static pf_status add_markers(pf_marker_set *set, tagged_cells found) {
+    tagged_cell *items = found.items;
+    for (size_t i = 0; i < found.count; i++) items[find_root(items, i)].cell_count++;
+    for (size_t i = 0; i < found.count; i++) {
+        tagged_cell *first = &items[find_root(items, i)];
+        if (!first->next_cell)
+            PF_TRY(pf_marker_set_add(set, first->tag, first->cell_count, &first->next_cell));
+        *first->next_cell++ = items[i].cell;
+    }
+    return PF_OK;
+}
+
+static pf_status add_tile_markers(pf_marker_set *set, pf_level_view view) {
+    tagged_cells found = {pf_allocate(&set->arena.allocator, INITIAL_CAPACITY, sizeof(tagged_cell)),
+                          0};
+    if (!found.items) return PF_NO_MEMORY;
+    pf_status status = scan(view, &found);
+    if (status == PF_OK) {
+        join_touching(found, pf_view_movement(view));
+        status = add_markers(set, found);
+    }
+    pf_free(&set->arena.allocator, found.items);
+    return status;
+}
+
+/* ---- Portals ---- */
+
+typedef struct {
+    pf_marker_set *set;
+    const pf_compiled_rules *compiled;
+    const pf_map *map;
+    pf_error *error;
+    const pf_marker **named; /* the portals with no {target} */
+    size_t named_count;
+    pf_index ids;
+    const pf_object **objects; /* the first with each ID */
+} portal_linker;
+
+static int compare_pairs(const void *one, const void *other) {
+    const pf_pair *ours = one, *theirs = other;
+    const int order = pf_reading_order(ours->from, theirs->from);
+    return order != 0 ? order : pf_reading_order(ours->to, theirs->to);
+}
+
+bool pf_portals_join(const pf_marker_set *set, pf_pair pair) {
+    return set->link_count > 0 &&
+           bsearch(&pair, set->links, set->link_count, sizeof pair, compare_pairs);
+}
+
+static pf_status link_cells(portal_linker *linker, pf_cells from, pf_cells to) {
+    pf_marker_set *set = linker->set;
+    const size_t most = set->link_count + from.count * to.count;
+    if (most > PF_MAX_LIST)
+        return pf_fail(linker->error, (pf_place){.file = linker->map->file},
+                       "the portals make more than the limit of %d links", PF_MAX_LIST);
+    PF_TRY(PF_RESERVE(&set->arena.allocator, set->links, most));
+    for (size_t i = 0; i < from.count; i++)
+        for (size_t n = 0; n < to.count; n++)
+            if (pf_reading_order(from.items[i], to.items[n]) != 0)
+                set->links[set->link_count++] = (pf_pair){from.items[i], to.items[n]};
+    return PF_OK;
+}
+
+/* ---- Portals with a {target} ---- */
+
+static pf_status index_objects(portal_linker *linker) {
+    const pf_map *map = linker->map;
+    linker->objects =
+        pf_allocate(&linker->ids.allocator, map->object_count, sizeof *linker->objects);
+    if (!linker->objects) return PF_NO_MEMORY;
+    for (const pf_object *object = map->objects + map->object_count; object > map->objects;) {
+        uint32_t number = 0;
+        object--;
+        PF_TRY(pf_index_add(&linker->ids, object->id, strlen(object->id), &number));
+        linker->objects[number] = object;
+    }
+    return PF_OK;
+}
+
+/* A target that is not on this level gives no link, and the validator reports it. */
+static pf_status link_to_target(portal_linker *linker, pf_marker *portal) {
+    const char *id = portal->destination.entry;
+    if (!*id) return PF_OK;
+    if (!linker->objects) PF_TRY(index_objects(linker));
+    const uint32_t number = pf_index_find(&linker->ids, id, strlen(id));
+    if (number == PF_ABSENT || linker->objects[number]->span_count == 0) return PF_OK;
+    portal->destination.has_cell = true;
+    portal->destination.cell = pf_standing_cell(linker->compiled, linker->objects[number]);
+    return link_cells(linker, portal->cells, (pf_cells){&portal->destination.cell, 1});
+}
+
+/* ---- Portals that share a name ---- */
+
+static int compare_names(const void *one, const void *other) {
+    const pf_marker *ours = *(const pf_marker *const *)one;
+    const pf_marker *theirs = *(const pf_marker *const *)other;
+    const int order = strcmp(ours->name, theirs->name);
+    return order != 0 ? order : (ours > theirs) - (ours < theirs);
+}
+
+static pf_status refuse_large_portal(const portal_linker *linker, const pf_marker *portal) {
+    pf_place place = pf_map_place(linker->map, portal->cell);
+    if (portal->object)
+        place = (pf_place){place.file, portal->object->line, portal->object->column};
+    return pf_fail(linker->error, place, "portal \"%s\" is over the limit of %d cells of one name",
+                   portal->name, PF_MAX_PORTAL_CELLS);
+}
+
+static pf_status link_by_name(portal_linker *linker) {
+    qsort(linker->named, linker->named_count, sizeof *linker->named, compare_names);
+    pf_cell cells[PF_MAX_PORTAL_CELLS];
+    pf_cells group = {cells, 0};
+    for (size_t i = 0; i < linker->named_count; i++) {
+        const pf_marker *portal = linker->named[i];
+        if (group.count + portal->cells.count > PF_COUNT(cells))
+            return refuse_large_portal(linker, portal);
+        for (size_t n = 0; n < portal->cells.count; n++)
+            cells[group.count++] = portal->cells.items[n];
+        if (i + 1 < linker->named_count && strcmp(linker->named[i + 1]->name, portal->name) == 0)
+            continue;
+        PF_TRY(link_cells(linker, group, group));
+        group.count = 0;
+    }
+    return PF_OK;
+}
+
+static void remove_duplicate_links(pf_marker_set *set) {
+    if (set->link_count == 0) return;
+    qsort(set->links, set->link_count, sizeof *set->links, compare_pairs);
+    size_t kept = 1;
+    for (size_t i = 1; i < set->link_count; i++)
+        if (compare_pairs(&set->links[i], &set->links[kept - 1]) != 0)
+            set->links[kept++] = set->links[i];
+    set->link_count = kept;
+}
+
+static pf_status link_all(portal_linker *linker, pf_marker_list portals) {
+    linker->named = pf_allocate(&linker->ids.allocator, portals.count, sizeof *linker->named);
+    if (!linker->named) return PF_NO_MEMORY;
+    for (pf_marker *portal = portals.items; portal < portals.items + portals.count; portal++) {
+        if (portal->destination.entry)
+            PF_TRY(link_to_target(linker, portal));
+        else
+            linker->named[linker->named_count++] = portal;
+    }
+    PF_TRY(link_by_name(linker));
+    remove_duplicate_links(linker->set);
+    return PF_OK;
+}
+
+/* Fills in the set's links, and the cell that each {target} leads to. */
+static pf_status link_portals(pf_marker_set *set, const pf_compiled_rules *compiled,
+                              pf_error *error) {
+    if (set->lists[PF_PORTAL].count == 0) return PF_OK;
+    portal_linker linker = {.set = set,
+                            .compiled = compiled,
+                            .map = compiled->matcher.map,
+                            .error = error,
+                            .ids.allocator = set->arena.allocator};
+    const pf_status status = link_all(&linker, set->lists[PF_PORTAL]);
+    pf_free(&set->arena.allocator, linker.named);
+    pf_free(&set->arena.allocator, linker.objects);
+    pf_index_free(&linker.ids);
+    return status;
+}
+
+/* ---- Markers from objects, and the whole set ---- */
+
+static pf_status add_object(pf_marker_set *set, const pf_compiled_rules *compiled,
+                            const pf_object *object, const pf_marker_tag *tag) {
     const pf_span *spans = object->spans;
     size_t span_count = object->span_count, count = 0;
     pf_span standing;
-    if (mark->kind == PF_SPAWN && span_count > 0) {
-        const pf_cell cell = pf_standing_cell(book, object);
+    if (tag->kind == PF_SPAWN && span_count > 0) {
+        const pf_cell cell = pf_standing_cell(compiled, object);
         standing = (pf_span){cell.x, cell.y, 1};
         spans = &standing;
         span_count = 1;
     }
     for (size_t i = 0; i < span_count; i++) count += (size_t)spans[i].length;
     pf_cell *cells = NULL;
-    PF_TRY(pf_marker_set_add(set, mark, count, &cells));
+    PF_TRY(pf_marker_set_add(set, tag, count, &cells));
     for (size_t i = 0; i < span_count; i++) {
         const pf_span span = spans[i];
         for (int32_t x = span.x; x < span.x + span.length; x++) *cells++ = (pf_cell){x, span.y};
     }
-    const pf_marker_list list = set->lists[mark->kind];
+    const pf_marker_list list = set->lists[tag->kind];
     list.items[list.count - 1].object = object;
     list.items[list.count - 1].cell = object->anchor;
     return PF_OK;
 }
 
-static pf_status add_objects(pf_marker_set *set, const pf_rulebook *book) {
-    for (size_t i = 0; i < book->object_count; i++)
-        for (const pf_mark *mark = book->objects[i].marks; mark; mark = mark->next)
-            PF_TRY(add_object(set, book, book->objects[i].object, mark));
+static pf_status add_objects(pf_marker_set *set, const pf_compiled_rules *compiled) {
+    for (size_t i = 0; i < compiled->object_count; i++)
+        for (const pf_marker_tag *tag = compiled->objects[i].tags; tag; tag = tag->next)
+            PF_TRY(add_object(set, compiled, compiled->objects[i].object, tag));
     return PF_OK;
 }
 
-static pf_status add_given(pf_marker_set *set, pf_view view, pf_given_marker given) {
+static pf_status add_given(pf_marker_set *set, pf_level_view view, pf_given_marker given) {
     const bool inside = pf_map_holds(view.edits->map, given.cell);
     if (inside) {
         const uint32_t stack = pf_content_stack(pf_edits_content(view.edits, given.cell));
-        if (pf_marks_include(view.book->stacks[stack].whole.marks, given.kind)) return PF_OK;
+        if (pf_tags_include(view.compiled->stacks[stack].total.tags, given.kind)) return PF_OK;
     }
     pf_cell *cells = NULL;
-    PF_TRY(pf_marker_set_add(set, &(pf_mark){.kind = given.kind, .name = ""}, inside, &cells));
+    PF_TRY(
+        pf_marker_set_add(set, &(pf_marker_tag){.kind = given.kind, .name = ""}, inside, &cells));
     if (inside) *cells = given.cell;
     const pf_marker_list list = set->lists[given.kind];
     list.items[list.count - 1].cell = given.cell;
@@ -71,24 +337,24 @@ static int compare_markers(const void *one, const void *other) {
     return !ours->object || (theirs->object && ours->object < theirs->object) ? -1 : 1;
 }
 
-static void put_in_order(pf_marker_list list) {
+static void sort_markers(pf_marker_list list) {
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].cells.count > 0) list.items[i].cell = list.items[i].cells.items[0];
     if (list.count > 1) qsort(list.items, list.count, sizeof *list.items, compare_markers);
 }
 
-static pf_status find_markers(pf_marker_set *set, pf_view view, pf_error *error) {
+static pf_status find_markers(pf_marker_set *set, pf_level_view view, pf_error *error) {
     const pf_map *map = view.edits->map;
-    PF_TRY(pf_add_tile_markers(set, view));
-    PF_TRY(add_objects(set, view.book));
+    PF_TRY(add_tile_markers(set, view));
+    PF_TRY(add_objects(set, view.compiled));
     for (size_t i = 0; i < map->given_count; i++) PF_TRY(add_given(set, view, map->given[i]));
     PF_TRY(pf_add_border_exits(set, view));
-    for (int kind = 0; kind < PF_MARKER_KINDS; kind++) put_in_order(set->lists[kind]);
-    return pf_link_portals(set, view.book, error);
+    for (int kind = 0; kind < PF_MARKER_KINDS; kind++) sort_markers(set->lists[kind]);
+    return link_portals(set, view.compiled, error);
 }
 
-pf_status pf_marker_set_create(pf_view view, pf_marker_set **set, pf_error *error) {
-    pf_arena arena = {.allocator = view.book->arena.allocator};
+pf_status pf_marker_set_create(pf_level_view view, pf_marker_set **set, pf_error *error) {
+    pf_arena arena = {.allocator = view.compiled->arena.allocator};
     pf_marker_set *made = pf_arena_allocate(&arena, 1, sizeof *made);
     if (!made) return PF_NO_MEMORY;
     made->arena = arena;

@@ -1,8 +1,11 @@
-/* Finding a level's spawns, exits, keys, doors and portals. */
+/* A level's spawns, exits, keys, doors and portals, and the links that the portals make. */
 #ifndef PF_LEVEL_MARKERS_H
 #define PF_LEVEL_MARKERS_H
 
-#include "level/view.h"
+#include "level/rules.h"
+
+/* A name joins each of its cells to every other, so its links grow with the square of this. */
+enum { PF_MAX_PORTAL_CELLS = 256, PF_PORTAL_COST = 1 };
 
 typedef struct {
     pf_marker *items;
@@ -12,11 +15,11 @@ typedef struct {
 typedef struct pf_marker_set {
     pf_arena arena;
     pf_marker_list lists[PF_MARKER_KINDS];
-    pf_pair *links; /* the steps that portals give, each once, in the order of pf_compare_pairs */
+    pf_pair *links; /* the steps that portals give, each once, sorted */
     size_t link_count;
 } pf_marker_set;
 
-pf_status pf_marker_set_create(pf_view view, pf_marker_set **set, pf_error *error);
+pf_status pf_marker_set_create(pf_level_view view, pf_marker_set **set, pf_error *error);
 
 /* Both accept NULL. */
 void pf_marker_set_destroy(pf_marker_set *set);
@@ -24,11 +27,23 @@ size_t pf_marker_set_bytes(const pf_marker_set *set);
 
 /* Adds a marker with room for `cell_count` cells, for the caller to fill in. Its `cell` is set
  * from them later. */
-pf_status pf_marker_set_add(pf_marker_set *set, const pf_mark *mark, size_t cell_count,
+pf_status pf_marker_set_add(pf_marker_set *set, const pf_marker_tag *tag, size_t cell_count,
                             pf_cell **cells);
 
-/* Each of these adds the markers of one origin. */
-pf_status pf_add_tile_markers(pf_marker_set *set, pf_view view);
-pf_status pf_add_border_exits(pf_marker_set *set, pf_view view);
+/* Whether a portal gives this step. */
+bool pf_portals_join(const pf_marker_set *set, pf_pair pair);
+
+/* ---- borders.c ---- */
+
+/* The cells of all a map's borders together. */
+size_t pf_border_cell_count(const pf_map *map);
+
+/* Sets, for each of those cells, whether this agent can cross to floor over the edge. It cannot
+ * where the neighbour is not in `project`. */
+pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
+                                   pf_map *const *project, size_t project_count, bool *crossings,
+                                   pf_error *error);
+
+pf_status pf_add_border_exits(pf_marker_set *set, pf_level_view view);
 
 #endif

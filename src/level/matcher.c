@@ -1,6 +1,10 @@
+/* Evaluates selectors against tiles and objects. Terms about layers are evaluated once per layer.
+ */
 #include "level/matcher.h"
 
 #include <string.h>
+
+#include "config/selector.h"
 
 pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map) {
     return map->from_editor ? profile->editor_rules : profile->text_rules;
@@ -32,17 +36,18 @@ bool pf_is_picture_of_values(const pf_map *map, const pf_layer *layer) {
     return false;
 }
 
-typedef enum { NO_LIST, LISTED, UNLISTED } listing;
+typedef enum { NO_LIST, LISTED, UNLISTED } layer_listing;
 
-static listing listing_of(pf_rules rules, const pf_layer *layer) {
-    listing found = NO_LIST;
+static layer_listing listing_of(pf_rules rules, const pf_layer *layer) {
+    layer_listing found = NO_LIST;
     for (size_t i = 0; i < rules.count && found != LISTED; i++)
         if (rules.items[i]->role == PF_ROLE_LAYERS && rules.items[i]->is_selector)
             found = meets_layer_terms(rules.items[i], layer) ? LISTED : UNLISTED;
     return found;
 }
 
-static bool looks_at(const pf_rule *rule, const pf_layer *layer, listing listed, bool is_picture) {
+static bool looks_at(const pf_rule *rule, const pf_layer *layer, layer_listing listed,
+                     bool is_picture) {
     if (!meets_layer_terms(rule, layer)) return false;
     if (rule->selects_objects) return true;
     bool named = pf_rule_demands(rule, PF_TERM_LAYER);
@@ -62,7 +67,7 @@ pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules
     bool *sees = matcher->sees;
     for (size_t i = 0; i < map->layer_count; i++) {
         const pf_layer *layer = &map->layers[i];
-        const listing listed = listing_of(rules, layer);
+        const layer_listing listed = listing_of(rules, layer);
         const bool is_picture = pf_is_picture_of_values(map, layer);
         for (size_t rule = 0; rule < rules.count; rule++)
             *sees++ = looks_at(rules.items[rule], layer, listed, is_picture);
@@ -81,11 +86,11 @@ pf_map_item pf_tile_subject(const pf_map *map, uint32_t layer, pf_tile tile) {
     pf_map_item subject = {
         .layer = &map->layers[layer], .tile = tile, .name = "", .class_name = ""};
     subject.tileset = pf_tile_source(map, layer, tile, &subject.local_id);
-    if (subject.tileset) subject.facts = pf_tileset_tile(subject.tileset, subject.local_id);
-    if (!subject.facts) return subject;
-    subject.name = subject.facts->name;
-    subject.class_name = subject.facts->class_name;
-    subject.properties = subject.facts->properties;
+    if (subject.tileset) subject.info = pf_tileset_tile(subject.tileset, subject.local_id);
+    if (!subject.info) return subject;
+    subject.name = subject.info->name;
+    subject.class_name = subject.info->class_name;
+    subject.properties = subject.info->properties;
     return subject;
 }
 
@@ -140,7 +145,7 @@ static bool term_holds(const pf_map_item *subject, const pf_rule *rule, const pf
     case PF_TERM_CLASS: return has_class(subject, pattern, captures);
     case PF_TERM_NAME: return pf_pattern_matches(pattern, subject->name, captures);
     case PF_TERM_PROPERTY: return has_property(subject, term, captures);
-    case PF_TERM_SHAPE: return subject->facts && subject->facts->has_shape;
+    case PF_TERM_SHAPE: return subject->info && subject->info->has_shape;
     }
     return false;
 }
@@ -172,7 +177,7 @@ bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *subje
                 pf_captures *captures) {
     const pf_rule *selector = matcher->rules.items[rule];
     return pf_terms_match(matcher, rule, subject, captures) &&
-           (selector->source != PF_FROM_HABITS ||
+           (selector->source != PF_FROM_AUTODETECTION ||
             !pf_evidence_against(selector->role, subject).key);
 }
 

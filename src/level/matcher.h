@@ -1,11 +1,22 @@
 /* Which rules the tiles and objects of a map match. This needs no level, so it also works on a map
- * that no rule fits yet. */
+ * that the rules do not fit yet. */
 #ifndef PF_LEVEL_MATCHER_H
 #define PF_LEVEL_MATCHER_H
 
 #include "config/config.h"
-#include "config/pattern.h"
-#include "level/names.h"
+#include "level/map.h"
+
+/* A tile or an object, as a selector sees it. */
+typedef struct {
+    const pf_layer *layer;
+    const pf_object *object; /* NULL for a tile */
+    pf_tile tile;
+    const pf_tileset *tileset; /* NULL if there is no tile, or it is in none */
+    uint32_t local_id;
+    const pf_tile_info *info; /* its tile's, or NULL */
+    const char *name, *class_name;
+    pf_properties properties;
+} pf_map_item;
 
 typedef struct {
     const pf_map *map;
@@ -58,5 +69,25 @@ bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule);
 /* Sets matched[i] if rules.items[i] matches anything in the map, and clears none: pass a config's
  * `selectors` and the same flags for each map of a batch. */
 pf_status pf_note_matches(const pf_map *map, pf_rules rules, bool *matched);
+
+/* ---- names.c: what the names of a tile or an object suggest that it is ---- */
+
+/* A selector's term, such as prop.enemy=rat. `key` is NULL for none, and `value` may be "". */
+typedef struct {
+    const char *prefix, *key, *value;
+} pf_evidence;
+
+/* Why a guess for this role must not take a subject that matches its pattern. */
+pf_evidence pf_evidence_against(pf_role role, const pf_map_item *subject);
+
+/* Why a subject may have this role. Something that is plainly another thing, such as an
+ * EnemySpawn or an exit sign, has_role none. */
+pf_evidence pf_evidence_for(pf_role role, const pf_map_item *subject);
+
+/* Why all that is on a layer may be solid. pf_evidence_for leaves this out. */
+pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer);
+
+/* The key of a property that seems to hold a portal's target, or NULL. */
+const char *pf_target_property(pf_properties properties);
 
 #endif

@@ -1,5 +1,6 @@
-/* The vocabulary of autodetection. Each list is words in lower case, each followed by a space. */
-#include "level/names.h"
+/* The vocabulary of autodetection, which takes a thing only on plain evidence and reports the rest.
+ * Each list is words in lower case, each followed by a space. */
+#include "level/matcher.h"
 
 #include <string.h>
 
@@ -152,7 +153,7 @@ static pf_evidence evidence_for_wall(const pf_map_item *subject) {
     if (property.key || denied) return property;
     if (names_wall(subject->class_name)) return term("class", subject->class_name);
     if (names_wall(subject->name)) return term("name", subject->name);
-    if (subject->facts && subject->facts->has_shape) return term("shape", "");
+    if (subject->info && subject->info->has_shape) return term("shape", "");
     const bool in_collision_tileset =
         subject->tileset && has_stem(subject->tileset->name, "colli ");
     return in_collision_tileset ? term("tileset", subject->tileset->name) : NONE;

@@ -1,30 +1,28 @@
 /* What a level is made of, and which parts it shares.
  *
- *   level --> family     the map, config and palette: shared by all clones, for good
+ *   level --> shared     the map, config and palette: shared by all clones, always
  *         --> version    the edits: shared by clones until one of them is edited
- *         --> agents     a grid handle each, with a shared rulebook */
+ *         --> agents     a grid handle each, with shared compiled rules */
 #ifndef PF_LEVEL_STATE_H
 #define PF_LEVEL_STATE_H
 
 #include "level/markers.h"
-
-enum { PF_SHELF_SIZE = 8 };
 
 typedef struct {
     size_t references;
     pf_map *map;
     pf_config *config;
     pf_palette palette;
-    bool *floor_beyond; /* as in pf_view, for each of the config's profiles in turn */
+    bool *crossings; /* as in pf_level_view, for each of the config's profiles in turn */
     size_t border_cell_count;
-} pf_family;
+} pf_shared_state;
 
 typedef struct {
-    pf_rulebook *book;
+    pf_compiled_rules *compiled;
     pf_grid *grid;
     pf_marker_set *markers;      /* found on demand, once a cell has been edited */
     pf_marker_set *next_markers; /* during an edit that moves a portal */
-    bool *unmarked_edits;        /* as in pf_view; made along with `markers` */
+    bool *edits_without_markers; /* as in pf_level_view; made along with `markers` */
     size_t uses;
     uint64_t released_at;
 } pf_agent;
@@ -32,13 +30,11 @@ typedef struct {
 typedef struct {
     size_t references;
     pf_edits edits;
-    /* Agents that one level of this version has built, for the others to clone. Newest last. */
-    pf_agent shelf[PF_SHELF_SIZE];
-    size_t shelf_count;
+    pf_level *source; /* the level that the others of this version were cloned from, or NULL */
 } pf_version;
 
 struct pf_level {
-    pf_family *family;
+    pf_shared_state *shared;
     pf_version *version;
     pf_agent *agents; /* the default one first */
     size_t agent_count;
@@ -47,5 +43,20 @@ struct pf_level {
 
 /* Gives the level a version that it alone holds and may edit. */
 pf_status pf_level_own_version(pf_level *level);
+
+/* ---- agents.c ---- */
+
+/* The agent that serves `spec`, made if need be. It moves when the level gains or loses another. */
+pf_status pf_find_agent(pf_level *level, pf_agent_spec spec, pf_agent **agent, pf_error *error);
+
+pf_level_view pf_agent_view(const pf_level *level, const pf_agent *agent);
+pf_status pf_agent_markers(const pf_level *level, pf_agent *agent, const pf_marker_set **markers,
+                           pf_error *error);
+
+/* A handle of its own on the same compiled rules and grid. */
+pf_status pf_agent_clone(const pf_agent *agent, pf_agent *clone);
+void pf_agent_free(pf_agent *agent);
+
+size_t pf_agents_bytes(const pf_level *level);
 
 #endif

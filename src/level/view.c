@@ -1,23 +1,22 @@
-#include "level/view.h"
+/* From compiled rules and a level's edits to an agent's grid, and to the cell where it stands. */
+#include <stdlib.h>
+
+#include "level/rules.h"
+
+/* ---- The grid ---- */
 
 /* A stack's terrain, in four bytes so that one load fetches it. */
 typedef union {
     struct {
         pf_terrain terrain;
-        uint16_t marked;
+        uint16_t has_marker;
     } parts;
     uint32_t bits;
 } stack_entry;
 
-pf_terrain pf_content_terrain(const pf_rulebook *book, pf_content content, pf_cell cell,
-                              pf_doors doors) {
-    const pf_effect effect = pf_rulebook_effect(book, pf_content_stack(content), cell);
-    return pf_rulebook_terrain(book, effect, pf_content_override(content), doors);
-}
-
-pf_movement pf_view_movement(pf_view view) {
+pf_movement pf_view_movement(pf_level_view view) {
     const pf_geometry *geometry = &view.edits->map->geometry;
-    pf_movement movement = view.book->profile->movement;
+    pf_movement movement = view.compiled->profile->movement;
     if (geometry->orientation == PF_HEXAGONAL) movement.moves = 6;
     /* The config counts odd and even from the editor's 0, and an infinite map may begin elsewhere.
      */
@@ -38,32 +37,33 @@ static bool fill_plain_row(const stack_entry *restrict entries, const uint32_t *
         row[x] = entry.parts.terrain;
         seen.bits |= entry.bits;
     }
-    return seen.parts.marked;
+    return seen.parts.has_marker;
 }
 
-static void fill_row(pf_view view, const stack_entry *entries, pf_doors doors, int32_t y,
+static void fill_row(pf_level_view view, const stack_entry *entries, pf_doors doors, int32_t y,
                      pf_terrain *row) {
-    pf_rulebook *book = view.book;
+    pf_compiled_rules *compiled = view.compiled;
     const int32_t width = view.edits->map->width;
     const pf_content *contents = pf_edits_row(view.edits, y);
     const bool edited = pf_row_is_edited(view.edits, y);
-    if (!edited) book->unmarked_rows[y] = !fill_plain_row(entries, contents, width, row);
-    const pf_effect *objects = book->object_rows ? book->object_rows[y] : NULL;
+    if (!edited) compiled->rows_without_markers[y] = !fill_plain_row(entries, contents, width, row);
+    const pf_effect *objects = compiled->object_rows ? compiled->object_rows[y] : NULL;
     for (int32_t x = 0; (edited || objects) && x < width; x++)
         if (edited || pf_has_effect(objects[x]))
-            row[x] = pf_content_terrain(book, contents[x], (pf_cell){x, y}, doors);
+            row[x] = pf_content_terrain(compiled, contents[x], (pf_cell){x, y}, doors);
 }
 
-static pf_status fill_terrain(pf_view view, pf_doors doors, pf_terrain *terrain) {
-    const pf_rulebook *book = view.book;
+static pf_status fill_terrain(pf_level_view view, pf_doors doors, pf_terrain *terrain) {
+    const pf_compiled_rules *compiled = view.compiled;
     const pf_map *map = view.edits->map;
-    stack_entry *entries = pf_allocate(&map->arena.allocator, book->stack_count, sizeof *entries);
+    stack_entry *entries =
+        pf_allocate(&map->arena.allocator, compiled->stack_count, sizeof *entries);
     if (!entries) return PF_NO_MEMORY;
-    for (uint32_t stack = 0; stack < book->stack_count; stack++) {
-        const pf_verdict *verdict = &book->stacks[stack].whole;
+    for (uint32_t stack = 0; stack < compiled->stack_count; stack++) {
+        const pf_match_result *result = &compiled->stacks[stack].total;
         entries[stack].parts.terrain =
-            pf_rulebook_terrain(book, verdict->effect, PF_BY_RULES, doors);
-        entries[stack].parts.marked = verdict->marks != NULL;
+            pf_effect_terrain(compiled, result->effect, PF_BY_RULES, doors);
+        entries[stack].parts.has_marker = result->tags != NULL;
     }
     for (int32_t y = 0; y < map->height; y++)
         fill_row(view, entries, doors, y, terrain + y * map->width);
@@ -71,16 +71,16 @@ static pf_status fill_terrain(pf_view view, pf_doors doors, pf_terrain *terrain)
     return PF_OK;
 }
 
-static pf_status add_fences(const pf_rulebook *book, pf_grid *grid) {
-    for (size_t i = 0; i < book->object_count; i++) {
-        const pf_object *object = book->objects[i].object;
-        for (size_t n = 0; book->objects[i].fences && n < object->fence_count; n++)
+static pf_status add_fences(const pf_compiled_rules *compiled, pf_grid *grid) {
+    for (size_t i = 0; i < compiled->object_count; i++) {
+        const pf_object *object = compiled->objects[i].object;
+        for (size_t n = 0; compiled->objects[i].fences && n < object->fence_count; n++)
             PF_TRY(pf_grid_fence(grid, object->fences[n].one, object->fences[n].other));
     }
     return PF_OK;
 }
 
-pf_status pf_view_grid(pf_view view, pf_doors doors, pf_grid **grid, pf_error *error) {
+pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_error *error) {
     const pf_map *map = view.edits->map;
     const pf_allocator *allocator = &map->arena.allocator;
     const pf_movement movement = pf_view_movement(view);
@@ -95,5 +95,90 @@ pf_status pf_view_grid(pf_view view, pf_doors doors, pf_grid **grid, pf_error *e
     if (status == PF_OK)
         status = pf_grid_create(allocator, map->width, map->height, terrain, &movement, grid);
     pf_free(allocator, terrain);
-    return status == PF_OK ? add_fences(view.book, *grid) : status;
+    return status == PF_OK ? add_fences(view.compiled, *grid) : status;
+}
+
+/* ---- Where a body stands when an object places it ---- */
+
+/* A pivot that is deeper in a wall than this many cells stays there. */
+enum { MAX_WALL_DEPTH = 16 };
+
+static bool covers(const pf_object *object, pf_cell cell) {
+    for (size_t low = 0, high = object->span_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const pf_span span = object->spans[middle];
+        if (pf_reading_order(cell, (pf_cell){span.x, span.y}) < 0)
+            high = middle;
+        else if (cell.y > span.y || cell.x >= span.x + span.length)
+            low = middle + 1;
+        else
+            return true;
+    }
+    return false;
+}
+
+static int64_t squared_distance(pf_cell one, pf_cell other) {
+    const int64_t dx = (int64_t)one.x - other.x, dy = (int64_t)one.y - other.y;
+    return dx * dx + dy * dy;
+}
+
+/* A pivot may lie off the map, on the object's far border, or outside a rounded shape. */
+static pf_cell covered_cell_at_pivot(const pf_object *object) {
+    const pf_cell pivot = object->pivot;
+    pf_cell nearest = object->anchor;
+    for (size_t i = 0; i < object->span_count; i++) {
+        const pf_span span = object->spans[i];
+        const pf_cell cell = {PF_MIN(PF_MAX(pivot.x, span.x), span.x + span.length - 1), span.y};
+        if (squared_distance(cell, pivot) < squared_distance(nearest, pivot)) nearest = cell;
+    }
+    return nearest;
+}
+
+bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell) {
+    const pf_map *map = compiled->matcher.map;
+    if (!pf_map_holds(map, cell)) return false;
+    const uint32_t stack = map->cells[cell.y * map->width + cell.x];
+    return pf_content_terrain(compiled, stack, cell, PF_DOORS_BY_KEYS).cost > 0;
+}
+
+/* Looks in growing squares, and stops at the first that holds any open cell, covered or not. So the
+ * body leaves a wall by its nearest side, and never passes through it. */
+static pf_cell leave_wall(const pf_compiled_rules *compiled, const pf_object *object,
+                          pf_cell from) {
+    pf_cell best = from;
+    int64_t best_distance = INT64_MAX;
+    bool found_open = false;
+    for (int32_t radius = 0; radius <= MAX_WALL_DEPTH && !found_open; radius++) {
+        for (int32_t dy = -radius; dy <= radius; dy++) {
+            for (int32_t dx = -radius; dx <= radius; dx += abs(dy) == radius ? 1 : 2 * radius) {
+                const pf_cell cell = {from.x + dx, from.y + dy};
+                if (!pf_is_floor_in_map(compiled, cell)) continue;
+                found_open = true;
+                if (!covers(object, cell) || squared_distance(cell, from) >= best_distance)
+                    continue;
+                best = cell;
+                best_distance = squared_distance(cell, from);
+            }
+        }
+    }
+    return best;
+}
+
+static bool body_fits(const pf_compiled_rules *compiled, pf_cell corner, int size) {
+    for (int32_t y = corner.y + size; y-- > corner.y;)
+        for (int32_t x = corner.x + size; x-- > corner.x;)
+            if (!pf_is_floor_in_map(compiled, (pf_cell){x, y})) return false;
+    return true;
+}
+
+pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object) {
+    if (object->span_count == 0) return object->anchor;
+    const pf_cell foot = leave_wall(compiled, object, covered_cell_at_pivot(object));
+    /* A big body is placed by its top-left cell, anywhere that keeps it over the foot. */
+    const int size = compiled->profile->movement.size;
+    for (int32_t y = foot.y - size + 1; y <= foot.y; y++)
+        for (int32_t x = foot.x - size + 1; x <= foot.x; x++)
+            if (covers(object, (pf_cell){x, y}) && body_fits(compiled, (pf_cell){x, y}, size))
+                return (pf_cell){x, y};
+    return foot;
 }

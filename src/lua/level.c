@@ -1,7 +1,7 @@
 /* The methods that only a level has: cloning, agents, edits, markers, validation and drawing. */
 #include <math.h>
 
-#include "level/portals.h"
+#include "level/markers.h"
 #include "lua/config.h"
 #include "lua/route.h"
 #include "lua/tables.h"

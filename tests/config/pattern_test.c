@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "config/pattern.h"
+#include "config/selector.h"
 #include "config/tiles.h"
 #include "helpers/test.h"
 

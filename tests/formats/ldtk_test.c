@@ -1,6 +1,6 @@
 #include "formats/ldtk/ldtk.h"
 #include "formats/reading.h"
-#include "level/census.h"
+#include "level/map.h"
 
 /* These write JSON with ' for ". */
 #define PROJECT(defs, levels) "{'jsonVersion':'1.5.3','defs':{" defs "},'levels':[" levels "]}"
@@ -116,8 +116,8 @@ static void an_offset_moves_cells_but_not_the_census(void **state) {
                      NULL);
     assert_tiles(maps.items[0], "-,5");
     pf_arena arena = {0};
-    const pf_census *layers = NULL;
-    assert_ok(pf_map_census(maps.items[0], &arena, &layers));
+    const pf_tile_histogram *layers = NULL;
+    assert_ok(pf_map_histograms(maps.items[0], &arena, &layers));
     assert_int_equal(layers[0].count, 1);
     assert_int_equal(layers[0].items[0].count, 2);
     pf_arena_free(&arena);

@@ -3,8 +3,8 @@
 #include "config/document.h"
 #include "formats/formats.h"
 #include "fuzz/fuzz.h"
-#include "level/census.h"
 #include "level/level.h"
+#include "level/map.h"
 #include "pathfind_check.h"
 
 /* A level that asks for more runs out of memory, which keeps every run quick. */
@@ -45,8 +45,8 @@ static void inspect_map(const pf_map *map) {
     const pf_place last = pf_map_place(map, (pf_cell){map->width - 1, map->height - 1});
     REQUIRE(map->from_editor || (last.line > 0 && last.column > 0));
     pf_arena arena = {.allocator = map->arena.allocator};
-    const pf_census *layers = NULL;
-    pf_map_census(map, &arena, &layers);
+    const pf_tile_histogram *layers = NULL;
+    pf_map_histograms(map, &arena, &layers);
     pf_arena_free(&arena);
 }
 

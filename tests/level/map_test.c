@@ -1,6 +1,6 @@
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
-#include "level/census.h"
+#include "level/map.h"
 
 #include <string.h>
 
@@ -43,7 +43,7 @@ static void assert_stacked(const pf_map *map, uint32_t ids[LAYERS][WIDTH]) {
     }
 }
 
-static void assert_counted(pf_census census, const uint32_t ids[WIDTH]) {
+static void assert_counted(pf_tile_histogram census, const uint32_t ids[WIDTH]) {
     size_t counts[KINDS] = {0};
     for (int x = 0; x < WIDTH; x++) counts[ids[x]]++;
     size_t seen = 0;
@@ -59,10 +59,10 @@ static void paint_and_count(const pf_allocator *allocator, void *context) {
     (void)context;
     pf_map *map = NULL;
     pf_arena arena = {.allocator = *allocator};
-    const pf_census *layers = NULL;
+    const pf_tile_histogram *layers = NULL;
     uint32_t ids[LAYERS][WIDTH];
     if (pf_map_create(allocator, "a.tmx", PF_FORMAT_TMX, &map) == PF_OK &&
-        paint_layers(map, ids) == PF_OK && pf_map_census(map, &arena, &layers) == PF_OK) {
+        paint_layers(map, ids) == PF_OK && pf_map_histograms(map, &arena, &layers) == PF_OK) {
         assert_stacked(map, ids);
         for (int layer = 0; layer < LAYERS; layer++) assert_counted(layers[layer], ids[layer]);
     }
@@ -92,7 +92,7 @@ static void layers_and_stacks_are_limited(void **state) {
 
     while (lay(map, 0, 0, 1, &error) == PF_OK) continue;
     assert_int_equal(map->stacks.filled, PF_MAX_STACKS);
-    assert_non_null(strstr(error.cause, "4194304 different piles"));
+    assert_non_null(strstr(error.cause, "4194304 different stacks"));
     pf_map_release(map);
 }
 
@@ -101,7 +101,7 @@ static void a_tileset_finds_its_tiles(void **state) {
     pf_tileset *tileset = NULL;
     assert_ok(pf_tileset_create(NULL, &tileset));
     assert_null(pf_tileset_tile(tileset, 0));
-    const pf_tile_facts tiles[] = {{.id = 9, .name = "door"}, {.id = 2, .name = "wall"}};
+    const pf_tile_info tiles[] = {{.id = 9, .name = "door"}, {.id = 2, .name = "wall"}};
     assert_ok(pf_tileset_set_tiles(tileset, tiles, PF_COUNT(tiles)));
     assert_string_equal(pf_tileset_tile(tileset, 2)->name, "wall");
     assert_string_equal(pf_tileset_tile(tileset, 9)->name, "door");

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "level/view.h"
+#include "level/map.h"
 
 pf_status pf_cell_list_add(const pf_allocator *allocator, pf_cell_list *list, pf_cells cells) {
     PF_TRY(PF_RESERVE(allocator, list->items, list->count + cells.count));

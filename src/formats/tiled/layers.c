@@ -344,7 +344,7 @@ static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_
     tile_reader *reader = tiles->reader;
     const pf_tiled_tile tile = reader->has_large_tiles ? pf_map_tile(reader->map, id)
                                                        : (pf_tiled_tile){.id = pf_unflipped(id)};
-    const bool is_large = pf_is_large_tile(reader->map, tile.tileset, tile.facts);
+    const bool is_large = pf_is_large_tile(reader->map, tile.tileset, tile.info);
     if (reader->is_shifted) PF_TRY(pf_tile_counter_add(&reader->stored, tile.id, count));
     if (!is_large && lies_in_place(reader)) return paint_cells(tiles, tile.id, first, count);
     for (int32_t i = (int32_t)first; count > 0; count--, i++) {

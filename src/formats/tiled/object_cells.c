@@ -52,7 +52,7 @@ pf_tracer pf_tracer_create(pf_arena *arena, pf_geometry geometry, pf_cell size) 
         .arena = arena, .geometry = geometry, .row_length = size.x, .row_count = size.y};
     for (int32_t row = 0; row < 2; row++) {
         const pf_point centre =
-            as_rows(&tracer, pf_lattice_centre(&geometry, map_cell(&tracer, 0, row)));
+            as_rows(&tracer, pf_grid_space_centre(&geometry, map_cell(&tracer, 0, row)));
         tracer.first_centres[row] = centre.x;
         tracer.tip = centre.y - row;
     }
@@ -278,7 +278,8 @@ static pf_status cover_shape(pf_tracer *tracer, const pf_outline *outline) {
 
 /* A point that was saved on a border may have been rounded to just before it. */
 pf_cell pf_trace_point(const pf_tracer *tracer, pf_point point) {
-    return pf_lattice_cell(&tracer->geometry, (pf_point){point.x + ROUNDING, point.y + ROUNDING});
+    return pf_grid_space_cell(&tracer->geometry,
+                              (pf_point){point.x + ROUNDING, point.y + ROUNDING});
 }
 
 pf_status pf_trace_cover(pf_tracer *tracer, const pf_outline *outline) {

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t id;    /* in the map */
     uint32_t flips; /* the bits of the saved ID above PF_TILED_ID_MASK */
     const pf_tileset *tileset;
-    const pf_tile_facts *facts;
+    const pf_tile_info *info;
 } pf_tiled_tile;
 
 /* The geometry of an object or a collision shape, in the pixels that the file uses. */

@@ -86,9 +86,9 @@ static pf_status read_fields(object_reader *objects, const pf_element *node,
 static pf_status take_from_tile(pf_tiled_reader *reader, const pf_element *node, pf_tiled_tile tile,
                                 pf_object *object) {
     object->tile = tile.id != 0 ? tile.id : PF_NO_TILE;
-    if (!tile.facts) return PF_OK;
-    if (!*object->class_name) object->class_name = tile.facts->class_name;
-    return pf_inherit_properties(reader, node, &object->properties, tile.facts->properties);
+    if (!tile.info) return PF_OK;
+    if (!*object->class_name) object->class_name = tile.info->class_name;
+    return pf_inherit_properties(reader, node, &object->properties, tile.info->properties);
 }
 
 static pf_status add_object(object_reader *objects, const pf_element *node, uint32_t layer,

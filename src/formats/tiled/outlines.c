@@ -94,7 +94,7 @@ static pf_point projected(const pf_geometry *geometry, pf_point point) {
 }
 
 static pf_point picture_size(pf_tiled_tile tile) {
-    return tile.facts ? tile.facts->size : tile.tileset ? tile.tileset->tile_size : (pf_point){0};
+    return tile.info ? tile.info->size : tile.tileset ? tile.tileset->tile_size : (pf_point){0};
 }
 
 /* Where a tile is drawn at `size`, from the point at `alignment` in it. Tiled scales the tileset's
@@ -208,7 +208,7 @@ static pf_point to_screen(const pf_geometry *geometry, const drawn_tile *drawn, 
 }
 
 static pf_status trace_tile_shapes(pf_tracer *tracer, const drawn_tile *drawn) {
-    const pf_tile_facts *facts = drawn->tile.facts;
+    const pf_tile_info *info = drawn->tile.info;
     const pf_point diamond = drawn->tile.tileset->isometric_grid;
     pf_geometry editor = {.tile_width = tracer->geometry.tile_width,
                           .tile_height = tracer->geometry.tile_height};
@@ -218,15 +218,15 @@ static pf_status trace_tile_shapes(pf_tracer *tracer, const drawn_tile *drawn) {
                                .tile_width = (int32_t)diamond.x,
                                .tile_height = (int32_t)diamond.y,
                                .apex = diamond.x / 2};
-        shift.y = facts->size.y - diamond.y;
+        shift.y = info->size.y - diamond.y;
     }
-    for (size_t n = 0; n < facts->shape_count; n++) {
+    for (size_t n = 0; n < info->shape_count; n++) {
         pf_outline outline;
-        PF_TRY(draw(tracer, &editor, &facts->shapes[n], &outline));
+        PF_TRY(draw(tracer, &editor, &info->shapes[n], &outline));
         for (pf_point *point = tracer->outline_points; point < outline.points + outline.count;
              point++)
-            *point = pf_geometry_to_lattice(
-                &tracer->geometry, to_screen(&tracer->geometry, drawn, sum(*point, shift)));
+            *point = pf_to_grid_space(&tracer->geometry,
+                                      to_screen(&tracer->geometry, drawn, sum(*point, shift)));
         PF_TRY(pf_trace_cover(tracer, &outline));
     }
     return PF_OK;
@@ -235,7 +235,7 @@ static pf_status trace_tile_shapes(pf_tracer *tracer, const drawn_tile *drawn) {
 pf_status pf_place_tile_shapes(pf_tracer *tracer, pf_tiled_tile tile, pf_cell cell, pf_point offset,
                                pf_spans *spans) {
     const pf_point cell_size = {tracer->geometry.tile_width, tracer->geometry.tile_height};
-    const pf_point size = tile.tileset->scales_to_cell ? cell_size : tile.facts->size;
+    const pf_point size = tile.tileset->scales_to_cell ? cell_size : tile.info->size;
     const pf_point bottom_left = sum(pf_geometry_centre(&tracer->geometry, cell),
                                      (pf_point){-cell_size.x / 2, cell_size.y / 2});
     const drawn_tile drawn = {tile, tile_box(tile, size, (pf_point){0, 1}),
@@ -247,7 +247,7 @@ pf_status pf_place_tile_shapes(pf_tracer *tracer, pf_tiled_tile tile, pf_cell ce
 /* ---- Objects ---- */
 
 static pf_cell cell_at_pixel(const pf_tracer *tracer, pf_point pixel) {
-    return pf_trace_point(tracer, pf_geometry_to_lattice(&tracer->geometry, pixel));
+    return pf_trace_point(tracer, pf_to_grid_space(&tracer->geometry, pixel));
 }
 
 /* For an object that covers nothing: a cell off the map, though the object may touch its border. */
@@ -268,7 +268,7 @@ static pf_status place_tile_object(pf_tracer *tracer, const drawn_tile *drawn, p
     const pf_point foot =
         sum(frame.corner, (pf_point){frame.size.x / 2 - TOLERANCE, frame.size.y - 0.5});
     object->pivot = cell_at_pixel(tracer, sum(drawn->origin, pf_rotated(foot, drawn->rotation)));
-    if (!drawn->tile.facts || !drawn->tile.facts->has_shape) return PF_OK;
+    if (!drawn->tile.info || !drawn->tile.info->has_shape) return PF_OK;
     PF_TRY(trace_tile_shapes(tracer, drawn));
     return pf_take_spans(tracer, (pf_cell){0}, &object->shape);
 }
@@ -279,7 +279,7 @@ pf_status pf_place_object(pf_tracer *tracer, const pf_figure *figure, pf_point o
     pf_outline outline;
     PF_TRY(draw(tracer, geometry, figure, &outline));
     for (pf_point *point = tracer->outline_points; point < outline.points + outline.count; point++)
-        *point = pf_geometry_to_lattice(geometry, sum(*point, offset));
+        *point = pf_to_grid_space(geometry, sum(*point, offset));
     pf_spans cells;
     PF_TRY(pf_trace_cover(tracer, &outline));
     PF_TRY(pf_take_spans(tracer, (pf_cell){0}, &cells));

@@ -74,30 +74,29 @@ void pf_free_tree(void *tree) {
 /* A tile may be described more than once. */
 typedef struct {
     pf_index ids;
-    pf_tile_facts *items;
+    pf_tile_info *items;
     pf_point usual_size;
 } tile_table;
 
-static pf_status find_or_add_tile(tile_table *list, uint32_t id, pf_tile_facts **tile) {
+static pf_status find_or_add_tile(tile_table *list, uint32_t id, pf_tile_info **tile) {
     const uint32_t count = list->ids.count;
     uint32_t number;
     PF_TRY(PF_RESERVE(&list->ids.allocator, list->items, count + 1));
     PF_TRY(pf_index_add(&list->ids, &id, sizeof id, &number));
     *tile = &list->items[number];
     if (number == count)
-        **tile = (pf_tile_facts){.id = id, .name = "", .class_name = "", .size = list->usual_size};
+        **tile = (pf_tile_info){.id = id, .name = "", .class_name = "", .size = list->usual_size};
     return PF_OK;
 }
 
 static pf_status override_properties(pf_tiled_reader *reader, const pf_element *owner,
-                                     pf_tile_facts *tile) {
+                                     pf_tile_info *tile) {
     const pf_properties earlier = tile->properties;
     PF_TRY(pf_read_properties(reader, owner, tile->class_name, &tile->properties));
     return pf_inherit_properties(reader, owner, &tile->properties, earlier);
 }
 
-static pf_status read_shapes(pf_tiled_reader *reader, const pf_element *group,
-                             pf_tile_facts *tile) {
+static pf_status read_shapes(pf_tiled_reader *reader, const pf_element *group, pf_tile_info *tile) {
     size_t count = 0;
     PF_EACH_CHILD(node, group) count += pf_element_is(node, "object");
     pf_figure *shapes = pf_arena_allocate(reader->arena, count, sizeof *shapes);
@@ -115,7 +114,7 @@ static pf_status read_shapes(pf_tiled_reader *reader, const pf_element *group,
 
 static pf_status read_tile(pf_tiled_reader *reader, const pf_element *node, tile_table *list) {
     int32_t id = -1;
-    pf_tile_facts *tile;
+    pf_tile_info *tile;
     PF_TRY(pf_element_integer(node, "id", 0, &id, reader->error));
     PF_TRY(find_or_add_tile(list, (uint32_t)id, &tile));
     if (*pf_element_class(node))
@@ -130,15 +129,15 @@ static pf_status read_tile(pf_tiled_reader *reader, const pf_element *node, tile
     return pf_inherit_class(reader, node, &tile->properties, tile->class_name);
 }
 
-static pf_status read_tiles(pf_tiled_reader *reader, const pf_element *root, pf_tileset *facts) {
+static pf_status read_tiles(pf_tiled_reader *reader, const pf_element *root, pf_tileset *info) {
     tile_table list = {.ids = {.allocator = reader->arena->allocator},
-                       .usual_size = facts->tile_size};
+                       .usual_size = info->tile_size};
     pf_status status = PF_OK;
     PF_EACH_CHILD(node, root) {
         if (status == PF_OK && pf_element_is(node, "tile")) status = read_tile(reader, node, &list);
     }
-    if (status == PF_OK) status = pf_tileset_set_tiles(facts, list.items, list.ids.count);
-    for (size_t i = 0; i < facts->tile_count; i++) facts->has_shapes |= facts->tiles[i].has_shape;
+    if (status == PF_OK) status = pf_tileset_set_tiles(info, list.items, list.ids.count);
+    for (size_t i = 0; i < info->tile_count; i++) info->has_shapes |= info->tiles[i].has_shape;
     pf_free(&reader->arena->allocator, list.items);
     pf_index_free(&list.ids);
     return status;
@@ -263,7 +262,7 @@ pf_tiled_tile pf_map_tile(const pf_map *map, uint32_t saved_id) {
     pf_tiled_tile tile = {.id = pf_unflipped(saved_id), .flips = saved_id - pf_unflipped(saved_id)};
     uint32_t local_id = 0;
     tile.tileset = pf_tile_source(map, 0, tile.id, &local_id);
-    if (tile.tileset) tile.facts = pf_tileset_tile(tile.tileset, local_id);
+    if (tile.tileset) tile.info = pf_tileset_tile(tile.tileset, local_id);
     return tile;
 }
 

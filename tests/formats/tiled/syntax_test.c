@@ -34,7 +34,7 @@ static void assert_the_tilesets(const pf_map *map) {
     assert_int_equal(map->tileset_count, 2);
     assert_int_equal(map->tilesets[1].first_id, 2);
     assert_string_equal(map->tilesets[1].tileset->name, "stone");
-    const pf_tile_facts *wall = pf_tileset_tile(map->tilesets[1].tileset, 1);
+    const pf_tile_info *wall = pf_tileset_tile(map->tilesets[1].tileset, 1);
     assert_string_equal(wall->class_name, "wall");
     assert_properties(wall->properties, "collides=true ");
     assert_true(wall->has_shape);

@@ -25,7 +25,7 @@ static scene random_scene(uint64_t *seed) {
     for (int i = 0; i < 3; i++) {
         made.pixels[i].x = 2 * (random_below(seed, 70) - 15);
         made.pixels[i].y = 2 * (random_below(seed, 50) - 5);
-        made.lattice[i] = pf_geometry_to_lattice(geometry, made.pixels[i]);
+        made.lattice[i] = pf_to_grid_space(geometry, made.pixels[i]);
     }
     return made;
 }

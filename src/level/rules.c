@@ -1,0 +1,492 @@
+/* Compiles an agent's rules for a map: what each stack and object does to its cells, and which
+ * markers it makes. */
+#include "level/rules.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "level/markers.h"
+
+/* ---- Adding up the rules that match ---- */
+
+/* A rule that matched, and what it was matched against. */
+typedef struct {
+    const pf_rule *rule;
+    pf_captures captures;
+    const char *object_name; /* NULL for a tile */
+    const char *missing;     /* as in pf_destination */
+} rule_match;
+
+static pf_effect join_effects(pf_effect one, pf_effect other) {
+    /* An agent's own cost for a tile comes before an inherited one, and then the highest. */
+    const bool keeps_cost = one.cost_depth != other.cost_depth ? one.cost_depth > other.cost_depth
+                                                               : one.cost > other.cost;
+    pf_effect joined = keeps_cost ? one : other;
+    joined.traits = one.traits | other.traits;
+    joined.flags = one.flags | other.flags;
+    return joined;
+}
+
+bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other) {
+    const pf_destination *ours = &one->destination, *theirs = &other->destination;
+    return one->kind == other->kind && pf_same_text(one->name, other->name) &&
+           pf_same_text(ours->level, theirs->level) && pf_same_text(ours->entry, theirs->entry) &&
+           pf_same_text(ours->missing, theirs->missing) && ours->has_cell == theirs->has_cell &&
+           ours->cell.x == theirs->cell.x && ours->cell.y == theirs->cell.y;
+}
+
+bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind) {
+    while (tags && tags->kind != kind) tags = tags->next;
+    return tags;
+}
+
+static bool is_matched_by_name(pf_marker_kind kind) {
+    return kind != PF_SPAWN && kind != PF_EXIT;
+}
+
+/* Leaves `text` alone if nothing was captured. */
+static pf_status copy_capture(const rule_match *match, pf_capture capture, bool lower,
+                              pf_arena *arena, const char **text) {
+    const char *start = match->captures.parts[capture].start;
+    const size_t size = match->captures.parts[capture].size;
+    if (size == 0) return PF_OK;
+    *text = lower ? pf_arena_lower_case(arena, start, size) : pf_arena_string(arena, start, size);
+    return *text ? PF_OK : PF_NO_MEMORY;
+}
+
+/* What should be a cell and is not becomes an entry that no level has: a broken link. */
+static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
+                           pf_destination *destination) {
+    const pf_captured x = captures->parts[PF_CAPTURE_X], y = captures->parts[PF_CAPTURE_Y];
+    if (!x.start || !y.start) return PF_OK;
+    if (!captures->loose) {
+        destination->has_cell = true;
+        destination->cell =
+            (pf_cell){(int32_t)strtol(x.start, NULL, 10), (int32_t)strtol(y.start, NULL, 10)};
+        return PF_OK;
+    }
+    const size_t size = x.size + y.size + sizeof ",";
+    char *entry = pf_arena_allocate(arena, size, 1);
+    if (!entry) return PF_NO_MEMORY;
+    snprintf(entry, size, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
+    destination->entry = entry;
+    return PF_OK;
+}
+
+/* Editors write an unset {target} as nothing or as 0. */
+static pf_status read_destination(const rule_match *match, pf_arena *arena,
+                                  pf_destination *destination) {
+    PF_TRY(copy_capture(match, PF_CAPTURE_LEVEL, false, arena, &destination->level));
+    PF_TRY(copy_capture(match, PF_CAPTURE_ENTRY, false, arena, &destination->entry));
+    PF_TRY(copy_capture(match, PF_CAPTURE_TARGET, false, arena, &destination->entry));
+    const bool is_unset = !destination->entry || strcmp(destination->entry, "0") == 0;
+    if (pf_rule_captures(match->rule, PF_CAPTURE_TARGET) && is_unset) destination->entry = "";
+    destination->missing = match->missing;
+    return read_cell(&match->captures, arena, destination);
+}
+
+/* One thing may be several keys, doors or portals, but only one spawn and one exit. */
+static bool repeats(const pf_marker_tag *tags, const pf_marker_tag *tag) {
+    if (!is_matched_by_name(tag->kind)) return pf_tags_include(tags, tag->kind);
+    while (tags && !pf_same_tag(tags, tag)) tags = tags->next;
+    return tags;
+}
+
+static bool holds_key(pf_names keys, const char *name) {
+    for (size_t i = 0; i < keys.count; i++)
+        if (strcmp(keys.items[i], name) == 0) return true;
+    return false;
+}
+
+static pf_status add_tag(pf_match_result *result, const rule_match *match, pf_names keys,
+                         pf_arena *arena) {
+    const pf_rule *rule = match->rule;
+    pf_marker_tag tag = {.kind = (pf_marker_kind)rule->role,
+                         .name = rule->name,
+                         .guessed = rule->source == PF_FROM_AUTODETECTION,
+                         .next = result->tags};
+    if (match->object_name && !is_matched_by_name(tag.kind)) tag.name = match->object_name;
+    PF_TRY(copy_capture(match, PF_CAPTURE_NAME, is_matched_by_name(tag.kind), arena, &tag.name));
+    PF_TRY(read_destination(match, arena, &tag.destination));
+    if (repeats(result->tags, &tag)) return PF_OK;
+    if (tag.kind == PF_DOOR)
+        result->effect.flags |= PF_EFFECT_DOOR | (holds_key(keys, tag.name) ? 0 : PF_EFFECT_LOCKED);
+    result->tags = pf_arena_duplicate(arena, &tag, 1, sizeof tag);
+    return result->tags ? PF_OK : PF_NO_MEMORY;
+}
+
+static pf_effect effect_of(const rule_match *match) {
+    const pf_rule *rule = match->rule;
+    /* An object only stands on the ground: a spawn placed in a wall must not open it. */
+    const uint8_t floor = match->object_name ? 0 : PF_EFFECT_FLOOR;
+    switch (rule->role) {
+    case PF_ROLE_WALKABLE: return (pf_effect){.flags = PF_EFFECT_FLOOR};
+    case PF_ROLE_SOLID: return (pf_effect){.flags = PF_EFFECT_SOLID};
+    case PF_ROLE_COST: return (pf_effect){.cost = rule->amount, .cost_depth = rule->depth};
+    case PF_ROLE_ONEWAY: return (pf_effect){.traits = rule->amount, .flags = floor};
+    case PF_ROLE_OPAQUE: return (pf_effect){.traits = PF_OPAQUE};
+    case PF_ROLE_LAYERS: return (pf_effect){0};
+    default: return (pf_effect){.flags = floor};
+    }
+}
+
+/* Any new tag is made in `arena`. `keys` are those that the agent holds_key. */
+static pf_status add_to_result(pf_match_result *result, const rule_match *match, pf_names keys,
+                               pf_arena *arena) {
+    result->effect = join_effects(result->effect, effect_of(match));
+    const bool is_marker = (int)match->rule->role < PF_MARKER_KINDS;
+    return is_marker ? add_tag(result, match, keys, arena) : PF_OK;
+}
+
+/* ---- One tile or object ---- */
+
+enum { MAX_MARKER_CELLS = 1 << 22 };
+
+static pf_status add_match(pf_compiled_rules *compiled, pf_match_result *result,
+                           const rule_match *match) {
+    compiled->found_solid |= match->rule->role == PF_ROLE_SOLID && !match->object_name;
+    return add_to_result(result, match, compiled->profile->keys, &compiled->arena);
+}
+
+/* Which of the rules to apply. A large tile and a tile object have two sets of cells: those under
+ * their collision shapes, for the rules that ask for a shape, and their own for the rest. */
+typedef enum { ALL_RULES, SHAPE_RULES, OTHER_RULES, LOOSE_EXITS } rule_subset;
+
+static bool is_in(rule_subset subset, const pf_rule *rule) {
+    if (subset == LOOSE_EXITS) return pf_rule_captures(rule, PF_CAPTURE_X);
+    return subset == ALL_RULES || rule->covers_shape == (subset == SHAPE_RULES);
+}
+
+static rule_match match_of(const pf_rule *rule, const pf_map_item *subject, bool loose) {
+    return (rule_match){rule, {.loose = loose}, subject->object ? subject->name : NULL, NULL};
+}
+
+static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *subject,
+                             rule_subset subset, pf_match_result *result) {
+    const pf_matcher *matcher = &compiled->matcher;
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        if (subject->object ? !rule->is_selector
+                            : rule->selects_objects || rule->role == PF_ROLE_WALKABLE)
+            continue;
+        if (!is_in(subset, rule) || (!rule->captures && !pf_matches(matcher, i, subject, NULL)))
+            continue;
+        rule_match match = match_of(rule, subject, subset == LOOSE_EXITS);
+        if (!rule->captures || pf_matches(matcher, i, subject, &match.captures))
+            PF_TRY(add_match(compiled, result, &match));
+    }
+    return PF_OK;
+}
+
+static pf_status add_incomplete_exit(pf_compiled_rules *compiled, const pf_map_item *subject,
+                                     pf_match_result *result) {
+    const pf_matcher *matcher = &compiled->matcher;
+    const bool layer_suffices = subject->object && !result->tags && !pf_has_effect(result->effect);
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        if (rule->role != PF_ROLE_EXIT || !rule->captures) continue;
+        rule_match match = match_of(rule, subject, true);
+        match.missing = pf_missing_property(matcher, i, subject, layer_suffices, &match.captures);
+        if (match.missing) return add_match(compiled, result, &match);
+    }
+    return PF_OK;
+}
+
+/* An exit whose {x} or {y} is not a number, or which lacks a property, must not vanish. */
+static pf_status evaluate(pf_compiled_rules *compiled, const pf_map_item *subject,
+                          pf_match_result *result) {
+    const bool has_own_shape =
+        subject->object || pf_is_large_tile(compiled->matcher.map, subject->tileset, subject->info);
+    PF_TRY(apply_rules(compiled, subject, has_own_shape ? OTHER_RULES : ALL_RULES, result));
+    if (!compiled->has_capturing_exit || pf_tags_include(result->tags, PF_EXIT)) return PF_OK;
+    PF_TRY(apply_rules(compiled, subject, LOOSE_EXITS, result));
+    return pf_tags_include(result->tags, PF_EXIT) ? PF_OK
+                                                  : add_incomplete_exit(compiled, subject, result);
+}
+
+/* ---- Stacks ---- */
+
+static bool takes_empty_cells(const pf_compiled_rules *compiled, const pf_rule *rule) {
+    return compiled->matcher.map->from_editor && pf_tile_set_has(rule->tiles, 0);
+}
+
+/* A `walkable` rule looks only at the topmost tile that it looks at. */
+static bool makes_walkable(const pf_compiled_rules *compiled, size_t rule,
+                           const pf_palette *palette, uint32_t stack) {
+    while (stack != PF_EMPTY_STACK) {
+        const pf_stack top = pf_palette_top(palette, stack);
+        if (top.tile != PF_NO_TILE && pf_matcher_sees(&compiled->matcher, rule, top.layer))
+            return pf_matches_tile(&compiled->matcher, rule, top.layer, top.tile, NULL);
+        stack = top.below;
+    }
+    return takes_empty_cells(compiled, compiled->matcher.rules.items[rule]);
+}
+
+static bool is_walkable(const pf_compiled_rules *compiled, const pf_palette *palette,
+                        uint32_t stack) {
+    /* With no rule, all is floor but the cells that pad a text level's short rows. */
+    if (!compiled->has_role[PF_ROLE_WALKABLE])
+        return palette->map->from_editor || stack != PF_EMPTY_STACK;
+    const pf_rules rules = compiled->matcher.rules;
+    for (size_t i = 0; i < rules.count; i++)
+        if (rules.items[i]->role == PF_ROLE_WALKABLE && makes_walkable(compiled, i, palette, stack))
+            return true;
+    return false;
+}
+
+static pf_status evaluate_empty_cell(pf_compiled_rules *compiled, pf_match_result *result) {
+    const pf_rules rules = compiled->matcher.rules;
+    for (size_t i = 0; i < rules.count; i++)
+        if (rules.items[i]->role != PF_ROLE_WALKABLE && takes_empty_cells(compiled, rules.items[i]))
+            PF_TRY(add_match(compiled, result, &(rule_match){.rule = rules.items[i]}));
+    return PF_OK;
+}
+
+static pf_status evaluate_stack(pf_compiled_rules *compiled, const pf_palette *palette,
+                                uint32_t stack) {
+    pf_stack_result result = {0};
+    if (stack != PF_EMPTY_STACK) {
+        const pf_stack top = pf_palette_top(palette, stack);
+        if (top.tile == PF_NO_TILE) { /* padding is nothing, not even floor */
+            compiled->stacks[stack] = result;
+            return PF_OK;
+        }
+        result = compiled->stacks[top.below];
+        result.has_tile |= !palette->map->layers[top.layer].is_decoration;
+        if (compiled->watched_layers[top.layer]) {
+            const pf_map_item subject = pf_tile_subject(palette->map, top.layer, top.tile);
+            PF_TRY(evaluate(compiled, &subject, &result.carried));
+        }
+    }
+    result.total = result.carried;
+    if (!result.has_tile) PF_TRY(evaluate_empty_cell(compiled, &result.total));
+    if (is_walkable(compiled, palette, stack)) result.total.effect.flags |= PF_EFFECT_FLOOR;
+    compiled->stacks[stack] = result;
+    return PF_OK;
+}
+
+pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *palette) {
+    const uint32_t count = pf_palette_count(palette);
+    if (compiled->stack_count == count) return PF_OK;
+    PF_TRY(PF_RESERVE(&compiled->arena.allocator, compiled->stacks, count));
+    for (; compiled->stack_count < count; compiled->stack_count++)
+        PF_TRY(evaluate_stack(compiled, palette, compiled->stack_count));
+    return PF_OK;
+}
+
+/* ---- Objects ---- */
+
+static pf_status cover_span(pf_compiled_rules *compiled, pf_span span, pf_effect effect) {
+    const pf_map *map = compiled->matcher.map;
+    if (!compiled->object_rows)
+        compiled->object_rows =
+            pf_arena_allocate(&compiled->arena, (size_t)map->height, sizeof *compiled->object_rows);
+    if (!compiled->object_rows) return PF_NO_MEMORY;
+    pf_effect **row = &compiled->object_rows[span.y];
+    if (!*row) *row = pf_arena_allocate(&compiled->arena, (size_t)map->width, sizeof **row);
+    if (!*row) return PF_NO_MEMORY;
+    for (int32_t x = span.x; x < span.x + span.length; x++)
+        (*row)[x] = join_effects((*row)[x], effect);
+    compiled->found_solid |= (effect.flags & PF_EFFECT_SOLID) != 0;
+    return PF_OK;
+}
+
+/* The spans count from `origin`, and may leave the map. */
+static pf_status cover_spans(pf_compiled_rules *compiled, pf_spans spans, pf_cell origin,
+                             pf_effect effect) {
+    const pf_map *map = compiled->matcher.map;
+    for (size_t i = 0; pf_has_effect(effect) && i < spans.count; i++) {
+        const pf_span span = spans.items[i];
+        const int32_t y = origin.y + span.y, first = PF_MAX(origin.x + span.x, 0);
+        const int32_t end = PF_MIN(origin.x + span.x + span.length, map->width);
+        if (y >= 0 && y < map->height && first < end)
+            PF_TRY(cover_span(compiled, (pf_span){first, y, end - first}, effect));
+    }
+    return PF_OK;
+}
+
+static pf_status evaluate_large_tiles(pf_compiled_rules *compiled) {
+    const pf_map *map = compiled->matcher.map;
+    pf_effect *effects =
+        pf_arena_allocate(&compiled->arena, map->tile_shape_count, sizeof *effects);
+    if (!effects) return PF_NO_MEMORY;
+    for (size_t i = 0; i < map->tile_shape_count; i++) {
+        const pf_map_item subject =
+            pf_tile_subject(map, map->tile_shapes[i].layer, map->tile_shapes[i].tile);
+        pf_match_result result = {0};
+        PF_TRY(apply_rules(compiled, &subject, SHAPE_RULES, &result));
+        effects[i] = result.effect;
+    }
+    for (size_t i = 0; i < map->large_tile_count; i++) {
+        const pf_large_tile tile = map->large_tiles[i];
+        PF_TRY(cover_spans(compiled, map->tile_shapes[tile.shape].cells, tile.cell,
+                           effects[tile.shape]));
+    }
+    return PF_OK;
+}
+
+/* A marker lists each of its cells, so a few large objects could ask for any amount of memory. */
+static pf_status count_marker_cells(pf_compiled_rules *compiled, const pf_object *object,
+                                    const pf_marker_tag *tag, pf_error *error) {
+    for (; tag; tag = tag->next)
+        for (size_t i = 0; tag->kind != PF_SPAWN && i < object->span_count; i++)
+            compiled->marker_cell_count += (size_t)object->spans[i].length;
+    if (compiled->marker_cell_count <= MAX_MARKER_CELLS) return PF_OK;
+    return pf_fail(error, (pf_place){compiled->matcher.map->file, object->line, object->column},
+                   "the objects that are exits, keys, doors and portals are over the limit of %d "
+                   "cells together",
+                   MAX_MARKER_CELLS);
+}
+
+static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *object,
+                                 pf_error *error) {
+    const pf_map_item subject = pf_object_subject(compiled->matcher.map, object);
+    pf_match_result result = {0}, of_shape = {0};
+    PF_TRY(evaluate(compiled, &subject, &result));
+    PF_TRY(count_marker_cells(compiled, object, result.tags, error));
+    /* A marker's shape is its hit box, not a wall. */
+    if (object->shape.count > 0 && !result.tags)
+        PF_TRY(apply_rules(compiled, &subject, SHAPE_RULES, &of_shape));
+    PF_TRY(cover_spans(compiled, object->shape, (pf_cell){0}, of_shape.effect));
+    pf_effect effect = result.effect;
+    const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
+    if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
+    compiled->found_solid |= fences && object->fence_count > 0;
+    PF_TRY(
+        cover_spans(compiled, (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
+    if (!fences && !result.tags) return PF_OK;
+    PF_TRY(PF_RESERVE(&compiled->arena.allocator, compiled->objects, compiled->object_count + 1));
+    compiled->objects[compiled->object_count++] = (pf_object_result){object, result.tags, fences};
+    return PF_OK;
+}
+
+/* ---- Cells ---- */
+
+/* The effect of a stack, with that of the objects on the cell. */
+static pf_effect effect_at(const pf_compiled_rules *compiled, uint32_t stack, pf_cell cell) {
+    const pf_effect effect = compiled->stacks[stack].total.effect;
+    const pf_effect *row = compiled->object_rows ? compiled->object_rows[cell.y] : NULL;
+    return row ? join_effects(effect, row[cell.x]) : effect;
+}
+
+pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect,
+                             pf_override override, pf_doors doors) {
+    static const uint8_t barriers[] = {
+        [PF_DOORS_BY_KEYS] = PF_EFFECT_SOLID | PF_EFFECT_LOCKED,
+        [PF_DOORS_SHUT] = PF_EFFECT_SOLID | PF_EFFECT_DOOR,
+        [PF_DOORS_OPEN] = PF_EFFECT_SOLID,
+    };
+    const bool floor = effect.flags & PF_EFFECT_FLOOR && !(effect.flags & barriers[doors]);
+    const uint8_t cost = PF_MAX(effect.cost, 1);
+    if (floor && override != PF_FORCED_SOLID) return (pf_terrain){cost, effect.traits};
+    if (override == PF_FORCED_FLOOR) return (pf_terrain){cost, effect.traits & (uint8_t)~PF_OPAQUE};
+    return (pf_terrain){0,
+                        compiled->has_role[PF_ROLE_OPAQUE] ? effect.traits & PF_OPAQUE : PF_OPAQUE};
+}
+
+pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, pf_content content, pf_cell cell,
+                              pf_doors doors) {
+    const pf_effect effect = effect_at(compiled, pf_content_stack(content), cell);
+    return pf_effect_terrain(compiled, effect, pf_content_override(content), doors);
+}
+
+/* ---- Compiling ---- */
+
+static pf_status copy_settings(pf_compiled_rules *compiled, pf_agent_spec spec, pf_error *error) {
+    pf_arena *arena = &compiled->arena;
+    pf_setting *copies = pf_arena_allocate(arena, spec.setting_count, sizeof *copies);
+    if (!copies) return PF_NO_MEMORY;
+    for (size_t i = 0; i < spec.setting_count; i++) {
+        const pf_setting setting = spec.settings[i];
+        copies[i].key = pf_arena_string(arena, setting.key, strlen(setting.key));
+        copies[i].value = pf_arena_string(arena, setting.value, strlen(setting.value));
+        if (!copies[i].key || !copies[i].value) return PF_NO_MEMORY;
+    }
+    compiled->spec.settings = copies;
+    return pf_profile_derive(arena, spec.profile, copies, spec.setting_count, &compiled->profile,
+                             error);
+}
+
+static void summarise_rules(pf_compiled_rules *compiled) {
+    const pf_matcher *matcher = &compiled->matcher;
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_rule *rule = matcher->rules.items[i];
+        compiled->has_role[rule->role] = true;
+        compiled->has_capturing_exit |= rule->role == PF_ROLE_EXIT && rule->captures;
+        if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE) continue;
+        for (uint32_t layer = 0; layer < matcher->map->layer_count; layer++)
+            compiled->watched_layers[layer] |= pf_matcher_sees(matcher, i, layer);
+    }
+}
+
+static pf_status require_tilesets(const pf_matcher *matcher, pf_error *error) {
+    const pf_map *map = matcher->map;
+    for (size_t i = 0; map->tileset_fault && i < matcher->rules.count; i++)
+        if (pf_needs_tilesets(matcher, i))
+            return pf_fail(error, (pf_place){.file = map->file},
+                           "the rule `%s` needs the map's tilesets, so give the map's own path as "
+                           "opts.path: %s",
+                           matcher->rules.items[i]->text, map->tileset_fault);
+    return PF_OK;
+}
+
+static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *palette,
+                              pf_error *error) {
+    const pf_map *map = palette->map;
+    compiled->watched_layers = pf_arena_allocate(&compiled->arena, map->layer_count, sizeof(bool));
+    compiled->rows_without_markers =
+        pf_arena_allocate(&compiled->arena, (size_t)map->height, sizeof(bool));
+    if (!compiled->watched_layers || !compiled->rows_without_markers) return PF_NO_MEMORY;
+    PF_TRY(pf_matcher_init(&compiled->matcher, map, pf_rules_in_force(compiled->profile, map)));
+    PF_TRY(require_tilesets(&compiled->matcher, error));
+    summarise_rules(compiled);
+    for (size_t i = 0; i < map->object_count; i++)
+        PF_TRY(evaluate_object(compiled, &map->objects[i], error));
+    if (map->large_tile_count > 0) PF_TRY(evaluate_large_tiles(compiled));
+    return pf_compile_new_stacks(compiled, palette);
+}
+
+pf_status pf_compile_rules(const pf_palette *palette, pf_agent_spec spec,
+                           pf_compiled_rules **compiled, pf_error *error) {
+    pf_arena arena = {.allocator = palette->map->arena.allocator};
+    pf_compiled_rules *made = pf_arena_allocate(&arena, 1, sizeof *made);
+    if (!made) return PF_NO_MEMORY;
+    *made =
+        (pf_compiled_rules){.references = 1, .arena = arena, .spec = spec, .profile = spec.profile};
+    pf_status status = spec.setting_count > 0 ? copy_settings(made, spec, error) : PF_OK;
+    if (status == PF_OK) status = evaluate_map(made, palette, error);
+    if (status == PF_OK)
+        *compiled = made;
+    else
+        pf_compiled_rules_release(made);
+    return status;
+}
+
+void pf_compiled_rules_release(pf_compiled_rules *compiled) {
+    if (!compiled || --compiled->references > 0) return;
+    pf_marker_set_destroy(compiled->markers);
+    pf_matcher_free(&compiled->matcher);
+    pf_free(&compiled->arena.allocator, compiled->stacks);
+    pf_free(&compiled->arena.allocator, compiled->objects);
+    pf_arena_free(&compiled->arena);
+}
+
+size_t pf_compiled_rules_bytes(const pf_compiled_rules *compiled) {
+    return compiled->arena.bytes + pf_block_size(compiled->matcher.sees) +
+           pf_block_size(compiled->stacks) + pf_block_size(compiled->objects) +
+           pf_marker_set_bytes(compiled->markers);
+}
+
+bool pf_is_compiled_for(const pf_compiled_rules *compiled, pf_agent_spec spec) {
+    if (compiled->spec.profile != spec.profile ||
+        compiled->spec.setting_count != spec.setting_count)
+        return false;
+    for (size_t i = 0; i < spec.setting_count; i++) {
+        const pf_setting ours = compiled->spec.settings[i], theirs = spec.settings[i];
+        if (strcmp(ours.key, theirs.key) != 0 || strcmp(ours.value, theirs.value) != 0)
+            return false;
+    }
+    return true;
+}

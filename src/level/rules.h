@@ -1,0 +1,129 @@
+/* One agent's rules, compiled for one map: evaluated once for each stack and once for each object.
+ * No edit changes a result, so a level and its clones share them. */
+#ifndef PF_LEVEL_RULES_H
+#define PF_LEVEL_RULES_H
+
+#include "level/edits.h"
+#include "level/level.h"
+#include "level/matcher.h"
+
+enum {
+    PF_EFFECT_FLOOR = 1,
+    PF_EFFECT_SOLID = 2,
+    PF_EFFECT_DOOR = 4,
+    PF_EFFECT_LOCKED = 8, /* a door to which the agent has no key */
+};
+
+typedef struct {
+    uint8_t cost;       /* 0 if no rule gives one */
+    uint8_t cost_depth; /* of the rule that gave it */
+    uint8_t traits;     /* as in pf_terrain */
+    uint8_t flags;
+} pf_effect;
+
+/* Says that something is a marker. A portal's {target} is its destination's `entry`, which is ""
+ * if it is unset. */
+typedef struct pf_marker_tag {
+    pf_marker_kind kind;
+    const char *name;
+    pf_destination destination;
+    bool guessed;
+    const struct pf_marker_tag *next;
+} pf_marker_tag;
+
+typedef struct {
+    pf_effect effect;
+    const pf_marker_tag *tags;
+} pf_match_result;
+
+static inline bool pf_has_effect(pf_effect effect) {
+    return effect.cost || effect.traits || effect.flags;
+}
+
+/* Whether two tags say the same. */
+bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other);
+bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind);
+
+/* How an agent was asked for. */
+typedef struct {
+    const pf_profile *profile;
+    const pf_setting *settings;
+    size_t setting_count;
+} pf_agent_spec;
+
+typedef struct {
+    pf_match_result total;
+    pf_match_result carried; /* what carries over to the stacks on top of this one */
+    bool has_tile;           /* other than decoration */
+} pf_stack_result;
+
+typedef struct {
+    const pf_object *object;
+    const pf_marker_tag *tags;
+    bool fences; /* it is a solid polyline */
+} pf_object_result;
+
+typedef struct {
+    size_t references;
+    pf_arena arena;
+    pf_agent_spec spec;
+    const pf_profile *profile; /* the spec's, changed by its settings */
+    pf_matcher matcher;
+    bool has_role[PF_ROLE_COUNT]; /* whether some rule has this role */
+    bool *watched_layers;         /* those whose every tile some rule looks at */
+    bool has_capturing_exit;
+    bool found_solid; /* whether some tile or object is solid */
+
+    pf_stack_result *stacks;
+    uint32_t stack_count;
+    pf_object_result *objects; /* those that are markers or fences */
+    size_t object_count, marker_cell_count;
+    pf_effect **object_rows; /* what objects do to each cell; NULL where they do nothing */
+
+    /* These are found on demand, for the map without edits. */
+    bool *rows_without_markers; /* those known to hold no marker */
+    struct pf_marker_set *markers;
+} pf_compiled_rules;
+
+/* Copies the spec. The palette's map and the spec's config must outlive the result. */
+pf_status pf_compile_rules(const pf_palette *palette, pf_agent_spec spec,
+                           pf_compiled_rules **compiled, pf_error *error);
+void pf_compiled_rules_release(pf_compiled_rules *compiled);
+size_t pf_compiled_rules_bytes(const pf_compiled_rules *compiled);
+
+bool pf_is_compiled_for(const pf_compiled_rules *compiled, pf_agent_spec spec);
+
+/* Evaluates the stacks that have joined the palette since the last call. */
+pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *palette);
+
+pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect,
+                             pf_override override, pf_doors doors);
+
+/* What the agent would find on a cell that held `content`. */
+pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, pf_content content, pf_cell cell,
+                              pf_doors doors);
+
+/* ---- view.c: a level as one agent sees it now ---- */
+
+typedef struct {
+    pf_compiled_rules *compiled;
+    const pf_edits *edits;
+    const bool
+        *crossings; /* for each cell of each border in turn, whether it leads over; or NULL */
+    bool *edits_without_markers; /* the edited rows that are known to hold no marker */
+} pf_level_view;
+
+/* Whether the agent can walk on a cell as the file has it, before any edit. */
+bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell);
+
+/* As pf_level_standing_cell. */
+pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object);
+
+/* The agent's moves, fitted to the shape of the map's cells. */
+pf_movement pf_view_movement(pf_level_view view);
+
+/* A grid with the view's terrain and fences, and no links yet. The caller destroys it, even after
+ * a failure. */
+pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_error *error);
+
+#endif
