@@ -31,7 +31,7 @@ static inline pf_point pf_point_as_rows(pf_stagger stagger, pf_point point) {
 /* The same rows or columns, counted from `corner` instead of 0,0. */
 pf_stagger pf_stagger_from(pf_cell corner, pf_stagger stagger);
 
-/* A pixel that is very far away, or not a number, has_role a cell off any map. */
+/* A pixel that is very far away, or not a number, gives a cell off any map. */
 pf_cell pf_geometry_cell(const pf_geometry *geometry, pf_point pixel);
 pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell);
 

@@ -203,10 +203,10 @@ typedef struct {
 typedef struct {
     const char *level;
     pf_cell first, last; /* the cells along our edge */
-    pf_cell shift;       /* added to one of them, has_role the cell over the edge in that level */
+    pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
 } pf_border;
 
-/* A place that the file itself has_role, as a maze's header does. */
+/* A place that the file itself gives, as a maze's header does. */
 typedef struct {
     pf_marker_kind kind;
     pf_cell cell;

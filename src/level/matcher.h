@@ -81,7 +81,7 @@ typedef struct {
 pf_evidence pf_evidence_against(pf_role role, const pf_map_item *subject);
 
 /* Why a subject may have this role. Something that is plainly another thing, such as an
- * EnemySpawn or an exit sign, has_role none. */
+ * EnemySpawn or an exit sign, gives none. */
 pf_evidence pf_evidence_for(pf_role role, const pf_map_item *subject);
 
 /* Why all that is on a layer may be solid. pf_evidence_for leaves this out. */

@@ -132,7 +132,7 @@ static pf_effect effect_of(const rule_match *match) {
     }
 }
 
-/* Any new tag is made in `arena`. `keys` are those that the agent holds_key. */
+/* Any new tag is made in `arena`. `keys` are those that the agent holds. */
 static pf_status add_to_result(pf_match_result *result, const rule_match *match, pf_names keys,
                                pf_arena *arena) {
     result->effect = join_effects(result->effect, effect_of(match));

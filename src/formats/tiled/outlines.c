@@ -71,7 +71,7 @@ pf_status pf_read_figure(const pf_element *node, pf_arena *arena, pf_figure *fig
 
 typedef struct {
     pf_point corner, size;
-} pixel_box;
+} figure_box;
 
 static pf_point sum(pf_point one, pf_point other) {
     return (pf_point){one.x + other.x, one.y + other.y};
@@ -99,15 +99,15 @@ static pf_point picture_size(pf_tiled_tile tile) {
 
 /* Where a tile is drawn at `size`, from the point at `alignment` in it. Tiled scales the tileset's
  * drawing offset with the tile. */
-static pixel_box tile_box(pf_tiled_tile tile, pf_point size, pf_point alignment) {
+static figure_box tile_box(pf_tiled_tile tile, pf_point size, pf_point alignment) {
     const pf_point picture = picture_size(tile);
     pf_point offset = tile.tileset ? tile.tileset->tile_offset : (pf_point){0};
     if (picture.x > 0) offset.x *= size.x / fmax(picture.x, 1);
     if (picture.y > 0) offset.y *= size.y / fmax(picture.y, 1);
-    return (pixel_box){{offset.x - alignment.x * size.x, offset.y - alignment.y * size.y}, size};
+    return (figure_box){{offset.x - alignment.x * size.x, offset.y - alignment.y * size.y}, size};
 }
 
-static pixel_box tile_object_box(const pf_geometry *geometry, const pf_figure *figure) {
+static figure_box tile_object_box(const pf_geometry *geometry, const pf_figure *figure) {
     const pf_tileset *tileset = figure->tile.tileset;
     const pf_point picture = picture_size(figure->tile);
     const pf_point size = {figure->size.x != 0 ? figure->size.x : picture.x,
@@ -130,7 +130,7 @@ static size_t lines_per_quarter(const pf_geometry *geometry, pf_point radius) {
     return (size_t)fmin(ceil(PI / 4 * sqrt(cells / (2 * TOLERANCE))), MOST_QUARTER_LINES);
 }
 
-static void draw_box(pixel_box shape, pf_point radius, size_t lines, pf_point *points) {
+static void draw_box(figure_box shape, pf_point radius, size_t lines, pf_point *points) {
     const pf_point half = {shape.size.x / 2, shape.size.y / 2};
     const pf_point inner = {fabs(half.x) - radius.x, fabs(half.y) - radius.y};
     static const pf_point quarters[] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
@@ -156,9 +156,9 @@ static pf_status draw(pf_tracer *tracer, const pf_geometry *geometry, const pf_f
     const bool is_tile = figure->tile.id != 0;
     const pf_shape shape = is_tile ? PF_RECTANGLE : figure->shape;
     const bool has_points = shape == PF_POLYGON || shape == PF_POLYLINE;
-    const pixel_box frame =
+    const figure_box frame =
         is_tile ? tile_object_box(geometry, figure)
-                : (pixel_box){.size = shape == PF_POINT ? (pf_point){0} : figure->size};
+                : (figure_box){.size = shape == PF_POINT ? (pf_point){0} : figure->size};
     const pf_point radius = corner_radius(shape, frame.size);
     const size_t lines = lines_per_quarter(geometry, radius);
     const size_t count = has_points ? figure->point_count : 4 * (lines + 1);
@@ -183,7 +183,7 @@ static pf_status draw(pf_tracer *tracer, const pf_geometry *geometry, const pf_f
 /* A tile on the screen: `frame` is measured from `origin`, and rotated about it. */
 typedef struct {
     pf_tiled_tile tile;
-    pixel_box frame;
+    figure_box frame;
     pf_point origin;
     double rotation;
 } drawn_tile;
@@ -264,7 +264,7 @@ static pf_cell cell_off_map(const pf_tracer *tracer, const pf_outline *outline) 
 
 static pf_status place_tile_object(pf_tracer *tracer, const drawn_tile *drawn, pf_object *object) {
     /* Its foot is the middle of its bottom edge, moved just off any border between cells. */
-    const pixel_box frame = drawn->frame;
+    const figure_box frame = drawn->frame;
     const pf_point foot =
         sum(frame.corner, (pf_point){frame.size.x / 2 - TOLERANCE, frame.size.y - 0.5});
     object->pivot = cell_at_pixel(tracer, sum(drawn->origin, pf_rotated(foot, drawn->rotation)));
