@@ -76,7 +76,7 @@ static pf_status write_guess(detector *self, size_t rule) {
     const pf_rule *guess = matcher->rules.items[rule];
     if (guess->source != PF_FROM_AUTODETECTION) return PF_OK;
     self->is_open[guess->role] = true;
-    if (!pf_matches_anything(matcher, rule)) return PF_OK;
+    if (!self->compiled->has_matched[rule]) return PF_OK;
     pf_text_clear(&self->line);
     pf_text_add_string(&self->line, guess->text);
     /* Only objects and LDtk's values have names, and nothing else is ever refused. */
@@ -255,7 +255,7 @@ static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item 
 static pf_status examine(detector *self, size_t number) {
     const pf_map_item subject = subject_at(self->map, number);
     if (!subject.object && subject.tile == PF_NO_TILE) return PF_OK;
-    const size_t layer = (size_t)(subject.layer - self->map->layers);
+    const size_t layer = subject.layer_number;
     /* Tiles that say nothing of themselves are alike, so one stands for the rest of its layer. */
     const bool is_blank = !subject.object && !subject.info;
     const bool is_repeat =

@@ -83,8 +83,11 @@ void pf_matcher_free(pf_matcher *matcher) {
 /* ---- Terms ---- */
 
 pf_map_item pf_tile_subject(const pf_map *map, uint32_t layer, pf_tile tile) {
-    pf_map_item subject = {
-        .layer = &map->layers[layer], .tile = tile, .name = "", .class_name = ""};
+    pf_map_item subject = {.layer = &map->layers[layer],
+                           .layer_number = layer,
+                           .tile = tile,
+                           .name = "",
+                           .class_name = ""};
     subject.tileset = pf_tile_source(map, layer, tile, &subject.local_id);
     if (subject.tileset) subject.info = pf_tileset_tile(subject.tileset, subject.local_id);
     if (!subject.info) return subject;
@@ -155,8 +158,7 @@ static bool applies_to(const pf_matcher *matcher, size_t rule, const pf_map_item
     const pf_rule *selector = matcher->rules.items[rule];
     const bool fits = subject->object ? selector->selects_objects || selector->covers_shape
                                       : !selector->selects_objects && subject->tile != PF_NO_TILE;
-    return fits &&
-           pf_matcher_sees(matcher, rule, (uint32_t)(subject->layer - matcher->map->layers));
+    return fits && pf_matcher_sees(matcher, rule, subject->layer_number);
 }
 
 bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
@@ -229,7 +231,7 @@ const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf
 
 /* ---- Whole maps ---- */
 
-bool pf_matches_anything(const pf_matcher *matcher, size_t rule) {
+static bool matches_anything(const pf_matcher *matcher, size_t rule) {
     const pf_map *map = matcher->map;
     const pf_rule *selector = matcher->rules.items[rule];
     for (uint32_t i = 0; selector->role == PF_ROLE_LAYERS && i < map->layer_count; i++)
@@ -265,7 +267,7 @@ pf_status pf_note_matches(const pf_map *map, pf_rules rules, bool *matched) {
     pf_matcher matcher;
     PF_TRY(pf_matcher_init(&matcher, map, rules));
     for (size_t i = 0; i < rules.count; i++)
-        if (!matched[i]) matched[i] = pf_matches_anything(&matcher, i);
+        if (!matched[i]) matched[i] = matches_anything(&matcher, i);
     pf_matcher_free(&matcher);
     return PF_OK;
 }

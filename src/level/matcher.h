@@ -9,6 +9,7 @@
 /* A tile or an object, as a selector sees it. */
 typedef struct {
     const pf_layer *layer;
+    uint32_t layer_number;
     const pf_object *object; /* NULL for a tile */
     pf_tile tile;
     const pf_tileset *tileset; /* NULL if there is no tile, or it is in none */
@@ -59,9 +60,6 @@ bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *s
  */
 const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
                                 bool layer_suffices, pf_captures *captures);
-
-/* Whether the rule matches any tile or object of the map. */
-bool pf_matches_anything(const pf_matcher *matcher, size_t rule);
 
 /* Whether the rule's answers depend on what tilesets say of their tiles. */
 bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule);

@@ -55,7 +55,9 @@ static bool is_boundary(const char *name, const char *at) {
 /* The size of the longest of `words` that the text begins with, or 0. */
 static size_t longest_prefix(const char *text, const char *words) {
     size_t longest = 0;
-    for (const char *word = words; *word; word = strchr(word, ' ') + 1) {
+    const char first = pf_lower(*text);
+    for (const char *word = strchr(words, first); first && word; word = strchr(word + 1, first)) {
+        if (word > words && word[-1] != ' ') continue;
         size_t size = 0;
         while (word[size] != ' ' && word[size] == pf_lower(text[size])) size++;
         if (word[size] == ' ') longest = PF_MAX(longest, size);
@@ -173,6 +175,7 @@ static bool names_player(const char *name) {
 }
 
 static bool names_role(pf_role role, const char *name) {
+    if (!*name) return false;
     switch (role) {
     case PF_ROLE_SPAWN: return names_player(name) || has_stem(name, "spawn ");
     case PF_ROLE_EXIT: return has_stem(name, "exit ") || has_word(name, "goal finish ");

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "config/selector.h"
 #include "level/markers.h"
 
 /* ---- Adding up the rules that match ---- */
@@ -166,16 +167,20 @@ static rule_match match_of(const pf_rule *rule, const pf_map_item *subject, bool
 static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *subject,
                              rule_subset subset, pf_match_result *result) {
     const pf_matcher *matcher = &compiled->matcher;
-    for (size_t i = 0; i < matcher->rules.count; i++) {
+    const bool is_blank = !subject->object && !subject->info &&
+                          subject->layer->properties.count == 0 && !*subject->layer->class_name;
+    const pf_rule_numbers numbers = subject->object ? compiled->object_rules
+                                    : is_blank      ? compiled->blank_tile_rules
+                                                    : compiled->tile_rules;
+    for (size_t n = 0; n < numbers.count; n++) {
+        const size_t i = numbers.items[n];
         const pf_rule *rule = matcher->rules.items[i];
-        if (subject->object ? !rule->is_selector
-                            : rule->selects_objects || rule->role == PF_ROLE_WALKABLE)
-            continue;
-        if (!is_in(subset, rule) || (!rule->captures && !pf_matches(matcher, i, subject, NULL)))
-            continue;
+        if (!is_in(subset, rule) || !pf_matcher_sees(matcher, i, subject->layer_number)) continue;
+        if (!rule->captures && !pf_matches(matcher, i, subject, NULL)) continue;
         rule_match match = match_of(rule, subject, subset == LOOSE_EXITS);
-        if (!rule->captures || pf_matches(matcher, i, subject, &match.captures))
-            PF_TRY(add_match(compiled, result, &match));
+        if (rule->captures && !pf_matches(matcher, i, subject, &match.captures)) continue;
+        compiled->has_matched[i] = true;
+        PF_TRY(add_match(compiled, result, &match));
     }
     return PF_OK;
 }
@@ -200,7 +205,9 @@ static pf_status evaluate(pf_compiled_rules *compiled, const pf_map_item *subjec
     const bool has_own_shape =
         subject->object || pf_is_large_tile(compiled->matcher.map, subject->tileset, subject->info);
     PF_TRY(apply_rules(compiled, subject, has_own_shape ? OTHER_RULES : ALL_RULES, result));
-    if (!compiled->has_capturing_exit || pf_tags_include(result->tags, PF_EXIT)) return PF_OK;
+    if (!compiled->has_capturing_exit[subject->object != NULL] ||
+        pf_tags_include(result->tags, PF_EXIT))
+        return PF_OK;
     PF_TRY(apply_rules(compiled, subject, LOOSE_EXITS, result));
     return pf_tags_include(result->tags, PF_EXIT) ? PF_OK
                                                   : add_incomplete_exit(compiled, subject, result);
@@ -212,7 +219,7 @@ static bool takes_empty_cells(const pf_compiled_rules *compiled, const pf_rule *
     return compiled->matcher.map->from_editor && pf_tile_set_has(rule->tiles, 0);
 }
 
-/* A `walkable` rule looks only at the topmost tile that it looks at. */
+/* A `walkable` rule tests only the topmost tile of the layers that it sees. */
 static bool makes_walkable(const pf_compiled_rules *compiled, size_t rule,
                            const pf_palette *palette, uint32_t stack) {
     while (stack != PF_EMPTY_STACK) {
@@ -409,16 +416,41 @@ static pf_status copy_settings(pf_compiled_rules *compiled, pf_agent_spec spec, 
                              error);
 }
 
-static void summarise_rules(pf_compiled_rules *compiled) {
+/* Whether only a tile with a class, a name, a property or a shape can match. */
+static bool needs_tile_info(const pf_rule *rule) {
+    for (size_t i = 0; i < rule->term_count; i++) {
+        const pf_term *term = &rule->terms[i];
+        if (term->negated || term->kind < PF_TERM_CLASS) continue;
+        if (term->kind >= PF_TERM_PROPERTY || !pf_pattern_matches(term->pattern, "", NULL))
+            return true;
+    }
+    return false;
+}
+
+static pf_status index_rules(pf_compiled_rules *compiled) {
     const pf_matcher *matcher = &compiled->matcher;
-    for (size_t i = 0; i < matcher->rules.count; i++) {
+    const size_t count = matcher->rules.count;
+    uint32_t *numbers = pf_arena_allocate(&compiled->arena, 3 * count, sizeof *numbers);
+    compiled->has_matched = pf_arena_allocate(&compiled->arena, count, sizeof(bool));
+    if (!numbers || !compiled->has_matched) return PF_NO_MEMORY;
+    pf_rule_numbers objects = {numbers, 0}, tiles = {numbers + count, 0},
+                    blanks = {numbers + 2 * count, 0};
+    for (uint32_t i = 0; i < count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         compiled->has_role[rule->role] = true;
-        compiled->has_capturing_exit |= rule->role == PF_ROLE_EXIT && rule->captures;
+        compiled->has_capturing_exit[rule->selects_objects] |=
+            rule->role == PF_ROLE_EXIT && rule->captures;
+        if (rule->selects_objects || rule->covers_shape) objects.items[objects.count++] = i;
         if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE) continue;
+        tiles.items[tiles.count++] = i;
+        if (!needs_tile_info(rule)) blanks.items[blanks.count++] = i;
         for (uint32_t layer = 0; layer < matcher->map->layer_count; layer++)
             compiled->watched_layers[layer] |= pf_matcher_sees(matcher, i, layer);
     }
+    compiled->object_rules = objects;
+    compiled->tile_rules = tiles;
+    compiled->blank_tile_rules = blanks;
+    return PF_OK;
 }
 
 static pf_status require_tilesets(const pf_matcher *matcher, pf_error *error) {
@@ -441,7 +473,7 @@ static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *pal
     if (!compiled->watched_layers || !compiled->rows_without_markers) return PF_NO_MEMORY;
     PF_TRY(pf_matcher_init(&compiled->matcher, map, pf_rules_in_force(compiled->profile, map)));
     PF_TRY(require_tilesets(&compiled->matcher, error));
-    summarise_rules(compiled);
+    PF_TRY(index_rules(compiled));
     for (size_t i = 0; i < map->object_count; i++)
         PF_TRY(evaluate_object(compiled, &map->objects[i], error));
     if (map->large_tile_count > 0) PF_TRY(evaluate_large_tiles(compiled));

@@ -64,6 +64,11 @@ typedef struct {
 } pf_object_result;
 
 typedef struct {
+    uint32_t *items;
+    size_t count;
+} pf_rule_numbers;
+
+typedef struct {
     size_t references;
     pf_arena arena;
     pf_agent_spec spec;
@@ -71,7 +76,10 @@ typedef struct {
     pf_matcher matcher;
     bool has_role[PF_ROLE_COUNT]; /* whether some rule has this role */
     bool *watched_layers;         /* those whose every tile some rule looks at */
-    bool has_capturing_exit;
+    bool *has_matched;            /* for each rule */
+    bool has_capturing_exit[2];   /* among the rules for tiles, and for objects */
+    /* The rules that can match each. A blank tile has no class, name, property or shape. */
+    pf_rule_numbers object_rules, tile_rules, blank_tile_rules;
     bool found_solid; /* whether some tile or object is solid */
 
     pf_stack_result *stacks;
@@ -108,8 +116,7 @@ pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, pf_content cont
 typedef struct {
     pf_compiled_rules *compiled;
     const pf_edits *edits;
-    const bool
-        *crossings; /* for each cell of each border in turn, whether it leads over; or NULL */
+    const bool *crossings;       /* whether each border cell in turn leads over; or NULL */
     bool *edits_without_markers; /* the edited rows that are known to hold no marker */
 } pf_level_view;
 

@@ -107,7 +107,7 @@ static void cells_are_those_of_the_finest_int_grid(void **state) {
         "-,0");
 }
 
-static void an_offset_moves_cells_but_not_the_census(void **state) {
+static void an_offset_moves_cells_but_not_the_counts(void **state) {
     (void)state;
     pf_maps maps =
         read_project(PROJECT("", LEVEL("A", 32, 16,
@@ -316,7 +316,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_layer_is_on_top),
         cmocka_unit_test(cells_are_those_of_the_finest_int_grid),
-        cmocka_unit_test(an_offset_moves_cells_but_not_the_census),
+        cmocka_unit_test(an_offset_moves_cells_but_not_the_counts),
         cmocka_unit_test(values_and_tiles_are_described),
         cmocka_unit_test(an_entity_hangs_from_its_pivot),
         cmocka_unit_test(fields_become_properties),

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "level/geometry.h"
 
-enum { MOST_CORNERS = 6 };
+enum { MAX_CORNERS = 6 };
 
 /* Writes the first half of the corners, from the centre, and returns how many. */
 static inline int half_of_corners(const pf_geometry *geometry, pf_point *corners) {
@@ -24,9 +24,9 @@ static inline int half_of_corners(const pf_geometry *geometry, pf_point *corners
     return is_hexagon ? 3 : 2;
 }
 
-/* Writes the corners in order round the cell, and returns how many. */
+/* Writes the corners in order around the cell, and returns how many. */
 static inline int cell_corners(const pf_geometry *geometry, pf_cell cell,
-                               pf_point corners[MOST_CORNERS]) {
+                               pf_point corners[MAX_CORNERS]) {
     const pf_point centre = pf_geometry_centre(geometry, cell);
     const int half = half_of_corners(geometry, corners);
     for (int i = 0; i < half; i++) {

@@ -380,6 +380,28 @@ static void shape_blocks_the_cells_under_the_shape(void **state) {
                    "1111/1111/1111");
 }
 
+/* The tile is two cells high, and its shape is a point in the middle of its upper half. */
+static void a_shape_lands_on_the_cell_that_tiled_draws_it_over(void **state) {
+    (void)state;
+    static const char *const GRIDS[][2] = {
+        {"orientation='isometric'", "111/#11/111"},
+        {"orientation='staggered' staggeraxis='y' staggerindex='odd'", "1#1/111/111"},
+        {"orientation='hexagonal' staggeraxis='x' staggerindex='odd' hexsidelength='8'",
+         "111/1#1/111"}};
+    for (size_t i = 0; i < PF_COUNT(GRIDS); i++) {
+        pf_text map = {0};
+        pf_text_format(
+            &map,
+            "<map %s width='3' height='3' tilewidth='16' tileheight='8'>"
+            "<tileset firstgid='1' tilewidth='16' tileheight='16'><tile id='0'><objectgroup>"
+            "<object x='8' y='4'/></objectgroup></tile></tileset>"
+            "<layer><data encoding='csv'>0,0,0,0,0,0,0,1,0</data></layer></map>",
+            GRIDS[i][0]);
+        assert_read_as(map.bytes, "solid = shape", GRIDS[i][1]);
+        pf_text_free(&map);
+    }
+}
+
 static void the_padding_of_chunks_is_not_floor(void **state) {
     (void)state;
     assert_read_as(INFINITE(CHUNK("Walls", "1,1,1,0, 0,0,1,0, 0,0,0,0")), "", "####/11##/####");
@@ -468,6 +490,7 @@ int main(void) {
         cmocka_unit_test(each_flag_of_an_enum_matches),
         cmocka_unit_test(classes_take_their_defaults_from_the_project),
         cmocka_unit_test(shape_blocks_the_cells_under_the_shape),
+        cmocka_unit_test(a_shape_lands_on_the_cell_that_tiled_draws_it_over),
         cmocka_unit_test(the_padding_of_chunks_is_not_floor),
         cmocka_unit_test(markers_that_cover_too_much_are_refused),
         cmocka_unit_test(any_allocation_may_fail),

@@ -34,7 +34,7 @@ static void centres_lie_where_tiled_draws_them(void **state) {
 
 static void assert_holds_its_corners(const pf_geometry *geometry, pf_cell cell) {
     const pf_point centre = pf_geometry_centre(geometry, cell);
-    pf_point corners[MOST_CORNERS];
+    pf_point corners[MAX_CORNERS];
     const int count = cell_corners(geometry, cell, corners);
     for (int i = 0; i < 2 * count; i++) {
         const bool is_inside = i < count;

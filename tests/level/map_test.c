@@ -43,16 +43,16 @@ static void assert_stacked(const pf_map *map, uint32_t ids[LAYERS][WIDTH]) {
     }
 }
 
-static void assert_counted(pf_tile_histogram census, const uint32_t ids[WIDTH]) {
+static void assert_counted(pf_tile_histogram histogram, const uint32_t ids[WIDTH]) {
     size_t counts[KINDS] = {0};
     for (int x = 0; x < WIDTH; x++) counts[ids[x]]++;
     size_t seen = 0;
     for (int id = 1; id < KINDS; id++) {
         if (counts[id] == 0) continue;
-        assert_int_equal(census.items[seen].tile, id);
-        assert_int_equal(census.items[seen++].count, counts[id]);
+        assert_int_equal(histogram.items[seen].tile, id);
+        assert_int_equal(histogram.items[seen++].count, counts[id]);
     }
-    assert_int_equal(census.count, seen);
+    assert_int_equal(histogram.count, seen);
 }
 
 static void paint_and_count(const pf_allocator *allocator, void *context) {

@@ -4,7 +4,7 @@
 #include "helpers/failing_allocator.h"
 #include "level/sketch.h"
 
-enum { MOST_SIDE = 6, MOST_CELLS = MOST_SIDE * MOST_SIDE, LEVELS = 3, MOVES = 40 };
+enum { MAX_SIDE = 6, MAX_CELLS = MAX_SIDE * MAX_SIDE, LEVELS = 3, MOVES = 40 };
 
 static const char TILES[] = "......##~~_SEErRRTTU><?";
 static const char *const AGENTS[] = {NULL, "bat", "ogre", "bee"};
@@ -17,9 +17,9 @@ static const char CONFIG[] = "[tiles]\nwalkable = . ~\ncost.4 = ~\nkey.red = r\n
 /* What a level should be. */
 typedef struct {
     int width, height;
-    pf_tile tiles[MOST_CELLS];
-    pf_override overrides[MOST_CELLS];
-    uint8_t links[MOST_CELLS][MOST_CELLS];
+    pf_tile tiles[MAX_CELLS];
+    pf_override overrides[MAX_CELLS];
+    uint8_t links[MAX_CELLS][MAX_CELLS];
 } model;
 
 typedef struct {
@@ -152,9 +152,9 @@ static size_t play(allocation_log *log, pf_config *config, uint64_t seed) {
     const pf_allocator allocator = failing_allocator(log);
     subject all[LEVELS] = {0};
     model *plan = &all[0].expected;
-    plan->width = 2 + random_below(&seed, MOST_SIDE - 1);
-    plan->height = 1 + random_below(&seed, MOST_SIDE);
-    for (int i = 0; i < MOST_CELLS; i++) plan->tiles[i] = random_tile(&seed);
+    plan->width = 2 + random_below(&seed, MAX_SIDE - 1);
+    plan->height = 1 + random_below(&seed, MAX_SIDE);
+    for (int i = 0; i < MAX_CELLS; i++) plan->tiles[i] = random_tile(&seed);
     succeeded(pf_level_create(&allocator, plan->width, plan->height, plan->tiles, config,
                               &all[0].level, NULL));
     for (int move = 0; all[0].level && move < MOVES; move++) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_CELLS = 1024 };
+enum { MAX_CELLS = 1024 };
 
 pf_config *config_of(const char *text) {
     pf_config *config = NULL;
@@ -14,10 +14,10 @@ pf_config *config_of(const char *text) {
 
 pf_status try_sketch(const pf_allocator *allocator, const char *rows, pf_config *config,
                      pf_level **level, pf_error *error) {
-    pf_tile tiles[MOST_CELLS];
+    pf_tile tiles[MAX_CELLS];
     const int32_t width = (int32_t)strcspn(rows, "/");
     int32_t count = 0;
-    for (; *rows && count < MOST_CELLS; rows++)
+    for (; *rows && count < MAX_CELLS; rows++)
         if (*rows != '/')
             tiles[count++] = *rows == '?' ? PF_NO_TILE : pf_tile_of_character(rows, 1);
     return pf_level_create(allocator, width, count / PF_MAX(width, 1), tiles, config, level, error);

@@ -309,7 +309,7 @@ static pf_status read_properties(field_list *list, const json_t *entity, pf_obje
     return object->properties.items ? PF_OK : PF_NO_MEMORY;
 }
 
-/* LDtk has no names for entities, so games add_property a field for one. */
+/* LDtk has no names for entities, so games add a field for one. */
 static const char *name_of(const pf_object *object) {
     for (size_t i = 0; i < object->properties.count; i++) {
         const pf_property property = object->properties.items[i];

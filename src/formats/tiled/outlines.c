@@ -8,7 +8,7 @@
 
 /* A curve is drawn as lines that stray from it by at most this part of a cell. */
 #define TOLERANCE 1e-3
-enum { MOST_QUARTER_LINES = 1024 };
+enum { MAX_QUARTER_LINES = 1024 };
 
 /* The flip bits of a saved tile ID. On hexagons the last two turn the tile by 60 and 120 degrees.
  */
@@ -127,7 +127,7 @@ static pf_point corner_radius(pf_shape shape, pf_point size) {
 static size_t lines_per_quarter(const pf_geometry *geometry, pf_point radius) {
     const double cell = PF_MIN(geometry->tile_width, geometry->tile_height);
     const double cells = fmax(radius.x, radius.y) / cell;
-    return (size_t)fmin(ceil(PI / 4 * sqrt(cells / (2 * TOLERANCE))), MOST_QUARTER_LINES);
+    return (size_t)fmin(ceil(PI / 4 * sqrt(cells / (2 * TOLERANCE))), MAX_QUARTER_LINES);
 }
 
 static void draw_box(figure_box shape, pf_point radius, size_t lines, pf_point *points) {

@@ -11,7 +11,7 @@ local function export(name) return dofile(FOLDER .. name) end
 local function new(map) return pathfind.new(map, { config = RULES, path = FOLDER .. "map.lua" }) end
 
 -- Each cell's topmost tile, and its distance from the spawn.
-local function survey(level)
+local function summary(level)
   local cells, spawn = {}, level:spawns()[1]
   for y = 1, level.height do
     for x = 1, level.width do
@@ -26,7 +26,7 @@ test("a Lua export gives the level of its .tmx", function()
   pairs_of_files["infinite.lua"] = "infinite.tmx"
   for lua, tmx in pairs(pairs_of_files) do
     local saved = assert(pathfind.load(FOLDER .. tmx, { config = RULES }))
-    equal(survey(assert(new(export(lua)))), survey(saved))
+    equal(summary(assert(new(export(lua)))), summary(saved))
   end
 end)
 

@@ -10,7 +10,7 @@ enum { WIDTH = 6, HEIGHT = 7, ROUNDS = 4000 };
 
 typedef struct {
     pf_map *map;
-    pf_point pixels[3], lattice[3];
+    pf_point pixels[3], in_grid_space[3];
 } scene;
 
 static scene random_scene(uint64_t *seed) {
@@ -25,7 +25,7 @@ static scene random_scene(uint64_t *seed) {
     for (int i = 0; i < 3; i++) {
         made.pixels[i].x = 2 * (random_below(seed, 70) - 15);
         made.pixels[i].y = 2 * (random_below(seed, 50) - 5);
-        made.lattice[i] = pf_to_grid_space(geometry, made.pixels[i]);
+        made.in_grid_space[i] = pf_to_grid_space(geometry, made.pixels[i]);
     }
     return made;
 }
@@ -49,7 +49,7 @@ static bool an_edge_parts(const pf_point *shape, int count, const pf_point *othe
 }
 
 static bool overlaps(const scene *drawn, pf_cell cell) {
-    pf_point corners[MOST_CORNERS];
+    pf_point corners[MAX_CORNERS];
     const int count = cell_corners(&drawn->map->geometry, cell, corners);
     return !an_edge_parts(corners, count, drawn->pixels, 3) &&
            !an_edge_parts(drawn->pixels, 3, corners, count);
@@ -109,10 +109,10 @@ static void tracing_agrees_with_brute_force(void **state) {
         pf_tracer tracer =
             pf_tracer_create(&drawn.map->arena, drawn.map->geometry, (pf_cell){WIDTH, HEIGHT});
         pf_spans cells;
-        assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.lattice, 3, true}));
+        assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.in_grid_space, 3, true}));
         assert_ok(pf_take_spans(&tracer, (pf_cell){0}, &cells));
         pf_object object = {.spans = cells.items, .span_count = cells.count};
-        assert_ok(pf_trace_fences(&tracer, &(pf_outline){drawn.lattice, 2, false}, &object));
+        assert_ok(pf_trace_fences(&tracer, &(pf_outline){drawn.in_grid_space, 2, false}, &object));
         if (side_of(drawn.pixels[0], drawn.pixels[1], drawn.pixels[2]) != 0) {
             assert_cover(&drawn, &object);
             assert_fences(&drawn, &object);
