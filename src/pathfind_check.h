@@ -45,12 +45,17 @@ typedef struct {
     size_t exit_count;
     const pf_finding *findings;
     size_t finding_count;
-    const char *const *guesses; /* what the habits decided, each as a line of config */
+    const char *const *guesses; /* what autodetection decided, each as a line of config */
     size_t guess_count;
     size_t errors, warnings;
 } pf_report;
 
-/* Checks this level alone, as edited. The report outlives the level. */
+/* Checks the level as edited. It reads the levels that are linked with it through `files` (NULL for
+ * the disk), by the level's own config. The report outlives the level. */
+pf_status pf_validate_linked(pf_level *level, const pf_files *files, pf_report **report);
+
+/* The same, but reads no files. If an exit leads to another level, the report has an `undecided`
+ * warning whose question is "links". */
 pf_status pf_validate(pf_level *level, pf_report **report);
 void pf_report_destroy(pf_report *report);
 

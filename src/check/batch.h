@@ -18,7 +18,7 @@ typedef struct {
 typedef void pf_work(void *task, size_t worker);
 typedef void pf_runner(size_t count, pf_work *work, void *task);
 
-/* Zeroed means none. What these point to must outlast the batch. */
+/* Zero means none. What these point to must outlast the batch. */
 typedef struct {
     pf_load_options load;    /* its `level` picks the one level of a project to report on */
     const char *config_path; /* used for every level, unless `load` has a config */
@@ -76,11 +76,11 @@ typedef struct {
      * included. It is empty if there is none, and may cross itself. */
     const pf_cells *walks;
     size_t walk_count;
-} pf_survey;
+} pf_level_detail;
 
-/* Loads the level of a report PF_ABOUT_LEVEL again, since a batch keeps none. Fails if its file
- * can no longer be read. One thread at a time may call this. */
-pf_status pf_batch_survey(pf_batch *batch, size_t index, pf_survey **survey, pf_error *error);
-void pf_survey_destroy(pf_survey *survey);
+/* For a report PF_ABOUT_LEVEL. A batch does not keep a level that has no links, so this reads its
+ * file again, and fails if it cannot. One thread at a time may call this. */
+pf_status pf_batch_detail(pf_batch *batch, size_t index, pf_level_detail **detail, pf_error *error);
+void pf_level_detail_destroy(pf_level_detail *detail);
 
 #endif

@@ -164,7 +164,8 @@ static json_t *json_of_route(const route_result *route) {
 
 /* ---- route, from a spawn to each exit ---- */
 
-static route_result route_to_exit(const pf_report *report, const pf_survey *detail, size_t index) {
+static route_result route_to_exit(const pf_report *report, const pf_level_detail *detail,
+                                  size_t index) {
     const pf_exit_report *exit = &report->exits[index];
     const pf_cells cells = index < detail->walk_count ? detail->walks[index] : (pf_cells){0};
     const char *failure = detail->starts.count == 0 ? "no_spawn"

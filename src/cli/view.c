@@ -70,7 +70,8 @@ static pf_status add_checked_exits(pf_scene *scene, const pf_report *report) {
 }
 
 /* With no spawn, there is nothing to be cut off from. */
-static pf_status add_results(pf_scene *scene, const pf_survey *detail, const pf_report *report) {
+static pf_status add_results(pf_scene *scene, const pf_level_detail *detail,
+                             const pf_report *report) {
     const bool has_start = detail->starts.count > 0;
     pf_scene_set_routes(scene, detail->walks, detail->walk_count);
     PF_TRY(add_findings(scene, report));
@@ -85,9 +86,9 @@ static pf_status add_results(pf_scene *scene, const pf_survey *detail, const pf_
 
 bool pf_checked_level_load(pf_checked_level *level, const pf_check_run *run, size_t index) {
     pf_error error;
-    if (pf_batch_survey(run->batch, index, &level->detail, &error) != PF_OK)
+    if (pf_batch_detail(run->batch, index, &level->detail, &error) != PF_OK)
         return pf_print_failure(&error);
-    const pf_survey *detail = level->detail;
+    const pf_level_detail *detail = level->detail;
     pf_require_memory(
         pf_scene_init(&level->scene, detail->level, run->options->agent, detail->grid));
     pf_require_memory(add_results(&level->scene, detail, run->reports[index]));
@@ -96,7 +97,7 @@ bool pf_checked_level_load(pf_checked_level *level, const pf_check_run *run, siz
 
 void pf_checked_level_free(pf_checked_level *level) {
     pf_scene_free(&level->scene);
-    pf_survey_destroy(level->detail);
+    pf_level_detail_destroy(level->detail);
 }
 
 pf_scene pf_scene_of_route(pf_level *level, const char *agent, const pf_grid *grid,

@@ -17,7 +17,7 @@ extern const pf_symbol_style pf_symbol_styles[PF_SYMBOL_COUNT];
 
 /* The level of one report, loaded in full. */
 typedef struct {
-    pf_survey *detail;
+    pf_level_detail *detail;
     pf_scene scene;
 } pf_checked_level;
 

@@ -1,3 +1,4 @@
+/* The names of the rules, and their default severities. */
 #include "config/check_rules.h"
 
 static const struct {
@@ -11,6 +12,7 @@ static const struct {
     [PF_RULE_SPAWN_BLOCKED] = {"spawn-blocked", PF_SEVERITY_ERROR},
     [PF_RULE_EXIT_UNREACHABLE] = {"exit-unreachable", PF_SEVERITY_ERROR},
     [PF_RULE_SPAWN_STRANDED] = {"spawn-stranded", PF_SEVERITY_ERROR},
+    [PF_RULE_DISCONNECTED] = {"disconnected", PF_SEVERITY_ERROR},
     [PF_RULE_EXIT_PARTIAL] = {"exit-partial", PF_SEVERITY_WARNING},
     [PF_RULE_TRAP] = {"trap", PF_SEVERITY_WARNING},
     [PF_RULE_SOFT_LOCK] = {"soft-lock", PF_SEVERITY_WARNING},

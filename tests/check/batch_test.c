@@ -34,13 +34,13 @@ static void assert_summary(const pf_batch *batch, const char *want) {
 static void survey_levels(pf_batch *batch) {
     for (size_t i = 0; i < pf_batch_count(batch); i++) {
         const pf_report *report = pf_batch_report(batch, i);
-        pf_survey *survey = NULL;
-        const pf_status status = pf_batch_survey(batch, i, &survey, NULL);
+        pf_level_detail *survey = NULL;
+        const pf_status status = pf_batch_detail(batch, i, &survey, NULL);
         if (status == PF_NO_MEMORY) continue;
         assert_status(status, pf_batch_subject(batch, i) == PF_ABOUT_LEVEL ? PF_OK : PF_BAD_INPUT);
         for (size_t exit = 0; survey && exit < report->exit_count; exit++)
             assert_int_equal(survey->walks[exit].count, report->exits[exit].cost + 1);
-        pf_survey_destroy(survey);
+        pf_level_detail_destroy(survey);
     }
 }
 
@@ -121,7 +121,8 @@ static void a_lone_level_follows_only_links_to_itself(void **state) {
     assert_ok(pf_validate(level, &report));
     assert_true(report->exits[1].reachable);
     assert_int_equal(report->errors, 0);
-    assert_int_equal(report->warnings, 1);
+    assert_int_equal(report->warnings, 2);
+    assert_string_equal(report->findings[1].question, "links");
     const pf_finding *partial = &report->findings[0];
     assert_string_equal(partial->layer, "things");
     assert_string_equal(partial->object_id, "74");

@@ -1,7 +1,7 @@
 /* Large puzzles that must be decided, and what happens to those past the limits. */
 #include <string.h>
 
-#include "check/repair/repair.h"
+#include "check/solver/repair.h"
 #include "check/summary.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"

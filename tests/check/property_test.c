@@ -143,8 +143,8 @@ static void check_keys_and_dead_ends(const trial *run, bool has_spawn) {
 }
 
 static void check_survey(const trial *run, pf_batch *batch) {
-    pf_survey *survey = NULL;
-    assert_ok(pf_batch_survey(batch, 0, &survey, NULL));
+    pf_level_detail *survey = NULL;
+    assert_ok(pf_batch_detail(batch, 0, &survey, NULL));
     for (int cell = 0; cell < run->puzzle.width * run->puzzle.height; cell++) {
         expect(run, (survey->ground[cell] == PF_GROUND_REACHED) == run->truth.covered[cell]);
         expect(run, (survey->ground[cell] == PF_GROUND_SOLID) == (run->puzzle.tiles[cell] == '#'));
@@ -152,7 +152,7 @@ static void check_survey(const trial *run, pf_batch *batch) {
     for (int exit = 0; exit < run->puzzle.exit_count; exit++)
         expect(run, fabs(walk_cost(&run->puzzle, survey->walks[exit], exit) -
                          run->truth.costs[exit]) < 1e-4);
-    pf_survey_destroy(survey);
+    pf_level_detail_destroy(survey);
 }
 
 static pf_config *write_out(trial *run) {

@@ -9,9 +9,12 @@
 #define STAIRS(x, to) THING("stairs", "", x, to)
 #define KEY(x, colour) THING("key", colour, x, "")
 #define DOOR(x, colour) THING("door", colour, x, "")
+#define DOORWAY(x, name, to) THING("stairs", name, x, to)
 #define GOAL(x) THING("goal", "", x, "")
 
 #define ENTRIES CONFIG "[tiles]\nexit = object class=stairs \"prop.to={level} {entry}\"\n"
+#define LEVEL_ONLY CONFIG "[tiles]\nexit = object class=stairs prop.to={level}\nspawn = S\nexit = E\n"
+#define OPTIONAL "[check]\nwarps = optional\n"
 #define FISH CONFIG "[agent.fish]\nsolid = layer=Walls id=1\n"
 #define LOCKS CONFIG "[tiles]\nexit = object class=goal\n" \
     "key = object class=key name={name}\ndoor = object class=door name={name}\n"
@@ -22,6 +25,8 @@
 #define WEST MAP("west", START(1) WARP(4, "cave 1 0"))
 #define CAVE(walls) TEXT("cave.tmx", ROOM(walls, WARP(0, "west 3 0") WARP(4, "east 1 0")))
 #define EAST MAP("east", WARP(0, "cave 3 0"))
+#define BRANCHES MAP("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0")), \
+    MAP("b", KEY(1, "red") WARP(2, "d 0 0")), MAP("c", KEY(1, "blue") WARP(2, "d 0 0"))
 #define ALL "cave.tmx east.tmx west.tmx"
 
 /* An LDtk project of three levels in a row, each two cells square. The spawn is in the first. */
@@ -47,10 +52,8 @@ const scene SCENES[] = {
     {CONFIG, {WEST, CAVE(OPEN), EAST}, ALL, .expected = "cave: 1 1; east: 1; west: 1"},
     {CONFIG, {WEST, CAVE(SPLIT), EAST}, ALL,
      .expected = "cave: 1 - exit-unreachable@4,0[2,0]; east: - no-spawn; west: 1"},
-    {CONFIG "[cache]\nmemory = 0\n", {WEST, CAVE(OPEN), EAST}, ALL,
-     .expected = "cave: 1 1; east: 1; west: 1"},
     {CONFIG "start = arrivals\n", {WEST, CAVE(SPLIT), EAST}, ALL,
-     .expected = "cave: 1 1; east: 1; west: 1"},
+     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
     {CONFIG "start = east 4,0\n", {WEST, CAVE(SPLIT), EAST}, ALL,
      .expected = "cave: 1 1; east: 1; west: 1"},
     {CONFIG "start = north 1,0\n", {WEST, CAVE(OPEN), EAST}, "east.tmx",
@@ -77,9 +80,31 @@ const scene SCENES[] = {
     {CONFIG, {MAP("a", START(0) WARP(1, "a 9 0"))}, "a.tmx", .expected = "a: 1 spawn-blocked@9,0"},
     {CONFIG, {TEXT("a.tmx", ROOM(SPLIT, START(0) WARP(1, "a 3 0")))}, "a.tmx",
      .expected = "a: 1 spawn-stranded@3,0"},
-    {ENTRIES, {MAP("a", START(0) STAIRS(1, "b top") STAIRS(3, "b attic")),
-               MAP("b", THING("mark", "Top", 4, "") STAIRS(0, "a 70"))},
-     "a.tmx b.tmx", .expected = "a: 1 3 link-broken@3,0; b: 4"},
+    {ENTRIES, {MAP("a", STAIRS(0, "b top") START(1) STAIRS(3, "b attic")),
+               MAP("b", THING("mark", "Top", 4, "") STAIRS(0, "a 71"))},
+     "a.tmx b.tmx", .expected = "a: 1 2 link-broken@3,0; b: 4"},
+
+    {ENTRIES, {MAP("a", START(0) STAIRS(4, "b top")),
+               MAP("b", THING("bat", "top", 4, "") DOORWAY(0, "top", "a 70"))},
+     "b.tmx a.tmx", .expected = "b: 2; a: 4"},
+    {ENTRIES, {MAP("a", START(0) STAIRS(4, "b top")),
+               MAP("b", DOORWAY(0, "top", "a 70") DOORWAY(4, "top", "a 70"))},
+     "a.tmx", .expected = "a: 4 link-broken@4,0"},
+    {ENTRIES, {MAP("a", STAIRS(0, "a 71") START(1) STAIRS(4, "nowhere"))}, "a.tmx",
+     .expected = "a: 1 3 link-broken@4,0"},
+    {LEVEL_ONLY, {MAP("a", START(0) STAIRS(4, "b")), TEXT("b.txt", "S.E\n")}, "a.tmx",
+     .expected = "a: 4"},
+    {LEVEL_ONLY, {MAP("a", START(0) STAIRS(4, "b")), TEXT("b.txt", "..E\n")}, "a.tmx",
+     .expected = "a: 4 link-broken@4,0"},
+    {CONFIG, {WEST, CAVE("0,1,0,0,0"), EAST}, "west.tmx", .expected = "west: 3 link-broken@4,0"},
+
+    /* The halves of a level must be joined, if only by a walk through other levels. */
+    {CONFIG, {WEST, CAVE(SPLIT), MAP("east", WARP(0, "cave 3 0") START(4))}, ALL,
+     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
+    {CONFIG "start = arrivals\n",
+     {MAP("west", WARP(0, "east 3 0") WARP(4, "cave 1 0")), CAVE(SPLIT),
+      MAP("east", WARP(0, "cave 3 0") WARP(4, "west 1 0"))},
+     ALL, .expected = "cave: 1 1; east: 1 1; west: 1 1"},
 
     /* A portal's target must exist, unless it is unset or the portal is also a way out. */
     {PORTALS, {MAP("a", START(0) STAIRS(1, "74") STAIRS(2, "99") STAIRS(3, "0") GOAL(4))}, "a.tmx",
@@ -96,18 +121,38 @@ const scene SCENES[] = {
     {LOCKS "[check]\nkeys = spent\n",
      {MAP("a", KEY(0, "red") START(1) WARP(4, "b 0 0")), MAP("b", DOOR(2, "red") GOAL(4))},
      "a.tmx b.tmx", .expected = "a: 3; b: - exit-unreachable@4,0[2,0]"},
-    {LOCKS "[cache]\nmemory = 0\n",
+    {LOCKS,
      {MAP("a", WARP(0, "b 0 0") START(1) DOOR(2, "red") WARP(4, "c 0 0")),
-      MAP("b", WARP(1, "a 1 0") KEY(4, "red")), MAP("c", GOAL(4))},
+      MAP("b", KEY(1, "red") WARP(4, "a 1 0")), MAP("c", GOAL(4))},
      "a.tmx c.tmx", .expected = "a: 1 3 exit-partial@4,0; c: 4"},
     {LOCKS, {MAP("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0")),
              MAP("b", KEY(1, "red") WARP(2, "d 0 0")), MAP("c", KEY(1, "blue") WARP(2, "d 1 0")),
              MAP("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))},
      "a.tmx d.tmx", .expected = "a: 1 1; d: - exit-unreachable@4,0[3,0]"},
-    {LOCKS, {MAP("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0") WARP(4, "d 0 0")),
-             MAP("b", KEY(1, "red") WARP(2, "a 1 0")), MAP("c", KEY(1, "blue") WARP(2, "a 1 0")),
-             MAP("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))},
+    {LOCKS OPTIONAL,
+     {MAP("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0") WARP(4, "d 0 0")),
+      MAP("b", KEY(1, "red") WARP(2, "a 1 0")), MAP("c", KEY(1, "blue") WARP(2, "a 1 0")),
+      MAP("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))},
      "a.tmx d.tmx", .expected = "a: 1 1 3; d: 4"},
+
+    /* Two branches that meet on one cell each keep their key. */
+    {LOCKS, {BRANCHES, MAP("d", DOOR(2, "red") GOAL(4))}, "d.tmx a.tmx", .expected = "d: 4; a: 1 1"},
+    {LOCKS, {BRANCHES, MAP("d", DOOR(2, "blue") GOAL(4))}, "d.tmx a.tmx", .expected = "d: 4; a: 1 1"},
+    {LOCKS, {BRANCHES, MAP("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))}, "d.tmx a.tmx",
+     .expected = "d: - exit-unreachable@4,0[3,0]; a: 1 1"},
+
+    /* A warp takes the player away, but not straight back. */
+    {LOCKS, {MAP("a", START(0) WARP(2, "b 0 0") GOAL(4)), MAP("b", GOAL(4))}, "a.tmx",
+     .expected = "a: 2 - exit-unreachable@4,0"},
+    {LOCKS OPTIONAL, {MAP("a", START(0) WARP(2, "b 0 0") GOAL(4)), MAP("b", GOAL(4))}, "a.tmx",
+     .expected = "a: 2 4"},
+    {LOCKS, {MAP("a", GOAL(0) START(1) WARP(2, "a 1 0") KEY(4, "red"))}, "a.tmx",
+     .expected = "a: 1 1 key-unreachable@4,0"},
+    {LOCKS, {MAP("a", START(0) WARP(4, "b 2 0")), MAP("b", WARP(2, "a 3 0") GOAL(4))}, "b.tmx a.tmx",
+     .expected = "b: 2 2; a: 1"},
+    {ENTRIES "[check]\nstart = arrivals\n" OPTIONAL,
+     {MAP("a", DOORWAY(4, "east", "b west")), TEXT("b.tmx", ROOM("0,1,1,1,1", DOORWAY(0, "west", "a east")))},
+     "a.tmx b.tmx", .expected = "a: 0; b: 0 spawn-blocked@0,0"},
 
     /* Each agent gets as far as it can by itself. */
     {FISH "[check]\nagents = fish\n", {WEST, CAVE("0,0,2,0,0"), EAST}, "east.tmx",
@@ -121,7 +166,7 @@ const scene SCENES[] = {
     /* Projects and their borders. */
     {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .expected = "A: 0; B: 0 0; C: 0"},
     {CONFIG, {PROJECT("0,1,1,0")}, "world.ldtk",
-     .expected = "A: 0; B: 0 - exit-unreachable@1,1[1,0]; C: - no-spawn"},
+     .expected = "A: 0; B: 0 - spawn-blocked@0,0 exit-unreachable@1,1[1,0]; C: - no-spawn"},
     {GOLD, {PROJECT_WITH("0,0,1,1", CORNER("start"), CORNER("door"))}, "world.ldtk",
      .expected = "A: 1; B: - - no-spawn; C: - no-spawn"},
     {GOLD, {PROJECT_WITH("0,0,1,1", CORNER("start") "," CORNER("key"), CORNER("door"))},

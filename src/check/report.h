@@ -1,0 +1,61 @@
+/* Building a pf_report. As with pf_text, a failed allocation is remembered until the end. */
+#ifndef PF_CHECK_REPORT_H
+#define PF_CHECK_REPORT_H
+
+#include "level/level.h"
+
+typedef struct {
+    pf_arena arena; /* becomes the report's */
+    pf_report report;
+    const pf_config *config; /* NULL for the default severities */
+    const pf_map *map;       /* NULL unless the report is about a level */
+    const char *agent;       /* whom the next findings are about; in the arena */
+    pf_finding *findings;
+    pf_text message, target; /* of the next finding */
+    pf_status status;
+} pf_report_builder;
+
+/* A finding, apart from its text. Any part may be missing. */
+typedef struct {
+    bool has_cell;
+    pf_cell cell;
+    const pf_object *object;
+    int line, column; /* where there is no cell */
+    pf_cells fix;
+    const char *question;
+    bool is_at_most_warning;
+} pf_finding_details;
+
+static inline pf_finding_details pf_at_cell(pf_cell cell, const pf_object *object) {
+    return (pf_finding_details){.has_cell = true, .cell = cell, .object = object};
+}
+
+void pf_report_begin(pf_report_builder *out, const pf_allocator *allocator, const char *file,
+                     const char *name, const pf_config *config);
+void pf_report_begin_level(pf_report_builder *out, const pf_level *level);
+
+/* Always frees the builder. Makes a report if `status` and all that was written are PF_OK. */
+pf_status pf_report_finish(pf_report_builder *out, pf_status status, pf_report **report);
+
+/* A copy in the report's memory; NULL for NULL, or if memory runs out. */
+const char *pf_report_string(pf_report_builder *out, const char *text);
+
+bool pf_rule_is_on(const pf_report_builder *out, pf_check_rule rule);
+
+/* These append to the next finding's message. */
+void pf_say(pf_report_builder *out, const char *pattern, ...) PF_PRINTF(2, 3);
+void pf_say_cell(pf_report_builder *out, pf_cell cell);
+
+/* `the exit "gate" at 3,4`, or without the name if it is "". */
+void pf_say_named(pf_report_builder *out, const char *kind, const char *name, pf_cell cell);
+
+/* `the red key at 3,4`. */
+void pf_say_coloured(pf_report_builder *out, const char *kind, const pf_marker *marker);
+
+/* Makes a finding of the message, unless its rule is off. */
+void pf_add_finding(pf_report_builder *out, pf_check_rule rule, pf_finding_details details);
+
+/* An `unreadable` finding. */
+void pf_add_error_finding(pf_report_builder *out, const pf_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* The rules of docs/rules.md, which turn the solver's answers into findings. */
+#ifndef PF_CHECK_RULES_H
+#define PF_CHECK_RULES_H
+
+#include "check/report.h"
+#include "check/world.h"
+
+/* Applies every rule to one level. `linked` is its place in a world that has been searched, or NULL
+ * if it has no links. */
+pf_status pf_check_level(pf_level *level, const pf_world_level *linked, const char *only_agent,
+                         pf_report **report);
+
+/* Reports a config's broken starts and unused selectors. `starts` has a link or NULL for each of
+ * its starts. `matched` has a flag for each selector, or is NULL if no editor's map used it. */
+pf_status pf_check_config(const pf_allocator *allocator, const pf_config *config,
+                          const pf_world_link *const *starts, const bool *matched,
+                          pf_report **report);
+
+/* Why a link is broken, worded to follow "which"; or NULL. */
+const char *pf_link_fault(const pf_world_link *link);
+
+#endif

@@ -1,0 +1,89 @@
+/* A directed graph with keys and exits on its nodes, and a priority queue for searching one.
+ * Every list is linked, newest first, and ends with PF_ABSENT. */
+#ifndef PF_CHECK_SOLVER_GRAPH_H
+#define PF_CHECK_SOLVER_GRAPH_H
+
+#include "check/solver/keys.h"
+
+typedef struct {
+    uint32_t vertex; /* one of the puzzle's that it stands for */
+    uint32_t edges, keys, exits;
+    bool is_source; /* of waypoints: a route through its room can begin here */
+} pf_digraph_node;
+
+typedef struct {
+    double cost;
+    uint32_t to, next;
+    uint32_t transition; /* the step that it stands for, or PF_ABSENT */
+    bool has_gates;
+    bool is_one_way;  /* of regions: there may be no way back */
+    bool is_shortcut; /* of waypoints: a whole cheapest route through a room */
+} pf_digraph_edge;
+
+/* A key or an exit in a node's list. */
+typedef struct {
+    uint32_t marker, next;
+} pf_node_marker;
+
+/* Begin with `(pf_digraph){.names.allocator = ...}`. */
+typedef struct {
+    pf_index names; /* numbers the nodes, and counts them */
+    pf_digraph_node *nodes;
+    pf_digraph_edge *edges;
+    pf_node_marker *markers;
+    uint32_t edge_count, marker_count;
+} pf_digraph;
+
+void pf_digraph_free(pf_digraph *graph);
+
+/* The node of this name, which is added if it is new. */
+pf_status pf_digraph_add_node(pf_digraph *graph, uint64_t name, uint32_t vertex, uint32_t *node);
+pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from, pf_digraph_edge edge);
+
+/* Adds a marker to a node's `keys` or `exits`. */
+pf_status pf_digraph_add_marker(pf_digraph *graph, uint32_t *list, uint32_t marker);
+
+/* Picks up every key on the node, and says whether that changed the key set. */
+bool pf_pick_up_keys_at(const pf_digraph *graph, uint32_t node, const pf_locks *locks,
+                        uint64_t *key_set);
+
+/* Gives each node the number of its strongly connected component, by the edges without gates.
+ * No such edge leads to a higher number. `order` may be NULL, or gets the nodes by rising number.
+ */
+pf_status pf_strong_components(const pf_digraph *graph, uint32_t *components, uint32_t *order);
+
+typedef struct {
+    double cost;
+    uint32_t node;
+} pf_queued_node;
+
+/* A binary min-heap. Begin with `(pf_node_heap){0}`, and free `items` at the end. */
+typedef struct {
+    pf_queued_node *items;
+    uint32_t count;
+} pf_node_heap;
+
+static inline pf_status pf_node_heap_push(const pf_allocator *allocator, pf_node_heap *heap,
+                                          pf_queued_node item) {
+    PF_TRY(PF_RESERVE(allocator, heap->items, (size_t)heap->count + 1));
+    size_t slot = heap->count++;
+    for (; slot > 0 && heap->items[(slot - 1) / 2].cost > item.cost; slot = (slot - 1) / 2)
+        heap->items[slot] = heap->items[(slot - 1) / 2];
+    heap->items[slot] = item;
+    return PF_OK;
+}
+
+static inline pf_queued_node pf_node_heap_pop(pf_node_heap *heap) {
+    pf_queued_node *items = heap->items;
+    const pf_queued_node cheapest = items[0], last = items[--heap->count];
+    size_t slot = 0;
+    for (size_t child = 1; child < heap->count; slot = child, child = 2 * slot + 1) {
+        if (child + 1 < heap->count && items[child + 1].cost < items[child].cost) child++;
+        if (last.cost <= items[child].cost) break;
+        items[slot] = items[child];
+    }
+    items[slot] = last;
+    return cheapest;
+}
+
+#endif

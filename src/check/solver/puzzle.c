@@ -1,0 +1,279 @@
+/* Building a puzzle from a level, and placing spawns in it. */
+#include "check/solver/puzzle.h"
+
+#include "level/map.h"
+
+pf_status pf_append_cells(const pf_allocator *allocator, pf_cell_vector *vector, pf_cells cells) {
+    PF_TRY(PF_RESERVE(allocator, vector->items, vector->count + cells.count));
+    for (size_t i = 0; i < cells.count; i++) vector->items[vector->count++] = cells.items[i];
+    return PF_OK;
+}
+
+pf_status pf_copy_cells(pf_arena *arena, pf_cells cells, pf_cells *copy) {
+    const pf_cell *items = pf_arena_duplicate(arena, cells.items, cells.count, sizeof *items);
+    if (!items) return PF_NO_MEMORY;
+    *copy = (pf_cells){items, cells.count};
+    return PF_OK;
+}
+
+int pf_compare_cells(const void *one, const void *other) {
+    return pf_reading_order(*(const pf_cell *)one, *(const pf_cell *)other);
+}
+
+uint32_t pf_bitset_count(const uint64_t *set, size_t word_count) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < word_count; i++) {
+        if (set[i] == UINT64_MAX)
+            count += 64;
+        else
+            for (uint64_t word = set[i]; word; word &= word - 1) count++;
+    }
+    return count;
+}
+
+uint32_t pf_find_name(pf_names names, const char *name) {
+    for (uint32_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], name) == 0) return i;
+    return PF_ABSENT;
+}
+
+const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell) {
+    for (const pf_marker *marker = markers.items; markers.count > 0; marker++, markers.count--)
+        for (size_t i = 0; i < marker->cells.count; i++)
+            if (pf_cells_equal(marker->cells.items[i], cell)) return marker;
+    return NULL;
+}
+
+/* ---- Objectives ---- */
+
+static bool continues_row(pf_cells cells, size_t i) {
+    return i > 0 && cells.items[i - 1].y == cells.items[i].y &&
+           cells.items[i - 1].x == cells.items[i].x - 1;
+}
+
+/* The positions where the body covers one of the cells. */
+static pf_status find_touching(pf_puzzle *puzzle, pf_cells cells, pf_cells *touching) {
+    *touching = cells;
+    if (puzzle->body == 1) return PF_OK;
+    const size_t body = (size_t)puzzle->body;
+    size_t columns = 0;
+    for (size_t i = 0; i < cells.count; i++) columns += continues_row(cells, i) ? 1 : body;
+    pf_cell *positions = pf_arena_allocate(&puzzle->arena, columns * body, sizeof *positions);
+    if (!positions) return PF_NO_MEMORY;
+    *touching = (pf_cells){positions, 0};
+    for (size_t i = 0; i < cells.count; i++) {
+        const pf_cell cell = cells.items[i];
+        const int32_t left = continues_row(cells, i) ? cell.x : cell.x - puzzle->body + 1;
+        for (int32_t y = PF_MAX(cell.y - puzzle->body + 1, 0); y <= cell.y; y++)
+            for (int32_t x = PF_MAX(left, 0); x <= cell.x; x++)
+                positions[touching->count++] = (pf_cell){x, y};
+    }
+    return PF_OK;
+}
+
+static pf_status make_objectives(pf_puzzle *puzzle, pf_markers markers, pf_objective **objectives) {
+    *objectives = pf_arena_allocate(&puzzle->arena, markers.count, sizeof **objectives);
+    if (!*objectives) return PF_NO_MEMORY;
+    for (size_t i = 0; i < markers.count; i++)
+        PF_TRY(find_touching(puzzle, markers.items[i].cells, &(*objectives)[i].positions));
+    return PF_OK;
+}
+
+/* The cursor counts two for each position: standing there, then its sink. */
+bool pf_next_objective_vertex(const pf_puzzle *puzzle, const pf_objective *objective,
+                              size_t *cursor, uint32_t *vertex) {
+    while (*cursor < 2 * objective->positions.count) {
+        const pf_cell position = objective->positions.items[*cursor / 2];
+        const bool wants_sink = (*cursor)++ % 2;
+        if (wants_sink ? !pf_is_on_warp(puzzle, position) : objective->is_warp) continue;
+        *vertex = pf_puzzle_index(puzzle, position);
+        if (wants_sink) *vertex = puzzle->area + puzzle->doorway_at[*vertex] - 1;
+        return true;
+    }
+    return false;
+}
+
+/* ---- Warps ---- */
+
+bool pf_is_border_exit(const pf_marker *exit) {
+    const pf_destination *to = &exit->destination;
+    return !exit->object && to->has_cell && to->level && strcmp(exit->name, to->level) == 0;
+}
+
+static pf_status add_doorways(pf_puzzle *puzzle, uint32_t exit) {
+    const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
+    const pf_cells positions = puzzle->exit_objectives[exit].positions;
+    if (!puzzle->doorway_at)
+        puzzle->doorway_at = pf_allocate_zeroed(allocator, puzzle->area, sizeof(uint32_t));
+    if (!puzzle->doorway_at) return PF_NO_MEMORY;
+    for (size_t i = 0; i < positions.count; i++) {
+        uint32_t *first = &puzzle->doorway_at[pf_puzzle_index(puzzle, positions.items[i])];
+        if (*first && puzzle->doorways[*first - 1].exit == exit) continue;
+        PF_TRY(PF_RESERVE(allocator, puzzle->doorways, puzzle->doorway_count + 1));
+        puzzle->doorways[puzzle->doorway_count++] = (pf_doorway){positions.items[i], exit, *first};
+        *first = puzzle->doorway_count;
+    }
+    return PF_OK;
+}
+
+static pf_status find_warps(pf_puzzle *puzzle) {
+    const bool are_forced = !pf_level_config(puzzle->level)->check.warps_optional;
+    for (uint32_t exit = 0; exit < puzzle->exits.count; exit++) {
+        const pf_marker *marker = &puzzle->exits.items[exit];
+        if (!marker->destination.level && !marker->destination.missing) continue;
+        if (pf_is_border_exit(marker)) continue;
+        PF_TRY(add_doorways(puzzle, exit));
+        puzzle->exit_objectives[exit].is_warp = puzzle->has_warps = are_forced;
+    }
+    if (!puzzle->has_warps) return PF_OK;
+    PF_TRY(pf_grid_clone(puzzle->grid, &puzzle->closed));
+    return pf_block_warps(puzzle, puzzle->closed);
+}
+
+pf_status pf_block_warps(const pf_puzzle *puzzle, pf_grid *grid) {
+    for (size_t exit = 0; exit < puzzle->exits.count; exit++) {
+        const pf_cells cells = puzzle->exits.items[exit].cells;
+        for (size_t i = 0; puzzle->exit_objectives[exit].is_warp && i < cells.count; i++)
+            PF_TRY(pf_grid_set(grid, cells.items[i], (pf_terrain){0}));
+    }
+    return PF_OK;
+}
+
+/* Both lists are in falling order of exit. */
+uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
+    if (!puzzle->has_warps) return PF_ABSENT;
+    const pf_doorway *doorways = puzzle->doorways;
+    uint32_t before = puzzle->doorway_at[pf_puzzle_index(puzzle, from)];
+    uint32_t after = puzzle->doorway_at[pf_puzzle_index(puzzle, to)];
+    for (; after; after = doorways[after - 1].next) {
+        const uint32_t exit = doorways[after - 1].exit;
+        while (before && doorways[before - 1].exit > exit) before = doorways[before - 1].next;
+        if (!before || doorways[before - 1].exit != exit) return exit;
+    }
+    return PF_ABSENT;
+}
+
+/* ---- The puzzle ---- */
+
+pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, pf_error *error) {
+    *puzzle = (pf_puzzle){.arena = {.allocator = *pf_level_allocator(level)},
+                          .level = level,
+                          .width = pf_level_width(level),
+                          .height = pf_level_height(level)};
+    puzzle->area = (uint32_t)(puzzle->width * puzzle->height);
+    PF_TRY(pf_config_profile(pf_level_config(level), agent, &puzzle->profile, error));
+    PF_TRY(pf_level_agent(level, agent, NULL, 0, &puzzle->grid, error));
+    puzzle->open = puzzle->closed = puzzle->grid;
+    puzzle->body = PF_MAX(pf_grid_movement(puzzle->grid).size, 1);
+    PF_TRY(pf_level_agent_markers(level, agent, PF_EXIT, &puzzle->exits));
+    PF_TRY(pf_level_agent_markers(level, agent, PF_KEY, &puzzle->keys));
+    PF_TRY(pf_level_agent_markers(level, agent, PF_DOOR, &puzzle->doors));
+    PF_TRY(pf_level_agent_markers(level, agent, PF_PORTAL, &puzzle->portals));
+    if (puzzle->doors.count > 0)
+        PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));
+    PF_TRY(make_objectives(puzzle, puzzle->exits, &puzzle->exit_objectives));
+    PF_TRY(make_objectives(puzzle, puzzle->keys, &puzzle->key_objectives));
+    return find_warps(puzzle);
+}
+
+void pf_puzzle_free(pf_puzzle *puzzle) {
+    const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
+    if (puzzle->open != puzzle->grid) pf_grid_destroy(puzzle->open);
+    if (puzzle->closed != puzzle->grid) pf_grid_destroy(puzzle->closed);
+    if (puzzle->grid) pf_level_release_agent(puzzle->level, puzzle->grid);
+    pf_free(allocator, puzzle->doorways);
+    pf_free(allocator, puzzle->doorway_at);
+    pf_free(allocator, puzzle->spawns);
+    pf_free(allocator, puzzle->starts.items);
+    pf_arena_free(&puzzle->arena);
+}
+
+/* ---- Spawns ---- */
+
+static bool has_keys_for_cell(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell cell) {
+    for (size_t i = 0; i < puzzle->doors.count; i++) {
+        const pf_marker *door = &puzzle->doors.items[i];
+        if (!pf_marker_at((pf_markers){door, 1}, cell)) continue;
+        const uint32_t bit = pf_find_name(puzzle->carried, door->name);
+        if (bit == PF_ABSENT || !pf_bitset_has(keys, bit)) return false;
+    }
+    return true;
+}
+
+/* An arrival may stand in a door that it has the key to. */
+static bool can_stand(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell position) {
+    if (pf_walkable(puzzle->grid, position)) return true;
+    if (!keys || !pf_walkable(puzzle->open, position)) return false;
+    for (int32_t part = 0; part < puzzle->body * puzzle->body; part++) {
+        const pf_cell cell = pf_body_cell(puzzle, position, part);
+        if (!pf_grid_get(puzzle->grid, cell).cost && !has_keys_for_cell(puzzle, keys, cell))
+            return false;
+    }
+    return true;
+}
+
+pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn) {
+    pf_cells offered = spawn->cells;
+    if (spawn->over_border) PF_TRY(find_touching(puzzle, spawn->cells, &offered));
+    pf_cell *positions = pf_arena_allocate(&puzzle->arena, offered.count, sizeof *positions);
+    if (!positions) return PF_NO_MEMORY;
+    spawn->positions = (pf_cells){positions, 0};
+    for (size_t i = 0; i < offered.count; i++)
+        if (can_stand(puzzle, spawn->keys, offered.items[i]))
+            positions[spawn->positions.count++] = offered.items[i];
+    return PF_OK;
+}
+
+pf_status pf_add_spawn(pf_puzzle *puzzle, pf_spawn spawn) {
+    const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
+    PF_TRY(pf_place_spawn(puzzle, &spawn));
+    PF_TRY(pf_append_cells(allocator, &puzzle->starts, spawn.positions));
+    PF_TRY(PF_RESERVE(allocator, puzzle->spawns, puzzle->spawn_count + 1));
+    puzzle->spawns[puzzle->spawn_count++] = spawn;
+    puzzle->usable_spawn_count += spawn.positions.count > 0;
+    return PF_OK;
+}
+
+pf_status pf_add_placed_spawns(pf_puzzle *puzzle) {
+    pf_markers placed;
+    PF_TRY(pf_level_agent_markers(puzzle->level, puzzle->profile->name, PF_SPAWN, &placed));
+    for (size_t i = 0; i < placed.count; i++) {
+        const pf_marker *marker = &placed.items[i];
+        PF_TRY(pf_add_spawn(
+            puzzle,
+            (pf_spawn){.cell = marker->cell, .cells = marker->cells, .object = marker->object}));
+    }
+    return PF_OK;
+}
+
+static bool is_in_doorway(const pf_puzzle *puzzle, pf_cell position) {
+    return puzzle->doorway_at && puzzle->doorway_at[pf_puzzle_index(puzzle, position)];
+}
+
+/* A breadth-first search, with `seen` as its queue. Returns PF_UNREACHABLE if it finds no floor. */
+static pf_status find_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_index *seen) {
+    uint32_t number = 0;
+    for (size_t i = 0; i < spawn->positions.count; i++) {
+        const pf_cell position = spawn->positions.items[i];
+        if (!spawn->over_border && !is_in_doorway(puzzle, position)) return PF_OK;
+        PF_TRY(pf_index_add(seen, &position, sizeof position, &number));
+    }
+    for (uint32_t next = 0; next < seen->count; next++) {
+        pf_step_iterator step = {0};
+        memcpy(&step.from, pf_index_key(seen, next, NULL), sizeof step.from);
+        while (pf_next_step(puzzle->open, &step)) {
+            const uint32_t known = seen->count;
+            PF_TRY(pf_index_add(seen, &step.to, sizeof step.to, &number));
+            if (number == known && !is_in_doorway(puzzle, step.to)) return PF_OK;
+        }
+    }
+    return PF_UNREACHABLE;
+}
+
+pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *is_walled_in) {
+    pf_index seen = {.allocator = *pf_puzzle_allocator(puzzle)};
+    const pf_status status = find_floor(puzzle, spawn, &seen);
+    pf_index_free(&seen);
+    *is_walled_in = status == PF_UNREACHABLE && spawn->positions.count > 0;
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}

@@ -1,0 +1,215 @@
+/* A level as one agent plays it: where it may start, what it must reach, and what is in the way.
+ *
+ * A position is a place for the body, given by its top-left cell. A warp is an exit that takes the
+ * player to a level as soon as the body steps on to it. So the searches run over vertices: one for
+ * standing at each position, and a sink, with no way on, for entering a warp at a position. The
+ * only way to stand on a warp is to start there. */
+#ifndef PF_CHECK_SOLVER_PUZZLE_H
+#define PF_CHECK_SOLVER_PUZZLE_H
+
+#include "base/index.h"
+#include "core/grid/steps.h"
+#include "level/level.h"
+
+/* What a search returns when it is past one of the limits below. */
+#define PF_PAST_LIMIT PF_TOO_FAR
+
+enum {
+    PF_MAX_STORED = 1 << 22, /* the edges of a graph, or the states of a search */
+    PF_MAX_WORK = 1 << 28,   /* the steps that a search tries, besides PF_WORK_PER_CELL */
+    PF_WORK_PER_CELL = 64,
+};
+
+/* ---- Lists of cells ---- */
+
+/* Begin with `(pf_cell_vector){0}`, and free `items` at the end. */
+typedef struct {
+    pf_cell *items;
+    size_t count;
+} pf_cell_vector;
+
+static inline pf_cells pf_vector_cells(pf_cell_vector vector) {
+    return (pf_cells){vector.items, vector.count};
+}
+
+static inline bool pf_cells_equal(pf_cell one, pf_cell other) {
+    return one.x == other.x && one.y == other.y;
+}
+
+pf_status pf_append_cells(const pf_allocator *allocator, pf_cell_vector *vector, pf_cells cells);
+pf_status pf_copy_cells(pf_arena *arena, pf_cells cells, pf_cells *copy);
+
+/* Reading order, for qsort and bsearch. */
+int pf_compare_cells(const void *one, const void *other);
+
+/* ---- Puzzles ---- */
+
+typedef enum { PF_PLACED_SPAWN, PF_CONFIG_START, PF_ARRIVAL } pf_spawn_kind;
+
+/* The exit that an arrival comes through, in its own level's coordinates. */
+typedef struct {
+    const char *level;
+    long long x, y;
+} pf_source_exit;
+
+typedef struct {
+    pf_spawn_kind kind;
+    pf_cell cell;
+    pf_cells cells;
+    bool over_border;    /* the body need only touch `cells` */
+    bool is_alternative; /* the same arrival as the spawn before it, with other keys */
+    const pf_object *object;
+    pf_source_exit from;
+    const uint64_t *keys; /* a bit for each of the puzzle's `carried`; NULL for none */
+    pf_cells positions;   /* where the body fits; set by pf_place_spawn */
+} pf_spawn;
+
+/* Something to reach: an exit or a key. */
+typedef struct {
+    pf_cells positions; /* where the body touches it; one may be listed twice */
+    bool is_warp;       /* it is reached only by stepping on to it */
+} pf_objective;
+
+/* One position that touches an exit to a level. */
+typedef struct {
+    pf_cell position;
+    uint32_t exit;
+    uint32_t next; /* another at the same position, numbered from 1; or 0 */
+} pf_doorway;
+
+typedef struct {
+    pf_arena arena;
+    pf_level *level;
+    const pf_profile *profile;
+    pf_grid *grid;   /* the agent's: a door is shut unless the agent has its key from the start */
+    pf_grid *open;   /* with every door open */
+    pf_grid *closed; /* with the warps solid as well as the doors. Either may be `grid`. */
+    int32_t width, height, body;
+    uint32_t area;
+    pf_markers exits, keys, doors, portals;
+    pf_objective *exit_objectives, *key_objectives;
+
+    pf_doorway *doorways;
+    uint32_t doorway_count;
+    uint32_t *doorway_at; /* each position's first, numbered from 1; NULL if there are none */
+    bool has_warps;       /* the doorways take the player away */
+
+    pf_spawn *spawns;
+    size_t spawn_count, usable_spawn_count;
+    pf_cell_vector starts; /* the positions of every spawn */
+    pf_names carried;      /* the colours of key that come from or go to other levels */
+    bool exports_keys;     /* a carried key matters even if it has no door here */
+    int64_t work;          /* what the current search may still do */
+} pf_puzzle;
+
+/* It has no spawns yet. Free the puzzle even if this fails. */
+pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, pf_error *error);
+void pf_puzzle_free(pf_puzzle *puzzle);
+
+pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn);
+pf_status pf_add_spawn(pf_puzzle *puzzle, pf_spawn spawn);
+pf_status pf_add_placed_spawns(pf_puzzle *puzzle);
+
+/* Whether a usable spawn can never leave the exits that it starts on, even with every key. */
+pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *is_walled_in);
+
+/* Whether the exit is the edge of an LDtk level, which a player may walk along. */
+bool pf_is_border_exit(const pf_marker *exit);
+
+/* Makes the cells of every warp solid. */
+pf_status pf_block_warps(const pf_puzzle *puzzle, pf_grid *grid);
+
+/* The first marker that has this cell, or NULL. */
+const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell);
+
+/* The index of a name in a list, or PF_ABSENT. */
+uint32_t pf_find_name(pf_names names, const char *name);
+
+static inline const pf_allocator *pf_puzzle_allocator(const pf_puzzle *puzzle) {
+    return &puzzle->arena.allocator;
+}
+
+static inline void pf_reset_work(pf_puzzle *puzzle) {
+    puzzle->work = PF_MAX_WORK + (int64_t)PF_WORK_PER_CELL * puzzle->area;
+}
+
+static inline pf_status pf_spend_work(pf_puzzle *puzzle, size_t work) {
+    puzzle->work -= (int64_t)work;
+    return puzzle->work < 0 ? PF_PAST_LIMIT : PF_OK;
+}
+
+/* ---- Bit sets ---- */
+
+static inline size_t pf_bitset_words(size_t bit_count) {
+    return bit_count / 64 + 1;
+}
+
+static inline bool pf_bitset_has(const uint64_t *set, size_t bit) {
+    return set[bit / 64] >> bit % 64 & 1;
+}
+
+static inline void pf_bitset_add(uint64_t *set, size_t bit) {
+    set[bit / 64] |= UINT64_C(1) << bit % 64;
+}
+
+static inline bool pf_bitset_contains(const uint64_t *set, const uint64_t *subset,
+                                      size_t word_count) {
+    for (size_t i = 0; i < word_count; i++)
+        if (subset[i] & ~set[i]) return false;
+    return true;
+}
+
+uint32_t pf_bitset_count(const uint64_t *set, size_t word_count);
+
+/* ---- Positions and vertices ---- */
+
+/* Also the vertex for standing there. */
+static inline uint32_t pf_puzzle_index(const pf_puzzle *puzzle, pf_cell cell) {
+    return (uint32_t)(cell.y * puzzle->width + cell.x);
+}
+
+/* The position of any vertex. */
+static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t vertex) {
+    if (vertex >= puzzle->area) return puzzle->doorways[vertex - puzzle->area].position;
+    return (pf_cell){(int32_t)vertex % puzzle->width, (int32_t)vertex / puzzle->width};
+}
+
+/* Cell `part` of the body, from 0 to body * body - 1. */
+static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t part) {
+    return (pf_cell){position.x + part % puzzle->body, position.y + part / puzzle->body};
+}
+
+static inline uint32_t pf_vertex_count(const pf_puzzle *puzzle) {
+    return puzzle->area + puzzle->doorway_count;
+}
+
+static inline bool pf_is_sink(const pf_puzzle *puzzle, uint32_t vertex) {
+    return vertex >= puzzle->area;
+}
+
+static inline bool pf_is_on_warp(const pf_puzzle *puzzle, pf_cell position) {
+    return puzzle->has_warps && puzzle->doorway_at[pf_puzzle_index(puzzle, position)];
+}
+
+/* The warp that a step enters, as an index into the exits; or PF_ABSENT. */
+uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to);
+
+/* The vertex that a step ends on. */
+static inline uint32_t pf_step_target(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
+    const uint32_t index = pf_puzzle_index(puzzle, to);
+    if (!pf_is_on_warp(puzzle, to) || pf_warp_entered(puzzle, from, to) == PF_ABSENT) return index;
+    return puzzle->area + puzzle->doorway_at[index] - 1;
+}
+
+/* Visits the vertices where an objective is reached. Zero `cursor` to begin. */
+bool pf_next_objective_vertex(const pf_puzzle *puzzle, const pf_objective *objective,
+                              size_t *cursor, uint32_t *vertex);
+
+/* Whether a step of a more open grid has the room that it needs on `grid`. */
+static inline bool pf_has_clearance(const pf_grid *grid, const pf_clearance *clearance) {
+    int clear = 0;
+    for (int i = 0; i < clearance->count; i++) clear += pf_walkable(grid, clearance->cells[i]);
+    return clear >= clearance->needed;
+}
+
+#endif

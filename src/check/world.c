@@ -1,0 +1,493 @@
+/* The levels of a world, their links, and the arrivals that those make. */
+#include "check/world.h"
+
+bool pf_level_may_link(const pf_level *level) {
+    const pf_config *config = pf_level_config(level);
+    const pf_map *map = pf_level_map(level);
+    return config->check.start_count > 0 || map->border_count > 0 ||
+           (config->links_levels && map->from_editor);
+}
+
+static pf_status init_node(pf_world_node *node, const char *agent, pf_error *error) {
+    pf_level *level = node->owner->level;
+    const pf_profile *profile = NULL;
+    PF_TRY(pf_config_profile(pf_level_config(level), agent, &profile, error));
+    node->agent = profile->name;
+    PF_TRY(pf_level_agent_markers(level, agent, PF_EXIT, &node->exits));
+    PF_TRY(pf_level_agent_markers(level, agent, PF_SPAWN, &node->spawns));
+    /* Spent keys stay in their level. */
+    if (!pf_level_config(level)->check.keys_spent) {
+        PF_TRY(pf_level_agent_markers(level, agent, PF_KEY, &node->keys));
+        PF_TRY(pf_level_agent_markers(level, agent, PF_DOOR, &node->doors));
+    }
+    node->links = pf_arena_allocate(&node->owner->arena, node->exits.count, sizeof *node->links);
+    if (!node->links) return PF_NO_MEMORY;
+    for (size_t i = 0; i < node->exits.count; i++) {
+        const pf_marker *exit = &node->exits.items[i];
+        node->links[i] = (pf_world_link){.to = exit->destination, .exit = exit, .part = PF_ABSENT};
+    }
+    return PF_OK;
+}
+
+static pf_status init_level(pf_world_level *level, const char *only_agent, pf_error *error) {
+    const pf_config *config = pf_level_config(level->level);
+    const size_t count = pf_checked_agent_count(config, only_agent);
+    level->nodes = pf_arena_allocate(&level->arena, count, sizeof *level->nodes);
+    level->starts =
+        pf_arena_allocate(&level->arena, config->check.start_count, sizeof *level->starts);
+    if (!level->nodes || !level->starts) return PF_NO_MEMORY;
+    level->node_count = count;
+    for (size_t i = 0; i < config->check.start_count; i++) {
+        const pf_start *start = &config->check.starts[i];
+        level->starts[i].to = (pf_destination){.level = start->level,
+                                               .entry = start->entry,
+                                               .has_cell = !start->entry,
+                                               .cell = start->cell};
+    }
+    for (size_t i = 0; i < count; i++) {
+        level->nodes[i].owner = level;
+        PF_TRY(init_node(&level->nodes[i], pf_checked_agent(config, only_agent, i), error));
+    }
+    return PF_OK;
+}
+
+pf_status pf_world_level_create(pf_level *level, const char *only_agent, pf_world_level **made,
+                                pf_error *error) {
+    pf_arena arena = {.allocator = *pf_level_allocator(level)};
+    *made = pf_arena_allocate(&arena, 1, sizeof **made);
+    if (!*made) return PF_NO_MEMORY;
+    **made = (pf_world_level){.arena = arena, .level = level};
+    const pf_status status = init_level(*made, only_agent, error);
+    if (status == PF_OK) return PF_OK;
+    pf_world_level_destroy(*made);
+    *made = NULL;
+    return status;
+}
+
+void pf_release_node_search(pf_world_node *node) {
+    if (!node->puzzle) return;
+    const pf_allocator *allocator = &node->owner->arena.allocator;
+    if (node->search) pf_reach_free(node->search);
+    pf_puzzle_free(node->puzzle);
+    pf_free(allocator, node->search);
+    pf_free(allocator, node->puzzle);
+    node->search = NULL;
+    node->puzzle = NULL;
+}
+
+void pf_world_level_destroy(pf_world_level *level) {
+    if (!level) return;
+    for (size_t i = 0; i < level->node_count; i++) pf_release_node_search(&level->nodes[i]);
+    pf_arena_free(&level->arena);
+}
+
+pf_status pf_each_world_link(pf_world_level *level, pf_link_visitor *visit, void *context) {
+    for (size_t i = 0; i < pf_level_config(level->level)->check.start_count; i++)
+        PF_TRY(visit(context, &level->starts[i]));
+    for (const pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++)
+        for (pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
+            if (link->to.level && !link->to.missing) PF_TRY(visit(context, link));
+    return PF_OK;
+}
+
+/* ---- Where a link arrives ---- */
+
+typedef struct {
+    const char *name;
+    const pf_object *object; /* the first with that name */
+    bool is_ambiguous;
+} entry_match;
+
+static void match_object(entry_match *match, const pf_object *object) {
+    if (!object || object == match->object || !pf_same_word(object->name, match->name)) return;
+    match->is_ambiguous = match->object != NULL;
+    if (!match->object) match->object = object;
+}
+
+/* An exit or a spawn of that name; else any object of that name; else the object with that ID,
+ * which is how a reference to an object reads. */
+static entry_match find_entry(const pf_world_node *node, const char *name) {
+    const pf_map *map = pf_level_map(node->owner->level);
+    entry_match match = {.name = name};
+    if (!*name) return match;
+    for (size_t i = 0; i < node->exits.count; i++)
+        match_object(&match, node->exits.items[i].object);
+    for (size_t i = 0; i < node->spawns.count; i++)
+        match_object(&match, node->spawns.items[i].object);
+    if (match.object) return match;
+    for (size_t i = 0; i < map->object_count; i++) match_object(&match, &map->objects[i]);
+    for (size_t i = 0; i < map->object_count && !match.object; i++)
+        if (strcmp(map->objects[i].id, name) == 0) match.object = &map->objects[i];
+    return match;
+}
+
+/* A player may come in anywhere along an exit. Any other object is one cell. */
+static pf_status arrive_at_entry(pf_arrival *arrival, const char *name) {
+    const pf_world_node *node = arrival->node;
+    pf_spawn *spawn = &arrival->spawn;
+    const entry_match match = find_entry(node, name);
+    if (!match.object)
+        arrival->fault = "has no object of that name; correct the name, or add the object";
+    if (match.is_ambiguous) arrival->fault = "has several objects of that name; rename all but one";
+    if (arrival->fault) return PF_OK;
+    spawn->object = match.object;
+    for (size_t i = 0; i < node->exits.count; i++) {
+        if (node->exits.items[i].object != match.object) continue;
+        spawn->cell = node->exits.items[i].cell;
+        spawn->cells = node->exits.items[i].cells;
+        return PF_OK;
+    }
+    spawn->cells = (pf_cells){&spawn->cell, 1};
+    return pf_level_standing_cell(node->owner->level, node->agent, match.object, &spawn->cell);
+}
+
+/* From the first cell of an exit over a border to its last; zero for any other link. */
+static pf_cell extent_of(const pf_world_link *link) {
+    if (!link->exit || !pf_is_border_exit(link->exit)) return (pf_cell){0, 0};
+    const pf_cell last = link->exit->cells.items[link->exit->cells.count - 1];
+    return (pf_cell){last.x - link->exit->cell.x, last.y - link->exit->cell.y};
+}
+
+/* The clamp leaves room to add an extent and a body. */
+static int32_t from_corner(int32_t coordinate, int32_t corner) {
+    return (int32_t)PF_MAX(PF_MIN((int64_t)coordinate - corner, INT32_MAX / 2), INT32_MIN / 2);
+}
+
+static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_link *link) {
+    const pf_map *map = pf_level_map(arrival->node->owner->level);
+    const pf_cell extent = extent_of(link);
+    const pf_cell first = {from_corner(link->to.cell.x, map->geometry.corner.x),
+                           from_corner(link->to.cell.y, map->geometry.corner.y)};
+    const int32_t length = PF_MAX(extent.x, extent.y) + 1;
+    pf_cell *cells = pf_arena_allocate(&arrival->node->owner->arena, (size_t)length, sizeof *cells);
+    if (!cells) return PF_NO_MEMORY;
+    pf_spawn *spawn = &arrival->spawn;
+    spawn->over_border = link->exit && pf_is_border_exit(link->exit);
+    spawn->cell = first;
+    spawn->cells.items = cells;
+    for (int32_t i = 0; i < length; i++) {
+        const pf_cell cell = {first.x + PF_MIN(i, extent.x), first.y + PF_MIN(i, extent.y)};
+        if (pf_map_holds(map, cell)) cells[spawn->cells.count++] = cell;
+    }
+    return PF_OK;
+}
+
+static pf_arrival *new_arrival(pf_world_node *node, pf_spawn_kind kind) {
+    pf_arrival *arrival = pf_arena_allocate(&node->owner->arena, 1, sizeof *arrival);
+    if (!arrival) return NULL;
+    *arrival = (pf_arrival){.spawn.kind = kind, .node = node, .key_sets = PF_ABSENT};
+    *(node->arrivals ? &node->last_arrival->next : &node->arrivals) = arrival;
+    return node->last_arrival = arrival;
+}
+
+/* It is the first of the node's arrivals. */
+static pf_status add_placed_arrival(pf_world_node *node) {
+    size_t count = 0;
+    for (size_t i = 0; i < node->spawns.count; i++) count += node->spawns.items[i].cells.count;
+    pf_cell *cells = pf_arena_allocate(&node->owner->arena, count, sizeof *cells);
+    pf_arrival *arrival = new_arrival(node, PF_PLACED_SPAWN);
+    if (!cells || !arrival) return PF_NO_MEMORY;
+    arrival->spawn.cells = (pf_cells){cells, count};
+    for (size_t i = 0; i < node->spawns.count; i++)
+        for (size_t j = 0; j < node->spawns.items[i].cells.count; j++)
+            *cells++ = node->spawns.items[i].cells.items[j];
+    arrival->is_reached = node->spawns.count > 0;
+    if (!arrival->is_reached)
+        arrival->fault = "has no spawn; place one there, or give the exit an {entry} or a cell";
+    return PF_OK;
+}
+
+/* ---- Connecting the levels ---- */
+
+typedef struct {
+    pf_index places; /* numbers the arrivals */
+    pf_arrival **arrivals;
+    pf_text key;
+} arrival_table;
+
+static pf_status find_arrival(arrival_table *table, pf_world_node *node, const pf_world_link *link,
+                              pf_arrival **found) {
+    const pf_destination *to = &link->to;
+    *found = node->arrivals;
+    if (!to->entry && !to->has_cell) return PF_OK;
+    const uintptr_t owner = (uintptr_t)node;
+    const pf_cell place[] = {to->cell, extent_of(link)};
+    pf_text_clear(&table->key);
+    pf_text_add(&table->key, (const char *)&owner, sizeof owner);
+    pf_text_add_string(&table->key, to->entry ? "entry" : "cells");
+    pf_text_add(&table->key, to->entry ? to->entry : (const char *)place,
+                to->entry ? strlen(to->entry) : sizeof place);
+    PF_TRY(table->key.status);
+    const uint32_t known = table->places.count;
+    uint32_t number = 0;
+    PF_TRY(PF_RESERVE(&table->places.allocator, table->arrivals, known + 1));
+    PF_TRY(pf_index_add(&table->places, table->key.bytes, table->key.size, &number));
+    if (number == known) table->arrivals[number] = new_arrival(node, PF_ARRIVAL);
+    *found = table->arrivals[number];
+    if (!*found) return PF_NO_MEMORY;
+    if (number < known) return PF_OK;
+    return to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, link);
+}
+
+/* A level whose config lacks the agent sends its first one instead. */
+static const pf_world_node *node_for_agent(const pf_world_level *level, const char *agent) {
+    for (size_t i = 1; agent && i < level->node_count; i++)
+        if (strcmp(level->nodes[i].agent, agent) == 0) return &level->nodes[i];
+    return &level->nodes[0];
+}
+
+void pf_reach_arrival(pf_arrival *arrival, const pf_world_level *source,
+                      const pf_world_link *link) {
+    if (arrival->is_reached || arrival->fault) return;
+    arrival->is_reached = true;
+    if (!link->exit) {
+        arrival->spawn.kind = PF_CONFIG_START;
+        return;
+    }
+    const pf_cell cell = link->exit->cell, origin = pf_level_origin(source->level);
+    arrival->spawn.from = (pf_source_exit){pf_level_name(source->level), (int64_t)cell.x + origin.x,
+                                           (int64_t)cell.y + origin.y};
+}
+
+/* A start belongs to every agent. */
+static pf_status connect_link(arrival_table *table, const pf_world_node *source,
+                              pf_world_link *link) {
+    pf_world_level *target = link->target;
+    if (!target) return PF_OK;
+    link->arrivals =
+        pf_arena_allocate(&source->owner->arena, target->node_count, sizeof(pf_arrival *));
+    if (!link->arrivals) return PF_NO_MEMORY;
+    for (size_t i = 0; i < target->node_count; i++) {
+        if (link->exit && source != node_for_agent(source->owner, target->nodes[i].agent)) continue;
+        PF_TRY(find_arrival(table, &target->nodes[i], link, &link->arrivals[i]));
+        if (!link->exit || pf_level_config(target->level)->check.start_at_arrivals)
+            pf_reach_arrival(link->arrivals[i], source->owner, link);
+    }
+    return PF_OK;
+}
+
+static pf_status connect_level(arrival_table *table, pf_world_level *level) {
+    for (size_t i = 0; i < pf_level_config(level->level)->check.start_count; i++)
+        PF_TRY(connect_link(table, level->nodes, &level->starts[i]));
+    for (const pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++)
+        for (size_t i = 0; i < node->exits.count; i++)
+            PF_TRY(connect_link(table, node, &node->links[i]));
+    return PF_OK;
+}
+
+static pf_status connect_levels(pf_world *world) {
+    for (uint32_t i = 0; i < world->count; i++) {
+        pf_world_level *level = world->levels[i];
+        level->number = i;
+        for (size_t j = 0; j < level->node_count; j++) PF_TRY(add_placed_arrival(&level->nodes[j]));
+    }
+    arrival_table table = {.places.allocator = *world->allocator,
+                           .key.allocator = *world->allocator};
+    pf_status status = PF_OK;
+    for (size_t i = 0; i < world->count && status == PF_OK; i++)
+        status = connect_level(&table, world->levels[i]);
+    world->has_arrivals = table.places.count > 0;
+    pf_index_free(&table.places);
+    pf_free(world->allocator, table.arrivals);
+    pf_text_free(&table.key);
+    return status;
+}
+
+/* ---- The colours of key ---- */
+
+typedef struct {
+    pf_arena arena;
+    pf_digraph graph; /* of the levels */
+    uint32_t source;
+    pf_index names;                  /* of every door */
+    const pf_world_node **last_user; /* of each colour */
+} colour_table;
+
+static pf_status add_link_edge(void *context, pf_world_link *link) {
+    colour_table *table = context;
+    if (!link->exit || !link->target) return PF_OK;
+    return pf_digraph_add_edge(&table->graph, table->source,
+                               (pf_digraph_edge){.to = link->target->number});
+}
+
+static pf_status number_door_colours(colour_table *table, const pf_world_level *level) {
+    for (const pf_world_node *node = level->nodes; node < level->nodes + level->node_count;
+         node++) {
+        for (uint32_t i = 0, number = 0; i < node->doors.count; i++) {
+            const char *name = node->doors.items[i].name;
+            PF_TRY(pf_index_add(&table->names, name, strlen(name), &number));
+        }
+    }
+    return PF_OK;
+}
+
+/* Colours are numbered from the far end of the world, so that the ones that can still open a door
+ * come first. The search drops the rest, which would otherwise multiply its key sets. */
+static pf_status number_colours(colour_table *table, const pf_world *world) {
+    for (uint32_t i = 0, node = 0; i < world->count; i++)
+        PF_TRY(pf_digraph_add_node(&table->graph, i, i, &node));
+    for (table->source = 0; table->source < world->count; table->source++)
+        PF_TRY(pf_each_world_link(world->levels[table->source], add_link_edge, table));
+    uint32_t *components = pf_arena_allocate(&table->arena, world->count, 3 * sizeof(uint32_t));
+    if (!components) return PF_NO_MEMORY;
+    uint32_t *order = components + world->count, *live_colours = order + world->count;
+    PF_TRY(pf_strong_components(&table->graph, components, order));
+    for (size_t i = 0; i < world->count; i++) {
+        PF_TRY(number_door_colours(table, world->levels[order[i]]));
+        live_colours[components[order[i]]] = table->names.count;
+    }
+    for (size_t i = 0; i < world->count; i++)
+        world->levels[i]->live_colours = live_colours[components[i]];
+    return PF_OK;
+}
+
+static void add_node_colours(colour_table *table, pf_world_node *node, pf_markers markers,
+                             const char **names) {
+    for (size_t i = 0; i < markers.count; i++) {
+        const char *name = markers.items[i].name;
+        const uint32_t bit = pf_index_find(&table->names, name, strlen(name));
+        if (bit == PF_ABSENT || table->last_user[bit] == node) continue;
+        table->last_user[bit] = node;
+        node->colour_bits[node->colours.count] = bit;
+        names[node->colours.count++] = name;
+    }
+}
+
+static pf_status list_node_colours(colour_table *table, pf_world_node *node) {
+    const size_t most = PF_MIN(node->doors.count + node->keys.count, table->names.count);
+    const char **names = pf_arena_allocate(&node->owner->arena, most, sizeof *names);
+    node->colour_bits = pf_arena_allocate(&node->owner->arena, most, sizeof *node->colour_bits);
+    if (!names || !node->colour_bits) return PF_NO_MEMORY;
+    node->colours.items = names;
+    add_node_colours(table, node, node->doors, names);
+    node->door_colour_count = node->colours.count;
+    add_node_colours(table, node, node->keys, names);
+    return PF_OK;
+}
+
+static pf_status list_colours(colour_table *table, pf_world *world) {
+    PF_TRY(number_colours(table, world));
+    world->colour_count = table->names.count;
+    table->last_user =
+        pf_arena_allocate(&table->arena, table->names.count, sizeof(pf_world_node *));
+    if (!table->last_user) return PF_NO_MEMORY;
+    for (size_t i = 0; i < world->count; i++)
+        for (size_t j = 0; j < world->levels[i]->node_count; j++)
+            PF_TRY(list_node_colours(table, &world->levels[i]->nodes[j]));
+    return PF_OK;
+}
+
+pf_status pf_connect_world(pf_world *world) {
+    PF_TRY(connect_levels(world));
+    if (!world->has_arrivals) return PF_OK;
+    colour_table table = {.arena.allocator = *world->allocator,
+                          .graph.names.allocator = *world->allocator,
+                          .names.allocator = *world->allocator};
+    const pf_status status = list_colours(&table, world);
+    pf_digraph_free(&table.graph);
+    pf_index_free(&table.names);
+    pf_arena_free(&table.arena);
+    /* With that many links no key is carried, and the search reports the limit. */
+    world->levels[0]->nodes[0].is_past_limit = status == PF_PAST_LIMIT;
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
+/* ---- Preparing one level ---- */
+
+static pf_status list_exits_without_keys(pf_world_node *node) {
+    const size_t count = node->puzzle->spawn_count;
+    pf_exit_list *lists = pf_arena_allocate(&node->puzzle->arena, count, sizeof *lists);
+    pf_known_exits *known = pf_arena_allocate(&node->owner->arena, count, sizeof *known);
+    if (!lists || !known) return PF_NO_MEMORY;
+    const pf_status status = pf_list_exits_by_spawn(node->search, &node->owner->arena, lists);
+    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
+        known->exits = *lists++;
+        arrival->known = known++;
+    }
+    return status;
+}
+
+/* Each arrival is added with every key, so that the search has nodes for all its positions. */
+static pf_status add_all_arrivals(pf_world_node *node) {
+    pf_puzzle *puzzle = node->puzzle;
+    uint64_t *every_key = NULL;
+    if (node->colours.count > 0) {
+        every_key = pf_arena_allocate(&puzzle->arena, pf_bitset_words(node->colours.count),
+                                      sizeof *every_key);
+        if (!every_key) return PF_NO_MEMORY;
+    }
+    for (size_t i = 0; i < node->colours.count; i++) pf_bitset_add(every_key, i);
+    puzzle->carried = node->colours;
+    puzzle->exports_keys = every_key != NULL;
+    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
+        pf_spawn spawn = arrival->spawn;
+        spawn.keys = every_key;
+        PF_TRY(pf_add_spawn(puzzle, spawn));
+        const pf_spawn *added = &puzzle->spawns[puzzle->spawn_count - 1];
+        if (node->owner->is_reported || spawn.over_border) continue;
+        PF_TRY(pf_is_walled_in(puzzle, added, &arrival->is_blocked));
+        arrival->is_blocked |= added->positions.count == 0;
+    }
+    return PF_OK;
+}
+
+static pf_status prepare_node(pf_world_node *node) {
+    const pf_allocator *allocator = &node->owner->arena.allocator;
+    node->puzzle = pf_allocate(allocator, 1, sizeof *node->puzzle);
+    if (!node->puzzle) return PF_NO_MEMORY;
+    PF_TRY(pf_puzzle_init(node->puzzle, node->owner->level, node->agent, NULL));
+    PF_TRY(add_all_arrivals(node));
+    if (node->puzzle->usable_spawn_count == 0) return PF_UNREACHABLE;
+    node->search = pf_allocate(allocator, 1, sizeof *node->search);
+    if (!node->search) return PF_NO_MEMORY;
+    PF_TRY(pf_reach_init(node->search, node->puzzle, (pf_cells){0}));
+    return node->colours.count > 0 ? PF_OK : list_exits_without_keys(node);
+}
+
+/* A level that an agent cannot play says so in its own report. */
+pf_status pf_prepare_world_level(const pf_world *world, pf_world_level *level) {
+    if (!world->has_arrivals && level->is_reported) return PF_OK;
+    for (pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++) {
+        const pf_status status = prepare_node(node);
+        if (status != PF_OK || node->colours.count == 0) pf_release_node_search(node);
+        if (status == PF_NO_MEMORY) return status;
+        node->is_past_limit |= status == PF_PAST_LIMIT;
+    }
+    return PF_OK;
+}
+
+/* ---- Checking one level ---- */
+
+static bool has_better_keys(const pf_arrival *arrival, const pf_known_exits *known) {
+    const size_t words = pf_bitset_words(arrival->node->colours.count);
+    for (const pf_known_exits *other = arrival->known; other; other = other->next)
+        if (other != known && other->keys &&
+            (!known->keys || pf_bitset_contains(other->keys, known->keys, words)))
+            return true;
+    return false;
+}
+
+static pf_status add_arrival(pf_puzzle *puzzle, pf_spawn *spawn) {
+    PF_TRY(pf_add_spawn(puzzle, *spawn));
+    /* A shut door on a border is no fault. It only keeps the player out. */
+    if (spawn->over_border && puzzle->spawns[puzzle->spawn_count - 1].positions.count == 0 &&
+        pf_marker_at(puzzle->doors, spawn->cell))
+        puzzle->spawn_count--;
+    else
+        spawn->is_alternative = true;
+    return PF_OK;
+}
+
+pf_status pf_add_arrivals(const pf_world_node *node, pf_puzzle *puzzle) {
+    for (const pf_arrival *arrival = node->arrivals->next; arrival; arrival = arrival->next) {
+        if (!arrival->is_reached) continue;
+        pf_spawn spawn = arrival->spawn;
+        puzzle->carried = (pf_names){node->colours.items, node->door_colour_count};
+        if (!arrival->known) PF_TRY(add_arrival(puzzle, &spawn));
+        for (const pf_known_exits *known = arrival->known; known; known = known->next) {
+            spawn.keys = known->keys;
+            if (!has_better_keys(arrival, known)) PF_TRY(add_arrival(puzzle, &spawn));
+        }
+    }
+    return PF_OK;
+}

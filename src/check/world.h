@@ -1,0 +1,116 @@
+/* A world: levels whose exits lead to each other.
+ *
+ * Give each link its target, and call pf_connect_world. Then call pf_prepare_world_level for each
+ * level, on any thread, and lastly pf_search_world. After that, each level knows which arrivals a
+ * player can reach and with which keys, and can be checked by itself. */
+#ifndef PF_CHECK_WORLD_H
+#define PF_CHECK_WORLD_H
+
+#include "check/solver/reachability.h"
+
+/* The exits that an arrival leads to with one set of the keys to its level's doors. */
+typedef struct pf_known_exits {
+    const uint64_t *keys; /* a bit for each of the node's colours; NULL for none */
+    pf_exit_list exits;
+    struct pf_known_exits *next;
+} pf_known_exits;
+
+/* Where players enter a level. Links to one place share an arrival. The level's placed spawns
+ * together are one too, for the links that name only the level. */
+typedef struct pf_arrival {
+    pf_spawn spawn;
+    struct pf_world_node *node;
+    const char *fault; /* why it is no place; it follows "which": "has no spawn" */
+    bool is_reached;
+    bool is_blocked; /* with no floor to stand on or step to */
+    pf_known_exits *known;
+    uint32_t key_sets; /* the first of a list in the search */
+    struct pf_arrival *next;
+} pf_arrival;
+
+/* An exit or a [check] start, and where it leads. */
+typedef struct {
+    pf_destination to;
+    const pf_marker *exit; /* NULL for a start */
+    /* Set by whoever loads the levels. With neither, the link was not followed. */
+    struct pf_world_level *target;
+    const char *fault;     /* follows "which": "does not exist" */
+    pf_arrival **arrivals; /* for each node of the target, or NULL */
+    /* Exits of one level have the same number if some walk through the world joins them. It is the
+     * index of the first of them, or PF_ABSENT for an exit that is never reached. */
+    uint32_t part;
+} pf_world_link;
+
+/* A level as one agent plays it. */
+typedef struct pf_world_node {
+    struct pf_world_level *owner;
+    const char *agent;
+    pf_markers exits, spawns, keys, doors;
+    pf_world_link *links; /* for each exit */
+    pf_arrival *arrivals, *last_arrival;
+    /* The colours of its doors, then those of its keys that have a door elsewhere. */
+    pf_names colours;
+    size_t door_colour_count;
+    uint32_t *colour_bits; /* each one's bit in the world's key sets */
+    pf_puzzle *puzzle;     /* kept, with its search, until the keys brought here are known */
+    pf_reach *search;
+    bool is_past_limit;
+} pf_world_node;
+
+typedef struct pf_world_level {
+    pf_arena arena;
+    pf_level *level;
+    pf_world_node *nodes; /* for each agent that is checked */
+    size_t node_count;
+    pf_world_link *starts; /* for each of the config's */
+    bool is_reported;      /* it gets a report of its own */
+    bool is_alone;         /* other files could not be read, so links to them were not followed */
+    bool is_undecided;     /* the search of the world was past a limit */
+    uint32_t number;
+    uint32_t live_colours; /* the first this many of the world's have a door here or further on */
+} pf_world_level;
+
+typedef struct {
+    const pf_allocator *allocator;
+    pf_world_level **levels;
+    size_t count;
+    uint32_t colour_count;
+    bool has_arrivals; /* besides placed spawns */
+} pf_world;
+
+/* The agents to check: `only` if that is given, else the default one and [check] agents. */
+static inline size_t pf_checked_agent_count(const pf_config *config, const char *only) {
+    return only ? 1 : 1 + config->check.agents.count;
+}
+
+static inline const char *pf_checked_agent(const pf_config *config, const char *only,
+                                           size_t index) {
+    return index == 0 ? only : config->check.agents.items[index - 1];
+}
+
+/* Whether the level's exits may lead to other levels, or its config may start a walk in it. */
+bool pf_level_may_link(const pf_level *level);
+
+/* The level must outlive the result, and not be edited. */
+pf_status pf_world_level_create(pf_level *level, const char *only_agent, pf_world_level **made,
+                                pf_error *error);
+void pf_world_level_destroy(pf_world_level *level);
+
+/* Calls `visit` for each link that names a level, starts included. */
+typedef pf_status pf_link_visitor(void *context, pf_world_link *link);
+pf_status pf_each_world_link(pf_world_level *level, pf_link_visitor *visit, void *context);
+
+pf_status pf_connect_world(pf_world *world);
+pf_status pf_prepare_world_level(const pf_world *world, pf_world_level *level);
+pf_status pf_search_world(const pf_world *world);
+
+/* Marks an arrival as reached. Findings name the first link that reaches it. */
+void pf_reach_arrival(pf_arrival *arrival, const pf_world_level *source, const pf_world_link *link);
+
+/* Frees a node's puzzle and search. */
+void pf_release_node_search(pf_world_node *node);
+
+/* Adds each reached arrival to the puzzle's spawns, once for each best set of keys. */
+pf_status pf_add_arrivals(const pf_world_node *node, pf_puzzle *puzzle);
+
+#endif

@@ -1,0 +1,303 @@
+/* Walking a world from arrival to arrival, and finding the parts of each level that no walk joins.
+ *
+ * The walk is a multi-label search with dominance, as for resource-constrained shortest paths
+ * (Irnich and Desaulniers 2005). Each label is the keys of one real walk, so keys from routes that
+ * exclude each other never add up. The largest key set is expanded first: it soon dominates the
+ * rest, and a world whose keys can all be collected is crossed only a few times.
+ *
+ * Invariant: the labels of an arrival are an antichain: none contains another. */
+#include <assert.h>
+
+#include "check/world.h"
+
+typedef struct {
+    pf_arrival *arrival; /* NULL once another label dominates it */
+    uint32_t next;       /* another of the same arrival */
+} key_label;
+
+typedef struct {
+    const pf_world *world;
+    pf_arena arena;
+    size_t words; /* of a key set */
+    key_label *labels;
+    uint64_t *key_sets; /* for each label */
+    uint32_t label_count;
+    pf_node_heap heap;
+    uint64_t *leaving, *arriving; /* key sets, on their way through a link */
+    uint64_t *local;              /* the same in the bits of one node, which are never more */
+    int64_t work;
+} world_walk;
+
+static uint64_t *keys_of(const world_walk *walk, uint32_t label) {
+    return walk->key_sets + label * walk->words;
+}
+
+/* Adds the key set `arriving` to the arrival's labels, unless one of those contains it. */
+static pf_status add_label(world_walk *walk, pf_arrival *arrival) {
+    bool dominates = false;
+    for (uint32_t *label = &arrival->key_sets; *label != PF_ABSENT;) {
+        key_label *other = &walk->labels[*label];
+        walk->work -= (int64_t)walk->words;
+        if (pf_bitset_contains(keys_of(walk, *label), walk->arriving, walk->words)) {
+            assert(!dominates);
+            return PF_OK;
+        }
+        if (pf_bitset_contains(walk->arriving, keys_of(walk, *label), walk->words)) {
+            dominates = true;
+            other->arrival = NULL;
+            *label = other->next;
+        } else {
+            label = &other->next;
+        }
+    }
+    (void)dominates;
+    const uint32_t label = walk->label_count;
+    if (label >= PF_MAX_STORED || label * walk->words >= 4 * PF_MAX_STORED) return PF_PAST_LIMIT;
+    PF_TRY(PF_RESERVE(&walk->arena.allocator, walk->labels, label + 1));
+    PF_TRY(PF_RESERVE(&walk->arena.allocator, walk->key_sets, (label + 1) * walk->words));
+    memcpy(keys_of(walk, label), walk->arriving, walk->words * sizeof(uint64_t));
+    walk->labels[label] = (key_label){arrival, arrival->key_sets};
+    arrival->key_sets = walk->label_count++;
+    const double size = pf_bitset_count(walk->arriving, walk->words);
+    return pf_node_heap_push(&walk->arena.allocator, &walk->heap, (pf_queued_node){-size, label});
+}
+
+/* A player who is sent to a level's placed spawns starts afresh, and those are already reached. */
+static pf_status take_link(world_walk *walk, const pf_world_node *node, const pf_world_link *link) {
+    if (!link->arrivals) return PF_OK;
+    const uint32_t live = link->target->live_colours;
+    memset(walk->arriving, 0, walk->words * sizeof(uint64_t));
+    memcpy(walk->arriving, walk->leaving, pf_bitset_words(live) * sizeof(uint64_t));
+    walk->arriving[live / 64] &= (UINT64_C(1) << live % 64) - 1;
+    for (size_t i = 0; i < link->target->node_count; i++) {
+        pf_arrival *arrival = link->arrivals[i];
+        if (!arrival || arrival->fault || arrival->spawn.kind == PF_PLACED_SPAWN) continue;
+        pf_reach_arrival(arrival, node->owner, link);
+        PF_TRY(add_label(walk, arrival));
+    }
+    return PF_OK;
+}
+
+static pf_status search_level(world_walk *walk, pf_arrival *arrival, const uint64_t *keys) {
+    pf_world_node *node = arrival->node;
+    pf_arena *arena = &node->owner->arena;
+    pf_spawn spawn = arrival->spawn;
+    pf_known_exits *known = pf_arena_allocate(arena, 1, sizeof *known);
+    if (keys)
+        spawn.keys =
+            pf_arena_duplicate(arena, keys, pf_bitset_words(node->colours.count), sizeof *keys);
+    if (!known || (keys && !spawn.keys)) return PF_NO_MEMORY;
+    *known = (pf_known_exits){.keys = spawn.keys, .next = arrival->known};
+    arrival->known = known;
+    PF_TRY(pf_place_spawn(node->puzzle, &spawn));
+    node->puzzle->work = walk->work;
+    const pf_status status = pf_list_exits(node->search, &spawn, arena, &known->exits);
+    walk->work = node->puzzle->work;
+    return status;
+}
+
+/* Only the keys to its own doors change what a level leads to, so its search is cached by those. */
+static pf_status find_exits(world_walk *walk, uint32_t label, const pf_known_exits **found) {
+    pf_arrival *arrival = walk->labels[label].arrival;
+    const pf_world_node *node = arrival->node;
+    *found = arrival->known;
+    if (!node->search) return PF_OK;
+    const size_t words = pf_bitset_words(node->colours.count);
+    const uint64_t *keys = NULL;
+    memset(walk->local, 0, words * sizeof *walk->local);
+    for (size_t i = 0; i < node->door_colour_count; i++) {
+        if (!pf_bitset_has(keys_of(walk, label), node->colour_bits[i])) continue;
+        pf_bitset_add(walk->local, i);
+        keys = walk->local;
+    }
+    for (; *found; *found = (*found)->next, walk->work--) {
+        const uint64_t *known = (*found)->keys;
+        if (known && keys ? memcmp(known, keys, words * sizeof *keys) == 0 : known == keys)
+            return PF_OK;
+    }
+    PF_TRY(search_level(walk, arrival, keys));
+    *found = arrival->known;
+    return PF_OK;
+}
+
+static pf_status expand_label(world_walk *walk, uint32_t label) {
+    const pf_world_node *node = walk->labels[label].arrival->node;
+    const pf_known_exits *known = NULL;
+    PF_TRY(find_exits(walk, label, &known));
+    const size_t local_words = pf_bitset_words(node->colours.count);
+    for (size_t i = 0; known && i < known->exits.count; i++) {
+        memcpy(walk->leaving, keys_of(walk, label), walk->words * sizeof(uint64_t));
+        for (size_t colour = 0; colour < node->colours.count; colour++)
+            if (pf_bitset_has(known->exits.keys + i * local_words, colour))
+                pf_bitset_add(walk->leaving, node->colour_bits[colour]);
+        PF_TRY(take_link(walk, node, &node->links[known->exits.items[i]]));
+        walk->work -= (int64_t)(walk->words + node->colours.count);
+        if (walk->work < 0) return PF_PAST_LIMIT;
+    }
+    return PF_OK;
+}
+
+typedef pf_status node_visitor(void *context, pf_world_node *node);
+
+static pf_status each_node(const pf_world *world, node_visitor *visit, void *context) {
+    for (size_t i = 0; i < world->count; i++)
+        for (size_t j = 0; j < world->levels[i]->node_count; j++)
+            PF_TRY(visit(context, &world->levels[i]->nodes[j]));
+    return PF_OK;
+}
+
+static pf_status add_starts(void *context, pf_world_node *node) {
+    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
+        if (arrival->is_reached) PF_TRY(add_label(context, arrival));
+    return PF_OK;
+}
+
+static pf_status walk_world(world_walk *walk) {
+    walk->leaving = pf_arena_allocate(&walk->arena, 3 * walk->words, sizeof(uint64_t));
+    if (!walk->leaving) return PF_NO_MEMORY;
+    walk->arriving = walk->leaving + walk->words;
+    walk->local = walk->arriving + walk->words;
+    PF_TRY(each_node(walk->world, add_starts, walk));
+    while (walk->heap.count > 0) {
+        const uint32_t label = pf_node_heap_pop(&walk->heap).node;
+        if (walk->labels[label].arrival) PF_TRY(expand_label(walk, label));
+    }
+    return PF_OK;
+}
+
+/* ---- The parts of a level ----
+ *
+ * Two exits are joined if one place in the world leads to both. A breadth-first search runs
+ * backwards from all of a level's exits at once, and merges two parts where their waves meet. That
+ * is usually one step away, at an arrival that reaches both. */
+
+typedef struct {
+    const pf_world_node *node; /* whose search last visited it */
+    uint32_t exit;             /* from which */
+} backward_visit;
+
+typedef struct {
+    pf_digraph graph; /* of exits, lists of exits and arrivals, with its edges reversed */
+    backward_visit *visits;
+    uint32_t *queue;
+    int64_t work;
+} part_search;
+
+static pf_status add_reverse_edge(part_search *search, const void *from, const void *to) {
+    pf_digraph_edge edge = {0};
+    uint32_t node = 0;
+    PF_TRY(pf_digraph_add_node(&search->graph, (uintptr_t)from, 0, &edge.to));
+    PF_TRY(pf_digraph_add_node(&search->graph, (uintptr_t)to, 0, &node));
+    return pf_digraph_add_edge(&search->graph, node, edge);
+}
+
+static uint32_t find_graph_node(const part_search *search, const void *item) {
+    const uint64_t name = (uintptr_t)item;
+    return pf_index_find(&search->graph.names, &name, sizeof name);
+}
+
+static pf_status add_list_edges(part_search *search, const pf_arrival *arrival, pf_exit_list list) {
+    if (list.count == 0) return PF_OK;
+    const bool is_shared = find_graph_node(search, list.items) != PF_ABSENT;
+    for (size_t i = 0; i < list.count && !is_shared; i++) {
+        pf_world_link *link = &arrival->node->links[list.items[i]];
+        link->part = list.items[i];
+        PF_TRY(add_reverse_edge(search, list.items, link));
+    }
+    return add_reverse_edge(search, arrival, list.items);
+}
+
+static pf_status add_node_edges(void *context, pf_world_node *node) {
+    for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
+        for (const pf_known_exits *known = arrival->known; known; known = known->next)
+            if (arrival->is_reached) PF_TRY(add_list_edges(context, arrival, known->exits));
+    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++) {
+        if (link->part == PF_ABSENT || !link->arrivals) continue;
+        for (size_t i = 0; i < link->target->node_count; i++)
+            if (link->arrivals[i]) PF_TRY(add_reverse_edge(context, link, link->arrivals[i]));
+    }
+    return PF_OK;
+}
+
+/* Union-find, with path halving. */
+static uint32_t find_part(pf_world_link *links, uint32_t exit) {
+    while (links[exit].part != exit) exit = links[exit].part = links[links[exit].part].part;
+    return exit;
+}
+
+static bool merge_parts(pf_world_link *links, uint32_t one, uint32_t other) {
+    one = find_part(links, one);
+    other = find_part(links, other);
+    links[PF_MAX(one, other)].part = PF_MIN(one, other);
+    return one != other;
+}
+
+static pf_status find_node_parts(void *context, pf_world_node *node) {
+    part_search *search = context;
+    const pf_digraph *graph = &search->graph;
+    uint32_t end = 0;
+    for (uint32_t exit = 0; exit < node->exits.count; exit++) {
+        if (node->links[exit].part == PF_ABSENT) continue;
+        search->queue[end] = find_graph_node(search, &node->links[exit]);
+        search->visits[search->queue[end++]] = (backward_visit){node, exit};
+    }
+    for (uint32_t next = 0, part_count = end; next < end && part_count > 1; next++) {
+        const backward_visit from = search->visits[search->queue[next]];
+        uint32_t edge = graph->nodes[search->queue[next]].edges;
+        for (; edge != PF_ABSENT; edge = graph->edges[edge].next, search->work--) {
+            backward_visit *visit = &search->visits[graph->edges[edge].to];
+            if (visit->node == node) {
+                part_count -= merge_parts(node->links, from.exit, visit->exit);
+            } else {
+                *visit = from;
+                search->queue[end++] = graph->edges[edge].to;
+            }
+        }
+    }
+    for (uint32_t exit = 0; exit < node->exits.count; exit++)
+        if (node->links[exit].part != PF_ABSENT)
+            node->links[exit].part = find_part(node->links, exit);
+    return search->work < 0 ? PF_PAST_LIMIT : PF_OK;
+}
+
+static pf_status find_parts(const pf_world *world) {
+    part_search search = {.graph.names.allocator = *world->allocator, .work = PF_MAX_WORK};
+    pf_status status = each_node(world, add_node_edges, &search);
+    const uint32_t count = search.graph.names.count;
+    search.visits = pf_allocate_zeroed(world->allocator, count, sizeof *search.visits);
+    search.queue = pf_allocate(world->allocator, count, sizeof *search.queue);
+    if (!search.visits || !search.queue) status = PF_NO_MEMORY;
+    if (status == PF_OK) status = each_node(world, find_node_parts, &search);
+    pf_free(world->allocator, search.visits);
+    pf_free(world->allocator, search.queue);
+    pf_digraph_free(&search.graph);
+    return status;
+}
+
+static pf_status finish_node(void *is_past_limit, pf_world_node *node) {
+    *(bool *)is_past_limit |= node->is_past_limit;
+    pf_release_node_search(node);
+    return PF_OK;
+}
+
+pf_status pf_search_world(const pf_world *world) {
+    if (!world->has_arrivals) return PF_OK;
+    world_walk walk = {.world = world,
+                       .arena.allocator = *world->allocator,
+                       .words = pf_bitset_words(world->colour_count),
+                       .work = PF_MAX_WORK};
+    pf_status status = walk_world(&walk);
+    pf_free(world->allocator, walk.labels);
+    pf_free(world->allocator, walk.key_sets);
+    pf_free(world->allocator, walk.heap.items);
+    pf_arena_free(&walk.arena);
+    bool is_past_limit = false;
+    each_node(world, finish_node, &is_past_limit);
+    if (status != PF_NO_MEMORY) {
+        is_past_limit |= status == PF_PAST_LIMIT;
+        status = find_parts(world);
+    }
+    for (size_t i = 0; i < world->count; i++)
+        world->levels[i]->is_undecided = is_past_limit || status == PF_PAST_LIMIT;
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}
