@@ -225,7 +225,8 @@ static bool take_entry(json_t *entries, json_t *list, const current_finding *cur
 
 /* Only an entry that says so can excuse not knowing whether the exits can be reached. */
 static bool has_optional_detail(const pf_finding *finding) {
-    return finding->question ? strcmp(finding->question, "reach") != 0 : finding->target != NULL;
+    if (!finding->question) return finding->target != NULL;
+    return strcmp(finding->question, "reach") != 0 && strcmp(finding->question, "world") != 0;
 }
 
 static void match_findings(baseline_comparison *self, current_finding *findings, size_t count,

@@ -44,12 +44,12 @@ static pf_tile add_tile_terms(pf_text *selector, const pf_map *map, uint32_t lay
     const pf_tileset *tileset = pf_tile_source(map, layer, tile, &local_id);
     if (!tileset) return tile;
     add_term(selector, "tileset", tileset->name);
-    const pf_tile_info *facts = pf_tileset_tile(tileset, local_id);
-    if (facts) {
-        add_term(selector, "name", facts->name);
-        add_term(selector, "class", facts->class_name);
-        add_property_terms(selector, facts->properties);
-        if (facts->has_shape) pf_selector_add_term(selector, "", "shape", "");
+    const pf_tile_info *info = pf_tileset_tile(tileset, local_id);
+    if (info) {
+        add_term(selector, "name", info->name);
+        add_term(selector, "class", info->class_name);
+        add_property_terms(selector, info->properties);
+        if (info->has_shape) pf_selector_add_term(selector, "", "shape", "");
     }
     return *tileset->name ? local_id : tile;
 }

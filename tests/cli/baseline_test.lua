@@ -84,6 +84,24 @@ test("`undecided` excuses only the question that was open", function()
   equal(questions(folder), {"soft-locks"})
 end)
 
+local function room_leading_to(level)
+  local door = ('<object id="2" type="door" x="12" y="4"><properties>'
+    .. '<property name="map" value="%s"/></properties></object>'):format(level)
+  return {["a.tmx"] = tool.room("0,0,1", tool.object(1, "start", "", 1) .. door),
+          ["config.ini"] = "[tiles]\nsolid = layer=Walls\nspawn = object class=start\n"
+            .. "exit = object class=door prop.map={level}\n"}
+end
+
+test("a known broken link excuses no other target", function()
+  local folder = with_baseline(room_leading_to "attic")
+  equal(listed(folder, "target"), {"attic"})
+  equal(outcome(folder), {0, 0, 1, 0})
+  equal(outcome(folder, room_leading_to "cellar"), {1, 1, 0, 1})
+  equal(tool.json(CHECK, folder).levels[1].findings[1].target, "cellar")
+  equal(outcome(folder, {["known.json"] = [[{"pathfind-baseline": 1, "findings": [
+    {"file": "a.tmx", "rule": "link-broken", "object": "2"}]}]]}), {0, 0, 1, 0})
+end)
+
 test("a baseline from version 0.1.0 opens whole", function()
   local files = maze_of_doors(ONE_DOOR)
   files["b.txt"] = "S#E\n"
