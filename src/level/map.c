@@ -207,7 +207,7 @@ pf_status pf_map_flood_fill(const pf_map *map, uint8_t *labels, pf_cell start, u
         while (end < row + width && labels[end] == from) labels[end++] = to;
         while (end > at && first > row && labels[first - 1] == from) labels[--first] = to;
         status = PF_RESERVE(&map->arena.allocator, pending, count + (size_t)(end - first) + 2);
-        for (int32_t step = -width; status == PF_OK && step <= width; step += 2 * width)
+        for (int32_t step = -width; pending && status == PF_OK && step <= width; step += 2 * width)
             for (int32_t i = PF_MAX(first + step, 0); i < PF_MIN(end + step, cell_count); i++)
                 if (labels[i] == from && (i == first + step || labels[i - 1] != from))
                     pending[count++] = i;
