@@ -123,7 +123,8 @@ pf_pair pf_edits_pair(const pf_edits *edits, uint32_t number) {
 static pf_status add_pair(pf_edits *edits, pf_pair pair) {
     const uint32_t known = edits->pairs.count;
     uint32_t number = 0;
-    PF_TRY(PF_RESERVE(allocator_of(edits), edits->costs, (size_t)known + 1));
+    if (PF_RESERVE(allocator_of(edits), edits->costs, known + 1) != PF_OK || !edits->costs)
+        return PF_NO_MEMORY;
     edits->costs[known] = 0;
     return pf_index_add(&edits->pairs, &pair, sizeof pair, &number);
 }
