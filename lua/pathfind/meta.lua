@@ -293,7 +293,7 @@ function Level:to_pixel(x, y) end
 ---@return pathfind.Agent
 function Level:agent(agent, rules) end
 
---- What `pathfind check` reports of this level alone, as edited.
+--- What `pathfind check` reports of this level, as edited. It reads the levels linked with it.
 ---@return boolean ok Whether no finding is an error.
 ---@return pathfind.Finding[]
 function Level:validate() end

@@ -3,6 +3,7 @@
 
 #include "level/markers.h"
 #include "lua/config.h"
+#include "lua/load.h"
 #include "lua/route.h"
 #include "lua/tables.h"
 
@@ -257,8 +258,14 @@ static int level_validate(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin_method(&call, L, PF_IS_LEVEL, 1);
     pf_lua_object *scratch = pf_lua_new_handle(&call, PF_LUA_SCRATCH);
+    pf_lua_reader reader;
+    const pf_files *files = pf_lua_open_reader(&reader, L, pf_lua_push_dependency(L));
     const pf_lua_object *self = pf_lua_self(&call);
-    pf_lua_check_status(&call, self, pf_validate(self->level, &scratch->report));
+    const pf_status status = pf_lua_load_is_of_file(self->load)
+                                 ? pf_validate_linked(self->level, files, &scratch->report)
+                                 : pf_validate(self->level, &scratch->report);
+    pf_lua_rethrow(&reader);
+    pf_lua_check_status(&call, pf_lua_self(&call), status); /* the reader may have closed it */
     const pf_report *report = scratch->report;
     lua_pushboolean(L, report->errors == 0);
     lua_createtable(L, (int)report->finding_count, 0);

@@ -1,27 +1,16 @@
 /* The module's own functions, which give levels and configs: load, parse, new, route, config and
  * the rest. load_cache.c is the cache that `load` and `route` use. */
+#include "lua/load.h"
 #include "base/error.h"
 #include "lua/config.h"
-#include "lua/load_table.h"
 #include "lua/route.h"
 #include "lua/tables.h"
 
 /* ---- opts.read ---- */
 
-/* A script's function, as a pf_files. Its errors are caught, and raised again by rethrow once the
- * loader has returned. */
-typedef struct {
-    pf_files files;
-    lua_State *L;
-    int function;     /* on the stack; 0 for none */
-    int wrapper;      /* on the stack: a closure of call_function */
-    const char *path; /* the one being read */
-    bool raised;      /* the error is then on top of the stack */
-} script_reader;
-
 /* Gives the function's first two results: the bytes, or nil and perhaps a reason. */
 static int call_function(lua_State *L) {
-    const script_reader *reader = lua_touserdata(L, lua_upvalueindex(1));
+    const pf_lua_reader *reader = lua_touserdata(L, lua_upvalueindex(1));
     lua_pushstring(L, reader->path);
     lua_call(L, 1, 2);
     if (lua_toboolean(L, 1) && lua_type(L, 1) != LUA_TSTRING)
@@ -47,7 +36,7 @@ static pf_status take_results(lua_State *L, const pf_allocator *allocator, const
 
 static pf_status read_file(void *context, const pf_allocator *allocator, const char *path,
                            char **bytes, size_t *size, pf_error *error) {
-    script_reader *reader = context;
+    pf_lua_reader *reader = context;
     lua_State *L = reader->L;
     *bytes = NULL;
     if (!reader->raised) {
@@ -62,9 +51,8 @@ static pf_status read_file(void *context, const pf_allocator *allocator, const c
     return status;
 }
 
-/* Sets up the function at index `function`. If that is 0, gives NULL, which means the disk. */
-static const pf_files *open_reader(script_reader *reader, lua_State *L, int function) {
-    *reader = (script_reader){
+const pf_files *pf_lua_open_reader(pf_lua_reader *reader, lua_State *L, int function) {
+    *reader = (pf_lua_reader){
         .files = {.read = read_file, .context = reader}, .L = L, .function = function};
     if (!function) return NULL;
     lua_pushlightuserdata(L, reader);
@@ -73,7 +61,7 @@ static const pf_files *open_reader(script_reader *reader, lua_State *L, int func
     return &reader->files;
 }
 
-static void rethrow(const script_reader *reader) {
+void pf_lua_rethrow(const pf_lua_reader *reader) {
     if (reader->raised) lua_error(reader->L);
 }
 
@@ -83,7 +71,7 @@ typedef struct {
     pf_lua_load_key key;
     bool has_path;       /* whether opts.path was given */
     pf_lua_value config; /* a table or a handle; its index is 0 for neither */
-    script_reader reader;
+    pf_lua_reader reader;
 } load_arguments;
 
 static pf_format check_format(const pf_lua_call *call, pf_lua_value value) {
@@ -125,7 +113,7 @@ static void check_arguments(const pf_lua_call *call, const char *path, int argum
     const bool has_reader = pf_lua_get_option(call, options, PF_OPTION_READ, &value);
     if (has_reader && !lua_isfunction(L, value.index))
         pf_lua_value_error(call, value, "a function");
-    key->reader = open_reader(&arguments->reader, L, has_reader ? value.index : 0);
+    key->reader = pf_lua_open_reader(&arguments->reader, L, has_reader ? value.index : 0);
 }
 
 static const char *check_path(const pf_lua_call *call) {
@@ -176,7 +164,7 @@ static int end_load(const pf_lua_call *call, const load_arguments *arguments, pf
     made->loader = NULL;
     made->config = NULL;
     if (made->load) pf_lua_cache_measure(&call->module->cache, made->load);
-    rethrow(&arguments->reader);
+    pf_lua_rethrow(&arguments->reader);
     if (status == PF_OK) return pf_lua_finish_level(call, made);
     pf_lua_close(call->module, made);
     return pf_lua_push_failure(call->L, status, error);
@@ -234,7 +222,7 @@ static bool push_shared_level(const pf_lua_call *call, load_arguments *arguments
     bool hit = false;
     if (pf_lua_cache_check(cache, cached, arguments->key.reader, &hit) != PF_OK)
         pf_lua_memory_error(L);
-    rethrow(&arguments->reader);
+    pf_lua_rethrow(&arguments->reader);
     pf_lua_cache_measure(cache, cached);
     return hit;
 }
@@ -273,13 +261,13 @@ static int pathfind_route(lua_State *L) {
 static int level_stale(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin_method(&call, L, PF_IS_LEVEL, 1);
-    script_reader reader;
-    const pf_files *files = open_reader(&reader, L, pf_lua_push_dependency(L));
+    pf_lua_reader reader;
+    const pf_files *files = pf_lua_open_reader(&reader, L, pf_lua_push_dependency(L));
     pf_lua_load *load = pf_lua_load_retain(pf_lua_self(&call)->load); /* the reader may close it */
     bool stale = false;
     const pf_status status = pf_lua_load_is_stale(load, files, &stale);
     pf_lua_load_release(load);
-    rethrow(&reader);
+    pf_lua_rethrow(&reader);
     if (status != PF_OK) pf_lua_status_error(L, status);
     return pf_lua_push_boolean(L, stale);
 }
@@ -374,7 +362,7 @@ static int pathfind_config(lua_State *L) {
     pf_status status = pf_loader_create(&call.module->allocator, arguments.key.reader, &loader);
     if (status == PF_OK) status = pf_load_config(loader, arguments.key.path, &made->config, &error);
     pf_loader_destroy(loader);
-    rethrow(&arguments.reader);
+    pf_lua_rethrow(&arguments.reader);
     return status == PF_OK ? 1 : pf_lua_push_failure(L, status, &error);
 }
 

@@ -31,7 +31,7 @@ struct pf_lua_load {
     size_t file_count;
     size_t own_bytes; /* of all but the level */
 
-    /* The rest is set while it is cached. */
+    /* The rest is set when it is cached. `level` is NULL again once it is evicted. */
     pf_level *level;
     char *strings[KEY_STRINGS];
     pf_format format;
@@ -117,6 +117,10 @@ void pf_lua_load_release(pf_lua_load *load) {
     for (int i = 0; i < KEY_STRINGS; i++) pf_free(&load->allocator, load->strings[i]);
     pf_free(&load->allocator, load->files);
     pf_free(&load->allocator, load);
+}
+
+bool pf_lua_load_is_of_file(const pf_lua_load *load) {
+    return load->strings[PATH] != NULL;
 }
 
 const pf_level *pf_lua_load_level(const pf_lua_load *load) {

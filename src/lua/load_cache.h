@@ -28,6 +28,9 @@ void pf_lua_load_release(pf_lua_load *load);
 /* Whether any of its files has changed. `reader` is NULL if, and only if, the load's was. */
 pf_status pf_lua_load_is_stale(pf_lua_load *load, const pf_files *reader, bool *stale);
 
+/* Whether it has been given to the cache, as every load of a file is. */
+bool pf_lua_load_is_of_file(const pf_lua_load *load);
+
 /* The cache's copy of the level, or NULL if the load is not cached. */
 const pf_level *pf_lua_load_level(const pf_lua_load *load);
 

@@ -1,7 +1,7 @@
 /* A level from rows[y][x], where a row is a list of tiles or a string of characters. */
 #include "base/encoding.h"
 #include "level/map.h"
-#include "lua/load_table.h"
+#include "lua/load.h"
 #include "lua/tables.h"
 
 enum { ROWS = 1 }; /* the argument */

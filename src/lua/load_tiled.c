@@ -6,7 +6,7 @@
 #include "base/os.h"
 #include "formats/tiled/tiled.h"
 #include "level/level.h"
-#include "lua/load_table.h"
+#include "lua/load.h"
 #include "lua/tables.h"
 
 enum { MAX_DEPTH = 200, SLOTS_PER_TABLE = 3 };

@@ -143,4 +143,52 @@ t.test("a hole in any list of an export is refused", function()
   t.contains(failure(function(map) map.layers[0] = map.layers[1] end), "does not count from 1")
 end)
 
+local function linked_map(target)
+  return ([[<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+    <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1"/>
+    <layer name="Ground" width="2" height="1"><data encoding="csv">1,1</data></layer>
+    <objectgroup name="Places"><object id="1" name="start" x="4" y="4"/>
+    <object id="2" name="door" x="12" y="4"><properties><property name="to" value="%s"/>
+    </properties></object></objectgroup></map>]]):format(target)
+end
+
+local LINKED = {
+  ["config.ini"] = "[tiles]\nwalkable = 1\nspawn = object name=start\n"
+    .. 'exit = object "prop.to={level} {entry}"',
+  ["a.tmx"] = linked_map "b start",
+  ["b.tmx"] = linked_map "a start",
+  ["broken.tmx"] = linked_map "nowhere start",
+}
+
+t.test("validate follows the links of a level from a file, and says so if it cannot", function()
+  local function summary(level)
+    local ok, findings = assert(level):clone():validate()
+    return ok, findings[1] and findings[1].rule
+  end
+  local folder, packed = t.folder(LINKED), { read = function(path) return LINKED[path] end }
+  t.values("true nil", summary(pathfind.load(folder .. "/a.tmx")))
+  t.values("true nil", summary(pathfind.load("a.tmx", packed)))
+  t.values("false link-broken", summary(pathfind.load(folder .. "/broken.tmx")))
+  t.values("false link-broken", summary(pathfind.load("broken.tmx", packed)))
+  local config = pathfind.parse_config(LINKED["config.ini"])
+  local _, findings = pathfind.parse(LINKED["broken.tmx"], { config = config }):validate()
+  t.values("undecided links", findings[1].rule, findings[1].question)
+end)
+
+t.test("opts.read may fail, or close the level, while validate follows links", function()
+  local action
+  local function read(path)
+    if action then action() end
+    return LINKED[path]
+  end
+  local level = assert(pathfind.load("a.tmx", { read = read }))
+  action = function() error "the archive is gone" end
+  t.raises("the archive is gone", level.validate, level)
+  action = function()
+    level:close()
+    pathfind.unload()
+  end
+  t.raises("closed", level.validate, level)
+end)
+
 t.finish()
