@@ -1,4 +1,4 @@
-add_library(check_helpers STATIC brute_force.c random_puzzle.c scenes.c summary.c)
+add_library(check_helpers STATIC oracle.c random_puzzle.c summary.c)
 target_link_libraries(check_helpers PUBLIC test_helpers pathfind_check)
 
 pathfind_suite(rules check_helpers)
@@ -7,4 +7,6 @@ pathfind_suite(limits check_helpers)
 if(PATHFIND_EDITORS)
   pathfind_suite(batch check_helpers)
   pathfind_suite(docs check_helpers)
+  pathfind_suite(sabotage check_helpers)
+  pathfind_suite(world check_helpers)
 endif()

@@ -95,6 +95,12 @@ static void a_puzzle_past_the_limit_never_passes(void **state) {
                      SPENT, "59 undecided", 1);
 }
 
+static void a_sealed_exit_is_unreachable_past_the_limit(void **state) {
+    (void)state;
+    assert_checks_as(THIRTY_DOORS "Saaaaaaaaaaaaaaa..........................................#E",
+                     SPENT, "- exit-unreachable@60,2[59,2] undecided", 2);
+}
+
 static void choices_that_cannot_matter_are_not_tried(void **state) {
     (void)state;
     assert_checks_as(THIRTY_DOORS "Saaaaaaaaaaaaaaaaaaaaaaaaaaaaaa...........................AE",
@@ -145,6 +151,7 @@ int main(void) {
         cmocka_unit_test(sixteen_keys_may_be_fetched_in_any_order),
         cmocka_unit_test(a_cost_past_the_limit_is_a_warning),
         cmocka_unit_test(a_puzzle_past_the_limit_never_passes),
+        cmocka_unit_test(a_sealed_exit_is_unreachable_past_the_limit),
         cmocka_unit_test(choices_that_cannot_matter_are_not_tried),
         cmocka_unit_test(only_so_many_exits_get_a_fix),
         cmocka_unit_test(a_batch_keeps_little_of_each_level),

@@ -1,38 +1,38 @@
+/* Every finding about a small random level must agree with the oracle. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "check/batch.h"
-#include "check/brute_force.h"
+#include "check/oracle.h"
+#include "helpers/archive.h"
 #include "helpers/test.h"
 
-enum { PUZZLE_COUNT = 8000 };
+enum { PUZZLE_COUNT = 8000, WARP_PUZZLE_COUNT = 6000 };
 
 typedef struct {
     small_puzzle puzzle;
-    char text[MOST_CELLS + MOST_SIDE + 1], settings[128];
-    verdict truth;
+    pf_text text, config;
+    oracle_answer truth;
     const pf_report *report;
-} trial;
+} puzzle_case;
 
-/* How many puzzles showed each thing, so that the test cannot go hollow. */
+/* How many puzzles showed each thing, so that the test is known to try each. */
 typedef struct {
-    int traps, soft_locks, fixes, partial_exits, stranded_spawns;
-} tally;
+    int traps, soft_locks, fixes, partial_exits, stranded_spawns, exits_behind_warps;
+} coverage_counts;
 
 #define expect(run, condition)                                                                     \
     do {                                                                                           \
         if (!(condition))                                                                          \
-            fail_msg("%s is false of\n%s%s", #condition, (run)->text, (run)->settings);            \
+            fail_msg("%s is false of\n%s%s", #condition, (run)->text.bytes, (run)->config.bytes);  \
     } while (0)
 
-static int number_of(const trial *run, pf_cell cell) {
+static int number_of(const puzzle_case *run, pf_cell cell) {
     return cell.y * run->puzzle.width + cell.x;
 }
 
 /* At any cell if `cell` is negative. */
-static const pf_finding *find(const trial *run, const char *rule, int cell) {
+static const pf_finding *find(const puzzle_case *run, const char *rule, int cell) {
     for (size_t i = 0; i < run->report->finding_count; i++) {
         const pf_finding *finding = &run->report->findings[i];
         if (strcmp(finding->rule, rule) == 0 && (cell < 0 || number_of(run, finding->cell) == cell))
@@ -41,11 +41,24 @@ static const pf_finding *find(const trial *run, const char *rule, int cell) {
     return NULL;
 }
 
-static bool has(const trial *run, const char *rule, int cell) {
+/* A warp may begin on the same cell as another exit. */
+static const pf_finding *find_at_exit(const puzzle_case *run, const char *rule,
+                                      const pf_exit_report *exit) {
+    for (size_t i = 0; i < run->report->finding_count; i++) {
+        const pf_finding *finding = &run->report->findings[i];
+        if (strcmp(finding->rule, rule) == 0 &&
+            number_of(run, finding->cell) == number_of(run, exit->cell) &&
+            strcmp(finding->object ? finding->object : "", exit->name) == 0)
+            return finding;
+    }
+    return NULL;
+}
+
+static bool has(const puzzle_case *run, const char *rule, int cell) {
     return find(run, rule, cell) != NULL;
 }
 
-static bool reaches_any(const small_puzzle *puzzle, const verdict *found) {
+static bool reaches_any(const small_puzzle *puzzle, const oracle_answer *found) {
     for (int exit = 0; exit < puzzle->exit_count; exit++)
         if (found->costs[exit] >= 0) return true;
     return false;
@@ -75,7 +88,7 @@ static bool some_walls_would_do(small_puzzle *puzzle, int exit, int first, size_
     return false;
 }
 
-static void check_fix(const trial *run, int exit, pf_cells fix) {
+static void check_fix(const puzzle_case *run, int exit, pf_cells fix) {
     small_puzzle puzzle = without_blocked_spawns(run->puzzle);
     if (fix.count == 0) {
         for (int cell = 0; cell < puzzle.width * puzzle.height; cell++)
@@ -94,11 +107,13 @@ static void check_fix(const trial *run, int exit, pf_cells fix) {
     }
 }
 
-static void check_exits(const trial *run, bool has_spawn, tally *seen) {
+static void check_exits(const puzzle_case *run, bool has_spawn, coverage_counts *seen) {
     expect(run, run->report->exit_count == (size_t)run->puzzle.exit_count);
-    for (int exit = 0; exit < run->puzzle.exit_count; exit++) {
-        const pf_exit_report *said = &run->report->exits[exit];
-        const pf_finding *finding = find(run, "exit-unreachable", number_of(run, said->cell));
+    for (int i = 0; i < run->puzzle.exit_count; i++) {
+        const pf_exit_report *said = &run->report->exits[i];
+        const int exit = exit_number(&run->puzzle, said);
+        const pf_finding *finding = find_at_exit(run, "exit-unreachable", said);
+        seen->exits_behind_warps += finding && strstr(finding->message, "takes the player away");
         expect(run, fabs(said->cost - run->truth.costs[exit]) < 1e-4);
         expect(run, said->reachable == (run->truth.costs[exit] >= 0));
         expect(run, (finding != NULL) == (has_spawn && !said->reachable));
@@ -108,12 +123,12 @@ static void check_exits(const trial *run, bool has_spawn, tally *seen) {
 }
 
 /* Says whether any spawn is usable. */
-static bool check_spawns(const trial *run) {
+static bool check_spawns(const puzzle_case *run) {
     const small_puzzle *puzzle = &run->puzzle;
     bool has_spawn = false, is_partial[MOST_CELLS] = {false};
     for (int cell = 0; cell < puzzle->width * puzzle->height; cell++) {
         if (puzzle->tiles[cell] != 'S') continue;
-        const verdict alone = brute_force(puzzle, cell);
+        const oracle_answer alone = brute_force(puzzle, cell);
         const bool fits = body_fits_at_first(puzzle, cell), gets_out = reaches_any(puzzle, &alone);
         has_spawn |= fits;
         expect(run, has(run, "spawn-blocked", cell) == !fits);
@@ -122,15 +137,17 @@ static bool check_spawns(const trial *run) {
         for (int exit = 0; exit < puzzle->exit_count; exit++)
             is_partial[exit] |= gets_out && alone.costs[exit] < 0 && run->truth.costs[exit] >= 0;
     }
-    for (size_t exit = 0; exit < run->report->exit_count; exit++)
-        expect(run, has(run, "exit-partial", number_of(run, run->report->exits[exit].cell)) ==
-                        is_partial[exit]);
+    for (size_t i = 0; i < run->report->exit_count; i++) {
+        const pf_exit_report *exit = &run->report->exits[i];
+        expect(run, (find_at_exit(run, "exit-partial", exit) != NULL) ==
+                        is_partial[exit_number(puzzle, exit)]);
+    }
     return has_spawn;
 }
 
-static void check_keys_and_dead_ends(const trial *run, bool has_spawn) {
+static void check_keys_and_dead_ends(const puzzle_case *run, bool has_spawn) {
     const small_puzzle *puzzle = &run->puzzle;
-    const verdict *truth = &run->truth;
+    const oracle_answer *truth = &run->truth;
     for (int cell = 0; cell < puzzle->width * puzzle->height; cell++)
         if (strchr("abc", puzzle->tiles[cell]))
             expect(run, has(run, "key-unreachable", cell) ==
@@ -142,45 +159,34 @@ static void check_keys_and_dead_ends(const trial *run, bool has_spawn) {
     expect(run, !has(run, "undecided", -1));
 }
 
-static void check_survey(const trial *run, pf_batch *batch) {
-    pf_level_detail *survey = NULL;
-    assert_ok(pf_batch_detail(batch, 0, &survey, NULL));
+static void check_detail(const puzzle_case *run, pf_batch *batch) {
+    pf_level_detail *detail = NULL;
+    assert_ok(pf_batch_detail(batch, 0, &detail, NULL));
     for (int cell = 0; cell < run->puzzle.width * run->puzzle.height; cell++) {
-        expect(run, (survey->ground[cell] == PF_GROUND_REACHED) == run->truth.covered[cell]);
-        expect(run, (survey->ground[cell] == PF_GROUND_SOLID) == (run->puzzle.tiles[cell] == '#'));
+        expect(run, (detail->ground[cell] == PF_GROUND_REACHED) == run->truth.covered[cell]);
+        expect(run, (detail->ground[cell] == PF_GROUND_SOLID) == (run->puzzle.tiles[cell] == '#'));
     }
-    for (int exit = 0; exit < run->puzzle.exit_count; exit++)
-        expect(run, fabs(walk_cost(&run->puzzle, survey->walks[exit], exit) -
-                         run->truth.costs[exit]) < 1e-4);
-    pf_level_detail_destroy(survey);
+    for (int i = 0; i < run->puzzle.exit_count; i++) {
+        const int exit = exit_number(&run->puzzle, &run->report->exits[i]);
+        expect(run, fabs(walk_cost(&run->puzzle, detail->walks[i], exit) - run->truth.costs[exit]) <
+                        1e-4);
+    }
+    pf_level_detail_destroy(detail);
 }
 
-static pf_config *write_out(trial *run) {
-    static const char TILES[] =
-        "[tiles]\nwalkable = . ~\ncost.3 = ~\nportal.t = T\nportal.u = U\n"
-        "key.a = a\nkey.b = b\nkey.c = c\ndoor.a = A\ndoor.b = B\ndoor.c = C\n"
-        "oneway.east = >\noneway.west = <\noneway.north = ^\noneway.south = v\n";
-    const small_puzzle *puzzle = &run->puzzle;
-    const char *const corners[] = {"never", "one", "both"};
-    for (int y = 0; y < puzzle->height; y++)
-        snprintf(run->text + y * (puzzle->width + 1), (size_t)puzzle->width + 2, "%.*s\n",
-                 puzzle->width, puzzle->tiles + y * puzzle->width);
-    snprintf(run->settings, sizeof run->settings,
-             "[movement]\nmoves = %d\ncorners = %s\nsize = %d\n[check]\nkeys = %s\n",
-             puzzle->movement.moves, corners[puzzle->movement.corners], puzzle->movement.size,
-             puzzle->spent ? "spent" : "kept");
-    char text[sizeof TILES + sizeof run->settings];
-    snprintf(text, sizeof text, "%s%s", TILES, run->settings);
-    pf_config *config = NULL;
-    assert_ok(pf_config_parse(NULL, "config.ini", text, strlen(text), &config, NULL));
-    return config;
-}
-
-static void check_puzzle(trial *run, tally *seen) {
-    const pf_batch_options options = {
-        .load = {.config = write_out(run), .format = PF_FORMAT_CHARACTERS}};
-    const pf_batch_file file = {
-        .path = "puzzle.txt", .bytes = run->text, .size = strlen(run->text)};
+static void check_puzzle(puzzle_case *run, coverage_counts *seen) {
+    const bool is_map = run->puzzle.warp_count > 0;
+    write_config(&run->config, &run->puzzle);
+    if (is_map)
+        write_as_map(&run->text, &run->puzzle, NULL);
+    else
+        write_as_text(&run->text, &run->puzzle);
+    pf_batch_options options = {
+        .load.format = is_map ? PF_FORMAT_TMX : PF_FORMAT_CHARACTERS,
+        .files = &(pf_files){.read = read_archived, .context = &(archived_file){0}}};
+    assert_ok(pf_config_parse(NULL, "config.ini", run->config.bytes, run->config.size,
+                              &options.load.config, NULL));
+    const pf_batch_file file = {.path = "puzzle", .bytes = run->text.bytes, .size = run->text.size};
     pf_batch *batch = NULL;
     assert_ok(pf_batch_check(NULL, &file, 1, &options, &batch));
     expect(run, pf_batch_subject(batch, 0) == PF_ABOUT_LEVEL);
@@ -189,26 +195,47 @@ static void check_puzzle(trial *run, tally *seen) {
     const bool has_spawn = check_spawns(run);
     check_exits(run, has_spawn, seen);
     check_keys_and_dead_ends(run, has_spawn);
-    check_survey(run, batch);
+    check_detail(run, batch);
     seen->traps += run->truth.trap;
     seen->soft_locks += run->truth.soft_lock;
     seen->partial_exits += has(run, "exit-partial", -1);
     seen->stranded_spawns += has(run, "spawn-stranded", -1);
     pf_batch_destroy(batch);
     pf_config_release(options.load.config);
+    pf_text_free(&run->text);
+    pf_text_free(&run->config);
 }
 
 static void findings_equal_those_of_brute_force(void **state) {
     (void)state;
     uint64_t seed = 5;
-    tally seen = {0};
+    coverage_counts seen = {0};
     for (int i = 0; i < PUZZLE_COUNT; i++)
-        check_puzzle(&(trial){.puzzle = random_puzzle(&seed)}, &seen);
+        check_puzzle(&(puzzle_case){.puzzle = random_puzzle(&seed, 0)}, &seen);
     assert_true(seen.traps > 100 && seen.soft_locks > 10 && seen.fixes > 1000);
     assert_true(seen.partial_exits > 50 && seen.stranded_spawns > 100);
 }
 
+#ifdef PATHFIND_EDITORS
+static void findings_with_warps_equal_those_of_brute_force(void **state) {
+    (void)state;
+    uint64_t seed = 6;
+    coverage_counts seen = {0};
+    for (int i = 0; i < WARP_PUZZLE_COUNT; i++) {
+        puzzle_case run = {.puzzle = random_puzzle(&seed, 1 + i % MOST_WARPS)};
+        run.puzzle.warps_optional = i % 10 == 0;
+        check_puzzle(&run, &seen);
+    }
+    assert_true(seen.traps > 50 && seen.fixes > 1000 && seen.exits_behind_warps > 300);
+}
+#endif
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(findings_equal_those_of_brute_force)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(findings_equal_those_of_brute_force),
+#ifdef PATHFIND_EDITORS
+        cmocka_unit_test(findings_with_warps_equal_those_of_brute_force),
+#endif
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

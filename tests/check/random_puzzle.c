@@ -1,6 +1,8 @@
+/* Generating small puzzles, and writing them as files. */
+#include <stdlib.h>
 #include <string.h>
 
-#include "check/brute_force.h"
+#include "check/oracle.h"
 #include "helpers/random.h"
 
 static void scatter(small_puzzle *puzzle, uint64_t *seed, const char *tiles, int count) {
@@ -68,9 +70,80 @@ static small_puzzle draft(uint64_t *seed) {
     return puzzle;
 }
 
-small_puzzle random_puzzle(uint64_t *seed) {
+/* Many warps lie on a spawn, and some on each other. */
+static void add_warp(small_puzzle *puzzle, uint64_t *seed) {
+    const int area = puzzle->width * puzzle->height;
+    const char *spawn = memchr(puzzle->tiles, 'S', (size_t)area);
+    const int cell =
+        spawn && random_percent(seed, 25) ? (int)(spawn - puzzle->tiles) : random_below(seed, area);
+    small_warp warp = {.x = cell % puzzle->width, .y = cell / puzzle->width};
+    warp.width = 1 + (warp.x + 1 < puzzle->width && random_percent(seed, 25));
+    warp.height = 1 + (warp.y + 1 < puzzle->height && random_percent(seed, 25));
+    puzzle->warps[puzzle->warp_count++] = warp;
+    puzzle->exit_count++;
+}
+
+small_puzzle random_puzzle(uint64_t *seed, int warp_count) {
     for (;;) {
-        const small_puzzle puzzle = draft(seed);
+        small_puzzle puzzle = draft(seed);
+        while (puzzle.warp_count < warp_count) add_warp(&puzzle, seed);
         if (puzzle.door_count <= MOST_DOORS && puzzle.exit_count > 0) return puzzle;
     }
+}
+
+void write_as_text(pf_text *text, const small_puzzle *puzzle) {
+    for (int y = 0; y < puzzle->height; y++)
+        pf_text_format(text, "%.*s\n", puzzle->width, puzzle->tiles + y * puzzle->width);
+}
+
+/* A tile's ID is its character's code. With no world, the warps lead to a level that is not there.
+ */
+void write_as_map(pf_text *text, const small_puzzle *puzzle, const small_puzzle *world) {
+    pf_text_format(
+        text,
+        "<map orientation='orthogonal' width='%d' height='%d' tilewidth='1' tileheight='1'>"
+        "<tileset firstgid='1' name='t' tilewidth='1' tileheight='1' tilecount='127'/>"
+        "<layer name='all' width='%d' height='%d'><data encoding='csv'>",
+        puzzle->width, puzzle->height, puzzle->width, puzzle->height);
+    for (int cell = 0; cell < puzzle->width * puzzle->height; cell++)
+        pf_text_format(text, "%s%d", cell ? "," : "", puzzle->tiles[cell]);
+    pf_text_add_string(text, "</data></layer><objectgroup name='warps'>\n");
+    for (int i = 0; i < puzzle->warp_count; i++) {
+        const small_warp *warp = &puzzle->warps[i];
+        const int width = world ? world[warp->level].width : 1;
+        pf_text_format(text,
+                       "<object name='%d' x='%d' y='%d' width='%d' height='%d'><properties>"
+                       "<property name='to' value='%d %d %d'/></properties></object>\n",
+                       puzzle->exit_count - puzzle->warp_count + i, warp->x, warp->y, warp->width,
+                       warp->height, warp->level, warp->cell % width, warp->cell / width);
+    }
+    pf_text_add_string(text, "</objectgroup></map>\n");
+}
+
+void write_config(pf_text *text, const small_puzzle *puzzle) {
+    static const struct {
+        const char *key;
+        char tile;
+    } ROLES[] = {
+        {"solid", '#'},       {"spawn", 'S'},       {"exit", 'E'},         {"cost.3", '~'},
+        {"portal.t", 'T'},    {"portal.u", 'U'},    {"key.a", 'a'},        {"key.b", 'b'},
+        {"key.c", 'c'},       {"door.a", 'A'},      {"door.b", 'B'},       {"door.c", 'C'},
+        {"oneway.east", '>'}, {"oneway.west", '<'}, {"oneway.north", '^'}, {"oneway.south", 'v'}};
+    const char *const corners[] = {"never", "one", "both"};
+    pf_text_format(text,
+                   "[movement]\nmoves = %d\ncorners = %s\nsize = %d\n[check]\nkeys = %s\nwarps = "
+                   "%s\n[tiles]\n",
+                   puzzle->movement.moves, corners[puzzle->movement.corners], puzzle->movement.size,
+                   puzzle->spent ? "spent" : "kept",
+                   puzzle->warps_optional ? "optional" : "forced");
+    for (size_t i = 0; i < PF_COUNT(ROLES); i++)
+        pf_text_format(text, puzzle->warp_count ? "%s = %d\n" : "%s = '%c'\n", ROLES[i].key,
+                       ROLES[i].tile);
+    pf_text_add_string(text, puzzle->warp_count ? "exit = object \"prop.to={level} {x} {y}\"\n"
+                                                : "walkable = . ~\n");
+}
+
+int exit_number(const small_puzzle *puzzle, const pf_exit_report *exit) {
+    if (*exit->name) return (int)strtol(exit->name, NULL, 10);
+    return puzzle->group[exit->cell.y * puzzle->width + exit->cell.x];
 }

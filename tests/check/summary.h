@@ -9,10 +9,10 @@
  * are counted from the level's origin, and a fix follows in brackets. */
 void summarise(pf_text *text, const pf_report *report);
 
-/* "name: summary" for each report, parted by "; ". */
+/* "name: summary" for each report, separated by "; ". */
 void summarise_batch(pf_text *text, const pf_batch *batch);
 
-/* A level of characters whose rows are parted by "/". */
+/* A level of characters whose rows are separated by "/". */
 pf_status level_of(const pf_allocator *allocator, const char *rows, const char *config,
                    pf_level **level);
 

@@ -154,8 +154,8 @@ static void dilate(uint8_t *line, int32_t length, size_t stride, int32_t body, u
 pf_status pf_mark_reached_cells(pf_solution *solution, uint8_t *cells, uint8_t value) {
     const pf_puzzle *puzzle = solution->puzzle;
     const size_t width = (size_t)puzzle->width;
-    PF_TRY(solution->search.partition.transition_count > 0 ? mark_by_region(solution, cells, value)
-                                                           : mark_by_flood(puzzle, cells, value));
+    PF_TRY(solution->search.partition.puzzle ? mark_by_region(solution, cells, value)
+                                             : mark_by_flood(puzzle, cells, value));
     for (size_t y = 0; y < (size_t)puzzle->height; y++)
         dilate(cells + y * width, puzzle->width, 1, puzzle->body, value);
     for (size_t x = 0; x < width; x++)

@@ -1,23 +1,25 @@
-#include "check/brute_force.h"
+/* The brute-force search, by Bellman-Ford over every state. */
+#include "check/oracle.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { STATE_COUNT = MOST_CELLS << (MOST_KEYS + MOST_DOORS), MOST_STEPS = 24, BLOCKED = -1 };
+enum { STATE_COUNT = MOST_CELLS << (MOST_KEYS + MOST_DOORS + 1), MOST_STEPS = 24, BLOCKED = -1 };
 
 typedef struct {
     int cell, keys, doors; /* the last two are sets */
-} state;
+    int has_left;          /* by a warp */
+} player_state;
 
 typedef struct {
-    state to;
+    player_state to;
     double cost;
-} step;
+} oracle_step;
 
 typedef struct {
-    step items[MOST_STEPS];
+    oracle_step items[MOST_STEPS];
     int count;
-} steps;
+} step_list;
 
 static char tile_at(const small_puzzle *puzzle, int x, int y) {
     if (x < 0 || y < 0 || x >= puzzle->width || y >= puzzle->height) return '#';
@@ -42,8 +44,22 @@ static int under_cell(const small_puzzle *puzzle, int cell, const char *tiles) {
     return under(puzzle, cell % puzzle->width, cell / puzzle->width, tiles);
 }
 
-bool body_fits_at_first(const small_puzzle *puzzle, int cell) {
-    return under_cell(puzzle, cell, "ABC") == 0;
+/* The set of exits that are warps and lie under the body. */
+static int warps_under(const small_puzzle *puzzle, int cell) {
+    const int x = cell % puzzle->width, y = cell / puzzle->width, size = puzzle->movement.size;
+    int exits = 0;
+    for (int i = 0; i < puzzle->warp_count; i++) {
+        const small_warp *warp = &puzzle->warps[i];
+        if (x + size > warp->x && x < warp->x + warp->width && y + size > warp->y &&
+            y < warp->y + warp->height)
+            exits |= 1 << (puzzle->exit_count - puzzle->warp_count + i);
+    }
+    return exits;
+}
+
+static int exits_reached(const small_puzzle *puzzle, player_state at) {
+    const bool uses_warps = at.has_left || puzzle->warps_optional;
+    return under_cell(puzzle, at.cell, "E") | (uses_warps ? warps_under(puzzle, at.cell) : 0);
 }
 
 static bool arrows_allow(const small_puzzle *puzzle, int left, int top, int dx, int dy) {
@@ -66,24 +82,32 @@ static int count_of(const small_puzzle *puzzle, int groups, char tile) {
 static bool can_open(const small_puzzle *puzzle, int keys, int doors) {
     for (int colour = 0; colour < 3; colour++) {
         const int needed = count_of(puzzle, doors, "ABC"[colour]);
+        if (puzzle->carried >> colour & 1) continue;
         if (count_of(puzzle, keys, "abc"[colour]) < (puzzle->spent ? needed : needed > 0))
             return false;
     }
     return true;
 }
 
-static void add_step(const small_puzzle *puzzle, state from, int cell, int corner_doors,
-                     double cost, steps *found) {
+bool body_fits_at_first(const small_puzzle *puzzle, int cell) {
+    const int doors = under_cell(puzzle, cell, "ABC");
+    return doors != BLOCKED && can_open(puzzle, 0, doors);
+}
+
+static void add_step(const small_puzzle *puzzle, player_state from, int cell, int corner_doors,
+                     double cost, step_list *found) {
     const int doors = under_cell(puzzle, cell, "ABC");
     if (doors == BLOCKED || corner_doors == BLOCKED) return;
     const int opened = from.doors | doors | corner_doors;
     if (opened != from.doors && !can_open(puzzle, from.keys, opened)) return;
-    const state to = {cell, from.keys | under_cell(puzzle, cell, "abc"),
-                      puzzle->spent ? opened : 0};
-    found->items[found->count++] = (step){to, cost};
+    const bool enters_warp = warps_under(puzzle, cell) & ~warps_under(puzzle, from.cell);
+    const player_state to = {cell, from.keys | under_cell(puzzle, cell, "abc"),
+                             puzzle->spent ? opened : 0, enters_warp && !puzzle->warps_optional};
+    found->items[found->count++] = (oracle_step){to, cost};
 }
 
-static void add_move(const small_puzzle *puzzle, state from, int dx, int dy, steps *found) {
+static void add_move(const small_puzzle *puzzle, player_state from, int dx, int dy,
+                     step_list *found) {
     const int x = from.cell % puzzle->width, y = from.cell / puzzle->width;
     const int cell = from.cell + dy * puzzle->width + dx;
     if (tile_at(puzzle, x + dx, y + dy) == '#' || !arrows_allow(puzzle, x, y, dx, dy) ||
@@ -103,9 +127,10 @@ static void add_move(const small_puzzle *puzzle, state from, int dx, int dy, ste
     }
 }
 
-static steps steps_from(const small_puzzle *puzzle, state from) {
-    steps found;
+static step_list steps_from(const small_puzzle *puzzle, player_state from) {
+    step_list found;
     found.count = 0;
+    if (from.has_left) return found;
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++)
             if ((dx || dy) && (puzzle->movement.moves == 8 || !dx || !dy))
@@ -117,45 +142,46 @@ static steps steps_from(const small_puzzle *puzzle, state from) {
     return found;
 }
 
-static state first_state(const small_puzzle *puzzle, int cell) {
-    return (state){cell, under_cell(puzzle, cell, "abc"), 0};
+static player_state first_state(const small_puzzle *puzzle, int cell) {
+    return (player_state){cell, under_cell(puzzle, cell, "abc"), 0, false};
 }
 
 typedef struct {
-    state at;
+    player_state at;
     double cost;
-    bool is_stale, is_hopeful;
-    steps next;
-} record;
+    bool is_stale, can_finish;
+    step_list next;
+} state_record;
 
 typedef struct {
     const small_puzzle *puzzle;
-    uint16_t numbers[STATE_COUNT]; /* right only where the record agrees */
-    record records[STATE_COUNT];
+    int numbers[STATE_COUNT]; /* right only where the state_record agrees */
+    state_record records[STATE_COUNT];
     int count;
-} search;
+} oracle_search;
 
-static record *record_of(search *all, state at) {
-    uint16_t *number = &all->numbers[(at.cell << MOST_KEYS | at.keys) << MOST_DOORS | at.doors];
+static state_record *record_of(oracle_search *all, player_state at) {
+    int *number = &all->numbers[((at.cell << MOST_KEYS | at.keys) << MOST_DOORS | at.doors) << 1 |
+                                at.has_left];
     if (*number >= all->count || memcmp(&all->records[*number].at, &at, sizeof at) != 0) {
-        *number = (uint16_t)all->count++;
-        all->records[*number] = (record){at, INFINITY, .next = steps_from(all->puzzle, at)};
+        *number = all->count++;
+        all->records[*number] = (state_record){at, INFINITY, .next = steps_from(all->puzzle, at)};
     }
     return &all->records[*number];
 }
 
-static bool lower_cost(search *all, state at, double cost) {
-    record *known = record_of(all, at);
+static bool lower_cost(oracle_search *all, player_state at, double cost) {
+    state_record *known = record_of(all, at);
     if (cost > known->cost - 1e-9) return false;
     known->cost = cost;
     known->is_stale = true;
     return true;
 }
 
-static void find_costs(search *all) {
+static void find_costs(oracle_search *all) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (record *from = all->records; from < all->records + all->count; from++) {
+        for (state_record *from = all->records; from < all->records + all->count; from++) {
             if (!from->is_stale) continue;
             from->is_stale = false;
             for (int i = 0; i < from->next.count; i++)
@@ -165,30 +191,30 @@ static void find_costs(search *all) {
     }
 }
 
-static void find_hope(search *all) {
+static void find_finishable(oracle_search *all) {
     for (bool changed = true; changed;) {
         changed = false;
         for (int number = all->count - 1; number >= 0; number--) {
-            record *from = &all->records[number];
-            if (from->is_hopeful) continue;
-            from->is_hopeful = under_cell(all->puzzle, from->at.cell, "E") != 0;
+            state_record *from = &all->records[number];
+            if (from->can_finish) continue;
+            from->can_finish = exits_reached(all->puzzle, from->at) != 0;
             for (int i = 0; i < from->next.count; i++)
-                from->is_hopeful |= record_of(all, from->next.items[i].to)->is_hopeful;
-            changed |= from->is_hopeful;
+                from->can_finish |= record_of(all, from->next.items[i].to)->can_finish;
+            changed |= from->can_finish;
         }
     }
 }
 
-static bool leads_to_cell(const record *from, int cell) {
+static bool leads_to_cell(const state_record *from, int cell) {
     for (int i = 0; i < from->next.count; i++)
         if (from->next.items[i].to.cell == cell) return true;
     return false;
 }
 
-static void note_dead_ends(search *all, const record *from, verdict *found) {
-    for (int i = 0; from->is_hopeful && i < from->next.count; i++) {
-        const record *to = record_of(all, from->next.items[i].to);
-        if (to->is_hopeful) continue;
+static void note_dead_ends(oracle_search *all, const state_record *from, oracle_answer *found) {
+    for (int i = 0; from->can_finish && i < from->next.count; i++) {
+        const state_record *to = record_of(all, from->next.items[i].to);
+        if (to->can_finish) continue;
         if (to->at.doors == from->at.doors)
             found->trap = true;
         else
@@ -196,8 +222,14 @@ static void note_dead_ends(search *all, const record *from, verdict *found) {
     }
 }
 
-static void note_reach(const small_puzzle *puzzle, const record *reached, verdict *found) {
-    const int size = puzzle->movement.size, exits = under_cell(puzzle, reached->at.cell, "E");
+static void note_reach(const small_puzzle *puzzle, const state_record *reached,
+                       oracle_answer *found) {
+    const int size = puzzle->movement.size, exits = exits_reached(puzzle, reached->at);
+    int colours = puzzle->carried;
+    for (int colour = 0; colour < 3; colour++)
+        if (count_of(puzzle, reached->at.keys, "abc"[colour])) colours |= 1 << colour;
+    for (int exit = 0; exit < puzzle->exit_count; exit++)
+        if (exits >> exit & 1) found->colours[exit] |= (uint8_t)(1 << colours);
     for (int key = 0; key < puzzle->key_count; key++)
         found->keys[key] |= reached->at.keys >> key & 1;
     for (int part = 0; part < size * size; part++)
@@ -207,19 +239,19 @@ static void note_reach(const small_puzzle *puzzle, const record *reached, verdic
             found->costs[exit] = reached->cost;
 }
 
-verdict brute_force(const small_puzzle *puzzle, int spawn) {
-    static search all;
+oracle_answer brute_force(const small_puzzle *puzzle, int start) {
+    static oracle_search all;
     all.puzzle = puzzle;
     all.count = 0;
     for (int cell = 0; cell < puzzle->width * puzzle->height; cell++)
-        if (puzzle->tiles[cell] == 'S' && (spawn < 0 || spawn == cell) &&
+        if ((start < 0 ? puzzle->tiles[cell] == 'S' : start == cell) &&
             body_fits_at_first(puzzle, cell))
             lower_cost(&all, first_state(puzzle, cell), 0);
     find_costs(&all);
-    find_hope(&all);
-    verdict found = {0};
+    find_finishable(&all);
+    oracle_answer found = {0};
     for (int exit = 0; exit < puzzle->exit_count; exit++) found.costs[exit] = -1;
-    for (const record *reached = all.records; reached < all.records + all.count; reached++) {
+    for (const state_record *reached = all.records; reached < all.records + all.count; reached++) {
         note_reach(puzzle, reached, &found);
         note_dead_ends(&all, reached, &found);
     }
@@ -231,9 +263,9 @@ static int number_of(const small_puzzle *puzzle, pf_cell cell) {
 }
 
 /* A step may be open to several choices of corner, so this tries each. */
-static double rest_of_walk(const small_puzzle *puzzle, state at, pf_cells rest, int exit) {
-    if (rest.count == 0) return under_cell(puzzle, at.cell, "E") >> exit & 1 ? 0 : INFINITY;
-    const steps next = steps_from(puzzle, at);
+static double rest_of_walk(const small_puzzle *puzzle, player_state at, pf_cells rest, int exit) {
+    if (rest.count == 0) return exits_reached(puzzle, at) >> exit & 1 ? 0 : INFINITY;
+    const step_list next = steps_from(puzzle, at);
     double best = INFINITY;
     for (int i = 0; i < next.count; i++) {
         if (next.items[i].to.cell != number_of(puzzle, rest.items[0])) continue;
@@ -245,7 +277,7 @@ static double rest_of_walk(const small_puzzle *puzzle, state at, pf_cells rest, 
 
 double walk_cost(const small_puzzle *puzzle, pf_cells walk, int exit) {
     if (walk.count == 0 || puzzle->tiles[number_of(puzzle, walk.items[0])] != 'S') return -1;
-    const state start = first_state(puzzle, number_of(puzzle, walk.items[0]));
+    const player_state start = first_state(puzzle, number_of(puzzle, walk.items[0]));
     const double cost =
         rest_of_walk(puzzle, start, (pf_cells){walk.items + 1, walk.count - 1}, exit);
     return isinf(cost) ? -1 : cost;
