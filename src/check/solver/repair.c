@@ -336,6 +336,9 @@ static pf_status find_fixes(repair_job *job, const pf_solution *solution) {
 
     const bool has_gates = solution->search.partition.locks.gate_count > 0;
     job->needs_trimming = has_gates || puzzle->body > 1;
+    /* A way off a warp and back on to it may count one wall twice. */
+    for (size_t i = 0; i < puzzle->starts.count; i++)
+        job->needs_trimming |= pf_is_on_warp(puzzle, puzzle->starts.items[i]);
     for (door_policy i = has_gates ? DOORS_AS_FLOOR : DOORS_AS_WALLS; i < DOOR_POLICY_COUNT; i++)
         PF_TRY(find_candidates(job, i));
     for (size_t i = 0; i < job->count; i++) {
