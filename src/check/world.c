@@ -1,6 +1,10 @@
 /* The levels of a world, their links, and the arrivals that those make. */
 #include "check/world.h"
 
+/* A level with so few colours of door is searched with every set of keys at once, so that its grids
+ * need not stay in memory until the keys brought to it are known. */
+enum { MOST_COLOURS_TRIED_AHEAD = 3 };
+
 bool pf_level_may_link(const pf_level *level) {
     const pf_config *config = pf_level_config(level);
     const pf_map *map = pf_level_map(level);
@@ -394,17 +398,27 @@ pf_status pf_connect_world(pf_world *world) {
 
 /* ---- Preparing one level ---- */
 
-static pf_status list_exits_without_keys(pf_world_node *node) {
-    const size_t count = node->puzzle->spawn_count;
-    pf_exit_list *lists = pf_arena_allocate(&node->puzzle->arena, count, sizeof *lists);
-    pf_known_exits *known = pf_arena_allocate(&node->owner->arena, count, sizeof *known);
-    if (!lists || !known) return PF_NO_MEMORY;
-    const pf_status status = pf_list_exits_by_spawn(node->search, &node->owner->arena, lists);
+/* `colours` has a bit for each colour of door that the arrivals have the key to. */
+static pf_status list_exits_ahead(pf_world_node *node, uint64_t colours) {
+    pf_puzzle *puzzle = node->puzzle;
+    pf_arena *arena = &node->owner->arena;
+    pf_exit_list *lists = pf_arena_allocate(&puzzle->arena, puzzle->spawn_count, sizeof *lists);
+    pf_known_exits *known = pf_arena_allocate(arena, puzzle->spawn_count, sizeof *known);
+    uint64_t *keys = pf_arena_allocate(arena, pf_bitset_words(node->colours.count), sizeof *keys);
+    if (!lists || !known || !keys) return PF_NO_MEMORY;
+    *keys = colours;
+    for (size_t i = 0; i < puzzle->spawn_count; i++) {
+        known[i].keys = puzzle->spawns[i].keys = colours ? keys : NULL;
+        PF_TRY(pf_place_spawn(puzzle, &puzzle->spawns[i]));
+    }
+    const pf_status status = pf_list_exits_by_spawn(node->search, arena, lists);
     for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
         known->exits = *lists++;
+        known->next = arrival->known;
         arrival->known = known++;
     }
-    return status;
+    node->is_past_limit |= status == PF_PAST_LIMIT;
+    return status == PF_NO_MEMORY ? status : PF_OK;
 }
 
 /* Each arrival is added with every key, so that the search has nodes for all its positions. */
@@ -441,7 +455,11 @@ static pf_status prepare_node(pf_world_node *node) {
     node->search = pf_allocate(allocator, 1, sizeof *node->search);
     if (!node->search) return PF_NO_MEMORY;
     PF_TRY(pf_reach_init(node->search, node->puzzle, (pf_cells){0}));
-    return node->colours.count > 0 ? PF_OK : list_exits_without_keys(node);
+    if (node->door_colour_count > MOST_COLOURS_TRIED_AHEAD) return PF_OK;
+    for (uint64_t colours = 0; colours >> node->door_colour_count == 0; colours++)
+        PF_TRY(list_exits_ahead(node, colours));
+    pf_release_node_search(node);
+    return PF_OK;
 }
 
 /* A level that an agent cannot play says so in its own report. */
@@ -449,7 +467,7 @@ pf_status pf_prepare_world_level(const pf_world *world, pf_world_level *level) {
     if (!world->has_arrivals && level->is_reported) return PF_OK;
     for (pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++) {
         const pf_status status = prepare_node(node);
-        if (status != PF_OK || node->colours.count == 0) pf_release_node_search(node);
+        if (status != PF_OK) pf_release_node_search(node);
         if (status == PF_NO_MEMORY) return status;
         node->is_past_limit |= status == PF_PAST_LIMIT;
     }
@@ -461,7 +479,7 @@ pf_status pf_prepare_world_level(const pf_world *world, pf_world_level *level) {
 static bool has_better_keys(const pf_arrival *arrival, const pf_known_exits *known) {
     const size_t words = pf_bitset_words(arrival->node->colours.count);
     for (const pf_known_exits *other = arrival->known; other; other = other->next)
-        if (other != known && other->keys &&
+        if (other != known && other->is_brought && other->keys &&
             (!known->keys || pf_bitset_contains(other->keys, known->keys, words)))
             return true;
     return false;
@@ -483,11 +501,14 @@ pf_status pf_add_arrivals(const pf_world_node *node, pf_puzzle *puzzle) {
         if (!arrival->is_reached) continue;
         pf_spawn spawn = arrival->spawn;
         puzzle->carried = (pf_names){node->colours.items, node->door_colour_count};
-        if (!arrival->known) PF_TRY(add_arrival(puzzle, &spawn));
+        bool is_added = false;
         for (const pf_known_exits *known = arrival->known; known; known = known->next) {
+            if (!known->is_brought || has_better_keys(arrival, known)) continue;
             spawn.keys = known->keys;
-            if (!has_better_keys(arrival, known)) PF_TRY(add_arrival(puzzle, &spawn));
+            is_added = true;
+            PF_TRY(add_arrival(puzzle, &spawn));
         }
+        if (!is_added) PF_TRY(add_arrival(puzzle, &spawn));
     }
     return PF_OK;
 }

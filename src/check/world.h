@@ -12,6 +12,7 @@
 typedef struct pf_known_exits {
     const uint64_t *keys; /* a bit for each of the node's colours; NULL for none */
     pf_exit_list exits;
+    bool is_brought; /* some walk arrives with these keys */
     struct pf_known_exits *next;
 } pf_known_exits;
 
@@ -52,7 +53,7 @@ typedef struct pf_world_node {
     pf_names colours;
     size_t door_colour_count;
     uint32_t *colour_bits; /* each one's bit in the world's key sets */
-    pf_puzzle *puzzle;     /* kept, with its search, until the keys brought here are known */
+    pf_puzzle *puzzle;     /* kept with its search, if it has many colours of door */
     pf_reach *search;
     bool is_past_limit;
 } pf_world_node;

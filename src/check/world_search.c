@@ -97,11 +97,10 @@ static pf_status search_level(world_walk *walk, pf_arrival *arrival, const uint6
 }
 
 /* Only the keys to its own doors change what a level leads to, so its search is cached by those. */
-static pf_status find_exits(world_walk *walk, uint32_t label, const pf_known_exits **found) {
+static pf_status find_exits(world_walk *walk, uint32_t label, pf_known_exits **found) {
     pf_arrival *arrival = walk->labels[label].arrival;
     const pf_world_node *node = arrival->node;
     *found = arrival->known;
-    if (!node->search) return PF_OK;
     const size_t words = pf_bitset_words(node->colours.count);
     const uint64_t *keys = NULL;
     memset(walk->local, 0, words * sizeof *walk->local);
@@ -115,6 +114,7 @@ static pf_status find_exits(world_walk *walk, uint32_t label, const pf_known_exi
         if (known && keys ? memcmp(known, keys, words * sizeof *keys) == 0 : known == keys)
             return PF_OK;
     }
+    if (!node->search) return PF_OK;
     PF_TRY(search_level(walk, arrival, keys));
     *found = arrival->known;
     return PF_OK;
@@ -122,10 +122,12 @@ static pf_status find_exits(world_walk *walk, uint32_t label, const pf_known_exi
 
 static pf_status expand_label(world_walk *walk, uint32_t label) {
     const pf_world_node *node = walk->labels[label].arrival->node;
-    const pf_known_exits *known = NULL;
+    pf_known_exits *known = NULL;
     PF_TRY(find_exits(walk, label, &known));
+    if (!known) return PF_OK;
+    known->is_brought = true;
     const size_t local_words = pf_bitset_words(node->colours.count);
-    for (size_t i = 0; known && i < known->exits.count; i++) {
+    for (size_t i = 0; i < known->exits.count; i++) {
         memcpy(walk->leaving, keys_of(walk, label), walk->words * sizeof(uint64_t));
         for (size_t colour = 0; colour < node->colours.count; colour++)
             if (pf_bitset_has(known->exits.keys + i * local_words, colour))
@@ -210,7 +212,7 @@ static pf_status add_list_edges(part_search *search, const pf_arrival *arrival, 
 static pf_status add_node_edges(void *context, pf_world_node *node) {
     for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
         for (const pf_known_exits *known = arrival->known; known; known = known->next)
-            if (arrival->is_reached) PF_TRY(add_list_edges(context, arrival, known->exits));
+            if (known->is_brought) PF_TRY(add_list_edges(context, arrival, known->exits));
     for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++) {
         if (link->part == PF_ABSENT || !link->arrivals) continue;
         for (size_t i = 0; i < link->target->node_count; i++)

@@ -57,12 +57,6 @@ static int warps_under(const small_puzzle *puzzle, int cell) {
     return exits;
 }
 
-bool has_spawn_on_warp(const small_puzzle *puzzle) {
-    for (int cell = 0; cell < puzzle->width * puzzle->height; cell++)
-        if (puzzle->tiles[cell] == 'S' && warps_under(puzzle, cell)) return true;
-    return false;
-}
-
 static int exits_reached(const small_puzzle *puzzle, player_state at) {
     const bool uses_warps = at.has_left || puzzle->warps_optional;
     return under_cell(puzzle, at.cell, "E") | (uses_warps ? warps_under(puzzle, at.cell) : 0);

@@ -55,7 +55,6 @@ void write_config(pf_text *text, const small_puzzle *puzzle);
 int exit_number(const small_puzzle *puzzle, const pf_exit_report *exit);
 
 bool body_fits_at_first(const small_puzzle *puzzle, int cell);
-bool has_spawn_on_warp(const small_puzzle *puzzle);
 
 /* Searches from one cell, or from every spawn if `start` is negative. */
 oracle_answer brute_force(const small_puzzle *puzzle, int start);

@@ -96,7 +96,7 @@ static void check_fix(const puzzle_case *run, int exit, pf_cells fix) {
         expect(run, !reaches(&puzzle, exit));
         return;
     }
-    if (puzzle.door_count == 0 && puzzle.movement.size == 1 && !has_spawn_on_warp(&puzzle))
+    if (puzzle.door_count == 0 && puzzle.movement.size == 1 && puzzle.warp_count == 0)
         expect(run, !some_walls_would_do(&puzzle, exit, 0, fix.count - 1));
     for (size_t i = 0; i < fix.count; i++) puzzle.opened[number_of(run, fix.items[i])] = true;
     expect(run, reaches(&puzzle, exit));

@@ -267,6 +267,7 @@ pf_status pf_list_exits(pf_reach *search, const pf_spawn *spawn, pf_arena *arena
     if (status == PF_NO_MEMORY) return status;
     if (puzzle->exports_keys) {
         PF_TRY(list_exits_with_keys(search, arena, list));
+        puzzle->work -= (int64_t)list->count * WORK_PER_STORED_EXIT;
         return status;
     }
     bool is_right = list->count == search->exits.count;

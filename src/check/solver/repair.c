@@ -249,7 +249,7 @@ static pf_status find_candidates(repair_job *job, door_policy policy) {
                           .goal_count = policy == DOORS_AS_FLOOR ? job->goal_count : job->count};
     pf_status status = run_wall_search(&search);
     if (status == PF_OK) status = collect_candidates(job, &search, policy);
-    job->needs_trimming |= search.opens_clearance;
+    job->needs_trimming |= search.opens_clearance || (search.skipped_step && puzzle->has_warps);
     pf_grid_destroy(search.cleared);
     pf_free(pf_puzzle_allocator(puzzle), search.depth);
     return status;
