@@ -479,10 +479,8 @@ static void check_portal_links(pf_report_builder *out, const pf_puzzle *puzzle) 
     }
 }
 
-/* A config that names where play begins has vouched for each of those places. */
 static pf_status check_disconnected(pf_report_builder *out, const pf_world_node *node,
                                     pf_arena *arena) {
-    if (out->config->check.start_count > 0 && !out->config->check.start_at_arrivals) return PF_OK;
     uint32_t *sizes = pf_arena_allocate(arena, node->exits.count, sizeof *sizes), largest = 0;
     if (!sizes) return PF_NO_MEMORY;
     for (size_t i = 0; i < node->exits.count; i++)

@@ -3,7 +3,7 @@
 
 /* A level with so few colours of door is searched with every set of keys at once, so that its grids
  * need not stay in memory until the keys brought to it are known. */
-enum { MOST_COLOURS_TRIED_AHEAD = 3 };
+enum { MOST_COLOURS_TRIED_AHEAD = 2 };
 
 bool pf_level_may_link(const pf_level *level) {
     const pf_config *config = pf_level_config(level);

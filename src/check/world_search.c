@@ -209,15 +209,22 @@ static pf_status add_list_edges(part_search *search, const pf_arrival *arrival, 
     return add_reverse_edge(search, arrival, list.items);
 }
 
+static pf_status add_arrival_edges(part_search *search, const void *from,
+                                   const pf_world_link *link) {
+    for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
+        if (link->arrivals[i]) PF_TRY(add_reverse_edge(search, from, link->arrivals[i]));
+    return PF_OK;
+}
+
+/* A config vouches for its starts, so one node, named by the search itself, leads to them all. */
 static pf_status add_node_edges(void *context, pf_world_node *node) {
     for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
         for (const pf_known_exits *known = arrival->known; known; known = known->next)
             if (known->is_brought) PF_TRY(add_list_edges(context, arrival, known->exits));
-    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++) {
-        if (link->part == PF_ABSENT || !link->arrivals) continue;
-        for (size_t i = 0; i < link->target->node_count; i++)
-            if (link->arrivals[i]) PF_TRY(add_reverse_edge(context, link, link->arrivals[i]));
-    }
+    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
+        if (link->part != PF_ABSENT) PF_TRY(add_arrival_edges(context, link, link));
+    for (size_t i = 0; i < pf_level_config(node->owner->level)->check.start_count; i++)
+        PF_TRY(add_arrival_edges(context, context, &node->owner->starts[i]));
     return PF_OK;
 }
 

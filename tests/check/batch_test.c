@@ -86,6 +86,8 @@ static const world_example WORLDS[] = {
     {CONFIG "start = arrivals\n", {WEST, CAVE(SPLIT), EAST}, ALL,
      .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
     {CONFIG "start = east 4,0\n", {WEST, CAVE(SPLIT), EAST}, ALL,
+     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
+    {CONFIG "start = east 4,0\nstart = west 1,0\n", {WEST, CAVE(SPLIT), EAST}, ALL,
      .expected = "cave: 1 1; east: 1; west: 1"},
     {CONFIG "start = north 1,0\n", {WEST, CAVE(OPEN), EAST}, "east.tmx",
      .expected = "east: 1; config.ini: link-broken"},
@@ -388,12 +390,37 @@ static void a_loaded_level_is_checked_with_its_world(void **state) {
         fail_each_allocation(validate_with_files, &examples[i]);
 }
 
+/* The ledge's warp lands in a wall of the pit, and nothing in the pit leads back. */
+static void a_named_level_is_checked_with_those_that_only_lead_in(void **state) {
+    (void)state;
+    pf_batch *batch = NULL;
+    assert_ok(pf_batch_check(NULL, &(pf_batch_file){.path = "./tests/check/one_way/pit.tmx"}, 1,
+                             NULL, &batch));
+    assert_summary(batch, "pit: 1 spawn-blocked@2,0");
+    pf_batch_destroy(batch);
+}
+
+static void a_broken_link_names_its_target(void **state) {
+    (void)state;
+    const world_example example = {
+        ENTRIES, {MAP("a", STAIRS(0, "b top") START(1) STAIRS(2, "b"))}, "a.tmx", .expected = ""};
+    batch_setup setup;
+    pf_batch *batch = NULL;
+    prepare_batch(&setup, &example);
+    assert_ok(pf_batch_check(NULL, setup.named, setup.count, &setup.options, &batch));
+    assert_string_equal(pf_batch_report(batch, 0)->findings[0].target, "b top");
+    assert_string_equal(pf_batch_report(batch, 0)->findings[1].target, "to");
+    pf_batch_destroy(batch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_worker_gives_the_same_reports),
         cmocka_unit_test(examples_hold_whichever_allocation_fails),
         cmocka_unit_test(each_named_file_is_read_once),
         cmocka_unit_test(a_loaded_level_is_checked_with_its_world),
+        cmocka_unit_test(a_named_level_is_checked_with_those_that_only_lead_in),
+        cmocka_unit_test(a_broken_link_names_its_target),
         cmocka_unit_test(a_lone_level_follows_only_links_to_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
