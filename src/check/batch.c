@@ -64,19 +64,22 @@ static pf_status report_task(void *context, pf_batch_worker *worker, size_t inde
     return PF_OK;
 }
 
-static pf_status check_world(pf_batch *batch, pf_world *world) {
+static pf_status check_world(pf_batch *batch) {
+    size_t most = 0;
+    for (size_t i = 0; i < batch->files.count; i++)
+        most += batch->files.items[i]->is_linked ? batch->files.items[i]->count : 0;
+    pf_world world = {.allocator = &batch->arena.allocator,
+                      .levels = pf_arena_allocate(&batch->arena, most, sizeof(pf_world_level *))};
+    if (!world.levels) return PF_NO_MEMORY;
     for (size_t i = 0; i < batch->files.count; i++) {
         const pf_loaded_file *file = batch->files.items[i];
-        for (size_t j = 0; j < file->count; j++) {
-            if (!file->levels[j].linked) continue;
-            PF_TRY(PF_RESERVE(world->allocator, world->levels, world->count + 1));
-            world->levels[world->count++] = file->levels[j].linked;
-        }
+        for (size_t j = 0; j < file->count; j++)
+            if (file->levels[j].linked) world.levels[world.count++] = file->levels[j].linked;
     }
-    if (world->count == 0) return PF_OK;
-    PF_TRY(pf_connect_world(world));
-    PF_TRY(pf_run_tasks(batch, world->count, prepare_task, world));
-    PF_TRY(pf_search_world(world));
+    if (world.count == 0) return PF_OK;
+    PF_TRY(pf_connect_world(&world));
+    PF_TRY(pf_run_tasks(batch, world.count, prepare_task, &world));
+    PF_TRY(pf_search_world(&world));
     return pf_run_tasks(batch, batch->files.count, report_task, batch);
 }
 
@@ -192,10 +195,9 @@ static pf_status run_batch(pf_batch *batch, const pf_batch_file *files, size_t c
     PF_TRY(create_workers(batch));
     PF_TRY(pf_load_batch(batch, files, count));
     PF_TRY(merge_paths_read(batch));
-    pf_world world = {.allocator = &allocator};
-    pf_status status = check_world(batch, &world);
-    pf_free(&allocator, world.levels);
+    PF_TRY(check_world(batch));
 
+    pf_status status = PF_OK;
     pf_index bad_configs = {.allocator = allocator};
     for (size_t i = 0; i < count && status == PF_OK; i++)
         status = list_level_reports(batch, batch->files.items[i], &bad_configs);

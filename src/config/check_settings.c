@@ -1,3 +1,4 @@
+/* The keys of [check]: the severities, the agents, and where play starts. */
 #include "config/check_settings.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Each rule on small text levels. */
 #include <string.h>
 
 #include "check/summary.h"

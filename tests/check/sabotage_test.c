@@ -38,13 +38,13 @@ static const char CONFIG[] =
 
 /* A perfect maze, so that its one route from corner to corner can be cut anywhere. */
 typedef struct {
-    bool is_floor[AREA];
     int route[AREA], length;
     int wall, wall_mark; /* a cell of the route that is walled, or 0 */
     int key, door;       /* cells, or 0 */
     int key_colour, door_colour;
     const char *map_property, *entry; /* of the way on to the next level */
     int next_level;
+    bool is_floor[AREA];
 } maze_level;
 
 static void carve(maze_level *maze, uint64_t *seed, int cell, int *path, int depth) {

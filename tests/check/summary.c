@@ -1,3 +1,4 @@
+/* Summaries of reports, and levels made from one line of text. */
 #include "check/summary.h"
 
 #include <string.h>

@@ -66,6 +66,7 @@ typedef struct {
 static inline pf_status pf_node_heap_push(const pf_allocator *allocator, pf_node_heap *heap,
                                           pf_queued_node item) {
     PF_TRY(PF_RESERVE(allocator, heap->items, (size_t)heap->count + 1));
+    if (!heap->items) return PF_NO_MEMORY;
     size_t slot = heap->count++;
     for (; slot > 0 && heap->items[(slot - 1) / 2].cost > item.cost; slot = (slot - 1) / 2)
         heap->items[slot] = heap->items[(slot - 1) / 2];
