@@ -288,7 +288,7 @@ static pf_status validate(pf_level *level, const pf_files *files, bool is_alone,
         batch->is_alone = is_alone;
         batch->options.load.config = pf_level_config(batch->given);
         if (!is_alone && map->format == PF_FORMAT_LDTK) batch->options.load.level = map->name;
-        status = run_batch(batch, &(pf_batch_file){.path = map->file}, 1);
+        status = run_batch(batch, &(pf_batch_file){.path = map->full_path}, 1);
     }
     if (status == PF_OK) {
         const pf_batch_entry *entry = batch->entries;

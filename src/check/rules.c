@@ -19,7 +19,7 @@ static void say_exit(pf_report_builder *out, const pf_marker *exit) {
 
 /* ---- Autodetection ---- */
 
-static pf_status check_unsure(pf_report_builder *out, const pf_level *level) {
+static pf_status check_unsure(pf_report_builder *out, pf_level *level) {
     pf_autodetection found = {0};
     if (!out->map->from_editor) return PF_OK;
     PF_TRY(pf_level_autodetection(level, &out->arena, &found));

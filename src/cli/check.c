@@ -4,6 +4,7 @@
 #include "base/os_tool.h"
 #include "cli/baseline.h"
 #include "cli/report.h"
+#include "formats/common/loader.h"
 
 enum { POLL_MILLISECONDS = 200, SETTLE_MILLISECONDS = 50 };
 
@@ -51,6 +52,23 @@ static bool watch_path(file_watcher *watcher, const char *path) {
     return true;
 }
 
+/* A project's name is not known until it exists, so each poll looks for one above each file.
+ * Returns whether it finds a new one. */
+static bool watch_projects(file_watcher *watcher) {
+    bool is_new = false;
+    pf_loader *loader = NULL;
+    pf_require_memory(pf_loader_create(&pf_tool_memory, NULL, &loader));
+    for (uint32_t number = 0; number < watcher->paths.count; number++) {
+        const char *path = pf_index_key(&watcher->paths, number, NULL);
+        pf_names projects;
+        pf_require_memory(pf_loader_find_above(loader, path, PF_TILED_PROJECT, &projects));
+        for (size_t i = 0; i < projects.count; i++)
+            is_new |= watch_path(watcher, projects.items[i]);
+    }
+    pf_loader_destroy(loader);
+    return is_new;
+}
+
 /* Returns whether any file has been changed, added or removed since the last poll. */
 static bool poll_files(file_watcher *watcher) {
     bool changed = false;
@@ -58,6 +76,7 @@ static bool poll_files(file_watcher *watcher) {
     pf_inputs_find(&inputs, watcher->options);
     for (size_t i = 0; i < inputs.count; i++) changed |= watch_path(watcher, inputs.files[i].path);
     pf_inputs_free(&inputs);
+    changed |= watch_projects(watcher);
     for (uint32_t number = 0; number < watcher->paths.count; number++) {
         const pf_file_stamp stamp = stamp_of(watcher, pf_index_key(&watcher->paths, number, NULL));
         changed |= memcmp(&stamp, &watcher->stamps[number], sizeof stamp) != 0;

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/path.h"
 #include "config/check_settings.h"
 #include "config/document.h"
 #include "config/rule.h"
@@ -124,12 +125,14 @@ static bool applies_to(const rule_reader *reader, const pf_rule *rule, bool edit
     return editors || only_ids;
 }
 
-/* `solid` alone means that all else is walkable, and `walkable` alone that all else is solid. */
+/* `solid` alone means that all else is walkable, and `walkable` alone that all else is solid. An
+ * `exit` rule may be about the teleporters, so it ends the guessing of portals. */
 static bool replaces_default(const pf_rule *rule, const pf_rule *fallback) {
     if (rule->depth > 0) return false;
     if (fallback->source == PF_FROM_DEFAULTS)
         return rule->role == PF_ROLE_SOLID && fallback->role == PF_ROLE_WALKABLE;
-    return rule->role == PF_ROLE_WALKABLE && fallback->role == PF_ROLE_SOLID;
+    return (rule->role == PF_ROLE_WALKABLE && fallback->role == PF_ROLE_SOLID) ||
+           (rule->role == PF_ROLE_EXIT && fallback->role == PF_ROLE_PORTAL);
 }
 
 static bool is_replaced(const pf_rule *inherited, pf_rules own) {
@@ -335,9 +338,27 @@ static pf_status read_budget(const pf_value *value, size_t *budget, pf_error *er
     return PF_OK;
 }
 
-static pf_status fill_config(rule_reader *reader, const pf_document *document, pf_config *config) {
+/* The path starts from the config's folder, so it is part of the config's key. */
+static pf_status read_project(pf_document *document, pf_config *config) {
+    const pf_value *value = pf_section_value(&document->sections[PF_SECTION_TILES], PF_KEY_PROJECT);
+    if (value) config->project = "";
+    if (pf_value_total(value) == 0) return PF_OK;
+    const char *name = NULL;
+    PF_TRY(pf_value_word(value, &name, document->error));
+    pf_text path = {.allocator = config->arena.allocator};
+    const pf_status status = pf_path_resolve(&path, document->file ? document->file : "", name);
+    config->project =
+        status == PF_OK ? pf_arena_string(&config->arena, path.bytes, path.size) : NULL;
+    pf_text_free(&path);
+    if (!config->project) return PF_NO_MEMORY;
+    pf_text_add_string(&document->key, config->project);
+    return document->key.status;
+}
+
+static pf_status fill_config(rule_reader *reader, pf_document *document, pf_config *config) {
     const pf_section *sections = document->sections;
     const char *file = document->file;
+    PF_TRY(read_project(document, config));
     config->key = pf_arena_string(&config->arena, document->key.bytes, document->key.size);
     config->name = file ? pf_arena_string(&config->arena, file, strlen(file)) : NULL;
     if (!config->key || (file && !config->name)) return PF_NO_MEMORY;
@@ -353,7 +374,7 @@ static pf_status fill_config(rule_reader *reader, const pf_document *document, p
                        &config->cache_budget, reader->error);
 }
 
-static pf_status make_config(const pf_document *document, pf_config **made) {
+static pf_status make_config(pf_document *document, pf_config **made) {
     const pf_allocator *allocator = &document->arena.allocator;
     pf_config *config = pf_allocate_zeroed(allocator, 1, sizeof *config);
     if (!config) return PF_NO_MEMORY;

@@ -45,9 +45,10 @@ struct pf_config {
     const char *name, *key;
     const pf_profile *profiles; /* the default agent's first */
     size_t profile_count;
-    pf_rules selectors; /* those that the config itself gives, in any section */
-    bool links_levels;  /* some exit captures a {level} */
-    bool ids_for_text;  /* `ids = text` */
+    pf_rules selectors;  /* those that the config itself gives, in any section */
+    bool links_levels;   /* some exit captures a {level} */
+    bool ids_for_text;   /* `ids = text` */
+    const char *project; /* the path of the .tiled-project; "" for none, or NULL to look for it */
     int32_t origin;
     pf_check_settings check;
     size_t cache_budget;

@@ -40,6 +40,7 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_ROLE_OPAQUE] = {"opaque", TILES | AGENT, false},
     [PF_ROLE_LAYERS] = {"layers", TILES | AGENT, false},
     [PF_KEY_IDS] = {"ids", TILES, false},
+    [PF_KEY_PROJECT] = {"project", TILES, false},
     [PF_KEY_MOVES] = {"moves", MOVEMENT | AGENT, false},
     [PF_KEY_CORNERS] = {"corners", MOVEMENT | AGENT, false},
     [PF_KEY_DIAGONAL_COST] = {"diagonal_cost", MOVEMENT | AGENT, false},

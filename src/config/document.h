@@ -19,6 +19,7 @@ typedef enum {
 /* These follow the roles, which are keys too. From PF_KEY_SEVERITY up are the validator's rules. */
 typedef enum {
     PF_KEY_IDS = PF_ROLE_COUNT,
+    PF_KEY_PROJECT,
     PF_KEY_MOVES,
     PF_KEY_CORNERS,
     PF_KEY_DIAGONAL_COST,

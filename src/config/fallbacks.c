@@ -26,6 +26,19 @@
     GUESS(ROLE, KEY, true, "object class=", PF_TERM_CLASS, NULL, PATTERN),                         \
         GUESS(ROLE, KEY, true, "object name=", PF_TERM_NAME, NULL, PATTERN)
 
+#define PORTAL(PATTERN)                                                                            \
+    &(const pf_rule) {                                                                             \
+        .role = PF_ROLE_PORTAL, .key = "portal", .name = "",                                       \
+        .text = "portal = object class=" PATTERN, .source = PF_FROM_AUTODETECTION,                 \
+        .is_selector = true, .selects_objects = true,                                              \
+        .terms = (const pf_term[]){{.kind = PF_TERM_CLASS, .pattern = (PATTERN)},                  \
+                                   {.kind = PF_TERM_PROPERTY,                                      \
+                                    .is_target = true,                                             \
+                                    .property = "*",                                               \
+                                    .pattern = "{target}"}},                                       \
+        .term_count = 2, .captures = 1 << PF_CAPTURE_TARGET,                                       \
+    }
+
 static const pf_tile_range FLOOR[] = {{0, 0}, {PF_CHARACTER('.'), PF_CHARACTER('.')}};
 static const pf_tile_range SPAWN[] = {{PF_CHARACTER('S'), PF_CHARACTER('S')}};
 static const pf_tile_range EXIT[] = {{PF_CHARACTER('E'), PF_CHARACTER('E')}};
@@ -52,6 +65,9 @@ static const pf_rule *const GUESSES[] = {
     CALLED(PF_ROLE_SPAWN, spawn, "hero"),
     CALLED(PF_ROLE_EXIT, exit, "exit*"),
     CALLED(PF_ROLE_EXIT, exit, "goal"),
+    PORTAL("teleport*"),
+    PORTAL("portal*"),
+    PORTAL("warp*"),
 };
 
 const pf_rules pf_default_rules = {DEFAULTS, PF_COUNT(DEFAULTS)};

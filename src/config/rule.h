@@ -54,6 +54,7 @@ typedef enum {
 typedef struct {
     pf_term_kind kind;
     bool negated;
+    bool is_target;       /* of a guess: the property must be one that pf_is_target takes */
     const char *property; /* the KEY of prop.KEY */
     const char *pattern;  /* NULL where the term has no value */
     pf_tile_set ids;
@@ -73,8 +74,7 @@ typedef struct {
     uint8_t depth; /* 0 in [tiles], 1 in an agent's section, more in a script's agent */
 
     bool is_selector, selects_objects;
-    bool
-        covers_shape; /* it acts on the cells under a tile's collision shapes, not under the tile */
+    bool covers_shape; /* it acts on the cells under a tile's shapes, not under the tile */
     const pf_term *terms;
     size_t term_count;
     unsigned captures; /* a bit for each pf_capture */

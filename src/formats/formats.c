@@ -120,8 +120,8 @@ static pf_status fail_not_a_level(const pf_source *source, const char *why, pf_m
 static const char TILESET[] = "this is a Tiled tileset, not a level; name a map that uses it";
 static const char TEMPLATE[] = "this is a Tiled template, not a level; name a map that uses it";
 
-static pf_status read_xml(pf_loader *loader, const pf_source *source, pf_maps *maps,
-                          pf_error *error) {
+static pf_status read_xml(pf_loader *loader, const pf_source *source, const pf_config *config,
+                          pf_maps *maps, pf_error *error) {
     if (!pf_source_find(source, "<map")) {
         if (pf_source_find(source, "<template"))
             return fail_not_a_level(source, TEMPLATE, maps, error);
@@ -129,7 +129,7 @@ static pf_status read_xml(pf_loader *loader, const pf_source *source, pf_maps *m
             return fail_not_a_level(source, TILESET, maps, error);
     }
     pf_map *map = NULL;
-    PF_TRY(pf_read_tmx(loader, source, &map, error));
+    PF_TRY(pf_read_tmx(loader, config, source, &map, error));
     return pf_maps_add(pf_loader_allocator(loader), maps, map);
 }
 
@@ -151,7 +151,7 @@ static pf_status read_json_tree(pf_loader *loader, const pf_source *source, cons
     if (options.format == PF_FORMAT_AUTO && !pf_is_tiled_map(root))
         return fail_not_a_level(source, describe_other_json(root), maps, error);
     pf_map *map = NULL;
-    PF_TRY(pf_read_tiled_json(loader, source->path, root, &map, error));
+    PF_TRY(pf_read_tiled_json(loader, options.config, source->path, root, &map, error));
     return pf_maps_add(pf_loader_allocator(loader), maps, map);
 }
 
@@ -194,7 +194,7 @@ static pf_status read_any_format(pf_loader *loader, const pf_source *source,
         return pf_maps_add(pf_loader_allocator(loader), maps, map);
     }
 #ifdef PATHFIND_EDITORS
-    if (syntax == SYNTAX_XML) return read_xml(loader, &text, maps, error);
+    if (syntax == SYNTAX_XML) return read_xml(loader, &text, options.config, maps, error);
     return read_json(loader, &text, options, maps, error);
 #else
     return pf_fail(error, place, "Tiled and LDtk files need a build with PATHFIND_EDITORS=ON");
@@ -225,13 +225,28 @@ pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options opti
 
 /* ---- Loading a level ---- */
 
+/* The validator follows a level's links later, when the current folder may be another. */
+static pf_status set_full_path(const pf_loader *loader, const pf_config *config, pf_map *map) {
+    const bool may_link = map->format == PF_FORMAT_LDTK || (config && config->links_levels);
+    if (!may_link || !pf_loader_is_on_disk(loader)) return PF_OK;
+    pf_text path = {.allocator = map->arena.allocator};
+    const char *full = pf_full_path(&path, map->file) == PF_OK
+                           ? pf_arena_string(&map->arena, path.bytes, path.size)
+                           : NULL;
+    pf_text_free(&path);
+    if (full) map->full_path = full;
+    return full ? PF_OK : PF_NO_MEMORY;
+}
+
 static pf_status build_level(pf_loader *loader, pf_source source, pf_load_options options,
                              pf_level **level, pf_error *error) {
     if (!options.level) options.level = "";
     pf_maps maps;
     PF_TRY(pf_read_maps(loader, source, options, &maps, error));
-    const pf_status status = pf_level_from_map(maps.items[0], options.config, maps.items,
-                                               maps.project_count, level, error);
+    pf_status status = set_full_path(loader, options.config, maps.items[0]);
+    if (status == PF_OK)
+        status = pf_level_from_map(maps.items[0], options.config, maps.items, maps.project_count,
+                                   level, error);
     pf_maps_free(pf_loader_allocator(loader), &maps);
     return pf_explain_memory(status, source.path, error);
 }

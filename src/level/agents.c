@@ -225,9 +225,9 @@ pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell ce
     if (!pf_map_holds(level->shared->map, cell)) return PF_OUT_OF_BOUNDS;
     pf_agent *found = NULL;
     PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
-    const uint32_t stack = pf_content_stack(pf_edits_content(&level->version->edits, cell));
-    *terrain = pf_content_terrain(found->compiled, pf_content_of(stack, PF_FORCED_FLOOR), cell,
-                                  PF_DOORS_BY_KEYS);
+    const pf_edits *edits = &level->version->edits;
+    const pf_content opened = pf_with_override(pf_edits_content(edits, cell), PF_FORCED_FLOOR);
+    *terrain = pf_content_terrain(found->compiled, edits, opened, cell, PF_DOORS_BY_KEYS);
     return PF_OK;
 }
 

@@ -20,29 +20,30 @@ static const struct {
              {PF_ROLE_SOLID, "solid", "a wall"}};
 
 typedef struct {
+    pf_level *level;
     const pf_compiled_rules *compiled;
     const pf_map *map;
     pf_arena *arena;
     bool is_open[PF_ROLE_COUNT]; /* whether the config leaves the role to autodetection */
     const char **lines;       /* for each rule: the guess as a config line, if it took anything */
     pf_evidence *wall_layers; /* for each layer */
-    const pf_tileset *
-        *blank_tilesets; /* for each layer, the last whose plain tiles were examined */
-    bool *on_floor;      /* for each stack; found when first needed */
+    const pf_tileset **blank_tilesets; /* for each layer, that of the last blank tile examined */
+    bool doors_matter; /* whether the door objects that no rule covers could block a way */
+    bool *on_floor;    /* for each stack; found when first needed */
     pf_text text, line;
     pf_index seen; /* the lines that have been suggested, and the terms that have been negated */
     pf_ambiguity *found;
     size_t found_count;
 } detector;
 
-static pf_map_item subject_at(const pf_map *map, size_t number) {
-    if (number < map->object_count) return pf_object_subject(map, &map->objects[number]);
+static pf_map_item item_at(const pf_map *map, size_t number) {
+    if (number < map->object_count) return pf_object_item(map, &map->objects[number]);
     const pf_stack top = pf_stacks_top(&map->stacks, (uint32_t)(number - map->object_count) + 1);
-    return pf_tile_subject(map, top.layer, top.tile);
+    return pf_tile_item(map, top.layer, top.tile);
 }
 
 /* The objects, and then the top tile of each stack. */
-static size_t subject_count(const pf_map *map) {
+static size_t item_count(const pf_map *map) {
     return map->object_count + map->stacks.filled;
 }
 
@@ -81,11 +82,16 @@ static pf_status write_guess(detector *self, size_t rule) {
     pf_text_add_string(&self->line, guess->text);
     /* Only objects and LDtk's values have names, and nothing else is ever refused. */
     const pf_map *map = self->map;
-    const size_t end = map->format == PF_FORMAT_LDTK ? subject_count(map) : map->object_count;
+    const size_t end = map->format == PF_FORMAT_LDTK ? item_count(map) : map->object_count;
     for (size_t i = 0, term_count = guess->term_count; i < end; i++) {
-        const pf_map_item subject = subject_at(map, i);
-        if (!pf_terms_match(matcher, rule, &subject, NULL)) continue;
-        const pf_evidence against = pf_evidence_against(guess->role, &subject);
+        const pf_map_item item = item_at(map, i);
+        if (!pf_terms_match(matcher, rule, &item, NULL)) continue;
+        if (guess->role == PF_ROLE_PORTAL) {
+            pf_selector_add_term(&self->line, "prop.", pf_target_property(item.properties),
+                                 "{target}");
+            break;
+        }
+        const pf_evidence against = pf_evidence_against(guess->role, &item);
         if (against.key) PF_TRY(add_exception(self, rule, against, &term_count));
     }
     PF_TRY(self->line.status);
@@ -93,8 +99,8 @@ static pf_status write_guess(detector *self, size_t rule) {
     return self->lines[rule] ? PF_OK : PF_NO_MEMORY;
 }
 
-/* Keys, doors and portals are never guessed, but are looked for in a level that relies on guesses.
- * An empty list says that the game has none. */
+/* Keys and doors are never guessed, but are looked for in a level that relies on guesses. An empty
+ * list says that the game has none. */
 static void open_unguessed_roles(detector *self, bool has_guesses) {
     const pf_rules rules = self->compiled->matcher.rules;
     self->is_open[PF_ROLE_KEY] = self->is_open[PF_ROLE_DOOR] = has_guesses;
@@ -116,19 +122,17 @@ static pf_status report(detector *self, const pf_object *object) {
     return PF_OK;
 }
 
-static void write_line(pf_text *line, size_t role, const pf_map_item *subject,
-                       pf_evidence evidence) {
+static void write_line(pf_text *line, size_t role, const pf_map_item *item, pf_evidence evidence) {
     pf_text_clear(line);
-    pf_text_format(line, "%s =%s", ROLES[role].key, subject->object ? " object" : "");
+    pf_text_format(line, "%s =%s", ROLES[role].key, item->object ? " object" : "");
     const bool names_layer = !*evidence.prefix && strcmp(evidence.key, "layer") == 0;
-    if (subject->layer->is_decoration && !names_layer && subject->tileset)
-        pf_selector_add_term(line, "", "tileset", subject->tileset->name);
+    if (item->layer->is_decoration && !names_layer && item->tileset)
+        pf_selector_add_term(line, "", "tileset", item->tileset->name);
     pf_selector_add_term(line, evidence.prefix, evidence.key, evidence.value);
-    if (ROLES[role].role == PF_ROLE_SPAWN && *subject->name &&
-        strcmp(subject->name, evidence.value) != 0)
-        pf_selector_add_term(line, "", "name", subject->name);
+    if (ROLES[role].role == PF_ROLE_SPAWN && *item->name && strcmp(item->name, evidence.value) != 0)
+        pf_selector_add_term(line, "", "name", item->name);
     const char *target =
-        ROLES[role].role == PF_ROLE_PORTAL ? pf_target_property(subject->properties) : NULL;
+        ROLES[role].role == PF_ROLE_PORTAL ? pf_target_property(item->properties) : NULL;
     if (target) pf_selector_add_term(line, "prop.", target, "{target}");
 }
 
@@ -145,10 +149,10 @@ static void write_advice(detector *self, size_t role) {
         pf_text_format(&self->text, "add \"%s =\" if it is none, or else: ", ROLES[role].key);
 }
 
-static pf_status report_untaken(detector *self, size_t role, const pf_map_item *subject,
+static pf_status report_untaken(detector *self, size_t role, const pf_map_item *item,
                                 pf_evidence evidence) {
     bool fresh = false;
-    write_line(&self->line, role, subject, evidence);
+    write_line(&self->line, role, item, evidence);
     PF_TRY(is_new(self, &self->line, &fresh));
     if (!fresh) return PF_OK;
     const bool by_name = !*evidence.prefix &&
@@ -157,12 +161,12 @@ static pf_status report_untaken(detector *self, size_t role, const pf_map_item *
     if (by_name)
         pf_text_format(&self->text, "\"%s\"", evidence.value);
     else
-        pf_text_format(&self->text, "%s on layer \"%s\"", subject->object ? "an object" : "a tile",
-                       subject->layer->name);
+        pf_text_format(&self->text, "%s on layer \"%s\"", item->object ? "an object" : "a tile",
+                       item->layer->name);
     pf_text_format(&self->text, " looks like %s, but no rule covers it; under [tiles], ",
                    ROLES[role].noun);
     write_advice(self, role);
-    return report(self, subject->object);
+    return report(self, item->object);
 }
 
 /* ---- Several spawns ---- */
@@ -206,13 +210,13 @@ static pf_status report_several_spawns(detector *self) {
 /* ---- Things that were not taken ---- */
 
 /* That a guess made it solid does not explain a door or an exit. */
-static bool has_rule(const pf_matcher *matcher, const pf_map_item *subject, pf_role role) {
+static bool has_rule(const pf_matcher *matcher, const pf_map_item *item, pf_role role) {
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         const bool guesses_wall =
             rule->source == PF_FROM_AUTODETECTION && rule->role == PF_ROLE_SOLID;
         if (rule->role == PF_ROLE_LAYERS || (guesses_wall && role != PF_ROLE_SOLID)) continue;
-        if (pf_matches(matcher, i, subject, NULL)) return true;
+        if (pf_matches(matcher, i, item, NULL)) return true;
     }
     return false;
 }
@@ -239,42 +243,145 @@ static bool *find_stacks_on_floor(const detector *self) {
 }
 
 /* What looks like a wall matters only where the cell is not solid anyway. */
-static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item *subject,
+static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item *item,
                                bool *result) {
-    if (subject->object) {
-        *result = covers_floor(self->compiled, subject->object);
+    if (item->object) {
+        *result = covers_floor(self->compiled, item->object);
         return PF_OK;
     }
     if (!self->on_floor) self->on_floor = find_stacks_on_floor(self);
     if (!self->on_floor) return PF_NO_MEMORY;
     *result = self->on_floor[number - self->map->object_count + 1] ||
-              pf_is_large_tile(self->map, subject->tileset, subject->info);
+              pf_is_large_tile(self->map, item->tileset, item->info);
     return PF_OK;
 }
 
+/* ---- Doors that block nothing ---- */
+
+typedef struct {
+    pf_cell *items;
+    size_t count;
+} cell_array;
+
+static pf_status add_cell(const detector *self, cell_array *cells, pf_cell cell) {
+    PF_TRY(PF_RESERVE(&self->arena->allocator, cells->items, cells->count + 1));
+    cells->items[cells->count++] = cell;
+    return PF_OK;
+}
+
+static pf_status list_unknown_doors(const detector *self, cell_array *cells) {
+    for (size_t i = 0; i < self->map->object_count; i++) {
+        const pf_map_item item = item_at(self->map, i);
+        if (!pf_evidence_for(PF_ROLE_DOOR, &item).key ||
+            has_rule(&self->compiled->matcher, &item, PF_ROLE_DOOR))
+            continue;
+        const pf_span *spans = item.object->spans;
+        for (size_t n = 0; n < item.object->span_count && cells->count <= PF_MAX_LIST; n++)
+            for (int32_t x = spans[n].x; x < spans[n].x + spans[n].length; x++)
+                PF_TRY(add_cell(self, cells, (pf_cell){x, spans[n].y}));
+    }
+    return PF_OK;
+}
+
+/* The doors do not matter if, with all of them solid, every exit is reached from every spawn and
+ * from every border with another level. */
+static pf_status test_doors(detector *self, cell_array *doors, cell_array *starts) {
+    enum { MAX_EXITS = 64 }; /* each takes a flood of the level */
+    PF_TRY(list_unknown_doors(self, doors));
+    if (doors->count == 0 || doors->count > PF_MAX_LIST) return PF_OK;
+    pf_markers spawns, exits;
+    PF_TRY(pf_level_markers(self->level, PF_SPAWN, &spawns));
+    PF_TRY(pf_level_markers(self->level, PF_EXIT, &exits));
+    for (size_t i = 0; i < spawns.count; i++) PF_TRY(add_cell(self, starts, spawns.items[i].cell));
+    for (const pf_marker *exit = exits.items; exit < exits.items + exits.count; exit++)
+        for (size_t i = 0; exit->destination.level && i < exit->cells.count; i++)
+            PF_TRY(add_cell(self, starts, exit->cells.items[i]));
+    bool blocks = starts->count == 0 || exits.count == 0 || exits.count > MAX_EXITS;
+    for (size_t i = 0; i < exits.count && !blocks; i++) {
+        const pf_status status =
+            pf_would_block(pf_level_grid(self->level), (pf_cells){doors->items, doors->count},
+                           (pf_cells){starts->items, starts->count}, exits.items[i].cells, &blocks);
+        if (status == PF_NO_MEMORY) return status;
+        blocks |= status != PF_OK;
+    }
+    self->doors_matter = blocks;
+    return PF_OK;
+}
+
+/* With other agents, links or starts, the level alone does not say who sets out from where. */
+static pf_status find_whether_doors_matter(detector *self) {
+    const pf_config *config = pf_level_config(self->level);
+    self->doors_matter = true;
+    if (!self->is_open[PF_ROLE_DOOR] || config->profile_count > 1 || config->links_levels ||
+        config->check.start_count > 0)
+        return PF_OK;
+    cell_array doors = {0}, starts = {0};
+    const pf_status status = test_doors(self, &doors, &starts);
+    pf_free(&self->arena->allocator, doors.items);
+    pf_free(&self->arena->allocator, starts.items);
+    return status;
+}
+
+/* ---- Class defaults that could not be read ---- */
+
+static bool has_custom_type(pf_properties properties) {
+    for (size_t i = 0; i < properties.count; i++)
+        if (properties.items[i].has_custom_type) return true;
+    return false;
+}
+
+/* A default could matter to an item on the floor that only its properties keep from a rule. */
+static pf_status report_unread_defaults(detector *self) {
+    const pf_matcher *matcher = &self->compiled->matcher;
+    for (size_t i = 0; i < item_count(self->map); i++) {
+        const pf_map_item item = item_at(self->map, i);
+        const bool uses_project = *item.class_name || *item.layer->class_name ||
+                                  has_custom_type(item.properties) ||
+                                  has_custom_type(item.layer->properties);
+        for (size_t rule = 0; uses_project && rule < matcher->rules.count; rule++) {
+            const bool is_guess = matcher->rules.items[rule]->source == PF_FROM_AUTODETECTION;
+            if (!pf_depends_on_properties(matcher, rule, &item)) continue;
+            bool matters = !is_guess;
+            if (is_guess && !has_rule(matcher, &item, PF_ROLE_SOLID))
+                PF_TRY(lies_on_floor(self, i, &item, &matters));
+            if (!matters) continue;
+            pf_text_clear(&self->text);
+            pf_text_clear(&self->line);
+            pf_text_add_string(
+                &self->text,
+                "the defaults of this map's classes could change its meaning, and these files "
+                "cannot be searched for a .tiled-project; under [tiles], add \"project =\" if "
+                "there are no defaults, or else: project = NAME.tiled-project");
+            return report(self, NULL);
+        }
+    }
+    return PF_OK;
+}
+
+/* ---- The whole level ---- */
+
 static pf_status examine(detector *self, size_t number) {
-    const pf_map_item subject = subject_at(self->map, number);
-    if (!subject.object && subject.tile == PF_NO_TILE) return PF_OK;
-    const size_t layer = subject.layer_number;
+    const pf_map_item item = item_at(self->map, number);
+    if (!item.object && item.tile == PF_NO_TILE) return PF_OK;
+    const size_t layer = item.layer_number;
     /* Tiles that say nothing of themselves are alike, so one stands for the rest of its layer. */
-    const bool is_blank = !subject.object && !subject.info;
-    const bool is_repeat =
-        is_blank && self->blank_tilesets[layer] == subject.tileset && subject.tileset;
+    const bool is_blank = !item.object && !item.info;
+    const bool is_repeat = is_blank && self->blank_tilesets[layer] == item.tileset && item.tileset;
     if (is_repeat) return PF_OK;
     bool looks_like_wall = false;
     for (size_t i = 0; i < PF_COUNT(ROLES); i++) {
         const pf_role role = ROLES[i].role;
         if (!self->is_open[role]) continue;
         pf_evidence evidence = role == PF_ROLE_SOLID ? self->wall_layers[layer] : (pf_evidence){0};
-        if (!evidence.key) evidence = pf_evidence_for(role, &subject);
-        if (!evidence.key || has_rule(&self->compiled->matcher, &subject, role)) continue;
-        bool matters = true;
+        if (!evidence.key) evidence = pf_evidence_for(role, &item);
+        if (!evidence.key || has_rule(&self->compiled->matcher, &item, role)) continue;
+        bool matters = role != PF_ROLE_DOOR || !item.object || self->doors_matter;
         looks_like_wall = role == PF_ROLE_SOLID;
-        if (looks_like_wall && pf_evidence_against(role, &subject).key) continue;
-        if (looks_like_wall) PF_TRY(lies_on_floor(self, number, &subject, &matters));
-        if (matters) PF_TRY(report_untaken(self, i, &subject, evidence));
+        if (looks_like_wall && pf_evidence_against(role, &item).key) continue;
+        if (looks_like_wall) PF_TRY(lies_on_floor(self, number, &item, &matters));
+        if (matters) PF_TRY(report_untaken(self, i, &item, evidence));
     }
-    if (is_blank && !looks_like_wall) self->blank_tilesets[layer] = subject.tileset;
+    if (is_blank && !looks_like_wall) self->blank_tilesets[layer] = item.tileset;
     return PF_OK;
 }
 
@@ -294,23 +401,26 @@ static pf_status detect(detector *self, pf_autodetection *result) {
         if (self->lines[i]) guesses[result->guesses.count++] = self->lines[i];
     }
     open_unguessed_roles(self, result->guesses.count > 0);
+    if (map->may_lack_defaults) PF_TRY(report_unread_defaults(self));
     if (!memchr(self->is_open, true, sizeof self->is_open)) return PF_OK;
 
     for (size_t i = 0; i < map->layer_count; i++)
         if (!pf_is_picture_of_values(map, &map->layers[i]))
             self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
     PF_TRY(report_several_spawns(self));
-    for (size_t i = 0; i < subject_count(map); i++) PF_TRY(examine(self, i));
+    PF_TRY(find_whether_doors_matter(self));
+    for (size_t i = 0; i < item_count(map); i++) PF_TRY(examine(self, i));
     result->ambiguities =
         pf_arena_duplicate(self->arena, self->found, self->found_count, sizeof *self->found);
     result->ambiguity_count = self->found_count;
     return result->ambiguities ? PF_OK : PF_NO_MEMORY;
 }
 
-pf_status pf_level_autodetection(const pf_level *level, pf_arena *arena, pf_autodetection *result) {
+pf_status pf_level_autodetection(pf_level *level, pf_arena *arena, pf_autodetection *result) {
     *result = (pf_autodetection){0};
     if (!pf_level_map(level)->from_editor) return PF_OK;
-    detector self = {.compiled = level->agents[0].compiled,
+    detector self = {.level = level,
+                     .compiled = level->agents[0].compiled,
                      .map = pf_level_map(level),
                      .arena = arena,
                      .text.allocator = arena->allocator,

@@ -22,7 +22,7 @@ static pf_cell cell_beyond(const pf_border *border, int32_t step) {
 static bool is_floor(pf_level_view view, pf_cell cell) {
     if (!pf_map_holds(view.edits->map, cell)) return false;
     const pf_content content = pf_edits_content(view.edits, cell);
-    return pf_content_terrain(view.compiled, content, cell, PF_DOORS_OPEN).cost > 0;
+    return pf_content_terrain(view.compiled, view.edits, content, cell, PF_DOORS_OPEN).cost > 0;
 }
 
 size_t pf_border_cell_count(const pf_map *map) {

@@ -130,7 +130,7 @@ void pf_scene_write_line(const pf_scene *scene, const pf_text_style *style, int3
 /* PF_NO_TILE unless the cell's top tile is a printable character, and no override hides it. */
 static pf_tile character_at(const pf_level *level, pf_cell cell) {
     const pf_content content = content_at(level, cell);
-    if (pf_content_override(content) != PF_BY_RULES || content == PF_EMPTY_STACK) return PF_NO_TILE;
+    if (content != pf_content_stack(content) || content == PF_EMPTY_STACK) return PF_NO_TILE;
     const pf_tile tile = pf_palette_top(&level->shared->palette, content).tile;
     const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);
     return tile >= PF_CHARACTER(' ') && !is_control ? tile : PF_NO_TILE;

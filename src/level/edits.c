@@ -172,6 +172,12 @@ pf_status pf_edits_copy(const pf_edits *edits, pf_edits *copy) {
     pf_status status = copy_links(edits, copy);
     for (int32_t y = 0; status == PF_OK && edits->rows && y < edits->map->height; y++)
         if (edits->rows[y]) status = copy_row(copy, y, edits->rows[y]);
+    if (status == PF_OK && edits->large_tiles) {
+        copy->large_tile_count = edits->large_tile_count;
+        copy->large_tiles = pf_duplicate(allocator_of(edits), edits->large_tiles,
+                                         edits->large_tile_count, sizeof *edits->large_tiles);
+        if (!copy->large_tiles) status = PF_NO_MEMORY;
+    }
     if (status != PF_OK) pf_edits_free(copy);
     return status;
 }
@@ -180,6 +186,7 @@ void pf_edits_free(pf_edits *edits) {
     for (int32_t y = 0; edits->rows && y < edits->map->height; y++)
         pf_free(allocator_of(edits), edits->rows[y]);
     pf_free(allocator_of(edits), edits->rows);
+    pf_free(allocator_of(edits), edits->large_tiles);
     free_links(edits);
     *edits = pf_edits_none(edits->map);
 }
@@ -187,7 +194,8 @@ void pf_edits_free(pf_edits *edits) {
 size_t pf_edits_bytes(const pf_edits *edits) {
     const size_t row_bytes = (size_t)edits->map->width * sizeof(pf_content);
     return pf_block_size(edits->rows) + edits->row_count * row_bytes +
-           pf_index_bytes(&edits->pairs) + pf_block_size(edits->costs);
+           pf_index_bytes(&edits->pairs) + pf_block_size(edits->costs) +
+           pf_block_size(edits->large_tiles);
 }
 
 static pf_content content_at(const pf_level *level, pf_cell cell) {
@@ -215,7 +223,8 @@ static bool moves_portal(const cell_edit *edit, const pf_agent *agent) {
 
 static bool changes_terrain(const cell_edit *edit, const pf_agent *agent, pf_terrain *terrain) {
     const pf_terrain old = pf_grid_get(agent->grid, edit->cell);
-    *terrain = pf_content_terrain(agent->compiled, edit->after, edit->cell, PF_DOORS_BY_KEYS);
+    *terrain = pf_content_terrain(agent->compiled, &edit->level->version->edits, edit->after,
+                                  edit->cell, PF_DOORS_BY_KEYS);
     return terrain->cost != old.cost || terrain->traits != old.traits;
 }
 
@@ -307,6 +316,67 @@ static pf_status change_cell(pf_level *level, pf_cell cell, pf_content content) 
     return PF_OK;
 }
 
+/* ---- Laying and removing large tiles ---- */
+
+typedef pf_status shape_cell_visitor(pf_level *level, pf_cell cell);
+
+static pf_status each_cell_under(pf_level *level, const pf_large_tile *tile,
+                                 shape_cell_visitor *visit) {
+    for (size_t i = 0; tile->shape && i < tile->shape->count; i++) {
+        const pf_span span = pf_span_on_map(level->shared->map, tile->shape->items[i], tile->cell);
+        for (int32_t x = span.x; x < span.x + span.length; x++)
+            PF_TRY(visit(level, (pf_cell){x, span.y}));
+    }
+    return PF_OK;
+}
+
+/* The flag alone changes no answer, so it may stay after a failure. */
+static pf_status flag_reshaped(pf_level *level, pf_cell cell) {
+    PF_TRY(make_row_writable(&level->version->edits, cell.y));
+    level->version->edits.rows[cell.y][cell.x] |= PF_RESHAPED;
+    return PF_OK;
+}
+
+static pf_status refresh_terrain(pf_level *level, pf_cell cell) {
+    const cell_edit edit = {level, cell, content_at(level, cell), content_at(level, cell)};
+    for (size_t i = 0; i < level->agent_count; i++) update_agent(&edit, &level->agents[i]);
+    return PF_OK;
+}
+
+static bool is_large(const pf_map *map, uint32_t layer, pf_tile tile) {
+    const pf_map_item item = pf_tile_item(map, layer, tile);
+    return pf_is_large_tile(map, item.tileset, item.info);
+}
+
+static pf_status change_stack(pf_level *level, pf_cell cell, uint32_t stack) {
+    const pf_content content = content_at(level, cell);
+    return change_cell(level, cell, content - pf_content_stack(content) + stack);
+}
+
+/* As change_stack, where `tile` is large or replaces one that is. */
+static pf_status change_large_tile(pf_level *level, pf_large_tile tile, uint32_t stack) {
+    const pf_map *map = level->shared->map;
+    PF_TRY(pf_level_own_version(level));
+    pf_edits *edits = &level->version->edits;
+    PF_TRY(PF_RESERVE(allocator_of(edits), edits->large_tiles, edits->large_tile_count + 1));
+    pf_large_tile *edited = pf_large_tile_at(edits->large_tiles, edits->large_tile_count, &tile);
+    const pf_large_tile *found =
+        edited ? edited : pf_large_tile_at(map->large_tiles, map->large_tile_count, &tile);
+    const pf_large_tile old = found ? *found : (pf_large_tile){0};
+    PF_TRY(each_cell_under(level, &old, flag_reshaped));
+    PF_TRY(each_cell_under(level, &tile, flag_reshaped));
+    for (size_t i = 0; i < level->agent_count; i++) {
+        PF_TRY(pf_compile_new_stacks(level->agents[i].compiled, &level->shared->palette));
+        PF_TRY(pf_grid_reserve(level->agents[i].grid, 0));
+    }
+    PF_TRY(change_stack(level, tile.cell, stack));
+    *(edited ? edited : &edits->large_tiles[edits->large_tile_count++]) = tile;
+    each_cell_under(level, &old, refresh_terrain);
+    return each_cell_under(level, &tile, refresh_terrain);
+}
+
+/* ---- Getting, setting and overriding a cell ---- */
+
 pf_status pf_level_get(const pf_level *level, pf_cell cell, const char *layer, pf_tile *tile) {
     *tile = PF_NO_TILE;
     if (!pf_map_holds(level->shared->map, cell)) return PF_OUT_OF_BOUNDS;
@@ -329,20 +399,27 @@ pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile
     pf_palette *palette = &level->shared->palette;
     if (!pf_map_holds(palette->map, cell)) return PF_OUT_OF_BOUNDS;
     if (!pf_tile_is_valid(tile)) return PF_BAD_ARGUMENT;
-    const pf_content content = content_at(level, cell);
-    uint32_t stack = pf_content_stack(content), number = 0;
+    const pf_map *map = palette->map;
+    uint32_t stack = pf_content_stack(content_at(level, cell)), number = 0;
     PF_TRY(layer_named(palette, stack, layer, &number));
-    tile = as_stored(palette->map, number, tile);
-    if (tile == PF_NO_TILE && tile_on_layer(palette, stack, number) == PF_NO_TILE) return PF_OK;
-    PF_TRY(replace_tile(palette, stack, number, tile, &stack));
-    return change_cell(level, cell, pf_content_of(stack, pf_content_override(content)));
+    const pf_tile old = tile_on_layer(palette, stack, number),
+                  stored = as_stored(map, number, tile);
+    if (stored == PF_NO_TILE && old == PF_NO_TILE) return PF_OK;
+    PF_TRY(replace_tile(palette, stack, number, stored, &stack));
+    if (!map->trace_tile) return change_stack(level, cell, stack);
+    pf_large_tile large = {PF_NO_TILE, number, cell, NULL};
+    if (is_large(map, number, stored)) {
+        large.tile = (uint32_t)tile;
+        PF_TRY(map->trace_tile(map, &large, &palette->shapes, &palette->arena));
+    }
+    return large.shape || is_large(map, number, old) ? change_large_tile(level, large, stack)
+                                                     : change_stack(level, cell, stack);
 }
 
 pf_status pf_level_override(pf_level *level, pf_cell cell, pf_override override) {
     if (!pf_map_holds(level->shared->map, cell)) return PF_OUT_OF_BOUNDS;
     if ((unsigned) override > PF_FORCED_FLOOR) return PF_BAD_ARGUMENT;
-    return change_cell(level, cell,
-                       pf_content_of(pf_content_stack(content_at(level, cell)), override));
+    return change_cell(level, cell, pf_with_override(content_at(level, cell), override));
 }
 
 /* ---- Editing a link ---- */

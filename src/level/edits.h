@@ -11,6 +11,8 @@
 typedef struct {
     const pf_map *map;
     pf_stacks added;
+    pf_tile_shapes shapes; /* of the large tiles that edits have laid */
+    pf_arena arena;        /* for those shapes */
 } pf_palette;
 
 static inline uint32_t pf_palette_count(const pf_palette *palette) {
@@ -23,19 +25,17 @@ static inline pf_stack pf_palette_top(const pf_palette *palette, uint32_t stack)
                                 : pf_stacks_top(&palette->added, stack - own->filled);
 }
 
-/* A stack's number, with a pf_override in the top two bits. A map's cells have no override. */
+/* A stack's number, with a pf_override in the top two bits, and below them a flag that an edit has
+ * moved a large tile's shape onto or off the cell. A map's cells have neither. */
 typedef uint32_t pf_content;
+enum { PF_OVERRIDE_SHIFT = 30, PF_RESHAPED = 1 << 29 };
 
-enum { PF_OVERRIDE_SHIFT = 30 };
-
-static inline pf_content pf_content_of(uint32_t stack, pf_override override) {
-    return stack | (uint32_t) override << PF_OVERRIDE_SHIFT;
+static inline pf_content pf_with_override(pf_content content, pf_override override) {
+    return (content & ((1U << PF_OVERRIDE_SHIFT) - 1)) | (uint32_t) override << PF_OVERRIDE_SHIFT;
 }
-
 static inline uint32_t pf_content_stack(pf_content content) {
-    return content & ((1U << PF_OVERRIDE_SHIFT) - 1);
+    return content & (PF_RESHAPED - 1);
 }
-
 static inline pf_override pf_content_override(pf_content content) {
     return (pf_override)(content >> PF_OVERRIDE_SHIFT);
 }
@@ -52,6 +52,9 @@ typedef struct {
     pf_index pairs;
     int32_t *costs; /* of each pair; 0 once it is unlinked */
     size_t link_count;
+    /* Each stands in for any large tile that the map has on the same cell and layer. */
+    pf_large_tile *large_tiles;
+    size_t large_tile_count;
 } pf_edits;
 
 static inline pf_edits pf_edits_none(const pf_map *map) {
@@ -73,6 +76,15 @@ static inline const pf_content *pf_edits_row(const pf_edits *edits, int32_t y) {
 
 static inline pf_content pf_edits_content(const pf_edits *edits, pf_cell cell) {
     return pf_edits_row(edits, cell.y)[cell.x];
+}
+
+/* The one of the tiles that is on the same cell and layer as `place`, or NULL. */
+static inline pf_large_tile *pf_large_tile_at(pf_large_tile *tiles, size_t count,
+                                              const pf_large_tile *place) {
+    for (size_t i = 0; i < count; i++)
+        if (pf_reading_order(tiles[i].cell, place->cell) == 0 && tiles[i].layer == place->layer)
+            return &tiles[i];
+    return NULL;
 }
 
 pf_pair pf_edits_pair(const pf_edits *edits, uint32_t number);

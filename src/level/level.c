@@ -36,6 +36,8 @@ pf_status pf_level_own_version(pf_level *level) {
 static void release_shared_state(const pf_allocator *allocator, pf_shared_state *shared) {
     if (!shared || --shared->references > 0) return;
     pf_stacks_free(&shared->palette.added);
+    pf_tile_shapes_free(&shared->palette.shapes);
+    pf_arena_free(&shared->palette.arena);
     pf_config_release(shared->config);
     pf_map_release(shared->map);
     pf_free(allocator, shared->crossings);
@@ -117,7 +119,10 @@ static pf_level *allocate_level(pf_map *map, pf_config *config) {
     *shared = (pf_shared_state){.references = 1,
                                 .map = pf_map_retain(map),
                                 .config = pf_config_retain(config),
-                                .palette = {.map = map, .added.allocator = *allocator}};
+                                .palette = {.map = map,
+                                            .added.allocator = *allocator,
+                                            .shapes.keys.allocator = *allocator,
+                                            .arena.allocator = *allocator}};
     *level = (pf_level){.shared = shared};
     return level;
 }
@@ -200,8 +205,9 @@ pf_cell pf_level_origin(const pf_level *level) {
 size_t pf_level_bytes(const pf_level *level) {
     const pf_shared_state *shared = level->shared;
     return sizeof *level + sizeof *shared + sizeof *level->version + pf_map_bytes(shared->map) +
-           pf_stacks_bytes(&shared->palette.added) + pf_block_size(shared->crossings) +
-           pf_edits_bytes(&level->version->edits) + pf_agents_bytes(level);
+           pf_stacks_bytes(&shared->palette.added) + shared->palette.arena.bytes +
+           pf_block_size(shared->crossings) + pf_edits_bytes(&level->version->edits) +
+           pf_agents_bytes(level);
 }
 
 pf_cell pf_level_to_cell(const pf_level *level, pf_point pixel) {

@@ -52,6 +52,6 @@ typedef struct {
 } pf_autodetection;
 
 /* What was guessed where the config says nothing. The result lies in `arena`. */
-pf_status pf_level_autodetection(const pf_level *level, pf_arena *arena, pf_autodetection *result);
+pf_status pf_level_autodetection(pf_level *level, pf_arena *arena, pf_autodetection *result);
 
 #endif

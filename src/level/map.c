@@ -105,7 +105,7 @@ pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_form
     pf_arena arena = {.allocator = pf_allocator_copy(allocator)};
     pf_map *made = pf_arena_allocate(&arena, 1, sizeof *made);
     if (!made) return PF_NO_MEMORY;
-    made->file = pf_arena_string(&arena, file, strlen(file));
+    made->file = made->full_path = pf_arena_string(&arena, file, strlen(file));
     made->name = pf_arena_string(&arena, pf_path_name(file), pf_path_stem_size(file));
     if (!made->file || !made->name) {
         pf_arena_free(&arena);
@@ -129,7 +129,7 @@ pf_map *pf_map_retain(pf_map *map) {
 /* Everything that a map holds outside its arena, stacks and tilesets. */
 #define BLOCKS_OF(map)                                                                             \
     (map)->cells, (map)->layers, (map)->tilesets, (map)->objects, (map)->borders, (map)->rows,     \
-        (map)->text, (map)->tile_shapes, (map)->large_tiles
+        (map)->text, (map)->large_tiles
 
 void pf_map_release(pf_map *map) {
     if (!map || atomic_fetch_sub(&map->references, 1) > 1) return;

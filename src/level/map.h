@@ -4,7 +4,7 @@
 #define PF_LEVEL_MAP_H
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/index.h"
 #include "level/geometry.h"
 
 enum {
@@ -21,6 +21,8 @@ enum {
 typedef struct {
     const char *key, *value;
     bool is_unset; /* a class's default that is false, 0 or empty, which a bare prop.KEY ignores */
+    bool is_reference;    /* the editor says that its value is an object of the same map */
+    bool has_custom_type; /* a class or an enum of a .tiled-project */
 } pf_property;
 
 typedef struct {
@@ -153,6 +155,7 @@ typedef struct {
     /* Its tiles as stored, where offsets or resampling make that differ from the cells; or NULL. */
     const pf_tile_count *stored_tiles;
     size_t stored_tile_count;
+    pf_point tile_offset; /* of its tiles from the cells that hold them, in pixels */
     int line;
 } pf_layer;
 
@@ -186,18 +189,19 @@ typedef struct pf_object {
     int line, column;
 } pf_object;
 
-/* The cells under the collision shapes of a large tile on one layer, counted from the tile's own.
- */
+/* A tile whose collision shapes may reach outside its own cell. */
 typedef struct {
-    pf_tile tile;
+    pf_tile tile; /* or PF_NO_TILE, where an edit has removed one */
     uint32_t layer;
-    pf_spans cells;
-} pf_tile_shape;
-
-typedef struct {
     pf_cell cell;
-    uint32_t shape; /* an index into the map's tile_shapes */
+    const pf_spans *shape; /* the cells under its shapes, counted from `cell` */
 } pf_large_tile;
+
+/* The shapes of large tiles, each traced once for each layer, flip and parity of cell. */
+typedef struct {
+    pf_index keys;
+    const pf_spans **items;
+} pf_tile_shapes;
 
 /* A stretch of the map's edge that meets another level of the same LDtk project. */
 typedef struct {
@@ -222,6 +226,7 @@ typedef struct pf_map {
     _Atomic size_t references;
     pf_arena arena; /* holds the strings and every const array */
     const char *file, *name;
+    const char *full_path; /* where its links start from, whatever the current folder becomes */
     pf_format format;
     bool from_editor;
     int32_t width, height;
@@ -238,13 +243,16 @@ typedef struct pf_map {
     size_t object_count;
     pf_border *borders;
     size_t border_count;
-    pf_tile_shape *tile_shapes;
-    size_t tile_shape_count;
+
     pf_large_tile *large_tiles;
     size_t large_tile_count;
+    /* Finds the shape of a large tile that an edit lays. NULL if no tileset has such tiles. */
+    pf_status (*trace_tile)(const struct pf_map *map, pf_large_tile *tile, pf_tile_shapes *known,
+                            pf_arena *arena);
 
     /* Why its tilesets have only their names, or NULL if they are whole. */
     const char *tileset_fault;
+    bool may_lack_defaults; /* it uses classes, and no .tiled-project could be looked for */
 
     const pf_given_marker *given;
     size_t given_count;
@@ -266,6 +274,13 @@ static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
     return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
 }
 
+/* The part that is on the map, which may be empty, of a span that counts from `origin`. */
+static inline pf_span pf_span_on_map(const pf_map *map, pf_span span, pf_cell origin) {
+    const int32_t y = origin.y + span.y, first = PF_MAX(origin.x + span.x, 0);
+    const int32_t end = PF_MIN(origin.x + span.x + span.length, map->width);
+    return (pf_span){first, y, y >= 0 && y < map->height ? PF_MAX(end - first, 0) : 0};
+}
+
 /* Whether a tile has collision shapes that may reach outside its own cell. */
 static inline bool pf_is_large_tile(const pf_map *map, const pf_tileset *tileset,
                                     const pf_tile_info *tile) {
@@ -274,6 +289,11 @@ static inline bool pf_is_large_tile(const pf_map *map, const pf_tileset *tileset
         tile->size.x > map->geometry.tile_width || tile->size.y > map->geometry.tile_height;
     return (overflows && !tileset->scales_to_cell) || tileset->tile_offset.x != 0 ||
            tileset->tile_offset.y != 0;
+}
+
+static inline void pf_tile_shapes_free(pf_tile_shapes *shapes) {
+    pf_free(&shapes->keys.allocator, shapes->items);
+    pf_index_free(&shapes->keys);
 }
 
 /* A map of no size, named after the file's stem. */

@@ -82,45 +82,46 @@ void pf_matcher_free(pf_matcher *matcher) {
 
 /* ---- Terms ---- */
 
-pf_map_item pf_tile_subject(const pf_map *map, uint32_t layer, pf_tile tile) {
-    pf_map_item subject = {.layer = &map->layers[layer],
-                           .layer_number = layer,
-                           .tile = tile,
-                           .name = "",
-                           .class_name = ""};
-    subject.tileset = pf_tile_source(map, layer, tile, &subject.local_id);
-    if (subject.tileset) subject.info = pf_tileset_tile(subject.tileset, subject.local_id);
-    if (!subject.info) return subject;
-    subject.name = subject.info->name;
-    subject.class_name = subject.info->class_name;
-    subject.properties = subject.info->properties;
-    return subject;
+pf_map_item pf_tile_item(const pf_map *map, uint32_t layer, pf_tile tile) {
+    pf_map_item item = {.layer = &map->layers[layer],
+                        .layer_number = layer,
+                        .tile = tile,
+                        .name = "",
+                        .class_name = ""};
+    item.tileset = pf_tile_source(map, layer, tile, &item.local_id);
+    if (item.tileset) item.info = pf_tileset_tile(item.tileset, item.local_id);
+    if (!item.info) return item;
+    item.name = item.info->name;
+    item.class_name = item.info->class_name;
+    item.properties = item.info->properties;
+    return item;
 }
 
 /* An object has already inherited its tile's class and properties. */
-pf_map_item pf_object_subject(const pf_map *map, const pf_object *object) {
-    pf_map_item subject = pf_tile_subject(map, object->layer, object->tile);
-    subject.object = object;
-    subject.name = object->name;
-    subject.class_name = object->class_name;
-    subject.properties = object->properties;
-    return subject;
+pf_map_item pf_object_item(const pf_map *map, const pf_object *object) {
+    pf_map_item item = pf_tile_item(map, object->layer, object->tile);
+    item.object = object;
+    item.name = object->name;
+    item.class_name = object->class_name;
+    item.properties = object->properties;
+    return item;
 }
 
-static bool has_class(const pf_map_item *subject, const char *pattern, pf_captures *captures) {
-    const char *own = subject->class_name, *of_layer = subject->layer->class_name;
+static bool has_class(const pf_map_item *item, const char *pattern, pf_captures *captures) {
+    const char *own = item->class_name, *of_layer = item->layer->class_name;
     if (*own && pf_pattern_matches(pattern, own, captures)) return true;
     return (*of_layer || !*own) && pf_pattern_matches(pattern, of_layer, captures);
 }
 
-/* Any item of a list may match. The layer's property counts only where the subject has none. */
-static bool has_property(const pf_map_item *subject, const pf_term *term, pf_captures *captures) {
-    const pf_properties sources[] = {subject->properties, subject->layer->properties};
+/* Any item of a list may match. The layer's property counts only where the item has none. */
+static bool has_property(const pf_map_item *item, const pf_term *term, pf_captures *captures) {
+    const pf_properties sources[] = {item->properties, item->layer->properties};
     bool has_key = false;
     for (size_t source = 0; source < PF_COUNT(sources) && !has_key; source++) {
         for (size_t i = 0; i < sources[source].count; i++) {
             const pf_property property = sources[source].items[i];
             if (!pf_pattern_matches(term->property, property.key, NULL)) continue;
+            if (term->is_target && !pf_is_target(property)) continue;
             if (!term->pattern && !property.is_unset) return true;
             has_key = true;
             if (!term->pattern) continue;
@@ -132,72 +133,71 @@ static bool has_property(const pf_map_item *subject, const pf_term *term, pf_cap
     return false;
 }
 
-static bool has_id(const pf_map_item *subject, const pf_rule *rule, const pf_term *term) {
-    const bool local = subject->tileset && pf_rule_demands(rule, PF_TERM_TILESET);
-    return pf_tile_set_has(term->ids, local ? subject->local_id : subject->tile);
+static bool has_id(const pf_map_item *item, const pf_rule *rule, const pf_term *term) {
+    const bool local = item->tileset && pf_rule_demands(rule, PF_TERM_TILESET);
+    return pf_tile_set_has(term->ids, local ? item->local_id : item->tile);
 }
 
-static bool term_holds(const pf_map_item *subject, const pf_rule *rule, const pf_term *term,
+static bool term_holds(const pf_map_item *item, const pf_rule *rule, const pf_term *term,
                        pf_captures *captures) {
     const char *pattern = term->pattern;
     switch (term->kind) {
-    case PF_TERM_LAYER: return layer_is_called(subject->layer, pattern, captures);
+    case PF_TERM_LAYER: return layer_is_called(item->layer, pattern, captures);
     case PF_TERM_TILESET:
-        return subject->tileset && pf_pattern_matches(pattern, subject->tileset->name, captures);
-    case PF_TERM_ID: return has_id(subject, rule, term);
-    case PF_TERM_CLASS: return has_class(subject, pattern, captures);
-    case PF_TERM_NAME: return pf_pattern_matches(pattern, subject->name, captures);
-    case PF_TERM_PROPERTY: return has_property(subject, term, captures);
-    case PF_TERM_SHAPE: return subject->info && subject->info->has_shape;
+        return item->tileset && pf_pattern_matches(pattern, item->tileset->name, captures);
+    case PF_TERM_ID: return has_id(item, rule, term);
+    case PF_TERM_CLASS: return has_class(item, pattern, captures);
+    case PF_TERM_NAME: return pf_pattern_matches(pattern, item->name, captures);
+    case PF_TERM_PROPERTY: return has_property(item, term, captures);
+    case PF_TERM_SHAPE: return item->info && item->info->has_shape;
     }
     return false;
 }
 
 /* A rule about shapes takes tile objects as well as tiles. */
-static bool applies_to(const pf_matcher *matcher, size_t rule, const pf_map_item *subject) {
+static bool applies_to(const pf_matcher *matcher, size_t rule, const pf_map_item *item) {
     const pf_rule *selector = matcher->rules.items[rule];
-    const bool fits = subject->object ? selector->selects_objects || selector->covers_shape
-                                      : !selector->selects_objects && subject->tile != PF_NO_TILE;
-    return fits && pf_matcher_sees(matcher, rule, subject->layer_number);
+    const bool fits = item->object ? selector->selects_objects || selector->covers_shape
+                                   : !selector->selects_objects && item->tile != PF_NO_TILE;
+    return fits && pf_matcher_sees(matcher, rule, item->layer_number);
 }
 
-bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                     pf_captures *captures) {
     const pf_rule *selector = matcher->rules.items[rule];
-    if (!applies_to(matcher, rule, subject)) return false;
-    if (!selector->is_selector) return pf_tile_set_has(selector->tiles, subject->tile);
+    if (!applies_to(matcher, rule, item)) return false;
+    if (!selector->is_selector) return pf_tile_set_has(selector->tiles, item->tile);
     for (size_t i = 0; i < selector->term_count; i++) {
         const pf_term *term = &selector->terms[i];
         const bool is_known = term->kind == PF_TERM_LAYER && !selector->captures;
-        if (!is_known && term_holds(subject, selector, term, captures) == term->negated)
-            return false;
+        if (!is_known && term_holds(item, selector, term, captures) == term->negated) return false;
     }
     return true;
 }
 
-bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                 pf_captures *captures) {
     const pf_rule *selector = matcher->rules.items[rule];
-    return pf_terms_match(matcher, rule, subject, captures) &&
+    return pf_terms_match(matcher, rule, item, captures) &&
            (selector->source != PF_FROM_AUTODETECTION ||
-            !pf_evidence_against(selector->role, subject).key);
+            !pf_evidence_against(selector->role, item).key);
 }
 
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures) {
     if (!pf_matcher_sees(matcher, rule, layer)) return false;
-    const pf_map_item subject = pf_tile_subject(matcher->map, layer, tile);
-    return pf_matches(matcher, rule, &subject, captures);
+    const pf_map_item item = pf_tile_item(matcher->map, layer, tile);
+    return pf_matches(matcher, rule, &item, captures);
 }
 
 bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
                        pf_captures *captures) {
     if (!pf_matcher_sees(matcher, rule, object->layer)) return false;
-    const pf_map_item subject = pf_object_subject(matcher->map, object);
-    return pf_matches(matcher, rule, &subject, captures);
+    const pf_map_item item = pf_object_item(matcher->map, object);
+    return pf_matches(matcher, rule, &item, captures);
 }
 
-/* Whether a term that holds sets the subject apart, as `name={entry}` and `class=*` do not. */
+/* Whether a term that holds sets the item apart, as `name={entry}` and `class=*` do not. */
 static bool singles_out(const pf_term *term, bool layer_suffices) {
     if (term->negated) return false;
     switch (term->kind) {
@@ -210,15 +210,15 @@ static bool singles_out(const pf_term *term, bool layer_suffices) {
     }
 }
 
-const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                                 bool layer_suffices, pf_captures *captures) {
     const pf_rule *selector = matcher->rules.items[rule];
-    if (!applies_to(matcher, rule, subject)) return NULL;
+    if (!applies_to(matcher, rule, item)) return NULL;
     const char *missing = NULL;
     bool singled_out = false;
     for (size_t i = 0; i < selector->term_count; i++) {
         const pf_term *term = &selector->terms[i];
-        if (term_holds(subject, selector, term, captures) != term->negated) {
+        if (term_holds(item, selector, term, captures) != term->negated) {
             singled_out |= singles_out(term, layer_suffices);
             continue;
         }
@@ -227,6 +227,25 @@ const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf
         if (!missing) missing = term->property;
     }
     return singled_out ? missing : NULL;
+}
+
+static bool has_plain_property(pf_properties properties, const char *key) {
+    for (size_t i = 0; i < properties.count; i++)
+        if (pf_same_word(properties.items[i].key, key)) return !properties.items[i].has_custom_type;
+    return false;
+}
+
+bool pf_depends_on_properties(const pf_matcher *matcher, size_t rule, const pf_map_item *item) {
+    const pf_rule *selector = matcher->rules.items[rule];
+    bool depends = false;
+    for (size_t i = 0; i < selector->term_count; i++) {
+        const pf_term *term = &selector->terms[i];
+        if (term->kind == PF_TERM_PROPERTY && !has_plain_property(item->properties, term->property))
+            depends = true;
+        else if (term_holds(item, selector, term, NULL) == term->negated)
+            return false;
+    }
+    return depends && applies_to(matcher, rule, item);
 }
 
 /* ---- Whole maps ---- */

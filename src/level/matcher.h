@@ -31,8 +31,8 @@ pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map);
 /* Whether the layer holds the tiles that an LDtk IntGrid layer of the same name draws. */
 bool pf_is_picture_of_values(const pf_map *map, const pf_layer *layer);
 
-pf_map_item pf_tile_subject(const pf_map *map, uint32_t layer, pf_tile tile);
-pf_map_item pf_object_subject(const pf_map *map, const pf_object *object);
+pf_map_item pf_tile_item(const pf_map *map, uint32_t layer, pf_tile tile);
+pf_map_item pf_object_item(const pf_map *map, const pf_object *object);
 
 /* The map and the rules must outlive the matcher. */
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules);
@@ -44,7 +44,7 @@ static inline bool pf_matcher_sees(const pf_matcher *matcher, size_t rule, uint3
 }
 
 /* `captures` may be NULL; it means something only after a match. */
-bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                 pf_captures *captures);
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures);
@@ -52,14 +52,18 @@ bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *
                        pf_captures *captures);
 
 /* As pf_matches, but a guess also matches what there is evidence against. */
-bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                     pf_captures *captures);
 
-/* If the subject would match the rule but for a captured property that it lacks, that property's
+/* If the item would match the rule but for a captured property that it lacks, that property's
  * name; else NULL. Another term must single it out, and its layer counts only if `layer_suffices`.
  */
-const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *subject,
+const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                                 bool layer_suffices, pf_captures *captures);
+
+/* Whether the item would match the rule, or cease to, if it had other properties. Those that it
+ * has are taken as given, unless a project defines their type. */
+bool pf_depends_on_properties(const pf_matcher *matcher, size_t rule, const pf_map_item *item);
 
 /* Whether the rule's answers depend on what tilesets say of their tiles. */
 bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule);
@@ -75,16 +79,18 @@ typedef struct {
     const char *prefix, *key, *value;
 } pf_evidence;
 
-/* Why a guess for this role must not take a subject that matches its pattern. */
-pf_evidence pf_evidence_against(pf_role role, const pf_map_item *subject);
+/* Why a guess for this role must not take a item that matches its pattern. */
+pf_evidence pf_evidence_against(pf_role role, const pf_map_item *item);
 
-/* Why a subject may have this role. Something that is plainly another thing, such as an
+/* Why a item may have this role. Something that is plainly another thing, such as an
  * EnemySpawn or an exit sign, gives none. */
-pf_evidence pf_evidence_for(pf_role role, const pf_map_item *subject);
+pf_evidence pf_evidence_for(pf_role role, const pf_map_item *item);
 
 /* Why all that is on a layer may be solid. pf_evidence_for leaves this out. */
 pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer);
 
+/* Whether it refers to an object of the map, under a name such as "destination". */
+bool pf_is_target(pf_property property);
 /* The key of a property that seems to hold a portal's target, or NULL. */
 const char *pf_target_property(pf_properties properties);
 

@@ -25,14 +25,13 @@ static const char SIGN_WORDS[] =
     "sign signpost label text message hint note poster arrow light lamp button switch lever key "
     "sound decor decoration ";
 
+static const char TARGET_WORDS[] = "target destination dest to link ";
 /* A name is plain if it is made of these and nothing else. */
 static const char PLAIN_WORDS[] =
     "spawn start starting player hero exit goal finish end point position pos location marker spot "
-    "pad "
-    "zone area region trigger event entity actor character object level map main default initial "
-    "first one two entry entrance door gate stair ladder portal warp flag north south east west "
-    "left "
-    "right up down top bottom the ";
+    "pad zone area region trigger event entity actor character object level map main default "
+    "initial first one two entry entrance door gate stair ladder portal warp flag north south east "
+    "west left right up down top bottom the ";
 
 static const pf_evidence NONE = {0};
 
@@ -105,8 +104,8 @@ static pf_evidence property_term(pf_property property) {
     return (pf_evidence){"prop.", property.key, property.value};
 }
 
-static const char *class_of(const pf_map_item *subject) {
-    return *subject->class_name ? subject->class_name : subject->layer->class_name;
+static const char *class_of(const pf_map_item *item) {
+    return *item->class_name ? item->class_name : item->layer->class_name;
 }
 
 /* ---- Walls ---- */
@@ -149,21 +148,20 @@ pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer) {
     return wall_property(layer->properties, &denied);
 }
 
-static pf_evidence evidence_for_wall(const pf_map_item *subject) {
+static pf_evidence evidence_for_wall(const pf_map_item *item) {
     bool denied = false;
-    const pf_evidence property = wall_property(subject->properties, &denied);
+    const pf_evidence property = wall_property(item->properties, &denied);
     if (property.key || denied) return property;
-    if (names_wall(subject->class_name)) return term("class", subject->class_name);
-    if (names_wall(subject->name)) return term("name", subject->name);
-    if (subject->info && subject->info->has_shape) return term("shape", "");
-    const bool in_collision_tileset =
-        subject->tileset && has_stem(subject->tileset->name, "colli ");
-    return in_collision_tileset ? term("tileset", subject->tileset->name) : NONE;
+    if (names_wall(item->class_name)) return term("class", item->class_name);
+    if (names_wall(item->name)) return term("name", item->name);
+    if (item->info && item->info->has_shape) return term("shape", "");
+    const bool in_collision_tileset = item->tileset && has_stem(item->tileset->name, "colli ");
+    return in_collision_tileset ? term("tileset", item->tileset->name) : NONE;
 }
 
-static pf_evidence evidence_against_wall(const pf_map_item *subject) {
-    const char *name = subject->name;
-    const bool is_passable = !subject->object && has_word(name, PASSABLE_WORDS) &&
+static pf_evidence evidence_against_wall(const pf_map_item *item) {
+    const char *name = item->name;
+    const bool is_passable = !item->object && has_word(name, PASSABLE_WORDS) &&
                              !has_word(name, "deep no non not ") && !names_wall(name);
     return is_passable ? term("name", name) : NONE;
 }
@@ -186,11 +184,11 @@ static bool names_role(pf_role role, const char *name) {
 }
 
 /* Many games use a bare "spawn" for monsters, so everything about it must be plain. */
-static pf_evidence evidence_against_bare_spawn(const pf_map_item *subject) {
-    if (!is_plain(subject->name)) return term("name", subject->name);
-    if (has_word(subject->layer->name, CREATURE_WORDS)) return term("layer", subject->layer->name);
-    for (size_t i = 0; i < subject->properties.count; i++) {
-        const pf_property property = subject->properties.items[i];
+static pf_evidence evidence_against_bare_spawn(const pf_map_item *item) {
+    if (!is_plain(item->name)) return term("name", item->name);
+    if (has_word(item->layer->name, CREATURE_WORDS)) return term("layer", item->layer->name);
+    for (size_t i = 0; i < item->properties.count; i++) {
+        const pf_property property = item->properties.items[i];
         if (pf_is_false(property.value)) continue;
         if (has_word(property.key, CREATURE_WORDS) || has_word(property.value, CREATURE_WORDS) ||
             (has_word(property.key, "type kind entity who species ") && !is_plain(property.value)))
@@ -199,30 +197,30 @@ static pf_evidence evidence_against_bare_spawn(const pf_map_item *subject) {
     return NONE;
 }
 
-static pf_evidence evidence_against_spawn(const pf_map_item *subject) {
-    const char *class_name = class_of(subject), *name = subject->name;
+static pf_evidence evidence_against_spawn(const pf_map_item *item) {
+    const char *class_name = class_of(item), *name = item->name;
     if (!is_plain(class_name)) return term("class", class_name);
     if (names_player(class_name)) return has_word(name, CREATURE_WORDS) ? term("name", name) : NONE;
-    return names_player(name) && is_plain(name) ? NONE : evidence_against_bare_spawn(subject);
+    return names_player(name) && is_plain(name) ? NONE : evidence_against_bare_spawn(item);
 }
 
 /* An exit is often named after where it leads, so unknown words do not count against it. */
-static pf_evidence evidence_against_exit(const pf_map_item *subject) {
-    const char *class_name = class_of(subject);
+static pf_evidence evidence_against_exit(const pf_map_item *item) {
+    const char *class_name = class_of(item);
     const bool by_class = names_role(PF_ROLE_EXIT, class_name);
     if (by_class ? has_word(class_name, SIGN_WORDS) : !is_plain(class_name))
         return term("class", class_name);
-    if (has_word(subject->name, SIGN_WORDS)) return term("name", subject->name);
-    for (size_t i = 0; !by_class && i < subject->properties.count; i++) {
-        const pf_property property = subject->properties.items[i];
+    if (has_word(item->name, SIGN_WORDS)) return term("name", item->name);
+    for (size_t i = 0; !by_class && i < item->properties.count; i++) {
+        const pf_property property = item->properties.items[i];
         if (has_word(property.key, "text message sign ") && !pf_is_false(property.value))
             return property_term(property);
     }
     return NONE;
 }
 
-static bool is_plainly_other(pf_role role, const pf_map_item *subject) {
-    const char *class_name = class_of(subject), *name = subject->name;
+static bool is_plainly_other(pf_role role, const pf_map_item *item) {
+    const char *class_name = class_of(item), *name = item->name;
     if (role != PF_ROLE_SPAWN && role != PF_ROLE_EXIT) return false;
     if (has_word(class_name, SIGN_WORDS)) return true;
     if (role == PF_ROLE_EXIT)
@@ -232,35 +230,43 @@ static bool is_plainly_other(pf_role role, const pf_map_item *subject) {
            (has_word(class_name, CREATURE_WORDS) || has_word(name, CREATURE_WORDS));
 }
 
-static pf_evidence evidence_for_marker(pf_role role, const pf_map_item *subject) {
-    const pf_layer *layer = subject->layer;
-    if (names_role(role, subject->class_name)) return term("class", subject->class_name);
-    if (names_role(role, subject->name)) return term("name", subject->name);
+static pf_evidence evidence_for_marker(pf_role role, const pf_map_item *item) {
+    const pf_layer *layer = item->layer;
+    if (names_role(role, item->class_name)) return term("class", item->class_name);
+    if (names_role(role, item->name)) return term("name", item->name);
     /* A layer speaks only for what has no name of its own, and tiles that show doors open none. */
-    const bool is_nameless = !*subject->class_name && !*subject->name && !layer->is_decoration;
+    const bool is_nameless = !*item->class_name && !*item->name && !layer->is_decoration;
     const bool layer_counts =
-        is_nameless && (subject->object || role == PF_ROLE_SPAWN || role == PF_ROLE_EXIT);
+        is_nameless && (item->object || role == PF_ROLE_SPAWN || role == PF_ROLE_EXIT);
     if (!layer_counts || !names_role(role, layer->name)) return NONE;
     const bool is_plain_layer =
         role == PF_ROLE_KEY ||
-        (is_plain(layer->name) && (subject->object || !has_stem(layer->name, PLAYER_STEMS)));
+        (is_plain(layer->name) && (item->object || !has_stem(layer->name, PLAYER_STEMS)));
     return is_plain_layer ? term("layer", layer->name) : NONE;
 }
 
-pf_evidence pf_evidence_for(pf_role role, const pf_map_item *subject) {
-    if (role == PF_ROLE_SOLID) return evidence_for_wall(subject);
-    const pf_evidence evidence = evidence_for_marker(role, subject);
-    return evidence.key && is_plainly_other(role, subject) ? NONE : evidence;
+pf_evidence pf_evidence_for(pf_role role, const pf_map_item *item) {
+    if (role == PF_ROLE_SOLID) return evidence_for_wall(item);
+    const pf_evidence evidence = evidence_for_marker(role, item);
+    return evidence.key && is_plainly_other(role, item) ? NONE : evidence;
 }
 
-pf_evidence pf_evidence_against(pf_role role, const pf_map_item *subject) {
-    if (role == PF_ROLE_SOLID) return evidence_against_wall(subject);
-    return role == PF_ROLE_SPAWN ? evidence_against_spawn(subject) : evidence_against_exit(subject);
+pf_evidence pf_evidence_against(pf_role role, const pf_map_item *item) {
+    if (role == PF_ROLE_SOLID) return evidence_against_wall(item);
+    if (role == PF_ROLE_PORTAL) return NONE;
+    return role == PF_ROLE_SPAWN ? evidence_against_spawn(item) : evidence_against_exit(item);
+}
+
+bool pf_is_target(pf_property property) {
+    return property.is_reference && has_word(property.key, TARGET_WORDS);
 }
 
 const char *pf_target_property(pf_properties properties) {
-    for (size_t i = 0; i < properties.count; i++)
-        if (has_word(properties.items[i].key, "target destination dest to "))
-            return properties.items[i].key;
-    return NULL;
+    const char *first = NULL;
+    for (size_t i = 0; i < properties.count; i++) {
+        const pf_property property = properties.items[i];
+        if (pf_is_target(property)) return property.key;
+        if (!first && has_word(property.key, TARGET_WORDS)) first = property.key;
+    }
+    return first;
 }

@@ -153,64 +153,64 @@ static pf_status add_match(pf_compiled_rules *compiled, pf_match_result *result,
 
 /* Which of the rules to apply. A large tile and a tile object have two sets of cells: those under
  * their collision shapes, for the rules that ask for a shape, and their own for the rest. */
-typedef enum { ALL_RULES, SHAPE_RULES, OTHER_RULES, LOOSE_EXITS } rule_subset;
+typedef enum { ALL_RULES, ALL_BUT_SHAPES, LOOSE_EXITS } rule_subset;
 
 static bool is_in(rule_subset subset, const pf_rule *rule) {
     if (subset == LOOSE_EXITS) return pf_rule_captures(rule, PF_CAPTURE_X);
-    return subset == ALL_RULES || rule->covers_shape == (subset == SHAPE_RULES);
+    return subset == ALL_RULES || !rule->covers_shape;
 }
 
-static rule_match match_of(const pf_rule *rule, const pf_map_item *subject, bool loose) {
-    return (rule_match){rule, {.loose = loose}, subject->object ? subject->name : NULL, NULL};
+static rule_match match_of(const pf_rule *rule, const pf_map_item *item, bool loose) {
+    return (rule_match){rule, {.loose = loose}, item->object ? item->name : NULL, NULL};
 }
 
-static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *subject,
+static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *item,
                              rule_subset subset, pf_match_result *result) {
     const pf_matcher *matcher = &compiled->matcher;
-    const bool is_blank = !subject->object && !subject->info &&
-                          subject->layer->properties.count == 0 && !*subject->layer->class_name;
-    const pf_rule_numbers numbers = subject->object ? compiled->object_rules
-                                    : is_blank      ? compiled->blank_tile_rules
-                                                    : compiled->tile_rules;
+    const bool is_blank = !item->object && !item->info && item->layer->properties.count == 0 &&
+                          !*item->layer->class_name;
+    const pf_rule_numbers numbers = item->object ? compiled->object_rules
+                                    : is_blank   ? compiled->blank_tile_rules
+                                                 : compiled->tile_rules;
     for (size_t n = 0; n < numbers.count; n++) {
         const size_t i = numbers.items[n];
         const pf_rule *rule = matcher->rules.items[i];
-        if (!is_in(subset, rule) || !pf_matcher_sees(matcher, i, subject->layer_number)) continue;
-        if (!rule->captures && !pf_matches(matcher, i, subject, NULL)) continue;
-        rule_match match = match_of(rule, subject, subset == LOOSE_EXITS);
-        if (rule->captures && !pf_matches(matcher, i, subject, &match.captures)) continue;
-        compiled->has_matched[i] = true;
+        if (!is_in(subset, rule) || !pf_matcher_sees(matcher, i, item->layer_number)) continue;
+        if (!rule->captures && !pf_matches(matcher, i, item, NULL)) continue;
+        rule_match match = match_of(rule, item, subset == LOOSE_EXITS);
+        if (rule->captures && !pf_matches(matcher, i, item, &match.captures)) continue;
+        compiled->has_matched[i] = compiled->has_role[rule->role] = true;
         PF_TRY(add_match(compiled, result, &match));
     }
     return PF_OK;
 }
 
-static pf_status add_incomplete_exit(pf_compiled_rules *compiled, const pf_map_item *subject,
+static pf_status add_incomplete_exit(pf_compiled_rules *compiled, const pf_map_item *item,
                                      pf_match_result *result) {
     const pf_matcher *matcher = &compiled->matcher;
-    const bool layer_suffices = subject->object && !result->tags && !pf_has_effect(result->effect);
+    const bool layer_suffices = item->object && !result->tags && !pf_has_effect(result->effect);
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         if (rule->role != PF_ROLE_EXIT || !rule->captures) continue;
-        rule_match match = match_of(rule, subject, true);
-        match.missing = pf_missing_property(matcher, i, subject, layer_suffices, &match.captures);
+        rule_match match = match_of(rule, item, true);
+        match.missing = pf_missing_property(matcher, i, item, layer_suffices, &match.captures);
         if (match.missing) return add_match(compiled, result, &match);
     }
     return PF_OK;
 }
 
 /* An exit whose {x} or {y} is not a number, or which lacks a property, must not vanish. */
-static pf_status evaluate(pf_compiled_rules *compiled, const pf_map_item *subject,
+static pf_status evaluate(pf_compiled_rules *compiled, const pf_map_item *item,
                           pf_match_result *result) {
     const bool has_own_shape =
-        subject->object || pf_is_large_tile(compiled->matcher.map, subject->tileset, subject->info);
-    PF_TRY(apply_rules(compiled, subject, has_own_shape ? OTHER_RULES : ALL_RULES, result));
-    if (!compiled->has_capturing_exit[subject->object != NULL] ||
+        item->object || pf_is_large_tile(compiled->matcher.map, item->tileset, item->info);
+    PF_TRY(apply_rules(compiled, item, has_own_shape ? ALL_BUT_SHAPES : ALL_RULES, result));
+    if (!compiled->has_capturing_exit[item->object != NULL] ||
         pf_tags_include(result->tags, PF_EXIT))
         return PF_OK;
-    PF_TRY(apply_rules(compiled, subject, LOOSE_EXITS, result));
+    PF_TRY(apply_rules(compiled, item, LOOSE_EXITS, result));
     return pf_tags_include(result->tags, PF_EXIT) ? PF_OK
-                                                  : add_incomplete_exit(compiled, subject, result);
+                                                  : add_incomplete_exit(compiled, item, result);
 }
 
 /* ---- Stacks ---- */
@@ -263,8 +263,8 @@ static pf_status evaluate_stack(pf_compiled_rules *compiled, const pf_palette *p
         result = compiled->stacks[top.below];
         result.has_tile |= !palette->map->layers[top.layer].is_decoration;
         if (compiled->watched_layers[top.layer]) {
-            const pf_map_item subject = pf_tile_subject(palette->map, top.layer, top.tile);
-            PF_TRY(evaluate(compiled, &subject, &result.carried));
+            const pf_map_item item = pf_tile_item(palette->map, top.layer, top.tile);
+            PF_TRY(evaluate(compiled, &item, &result.carried));
         }
     }
     result.total = result.carried;
@@ -285,51 +285,50 @@ pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *p
 
 /* ---- Objects ---- */
 
-static pf_status cover_span(pf_compiled_rules *compiled, pf_span span, pf_effect effect) {
+/* Adds an effect to `*rows`, on spans that count from `origin` and may leave the map. */
+static pf_status cover_spans(pf_compiled_rules *compiled, pf_effect ***rows, pf_spans spans,
+                             pf_cell origin, pf_effect effect) {
     const pf_map *map = compiled->matcher.map;
-    if (!compiled->object_rows)
-        compiled->object_rows =
-            pf_arena_allocate(&compiled->arena, (size_t)map->height, sizeof *compiled->object_rows);
-    if (!compiled->object_rows) return PF_NO_MEMORY;
-    pf_effect **row = &compiled->object_rows[span.y];
-    if (!*row) *row = pf_arena_allocate(&compiled->arena, (size_t)map->width, sizeof **row);
-    if (!*row) return PF_NO_MEMORY;
-    for (int32_t x = span.x; x < span.x + span.length; x++)
-        (*row)[x] = join_effects((*row)[x], effect);
-    compiled->found_solid |= (effect.flags & PF_EFFECT_SOLID) != 0;
+    for (size_t i = 0; pf_has_effect(effect) && i < spans.count; i++) {
+        const pf_span span = pf_span_on_map(map, spans.items[i], origin);
+        if (span.length == 0) continue;
+        if (!*rows) *rows = pf_arena_allocate(&compiled->arena, (size_t)map->height, sizeof **rows);
+        if (!*rows) return PF_NO_MEMORY;
+        pf_effect **row = &(*rows)[span.y];
+        if (!*row) *row = pf_arena_allocate(&compiled->arena, (size_t)map->width, sizeof **row);
+        if (!*row) return PF_NO_MEMORY;
+        for (int32_t x = span.x; x < span.x + span.length; x++)
+            (*row)[x] = join_effects((*row)[x], effect);
+        compiled->found_solid |= (effect.flags & PF_EFFECT_SOLID) != 0;
+    }
     return PF_OK;
 }
 
-/* The spans count from `origin`, and may leave the map. */
-static pf_status cover_spans(pf_compiled_rules *compiled, pf_spans spans, pf_cell origin,
-                             pf_effect effect) {
-    const pf_map *map = compiled->matcher.map;
-    for (size_t i = 0; pf_has_effect(effect) && i < spans.count; i++) {
-        const pf_span span = spans.items[i];
-        const int32_t y = origin.y + span.y, first = PF_MAX(origin.x + span.x, 0);
-        const int32_t end = PF_MIN(origin.x + span.x + span.length, map->width);
-        if (y >= 0 && y < map->height && first < end)
-            PF_TRY(cover_span(compiled, (pf_span){first, y, end - first}, effect));
+/* What the rules that ask for a shape do to the cells under it. */
+static pf_effect effect_of_shape(const pf_compiled_rules *compiled, const pf_map_item *item) {
+    const pf_matcher *matcher = &compiled->matcher;
+    pf_effect effect = {0};
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        if (!matcher->rules.items[i]->covers_shape || !pf_matches(matcher, i, item, NULL)) continue;
+        const rule_match match = match_of(matcher->rules.items[i], item, false);
+        effect = join_effects(effect, effect_of(&match));
     }
-    return PF_OK;
+    return effect;
+}
+
+static pf_effect effect_of_large_tile(const pf_compiled_rules *compiled,
+                                      const pf_large_tile *tile) {
+    const pf_map_item item = pf_tile_item(compiled->matcher.map, tile->layer, tile->tile);
+    return effect_of_shape(compiled, &item);
 }
 
 static pf_status evaluate_large_tiles(pf_compiled_rules *compiled) {
     const pf_map *map = compiled->matcher.map;
-    pf_effect *effects =
-        pf_arena_allocate(&compiled->arena, map->tile_shape_count, sizeof *effects);
-    if (!effects) return PF_NO_MEMORY;
-    for (size_t i = 0; i < map->tile_shape_count; i++) {
-        const pf_map_item subject =
-            pf_tile_subject(map, map->tile_shapes[i].layer, map->tile_shapes[i].tile);
-        pf_match_result result = {0};
-        PF_TRY(apply_rules(compiled, &subject, SHAPE_RULES, &result));
-        effects[i] = result.effect;
-    }
+    pf_effect effect = {0};
     for (size_t i = 0; i < map->large_tile_count; i++) {
-        const pf_large_tile tile = map->large_tiles[i];
-        PF_TRY(cover_spans(compiled, map->tile_shapes[tile.shape].cells, tile.cell,
-                           effects[tile.shape]));
+        const pf_large_tile *tile = &map->large_tiles[i];
+        if (i == 0 || tile->shape != tile[-1].shape) effect = effect_of_large_tile(compiled, tile);
+        PF_TRY(cover_spans(compiled, &compiled->shape_rows, *tile->shape, tile->cell, effect));
     }
     return PF_OK;
 }
@@ -349,20 +348,20 @@ static pf_status count_marker_cells(pf_compiled_rules *compiled, const pf_object
 
 static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *object,
                                  pf_error *error) {
-    const pf_map_item subject = pf_object_subject(compiled->matcher.map, object);
-    pf_match_result result = {0}, of_shape = {0};
-    PF_TRY(evaluate(compiled, &subject, &result));
+    const pf_map_item item = pf_object_item(compiled->matcher.map, object);
+    pf_match_result result = {0};
+    PF_TRY(evaluate(compiled, &item, &result));
     PF_TRY(count_marker_cells(compiled, object, result.tags, error));
     /* A marker's shape is its hit box, not a wall. */
     if (object->shape.count > 0 && !result.tags)
-        PF_TRY(apply_rules(compiled, &subject, SHAPE_RULES, &of_shape));
-    PF_TRY(cover_spans(compiled, object->shape, (pf_cell){0}, of_shape.effect));
+        PF_TRY(cover_spans(compiled, &compiled->object_rows, object->shape, (pf_cell){0},
+                           effect_of_shape(compiled, &item)));
     pf_effect effect = result.effect;
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
     compiled->found_solid |= fences && object->fence_count > 0;
-    PF_TRY(
-        cover_spans(compiled, (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
+    PF_TRY(cover_spans(compiled, &compiled->object_rows,
+                       (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
     if (!fences && !result.tags) return PF_OK;
     PF_TRY(PF_RESERVE(&compiled->arena.allocator, compiled->objects, compiled->object_count + 1));
     compiled->objects[compiled->object_count++] = (pf_object_result){object, result.tags, fences};
@@ -371,11 +370,33 @@ static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *o
 
 /* ---- Cells ---- */
 
-/* The effect of a stack, with that of the objects on the cell. */
-static pf_effect effect_at(const pf_compiled_rules *compiled, uint32_t stack, pf_cell cell) {
-    const pf_effect effect = compiled->stacks[stack].total.effect;
-    const pf_effect *row = compiled->object_rows ? compiled->object_rows[cell.y] : NULL;
-    return row ? join_effects(effect, row[cell.x]) : effect;
+static pf_effect add_effect_at(pf_effect effect, pf_effect *const *rows, pf_cell cell) {
+    return rows && rows[cell.y] ? join_effects(effect, rows[cell.y][cell.x]) : effect;
+}
+
+static bool lies_under(const pf_large_tile *tile, pf_cell cell) {
+    for (size_t i = 0; tile->shape && i < tile->shape->count; i++) {
+        const pf_span span = tile->shape->items[i];
+        const int32_t x = cell.x - tile->cell.x - span.x;
+        if (cell.y - tile->cell.y == span.y && x >= 0 && x < span.length) return true;
+    }
+    return false;
+}
+
+/* Effects cannot be subtracted, so a reshaped cell's is summed afresh from the large tiles. */
+static pf_effect add_edited_shapes(pf_effect effect, const pf_compiled_rules *compiled,
+                                   const pf_edits *edits, pf_cell cell) {
+    const pf_map *map = edits->map;
+    for (size_t i = 0; i < map->large_tile_count; i++) {
+        const pf_large_tile *tile = &map->large_tiles[i];
+        if (lies_under(tile, cell) &&
+            !pf_large_tile_at(edits->large_tiles, edits->large_tile_count, tile))
+            effect = join_effects(effect, effect_of_large_tile(compiled, tile));
+    }
+    for (size_t i = 0; i < edits->large_tile_count; i++)
+        if (lies_under(&edits->large_tiles[i], cell))
+            effect = join_effects(effect, effect_of_large_tile(compiled, &edits->large_tiles[i]));
+    return effect;
 }
 
 pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect,
@@ -393,9 +414,12 @@ pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect
                         compiled->has_role[PF_ROLE_OPAQUE] ? effect.traits & PF_OPAQUE : PF_OPAQUE};
 }
 
-pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, pf_content content, pf_cell cell,
-                              pf_doors doors) {
-    const pf_effect effect = effect_at(compiled, pf_content_stack(content), cell);
+pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, const pf_edits *edits,
+                              pf_content content, pf_cell cell, pf_doors doors) {
+    pf_effect effect = compiled->stacks[pf_content_stack(content)].total.effect;
+    effect = add_effect_at(effect, compiled->object_rows, cell);
+    effect = content & PF_RESHAPED ? add_edited_shapes(effect, compiled, edits, cell)
+                                   : add_effect_at(effect, compiled->shape_rows, cell);
     return pf_effect_terrain(compiled, effect, pf_content_override(content), doors);
 }
 
@@ -437,10 +461,10 @@ static pf_status index_rules(pf_compiled_rules *compiled) {
                     blanks = {numbers + 2 * count, 0};
     for (uint32_t i = 0; i < count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
-        compiled->has_role[rule->role] = true;
+        compiled->has_role[rule->role] |= rule->source != PF_FROM_AUTODETECTION;
         compiled->has_capturing_exit[rule->selects_objects] |=
             rule->role == PF_ROLE_EXIT && rule->captures;
-        if (rule->selects_objects || rule->covers_shape) objects.items[objects.count++] = i;
+        if (rule->selects_objects) objects.items[objects.count++] = i;
         if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE) continue;
         tiles.items[tiles.count++] = i;
         if (!needs_tile_info(rule)) blanks.items[blanks.count++] = i;
@@ -476,7 +500,7 @@ static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *pal
     PF_TRY(index_rules(compiled));
     for (size_t i = 0; i < map->object_count; i++)
         PF_TRY(evaluate_object(compiled, &map->objects[i], error));
-    if (map->large_tile_count > 0) PF_TRY(evaluate_large_tiles(compiled));
+    PF_TRY(evaluate_large_tiles(compiled));
     return pf_compile_new_stacks(compiled, palette);
 }
 

@@ -74,7 +74,7 @@ typedef struct {
     pf_agent_spec spec;
     const pf_profile *profile; /* the spec's, changed by its settings */
     pf_matcher matcher;
-    bool has_role[PF_ROLE_COUNT]; /* whether some rule has this role */
+    bool has_role[PF_ROLE_COUNT]; /* whether some rule has it; a guess counts once it matches */
     bool *watched_layers;         /* those whose every tile some rule looks at */
     bool *has_matched;            /* for each rule */
     bool has_capturing_exit[2];   /* among the rules for tiles, and for objects */
@@ -86,7 +86,8 @@ typedef struct {
     uint32_t stack_count;
     pf_object_result *objects; /* those that are markers or fences */
     size_t object_count, marker_cell_count;
-    pf_effect **object_rows; /* what objects do to each cell; NULL where they do nothing */
+    /* What objects, and the shapes of large tiles, do to each cell; NULL where they do nothing. */
+    pf_effect **object_rows, **shape_rows;
 
     /* These are found on demand, for the map without edits. */
     bool *rows_without_markers; /* those known to hold no marker */
@@ -107,9 +108,10 @@ pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *p
 pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect,
                              pf_override override, pf_doors doors);
 
-/* What the agent would find on a cell that held `content`. */
-pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, pf_content content, pf_cell cell,
-                              pf_doors doors);
+/* What the agent would find on a cell that held `content`. `edits` may be NULL for the map's own.
+ */
+pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, const pf_edits *edits,
+                              pf_content content, pf_cell cell, pf_doors doors);
 
 /* ---- view.c: a level as one agent sees it now ---- */
 

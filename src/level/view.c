@@ -48,9 +48,11 @@ static void fill_row(pf_level_view view, const stack_entry *entries, pf_doors do
     const bool edited = pf_row_is_edited(view.edits, y);
     if (!edited) compiled->rows_without_markers[y] = !fill_plain_row(entries, contents, width, row);
     const pf_effect *objects = compiled->object_rows ? compiled->object_rows[y] : NULL;
-    for (int32_t x = 0; (edited || objects) && x < width; x++)
-        if (edited || pf_has_effect(objects[x]))
-            row[x] = pf_content_terrain(compiled, contents[x], (pf_cell){x, y}, doors);
+    const pf_effect *shapes = compiled->shape_rows ? compiled->shape_rows[y] : NULL;
+    for (int32_t x = 0; (edited || objects || shapes) && x < width; x++)
+        if (edited || (objects && pf_has_effect(objects[x])) ||
+            (shapes && pf_has_effect(shapes[x])))
+            row[x] = pf_content_terrain(compiled, view.edits, contents[x], (pf_cell){x, y}, doors);
 }
 
 static pf_status fill_terrain(pf_level_view view, pf_doors doors, pf_terrain *terrain) {
@@ -138,7 +140,7 @@ bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell) {
     const pf_map *map = compiled->matcher.map;
     if (!pf_map_holds(map, cell)) return false;
     const uint32_t stack = map->cells[cell.y * map->width + cell.x];
-    return pf_content_terrain(compiled, stack, cell, PF_DOORS_BY_KEYS).cost > 0;
+    return pf_content_terrain(compiled, NULL, stack, cell, PF_DOORS_BY_KEYS).cost > 0;
 }
 
 /* Looks in growing squares, and stops at the first that holds any open cell, covered or not. So the

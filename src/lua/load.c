@@ -143,9 +143,7 @@ static pf_lua_object *begin_load(const pf_lua_call *call, load_arguments *argume
 /* Makes a loader that records the files it reads, and reads the config if it was given by path. */
 static pf_status open_loader(const pf_lua_call *call, const pf_lua_load_key *key,
                              pf_lua_object *made, pf_error *error) {
-    pf_files files;
-    PF_TRY(pf_lua_load_create(&call->module->allocator, key->reader, &made->load, &files));
-    PF_TRY(pf_loader_create(&call->module->allocator, &files, &made->loader));
+    PF_TRY(pf_lua_load_create(&call->module->allocator, key->reader, &made->load, &made->loader));
     return key->config_path ? pf_load_config(made->loader, key->config_path, &made->config, error)
                             : PF_OK;
 }

@@ -2,7 +2,8 @@
  *
  * Invariant: an entry is used only if every file that its load read or looked for is unchanged, so
  * a hit gives what a fresh load would. A file is compared by its stamp (size, inode and times), or
- * byte for byte while that stamp is too recent to be trusted. */
+ * byte for byte while that stamp is too recent to be trusted. A folder that was searched for a
+ * .tiled-project is listed again when its stamp changes. */
 #include "lua/load_cache.h"
 
 #include <assert.h>
@@ -10,13 +11,14 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "config/config.h"
+#include "formats/common/loader.h"
 
 typedef struct {
     char *path; /* absolute, if on disk */
     pf_file_stamp stamp;
     bool found;
-    char *content; /* kept while there is no stamp that can be trusted */
+    char *content; /* kept while there is no stamp that can be trusted, and always for a folder */
+    const char *extension; /* for a folder, whose content is the paths of the files that have it */
 } recorded_file;
 
 /* The strings of a key. PATH is as the script spelled it; FULL_PATH is the same for all spellings.
@@ -61,15 +63,14 @@ static pf_status read_file(const pf_files *reader, const pf_allocator *allocator
     return pf_os_read(NULL, allocator, path, bytes, size, error);
 }
 
-/* The path is not normalised: "link/.." need not be the folder that holds the link. */
 static pf_status add_file(pf_lua_load *load, const char *path) {
     const size_t old_size = pf_block_size(load->files);
     PF_TRY(PF_RESERVE(&load->allocator, load->files, load->file_count + 1));
     pf_text full = {.allocator = load->allocator};
-    char folder[PF_PATH_SIZE];
-    if (!load->reader && !pf_path_is_absolute(path) && pf_os_current_folder(folder, sizeof folder))
-        pf_text_format(&full, "%s/", folder);
-    pf_text_add_string(&full, path);
+    if (load->reader)
+        pf_text_add_string(&full, path);
+    else
+        pf_full_path(&full, path);
     load->files[load->file_count++] = (recorded_file){.path = full.bytes};
     load->own_bytes += pf_block_size(load->files) - old_size + pf_block_size(full.bytes);
     return full.status;
@@ -93,13 +94,38 @@ static pf_status read_and_record(void *context, const pf_allocator *allocator, c
     return PF_NO_MEMORY;
 }
 
+/* The folder's stamp is left zero until it can be trusted, so that it is listed again. */
+static pf_status list_folder(recorded_file *folder, pf_text *paths) {
+    const int64_t now = pf_os_now();
+    const pf_file_stamp stamp = pf_os_stamp(folder->path);
+    folder->stamp = is_trusted(stamp, now) ? stamp : (pf_file_stamp){0};
+    pf_list_by_extension(folder->path, folder->extension, paths);
+    return paths->status;
+}
+
+static pf_status record_listing(void *context, const char *path, const char *extension) {
+    pf_lua_load *load = context;
+    PF_TRY(add_file(load, path));
+    recorded_file *folder = &load->files[load->file_count - 1];
+    folder->extension = extension;
+    pf_text paths = {.allocator = load->allocator};
+    if (list_folder(folder, &paths) == PF_OK)
+        folder->content = pf_duplicate(&load->allocator, paths.bytes, paths.size, 1);
+    pf_text_free(&paths);
+    load->own_bytes += pf_block_size(folder->content);
+    return folder->content ? PF_OK : PF_NO_MEMORY;
+}
+
 pf_status pf_lua_load_create(const pf_allocator *allocator, const pf_files *reader,
-                             pf_lua_load **load, pf_files *files) {
+                             pf_lua_load **load, pf_loader **loader) {
     const pf_lua_load empty = {
         .references = 1, .allocator = *allocator, .reader = reader, .own_bytes = sizeof empty};
     *load = pf_duplicate(allocator, &empty, 1, sizeof empty);
-    *files = (pf_files){.read = read_and_record, .context = *load, .on_disk = !reader};
-    return *load ? PF_OK : PF_NO_MEMORY;
+    if (!*load) return PF_NO_MEMORY;
+    const pf_files files = {.read = read_and_record, .context = *load, .on_disk = !reader};
+    PF_TRY(pf_loader_create(allocator, &files, loader));
+    pf_loader_observe_listings(*loader, record_listing);
+    return PF_OK;
 }
 
 pf_lua_load *pf_lua_load_retain(pf_lua_load *load) {
@@ -142,9 +168,20 @@ static pf_status compare_content(const pf_lua_load *load, const recorded_file *f
     return status == PF_NO_MEMORY ? status : PF_OK;
 }
 
+static pf_status compare_listing(const pf_lua_load *load, recorded_file *folder, bool *changed) {
+    pf_text paths = {.allocator = load->allocator};
+    const pf_status status = list_folder(folder, &paths);
+    *changed = status != PF_OK || paths.size != pf_block_size(folder->content) ||
+               memcmp(pf_text_string(&paths), folder->content, paths.size) != 0;
+    if (*changed) folder->stamp = (pf_file_stamp){0};
+    pf_text_free(&paths);
+    return status;
+}
+
 static pf_status compare_with_disk(pf_lua_load *load, recorded_file *file, bool *changed) {
     const pf_file_stamp stamp = pf_os_stamp(file->path);
     *changed = memcmp(&stamp, &file->stamp, sizeof stamp) != 0;
+    if (file->extension) return *changed ? compare_listing(load, file, changed) : PF_OK;
     if (*changed || !file->content) return PF_OK;
     const int64_t now = pf_os_now();
     PF_TRY(compare_content(load, file, NULL, changed));
@@ -172,8 +209,9 @@ typedef struct {
 } key_strings;
 
 static bool depends_on_folder(const pf_lua_load_key *key) {
-    return !key->reader && (!pf_path_is_absolute(key->path) ||
-                            (key->config_path && !pf_path_is_absolute(key->config_path)));
+    const char *other = key->options.config ? key->options.config->project : key->config_path;
+    return !key->reader &&
+           (!pf_path_is_absolute(key->path) || (other && !pf_path_is_absolute(other)));
 }
 
 /* `folder` may be NULL. A path that is cut short does no harm: PATH and FOLDER are compared too. */

@@ -19,9 +19,9 @@ typedef struct {
  * cache and every level that came from the load hold references to it. */
 typedef struct pf_lua_load pf_lua_load;
 
-/* Starts a record. Reading through `files` adds to it. */
+/* Starts a record, and makes a loader that adds to it. The caller frees both, even on failure. */
 pf_status pf_lua_load_create(const pf_allocator *allocator, const pf_files *reader,
-                             pf_lua_load **load, pf_files *files);
+                             pf_lua_load **load, pf_loader **loader);
 pf_lua_load *pf_lua_load_retain(pf_lua_load *load);
 void pf_lua_load_release(pf_lua_load *load);
 

@@ -51,6 +51,11 @@ watch("levels --report levels/out.html", {
   {"mv away levels", "a.txt:1:3"},
 })
 
+watch("levels", {
+  {"true", "1 level checked"},
+  {"echo {} >new && mv new game.tiled-project", "1 level checked"},
+})
+
 watch("out.html --report out.html", {{"true", "cannot be read"}})
 
 harness.finish()

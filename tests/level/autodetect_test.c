@@ -124,6 +124,28 @@ static void keys_doors_and_portals_are_reported(void **state) {
                     "portal = object class=Teleporter prop.to={target}");
 }
 
+#define LINK(key) "<property name='" key "' type='object' value='2'/>"
+
+static void a_teleporter_with_a_reference_is_a_portal(void **state) {
+    (void)state;
+    assert_outcome(THING("type='Teleporter'", LINK("destination")), PF_ROLE_PORTAL, true);
+    assert_outcome(THING("type='Button'", LINK("target")), PF_ROLE_PORTAL, false);
+    assert_false(detect(THING("type='Teleporter'", LINK("light")), "", PF_ROLE_PORTAL).is_taken);
+    assert_false(
+        detect(THING("type='Warp'", LINK("to")), "exit = object class=Warp", PF_ROLE_PORTAL)
+            .is_taken);
+}
+
+#define HALL(first, second, third)                                                                 \
+    WITH(OBJECTS("Things", BOX("x='0' type='" first "'", "") BOX("x='8' type='" second "'", "")    \
+                               BOX("x='16' type='" third "'", "")))
+
+static void a_door_is_reported_only_if_it_could_bar_an_exit(void **state) {
+    (void)state;
+    assert_outcome(HALL("Door", "Player", "Exit"), PF_ROLE_DOOR, false);
+    assert_reported(HALL("Player", "Door", "Exit"), PF_ROLE_DOOR, "door = object class=Door");
+}
+
 static void a_guess_is_listed_with_its_exceptions(void **state) {
     (void)state;
     pf_arena arena = {0};
@@ -146,6 +168,8 @@ int main(void) {
         cmocka_unit_test(only_a_plain_spawn_is_the_players),
         cmocka_unit_test(a_sign_is_not_the_exit),
         cmocka_unit_test(keys_doors_and_portals_are_reported),
+        cmocka_unit_test(a_teleporter_with_a_reference_is_a_portal),
+        cmocka_unit_test(a_door_is_reported_only_if_it_could_bar_an_exit),
         cmocka_unit_test(a_guess_is_listed_with_its_exceptions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -380,6 +380,29 @@ static void shape_blocks_the_cells_under_the_shape(void **state) {
                    "1111/1111/1111");
 }
 
+static void setting_a_large_tile_moves_its_shape(void **state) {
+    (void)state;
+    pf_level *level = load(YARD("", "0,1,0,0", ""), "solid = shape"), *clone = NULL;
+    pf_grid *grid = pf_level_grid(level), *later = NULL;
+    assert_ok(pf_level_set(level, (pf_cell){1, 2}, NULL, 0x40000001)); /* flipped upside down */
+    assert_costs(grid, "1111/1#11/1111");
+    assert_ok(pf_level_set(level, (pf_cell){1, 1}, NULL, 1)); /* a second shape on that cell */
+    assert_ok(pf_level_clone(level, &clone));
+    assert_ok(pf_level_set(level, (pf_cell){1, 2}, NULL, 0));
+    assert_costs(grid, "1111/1#11/1111");
+    assert_ok(pf_level_override(level, (pf_cell){1, 2}, PF_FORCED_SOLID));
+    assert_ok(pf_level_override(level, (pf_cell){1, 2}, PF_BY_RULES));
+    assert_ok(pf_level_set(level, (pf_cell){1, 1}, NULL, 0));
+    assert_costs(grid, "1111/1111/1111");
+    assert_ok(pf_level_set(level, (pf_cell){0, 0}, NULL, 0x80000001)); /* flipped left to right */
+    assert_ok(pf_level_agent(level, NULL, &(pf_setting){"", "moves", "8"}, 1, &later, NULL));
+    assert_costs(grid, "11#1/1111/1111");
+    assert_costs(later, "11#1/1111/1111");
+    assert_costs(pf_level_grid(clone), "1111/1#11/1111");
+    pf_level_destroy(clone);
+    pf_level_destroy(level);
+}
+
 /* The tile is two cells high, and its shape is a point in the middle of its upper half. */
 static void a_shape_lands_on_the_cell_that_tiled_draws_it_over(void **state) {
     (void)state;
@@ -490,6 +513,7 @@ int main(void) {
         cmocka_unit_test(each_flag_of_an_enum_matches),
         cmocka_unit_test(classes_take_their_defaults_from_the_project),
         cmocka_unit_test(shape_blocks_the_cells_under_the_shape),
+        cmocka_unit_test(setting_a_large_tile_moves_its_shape),
         cmocka_unit_test(a_shape_lands_on_the_cell_that_tiled_draws_it_over),
         cmocka_unit_test(the_padding_of_chunks_is_not_floor),
         cmocka_unit_test(markers_that_cover_too_much_are_refused),

@@ -175,6 +175,53 @@ t.test("validate follows the links of a level from a file, and says so if it can
   t.values("undecided links", findings[1].rule, findings[1].question)
 end)
 
+t.test("validate follows links from where the level was loaded, after a chdir", function()
+  local host, root = require "host", t.shell("pwd"):match "[^\n]+"
+  host.chdir(t.folder(LINKED))
+  local sound, broken = pathfind.load "a.tmx", pathfind.load "broken.tmx"
+  host.chdir(t.folder { ["nowhere.tmx"] = linked_map "nowhere start" })
+  local sound_passes, broken_passes = sound:validate(), broken:validate()
+  host.chdir(root)
+  t.values("true false", sound_passes, broken_passes)
+end)
+
+local CRATE = [[<map orientation="orthogonal" width="4" height="1" tilewidth="8" tileheight="8">
+  <layer name="Walls" width="4" height="1"><data encoding="csv">0,0,0,1</data></layer>
+  <objectgroup name="Things"><object id="1" type="Player" x="4" y="4"/>
+  <object id="2" type="Crate" x="12" y="4"/><object id="3" type="Exit" x="20" y="4"/>
+  </objectgroup></map>]]
+local PROJECT = [[{"propertyTypes": [{"name": "Crate", "type": "class",
+  "members": [{"name": "solid", "type": "bool", "value": true}]}]}]]
+
+t.test("the cache notices a project that is created after the load, and no other file", function()
+  local folder = t.folder { ["maps/a.tmx"] = CRATE }
+  local level = assert(pathfind.load(folder .. "/maps/a.tmx"))
+  t.write(folder .. "/notes.md", "")
+  t.values("true false", level:walkable(2, 1), level:stale())
+  t.write(folder .. "/game.tiled-project", PROJECT)
+  t.values("true true", level:stale(), level:stale())
+  t.equal(pathfind.load(folder .. "/maps/a.tmx"):walkable(2, 1), false)
+end)
+
+t.test("through opts.read, the config names the project, or validate is unsure", function()
+  local function rule_with(setting, map)
+    local files = {
+      ["game/config.ini"] = "[tiles]\n" .. setting,
+      ["game/my.tiled-project"] = PROJECT,
+      ["game/maps/a.tmx"] = map or CRATE,
+    }
+    local level = pathfind.load("game/maps/a.tmx", { read = function(path) return files[path] end })
+    local _, findings = level:validate()
+    return findings[1] and findings[1].rule or "none"
+  end
+  t.equal(rule_with "", "unsure")
+  t.equal(rule_with "project = my.tiled-project", "exit-unreachable")
+  t.equal(rule_with "project =", "none")
+  t.equal(rule_with "solid = layer=Walls", "none")
+  t.equal(rule_with "solid = layer=Walls\nsolid = object prop.solid=true", "unsure")
+  t.equal(rule_with("", (CRATE:gsub('type="Crate"', 'name="crate"'))), "none")
+end)
+
 t.test("opts.read may fail, or close the level, while validate follows links", function()
   local action
   local function read(path)

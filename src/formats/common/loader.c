@@ -17,6 +17,7 @@ typedef struct cached_value {
 struct pf_loader {
     pf_arena arena;
     pf_files files;
+    pf_listing_observer *observe; /* or NULL */
     pf_index paths;
     cached_value **cache; /* a list for each of `paths` */
 };
@@ -46,6 +47,20 @@ void pf_loader_destroy(pf_loader *loader) {
 
 const pf_allocator *pf_loader_allocator(const pf_loader *loader) {
     return &loader->arena.allocator;
+}
+
+bool pf_loader_is_on_disk(const pf_loader *loader) {
+    return loader->files.on_disk;
+}
+
+pf_status pf_full_path(pf_text *full, const char *path) {
+    char folder[PF_PATH_SIZE];
+    if (!pf_path_is_absolute(path) && pf_os_current_folder(folder, sizeof folder)) {
+        pf_text_add_string(full, folder);
+        if (!pf_ends_with_word(folder, "/")) pf_text_add(full, "/", 1);
+    }
+    pf_text_add_string(full, path);
+    return full->status;
 }
 
 pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source, pf_error *error) {
@@ -241,7 +256,7 @@ pf_status pf_load_config(pf_loader *loader, const char *path, pf_config **config
 /* ---- Files of one extension ---- */
 
 typedef struct {
-    pf_text paths; /* each ends in a NUL */
+    pf_text *paths;
     size_t count;
     const char *folder, *extension;
 } extension_matches;
@@ -249,9 +264,19 @@ typedef struct {
 static void collect_match(void *context, const char *name, bool is_folder) {
     extension_matches *matches = context;
     if (is_folder || name[0] == '.' || !pf_ends_with_word(name, matches->extension)) return;
-    pf_text_add_string(&matches->paths, matches->folder);
-    pf_text_add(&matches->paths, name, strlen(name) + 1);
+    pf_text_add_string(matches->paths, matches->folder);
+    pf_text_add(matches->paths, name, strlen(name) + 1);
     matches->count++;
+}
+
+size_t pf_list_by_extension(const char *folder, const char *extension, pf_text *paths) {
+    extension_matches matches = {paths, 0, folder, extension};
+    pf_os_list(*folder ? folder : ".", collect_match, &matches, NULL);
+    return matches.count;
+}
+
+void pf_loader_observe_listings(pf_loader *loader, pf_listing_observer *observe) {
+    loader->observe = observe;
 }
 
 static int compare_paths(const void *one, const void *other) {
@@ -262,18 +287,17 @@ static pf_status search_for_extension(pf_loader *loader, const char *folder, con
                                       void **found, pf_error *error) {
     (void)error;
     pf_arena *arena = &loader->arena;
-    extension_matches matches = {{.allocator = arena->allocator}, 0, folder, extension};
-    pf_os_list(*folder ? folder : ".", collect_match, &matches, NULL);
-    if (matches.count == 0) return PF_OK;
-    const char *next = matches.paths.status == PF_OK
-                           ? pf_arena_string(arena, matches.paths.bytes, matches.paths.size)
-                           : NULL;
-    pf_text_free(&matches.paths);
-    const char **paths = pf_arena_allocate(arena, matches.count, sizeof *paths);
+    if (loader->observe) PF_TRY(loader->observe(loader->files.context, folder, extension));
+    pf_text text = {.allocator = arena->allocator};
+    const size_t count = pf_list_by_extension(folder, extension, &text);
+    if (count == 0) return PF_OK;
+    const char *next = text.status == PF_OK ? pf_arena_string(arena, text.bytes, text.size) : NULL;
+    pf_text_free(&text);
+    const char **paths = pf_arena_allocate(arena, count, sizeof *paths);
     if (!next || !paths) return PF_NO_MEMORY;
-    for (size_t i = 0; i < matches.count; i++, next += strlen(next) + 1) paths[i] = next;
-    qsort(paths, matches.count, sizeof *paths, compare_paths);
-    *found = pf_arena_duplicate(arena, &(pf_names){paths, matches.count}, 1, sizeof(pf_names));
+    for (size_t i = 0; i < count; i++, next += strlen(next) + 1) paths[i] = next;
+    qsort(paths, count, sizeof *paths, compare_paths);
+    *found = pf_arena_duplicate(arena, &(pf_names){paths, count}, 1, sizeof(pf_names));
     return *found ? PF_OK : PF_NO_MEMORY;
 }
 

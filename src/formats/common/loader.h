@@ -40,6 +40,12 @@ void pf_maps_free(const pf_allocator *allocator, pf_maps *maps);
 
 const pf_allocator *pf_loader_allocator(const pf_loader *loader);
 
+bool pf_loader_is_on_disk(const pf_loader *loader);
+
+/* Adds `path` to `full`, from the current folder if it is relative. It is not normalised, because
+ * "link/.." need not be the folder that holds the link. */
+pf_status pf_full_path(pf_text *full, const char *path);
+
 /* Reads through the loader's pf_files. The caller frees source->bytes with pf_free. */
 pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source, pf_error *error);
 
@@ -54,6 +60,16 @@ pf_status pf_loader_cache(pf_loader *loader, const char *kind, const char *path,
  * The caller releases it. */
 pf_status pf_loader_find_config(pf_loader *loader, const char *path, pf_config **config,
                                 pf_error *error);
+
+#define PF_TILED_PROJECT ".tiled-project"
+
+/* Adds the paths of the folder's files that have this extension, each ending in a NUL, and returns
+ * how many there are. `folder` is "" or ends in a slash. */
+size_t pf_list_by_extension(const char *folder, const char *extension, pf_text *paths);
+
+/* Has the loader call `observe`, with the context of its pf_files, before it lists a folder. */
+typedef pf_status pf_listing_observer(void *context, const char *folder, const char *extension);
+void pf_loader_observe_listings(pf_loader *loader, pf_listing_observer *observe);
 
 /* The sorted paths of the files with this extension, a string literal, in the nearest folder at or
  * above `path` that has any. Only folders on disk can be listed. The loader owns the paths. */

@@ -273,6 +273,7 @@ static pf_status add_reference(field_list *list, field_keys *keys, const json_t 
     const pf_ldtk_level *level = pf_ldtk_referred_level(list->layer->project, reference);
     PF_TRY(
         add_property(list, keys->whole, copy_text(list, pf_json_string(reference, "entityIid"))));
+    list->items[list->count - 1].is_reference = level && level->map == list->layer->map;
     return add_property(
         list, member_key(list, keys->whole, "level", &keys->level),
         copy_text(list, level ? level->name : pf_json_string(reference, "levelIid")));

@@ -60,7 +60,10 @@ static pf_status add_value(tiled_json_reader *reader, pf_element *node, const js
     const json_t *id = json_object_get(value, "id");
     const bool is_lua_reference =
         reader->is_lua && json_is_number(id) && json_object_size(value) == 1;
-    if (is_lua_reference) return set_attribute(reader, node, "value", id);
+    if (is_lua_reference) {
+        PF_TRY(pf_tree_set(reader->tree, node, "type", "object"));
+        return set_attribute(reader, node, "value", id);
+    }
     if (json_is_object(value)) return add_members(reader, node, value);
     if (!json_is_array(value)) return set_attribute(reader, node, "value", value);
     for (size_t i = 0; i < json_array_size(value); i++) {
@@ -98,6 +101,7 @@ static pf_status add_listed_property(tiled_json_reader *reader, pf_element *list
                                      const json_t *property) {
     PF_TRY(add_property(reader, list, pf_json_string(property, "name"),
                         json_object_get(property, "value")));
+    PF_TRY(set_attribute(reader, list->last_child, "type", json_object_get(property, "type")));
     const json_t *type = json_object_get(property, "propertytype");
     return set_attribute(reader, list->last_child, "propertytype",
                          type ? type : json_object_get(property, "propertyType"));

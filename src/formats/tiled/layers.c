@@ -1,6 +1,8 @@
 /* A map's layers and their tiles. Groups are flattened. Tile layers are first measured, which
  * refuses an oversized map before anything is decoded, and then painted. Cells are in the editor's
  * coordinates until they are put on the map. */
+#include <stdlib.h>
+
 #include "formats/common/tile_counter.h"
 #include "formats/tiled/reader.h"
 
@@ -100,10 +102,9 @@ typedef struct {
     bool is_shifted;
     pf_tile_counter stored; /* a shifted layer's tiles, some of which may fall off the map */
 
-    pf_point offset; /* the layer's, in pixels */
     bool has_large_tiles;
     pf_tracer tracer;
-    pf_index shape_keys; /* numbers map->tile_shapes */
+    pf_tile_shapes shapes;
 } tile_reader;
 
 /* The rectangle of tiles that one <data> or <chunk> holds. */
@@ -120,10 +121,7 @@ static pf_status find_shifts(tile_reader *reader, const pf_tiled_layer *layer) {
     PF_TRY(pf_element_integer(layer->node, "x", INT32_MIN, &position.x, reader->error));
     PF_TRY(pf_element_integer(layer->node, "y", INT32_MIN, &position.y, reader->error));
     reader->is_shifted = false;
-    const pf_point zero = pf_geometry_centre(&reader->editor, (pf_cell){0}),
-                   moved = pf_geometry_centre(&reader->editor, position);
-    reader->offset =
-        (pf_point){layer->offset.x + moved.x - zero.x, layer->offset.y + moved.y - zero.y};
+
     for (int32_t i = 0; i < 4; i++) {
         const pf_cell from = {i % 2, i / 2};
         const pf_point centre = pf_geometry_centre(
@@ -132,6 +130,9 @@ static pf_status find_shifts(tile_reader *reader, const pf_tiled_layer *layer) {
             pf_geometry_cell(&reader->editor, (pf_point){centre.x + layer->offset.x * almost,
                                                          centre.y + layer->offset.y * almost});
         reader->shifts[from.y][from.x] = (pf_cell){to.x - from.x, to.y - from.y};
+        const pf_point held = pf_geometry_centre(&reader->editor, to);
+        reader->map->layers[reader->layer].tile_offset =
+            (pf_point){centre.x + layer->offset.x - held.x, centre.y + layer->offset.y - held.y};
         reader->is_shifted |= to.x != from.x || to.y != from.y;
     }
     return PF_OK;
@@ -227,8 +228,9 @@ static pf_status measure(tile_reader *reader, const pf_element *root,
                          const pf_tiled_layer *layers) {
     pf_map *map = reader->map;
     PF_TRY(read_declared_size(reader, root));
-    for (size_t i = 0; i < map->layer_count; i++)
-        if (!map->layers[i].holds_objects) PF_TRY(each_block(reader, &layers[i], measure_block));
+    for (reader->layer = 0; reader->layer < map->layer_count; reader->layer++)
+        if (!map->layers[reader->layer].holds_objects)
+            PF_TRY(each_block(reader, &layers[reader->layer], measure_block));
     const tile_bounds used = reader->used;
     if (used.left > used.right)
         return pf_element_fail(root, reader->error,
@@ -250,37 +252,55 @@ static bool has_large_tiles(const pf_map *map) {
     return false;
 }
 
-/* A tile's shapes are traced once for each layer, flip and parity of cell, in the middle of a grid
- * that is too large to clip them. */
-static pf_status find_tile_shape(tile_reader *reader, pf_tiled_tile tile, pf_cell cell,
-                                 uint32_t *number) {
-    pf_map *map = reader->map;
-    const pf_cell parity =
-        pf_is_staggered(&reader->editor) ? (pf_cell){cell.x & 1, cell.y & 1} : (pf_cell){0};
-    const uint32_t key[] = {reader->layer, tile.id | tile.flips,
-                            (uint32_t)(2 * parity.y + parity.x)};
-    PF_TRY(pf_index_add(&reader->shape_keys, key, sizeof key, number));
-    if (*number < map->tile_shape_count) return PF_OK;
-    PF_TRY(PF_RESERVE(&map->arena.allocator, map->tile_shapes, map->tile_shape_count + 1));
-    pf_tile_shape *shape = &map->tile_shapes[map->tile_shape_count++];
-    *shape = (pf_tile_shape){.tile = tile.id, .layer = reader->layer};
-    const pf_cell middle = {SHAPE_GRID_SIDE / 2 + parity.x, SHAPE_GRID_SIDE / 2 + parity.y};
-    return pf_place_tile_shapes(&reader->tracer, tile, middle, reader->offset, &shape->cells);
+/* Shapes are traced in the middle of a grid that is too large to clip them. */
+static pf_tracer create_shape_tracer(const pf_map *map, pf_arena *arena) {
+    pf_geometry geometry = map->geometry;
+    geometry.corner = (pf_cell){0};
+    return pf_tracer_create(arena, geometry, (pf_cell){SHAPE_GRID_SIDE, SHAPE_GRID_SIDE});
 }
 
-static pf_status add_large_tile(tile_reader *reader, pf_tiled_tile tile, pf_cell cell) {
+/* Sets the tile's shape, and takes the flip bits off its ID. */
+static pf_status find_shape(const pf_map *map, pf_large_tile *large, pf_tile_shapes *known,
+                            pf_tracer *tracer) {
+    const pf_tiled_tile tile = pf_map_tile(map, (uint32_t)large->tile);
+    const int32_t odd = pf_is_staggered(&map->geometry);
+    const pf_cell middle = {SHAPE_GRID_SIDE / 2 + (large->cell.x & odd),
+                            SHAPE_GRID_SIDE / 2 + (large->cell.y & odd)};
+    const int64_t key[] = {large->layer, large->tile, middle.x, middle.y};
+    uint32_t number = pf_index_find(&known->keys, key, sizeof key);
+    if (number == PF_ABSENT) {
+        pf_spans *shape = pf_arena_allocate(tracer->arena, 1, sizeof *shape);
+        if (!shape) return PF_NO_MEMORY;
+        PF_TRY(pf_place_tile_shapes(tracer, tile, middle, map->layers[large->layer].tile_offset,
+                                    shape));
+        PF_TRY(PF_RESERVE(&known->keys.allocator, known->items, known->keys.count + 1));
+        PF_TRY(pf_index_add(&known->keys, key, sizeof key, &number));
+        known->items[number] = shape;
+    }
+    large->tile = tile.id;
+    large->shape = known->items[number];
+    return PF_OK;
+}
+
+/* A map's `trace_tile`. */
+static pf_status trace_tile(const pf_map *map, pf_large_tile *tile, pf_tile_shapes *known,
+                            pf_arena *arena) {
+    pf_tracer tracer = create_shape_tracer(map, arena);
+    const pf_status status = find_shape(map, tile, known, &tracer);
+    pf_tracer_free(&tracer);
+    return status == PF_TOO_FAR ? PF_BAD_INPUT : status;
+}
+
+static pf_status add_large_tile(tile_reader *reader, uint32_t saved_id, pf_cell cell) {
     pf_map *map = reader->map;
-    uint32_t number = 0;
-    PF_TRY(find_tile_shape(reader, tile, cell, &number));
-    const pf_spans cells = map->tile_shapes[number].cells;
-    for (size_t i = 0; i < cells.count; i++)
-        reader->tracer.covered += (size_t)cells.items[i].length;
+    pf_large_tile tile = {saved_id, reader->layer, cell, NULL};
+    PF_TRY(find_shape(map, &tile, &reader->shapes, &reader->tracer));
+    for (size_t i = 0; i < tile.shape->count; i++)
+        reader->tracer.covered += (size_t)tile.shape->items[i].length;
     if (map->large_tile_count == MAX_LARGE_TILES || reader->tracer.covered > PF_MAX_COVERED_CELLS)
         return PF_TOO_FAR;
     PF_TRY(PF_RESERVE(&map->arena.allocator, map->large_tiles, map->large_tile_count + 1));
-    const pf_cell corner = map->geometry.corner;
-    map->large_tiles[map->large_tile_count++] =
-        (pf_large_tile){{cell.x - corner.x, cell.y - corner.y}, number};
+    map->large_tiles[map->large_tile_count++] = tile;
     return PF_OK;
 }
 
@@ -321,13 +341,17 @@ static pf_status paint_cells(const tile_block *tiles, uint32_t id, size_t first,
     return PF_OK;
 }
 
-static pf_status paint_tile(const tile_block *tiles, uint32_t id, pf_cell from) {
+static pf_status paint_tile(const tile_block *tiles, uint32_t saved_id, bool is_large,
+                            pf_cell from) {
     const pf_map *map = tiles->reader->map;
     const pf_cell shift = tiles->reader->shifts[from.y % 2 != 0][from.x % 2 != 0];
     const int64_t x = (int64_t)from.x + shift.x - map->geometry.corner.x;
     const int64_t y = (int64_t)from.y + shift.y - map->geometry.corner.y;
+    /* A large tile may reach the map from off it. */
+    if (is_large && llabs(x) < SHAPE_GRID_SIDE && llabs(y) < SHAPE_GRID_SIDE)
+        PF_TRY(add_large_tile(tiles->reader, saved_id, (pf_cell){(int32_t)x, (int32_t)y}));
     if (x < 0 || y < 0 || x >= map->width || y >= map->height) return PF_OK;
-    return paint_cells(tiles, id, (size_t)(y * map->width + x), 1);
+    return paint_cells(tiles, pf_unflipped(saved_id), (size_t)(y * map->width + x), 1);
 }
 
 /* Whether the layer is one block that lies exactly on the map. */
@@ -350,8 +374,7 @@ static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_
     for (int32_t i = (int32_t)first; count > 0; count--, i++) {
         const pf_cell cell = {tiles->corner.x + i % tiles->size.x,
                               tiles->corner.y + i / tiles->size.x};
-        PF_TRY(paint_tile(tiles, tile.id, cell));
-        if (is_large) PF_TRY(add_large_tile(reader, tile, cell));
+        PF_TRY(paint_tile(tiles, id, is_large, cell));
     }
     return PF_OK;
 }
@@ -390,15 +413,16 @@ pf_status pf_read_layers(pf_tiled_reader *reader, const pf_element *root, pf_til
                          .error = reader->error,
                          .editor = map->geometry,
                          .has_large_tiles = has_large_tiles(map),
-                         .tracer = pf_tracer_create(&map->arena, map->geometry,
-                                                    (pf_cell){SHAPE_GRID_SIDE, SHAPE_GRID_SIDE}),
-                         .shape_keys.allocator = map->arena.allocator};
-    pf_status status = measure(&tiles, root, *layers);
-    for (; status == PF_OK && tiles.layer < map->layer_count; tiles.layer++)
+                         .shapes.keys.allocator = map->arena.allocator};
+    PF_TRY(measure(&tiles, root, *layers));
+    tiles.tracer = create_shape_tracer(map, &map->arena);
+    if (tiles.has_large_tiles) map->trace_tile = trace_tile;
+    pf_status status = PF_OK;
+    for (tiles.layer = 0; status == PF_OK && tiles.layer < map->layer_count; tiles.layer++)
         if (!map->layers[tiles.layer].holds_objects)
             status = paint_layer(&tiles, &(*layers)[tiles.layer]);
     pf_tracer_free(&tiles.tracer);
-    pf_index_free(&tiles.shape_keys);
+    pf_tile_shapes_free(&tiles.shapes);
     return status;
 }
 

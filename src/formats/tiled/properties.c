@@ -75,8 +75,11 @@ static void free_project(void *value) {
 pf_status pf_find_project(pf_tiled_reader *reader) {
     if (reader->has_sought_project) return PF_OK;
     reader->has_sought_project = true;
-    pf_names files;
-    PF_TRY(pf_loader_find_above(reader->loader, reader->map->file, ".tiled-project", &files));
+    pf_names files = {&reader->project_path, reader->project_path && *reader->project_path};
+    if (!reader->project_path) {
+        reader->map->may_lack_defaults = !pf_loader_is_on_disk(reader->loader);
+        PF_TRY(pf_loader_find_above(reader->loader, reader->map->file, PF_TILED_PROJECT, &files));
+    }
     if (files.count == 0) return PF_OK;
     reader->project = pf_loader_cached(reader->loader, "project", files.items[0]);
     if (reader->project) return PF_OK;
@@ -276,6 +279,8 @@ static pf_status append_value(property_builder *list, const pf_element *node, co
                        spans_lines ? node->text_size : strlen(value)));
     const char *type = pf_element_string(node, "propertytype");
     if (!*type && declared) type = pf_element_string(declared, "propertytype");
+    list->items[first].is_reference = has_value(node, "type", "object") && !pf_is_false(value);
+    list->items[first].has_custom_type = *type != '\0';
     PF_TRY(append_members(list, node, key, type));
     if (!*type) return PF_OK;
 

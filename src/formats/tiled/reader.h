@@ -16,6 +16,7 @@ typedef struct {
     size_t property_count; /* inherited ones included */
 
     /* The map's .tiled-project is looked for only when a class or an enum is met. */
+    const char *project_path; /* as in pf_config */
     bool has_sought_project;
     const struct pf_tiled_project *project;
     struct pf_class_defaults *defaults; /* for each of its definitions */

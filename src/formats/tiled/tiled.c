@@ -51,8 +51,13 @@ static pf_status read_geometry(const pf_element *root, pf_geometry *geometry, pf
     return pf_is_staggered(geometry) ? read_stagger(root, geometry, error) : PF_OK;
 }
 
-static pf_status fill_map(pf_loader *loader, const pf_element *root, pf_map *map, pf_error *error) {
-    pf_tiled_reader reader = {.loader = loader, .map = map, .arena = &map->arena, .error = error};
+static pf_status fill_map(pf_loader *loader, const pf_config *config, const pf_element *root,
+                          pf_map *map, pf_error *error) {
+    pf_tiled_reader reader = {.loader = loader,
+                              .map = map,
+                              .arena = &map->arena,
+                              .error = error,
+                              .project_path = config ? config->project : NULL};
     PF_TRY(read_geometry(root, &map->geometry, error));
     PF_TRY(pf_read_tilesets(&reader, root));
     pf_tiled_layer *layers = NULL;
@@ -62,39 +67,32 @@ static pf_status fill_map(pf_loader *loader, const pf_element *root, pf_map *map
     return status == PF_OK ? pf_mark_padding(&reader, root) : status;
 }
 
-static pf_status read_map(pf_loader *loader, const pf_tree *tree, pf_format format, pf_map **map) {
-    if (!pf_element_is(tree->root, "map"))
-        return pf_fail(tree->error, tree->root->place, "this is a <%s>, not a Tiled map",
-                       tree->root->tag);
-    PF_TRY(pf_map_create(pf_loader_allocator(loader), tree->file, format, map));
-    const pf_status status = fill_map(loader, tree->root, *map, tree->error);
+/* Frees the tree. `status` is that of parsing it. */
+static pf_status read_map(pf_loader *loader, const pf_config *config, pf_tree *tree,
+                          pf_status status, pf_format format, pf_map **map) {
+    *map = NULL;
+    if (status == PF_OK && !pf_element_is(tree->root, "map"))
+        status = pf_fail(tree->error, tree->root->place, "this is a <%s>, not a Tiled map",
+                         tree->root->tag);
+    if (status == PF_OK) status = pf_map_create(&tree->arena.allocator, tree->file, format, map);
+    if (status == PF_OK) status = fill_map(loader, config, tree->root, *map, tree->error);
+    pf_arena_free(&tree->arena);
     if (status == PF_OK) return PF_OK;
     pf_map_release(*map);
     *map = NULL;
     return status;
 }
 
-static pf_tree empty_tree(const pf_loader *loader, const char *path, pf_error *error) {
-    return (pf_tree){.arena = {.allocator = pf_allocator_copy(pf_loader_allocator(loader))},
-                     .file = path,
-                     .error = error};
+pf_status pf_read_tmx(pf_loader *loader, const pf_config *config, const pf_source *source,
+                      pf_map **map, pf_error *error) {
+    pf_tree tree = {
+        .arena.allocator = *pf_loader_allocator(loader), .file = source->path, .error = error};
+    return read_map(loader, config, &tree, pf_tree_from_xml(&tree, source->bytes, source->size),
+                    PF_FORMAT_TMX, map);
 }
 
-pf_status pf_read_tmx(pf_loader *loader, const pf_source *source, pf_map **map, pf_error *error) {
-    *map = NULL;
-    pf_tree tree = empty_tree(loader, source->path, error);
-    pf_status status = pf_tree_from_xml(&tree, source->bytes, source->size);
-    if (status == PF_OK) status = read_map(loader, &tree, PF_FORMAT_TMX, map);
-    pf_arena_free(&tree.arena);
-    return status;
-}
-
-pf_status pf_read_tiled_json(pf_loader *loader, const char *path, const json_t *root, pf_map **map,
-                             pf_error *error) {
-    *map = NULL;
-    pf_tree tree = empty_tree(loader, path, error);
-    pf_status status = pf_tree_from_json(&tree, root);
-    if (status == PF_OK) status = read_map(loader, &tree, PF_FORMAT_TMJ, map);
-    pf_arena_free(&tree.arena);
-    return status;
+pf_status pf_read_tiled_json(pf_loader *loader, const pf_config *config, const char *path,
+                             const json_t *root, pf_map **map, pf_error *error) {
+    pf_tree tree = {.arena.allocator = *pf_loader_allocator(loader), .file = path, .error = error};
+    return read_map(loader, config, &tree, pf_tree_from_json(&tree, root), PF_FORMAT_TMJ, map);
 }

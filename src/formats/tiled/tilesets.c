@@ -168,8 +168,11 @@ static pf_status read_embedded(const pf_tiled_reader *outer, const pf_element *r
                                pf_tileset **tileset) {
     PF_TRY(pf_tileset_create(&outer->arena->allocator, tileset));
     pf_tileset *made = *tileset;
-    pf_tiled_reader reader = {
-        .loader = outer->loader, .map = outer->map, .arena = &made->arena, .error = outer->error};
+    pf_tiled_reader reader = {.loader = outer->loader,
+                              .map = outer->map,
+                              .arena = &made->arena,
+                              .error = outer->error,
+                              .project_path = outer->project_path};
     PF_TRY(pf_keep_string(&reader, pf_element_string(root, "name"), &made->name));
     PF_TRY(read_placement(root, made, reader.error));
     PF_TRY(read_tiles(&reader, root, made));
