@@ -233,8 +233,14 @@ static pf_status fill_map(pf_map *map, int32_t width, int32_t height, const pf_t
                           pf_error *error) {
     PF_TRY(pf_map_set_size(map, width, height, (pf_place){0}, error));
     PF_TRY(pf_map_add_layer(map, (pf_layer){.name = "tiles"}, error));
-    for (int32_t i = 0; i < width * height; i++)
-        PF_TRY(stack_of(map, tiles[i], &map->cells[i], error));
+    uint32_t known[256] = {0}; /* the stacks of small IDs, which most tiles have */
+    uint32_t *cell = map->cells;
+    for (const pf_tile *tile = tiles, *end = tiles + width * height; tile < end; tile++, cell++) {
+        const bool is_small = (uint64_t)*tile < PF_COUNT(known);
+        if (is_small && (*cell = known[*tile]) != PF_EMPTY_STACK) continue;
+        PF_TRY(stack_of(map, *tile, cell, error));
+        if (is_small) known[*tile] = *cell;
+    }
     return PF_OK;
 }
 

@@ -68,7 +68,7 @@ static inline bool pf_lua_has_argument(const pf_lua_call *call, int number) {
 
 /* Whether the value is a whole number that fits. Strings are not numbers here. */
 static inline bool pf_lua_to_integer(lua_State *L, int index, int64_t *integer) {
-    if (lua_isinteger(L, index)) {
+    if (!PF_RARELY(!lua_isinteger(L, index))) {
         *integer = lua_tointeger(L, index);
         return true;
     }

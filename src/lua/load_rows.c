@@ -4,7 +4,8 @@
 #include "lua/load.h"
 #include "lua/tables.h"
 
-enum { ROWS = 1 }; /* the argument */
+enum { ROWS = 1 };   /* the argument */
+enum { BATCH = 32 }; /* tiles are popped in batches, which saves a call for each */
 
 typedef struct {
     pf_lua_list rows;
@@ -86,13 +87,14 @@ static _Noreturn void tile_error(const pf_lua_call *call, const pf_lua_list *lis
 }
 
 static void read_list(const pf_lua_call *call, pf_lua_list list, pf_tile *tiles, int width) {
-    enum { BATCH = 8 }; /* tiles are popped in batches, which saves a call for each */
+    lua_State *L = call->L;
+    const int table = list.table.index, last = list.first + width - 1;
     list.keys_checked = list.first == 0; /* by measure_list */
-    for (int x = 0; x < width; lua_settop(call->L, list.table.index)) {
-        for (const int end = PF_MIN(x + BATCH, width); x < end; x++) {
-            pf_lua_push_item(call, &list, list.first + x);
-            tiles[x] = pf_lua_to_tile(call->L, -1);
-            if (tiles[x] == PF_NO_TILE) tile_error(call, &list, list.first + x);
+    for (int x = list.first; x <= last; lua_settop(L, table)) {
+        for (const int end = PF_MIN(x + BATCH - 1, last); x <= end; x++, tiles++) {
+            pf_lua_push_item(L, table, call, &list, x);
+            *tiles = pf_lua_to_tile(L, -1);
+            if (PF_RARELY(*tiles == PF_NO_TILE)) tile_error(call, &list, x);
         }
     }
 }
@@ -101,7 +103,7 @@ static void read_list(const pf_lua_call *call, pf_lua_list list, pf_tile *tiles,
 
 /* Pushes a row, and says whether it is a list rather than a string. */
 static bool push_row(const pf_lua_call *call, row_reader *reader, int row) {
-    pf_lua_push_item(call, &reader->rows, row);
+    pf_lua_push_item(call->L, ROWS, call, &reader->rows, row);
     const int type = lua_type(call->L, -1);
     if (type != LUA_TTABLE && type != LUA_TSTRING)
         pf_lua_argument_error(call, ROWS, "rows[%d] must be a list of tiles or a string, got %s",
@@ -133,6 +135,7 @@ pf_status pf_lua_level_from_rows(const pf_lua_call *call, const char *name, pf_c
     row_reader reader = {.rows = {pf_lua_argument(call, ROWS, "rows"), .first = first},
                          .first_column = -1,
                          .shortest_length = INT_MAX};
+    if (!lua_checkstack(L, 3 * BATCH + LUA_MINSTACK)) return PF_NO_MEMORY;
     PF_TRY(measure_rows(call, &reader, (pf_place){.file = name}, error));
     const int32_t width = (int32_t)reader.width, height = reader.height;
     pf_tile *tiles = lua_newuserdata(L, (size_t)(width * height) * sizeof *tiles);

@@ -150,8 +150,7 @@ static bool holds_cells_by_key(lua_State *L, int table) {
 
 /* Reads the value on top of the stack, and leaves others above it. The strings "x" and "y" are at
  * `keys` and after it: lua_getfield would have to look each up again. */
-static bool to_cell(const pf_lua_call *call, int keys, pf_cell *cell) {
-    lua_State *L = call->L;
+static bool to_cell(lua_State *L, const pf_lua_call *call, int keys, pf_cell *cell) {
     const int type = lua_type(L, -1);
     if (type < LUA_TTABLE || type == LUA_TFUNCTION) return false; /* LuaJIT's cdata may pass */
     lua_pushvalue(L, keys);
@@ -182,8 +181,8 @@ pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value) {
     lua_rawgeti(L, PF_LUA_STORE, PF_STORE_Y);
     const int top = lua_gettop(L);
     for (int i = 1; i <= count; i++) {
-        pf_lua_push_item(call, &list, i);
-        if (!to_cell(call, top - 1, &cells[i - 1]))
+        pf_lua_push_item(L, value.index, call, &list, i);
+        if (PF_RARELY(!to_cell(L, call, top - 1, &cells[i - 1])))
             pf_lua_argument_error(
                 call, value.argument,
                 "%s[%d] must be a cell of whole numbers, as in {1, 2} or {x = 1, y = 2}",

@@ -44,18 +44,18 @@ const char *pf_lua_list_name(const pf_lua_call *call, const pf_lua_list *list);
 /* Checks the keys if that has not been done, and pushes the item. */
 void pf_lua_push_checked_item(const pf_lua_call *call, pf_lua_list *list, int index);
 
-/* Pushes the item at `index`, which is never nil, and may leave other values under it. Items must
- * be asked for in order, after the length. */
-PF_INLINE void pf_lua_push_item(const pf_lua_call *call, pf_lua_list *list, int index) {
-    lua_State *L = call->L;
-    if (!list->keys_checked) {
+/* Pushes the item at `index`, which is never nil, over at most two other values. Items must be
+ * asked for in order, after the length. `L` and `table` are the call's and the list's, given apart
+ * so that a loop can keep them in registers. */
+PF_INLINE void pf_lua_push_item(lua_State *L, int table, const pf_lua_call *call, pf_lua_list *list,
+                                int index) {
+    if (!PF_RARELY(list->keys_checked)) {
         if (PF_RARELY(index == 1))
             lua_pushnil(L);
         else
             lua_pushinteger(L, index - 1);
         int64_t key = 0;
-        if (lua_next(L, list->table.index) && pf_lua_to_integer(L, -2, &key) && key == index)
-            return;
+        if (lua_next(L, table) && pf_lua_to_integer(L, -2, &key) && key == index) return;
     }
     pf_lua_push_checked_item(call, list, index);
 }
