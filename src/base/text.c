@@ -58,6 +58,12 @@ void pf_text_free(pf_text *text) {
     *text = (pf_text){.allocator = text->allocator};
 }
 
+char *pf_move_to_arena(pf_arena *arena, pf_text *text) {
+    char *copy = text->status == PF_OK ? pf_arena_string(arena, text->bytes, text->size) : NULL;
+    pf_text_free(text);
+    return copy;
+}
+
 char *pf_arena_lower_case(pf_arena *arena, const char *text, size_t size) {
     char *copy = pf_arena_string(arena, text, size);
     for (size_t i = 0; copy && i < size; i++) copy[i] = pf_lower(copy[i]);

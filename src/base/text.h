@@ -38,6 +38,9 @@ const char *pf_text_string(const pf_text *text);
 void pf_text_clear(pf_text *text);
 void pf_text_free(pf_text *text);
 
+/* Copies the text into the arena, and frees it. NULL if either ran out of memory. */
+char *pf_move_to_arena(pf_arena *arena, pf_text *text);
+
 /* pf_arena_string, in lower case. */
 char *pf_arena_lower_case(pf_arena *arena, const char *text, size_t size);
 

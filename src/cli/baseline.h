@@ -5,8 +5,7 @@
 #include "cli/run.h"
 
 /* Removes the findings that the baseline lists from the run's reports. With --update-baseline, it
- * rewrites the baseline first. Prints an error and returns false if that cannot be read or written.
- */
+ * rewrites the baseline first. If it cannot read or write that, it says so and returns false. */
 bool pf_apply_baseline(pf_check_run *run);
 
 #endif

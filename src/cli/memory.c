@@ -41,12 +41,6 @@ bool pf_add_if_new(pf_index *index, const void *key, size_t size, uint32_t *numb
     return *number == known;
 }
 
-const char *pf_move_to_arena(pf_arena *arena, pf_text *text) {
-    const char *kept = pf_arena_string(arena, text->bytes, text->size);
-    pf_text_free(text);
-    return kept;
-}
-
 const char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) {
     pf_text text = {.allocator = pf_tool_memory};
     va_list arguments;

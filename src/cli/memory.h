@@ -26,7 +26,4 @@ bool pf_add_if_new(pf_index *index, const void *key, size_t size, uint32_t *numb
 /* A formatted string that lasts as long as the arena. */
 const char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) PF_PRINTF(2, 3);
 
-/* Copies the text into the arena, and frees it. */
-const char *pf_move_to_arena(pf_arena *arena, pf_text *text);
-
 #endif

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "level/geometry.h"
 
 enum {
     INK = 0x1B1F27,
@@ -68,30 +68,27 @@ static const cell_tiling SQUARES = {{4, 0}, 1, 1, 1};
 static const cell_tiling HEXAGONS = {{6, 0}, 1, 0.8660254, 1.1547005};
 static const cell_tiling DIAMONDS = {{4, 0.125}, 0.7071068, 0.5, 1};
 
-static pf_point swap_if(pf_point point, bool by_columns) {
-    return by_columns ? (pf_point){point.y, point.x} : point;
-}
-
 /* The map begins at `corner`, and is as large as suits a screen. */
 static picture_layout layout_of(const pf_scene *scene, pf_point corner) {
     const pf_movement movement = pf_grid_movement(scene->grid);
-    const bool staggered = movement.stagger != PF_UNSTAGGERED;
-    const bool by_columns = pf_staggers_columns(movement.stagger);
+    const pf_stagger stagger = scene->stagger;
+    const bool staggered = stagger != PF_UNSTAGGERED;
     const cell_tiling cells = !staggered ? SQUARES : movement.moves == 6 ? HEXAGONS : DIAMONDS;
 
-    const pf_point count = swap_if((pf_point){scene->width, scene->height}, by_columns);
+    const pf_point count = pf_point_as_rows(stagger, (pf_point){scene->width, scene->height});
     const pf_point span = {count.x + (staggered ? 0.5 : 0),
                            (count.y - 1) * cells.row_pitch + cells.cell_height};
     const double fitting = floor(PREFERRED_MAP_SIZE / fmax(span.x, span.y));
     const double scale = fmax(fmin(fitting, MAX_CELL / cells.size), staggered ? 2 : 1);
 
-    const pf_point half = swap_if((pf_point){scale / 2, scale * cells.cell_height / 2}, by_columns);
-    const pf_point whole = swap_if((pf_point){scale * span.x, scale * span.y}, by_columns);
+    const pf_point half =
+        pf_point_as_rows(stagger, (pf_point){scale / 2, scale * cells.cell_height / 2});
+    const pf_point whole = pf_point_as_rows(stagger, (pf_point){scale * span.x, scale * span.y});
     return (picture_layout){
-        .stagger = movement.stagger,
-        .shape = {cells.shape.sides, cells.shape.turn + (by_columns ? 0.25 : 0)},
+        .stagger = stagger,
+        .shape = {cells.shape.sides, cells.shape.turn + (pf_staggers_columns(stagger) ? 0.25 : 0)},
         .size = scale * cells.size,
-        .pitch = swap_if((pf_point){scale, scale * cells.row_pitch}, by_columns),
+        .pitch = pf_point_as_rows(stagger, (pf_point){scale, scale * cells.row_pitch}),
         .first = {corner.x + half.x, corner.y + half.y},
         .corner = corner,
         .end = {corner.x + whole.x, corner.y + whole.y},
@@ -99,9 +96,8 @@ static picture_layout layout_of(const pf_scene *scene, pf_point corner) {
 }
 
 static pf_point cell_centre(const picture_layout *layout, pf_cell cell) {
-    const pf_point shift =
-        swap_if((pf_point){pf_is_drawn_shifted(layout->stagger, cell) ? 0.5 : 0, 0},
-                pf_staggers_columns(layout->stagger));
+    const pf_point shift = pf_point_as_rows(
+        layout->stagger, (pf_point){pf_is_drawn_shifted(layout->stagger, cell) ? 0.5 : 0, 0});
     return (pf_point){layout->first.x + (cell.x + shift.x) * layout->pitch.x,
                       layout->first.y + (cell.y + shift.y) * layout->pitch.y};
 }

@@ -346,10 +346,8 @@ static pf_status read_project(pf_document *document, pf_config *config) {
     const char *name = NULL;
     PF_TRY(pf_value_word(value, &name, document->error));
     pf_text path = {.allocator = config->arena.allocator};
-    const pf_status status = pf_path_resolve(&path, document->file ? document->file : "", name);
-    config->project =
-        status == PF_OK ? pf_arena_string(&config->arena, path.bytes, path.size) : NULL;
-    pf_text_free(&path);
+    pf_path_resolve(&path, document->file ? document->file : "", name);
+    config->project = pf_move_to_arena(&config->arena, &path);
     if (!config->project) return PF_NO_MEMORY;
     pf_text_add_string(&document->key, config->project);
     return document->key.status;

@@ -61,8 +61,7 @@ pf_status pf_config_profile(const pf_config *config, const char *name, const pf_
 /* Whether any agent's rules for text levels list the tile. NULL stands for the default config. */
 bool pf_config_names_tile(const pf_config *config, pf_tile tile);
 
-/* `base` changed by `settings`. The result is allocated in `arena`, and points into base's config.
- */
+/* `base` changed by `settings`. The result is in `arena`, and points into base's config. */
 pf_status pf_profile_derive(pf_arena *arena, const pf_profile *base, const pf_setting *settings,
                             size_t count, const pf_profile **profile, pf_error *error);
 

@@ -1,5 +1,4 @@
-/* The lines of a config, grouped by section and key. Their names are checked, but not their values.
- */
+/* A config's lines, grouped by section and key. Their names are checked, but not their values. */
 #ifndef PF_CONFIG_DOCUMENT_H
 #define PF_CONFIG_DOCUMENT_H
 

@@ -230,12 +230,9 @@ static pf_status set_full_path(const pf_loader *loader, const pf_config *config,
     const bool may_link = map->format == PF_FORMAT_LDTK || (config && config->links_levels);
     if (!may_link || !pf_loader_is_on_disk(loader)) return PF_OK;
     pf_text path = {.allocator = map->arena.allocator};
-    const char *full = pf_full_path(&path, map->file) == PF_OK
-                           ? pf_arena_string(&map->arena, path.bytes, path.size)
-                           : NULL;
-    pf_text_free(&path);
-    if (full) map->full_path = full;
-    return full ? PF_OK : PF_NO_MEMORY;
+    pf_full_path(&path, map->file);
+    map->full_path = pf_move_to_arena(&map->arena, &path);
+    return map->full_path ? PF_OK : PF_NO_MEMORY;
 }
 
 static pf_status build_level(pf_loader *loader, pf_source source, pf_load_options options,

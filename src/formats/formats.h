@@ -4,8 +4,7 @@
 
 #include "formats/common/loader.h"
 
-/* The files that a search of a folder takes: ".txt" and so on, in any letter case. NULL ends them.
- */
+/* The extensions of the files that a search of a folder takes, in any case. NULL ends them. */
 extern const char *const pf_level_extensions[];
 bool pf_has_level_extension(const char *path);
 

@@ -24,7 +24,7 @@ typedef struct {
     const pf_compiled_rules *compiled;
     const pf_map *map;
     pf_arena *arena;
-    bool is_open[PF_ROLE_COUNT]; /* whether the config leaves the role to autodetection */
+    bool is_detected[PF_ROLE_COUNT]; /* whether the config leaves the role to autodetection */
     const char **lines;       /* for each rule: the guess as a config line, if it took anything */
     pf_evidence *wall_layers; /* for each layer */
     const pf_tileset **blank_tilesets; /* for each layer, that of the last blank tile examined */
@@ -76,7 +76,7 @@ static pf_status write_guess(detector *self, size_t rule) {
     const pf_matcher *matcher = &self->compiled->matcher;
     const pf_rule *guess = matcher->rules.items[rule];
     if (guess->source != PF_FROM_AUTODETECTION) return PF_OK;
-    self->is_open[guess->role] = true;
+    self->is_detected[guess->role] = true;
     if (!self->compiled->has_matched[rule]) return PF_OK;
     pf_text_clear(&self->line);
     pf_text_add_string(&self->line, guess->text);
@@ -94,28 +94,26 @@ static pf_status write_guess(detector *self, size_t rule) {
         const pf_evidence against = pf_evidence_against(guess->role, &item);
         if (against.key) PF_TRY(add_exception(self, rule, against, &term_count));
     }
-    PF_TRY(self->line.status);
-    self->lines[rule] = pf_arena_string(self->arena, self->line.bytes, self->line.size);
+    self->lines[rule] = pf_move_to_arena(self->arena, &self->line);
     return self->lines[rule] ? PF_OK : PF_NO_MEMORY;
 }
 
 /* Keys and doors are never guessed, but are looked for in a level that relies on guesses. An empty
  * list says that the game has none. */
-static void open_unguessed_roles(detector *self, bool has_guesses) {
+static void add_unguessed_roles(detector *self, bool has_guesses) {
     const pf_rules rules = self->compiled->matcher.rules;
-    self->is_open[PF_ROLE_KEY] = self->is_open[PF_ROLE_DOOR] = has_guesses;
-    self->is_open[PF_ROLE_PORTAL] = has_guesses && self->is_open[PF_ROLE_EXIT];
+    self->is_detected[PF_ROLE_KEY] = self->is_detected[PF_ROLE_DOOR] = has_guesses;
+    self->is_detected[PF_ROLE_PORTAL] = has_guesses && self->is_detected[PF_ROLE_EXIT];
     for (size_t i = 0; i < rules.count; i++)
         if (!rules.items[i]->is_selector && rules.items[i]->tiles.count == 0)
-            self->is_open[rules.items[i]->role] = false;
+            self->is_detected[rules.items[i]->role] = false;
 }
 
 /* ---- Reporting ---- */
 
 static pf_status report(detector *self, const pf_object *object) {
     pf_text_add_string(&self->text, pf_text_string(&self->line));
-    PF_TRY(self->text.status);
-    const char *message = pf_arena_string(self->arena, self->text.bytes, self->text.size);
+    const char *message = pf_move_to_arena(self->arena, &self->text);
     if (!message) return PF_NO_MEMORY;
     PF_TRY(PF_RESERVE(&self->arena->allocator, self->found, self->found_count + 1));
     self->found[self->found_count++] = (pf_ambiguity){message, object};
@@ -312,7 +310,7 @@ static pf_status test_doors(detector *self, cell_array *doors, cell_array *start
 static pf_status find_whether_doors_matter(detector *self) {
     const pf_config *config = pf_level_config(self->level);
     self->doors_matter = true;
-    if (!self->is_open[PF_ROLE_DOOR] || config->profile_count > 1 || config->links_levels ||
+    if (!self->is_detected[PF_ROLE_DOOR] || config->profile_count > 1 || config->links_levels ||
         config->check.start_count > 0)
         return PF_OK;
     cell_array doors = {0}, starts = {0};
@@ -371,7 +369,7 @@ static pf_status examine(detector *self, size_t number) {
     bool looks_like_wall = false;
     for (size_t i = 0; i < PF_COUNT(ROLES); i++) {
         const pf_role role = ROLES[i].role;
-        if (!self->is_open[role]) continue;
+        if (!self->is_detected[role]) continue;
         pf_evidence evidence = role == PF_ROLE_SOLID ? self->wall_layers[layer] : (pf_evidence){0};
         if (!evidence.key) evidence = pf_evidence_for(role, &item);
         if (!evidence.key || has_rule(&self->compiled->matcher, &item, role)) continue;
@@ -400,12 +398,12 @@ static pf_status detect(detector *self, pf_autodetection *result) {
         PF_TRY(write_guess(self, i));
         if (self->lines[i]) guesses[result->guesses.count++] = self->lines[i];
     }
-    open_unguessed_roles(self, result->guesses.count > 0);
+    add_unguessed_roles(self, result->guesses.count > 0);
     if (map->may_lack_defaults) PF_TRY(report_unread_defaults(self));
-    if (!memchr(self->is_open, true, sizeof self->is_open)) return PF_OK;
+    if (!memchr(self->is_detected, true, sizeof self->is_detected)) return PF_OK;
 
     for (size_t i = 0; i < map->layer_count; i++)
-        if (!pf_is_picture_of_values(map, &map->layers[i]))
+        if (!pf_draws_int_grid(map, &map->layers[i]))
             self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
     PF_TRY(report_several_spawns(self));
     PF_TRY(find_whether_doors_matter(self));

@@ -104,8 +104,7 @@ static pf_status find_outside(border_side *side) {
 
 /* ---- Exits ---- */
 
-/* Only where both sides are outside is there no way across, so a wall in one level hides no exit.
- */
+/* Floor that faces floor is a crossing, unless both lie outside their levels' walls. */
 static pf_status find_crossings(const pf_border *border, const border_side *ours,
                                 const pf_map *neighbour, bool *crossings, pf_error *error) {
     border_side theirs;

@@ -1,5 +1,4 @@
-/* How a level differs from its map: its new stacks, its edited rows of cells, and the user's links.
- */
+/* How a level differs from its map: new stacks, edited rows, large tiles and the user's links. */
 #ifndef PF_LEVEL_EDITS_H
 #define PF_LEVEL_EDITS_H
 

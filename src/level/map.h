@@ -16,8 +16,7 @@ enum {
 /* ---- Tilesets ---- */
 
 /* Values of every type are kept as text: "true", "12", "1.5". A member of a nested class is
- * "outer.inner", and a list repeats its key. The first of a key wins, inherited ones coming last.
- */
+ * "outer.inner", and a list repeats its key. Inherited properties come last. */
 typedef struct {
     const char *key, *value;
     bool is_unset; /* a class's default that is false, 0 or empty, which a bare prop.KEY ignores */
@@ -54,7 +53,7 @@ typedef struct {
 
     /* How Tiled draws its tiles, in pixels. */
     pf_point tile_size, tile_offset;
-    bool has_shapes, scales_to_cell, is_aligned;
+    bool scales_to_cell, is_aligned;
     pf_point alignment;      /* where a tile object's position lies in it, from 0,0 to 1,1 */
     pf_point isometric_grid; /* the diamond that its shapes are drawn on, or 0,0 */
 

@@ -1,5 +1,4 @@
-/* Finds a level's markers: from tiles, from objects and from the file's header. Then links portals.
- */
+/* Finds a level's markers in its tiles, its objects and its header, and links its portals. */
 #include "level/markers.h"
 
 #include <assert.h>

@@ -1,5 +1,4 @@
-/* Evaluates selectors against tiles and objects. Terms about layers are evaluated once per layer.
- */
+/* Matches selectors against tiles and objects. Terms about layers are tested once per layer. */
 #include "level/matcher.h"
 
 #include <string.h>
@@ -29,7 +28,7 @@ static bool meets_layer_terms(const pf_rule *rule, const pf_layer *layer) {
     return true;
 }
 
-bool pf_is_picture_of_values(const pf_map *map, const pf_layer *layer) {
+bool pf_draws_int_grid(const pf_map *map, const pf_layer *layer) {
     for (size_t i = 0; layer->is_decoration && i < map->layer_count; i++)
         if (!map->layers[i].is_decoration && strcmp(map->layers[i].name, layer->name) == 0)
             return true;
@@ -47,7 +46,7 @@ static layer_listing listing_of(pf_rules rules, const pf_layer *layer) {
 }
 
 static bool looks_at(const pf_rule *rule, const pf_layer *layer, layer_listing listed,
-                     bool is_picture) {
+                     bool draws_int_grid) {
     if (!meets_layer_terms(rule, layer)) return false;
     if (rule->selects_objects) return true;
     bool named = pf_rule_demands(rule, PF_TERM_LAYER);
@@ -56,7 +55,7 @@ static bool looks_at(const pf_rule *rule, const pf_layer *layer, layer_listing l
         named = listed == LISTED;
     }
     return !layer->is_decoration || pf_rule_demands(rule, PF_TERM_TILESET) ||
-           (named && !is_picture);
+           (named && !draws_int_grid);
 }
 
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules) {
@@ -68,9 +67,9 @@ pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules
     for (size_t i = 0; i < map->layer_count; i++) {
         const pf_layer *layer = &map->layers[i];
         const layer_listing listed = listing_of(rules, layer);
-        const bool is_picture = pf_is_picture_of_values(map, layer);
+        const bool draws_int_grid = pf_draws_int_grid(map, layer);
         for (size_t rule = 0; rule < rules.count; rule++)
-            *sees++ = looks_at(rules.items[rule], layer, listed, is_picture);
+            *sees++ = looks_at(rules.items[rule], layer, listed, draws_int_grid);
     }
     return PF_OK;
 }

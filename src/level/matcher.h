@@ -29,7 +29,7 @@ typedef struct {
 pf_rules pf_rules_in_force(const pf_profile *profile, const pf_map *map);
 
 /* Whether the layer holds the tiles that an LDtk IntGrid layer of the same name draws. */
-bool pf_is_picture_of_values(const pf_map *map, const pf_layer *layer);
+bool pf_draws_int_grid(const pf_map *map, const pf_layer *layer);
 
 pf_map_item pf_tile_item(const pf_map *map, uint32_t layer, pf_tile tile);
 pf_map_item pf_object_item(const pf_map *map, const pf_object *object);
@@ -56,8 +56,7 @@ bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *i
                     pf_captures *captures);
 
 /* If the item would match the rule but for a captured property that it lacks, that property's
- * name; else NULL. Another term must single it out, and its layer counts only if `layer_suffices`.
- */
+ * name; else NULL. Another term must single it out, which may be its layer if `layer_suffices`. */
 const char *pf_missing_property(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                                 bool layer_suffices, pf_captures *captures);
 

@@ -2,7 +2,6 @@
  * markers it makes. */
 #include "level/rules.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,12 +67,10 @@ static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
             (pf_cell){(int32_t)strtol(x.start, NULL, 10), (int32_t)strtol(y.start, NULL, 10)};
         return PF_OK;
     }
-    const size_t size = x.size + y.size + sizeof ",";
-    char *entry = pf_arena_allocate(arena, size, 1);
-    if (!entry) return PF_NO_MEMORY;
-    snprintf(entry, size, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
-    destination->entry = entry;
-    return PF_OK;
+    pf_text entry = {.allocator = arena->allocator};
+    pf_text_format(&entry, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
+    destination->entry = pf_move_to_arena(arena, &entry);
+    return destination->entry ? PF_OK : PF_NO_MEMORY;
 }
 
 /* Editors write an unset {target} as nothing or as 0. */
@@ -262,7 +259,7 @@ static pf_status evaluate_stack(pf_compiled_rules *compiled, const pf_palette *p
         }
         result = compiled->stacks[top.below];
         result.has_tile |= !palette->map->layers[top.layer].is_decoration;
-        if (compiled->watched_layers[top.layer]) {
+        if (compiled->layers_seen[top.layer]) {
             const pf_map_item item = pf_tile_item(palette->map, top.layer, top.tile);
             PF_TRY(evaluate(compiled, &item, &result.carried));
         }
@@ -469,7 +466,7 @@ static pf_status index_rules(pf_compiled_rules *compiled) {
         tiles.items[tiles.count++] = i;
         if (!needs_tile_info(rule)) blanks.items[blanks.count++] = i;
         for (uint32_t layer = 0; layer < matcher->map->layer_count; layer++)
-            compiled->watched_layers[layer] |= pf_matcher_sees(matcher, i, layer);
+            compiled->layers_seen[layer] |= pf_matcher_sees(matcher, i, layer);
     }
     compiled->object_rules = objects;
     compiled->tile_rules = tiles;
@@ -491,10 +488,10 @@ static pf_status require_tilesets(const pf_matcher *matcher, pf_error *error) {
 static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *palette,
                               pf_error *error) {
     const pf_map *map = palette->map;
-    compiled->watched_layers = pf_arena_allocate(&compiled->arena, map->layer_count, sizeof(bool));
+    compiled->layers_seen = pf_arena_allocate(&compiled->arena, map->layer_count, sizeof(bool));
     compiled->rows_without_markers =
         pf_arena_allocate(&compiled->arena, (size_t)map->height, sizeof(bool));
-    if (!compiled->watched_layers || !compiled->rows_without_markers) return PF_NO_MEMORY;
+    if (!compiled->layers_seen || !compiled->rows_without_markers) return PF_NO_MEMORY;
     PF_TRY(pf_matcher_init(&compiled->matcher, map, pf_rules_in_force(compiled->profile, map)));
     PF_TRY(require_tilesets(&compiled->matcher, error));
     PF_TRY(index_rules(compiled));

@@ -75,7 +75,7 @@ typedef struct {
     const pf_profile *profile; /* the spec's, changed by its settings */
     pf_matcher matcher;
     bool has_role[PF_ROLE_COUNT]; /* whether some rule has it; a guess counts once it matches */
-    bool *watched_layers;         /* those whose every tile some rule looks at */
+    bool *layers_seen;            /* for each layer, whether any rule but `walkable` looks at it */
     bool *has_matched;            /* for each rule */
     bool has_capturing_exit[2];   /* among the rules for tiles, and for objects */
     /* The rules that can match each. A blank tile has no class, name, property or shape. */
@@ -108,8 +108,7 @@ pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *p
 pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect,
                              pf_override override, pf_doors doors);
 
-/* What the agent would find on a cell that held `content`. `edits` may be NULL for the map's own.
- */
+/* What the agent would find on a cell that held `content`. `edits` is NULL for none. */
 pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, const pf_edits *edits,
                               pf_content content, pf_cell cell, pf_doors doors);
 

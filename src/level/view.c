@@ -18,8 +18,7 @@ pf_movement pf_view_movement(pf_level_view view) {
     const pf_geometry *geometry = &view.edits->map->geometry;
     pf_movement movement = view.compiled->profile->movement;
     if (geometry->orientation == PF_HEXAGONAL) movement.moves = 6;
-    /* The config counts odd and even from the editor's 0, and an infinite map may begin elsewhere.
-     */
+    /* The config counts odd and even from the editor's 0, where an infinite map need not begin. */
     if (geometry->stagger == PF_UNSTAGGERED && movement.moves == 6)
         movement.stagger = pf_stagger_from(geometry->corner, movement.stagger);
     else

@@ -205,8 +205,7 @@ static int pathfind_load(lua_State *L) {
 }
 
 /* Calls of pathfind.route on one cache entry share a level, which no script can see or edit, until
- * the collector takes it. If there is one and it is not stale, this leaves it on top of the stack.
- */
+ * the collector takes it. If there is one that is not stale, this leaves it on top of the stack. */
 static bool push_shared_level(const pf_lua_call *call, load_arguments *arguments) {
     lua_State *L = call->L;
     pf_lua_cache *cache = &call->module->cache;

@@ -60,8 +60,7 @@ pf_status pf_lua_cache_add(pf_lua_cache *cache, const pf_lua_load_key *key, pf_l
                            const pf_level *level);
 
 /* Updates the size of the load if it is cached, and evicts the least recently used entries until
- * the budget is kept. Clones share their search tables, so a cached level grows as they are used.
- */
+ * the budget is kept. A cached level grows as its clones build the search tables they share. */
 void pf_lua_cache_measure(pf_lua_cache *cache, pf_lua_load *load);
 
 /* Evicts the entries for one file, or all of them if `path` is NULL. */

@@ -291,8 +291,7 @@ static pf_status search_for_extension(pf_loader *loader, const char *folder, con
     pf_text text = {.allocator = arena->allocator};
     const size_t count = pf_list_by_extension(folder, extension, &text);
     if (count == 0) return PF_OK;
-    const char *next = text.status == PF_OK ? pf_arena_string(arena, text.bytes, text.size) : NULL;
-    pf_text_free(&text);
+    const char *next = pf_move_to_arena(arena, &text);
     const char **paths = pf_arena_allocate(arena, count, sizeof *paths);
     if (!next || !paths) return PF_NO_MEMORY;
     for (size_t i = 0; i < count; i++, next += strlen(next) + 1) paths[i] = next;

@@ -1,6 +1,5 @@
-/* The indexes of an LDtk project: its definitions of layers, entities and tilesets, and its levels.
- */
-#include <stdio.h>
+/* Indexes of an LDtk project's levels, and of its definitions of layers, entities and tilesets. */
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -220,12 +219,10 @@ static pf_status list_world(pf_ldtk_project *project, const json_t *world) {
 }
 
 static pf_status put_world_in_name(pf_arena *arena, pf_ldtk_level *level) {
-    const size_t size = strlen(level->world) + strlen(level->name) + sizeof "/";
-    char *name = pf_arena_allocate(arena, size, 1);
-    if (!name) return PF_NO_MEMORY;
-    snprintf(name, size, "%s/%s", level->world, level->name);
-    level->name = name;
-    return PF_OK;
+    pf_text name = {.allocator = arena->allocator};
+    pf_text_format(&name, "%s/%s", level->world, level->name);
+    level->name = pf_move_to_arena(arena, &name);
+    return level->name ? PF_OK : PF_NO_MEMORY;
 }
 
 /* LDtk keeps names apart only within a world. */

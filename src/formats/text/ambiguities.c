@@ -31,8 +31,7 @@ typedef struct {
     size_t last_word; /* the last one that counted it */
 } character_use;
 
-/* A title is looked for in the margin: the rows from `first` to `last`, at the top or the bottom.
- */
+/* A title is looked for in the margin: the rows `first` to `last`, at the top or the bottom. */
 typedef struct {
     const pf_text_reader *reader;
     character_use *uses; /* by stack */

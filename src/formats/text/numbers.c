@@ -600,8 +600,7 @@ static pf_place locate(const pf_map *map, pf_cell cell) {
     return scanner_place(&scanner);
 }
 
-/* Copies the text, and makes room for all the cells that it can hold or a row more than the limit.
- */
+/* Copies the text, and makes room for as many cells as it can hold, up to the limit and a row. */
 static pf_status allocate_grid(pf_map *map, const pf_source *source) {
     const size_t most = PF_MIN(source->size / 2 + 2, PF_MAX_CELLS + PF_MAX_SIDE + 1);
     map->cells = pf_allocate(&map->arena.allocator, most, sizeof *map->cells);

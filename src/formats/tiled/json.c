@@ -1,5 +1,4 @@
-/* Parses Tiled's JSON, and its Lua export once that is copied to JSON, into a tree of TMX elements.
- */
+/* Turns Tiled's JSON, or its Lua export copied to JSON, into a tree of TMX elements. */
 #include <math.h>
 
 #include "formats/common/json.h"

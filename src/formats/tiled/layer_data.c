@@ -118,8 +118,6 @@ static pf_status decode_csv(const pf_decoding *decoding) {
 
 /* ---- Base64, inflated to the size that the layer declares and no further ---- */
 
-#define ZLIB_CONST
-
 enum { ID_SIZE = 4, ZLIB_OR_GZIP = MAX_WBITS + 32 };
 
 typedef struct {
@@ -145,7 +143,7 @@ static pf_status decode_digits(const pf_decoding *decoding, layer_bytes *out) {
         const int value = is_padded ? -1 : digit_value(digit);
         if (value < 0) {
             is_padded |= digit == '=';
-            if (digit && strchr("= \t\r\n", digit)) continue;
+            if (digit == '=' || pf_is_space(digit)) continue;
             return pf_element_fail(node, decoding->error, "the data is not valid base64");
         }
         bits = bits << 6 | (uint32_t)value;

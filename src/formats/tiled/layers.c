@@ -246,7 +246,7 @@ static pf_status measure(tile_reader *reader, const pf_element *root,
 static bool has_large_tiles(const pf_map *map) {
     for (size_t i = 0; i < map->tileset_count; i++) {
         const pf_tileset *tileset = map->tilesets[i].tileset;
-        for (size_t n = 0; tileset->has_shapes && n < tileset->tile_count; n++)
+        for (size_t n = 0; n < tileset->tile_count; n++)
             if (pf_is_large_tile(map, tileset, &tileset->tiles[n])) return true;
     }
     return false;

@@ -69,8 +69,7 @@ pf_status pf_read_figure(const pf_element *node, pf_arena *arena, pf_figure *fig
 pf_status pf_place_object(pf_tracer *tracer, const pf_figure *figure, pf_point offset,
                           pf_object *object);
 
-/* The cells under the collision shapes of a layer's tile that lies on `cell`, counted from there.
- */
+/* The cells under the collision shapes of a tile that lies on `cell`, counted from there. */
 pf_status pf_place_tile_shapes(pf_tracer *tracer, pf_tiled_tile tile, pf_cell cell, pf_point offset,
                                pf_spans *spans);
 

@@ -10,8 +10,7 @@
 #define TOLERANCE 1e-3
 enum { MAX_QUARTER_LINES = 1024 };
 
-/* The flip bits of a saved tile ID. On hexagons the last two turn the tile by 60 and 120 degrees.
- */
+/* The flip bits of a saved ID. On hexagons the last two turn the tile by 60 and 120 degrees. */
 #define FLIP_X 0x80000000U
 #define FLIP_Y 0x40000000U
 #define FLIP_DIAGONAL 0x20000000U

@@ -16,7 +16,7 @@ pf_status pf_referred_path(const pf_element *node, const char *attribute, pf_tex
 static bool is_json(const pf_source *source) {
     const pf_source text = pf_without_byte_order_mark(source);
     size_t at = 0;
-    while (at < text.size && text.bytes[at] && strchr(" \t\r\n", text.bytes[at])) at++;
+    while (at < text.size && pf_is_space(text.bytes[at])) at++;
     return at < text.size && text.bytes[at] == '{';
 }
 
@@ -41,20 +41,16 @@ static pf_status create_tree(const pf_tiled_reader *reader, const char *path, pf
     return PF_OK;
 }
 
-static pf_status read_file(const pf_tiled_reader *reader, const pf_element *referrer,
-                           const char *path, const char *tag, pf_source *source) {
-    pf_error why = {0};
-    const pf_status status = pf_loader_read(reader->loader, path, source, &why);
-    if (status == PF_OK || status == PF_NO_MEMORY) return status;
-    return pf_fail(reader->error, referrer->place, "%s %s: %s", tag, path, why.cause);
-}
-
 pf_status pf_read_tree(const pf_tiled_reader *reader, const pf_element *referrer, const char *path,
                        const char *tag, pf_tree **tree) {
     *tree = NULL;
     pf_source source;
-    PF_TRY(read_file(reader, referrer, path, tag, &source));
-    pf_status status = create_tree(reader, path, tree);
+    pf_error why;
+    pf_status status = pf_loader_read(reader->loader, path, &source, &why);
+    if (status == PF_NO_MEMORY) return status;
+    if (status != PF_OK)
+        return pf_fail(reader->error, referrer->place, "%s %s: %s", tag, path, why.cause);
+    status = create_tree(reader, path, tree);
     if (status == PF_OK) status = parse(&source, *tree);
     pf_free(pf_loader_allocator(reader->loader), source.bytes);
     if (status == PF_OK && !pf_element_is((*tree)->root, tag))
@@ -137,7 +133,7 @@ static pf_status read_tiles(pf_tiled_reader *reader, const pf_element *root, pf_
         if (status == PF_OK && pf_element_is(node, "tile")) status = read_tile(reader, node, &list);
     }
     if (status == PF_OK) status = pf_tileset_set_tiles(info, list.items, list.ids.count);
-    for (size_t i = 0; i < info->tile_count; i++) info->has_shapes |= info->tiles[i].has_shape;
+
     pf_free(&reader->arena->allocator, list.items);
     pf_index_free(&list.ids);
     return status;

@@ -70,7 +70,7 @@ const pf_element *pf_element_child(const pf_element *node, const char *tag) {
 
 bool pf_element_has_content(const pf_element *node) {
     for (size_t i = 0; i < node->text_size; i++)
-        if (!node->text[i] || !strchr(" \t\r\n", node->text[i])) return true;
+        if (!pf_is_space(node->text[i])) return true;
     return node->tile_count > 0;
 }
 
@@ -123,10 +123,8 @@ pf_status pf_element_choice(const pf_element *node, const char *name, const char
                             size_t count, size_t *choice, pf_error *error) {
     const char *text = pf_element_string(node, name);
     if (!*text) return PF_OK;
-    for (*choice = 0; *choice < count; ++*choice)
-        if (pf_same_word(text, choices[*choice])) return PF_OK;
-    return pf_element_fail(node, error, "unknown %s \"%s\"; did you mean \"%s\"?", name, text,
-                           pf_nearest_word(text, choices, count));
+    if (pf_choose(text, choices, count, name, node->place, choice, error) == PF_OK) return PF_OK;
+    return pf_element_fail(node, error, "%s", error ? error->cause : "");
 }
 
 bool pf_parse_tile_id(const char *text, uint32_t *id) {

@@ -67,8 +67,7 @@ pf_status pf_tree_add(pf_tree *tree, pf_element *parent, const char *tag, pf_pla
 pf_status pf_tree_set(pf_tree *tree, pf_element *node, const char *name, const char *value);
 pf_status pf_tree_set_text(pf_tree *tree, pf_element *node, const char *text, size_t size);
 
-/* Free the tree even if these fail. XML's layer data stays in `bytes`, which must outlive its use.
- */
+/* Free the tree even if these fail. XML's layer data is not copied, and points into `bytes`. */
 pf_status pf_tree_from_xml(pf_tree *tree, const char *bytes, size_t size);
 pf_status pf_tree_from_json(pf_tree *tree, const json_t *root);
 
@@ -104,8 +103,7 @@ pf_status pf_element_integer(const pf_element *node, const char *name, int32_t l
 pf_status pf_element_choice(const pf_element *node, const char *name, const char *const *choices,
                             size_t count, size_t *choice, pf_error *error);
 
-/* Reads a number of at most PF_MAX_COORDINATE, and returns what follows it; NULL if there is none.
- */
+/* As pf_scan_decimal, for a number of at most PF_MAX_COORDINATE. */
 const char *pf_scan_coordinate(const char *text, double *number);
 
 /* Whether the text is a tile ID, which may have flip bits. "" is 0. */
