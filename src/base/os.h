@@ -37,4 +37,21 @@ size_t pf_os_utf8_prefix(const char *bytes, size_t size);
 /* Reports errno, and returns its status. `action` is "read" or "written". */
 pf_status pf_os_fail(const char *path, const char *action, pf_error *error);
 
+/* ---- Checking that bytes are UTF-8, as configs and level files must be ---- */
+
+/* 0 if the bytes begin with none. */
+static inline size_t pf_byte_order_mark_size(const char *bytes, size_t size) {
+    return pf_bytes_begin_with(bytes, bytes + size, "\xEF\xBB\xBF") ? 3 : 0;
+}
+
+/* How many of the first bytes are UTF-8 with no NUL. */
+static inline size_t pf_text_prefix(const char *bytes, size_t size) {
+    const char *nul = memchr(bytes, '\0', size);
+    return pf_os_utf8_prefix(bytes, nul ? (size_t)(nul - bytes) : size);
+}
+
+static inline pf_status pf_fail_encoding(pf_error *error, pf_place place) {
+    return pf_fail(error, place, "this is binary, or text in another encoding; save it as UTF-8");
+}
+
 #endif

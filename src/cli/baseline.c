@@ -1,6 +1,6 @@
 /* A baseline is JSON with one entry to a line, sorted, so that changes make small diffs. Each entry
  * excuses at most one finding. Entries hold no line numbers or messages, since neither lasts. */
-#include "cli/baseline.h"
+#include "cli/run.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/os_tool.h"
-#include "cli/baseline.h"
 #include "cli/report.h"
+#include "cli/run.h"
 #include "formats/common/loader.h"
 
 enum { POLL_MILLISECONDS = 200, SETTLE_MILLISECONDS = 50 };

@@ -38,20 +38,15 @@ static void add_listed_tile(pf_text *list, pf_tile tile) {
 }
 
 /* Adds the layer, and what the tileset says of the tile. Returns the ID to go with those terms. */
-static pf_tile add_tile_terms(pf_text *selector, const pf_map *map, uint32_t layer, pf_tile tile) {
-    add_term(selector, "layer", map->layers[layer].name);
-    uint32_t local_id = 0;
-    const pf_tileset *tileset = pf_tile_source(map, layer, tile, &local_id);
-    if (!tileset) return tile;
-    add_term(selector, "tileset", tileset->name);
-    const pf_tile_info *info = pf_tileset_tile(tileset, local_id);
-    if (info) {
-        add_term(selector, "name", info->name);
-        add_term(selector, "class", info->class_name);
-        add_property_terms(selector, info->properties);
-        if (info->has_shape) pf_selector_add_term(selector, "", "shape", "");
-    }
-    return *tileset->name ? local_id : tile;
+static pf_tile add_tile_terms(pf_text *selector, const pf_map_item *tile) {
+    add_term(selector, "layer", tile->layer->name);
+    if (!tile->tileset) return tile->tile;
+    add_term(selector, "tileset", tile->tileset->name);
+    add_term(selector, "name", tile->name);
+    add_term(selector, "class", tile->class_name);
+    add_property_terms(selector, tile->properties);
+    if (tile->info && tile->info->has_shape) pf_selector_add_term(selector, "", "shape", "");
+    return *tile->tileset->name ? tile->local_id : tile->tile;
 }
 
 /* ---- The inventory, as JSON ---- */
@@ -85,15 +80,12 @@ static json_t *member_object(json_t *object, const char *key) {
     return found ? found : pf_json_set(object, key, json_object());
 }
 
-/* The keys of the rules that match the object or, if that is NULL, the tile. */
-static json_t *rules_matching(map_inventory *self, uint32_t layer, pf_tile tile,
-                              const pf_object *object) {
+/* The keys of the rules that match. */
+static json_t *rules_matching(map_inventory *self, const pf_map_item *item) {
     json_t *keys = json_array(), *seen = json_object();
     for (size_t i = 0; i < self->matcher.rules.count; i++) {
         const pf_rule *rule = self->matcher.rules.items[i];
-        if (object ? !pf_matches_object(&self->matcher, i, object, NULL)
-                   : !pf_matches_tile(&self->matcher, i, layer, tile, NULL))
-            continue;
+        if (!pf_matches(&self->matcher, i, item, NULL)) continue;
         self->used[i] = true;
         if (rule->role == PF_ROLE_LAYERS || json_object_get(seen, rule->key)) continue;
         pf_json_set(seen, rule->key, json_true());
@@ -151,15 +143,14 @@ static void finish_row(inventory_row *row) {
 }
 
 static void add_tile(map_inventory *self, uint32_t layer, pf_tile_count tiles) {
-    const pf_map *map = self->map;
+    const pf_map_item item = pf_tile_item(self->map, layer, tiles.tile);
     pf_text selector = {.allocator = pf_tool_memory};
     pf_tile id = PF_NO_TILE;
-    if (map->from_editor)
-        id = add_tile_terms(&selector, map, layer, tiles.tile);
+    if (self->map->from_editor)
+        id = add_tile_terms(&selector, &item);
     else
         add_listed_tile(&selector, tiles.tile);
-    inventory_row *row =
-        find_row(self, layer, selector, rules_matching(self, layer, tiles.tile, NULL));
+    inventory_row *row = find_row(self, layer, selector, rules_matching(self, &item));
     if (id != PF_NO_TILE) add_id(row, id);
     const char *name = tile_text(&self->arena, tiles.tile);
     add_to_count(self, row->json, "count", tiles.count);
@@ -173,8 +164,8 @@ static void add_object(map_inventory *self, const pf_object *object) {
     pf_text_add_string(&selector, "object");
     add_term(&selector, "layer", self->map->layers[object->layer].name);
     add_term(&selector, "class", object->class_name);
-    json_t *rules = rules_matching(self, object->layer, PF_NO_TILE, object);
-    json_t *json = find_row(self, object->layer, selector, rules)->json;
+    const pf_map_item item = pf_object_item(self->map, object);
+    json_t *json = find_row(self, object->layer, selector, rules_matching(self, &item))->json;
     add_to_count(self, json, "count", 1);
     if (*object->name && strcmp(object->name, object->class_name) != 0)
         add_to_count(self, member_object(json, "names"), object->name, 1);

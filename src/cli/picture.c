@@ -1,5 +1,5 @@
 /* Pictures of a scene: where its cells go, the icon of each symbol, the rulers and the legend. */
-#include "cli/picture.h"
+#include "cli/view.h"
 
 #include <math.h>
 #include <stdio.h>

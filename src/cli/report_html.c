@@ -1,7 +1,7 @@
 /* --report: one HTML page with a picture of each level. It needs no other file and no script. */
 #include "cli/output.h"
-#include "cli/picture.h"
 #include "cli/report.h"
+#include "cli/view.h"
 
 enum { MAX_PICTURES = 500 };
 

@@ -80,4 +80,10 @@ const char *pf_source_line(const pf_source_lines *lines, int number);
 /* The rest of a line after its first `count` characters. */
 const char *pf_skip_characters(const char *line, int count);
 
+/* ---- baseline.c ---- */
+
+/* Removes the findings that the baseline lists from the run's reports. With --update-baseline, it
+ * rewrites the baseline first. If it cannot read or write that, it says so and returns false. */
+bool pf_apply_baseline(pf_check_run *run);
+
 #endif

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "cli/level_file.h"
 #include "cli/output.h"
-#include "cli/picture.h"
 #include "cli/report.h"
+#include "cli/view.h"
 #include "level/level.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/encoding.h"
+#include "base/os.h"
 #include "config/check_rules.h"
 #include "config/ini.h"
 

@@ -13,7 +13,7 @@
 #include <ini.h>
 #include <stdio.h>
 
-#include "base/encoding.h"
+#include "base/os.h"
 
 enum { INIH_LINE_SIZE = 200 };
 

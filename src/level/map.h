@@ -342,4 +342,18 @@ typedef struct {
  * `arena`, and may point into the map. */
 pf_status pf_map_histograms(const pf_map *map, pf_arena *arena, const pf_tile_histogram **layers);
 
+/* Counts a layer's tiles as a reader meets them. Begin with `(pf_tile_counter){.ids.allocator =
+ * ...}`. */
+typedef struct {
+    pf_index ids;
+    pf_tile_count *counts;
+} pf_tile_counter;
+
+pf_status pf_tile_counter_add(pf_tile_counter *counter, uint32_t id, size_t count);
+
+/* Sets the layer's stored_tiles, unless nothing was counted. */
+pf_status pf_tile_counter_store(pf_tile_counter *counter, pf_arena *arena, pf_layer *layer);
+
+void pf_tile_counter_free(pf_tile_counter *counter);
+
 #endif

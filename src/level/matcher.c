@@ -189,13 +189,6 @@ bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_
     return pf_matches(matcher, rule, &item, captures);
 }
 
-bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
-                       pf_captures *captures) {
-    if (!pf_matcher_sees(matcher, rule, object->layer)) return false;
-    const pf_map_item item = pf_object_item(matcher->map, object);
-    return pf_matches(matcher, rule, &item, captures);
-}
-
 /* Whether a term that holds sets the item apart, as `name={entry}` and `class=*` do not. */
 static bool singles_out(const pf_term *term, bool layer_suffices) {
     if (term->negated) return false;
@@ -255,8 +248,11 @@ static bool matches_anything(const pf_matcher *matcher, size_t rule) {
     for (uint32_t i = 0; selector->role == PF_ROLE_LAYERS && i < map->layer_count; i++)
         if (pf_matcher_sees(matcher, rule, i)) return true;
     for (size_t i = 0;
-         (selector->selects_objects || selector->covers_shape) && i < map->object_count; i++)
-        if (pf_matches_object(matcher, rule, &map->objects[i], NULL)) return true;
+         (selector->selects_objects || selector->covers_shape) && i < map->object_count; i++) {
+        if (!pf_matcher_sees(matcher, rule, map->objects[i].layer)) continue;
+        const pf_map_item item = pf_object_item(map, &map->objects[i]);
+        if (pf_matches(matcher, rule, &item, NULL)) return true;
+    }
     for (uint32_t i = 1; !selector->selects_objects && i < pf_stacks_count(&map->stacks); i++) {
         const pf_stack top = pf_stacks_top(&map->stacks, i);
         if (pf_matches_tile(matcher, rule, top.layer, top.tile, NULL)) return true;

@@ -48,8 +48,6 @@ bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                 pf_captures *captures);
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures);
-bool pf_matches_object(const pf_matcher *matcher, size_t rule, const pf_object *object,
-                       pf_captures *captures);
 
 /* As pf_matches, but a guess also matches what there is evidence against. */
 bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *item,

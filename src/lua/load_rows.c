@@ -1,5 +1,5 @@
 /* A level from rows[y][x], where a row is a list of tiles or a string of characters. */
-#include "base/encoding.h"
+#include "base/os.h"
 #include "level/map.h"
 #include "lua/load.h"
 #include "lua/tables.h"

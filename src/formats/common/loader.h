@@ -3,7 +3,7 @@
 #ifndef PF_FORMATS_COMMON_LOADER_H
 #define PF_FORMATS_COMMON_LOADER_H
 
-#include "base/encoding.h"
+#include "base/os.h"
 #include "config/config.h"
 #include "level/map.h"
 

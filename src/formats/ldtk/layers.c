@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "formats/common/tile_counter.h"
 #include "formats/ldtk/project.h"
 
 /* A layer instance that is being read. */

@@ -3,7 +3,6 @@
  * coordinates until they are put on the map. */
 #include <stdlib.h>
 
-#include "formats/common/tile_counter.h"
 #include "formats/tiled/reader.h"
 
 /* ---- Layers and groups ---- */
