@@ -7,6 +7,15 @@
 #define PF_INLINE static inline __attribute__((always_inline))
 #define PF_RARELY(condition) __builtin_expect(!!(condition), 0)
 
+#define PF_PREFETCH(address) __builtin_prefetch(address)
+
+/* Picks lanes from two vectors, numbered through both. `indices` is an integer vector's type. */
+#ifdef __clang__
+#define PF_SHUFFLE(indices, one, other, ...) __builtin_shufflevector(one, other, __VA_ARGS__)
+#else
+#define PF_SHUFFLE(indices, one, other, ...) __builtin_shuffle(one, other, (indices){__VA_ARGS__})
+#endif
+
 /* Every use of SSE2 has a portable twin, which PF_PORTABLE selects. */
 #if defined(__SSE2__) && !defined(PF_PORTABLE)
 #define PF_SSE2 1

@@ -15,20 +15,23 @@ static bool is_valid_movement(pf_movement movement) {
            movement.size >= 1 && movement.size <= (staggered ? 1 : PF_MAX_BODY);
 }
 
-static void release_data(pf_grid_data *data, pf_caches *caches) {
-    if (--data->references > 0) return;
-    pf_caches_destroy(caches, data);
-    pf_data_destroy(data);
+/* Releases the data, and what is derived from it. */
+static void release_data(const pf_grid *grid) {
+    if (--grid->data->references > 0) return;
+    pf_caches_destroy(grid->caches, grid->data);
+    pf_blocks_destroy(grid->blocks);
+    pf_data_destroy(grid->data);
 }
 
-/* Takes over the data, even on failure. With no `query`, the grid gets one of its own. */
-static pf_status make_grid(pf_grid_data *data, pf_query *query, pf_grid **grid) {
-    pf_grid made = {data, pf_caches_create(data),
-                    query ? pf_query_retain(query) : pf_query_create(&data->allocator), NULL, 0};
-    if (made.query) made.flood_memory = &made.query->flood_memory;
-    const pf_status status = made.caches && made.query ? pf_grid_clone(&made, grid) : PF_NO_MEMORY;
+/* Takes over the data, even on failure. `kin` is a grid of the same shape, or NULL. */
+static pf_status make_grid(pf_grid_data *data, const pf_grid *kin, pf_grid **grid) {
+    const pf_grid made = {data, pf_blocks_create(data, kin ? kin->blocks : NULL),
+                          pf_caches_create(data),
+                          kin ? pf_query_retain(kin->query) : pf_query_create(&data->allocator), 0};
+    const pf_status status =
+        made.blocks && made.caches && made.query ? pf_grid_clone(&made, grid) : PF_NO_MEMORY;
     pf_query_release(made.query);
-    release_data(data, made.caches);
+    release_data(&made);
     return status;
 }
 
@@ -53,7 +56,7 @@ pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool ke
     *copy = NULL;
     PF_TRY(pf_data_create(&old->allocator, &old->topology, old->movement, terrain, old->fences,
                           keep_links ? &old->links : NULL, &data));
-    return make_grid(data, grid->query, copy);
+    return make_grid(data, grid, copy);
 }
 
 pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone) {
@@ -69,7 +72,7 @@ void pf_grid_destroy(pf_grid *grid) {
     const pf_grid parts = *grid;
     pf_free(&parts.data->allocator, grid);
     pf_query_release(parts.query);
-    release_data(parts.data, parts.caches);
+    release_data(&parts);
 }
 
 int32_t pf_grid_width(const pf_grid *grid) {
@@ -85,8 +88,8 @@ pf_movement pf_grid_movement(const pf_grid *grid) {
 }
 
 size_t pf_grid_bytes(const pf_grid *grid) {
-    return sizeof *grid + pf_data_bytes(grid->data) + pf_caches_bytes(grid->caches) +
-           pf_query_bytes(grid->query);
+    return sizeof *grid + pf_data_bytes(grid->data) + pf_blocks_bytes(grid->blocks) +
+           pf_caches_bytes(grid->caches) + pf_query_bytes(grid->query);
 }
 
 uint64_t pf_grid_revision(const pf_grid *grid) {
@@ -114,21 +117,18 @@ bool pf_grid_two_way(const pf_grid *grid) {
 
 static pf_status unshare(pf_grid *grid) {
     if (grid->data->references == 1) return PF_OK;
-    pf_grid_data *data = NULL;
-    PF_TRY(pf_data_copy(grid->data, &data));
-    pf_caches *caches = pf_caches_copy(grid->caches, data);
-    if (!caches) {
-        pf_data_destroy(data);
-        return PF_NO_MEMORY;
-    }
-    release_data(grid->data, grid->caches);
-    grid->data = data;
-    grid->caches = caches;
+    pf_grid own = {.query = grid->query, .revision = grid->revision};
+    PF_TRY(pf_data_copy(grid->data, &own.data));
+    own.blocks = pf_blocks_copy(grid->blocks, own.data);
+    if (own.blocks) own.caches = pf_caches_copy(grid->caches, own.blocks);
+    release_data(own.caches ? grid : &own);
+    if (!own.caches) return PF_NO_MEMORY;
+    *grid = own;
     return PF_OK;
 }
 
 static pf_status finish_edit(pf_grid *grid, const pf_grid_edit *edit) {
-    pf_caches_notice_edit(grid->caches, grid->data, edit);
+    pf_caches_notice_edit(grid->caches, grid->blocks, edit);
     grid->revision++;
     return PF_OK;
 }

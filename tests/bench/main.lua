@@ -11,8 +11,8 @@ and the worst map, "<= 3" is for every map, and "~1" counts as missed above 1.5.
 fails the run.]]
 
 local SECTIONS = {
-  "routes", "edits", "rules", "terrain", "features", "small", "core", "frames", "stalls", "memory",
-  "files", "tool",
+  "routes", "ground", "edits", "rules", "libtcod", "features", "scaling", "small", "core", "frames",
+  "stalls", "memory", "files", "tool",
 }
 
 local here, build = arg[0]:match "^(.-)[^/]*$", arg[1] or "build"

@@ -10,7 +10,8 @@ local QUERIES = 2000
 local FAMILIES = { "rooms", "caves", "maze", "scatter" }
 local TILES = {
   walkable = { ".", 2, 3, 5 }, ["cost.2"] = 2, ["cost.3"] = 3, ["cost.5"] = 5,
-  ["oneway.east"] = ">",
+  ["oneway.east"] = ">", ["portal.a"] = "a", ["portal.b"] = "b", ["portal.c"] = "c",
+  ["portal.d"] = "d",
 }
 
 local Map = {}

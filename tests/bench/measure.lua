@@ -19,7 +19,7 @@ function measure.once(action, ...)
   return os.clock() - started
 end
 
--- `agree(got, expected, query)` judges each of pathfind's answers by the yardstick's.
+-- `agree(got, expected, query)` checks each of pathfind's answers by the yardstick's.
 function measure.verify(queries, answers, expected, agree)
   for i, query in ipairs(queries) do
     if not agree(answers[i], expected[i], query) then
@@ -54,7 +54,7 @@ end
 
 function measure.equal(got, expected) return got == expected end
 
-function measure.no_dearer(got, expected) return got and got <= expected + 1e-3 end
+function measure.no_costlier(got, expected) return got and got <= expected + 1e-3 end
 
 -- Eight-way cost, by the scenario's own figure if there is one, or else within the bounds that the
 -- four-way steps set.
@@ -86,10 +86,12 @@ function measure.route(mover)
   end
 end
 
-function measure.field(mover)
-  local field = mover:field {}
+-- A field floods only as far as it is read, so this reads it at 32 cells all over the map.
+function measure.field(mover, map)
+  local field, probes = mover:field {}, map:cells(32)
   return function(q)
     field:move { { q[3], q[4] } }
+    for _, cell in ipairs(probes) do field:cost(cell[1], cell[2]) end
     return field:cost(q[1], q[2])
   end
 end

@@ -29,7 +29,7 @@ local function geometric_mean(samples, key)
 end
 
 -- `sign` is 1 where more is better, and -1 where less is.
-local function row(name, unit, maps, measure, sign, judge)
+local function row(name, unit, maps, measure, sign, check)
   local samples, worst = {}, nil
   for i, map in ipairs(maps) do
     local value, seconds = measure(map)
@@ -37,7 +37,7 @@ local function row(name, unit, maps, measure, sign, judge)
     if not worst or sign * value < sign * worst.value then worst = samples[i] end
   end
   local mean, several = geometric_mean(samples, "value"), #samples > 1
-  local target, met = judge(mean, worst.value)
+  local target, met = check(mean, worst.value)
   if target and not met and not settings.smoke then
     target, missed[#missed + 1] = target .. " MISSED", heading .. ": " .. name
   end

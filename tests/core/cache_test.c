@@ -55,7 +55,7 @@ static void routes_never_change_while_caches_are_built_and_repaired(void **state
             assert_ok(pf_grid_set(grid, edited, *changed));
             assert_same_as_cold(grid, terrain, from, any_cell(&seed));
         }
-        assert_non_null(grid->caches->landmarks.table);
+        assert_true(grid->caches->cell_landmarks.table || grid->caches->block_landmarks.count > 0);
         pf_grid_destroy(sibling);
         pf_grid_destroy(grid);
     }
@@ -83,17 +83,17 @@ static void a_door_opens_and_shuts_on_shared_tables(void **state) {
     assert_int_equal(log.held, 0);
 }
 
-static void warm_regions_refuse_a_route_without_a_search(void **state) {
+static void regions_refuse_a_route_once_a_search_has_failed(void **state) {
     (void)state;
-    pf_grid *grid = sketch("..#../..#../..#..", (pf_movement){0});
-    uint32_t left = 0, right = 0;
+    pf_grid *grid =
+        open_floor(200, 200, (pf_movement){.moves = 8, .corners = PF_CORNERS_ONE}, NULL);
+    for (int32_t y = 0; y < 200; y++) assert_ok(pf_grid_set(grid, AT(20, y), (pf_terrain){0}));
+    assert_ok(pf_grid_prepare(grid));
     double cost = 0;
-    assert_ok(pf_region(grid, AT(0, 0), &left));
-    assert_ok(pf_region(grid, AT(4, 2), &right));
-    assert_int_not_equal(left, right);
-    assert_status(pf_distance(grid, AT(0, 0), AT(4, 2), NULL, &cost), PF_UNREACHABLE);
-    assert_true(!grid->caches->jump_bits.words && !grid->caches->bitboard &&
-                !grid->flood_memory->g_costs.costs);
+    for (int asked = 0; asked < 2; asked++) {
+        assert_status(pf_distance(grid, AT(0, 0), AT(199, 199), NULL, &cost), PF_UNREACHABLE);
+        assert_int_equal(grid->query->map.table.count == 0, asked);
+    }
     pf_grid_destroy(grid);
 }
 
@@ -101,7 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_never_change_while_caches_are_built_and_repaired),
         cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),
-        cmocka_unit_test(warm_regions_refuse_a_route_without_a_search),
+        cmocka_unit_test(regions_refuse_a_route_once_a_search_has_failed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,23 +36,24 @@ static pf_cell any_cell(generator *gen, const model *world) {
 static void draw_wall(generator *gen, model *world) {
     const int direction = below(gen, world->movement.moves);
     pf_cell cell = any_cell(gen, world);
-    for (int left = below(gen, 20); left > 0 && model_contains(world, cell); left--) {
+    for (int left = below(gen, 40); left > 0 && model_contains(world, cell); left--) {
         world->terrain[model_index(world, cell)].cost = 0;
         cell = model_neighbour(world, cell, direction);
     }
 }
 
 model random_model(generator *gen) {
-    gen->costs = percent(gen, 20);
-    gen->oneways = percent(gen, 12);
-    gen->links = percent(gen, 12);
+    gen->costs = percent(gen, 35);
+    gen->oneways = percent(gen, 15);
+    gen->links = percent(gen, 15);
     gen->fences = percent(gen, 8);
-    const int side = percent(gen, 10) ? MODEL_SIDE : 16;
+    /* A block is 16 cells a side, so the largest span 36 of them, and staggered ones more. */
+    const int side = percent(gen, 15) ? MODEL_SIDE : percent(gen, 40) ? 40 : 16;
     model world = {.movement = random_movement(gen)};
     world.width = 1 + below(gen, side);
     world.height = 1 + below(gen, side);
     const int cells = world.width * world.height, size = world.movement.size;
-    const int usual_cost = percent(gen, 85) ? 1 : 3;
+    const int usual_cost = percent(gen, 85) ? 1 : percent(gen, 70) ? 3 : 250;
     const int walls = percent(gen, 50) ? 0 : below(gen, 40) / (size * size);
     for (int i = 0; i < cells; i++)
         world.terrain[i] = percent(gen, walls) ? (pf_terrain){0} : random_floor(gen, usual_cost);
@@ -74,7 +75,7 @@ static pf_status random_link(generator *gen, model *world, pf_grid *grid) {
     if (world->link_count > 0 && percent(gen, 40))
         link = world->links[below(gen, world->link_count)];
     if (percent(gen, 50)) link = (model_pair){link.to, link.from, 0};
-    link.cost = percent(gen, 5) ? 5000 : below(gen, 8);
+    link.cost = percent(gen, 5) ? 5000 + 60000 * below(gen, 2) : below(gen, 8);
     if (world->link_count == MODEL_LIST || same_cell(link.from, link.to)) return PF_OK;
     const pf_status status = pf_grid_link(grid, link.from, link.to, link.cost);
     if (status == PF_OK) model_link(world, link.from, link.to, link.cost);
@@ -128,9 +129,10 @@ void random_question(generator *gen, const model *world, question *asked) {
     if (percent(gen, 40))
         options->blocked = random_cells(gen, world, below(gen, 12), asked->blocked);
     if (percent(gen, 40)) options->avoid = random_cells(gen, world, below(gen, 12), asked->avoid);
-    if (percent(gen, 30)) options->avoid_cost = percent(gen, 80) ? below(gen, 5) : 3000;
+    if (percent(gen, 30))
+        options->avoid_cost = percent(gen, 80) ? below(gen, 5) : 3000 + 60000 * below(gen, 2);
     if (percent(gen, 25)) options->within = below(gen, 4);
     options->closest = percent(gen, 30);
     options->has_max_cost = percent(gen, 30);
-    options->max_cost = below(gen, 50) / 2.0;
+    options->max_cost = below(gen, percent(gen, 70) ? 50 : 400) / 2.0;
 }

@@ -5,7 +5,7 @@
 #include "core/model.h"
 #include "helpers/random.h"
 
-/* Which features a random grid and its edits may have. Most have none, to reach the quick searches.
+/* Which features a random grid and its edits may have. Many have none, to reach JPS.
  */
 typedef struct {
     uint64_t seed;

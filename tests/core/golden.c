@@ -9,12 +9,13 @@
 #include "helpers/random.h"
 #include "pathfind.h"
 
-#define GOLDEN_HASH UINT64_C(0x92cb579fba8ac68a)
+#define GOLDEN_HASH UINT64_C(0xe1575cbbf11896c9)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 
 typedef struct {
     uint64_t seed, hash;
+    bool is_prepared;
     pf_grid *grid;
     pf_route route;
 } golden_run;
@@ -139,11 +140,12 @@ static void hash_grid(golden_run *run, const pf_movement *movement, ground_recip
     }
     require(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, movement, &run->grid));
     add_features(run, recipe);
+    if (run->is_prepared) require(pf_grid_prepare(run->grid));
     hash_queries(run);
     pf_grid_destroy(run->grid);
 }
 
-int main(void) {
+static uint64_t hash_everything(bool is_prepared) {
     static const pf_movement movements[] = {
         {.moves = 4},
         {.moves = 8},
@@ -158,11 +160,16 @@ int main(void) {
         {0, 1, 0, 0, 0},  {15, 1, 0, 0, 0}, {5, 4, 0, 0, 0},     {5, 1, 12, 0, 0},
         {5, 1, 0, 99, 0}, {5, 1, 0, 0, 99}, {5, 200, 8, 50, 50},
     };
-    golden_run run = {.seed = 1};
+    golden_run run = {.seed = 1, .is_prepared = is_prepared};
     for (size_t i = 0; i < sizeof movements / sizeof *movements; i++)
         for (size_t j = 0; j < sizeof recipes / sizeof *recipes; j++)
             hash_grid(&run, &movements[i], recipes[j]);
     pf_route_free(&run.route);
-    printf("%016llx\n", (unsigned long long)run.hash);
-    return run.hash == GOLDEN_HASH ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run.hash;
+}
+
+int main(void) {
+    const uint64_t cold = hash_everything(false), warm = hash_everything(true);
+    printf("%016llx cold, %016llx warm\n", (unsigned long long)cold, (unsigned long long)warm);
+    return cold == GOLDEN_HASH && warm == GOLDEN_HASH ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -171,6 +171,30 @@ void model_dijkstra(const model *world, bool towards, double *costs) {
     }
 }
 
+static int first_of(const int *components, int index) {
+    while (components[index] != index) index = components[index];
+    return index;
+}
+
+static void join_if_stepped(const model *world, int *components, pf_cell from, pf_cell to) {
+    if (!model_contains(world, to) || isinf(model_step_cost(world, from, to))) return;
+    const int one = first_of(components, model_index(world, from)),
+              other = first_of(components, model_index(world, to));
+    components[one > other ? one : other] = one < other ? one : other;
+}
+
+void model_components(const model *world, int *components) {
+    const int count = world->width * world->height;
+    for (int i = 0; i < count; i++) components[i] = i;
+    for (int i = 0; i < count; i++)
+        for (int direction = 0; direction < world->movement.moves; direction++)
+            join_if_stepped(world, components, model_cell(world, i),
+                            model_neighbour(world, model_cell(world, i), direction));
+    for (int i = 0; i < world->link_count; i++)
+        join_if_stepped(world, components, world->links[i].from, world->links[i].to);
+    for (int i = 0; i < count; i++) components[i] = first_of(components, i);
+}
+
 void model_moves_from(const model *world, pf_cell cell, int *moves) {
     /* A margin lets the count cross the ragged edge of a staggered grid. */
     enum { MARGIN = 2, SIDE = MODEL_SIDE + 2 * MARGIN };

@@ -5,7 +5,7 @@
 
 #include "pathfind.h"
 
-enum { MODEL_SIDE = 48, MODEL_CELLS = MODEL_SIDE * MODEL_SIDE, MODEL_LIST = 32 };
+enum { MODEL_SIDE = 80, MODEL_CELLS = MODEL_SIDE * MODEL_SIDE, MODEL_LIST = 32 };
 
 typedef struct {
     pf_cell from, to;
@@ -48,6 +48,9 @@ double model_step_cost(const model *world, pf_cell from, pf_cell to);
 /* `costs` holds the sources' own costs, and INFINITY elsewhere. Adds the costs from, or to, them.
  */
 void model_dijkstra(const model *world, bool towards, double *costs);
+
+/* For each cell, the first of those that steps join to it, in either direction. */
+void model_components(const model *world, int *components);
 
 /* The fewest moves from `cell` to every cell, walls aside. */
 void model_moves_from(const model *world, pf_cell cell, int *moves);

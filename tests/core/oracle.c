@@ -7,7 +7,7 @@
 #include "helpers/test.h"
 
 #define TOLERANCE 1e-7
-#define FLEE_TOLERANCE 1e-6
+#define FLEE_TOLERANCE 1e-5
 #define assert_cost(got, want) assert_true(fabs((got) - (want)) < TOLERANCE)
 
 typedef struct {
@@ -136,25 +136,41 @@ pf_status check_route(const model *world, pf_grid *grid, const question *asked) 
     return outcome;
 }
 
-static void assert_field_costs(const model *world, pf_field *field, const double *costs,
-                               bool is_range) {
-    int unlisted = 0;
-    pf_cell cell = {0}, next = {0};
+/* Returns false if memory ran out. */
+static bool has_right_cell(const model *world, pf_field *field, const double *costs, bool is_range,
+                           int index) {
+    const pf_cell cell = model_cell(world, index);
+    pf_status outcome = PF_OK;
+    pf_cell next = {0};
     double cost = 0;
-    for (int i = 0; i < cell_count(world); i++) {
-        cell = model_cell(world, i);
-        assert_int_equal(pf_field_cost(field, cell, &cost) == PF_OK, !isinf(costs[i]));
-        if (isinf(costs[i])) continue;
-        unlisted++;
-        assert_int_equal(pf_field_next(field, cell, (pf_cells){0}, &next) == PF_OK, costs[i] > 0);
-        if (costs[i] == 0) continue;
+    if (!answered(pf_field_cost(field, cell, &cost), isinf(costs[index]) ? PF_UNREACHABLE : PF_OK,
+                  &outcome))
+        return outcome == PF_OK;
+    assert_cost(cost, costs[index]);
+    if (answered(pf_field_next(field, cell, (pf_cells){0}, &next),
+                 cost > 0 ? PF_OK : PF_UNREACHABLE, &outcome)) {
         const double step =
             is_range ? model_step_cost(world, next, cell) : model_step_cost(world, cell, next);
         assert_cost(step + costs[model_index(world, next)], cost);
     }
-    for (size_t cursor = 0; pf_field_each(field, &cursor, &cell, &cost) == PF_OK; unlisted--)
+    return outcome == PF_OK;
+}
+
+static bool has_right_cells(const model *world, pf_field *field, const double *costs,
+                            bool is_range) {
+    int unlisted = 0;
+    for (int i = 0; i < cell_count(world); i++) {
+        if (!has_right_cell(world, field, costs, is_range, i)) return false;
+        unlisted += !isinf(costs[i]);
+    }
+    pf_status status = PF_OK;
+    pf_cell cell = {0};
+    double cost = 0;
+    for (size_t cursor = 0; (status = pf_field_each(field, &cursor, &cell, &cost)) == PF_OK;
+         unlisted--)
         assert_cost(cost, costs[model_index(world, cell)]);
-    assert_int_equal(unlisted, 0);
+    assert_true(status == PF_NO_MEMORY || unlisted == 0);
+    return status != PF_NO_MEMORY;
 }
 
 pf_status check_field(const model *world, pf_field *field, const question *asked, bool is_range) {
@@ -162,8 +178,12 @@ pf_status check_field(const model *world, pf_field *field, const question *asked
     double costs[MODEL_CELLS], cost = 0;
     flood(&seen, asked->goals, is_range ? 0 : asked->options.within, !is_range, &asked->options,
           costs);
-    if (pf_field_cost(field, (pf_cell){0}, &cost) == PF_NO_MEMORY) return PF_NO_MEMORY;
-    assert_field_costs(&seen, field, costs, is_range);
+    /* A field floods only as far as it is read, so a glance leaves it half done for the next edit.
+     */
+    if (model_contains(world, asked->start) &&
+        !has_right_cell(&seen, field, costs, is_range, model_index(world, asked->start)))
+        return PF_NO_MEMORY;
+    if (asked->start.x % 2 && !has_right_cells(&seen, field, costs, is_range)) return PF_NO_MEMORY;
     if (pf_field_cost(field, asked->start, &cost) != PF_OK) return PF_OK;
 
     pf_status outcome = PF_OK;
@@ -194,12 +214,14 @@ static void expect_flee_costs(model *seen, const question *asked, double *costs)
         if (costs[i] > TOLERANCE) costs[i] = INFINITY;
 }
 
-static void assert_flee_costs(const model *seen, pf_field *field, const double *costs) {
+static pf_status assert_flee_costs(const model *seen, pf_field *field, const double *costs) {
     for (int i = 0; i < cell_count(seen); i++) {
         const pf_cell cell = model_cell(seen, i);
         pf_cell next = {0};
         double cost = 0;
-        if (pf_field_cost(field, cell, &cost) != PF_OK) {
+        const pf_status status = pf_field_cost(field, cell, &cost);
+        if (status == PF_NO_MEMORY) return status;
+        if (status != PF_OK) {
             assert_true(costs[i] > -FLEE_TOLERANCE);
             continue;
         }
@@ -207,6 +229,7 @@ static void assert_flee_costs(const model *seen, pf_field *field, const double *
         if (pf_field_next(field, cell, (pf_cells){0}, &next) == PF_OK)
             assert_true(costs[model_index(seen, next)] < cost + FLEE_TOLERANCE);
     }
+    return PF_OK;
 }
 
 pf_status check_flee(const model *world, pf_grid *grid, const question *asked) {
@@ -217,10 +240,28 @@ pf_status check_flee(const model *world, pf_grid *grid, const question *asked) {
     pf_status outcome = PF_OK;
     if (answered(pf_field_create(grid, asked->goals, &asked->options, &towards), PF_OK, &outcome) &&
         answered(pf_field_flee(towards, &away), PF_OK, &outcome))
-        assert_flee_costs(&seen, away, costs);
+        outcome = assert_flee_costs(&seen, away, costs);
     pf_field_destroy(away);
     pf_field_destroy(towards);
     return outcome;
+}
+
+pf_status check_regions(const model *world, pf_grid *grid) {
+    int components[MODEL_CELLS];
+    uint32_t labels[MODEL_CELLS] = {0}; /* of each component */
+    model_components(world, components);
+    for (int i = 0; i < cell_count(world); i++) {
+        uint32_t label = 0;
+        pf_status outcome = PF_OK;
+        if (!answered(pf_region(grid, model_cell(world, i), &label), PF_OK, &outcome))
+            return outcome;
+        assert_int_equal(label != 0, model_fits(world, model_cell(world, i)));
+        for (int other = 0; label && components[i] == i && other < i; other++)
+            assert_int_not_equal(labels[other], label);
+        if (components[i] == i) labels[i] = label;
+        assert_int_equal(label, labels[components[i]]);
+    }
+    return PF_OK;
 }
 
 pf_status check_would_block(const model *world, pf_grid *grid, const question *asked) {

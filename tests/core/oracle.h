@@ -14,6 +14,8 @@ pf_status check_field(const model *world, pf_field *field, const question *asked
 /* Takes the question's goals as threats. */
 pf_status check_flee(const model *world, pf_grid *grid, const question *asked);
 
+pf_status check_regions(const model *world, pf_grid *grid);
+
 /* Takes the question's blocked cells as walls, and its avoided cells as starts. */
 pf_status check_would_block(const model *world, pf_grid *grid, const question *asked);
 

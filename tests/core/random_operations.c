@@ -54,9 +54,9 @@ static pf_status make_field(test_state *state) {
 }
 
 static pf_status ask_field(test_state *state) {
-    if (!state->field || random_percent(&state->gen.seed, 50)) {
+    if (!state->field || random_percent(&state->gen.seed, 25)) {
         if (make_field(state) != PF_OK) return PF_NO_MEMORY;
-    } else if (random_percent(&state->gen.seed, 50)) {
+    } else if (random_percent(&state->gen.seed, 25)) {
         state->field_question.goal_cells[0] = random_cell(&state->gen, &state->main.world);
         assert_ok(pf_field_move(state->field, state->field_question.goals));
     }
@@ -76,9 +76,10 @@ static pf_status clone_or_swap(test_state *state) {
 }
 
 static pf_status make_call(test_state *state, int choice) {
-    if (choice < 10) return ask_route(state, &state->main);
+    if (choice < 9) return ask_route(state, &state->main);
+    if (choice < 10) return check_regions(&state->main.world, state->main.grid);
     if (choice < 12) return ask_route(state, state->spare.grid ? &state->spare : &state->main);
-    if (choice < 24) return random_edit(&state->gen, &state->main.world, state->main.grid);
+    if (choice < 22) return random_edit(&state->gen, &state->main.world, state->main.grid);
     if (choice < 26) return ask_field(state);
     if (choice < 27) return ask_flee(state);
     if (choice < 28) return ask_would_block(state);

@@ -36,6 +36,40 @@ static void on_open_floor_a_route_turns_once_at_most(void **state) {
     }
 }
 
+static void a_slanted_wall_is_passed_by_an_l(void **state) {
+    (void)state;
+    for (int puddle = 0; puddle <= 1; puddle++) {
+        pf_grid *grid = open_floor(70, 70, (pf_movement){0}, NULL);
+        for (int32_t y = 2; y < 70; y++)
+            for (int32_t x = 0; x < y - 1; x++)
+                assert_ok(pf_grid_set(grid, AT(x, y), (pf_terrain){0}));
+        assert_ok(pf_grid_set(grid, AT(69, 0), (pf_terrain){(uint8_t)(1 + puddle), 0}));
+        pf_route route = {0};
+        for (int32_t far = 3; far < 69; far++) {
+            assert_ok(pf_find_route(grid, AT(far, far), AT(0, 0), NULL, &route));
+            assert_int_equal(route.turn_count, 3);
+            assert_ok(pf_find_route(grid, AT(0, 0), AT(far, far), NULL, &route));
+            assert_int_equal(route.turn_count, 3);
+        }
+        pf_route_free(&route);
+        pf_grid_destroy(grid);
+    }
+}
+
+static void a_route_down_hexagons_keeps_to_its_column(void **state) {
+    (void)state;
+    for (pf_stagger stagger = PF_ODD_R; stagger <= PF_EVEN_R; stagger++) {
+        pf_grid *grid = open_floor(41, 41, (pf_movement){.moves = 6, .stagger = stagger}, NULL);
+        pf_route route = {0};
+        assert_ok(pf_find_route(grid, AT(20, 0), AT(20, 40), NULL, &route));
+        assert_int_equal(route.length, 40);
+        for (int32_t step = 0; step <= 40; step++)
+            assert_in_range(pf_route_at(&route, step).x, 19, 21);
+        pf_route_free(&route);
+        pf_grid_destroy(grid);
+    }
+}
+
 static void a_cost_is_exact_and_passes_as_its_own_limit(void **state) {
     (void)state;
     pf_grid *grid = open_floor(900, 700, (pf_movement){.moves = 8}, NULL);
@@ -183,6 +217,8 @@ static void a_million_blocked_cells_stop_a_big_body(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_open_floor_a_route_turns_once_at_most),
+        cmocka_unit_test(a_slanted_wall_is_passed_by_an_l),
+        cmocka_unit_test(a_route_down_hexagons_keeps_to_its_column),
         cmocka_unit_test(a_cost_is_exact_and_passes_as_its_own_limit),
         cmocka_unit_test(a_route_is_valid_from_past_a_new_wall),
         cmocka_unit_test(distances_past_sixteen_bits_stay_right),

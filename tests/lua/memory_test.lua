@@ -45,7 +45,7 @@ local function frame_queries(level)
   for y = 1, 5 do goals[y] = { { width, y } } end
   local opts = { blocked = crowd, avoid = crowd, avoid_cost = 2, within = 1, max_cost = 500 }
   local closest = { closest = true }
-  local field = level:field(goals[1], { avoid = crowd })
+  local field, range = level:field(goals[1], { avoid = crowd }), level:range(1, 1, 9)
   local route = level:route(1, 1, width, height, closest)
   return {
     step = function(y) level:step(1, 1, width, y, opts) end,
@@ -55,6 +55,14 @@ local function frame_queries(level)
     reachable = function(y) level:reachable(1, 1, width, y, opts) end,
     ["field:next"] = function(y) field:next(1, y, crowd) end,
     ["field:cost"] = function(y) field:cost(1, y) end,
+    ["field:move"] = function(y)
+      field:move(y == 1 and crowd or goals[y])
+      field:cost(1, 1)
+    end,
+    ["range:move"] = function(y)
+      range:move(goals[y])
+      range:cost(1, 1)
+    end,
     ["route:steps"] = function()
       for i in route:steps() do route:valid(i) end
     end,

@@ -1,83 +1,576 @@
 #include "core/flood/distance_map.h"
 
-static pf_status list_runs(const pf_flood *flood, pf_distance_map *map) {
-    const pf_grid_data *data = flood->data;
-    const pf_g_costs *g_costs = &flood->memory->g_costs;
-    int32_t total = 0;
-    for (int32_t cursor = 0, index = 0; pf_g_costs_next(g_costs, &cursor, &index);) {
-        if (g_costs->costs[index - 1] != PF_UNREACHED) continue;
-        int32_t length = 1;
-        while (g_costs->costs[index + length] != PF_UNREACHED) length++;
-        PF_TRY(PF_RESERVE(&data->allocator, map->runs, map->run_count + 1));
-        map->runs[map->run_count++] = (pf_cell_run){index, length, total};
-        total += length;
+#include <assert.h>
+
+/* The work of expanding a block by its table, and by flooding it. */
+enum { TABLE_WORK = 150, FLOOD_WORK = 250 };
+
+/* A block whose key is within this many steps of the least is likely to be expanded. */
+enum { NEAR_KEYS = 4 };
+
+/* A table is new memory, whose first use costs about this many floods of its block. */
+enum { FIRST_ROW_FLOODS = 96 };
+
+/* ---- Units ---- */
+
+/* Only diagonals leave a remainder, so it tells how much was paid for them. */
+pf_cost pf_flood_cost(const pf_distance_map *map, pf_cost value) {
+    enum { INVERSE = 2 * PF_NARROW_UNIT - PF_NARROW_ROOT_TWO }; /* of the numerator */
+    if (map->flood.is_wide) return value;
+    if (map->rules.weights.metric.diagonal == 1) return value * PF_UNIT;
+    const uint32_t diagonals = (uint32_t)value % PF_NARROW_UNIT * INVERSE % PF_NARROW_UNIT;
+    return ((uint32_t)value - diagonals * PF_NARROW_ROOT_TWO) / PF_NARROW_UNIT * PF_UNIT +
+           diagonals * PF_ROOT_TWO;
+}
+
+pf_cost pf_flood_value(const pf_distance_map *map, pf_cost cost) {
+    if (map->flood.is_wide) return cost;
+    const pf_cost unit = map->rules.weights.metric.straight;
+    return cost / PF_UNIT * unit + cost % PF_UNIT * unit / PF_UNIT + (unit > 1);
+}
+
+void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood) {
+    const pf_grid_data *data = blocks->data;
+    const pf_metric own = flood.is_wide ? data->metric : pf_narrow_metric(data);
+    const pf_metric metric = flood.metric.straight ? flood.metric : own;
+    map->blocks = blocks;
+    map->flood = flood;
+    map->kernels = flood.is_wide ? &pf_wide_kernels : pf_narrow_kernels();
+    map->rules.weights = (pf_weights){flood.sense, data->topology.moves > 4, metric, {{0}}};
+    for (int kind = 0; flood.obstacles && kind < PF_SURCHARGE_KINDS; kind++) {
+        const pf_cost surcharge = (pf_cost)flood.obstacles->surcharges[kind];
+        map->rules.weights.surcharges[kind] =
+            (pf_metric){surcharge * metric.straight, surcharge * metric.diagonal};
     }
-    return PF_RESERVE(&data->allocator, map->run_costs, (size_t)total);
+    map->rules.heuristic = NULL;
+    map->rules.bound = flood.metric.straight ? flood.limit : pf_flood_value(map, flood.limit);
+    if (!flood.is_wide) map->rules.bound = PF_MIN(map->rules.bound, PF_NARROW_LIMIT);
+    map->key = 0;
+    map->uses_tables = flood.sense == PF_BACKWARD && !flood.is_wide && !flood.keeps_cells &&
+                       metric.straight == own.straight && metric.diagonal == own.diagonal;
+    map->was_bounded = false;
+    map->status = PF_OK;
+    map->work = 0;
+    pf_block_table_clear(&map->table);
+    map->node_size = sizeof(pf_flood_node) + PF_BORDER_LANES * map->kernels->lane_size;
+    map->interior_size = PF_BLOCK_CELLS * map->kernels->lane_size + PF_CACHE_LINE;
+    map->interior_count = 0;
+    map->queue_size = 0;
 }
 
-static int compare_runs(const void *one, const void *other) {
-    return ((const pf_cell_run *)one)->first - ((const pf_cell_run *)other)->first;
+void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator) {
+    pf_free(allocator, map->table.slots);
+    pf_free(allocator, map->nodes.memory);
+    pf_free(allocator, map->interiors.memory);
+    pf_free(allocator, map->queue);
+    *map = (pf_distance_map){0};
 }
 
-static pf_status take_runs(pf_distance_map *map, const pf_flood *flood, pf_indices sources) {
-    PF_TRY(pf_flood_locally(flood, sources));
-    PF_TRY(list_runs(flood, map));
-    const pf_cost *costs = flood->memory->g_costs.costs;
-    for (const pf_cell_run *run = map->runs; run < map->runs + map->run_count; run++)
-        memcpy(map->run_costs + run->place, costs + run->first,
-               (size_t)run->length * sizeof *costs);
-    qsort(map->runs, map->run_count, sizeof *map->runs, compare_runs);
+size_t pf_flood_bytes(const pf_distance_map *map) {
+    return pf_block_size(map->table.slots) + pf_block_size(map->nodes.memory) +
+           pf_block_size(map->interiors.memory) + pf_block_size(map->queue);
+}
+
+static const pf_allocator *allocator_of(const pf_distance_map *map) {
+    return &map->blocks->data->allocator;
+}
+
+static void *out_of_memory(pf_distance_map *map) {
+    map->status = PF_NO_MEMORY;
+    map->queue_size = 0;
+    return NULL;
+}
+
+/* ---- The queue. A block whose key falls is added again, and its old entry is skipped. ---- */
+
+/* Of equal keys, the block that was reached first is the likeliest to lower the other. */
+PF_INLINE bool comes_before(pf_flood_entry one, pf_flood_entry other) {
+    return one.key < other.key + (one.node < other.node);
+}
+
+PF_INLINE void enqueue(pf_distance_map *map, uint32_t number, pf_cost key) {
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    if (key >= node->key) return;
+    if (PF_RARELY(map->status != PF_OK ||
+                  PF_RESERVE(allocator_of(map), map->queue, map->queue_size + 1) != PF_OK)) {
+        out_of_memory(map);
+        return;
+    }
+    const pf_flood_entry entry = {node->key = key, number};
+    size_t at = map->queue_size++;
+    for (; at > 0 && comes_before(entry, map->queue[(at - 1) / 2]); at = (at - 1) / 2)
+        map->queue[at] = map->queue[(at - 1) / 2];
+    map->queue[at] = entry;
+}
+
+/* The gap is moved to the bottom first, which takes no unpredictable branch. */
+PF_INLINE void dequeue(pf_distance_map *map) {
+    pf_flood_entry *queue = map->queue;
+    const size_t size = --map->queue_size;
+    size_t at = 0;
+    for (size_t child = 1; child < size; at = child, child = 2 * at + 1) {
+        child += comes_before(queue[child + 1], queue[child]);
+        queue[at] = queue[child];
+    }
+    const pf_flood_entry last = queue[size];
+    if (at == size) return;
+    for (; at > 0 && comes_before(last, queue[(at - 1) / 2]); at = (at - 1) / 2)
+        queue[at] = queue[(at - 1) / 2];
+    queue[at] = last;
+}
+
+PF_INLINE pf_cost least_key(pf_distance_map *map) {
+    while (map->queue_size > 0 && pf_flood_node_at(map, map->queue->node)->key != map->queue->key)
+        dequeue(map);
+    return map->queue_size > 0 ? map->queue->key : PF_UNREACHED;
+}
+
+/* ---- Nodes ---- */
+
+uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position) {
+    const uint32_t count = map->table.count;
+    const bool has_room =
+        pf_aligned_reserve(&map->nodes, allocator_of(map), (count + 1) * map->node_size) == PF_OK;
+    const uint32_t number =
+        has_room ? pf_block_table_add(&map->table, allocator_of(map), position) : 0;
+    if (!number) out_of_memory(map);
+    if (number <= count) return number;
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    *node =
+        (pf_flood_node){.key = PF_UNREACHED, .address = pf_block_address_of(map->blocks, position)};
+    assert(node->address.id >= 0);
+    map->kernels->clear(pf_border_of(node), PF_SIDES);
+    return number;
+}
+
+static pf_block_bits *sources_of(const pf_distance_map *map, const pf_flood_node *node) {
+    return (pf_block_bits *)((char *)pf_cells_of(map, node) + map->interior_size - PF_CACHE_LINE);
+}
+
+/* Leaves the values unset. */
+static void *add_interior(pf_distance_map *map, pf_flood_node *node) {
+    if (pf_aligned_reserve(&map->interiors, allocator_of(map),
+                           (map->interior_count + 1) * map->interior_size) != PF_OK)
+        return out_of_memory(map);
+    node->interior = ++map->interior_count;
+    return pf_cells_of(map, node);
+}
+
+void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number) {
+    if (!number) return NULL;
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    if (node->interior) return pf_cells_of(map, node);
+    void *cells = add_interior(map, node);
+    if (cells) map->kernels->clear(cells, PF_BLOCK_SIDE);
+    return cells;
+}
+
+void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key) {
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    node->is_flooded = false;
+    enqueue(map, number, key);
+}
+
+void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost key) {
+    const pf_grid_data *data = map->blocks->data;
+    const pf_axial point = pf_point_of(&data->topology, cell);
+    const pf_block_position position = pf_home_block(point);
+    const uint32_t number = pf_flood_add_node(map, position);
+    if (!pf_flood_keep_cells(map, number)) return;
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    if (!node->has_sources) *sources_of(map, node) = (pf_block_bits){0};
+    const int offset = pf_offset_in(position, point);
+    sources_of(map, node)->rows[offset / PF_BLOCK_SIDE] |= (uint16_t)(1 << offset % PF_BLOCK_SIDE);
+    node->has_sources = true;
+    pf_flood_seed(map, number, key);
+}
+
+PF_INLINE pf_block *block_of(pf_distance_map *map, const pf_flood_node *node) {
+    pf_block *block = pf_get_block(map->blocks, node->address.id, node->address.position);
+    return block ? block : out_of_memory(map);
+}
+
+const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node,
+                              pf_block_view *view) {
+    const pf_block *block = block_of(map, node);
+    if (block)
+        pf_view_block(view, map->blocks->data, block,
+                      pf_obstacles_in(map->flood.obstacles, node->address.position),
+                      map->flood.sense);
+    return block;
+}
+
+/* ---- Expanding a block ---- */
+
+static void flood_block(pf_distance_map *map, const pf_flood_node *node, const void *border,
+                        void *cells, bool has_values, void *result) {
+    pf_block_view view;
+    if (!pf_flood_view(map, node, &view)) return;
+    for (int offset = 0; node->has_sources && pf_seek_bit(sources_of(map, node), &offset); offset++)
+        if (view.planes->cost[offset]) pf_set_value(map, cells, offset, 0);
+    map->kernels->flood(&view, &map->rules.weights, border, cells, has_values, result);
+    map->work += FLOOD_WORK;
+}
+
+static const void *flood_interior(pf_distance_map *map, pf_flood_node *node, void *result) {
+    const bool has_values = node->interior;
+    void *cells = has_values ? pf_cells_of(map, node) : add_interior(map, node);
+    if (cells) flood_block(map, node, pf_border_of(node), cells, has_values, result);
+    node->is_flooded = map->status == PF_OK;
+    return node->is_flooded ? cells : NULL;
+}
+
+const void *pf_flood_fill_cells(pf_distance_map *map, uint32_t number) {
+    return flood_interior(map, pf_flood_node_at(map, number), NULL);
+}
+
+bool pf_flood_preview(pf_distance_map *map, uint32_t number, void *border) {
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    if (!node->is_flooded) return flood_interior(map, node, border);
+    map->kernels->border_of(pf_cells_of(map, node), border);
+    return true;
+}
+
+static bool store_short_row(pf_block *block, int row, const uint32_t *costs) {
+    int16_t *shorts = (int16_t *)block->table + row * PF_BORDER_LANES;
+    uint32_t overflow = 0;
+    for (int lane = 0; lane < PF_BORDER_LANES; lane++) {
+        shorts[lane] = (int16_t)(costs[lane] > INT16_MAX ? -1 : (int32_t)costs[lane]);
+        overflow |= costs[lane] > INT16_MAX && costs[lane] != INT32_MAX;
+    }
+    return !overflow;
+}
+
+static bool build_rows(pf_distance_map *map, pf_block *block, uint64_t rows) {
+    const bool is_short = pf_has_short_tables(&map->rules.weights);
+    const size_t row_size = PF_BORDER_LANES * (is_short ? sizeof(int16_t) : sizeof(uint32_t));
+    if (!block->table && !pf_add_table(map->blocks, block, PF_BORDER_LANES * row_size))
+        return false;
+    _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES], costs[PF_BORDER_LANES],
+        cells[PF_BLOCK_CELLS];
+    pf_block_view view;
+    pf_view_block(&view, map->blocks->data, block, NULL, PF_BACKWARD);
+    for (rows &= ~block->built_rows; rows; rows &= rows - 1) {
+        const int row = pf_lowest_bit(rows);
+        map->kernels->clear(border, PF_SIDES);
+        border[row] = 0;
+        map->kernels->flood(&view, &map->rules.weights, border, cells, false,
+                            is_short ? costs : (uint32_t *)block->table + row * PF_BORDER_LANES);
+        if (is_short && !store_short_row(block, row, costs)) return false;
+        block->built_rows |= UINT64_C(1) << row;
+    }
+    return true;
+}
+
+pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks) {
+    pf_flood_begin(map, blocks, (pf_flood_options){.sense = PF_BACKWARD});
+    pf_block_position position;
+    for (int32_t id = -1; pf_next_block(blocks, &id, &position);) {
+        pf_block *block = pf_get_block(blocks, id, position);
+        if (!block) return PF_NO_MEMORY;
+        uint64_t floor = 0;
+        for (int lane = 0; lane < PF_BORDER_LANES; lane++)
+            floor |= (uint64_t)(block->planes->cost[pf_lane_offset(lane)] > 0) << lane;
+        if (floor && !block->has_links) build_rows(map, block, floor);
+    }
     return PF_OK;
 }
 
-pf_status pf_distance_map_fill(pf_distance_map *map, const pf_flood *flood, pf_indices sources) {
-    map->run_count = 0;
-    map->is_whole = sources.count > 0 && !pf_is_local(flood->data, flood->limit);
-    if (sources.count == 0) return PF_OK;
-    if (map->is_whole) return pf_flood_grid(flood, sources, &map->whole);
-    const pf_status status = take_runs(map, flood, sources);
-    pf_g_costs_reset(&flood->memory->g_costs);
-    return status;
+/* A row of the table costs one flood, and is built once the block has been flooded that often. */
+static bool add_rows(pf_distance_map *map, pf_block *block, uint64_t missing) {
+    const int32_t count = map->flood.builds_rows ? 0 : __builtin_popcountll(missing);
+    if (block->floods++ < count + (block->table || !count ? 0 : FIRST_ROW_FLOODS)) return false;
+    block->floods -= count + 1;
+    return build_rows(map, block, missing);
 }
 
-void pf_distance_map_free(const pf_grid_data *data, pf_distance_map *map) {
-    pf_free(&data->allocator, map->whole.values);
-    pf_free(&data->allocator, map->runs);
-    pf_free(&data->allocator, map->run_costs);
-}
-
-size_t pf_distance_map_bytes(const pf_distance_map *map) {
-    return pf_block_size(map->whole.values) + pf_block_size(map->runs) +
-           pf_block_size(map->run_costs);
-}
-
-/* The first run that ends after `index`, or NULL. */
-static const pf_cell_run *run_from(const pf_distance_map *map, int32_t index) {
-    size_t low = 0, high = map->run_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (map->runs[middle].first + map->runs[middle].length <= index)
-            low = middle + 1;
-        else
-            high = middle;
+/* What the border's values, and no others, give the border. Only the `changed` ones are news. */
+PF_INLINE void cross_block(pf_distance_map *map, const pf_flood_node *node, pf_block *block,
+                           const void *border, uint64_t changed, void *result) {
+    const uint64_t missing = changed & ~block->built_rows;
+    if (map->uses_tables && !pf_obstacles_in(map->flood.obstacles, node->address.position) &&
+        (!missing || add_rows(map, block, missing))) {
+        map->kernels->look_up(block, &map->rules.weights, border, changed, result);
+        map->work += TABLE_WORK;
+    } else {
+        pf_cell_buffer cells;
+        flood_block(map, node, border, &cells, false, result);
     }
-    return low < map->run_count ? &map->runs[low] : NULL;
 }
 
-pf_cost pf_distance_map_run_cost(const pf_distance_map *map, int32_t index) {
-    const pf_cell_run *run = run_from(map, index);
-    return run && run->first <= index ? map->run_costs[run->place + index - run->first]
-                                      : PF_UNREACHED;
+static void follow_link(pf_distance_map *map, const pf_link_end *link, pf_cost value) {
+    const pf_grid_data *data = map->blocks->data;
+    const pf_axial point = pf_point_of(&data->topology, pf_cell_of(&data->topology, link->other));
+    value += (pf_cost)link->cost * map->rules.weights.metric.straight;
+    map->was_bounded |= value > map->rules.bound;
+    if (value > map->rules.bound || !data->cost[link->other] ||
+        pf_obstacles_at(map->flood.obstacles, point) >> PF_CLOSED & 1)
+        return;
+    const pf_block_position position = pf_home_block(point);
+    const uint32_t number = pf_flood_add_node(map, position);
+    void *cells = pf_flood_keep_cells(map, number);
+    if (!cells || value >= pf_value_in(map, cells, pf_offset_in(position, point))) return;
+    pf_set_value(map, cells, pf_offset_in(position, point), value);
+    /* The heuristic knows only borders, but no key falls along a path. */
+    pf_flood_seed(map, number, PF_MAX(value, map->key));
 }
 
-bool pf_distance_map_seek(const pf_grid_data *data, const pf_distance_map *map, int32_t *index) {
-    if (!map->is_whole) {
-        const pf_cell_run *run = run_from(map, *index);
-        if (run) *index = PF_MAX(run->first, *index);
-        return run != NULL;
+static void follow_links(pf_distance_map *map, uint32_t number, const pf_block *block) {
+    const pf_grid_data *data = map->blocks->data;
+    for (int offset = 0; pf_seek_bit(&block->linked, &offset); offset++) {
+        const pf_flood_node *node = pf_flood_node_at(map, number);
+        const pf_cost value = pf_value_in(map, pf_cells_of(map, node), offset);
+        if (value == PF_UNREACHED) continue;
+        const int32_t index =
+            pf_index_at(&data->topology, pf_point_in(node->address.position, offset));
+        for (const pf_link_end *link = pf_links_first(&data->links, index, map->flood.sense); link;
+             link = pf_links_next(&data->links, link))
+            follow_link(map, link, value);
     }
-    int32_t next = *index;
-    while (next < data->topology.size && pf_distance_at(&map->whole, next) == PF_UNREACHED) next++;
-    *index = next;
-    return next < data->topology.size;
+}
+
+PF_INLINE uint64_t lanes_across(uint64_t lanes, int side) {
+    return (uint64_t)(uint16_t)(lanes >> side * PF_BLOCK_SIDE) << pf_opposite(side) * PF_BLOCK_SIDE;
+}
+
+/* Copies a side to the block that shares it, and gives that block's number; 0 if there is none. */
+PF_INLINE uint32_t share_side(pf_distance_map *map, uint32_t number, int side) {
+    uint32_t other = pf_flood_node_at(map, number)->neighbours[side];
+    if (!other) {
+        const pf_block_position position =
+            pf_block_beside(pf_flood_node_at(map, number)->address.position, side);
+        if (pf_block_id(map->blocks, position) < 0 || !(other = pf_flood_add_node(map, position)))
+            return 0;
+        pf_flood_node_at(map, number)->neighbours[side] = other;
+        pf_flood_node_at(map, other)->neighbours[pf_opposite(side)] = number;
+    }
+    const char *from = pf_border_of(pf_flood_node_at(map, number));
+    char *to = pf_border_of(pf_flood_node_at(map, other));
+    enum { NARROW = PF_BLOCK_SIDE * sizeof(uint32_t), WIDE = 2 * NARROW };
+    if (PF_RARELY(map->flood.is_wide))
+        memcpy(to + pf_opposite(side) * WIDE, from + side * WIDE, WIDE);
+    else
+        memcpy(to + pf_opposite(side) * NARROW, from + side * NARROW, NARROW);
+    return other;
+}
+
+/* A large grid's tables and potentials are seldom in the CPU's cache, and waiting for them would
+ * take longer than all the rest. */
+PF_INLINE void prefetch(const pf_distance_map *map, const pf_flood_node *node) {
+    const pf_block_heuristic *heuristic = map->rules.heuristic;
+    for (int i = 0; heuristic && i < heuristic->count; i++)
+        for (int side = 0; side < PF_SIDES; side++)
+            PF_PREFETCH(heuristic->potentials[i] + pf_side_start(node->address, side));
+    const pf_block *block = map->blocks->by_id[node->address.id];
+    if (!block) return;
+    PF_PREFETCH(block->border_cost);
+    PF_PREFETCH(block->border_moves);
+    const size_t half_row =
+        PF_BORDER_LANES *
+        (pf_has_short_tables(&map->rules.weights) ? sizeof(int16_t) : sizeof(uint32_t)) / 2;
+    for (uint64_t rows = node->changed & block->built_rows; rows; rows &= rows - 1) {
+        const char *row = (const char *)block->table + (size_t)pf_lowest_bit(rows) * 2 * half_row;
+        PF_PREFETCH(row);
+        PF_PREFETCH(row + half_row);
+        PF_PREFETCH(row + half_row / 2);
+        PF_PREFETCH(row + half_row / 2 * 3);
+    }
+}
+
+static void expand(pf_distance_map *map, uint32_t number) {
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    pf_block *block = block_of(map, node);
+    if (!block) return;
+    pf_border_buffer offered;
+    if (node->interior || block->has_links || map->flood.keeps_cells)
+        pf_flood_preview(map, number, &offered);
+    else
+        cross_block(map, node, block, pf_border_of(node), node->changed, &offered);
+    if (map->status != PF_OK) return;
+    pf_lowered_lanes lowered;
+    map->kernels->lower(&map->rules, block, &node->address, pf_border_of(node), &offered, &lowered);
+    map->was_bounded |= lowered.was_bounded;
+    node->changed = 0;
+    node->produced |= lowered.lanes;
+    for (uint64_t left = lowered.lanes; left;) {
+        const int side = pf_lowest_bit(left) / PF_BLOCK_SIDE;
+        left &= ~(UINT64_C(0xFFFF) << side * PF_BLOCK_SIDE);
+        const uint32_t other = share_side(map, number, side);
+        if (!other) continue;
+        pf_flood_node *neighbour = pf_flood_node_at(map, other);
+        neighbour->changed |= lanes_across(lowered.undominated, side);
+        neighbour->produced &= ~lanes_across(lowered.lanes, side);
+        neighbour->is_flooded = false;
+        if (!map->rules.heuristic ||
+            lowered.keys[side] <= map->key + NEAR_KEYS * map->rules.weights.metric.straight)
+            prefetch(map, neighbour);
+        enqueue(map, other, lowered.keys[side]);
+    }
+    if (PF_RARELY(block->has_links)) follow_links(map, number, block);
+}
+
+uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most) {
+    const pf_cost key = least_key(map);
+    if (key > most || key == PF_UNREACHED) return 0;
+    const uint32_t number = map->queue->node;
+    dequeue(map);
+    pf_flood_node_at(map, number)->key = PF_UNREACHED;
+    map->key = key;
+    expand(map, number);
+    return map->status == PF_OK ? number : 0;
+}
+
+void pf_flood_finish(pf_distance_map *map) {
+    while (pf_flood_expand_next(map, PF_UNREACHED)) continue;
+}
+
+/* ---- Reading ---- */
+
+pf_cost pf_flood_read(pf_distance_map *map, pf_axial point) {
+    assert(!map->rules.heuristic);
+    const pf_block_position position = pf_home_block(point);
+    uint32_t number = pf_block_table_find(&map->table, position);
+    while (!number && pf_flood_expand_next(map, PF_UNREACHED))
+        number = pf_block_table_find(&map->table, position);
+    while (number) {
+        /* Flooding the cells is wasted while the border is still changing. */
+        while (pf_flood_node_at(map, number)->key != PF_UNREACHED &&
+               pf_flood_expand_next(map, PF_UNREACHED))
+            continue;
+        const void *cells = map->status == PF_OK ? pf_flood_cells(map, number) : NULL;
+        if (!cells) break;
+        const pf_cost value = pf_value_in(map, cells, pf_offset_in(position, point));
+        while (pf_flood_node_at(map, number)->is_flooded)
+            if (!pf_flood_expand_next(map, value)) return value;
+    }
+    return PF_UNREACHED;
+}
+
+pf_box pf_flood_box(pf_distance_map *map) {
+    const pf_topology *topology = &map->blocks->data->topology;
+    pf_box box = {{INT32_MAX, INT32_MAX}, {-1, -1}};
+    for (uint32_t number = 1; number <= map->table.count; number++) {
+        const pf_flood_node *node = pf_flood_node_at(map, number);
+        const pf_box inside = node->is_flooded
+                                  ? map->kernels->extent(pf_cells_of(map, node), map->rules.bound)
+                                  : (pf_box){{0, 0}, {PF_BLOCK_PERIOD, PF_BLOCK_PERIOD}};
+        const pf_axial corner = pf_block_corner(node->address.position);
+        for (int i = 0; i < 4 && inside.first.x <= inside.last.x; i++) {
+            const pf_cell cell = pf_cell_at(
+                topology, (pf_axial){corner.a + (i % 2 ? inside.last.x : inside.first.x),
+                                     corner.b + (i / 2 ? inside.last.y : inside.first.y)});
+            box = pf_box_with(box, cell);
+        }
+    }
+    return pf_box_grown(topology, box, 0, 0);
+}
+
+/* A value that overflows inside a block is simply unreached, so allow for a path through all its
+ * cells. */
+bool pf_flood_may_have_overflowed(const pf_distance_map *map) {
+    if (map->flood.is_wide || pf_flood_value(map, map->flood.limit) <= PF_NARROW_LIMIT)
+        return false;
+    if (map->was_bounded) return true;
+    const pf_weights *weights = &map->rules.weights;
+    pf_cost costliest = UINT8_MAX, highest = 0;
+    while (costliest > 0 && map->blocks->data->stats.by_cost[costliest] == 0) costliest--;
+    for (uint32_t number = 1; number <= map->table.count; number++) {
+        const uint32_t *border = pf_border_of(pf_flood_node_at(map, number));
+        int32_t most = 0;
+        for (int lane = 0; lane < PF_BORDER_LANES; lane++)
+            most = PF_MAX(most, (int32_t)(border[lane] + 1));
+        highest = PF_MAX(highest, (pf_cost)most);
+    }
+    const pf_cost step =
+        costliest * weights->metric.diagonal + weights->surcharges[PF_AVOIDED].diagonal;
+    return PF_MAX(highest, map->key) + PF_BLOCK_CELLS * step > PF_NARROW_LIMIT;
+}
+
+/* ---- Repairing after edits, in the manner of Ramalingam and Reps (1996) ---- */
+
+typedef struct {
+    uint32_t *items;
+    size_t first, count;
+} node_list;
+
+static void suspect(pf_distance_map *map, node_list *suspects, uint32_t number) {
+    if (!number || pf_flood_node_at(map, number)->is_suspect) return;
+    if (PF_RESERVE(allocator_of(map), suspects->items, suspects->count + 1) != PF_OK) {
+        out_of_memory(map);
+        return;
+    }
+    pf_flood_node_at(map, number)->is_suspect = true;
+    suspects->items[suspects->count++] = number;
+}
+
+/* The lanes that the block produced, and no longer would from those that came from outside it. */
+static uint64_t unsupported_lanes(pf_distance_map *map, pf_flood_node *node, pf_block *block) {
+    const void *border = pf_border_of(node);
+    pf_border_buffer given, offered;
+    uint64_t inputs = 0, lost = 0;
+    for (int lane = 0; lane < PF_BORDER_LANES; lane++) {
+        const pf_cost value =
+            node->produced >> lane & 1 ? PF_UNREACHED : pf_value_in(map, border, lane);
+        pf_set_value(map, &given, lane, PF_MIN(value, map->kernels->unreached));
+        inputs |= (uint64_t)(value != PF_UNREACHED) << lane;
+    }
+    if (node->interior) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
+    if (node->has_sources)
+        flood_block(map, node, &given, pf_cells_of(map, node), true, &offered);
+    else
+        cross_block(map, node, block, &given, inputs, &offered);
+    if (map->status != PF_OK) return 0;
+    if (node->has_sources) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
+    for (uint64_t left = node->produced; left; left &= left - 1)
+        if (pf_value_in(map, &offered, pf_lowest_bit(left)) >
+            pf_value_in(map, border, pf_lowest_bit(left)))
+            lost |= left & -left;
+    return lost;
+}
+
+/* Makes the lanes that have lost their path unreached, and queues the block to find them again. */
+static void check_node(pf_distance_map *map, node_list *suspects, uint32_t number,
+                       pf_block *block) {
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    const uint64_t lost = unsupported_lanes(map, node, block);
+    pf_cost key = node->has_sources ? 0 : PF_UNREACHED;
+    node->produced &= ~lost;
+    node->changed = 0;
+    node->is_suspect = node->is_flooded = false;
+    for (int lane = 0; lane < PF_BORDER_LANES; lane++) {
+        if (lost >> lane & 1) pf_set_value(map, pf_border_of(node), lane, map->kernels->unreached);
+        const pf_cost value = pf_value_in(map, pf_border_of(node), lane);
+        node->changed |= (uint64_t)(value != PF_UNREACHED) << lane;
+        key = PF_MIN(key, value);
+    }
+    enqueue(map, number, key);
+    for (int side = 0; side < PF_SIDES; side++)
+        if (lanes_across(lost, side)) suspect(map, suspects, share_side(map, number, side));
+}
+
+/* What a link has carried is not recorded, so it cannot be taken back. */
+static bool repair(pf_distance_map *map, uint64_t edit_count, node_list *suspects) {
+    pf_blocks *blocks = map->blocks;
+    for (; edit_count < blocks->edit_count; edit_count++) {
+        const pf_block_position position = blocks->edit_log[edit_count % PF_EDIT_LOG_SIZE];
+        const pf_block *block = pf_get_block(blocks, pf_block_id(blocks, position), position);
+        if (!block || block->has_links) return false;
+        suspect(map, suspects, pf_block_table_find(&map->table, position));
+    }
+    for (; suspects->first < suspects->count && map->status == PF_OK; suspects->first++) {
+        const uint32_t number = suspects->items[suspects->first];
+        pf_block *block = block_of(map, pf_flood_node_at(map, number));
+        if (!block || block->has_links || suspects->first > 8 + map->table.count / 2) return false;
+        check_node(map, suspects, number, block);
+    }
+    map->key = 0;
+    return map->status == PF_OK;
+}
+
+bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count) {
+    node_list suspects = {0};
+    const bool repaired = map->blocks->edit_count - edit_count <= PF_EDIT_LOG_SIZE &&
+                          repair(map, edit_count, &suspects);
+    pf_free(allocator_of(map), suspects.items);
+    return repaired;
 }

@@ -1,39 +1,166 @@
-/* What a flood found. A small flood keeps only the runs of cells that it reached, so that neither
- * its time nor its memory depends on the size of the grid. */
+/* The flood: the cost between some sources and every cell, worked out only as far as it is read.
+ *
+ * It is Dijkstra's algorithm over blocks or, with a heuristic, A*. A block waits in the queue while
+ * some lane of its border has been lowered by a neighbour. Expanding it lowers the rest of its
+ * border, by its table or by flooding its cells. Invariant: every cost is that of a real path, and
+ * one that is no higher than the least key in the queue, less its heuristic, is the cheapest.
+ *
+ * Costs are "values" here: whole numbers in the map's own units. They take 32 bits while those rank
+ * routes exactly, and else 64, so the width never changes an answer. */
 #ifndef PF_CORE_FLOOD_DISTANCE_MAP_H
 #define PF_CORE_FLOOD_DISTANCE_MAP_H
 
-#include "core/flood/flood.h"
+#include "core/flood/kernels.h"
+#include "core/grid/aligned.h"
 
-/* Indices that follow each other, and so lie in one stored row. */
+/* A block that the flood has reached. Its border follows it in memory. */
 typedef struct {
-    int32_t first, length;
-    int32_t place; /* of its first cost in `run_costs` */
-} pf_cell_run;
+    _Alignas(
+        PF_CACHE_LINE) uint64_t changed; /* undominated lanes lowered since it was last expanded */
+    uint64_t produced;                   /* lanes whose value was found inside it */
+    pf_cost key;                         /* in the queue; PF_UNREACHED if it is not waiting */
+    pf_block_address address;
+    uint32_t neighbours[PF_SIDES]; /* their numbers, or 0 if not looked up yet */
+    uint32_t interior;             /* the number of its cells' values, or 0 if it has none */
+    bool has_sources;
+    bool is_flooded; /* its cells' values follow from its border as that is now */
+    bool is_suspect; /* during a repair: its lanes are yet to be checked */
+} pf_flood_node;
 
-/* Zeroed, it has reached nothing. */
 typedef struct {
-    bool is_whole;
-    pf_distances whole;
-    pf_cell_run *runs; /* in order */
-    size_t run_count;
-    pf_cost *run_costs;
+    pf_cost key;
+    uint32_t node;
+} pf_flood_entry;
+
+typedef struct {
+    pf_sense sense; /* PF_FORWARD gives the costs from the sources, and PF_BACKWARD those to them */
+    pf_cost limit;  /* in the grid's units */
+    const pf_obstacle_map *obstacles; /* or NULL */
+    bool is_wide;
+    bool keeps_cells; /* all its cells will be read */
+    bool builds_rows; /* of tables, as soon as they are needed */
+    pf_metric metric; /* zeroed for the map's own; if set, `limit` is in these units */
+} pf_flood_options;
+
+/* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
+typedef struct {
+    pf_blocks *blocks;
+    pf_flood_options flood;
+    const pf_kernels *kernels;
+    pf_flood_rules rules;
+    pf_cost key; /* of the last block expanded */
+    bool uses_tables, was_bounded;
+    pf_status status; /* once memory has run out, the map is of no use until it begins again */
+    int64_t work; /* rises by about one for each cell that a plain BFS would reach in the time */
+
+    pf_block_table table;
+    pf_aligned nodes, interiors;
+    size_t node_size, interior_size;
+    uint32_t interior_count;
+    pf_flood_entry *queue; /* a binary heap */
+    size_t queue_size;
 } pf_distance_map;
 
-/* Floods, reusing its memory. */
-pf_status pf_distance_map_fill(pf_distance_map *map, const pf_flood *flood, pf_indices sources);
+void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood);
+void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator);
+size_t pf_flood_bytes(const pf_distance_map *map);
 
-void pf_distance_map_free(const pf_grid_data *data, pf_distance_map *map);
-size_t pf_distance_map_bytes(const pf_distance_map *map);
+/* A solid cell counts once it opens. `key` is 0, or at most the heuristic's estimate for the cell.
+ */
+void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost key);
 
-pf_cost pf_distance_map_run_cost(const pf_distance_map *map, int32_t index);
+/* Expands the first block in the queue, and gives its number. Gives 0 if no key is at most `most`.
+ */
+uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most);
+void pf_flood_finish(pf_distance_map *map);
 
-PF_INLINE pf_cost pf_distance_map_at(const pf_distance_map *map, int32_t index) {
-    return map->is_whole ? pf_distance_at(&map->whole, index)
-                         : pf_distance_map_run_cost(map, index);
+/* The final value of a point of the grid, or PF_UNREACHED. This floods as far as it must. */
+pf_cost pf_flood_read(pf_distance_map *map, pf_axial point);
+
+/* Holds every cell that a finished map has reached. */
+pf_box pf_flood_box(pf_distance_map *map);
+
+/* Builds every table, as far as their share of memory allows. `map` is working memory. */
+pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks);
+
+/* Whether a finished map may have left cells unreached only because its lanes are narrow. */
+bool pf_flood_may_have_overflowed(const pf_distance_map *map);
+
+/* Takes back what the grid's edits since `edit_count` have made untrue, and queues their blocks.
+ * Fails if it is as quick to begin again. */
+bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count);
+
+/* Between the grid's units and the map's own. The second rounds up. */
+pf_cost pf_flood_cost(const pf_distance_map *map, pf_cost value);
+pf_cost pf_flood_value(const pf_distance_map *map, pf_cost cost);
+
+/* ---- Blocks, which are numbered from 1 to map->table.count ---- */
+
+PF_INLINE pf_flood_node *pf_flood_node_at(const pf_distance_map *map, uint32_t number) {
+    return (pf_flood_node *)(map->nodes.bytes + (number - 1) * map->node_size);
 }
 
-/* Moves `index` on to the first that was reached, unless it was itself. Fails if there is none. */
-bool pf_distance_map_seek(const pf_grid_data *data, const pf_distance_map *map, int32_t *index);
+PF_INLINE void *pf_border_of(pf_flood_node *node) {
+    return node + 1;
+}
+
+PF_INLINE void *pf_cells_of(const pf_distance_map *map, const pf_flood_node *node) {
+    return map->interiors.bytes + (node->interior - 1) * map->interior_size;
+}
+
+/* Adds the block if it is new. Gives 0 if memory runs out. */
+uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position);
+
+/* Gives the block somewhere to keep its cells' values, and so has it flooded when it is expanded.
+ */
+void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number);
+
+/* Queues a block whose cells the caller has lowered, the lowest of them to `key`. */
+void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key);
+
+/* These give NULL if memory runs out. The cells' values follow from the border as it is now. */
+const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node, pf_block_view *view);
+const void *pf_flood_fill_cells(pf_distance_map *map, uint32_t number);
+
+/* Floods the block's cells, and gives the values that expanding it would offer its border. */
+bool pf_flood_preview(pf_distance_map *map, uint32_t number, void *border);
+
+PF_INLINE const void *pf_flood_cells(pf_distance_map *map, uint32_t number) {
+    const pf_flood_node *node = pf_flood_node_at(map, number);
+    return node->is_flooded ? pf_cells_of(map, node) : pf_flood_fill_cells(map, number);
+}
+
+/* One of a border's or an interior's values; PF_UNREACHED if it is past the bound. */
+PF_INLINE pf_cost pf_value_in(const pf_distance_map *map, const void *values, int i) {
+    const pf_cost value =
+        map->flood.is_wide ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
+    return value <= map->rules.bound ? value : PF_UNREACHED;
+}
+
+PF_INLINE void pf_set_value(const pf_distance_map *map, void *values, int i, pf_cost value) {
+    if (map->flood.is_wide)
+        ((uint64_t *)values)[i] = value;
+    else
+        ((uint32_t *)values)[i] = (uint32_t)value;
+}
+
+/* Room for a border, or for cells, of either width. */
+typedef struct {
+    _Alignas(PF_CACHE_LINE) uint64_t room[PF_BORDER_LANES];
+} pf_border_buffer;
+
+typedef struct {
+    _Alignas(PF_CACHE_LINE) uint64_t room[PF_BLOCK_CELLS];
+} pf_cell_buffer;
+
+/* A convergent of the square root of 2. It ranks routes exactly while what they pay for diagonals
+ * is less than its denominator, and so while they cost less than its numerator. */
+enum { PF_NARROW_UNIT = 33461, PF_NARROW_ROOT_TWO = 47321 };
+#define PF_NARROW_LIMIT ((pf_cost)PF_NARROW_UNIT * PF_NARROW_ROOT_TWO - 1)
+
+PF_INLINE pf_metric pf_narrow_metric(const pf_grid_data *data) {
+    return data->metric.diagonal == PF_UNIT ? (pf_metric){1, 1}
+                                            : (pf_metric){PF_NARROW_UNIT, PF_NARROW_ROOT_TWO};
+}
 
 #endif

@@ -1,147 +1,368 @@
-/* Union-find over the cells. Invariant: two cells that a step joins have the same root. */
+/* Each block's cells are labelled with their component inside it, and union-find joins the
+ * components of neighbouring blocks. Invariant: two components that share a cell, or that a link
+ * joins, are in one region.
+ *
+ * An edit may split a region. A BFS then starts from each of its components in the edited blocks,
+ * and they take turns until all but one have met another or run out (Even and Shiloach, 1981). So
+ * the work is that of the smaller part, or of the way around. */
 #include "core/flood/regions.h"
 
-#include "core/grid/edges.h"
+#include <assert.h>
 
-pf_regions pf_regions_share(pf_regions regions) {
-    if (regions.forest) regions.forest->references++;
-    return regions;
+enum { BLOCK_WORK = 800 };
+
+/* ---- Inside a block ---- */
+
+/* The runs of a block's rows, each of cells that are joined from west to east. */
+typedef struct {
+    uint8_t numbers[PF_BLOCK_CELLS + PF_BYTES]; /* of the run that each cell is in */
+    uint8_t parents[PF_BLOCK_CELLS], starts[PF_BLOCK_CELLS];
+    int count;
+} block_runs;
+
+static int root_of(block_runs *runs, int cell) {
+    int run = runs->numbers[cell];
+    while (runs->parents[run] != run) run = runs->parents[run] = runs->parents[runs->parents[run]];
+    return run;
 }
 
-void pf_regions_free(pf_regions *regions, const pf_grid_data *data) {
-    if (regions->forest && --regions->forest->references == 0)
-        pf_free(&data->allocator, regions->forest);
-    regions->forest = NULL;
-}
-
-/* The lower root wins, so a parent never comes after its child. */
-static int32_t merge(pf_region_forest *forest, int32_t one, int32_t other) {
-    one = pf_region_of(forest, one);
-    other = pf_region_of(forest, other);
-    return forest->parents[PF_MAX(one, other)] = PF_MIN(one, other);
-}
-
-static void label_cells(const pf_grid_data *data, pf_region_forest *forest) {
-    const int32_t *offsets = data->topology.offsets;
-    int32_t *parents = forest->parents;
-    unsigned backwards = 0;
-    for (int direction = 0; direction < data->topology.moves; direction++)
-        backwards |= (unsigned)(offsets[direction] < 0) << direction;
-    for (int32_t index = 0; index < data->topology.size; index++) {
-        if (!data->cost[index]) continue;
-        unsigned earlier = (data->moves[index] | pf_moves_at(data, index, PF_BACKWARD)) & backwards;
-        int32_t parent = earlier ? parents[index + offsets[pf_lowest_bit(earlier)]] : index;
-        for (earlier &= earlier - 1; earlier; earlier &= earlier - 1) {
-            const int32_t other = parents[index + offsets[pf_lowest_bit(earlier)]];
-            if (other != parent) parent = merge(forest, parent, other);
-        }
-        parents[index] = parent;
+/* Joins each of these cells of a row to the one that lies so far before it. */
+static void join_runs(block_runs *runs, int first, unsigned cells, int distance) {
+    for (; cells; cells &= cells - 1) {
+        const int one = root_of(runs, first + pf_lowest_bit(cells)),
+                  other = root_of(runs, first + pf_lowest_bit(cells) - distance);
+        runs->parents[PF_MAX(one, other)] = (uint8_t)PF_MIN(one, other);
     }
 }
 
-static void label_links(const pf_grid_data *data, pf_region_forest *forest) {
-    const pf_link_end *ends = data->links.ends;
-    for (uint32_t end = ends ? ends[0].next : 0; end; end = ends[end].next)
-        if (data->cost[ends[end].key / 2] && data->cost[ends[end].other])
-            merge(forest, ends[end].key / 2, ends[end].other);
+PF_INLINE unsigned cells_leading(pf_bytes moves, int direction) {
+    return pf_mask_bits(pf_where_set(moves & (uint8_t)(1 << direction)));
 }
 
-pf_status pf_regions_update(pf_regions *regions, const pf_grid_data *data) {
-    if (regions->forest && !regions->may_be_split) return PF_OK;
-    pf_regions_free(regions, data);
-    pf_region_forest *forest = pf_allocate_zeroed(
-        &data->allocator, 1, sizeof *forest + (size_t)data->topology.size * sizeof(int32_t));
-    if (!forest) return PF_NO_MEMORY;
-    forest->references = 1;
-    label_cells(data, forest);
-    label_links(data, forest);
-    *regions = (pf_regions){forest, false};
+static void find_runs(const pf_block *block, block_runs *runs) {
+    uint8_t reversed[PF_BLOCK_CELLS] = {0};
+    if (!block->is_regular) pf_reverse_moves(block->planes->moves, reversed);
+    memset(runs->numbers, 0, sizeof runs->numbers);
+    runs->count = 0;
+    unsigned west_above = 0;
+    for (int first = 0; first < PF_BLOCK_CELLS; first += PF_BLOCK_SIDE) {
+        const pf_bytes moves =
+            pf_bytes_at(block->planes->moves + first) | pf_bytes_at(reversed + first);
+        const unsigned west = cells_leading(moves, PF_WEST), north = cells_leading(moves, PF_NORTH);
+        for (unsigned starts =
+                 pf_mask_bits(pf_where_set(pf_bytes_at(block->planes->cost + first))) & ~west;
+             starts; starts &= starts - 1) {
+            const uint8_t run = (uint8_t)runs->count++;
+            runs->parents[run] = run;
+            runs->starts[run] = (uint8_t)(first + pf_lowest_bit(starts));
+            memset(runs->numbers + runs->starts[run], run, PF_BYTES);
+        }
+        /* Two runs that lie alongside need joining only once. */
+        join_runs(runs, first, north & ~(north << 1 & west & west_above), PF_BLOCK_SIDE);
+        join_runs(runs, first,
+                  cells_leading(moves, PF_NORTHWEST) & ~(north & west_above) & ~(north << 1 & west),
+                  PF_BLOCK_SIDE + 1);
+        join_runs(runs, first,
+                  cells_leading(moves, PF_NORTHEAST) & ~(north & west_above >> 1) &
+                      ~((north & west) >> 1),
+                  PF_BLOCK_SIDE - 1);
+        west_above = west;
+    }
+}
+
+/* A parent comes before its child, and so has its component already. */
+static void label_cells(pf_block *block) {
+    block_runs runs;
+    find_runs(block, &runs);
+    block->component_count = 0;
+    for (int run = 0; run < runs.count; run++) {
+        runs.parents[run] = runs.parents[run] == run ? (uint8_t)block->component_count++
+                                                     : runs.parents[runs.parents[run]];
+        memset(runs.numbers + runs.starts[run], runs.parents[run], PF_BYTES);
+    }
+    memcpy(block->components, runs.numbers, PF_BLOCK_CELLS);
+}
+
+/* ---- The graph of components ---- */
+
+typedef struct {
+    pf_block_position position;
+    int32_t id;
+    int number; /* in its block */
+} block_component;
+
+typedef void component_visitor(void *context, block_component from, block_component to);
+
+static block_component component_at(const pf_blocks *blocks, pf_cell cell) {
+    const pf_axial point = pf_point_of(&blocks->data->topology, cell);
+    const pf_block_position position = pf_home_block(point);
+    const int32_t id = pf_block_id(blocks, position);
+    return (block_component){position, id,
+                             blocks->by_id[id]->components[pf_offset_in(position, point)]};
+}
+
+static void visit_links(const pf_blocks *blocks, block_component from, int offset,
+                        component_visitor *visit, void *context) {
+    const pf_grid_data *data = blocks->data;
+    const int32_t index = pf_index_at(&data->topology, pf_point_in(from.position, offset));
+    for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD && data->cost[index]; sense++)
+        for (const pf_link_end *link = pf_links_first(&data->links, index, sense); link;
+             link = pf_links_next(&data->links, link))
+            if (data->cost[link->other])
+                visit(context, from,
+                      component_at(blocks, pf_cell_of(&data->topology, link->other)));
+}
+
+/* Visits each component of the block with each that it is joined to, across these sides or by a
+ * link. A pair may come more than once. */
+PF_INLINE void visit_neighbours(const pf_blocks *blocks, block_component from, unsigned sides,
+                                component_visitor *visit, void *context) {
+    const pf_block *block = blocks->by_id[from.id];
+    for (; sides && block->component_count > 0; sides &= sides - 1) {
+        const int side = pf_lowest_bit(sides), stride = side < PF_SOUTH ? PF_BLOCK_SIDE : 1;
+        block_component to = {pf_block_beside(from.position, side), 0, -1};
+        if ((to.id = pf_block_id(blocks, to.position)) < 0) continue;
+        const int first = pf_lane_offset(side * PF_BLOCK_SIDE);
+        const uint8_t *theirs =
+            blocks->by_id[to.id]->components + pf_lane_offset(pf_opposite(side) * PF_BLOCK_SIDE);
+        for (int at = 0; at < PF_BLOCK_SIDE * stride; at += stride) {
+            if (!block->planes->cost[first + at] ||
+                (from.number == block->components[first + at] && to.number == theirs[at]))
+                continue;
+            from.number = block->components[first + at];
+            to.number = theirs[at];
+            visit(context, from, to);
+        }
+    }
+    for (int offset = 0; block->has_links && pf_seek_bit(&block->linked, &offset); offset++) {
+        from.number = block->components[offset];
+        visit_links(blocks, from, offset, visit, context);
+    }
+}
+
+static uint32_t *set_of(const pf_regions *regions, block_component component) {
+    return &regions->sets[regions->firsts[component.id] + (uint32_t)component.number];
+}
+
+static uint32_t region_of(pf_regions *regions, block_component component) {
+    uint32_t *parents = regions->parents, set = *set_of(regions, component);
+    while (parents[set] != set) set = parents[set] = parents[parents[set]];
+    return set;
+}
+
+uint32_t pf_region_of(pf_regions *regions, const pf_blocks *blocks, pf_cell cell) {
+    assert(pf_regions_are_current(regions, blocks) && pf_fits(blocks->data, cell));
+    return region_of(regions, component_at(blocks, cell)) + 1;
+}
+
+static void join(void *context, block_component from, block_component to) {
+    pf_regions *regions = context;
+    const uint32_t one = region_of(regions, from), other = region_of(regions, to);
+    regions->parents[PF_MAX(one, other)] = PF_MIN(one, other);
+}
+
+static pf_status add_sets(pf_regions *regions, const pf_allocator *allocator, uint32_t count) {
+    PF_TRY(PF_RESERVE(allocator, regions->parents, regions->set_count + count));
+    for (; count > 0; count--, regions->set_count++)
+        regions->parents[regions->set_count] = regions->set_count;
     return PF_OK;
 }
 
-/* ---- Edits ---- */
+/* Gives each of the block's components a new number, and a set of its own. */
+static pf_status add_components(pf_regions *regions, pf_blocks *blocks, int32_t id,
+                                pf_block_position position) {
+    const pf_allocator *allocator = &blocks->data->allocator;
+    pf_block *block = pf_get_block(blocks, id, position);
+    if (!block) return PF_NO_MEMORY;
+    if (block->component_count < 0) label_cells(block);
+    const uint32_t count = (uint32_t)block->component_count;
+    PF_TRY(PF_RESERVE(allocator, regions->sets, regions->component_count + count));
+    regions->firsts[id] = regions->component_count;
+    for (uint32_t i = 0; i < count; i++)
+        regions->sets[regions->component_count++] = regions->set_count + i;
+    return add_sets(regions, allocator, count);
+}
 
-/* Of the cells around `centre`, those that `from` leads to by steps among them. */
-static unsigned spread_around(const pf_grid_data *data, int32_t centre, unsigned from) {
-    const int32_t *offsets = data->topology.offsets;
-    unsigned reached = from;
-    for (unsigned waiting = from; waiting;) {
-        const int32_t place = centre + offsets[pf_lowest_bit(waiting)];
-        waiting &= waiting - 1;
-        for (unsigned moves = data->moves[place]; moves; moves &= moves - 1) {
-            const int32_t target = place + offsets[pf_lowest_bit(moves)];
-            for (int side = 0; side < PF_DIRECTIONS; side++) {
-                if (centre + offsets[side] != target || reached >> side & 1) continue;
-                reached |= 1U << side;
-                waiting |= 1U << side;
-            }
-        }
+static pf_status build(pf_regions *regions, pf_blocks *blocks) {
+    PF_TRY(PF_RESERVE(&blocks->data->allocator, regions->firsts, (size_t)blocks->count));
+    regions->component_count = regions->set_count = 0;
+    block_component each = {.id = -1};
+    while (pf_next_block(blocks, &each.id, &each.position))
+        PF_TRY(add_components(regions, blocks, each.id, each.position));
+    for (each.id = -1; pf_next_block(blocks, &each.id, &each.position);)
+        visit_neighbours(blocks, each, 1 << PF_WEST | 1 << PF_NORTH, join, regions);
+    regions->built_count = regions->component_count;
+    return PF_OK;
+}
+
+/* ---- Splitting ---- */
+
+/* A component that a search has reached. While they run, its set is FOUND plus its number here. */
+typedef struct {
+    block_component component;
+    uint32_t next;   /* in its search's queue */
+    uint32_t search; /* or, if it began one: the search that took it over, or its own number */
+
+    /* Of one that began a search. */
+    uint32_t region, head, tail;
+} found_component;
+
+#define FOUND (UINT32_C(1) << 31)
+#define END_OF_QUEUE UINT32_MAX
+
+typedef struct {
+    pf_regions *regions;
+    const pf_allocator *allocator;
+    found_component *found;
+    uint32_t count, search_count;
+    uint32_t expanded; /* the component whose neighbours are being visited */
+    pf_status status;
+} region_split;
+
+static uint32_t search_of(const region_split *split, uint32_t found) {
+    while (split->found[found].search != found) found = split->found[found].search;
+    return found;
+}
+
+static void append(region_split *split, uint32_t search, uint32_t head, uint32_t tail) {
+    found_component *owner = &split->found[search];
+    if (head == END_OF_QUEUE) return;
+    *(owner->head == END_OF_QUEUE ? &owner->head : &split->found[owner->tail].next) = head;
+    owner->tail = tail;
+}
+
+static void reach(region_split *split, uint32_t search, block_component component) {
+    if (PF_RESERVE(split->allocator, split->found, split->count + 1) != PF_OK)
+        split->status = PF_NO_MEMORY;
+    if (split->status != PF_OK) return;
+    split->found[split->count] = (found_component){
+        component, END_OF_QUEUE, search, region_of(split->regions, component), END_OF_QUEUE, 0};
+    *set_of(split->regions, component) = FOUND | split->count;
+    append(split, search, split->count, split->count);
+    split->count++;
+}
+
+static void meet(void *context, block_component from, block_component to) {
+    region_split *split = context;
+    if (from.number != split->found[split->expanded].component.number) return;
+    const uint32_t search = search_of(split, split->expanded), set = *set_of(split->regions, to);
+    if (!(set & FOUND)) {
+        reach(split, search, to);
+        return;
     }
-    return reached;
+    const uint32_t other = search_of(split, set & ~FOUND);
+    if (other == search) return;
+    append(split, search, split->found[other].head, split->found[other].tail);
+    split->found[other].search = search;
+    split->found[other].head = END_OF_QUEUE;
 }
 
-/* A new wall splits nothing if its old neighbours are still joined around it. */
-static bool wall_may_split(const pf_grid_data *data, int32_t index, unsigned old_moves) {
-    const bool is_plain = data->movement.size == 1 && data->stats.oneways == 0 && !data->fences &&
-                          !(data->traits[index] & PF_LINKED);
-    return !is_plain || old_moves & ~spread_around(data, index, old_moves & -old_moves);
-}
-
-/* Other grids rely on a shared forest, and a new one costs little more than a copy. */
-static bool may_write(pf_regions *regions, const pf_grid_data *data) {
-    if (regions->forest->references > 1) pf_regions_free(regions, data);
-    return regions->forest != NULL;
-}
-
-static void join(pf_regions *regions, const pf_grid_data *data, int32_t one, int32_t other) {
-    if (pf_known_apart(regions, one, other) && may_write(regions, data))
-        merge(regions->forest, one, other);
-}
-
-static void join_neighbours(pf_regions *regions, const pf_grid_data *data, int32_t index) {
-    const bool is_two_way = data->stats.oneways == 0 && data->links.count == 0;
-    for (pf_sense sense = PF_FORWARD; sense <= (is_two_way ? PF_FORWARD : PF_BACKWARD); sense++)
-        for (pf_edges steps = pf_edges_at(data, index, sense); pf_edges_next(&steps);)
-            join(regions, data, index, steps.other);
-}
-
-/* A reopened cell is still in its old region, which is right only if it touches that region. */
-static bool rejoins_its_region(pf_regions *regions, const pf_grid_data *data, int32_t index) {
-    if (data->movement.size > 1) return false;
-    if (!regions->forest->parents[index]) return true;
-    for (pf_edges steps = pf_edges_at(data, index, PF_FORWARD); pf_edges_next(&steps);)
-        if (!pf_known_apart(regions, index, steps.other)) return true;
+static bool has_rival(const region_split *split, uint32_t search) {
+    for (uint32_t other = 0; other < split->search_count; other++)
+        if (other != search && split->found[other].head != END_OF_QUEUE &&
+            split->found[other].region == split->found[search].region)
+            return true;
     return false;
 }
 
-static void open_cells(pf_regions *regions, const pf_grid_data *data, pf_box box, int32_t index) {
-    if (!rejoins_its_region(regions, data, index)) regions->may_be_split = true;
-    for (pf_rows rows = pf_rows_of(&data->topology, box); pf_rows_next(&rows);) {
-        for (int32_t place = rows.first; place < rows.first + rows.length; place++) {
-            if (!data->cost[place] || regions->forest->parents[place]) continue;
-            if (!may_write(regions, data)) return;
-            regions->forest->parents[place] = place;
+static pf_status run_searches(region_split *split, const pf_blocks *blocks) {
+    for (bool any = true; any && split->status == PF_OK;) {
+        any = false;
+        for (uint32_t search = 0; search < split->search_count; search++) {
+            if (split->found[search].head == END_OF_QUEUE || !has_rival(split, search)) continue;
+            split->expanded = split->found[search].head;
+            split->found[search].head = split->found[split->expanded].next;
+            visit_neighbours(blocks, split->found[split->expanded].component, (1 << PF_SIDES) - 1,
+                             meet, split);
+            any = true;
         }
     }
-    for (pf_rows rows = pf_rows_of(&data->topology, box); pf_rows_next(&rows);)
-        for (int32_t place = rows.first; place < rows.first + rows.length; place++)
-            join_neighbours(regions, data, place);
+    PF_TRY(split->status);
+    /* A search that ran out has found the whole of a new region. */
+    const uint32_t first_set = split->regions->set_count;
+    PF_TRY(add_sets(split->regions, split->allocator, split->search_count));
+    for (uint32_t i = 0; i < split->count; i++) {
+        const uint32_t search = search_of(split, i);
+        const bool ran_out = split->found[search].head == END_OF_QUEUE;
+        *set_of(split->regions, split->found[i].component) =
+            ran_out ? first_set + search : split->found[search].region;
+    }
+    return PF_OK;
 }
 
-void pf_regions_notice_edit(pf_regions *regions, const pf_grid_data *data, const pf_grid_edit *edit,
-                            pf_box box) {
-    if (!regions->forest) return;
-    const int32_t index = pf_index_of(&data->topology, edit->cell),
-                  other = pf_index_of(&data->topology, edit->other);
-    const bool turns = (edit->before.traits ^ edit->after.traits) & PF_ANY_ONEWAY;
-    if (edit->kind != PF_TERRAIN_EDIT) {
-        regions->may_be_split |= !edit->after.cost;
-        if (edit->after.cost && data->cost[index] && data->cost[other])
-            join(regions, data, index, other);
-    } else if (turns || (edit->after.cost && !edit->before.cost)) {
-        regions->may_be_split |= turns;
-        open_cells(regions, data, box, index);
-    } else if (edit->before.cost && !edit->after.cost && !regions->may_be_split) {
-        regions->may_be_split = wall_may_split(data, index, edit->moves_before);
+/* ---- Catching up with edits ---- */
+
+enum { MOST_SEARCHES = 256 };
+
+/* Fails with PF_TOO_FAR if it is as quick to build them again. That is so near links too, since a
+ * link that is lost can cut off a part that no edited block touches. */
+static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *split) {
+    const uint32_t first_new = regions->component_count;
+    block_component edited[PF_EDIT_LOG_SIZE];
+    int count = 0;
+    for (uint64_t edit = regions->edit_count; edit < blocks->edit_count; edit++) {
+        const pf_block_position position = blocks->edit_log[edit % PF_EDIT_LOG_SIZE];
+        const int32_t id = pf_block_id(blocks, position);
+        int known = 0;
+        while (known < count && edited[known].id != id) known++;
+        if (known < count) continue;
+        edited[count++] = (block_component){position, id, 0};
+        PF_TRY(add_components(regions, blocks, id, position));
+        if (blocks->by_id[id]->has_links || regions->component_count - first_new > MOST_SEARCHES)
+            return PF_TOO_FAR;
     }
+    for (int i = 0; i < count; i++)
+        visit_neighbours(blocks, edited[i], (1 << PF_SIDES) - 1, join, regions);
+    for (int i = 0; i < count; i++)
+        for (; edited[i].number < blocks->by_id[edited[i].id]->component_count; edited[i].number++)
+            reach(split, split->count, edited[i]);
+    split->search_count = split->count;
+    return run_searches(split, blocks);
+}
+
+/* Edits leave old components and sets behind, until there are too many. */
+static bool can_catch_up(const pf_regions *regions, const pf_blocks *blocks) {
+    return regions->firsts && blocks->edit_count - regions->edit_count <= PF_EDIT_LOG_SIZE &&
+           regions->set_count <= 8 * regions->built_count + MOST_SEARCHES;
+}
+
+pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks) {
+    if (pf_regions_are_current(regions, blocks)) return PF_OK;
+    region_split split = {.regions = regions, .allocator = &blocks->data->allocator};
+    pf_status status =
+        can_catch_up(regions, blocks) ? catch_up(regions, blocks, &split) : PF_TOO_FAR;
+    pf_free(split.allocator, split.found);
+    if (status == PF_TOO_FAR) status = build(regions, blocks);
+    regions->edit_count = blocks->edit_count;
+    if (status != PF_OK) pf_regions_free(regions, split.allocator);
+    return status;
+}
+
+int64_t pf_regions_price(const pf_regions *regions, const pf_blocks *blocks) {
+    const int64_t edited =
+        (int64_t)PF_MIN(blocks->edit_count - regions->edit_count, (uint64_t)blocks->count);
+    return BLOCK_WORK * (regions->firsts ? edited : blocks->count);
+}
+
+pf_regions pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks) {
+    const pf_allocator *allocator = &blocks->data->allocator;
+    if (!regions->firsts || !blocks->by_id) return (pf_regions){0};
+    pf_regions copy = *regions;
+    copy.firsts = pf_duplicate(allocator, regions->firsts, (size_t)blocks->count, sizeof(uint32_t));
+    copy.sets = pf_duplicate(allocator, regions->sets, regions->component_count, sizeof(uint32_t));
+    copy.parents = pf_duplicate(allocator, regions->parents, regions->set_count, sizeof(uint32_t));
+    if (!copy.firsts || !copy.sets || !copy.parents) pf_regions_free(&copy, allocator);
+    return copy;
+}
+
+void pf_regions_free(pf_regions *regions, const pf_allocator *allocator) {
+    pf_free(allocator, regions->firsts);
+    pf_free(allocator, regions->sets);
+    pf_free(allocator, regions->parents);
+    *regions = (pf_regions){0};
+}
+
+size_t pf_regions_bytes(const pf_regions *regions) {
+    return pf_block_size(regions->firsts) + pf_block_size(regions->sets) +
+           pf_block_size(regions->parents);
 }

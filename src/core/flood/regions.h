@@ -3,39 +3,34 @@
 #ifndef PF_CORE_FLOOD_REGIONS_H
 #define PF_CORE_FLOOD_REGIONS_H
 
-#include "core/grid/data.h"
+#include "core/flood/blocks.h"
 
-/* A cell that turns solid stays in it, so that a door can reopen at no cost. */
+/* Zeroed, they are not built. */
 typedef struct {
-    size_t references;
-    int32_t parents[]; /* 0 for a cell that has never been floor */
-} pf_region_forest;
-
-typedef struct {
-    pf_region_forest *forest; /* NULL until it is built */
-    bool may_be_split;        /* by an edit; cells of one region may then have no route either */
+    uint32_t *firsts;  /* for each block, the number of its first component */
+    uint32_t *sets;    /* for each component, a set */
+    uint32_t *parents; /* for each set: a union-find forest, whose roots are the regions */
+    uint32_t component_count, set_count;
+    uint32_t built_count; /* of components, when they were last built whole */
+    uint64_t edit_count;  /* of the blocks, when they were last brought up to date */
 } pf_regions;
 
-/* Builds the regions, unless they exist and are exact. */
-pf_status pf_regions_update(pf_regions *regions, const pf_grid_data *data);
-pf_regions pf_regions_share(pf_regions regions);
-void pf_regions_free(pf_regions *regions, const pf_grid_data *data);
-
-/* `box` holds the cells that the edit may have given new steps. */
-void pf_regions_notice_edit(pf_regions *regions, const pf_grid_data *data, const pf_grid_edit *edit,
-                            pf_box box);
-
-/* Path compression changes no region, so it is safe while the forest is shared. */
-PF_INLINE int32_t pf_region_of(pf_region_forest *forest, int32_t index) {
-    int32_t *parents = forest->parents;
-    int32_t parent = parents[index];
-    while (parents[parent] != parent) parent = parents[parent] = parents[parents[parent]];
-    return parent;
+PF_INLINE bool pf_regions_are_current(const pf_regions *regions, const pf_blocks *blocks) {
+    return regions->firsts && regions->edit_count == blocks->edit_count;
 }
 
-PF_INLINE bool pf_known_apart(const pf_regions *regions, int32_t one, int32_t other) {
-    return regions->forest &&
-           pf_region_of(regions->forest, one) != pf_region_of(regions->forest, other);
-}
+/* Builds the regions, or brings them up to date with the edits since. */
+pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks);
+
+/* About the work that would take, as a distance map counts it. */
+int64_t pf_regions_price(const pf_regions *regions, const pf_blocks *blocks);
+
+/* Of a cell where the body fits. The regions must be current. It is never 0. */
+uint32_t pf_region_of(pf_regions *regions, const pf_blocks *blocks, pf_cell cell);
+
+/* Should memory run out, the copy is not built. */
+pf_regions pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks);
+void pf_regions_free(pf_regions *regions, const pf_allocator *allocator);
+size_t pf_regions_bytes(const pf_regions *regions);
 
 #endif

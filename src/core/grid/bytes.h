@@ -19,6 +19,10 @@ PF_INLINE pf_bytes pf_bytes_at(const uint8_t *plane) {
     return bytes;
 }
 
+PF_INLINE void pf_store_bytes(uint8_t *plane, pf_bytes bytes) {
+    memcpy(plane, &bytes, sizeof bytes);
+}
+
 PF_INLINE pf_bytes pf_where_zero(pf_bytes bytes) {
     return (pf_bytes)(bytes == 0);
 }
@@ -38,6 +42,23 @@ PF_INLINE uint64_t pf_bytes_half(pf_bytes bytes, int half) {
     memcpy(halves, &bytes, sizeof halves);
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? halves[half]
                                                      : __builtin_bswap64(halves[half]);
+}
+
+/* A bit for each lane of a mask. */
+PF_INLINE unsigned pf_mask_bits(pf_bytes mask) {
+#if PF_SSE2
+    return (unsigned)_mm_movemask_epi8((__m128i)mask);
+#else
+    const uint64_t low_bits = UINT64_C(0x0101010101010101), gather = UINT64_C(0x0102040810204080);
+    return (unsigned)((pf_bytes_half(mask, 0) & low_bits) * gather >> 56 |
+                      (pf_bytes_half(mask, 1) & low_bits) * gather >> 56 << 8);
+#endif
+}
+
+PF_INLINE pf_bytes pf_mask_of(unsigned bits) {
+    const pf_bytes own = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128},
+                   low = pf_first_lanes(8);
+    return pf_where_set(own & ((low & (uint8_t)bits) | (~low & (uint8_t)(bits >> 8))));
 }
 
 PF_INLINE bool pf_any_set(pf_bytes bytes) {

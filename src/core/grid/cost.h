@@ -7,6 +7,8 @@
 
 typedef uint64_t pf_cost;
 
+#define PF_SQRT_2 1.4142135623730951
+
 /* A convergent of the square root of 2, so sums rank as they do in exact arithmetic. */
 #define PF_UNIT UINT64_C(15994428)
 #define PF_ROOT_TWO UINT64_C(22619537)
@@ -19,10 +21,12 @@ typedef uint64_t pf_cost;
 /* What a straight and a diagonal step onto a cell of cost 1 are worth. */
 typedef struct {
     pf_cost straight, diagonal;
-    /* What a diagonal costs over a straight step goes by the cheaper of its two cells. That is
-     * never too much, and makes a route and its reverse differ only by their end cells. */
-    bool is_reversible;
 } pf_metric;
+
+/* Directions are numbered with the four straight ones first. */
+static inline pf_cost pf_move_unit(pf_metric metric, int direction) {
+    return direction < 4 ? metric.straight : metric.diagonal;
+}
 
 /* Only diagonals leave a remainder, so it tells how much was paid for them: PF_ROOT_TWO is its own
  * inverse modulo PF_UNIT. That gives a + b * sqrt(2) as exactly as a double can. */
@@ -30,7 +34,7 @@ static inline double pf_cost_value(pf_cost cost) {
     const pf_cost diagonals = cost % PF_UNIT * PF_ROOT_TWO % PF_UNIT;
     if (diagonals * PF_ROOT_TWO > cost) return (double)cost / (double)PF_UNIT;
     const pf_cost straights = (cost - diagonals * PF_ROOT_TWO) / PF_UNIT;
-    return (double)(int64_t)straights + (double)(int64_t)diagonals * 1.4142135623730951;
+    return (double)(int64_t)straights + (double)(int64_t)diagonals * PF_SQRT_2;
 }
 
 /* The highest cost whose value is at most `value`, which must not be negative. */

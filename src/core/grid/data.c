@@ -1,12 +1,11 @@
 #include "core/grid/data.h"
 
-#include "core/grid/bytes.h"
-
 /* ---- From terrain to moves ---- */
 
 enum { STRIP_WIDTH = 256 };
 
-pf_box pf_box_affected_by(const pf_grid_data *data, pf_cell cell) {
+/* The cells whose `cost` or `moves` depend on this cell's terrain. */
+static pf_box box_affected_by(const pf_grid_data *data, pf_cell cell) {
     const int32_t step = data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
     return pf_box_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + step,
                         step);
@@ -47,20 +46,9 @@ static void fit_body(pf_grid_data *data, pf_box box) {
 
 /* The moves of sixteen cells, were the body to fit in each. */
 PF_INLINE pf_bytes open_moves(const pf_grid_data *data, int32_t first, int directions) {
-    const pf_corners corners = data->topology.moves == 6 ? PF_CORNERS_BOTH : data->movement.corners;
-    pf_bytes open[PF_DIRECTIONS], moves = {0};
-#pragma GCC unroll 8
-    for (int direction = 0; direction < directions; direction++) {
-        open[direction] =
-            pf_where_set(pf_bytes_at(data->cost + first + data->topology.offsets[direction]));
-        if (direction >= PF_SOUTHEAST && corners != PF_CORNERS_BOTH) {
-            const pf_bytes across = open[pf_side_across(direction)],
-                           down = open[pf_side_down(direction)];
-            open[direction] &= corners == PF_CORNERS_ONE ? across | down : across & down;
-        }
-        moves |= open[direction] & (uint8_t)(1 << direction);
-    }
-    return moves & data->topology.oneway_moves[0];
+    return pf_open_moves(data->cost + first, data->topology.offsets, directions,
+                         pf_corner_rule(data)) &
+           data->topology.oneway_moves[0];
 }
 
 PF_INLINE void open_row(pf_grid_data *data, int32_t first, int32_t length, int directions) {
@@ -105,7 +93,8 @@ static void restrict_moves(pf_grid_data *data, pf_box box) {
                 restrict_around(data, index);
 }
 
-void pf_derive_moves(pf_grid_data *data, pf_box box) {
+/* Works out `cost` and `moves` again for the cells in `box`. */
+static void derive_moves(pf_grid_data *data, pf_box box) {
     if (data->movement.size > 1) fit_body(data, box);
     for (pf_rows rows = pf_rows_of(&data->topology, box); pf_rows_next(&rows);) {
         if (data->topology.moves == 4)
@@ -242,7 +231,7 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
     const pf_grid_data model = {.allocator = pf_allocator_copy(allocator),
                                 .movement = movement,
                                 .topology = *topology,
-                                .metric = {PF_UNIT, root_two ? PF_ROOT_TWO : PF_UNIT, false},
+                                .metric = {PF_UNIT, root_two ? PF_ROOT_TWO : PF_UNIT},
                                 .links = links ? *links : (pf_links){0},
                                 .stats.cheapest = 1};
     PF_TRY(allocate(&model, fences, result));
@@ -251,7 +240,7 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
     copy_terrain(data, terrain);
     for (uint32_t end = 1; end < data->links.used; end++)
         data->traits[data->links.ends[end].other] |= PF_LINKED;
-    pf_derive_moves(data, pf_whole_box(topology));
+    derive_moves(data, pf_whole_box(topology));
     count_cells(data, pf_whole_box(topology), 1);
     return PF_OK;
 }
@@ -280,14 +269,13 @@ size_t pf_data_bytes(const pf_grid_data *data) {
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit) {
     const int32_t index = pf_index_of(&data->topology, cell);
     const pf_terrain before = pf_terrain_at(data, index);
-    *edit = (pf_grid_edit){
-        PF_TERRAIN_EDIT,   cell, cell, pf_box_affected_by(data, cell), before, terrain,
-        data->moves[index]};
+    *edit =
+        (pf_grid_edit){PF_TERRAIN_EDIT, cell, cell, box_affected_by(data, cell), before, terrain};
     count_cells(data, edit->box, -1);
     data->ground[index] = terrain.cost;
     data->traits[index] = (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
     data->stats.oneways += !!(terrain.traits & PF_ANY_ONEWAY) - !!(before.traits & PF_ANY_ONEWAY);
-    pf_derive_moves(data, edit->box);
+    derive_moves(data, edit->box);
     count_cells(data, edit->box, 1);
 }
 
@@ -314,11 +302,11 @@ pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, int direction, pf_
     const int32_t index = pf_index_of(topology, cell);
     *edit = (pf_grid_edit){.kind = PF_FENCE_EDIT,
                            .cell = cell,
-                           .box = pf_box_grown(topology, pf_box_affected_by(data, cell), 2, 2)};
+                           .box = pf_box_grown(topology, box_affected_by(data, cell), 2, 2)};
     count_cells(data, edit->box, -1);
     data->fences[index] |= (uint8_t)(1 << direction);
     data->fences[index + topology->offsets[direction]] |= (uint8_t)(1 << pf_opposite(direction));
-    pf_derive_moves(data, edit->box);
+    derive_moves(data, edit->box);
     count_cells(data, edit->box, 1);
     return PF_OK;
 }

@@ -6,6 +6,7 @@
 #ifndef PF_CORE_GRID_DATA_H
 #define PF_CORE_GRID_DATA_H
 
+#include "core/grid/bytes.h"
 #include "core/grid/cost.h"
 #include "core/grid/links.h"
 #include "core/grid/topology.h"
@@ -13,14 +14,8 @@
 /* Traits beside the public ones. */
 enum {
     PF_PUBLIC_TRAITS = PF_ANY_ONEWAY | PF_OPAQUE,
-    PF_LINKED = 32,  /* a link may begin or end here */
-    PF_AVOIDED = 64, /* these three are set only by flood/overlay.c */
-    PF_BLOCKED = 128,
-    PF_THREAT = 128, /* on floor, which a blocked cell is not */
+    PF_LINKED = 32, /* a link may begin or end here */
 };
-
-/* A threat's own cell costs this much more, so that a fugitive steps around it where it can. */
-enum { PF_THREAT_COST = 3 };
 
 /* The search is chosen by these, so they describe the present cells and nothing of their past. */
 typedef struct {
@@ -46,18 +41,15 @@ typedef struct {
     uint8_t *fences; /* a bit for each direction that is fenced off; NULL if none is */
     pf_links links;
     pf_grid_stats stats;
-
-    /* Set only by flood/overlay.c. */
-    int32_t avoid_cost;
-    bool has_threats, overlaid;
 } pf_grid_data;
 
-/* The caches belong with the data, and are shared as long as it is. All clones share the rest. */
+/* The blocks and caches are derived from the data, and shared with it. The query object is shared
+ * by all clones. */
 struct pf_grid {
     pf_grid_data *data;
+    struct pf_blocks *blocks;
     struct pf_caches *caches;
     struct pf_query *query;
-    struct pf_flood_memory *flood_memory; /* the query's */
     uint64_t revision;
 };
 
@@ -77,20 +69,22 @@ typedef struct {
     pf_cell cell, other;      /* `other` is the end of a link */
     pf_box box;               /* holds every cell whose `cost` or `moves` may have changed */
     pf_terrain before, after; /* of a link, the costs say only whether it exists */
-    unsigned moves_before;
 } pf_grid_edit;
+
+PF_INLINE bool pf_may_add_steps(const pf_grid_edit *edit) {
+    return (edit->before.traits ^ edit->after.traits) & PF_ANY_ONEWAY ||
+           (edit->after.cost && !edit->before.cost);
+}
+
+PF_INLINE bool pf_may_shorten_routes(const pf_grid_edit *edit) {
+    return pf_may_add_steps(edit) || (edit->after.cost && edit->after.cost < edit->before.cost);
+}
 
 /* These take cells of the grid, and fill in `edit`. A fence goes between neighbours. */
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit);
 pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,
                            pf_grid_edit *edit);
 pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, int direction, pf_grid_edit *edit);
-
-/* Works out `cost` and `moves` again for the cells in `box`. */
-void pf_derive_moves(pf_grid_data *data, pf_box box);
-
-/* The cells whose `cost` or `moves` depend on this cell's terrain. */
-pf_box pf_box_affected_by(const pf_grid_data *data, pf_cell cell);
 
 /* The moves that a cell would have if the body fitted there. */
 unsigned pf_moves_out_of_wall(const pf_grid_data *data, int32_t index);
@@ -123,21 +117,33 @@ PF_INLINE bool pf_has_one_cost(const pf_grid_data *data) {
     return data->stats.by_cost[data->stats.cheapest] == data->stats.floor;
 }
 
-/* Whether every cell costs the same to enter, avoided ones included. */
-PF_INLINE bool pf_has_one_entry_cost(const pf_grid_data *data) {
-    return pf_has_one_cost(data) && data->avoid_cost == 0 && !data->has_threats;
+/* Square cells of one cost, with only walls in the way and no corner to be cut. */
+PF_INLINE bool pf_is_plain(const pf_grid_data *data) {
+    return pf_has_one_cost(data) && data->links.count == 0 && data->stats.oneways == 0 &&
+           !data->fences && data->topology.stagger == PF_UNSTAGGERED &&
+           (data->topology.moves == 4 || data->movement.corners == PF_CORNERS_NEVER);
 }
 
-/* Whether all steps cost the same, so that counting them is enough. */
-PF_INLINE bool pf_has_equal_steps(const pf_grid_data *data) {
-    return pf_has_one_entry_cost(data) && data->links.count == 0 &&
-           data->metric.diagonal == data->metric.straight;
+/* The moves of sixteen cells that lead to floor and keep to the corner rule. */
+PF_INLINE pf_bytes pf_open_moves(const uint8_t *costs, const int32_t *offsets, int directions,
+                                 pf_corners corners) {
+    pf_bytes open[PF_DIRECTIONS], moves = {0};
+#pragma GCC unroll 8
+    for (int direction = 0; direction < directions; direction++) {
+        open[direction] = pf_where_set(pf_bytes_at(costs + offsets[direction]));
+        if (direction >= PF_SOUTHEAST && corners != PF_CORNERS_BOTH) {
+            const pf_bytes across = open[pf_side_across(direction)],
+                           down = open[pf_side_down(direction)];
+            open[direction] &= corners == PF_CORNERS_ONE ? across | down : across & down;
+        }
+        moves |= open[direction] & (uint8_t)(1 << direction);
+    }
+    return moves;
 }
 
-/* Whether a search or flood up to `limit` stays in a small part of the grid. */
-PF_INLINE bool pf_is_local(const pf_grid_data *data, pf_cost limit) {
-    const int32_t span = (data->topology.width + data->topology.height) / 2;
-    return limit < PF_UNIT * (pf_cost)(span * data->stats.cheapest);
+/* Hexagons have no corners to cut. */
+PF_INLINE pf_corners pf_corner_rule(const pf_grid_data *data) {
+    return data->topology.moves == 6 ? PF_CORNERS_BOTH : data->movement.corners;
 }
 
 /* Whether the cell is on the grid and the body fits there. */

@@ -64,30 +64,10 @@ PF_INLINE int32_t pf_edge_tail(const pf_edges *edges) {
     return edges->sense == PF_FORWARD ? edges->index : edges->other;
 }
 
-/* What a straight step into the cell costs, in units. */
-PF_INLINE pf_cost pf_entry_cost(const pf_grid_data *data, int32_t index) {
-    if (!PF_RARELY(data->overlaid)) return data->cost[index];
-    const uint8_t traits = data->traits[index];
-    return (pf_cost)(data->cost[index] + (traits & PF_AVOIDED ? data->avoid_cost : 0) +
-                     (traits & PF_THREAT ? PF_THREAT_COST : 0));
-}
-
-/* A move between cells of these entry costs. */
-PF_INLINE pf_cost pf_move_cost(pf_metric metric, int direction, pf_cost left, pf_cost entered) {
-    if (direction < PF_SOUTHEAST) return entered * metric.straight;
-    if (!metric.is_reversible) return entered * metric.diagonal;
-    return entered * metric.straight + PF_MIN(left, entered) * (metric.diagonal - metric.straight);
-}
-
-/* What the edge costs, given the entry cost of its head. */
-PF_INLINE pf_cost pf_edge_cost_at(const pf_edges *edges, pf_metric metric, pf_cost price) {
+PF_INLINE pf_cost pf_edge_cost(const pf_edges *edges, pf_metric metric) {
     if (PF_RARELY(edges->direction == PF_NO_DIRECTION))
         return (pf_cost)edges->link_cost * metric.straight;
-    return pf_move_cost(metric, edges->direction, edges->data->cost[pf_edge_tail(edges)], price);
-}
-
-PF_INLINE pf_cost pf_edge_cost(const pf_edges *edges, pf_metric metric) {
-    return pf_edge_cost_at(edges, metric, pf_entry_cost(edges->data, pf_edge_head(edges)));
+    return edges->data->cost[pf_edge_head(edges)] * pf_move_unit(metric, edges->direction);
 }
 
 #endif

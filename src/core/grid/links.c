@@ -95,7 +95,6 @@ static void count_link(pf_links *links, int32_t cost, int32_t cost_back, size_t 
     if (cost == 0) return;
     links->count += sign;
     links->unpaired += cost_back ? -sign : sign;
-    links->unequal += cost_back && cost_back != cost ? sign : 0;
 }
 
 pf_status pf_links_set(const pf_allocator *allocator, pf_links *links, int32_t from, int32_t to,

@@ -21,7 +21,6 @@ typedef struct {
     uint32_t used, spare;
     size_t count;
     size_t unpaired; /* links that have none leading back */
-    size_t unequal;  /* pairs that cost more one way than the other */
 } pf_links;
 
 pf_status pf_links_copy(const pf_allocator *allocator, const pf_links *links, pf_links *copy);

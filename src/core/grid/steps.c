@@ -2,34 +2,48 @@
 
 #include "core/grid/edges.h"
 
-static pf_clearance clearance_of(const pf_grid_data *data, int32_t from, int direction) {
-    const pf_topology *topology = &data->topology;
-    if (!pf_is_diagonal(topology, direction) || data->movement.corners == PF_CORNERS_BOTH)
-        return (pf_clearance){.count = 0};
-    return (pf_clearance){
-        {pf_cell_of(topology, from + topology->offsets[pf_side_across(direction)]),
-         pf_cell_of(topology, from + topology->offsets[pf_side_down(direction)])},
-        2,
-        2 - (int)data->movement.corners};
+static bool next_link(const pf_grid_data *data, pf_step_iterator *step) {
+    pf_edges edges = {.data = data, .index = step->index, .link = step->link};
+    if (!pf_edges_next(&edges)) return false;
+    step->link = edges.link;
+    step->to = pf_cell_of(&data->topology, edges.other);
+    step->kind = PF_STEP_LINK;
+    step->cost = edges.link_cost;
+    step->clearance.count = step->clearance.needed = 0;
+    return true;
 }
 
-/* The cursor is the next direction to try or, once among the links, PF_DIRECTIONS + 1 plus the
- * position of the next one. */
+PF_INLINE pf_cell beside(const pf_topology *topology, const pf_step_iterator *step, int direction) {
+    const pf_axial vector = pf_vector_of(direction);
+    if (PF_RARELY(topology->stagger))
+        return pf_cell_of(topology, step->index + topology->offsets[direction]);
+    return (pf_cell){step->from.x + vector.a, step->from.y + vector.b};
+}
+
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
-    enum { PAST_LINKS = PF_DIRECTIONS + 1 };
     const pf_grid_data *data = grid->data;
-    if (!pf_fits(data, step->from) || step->cursor == PAST_LINKS) return false;
-    pf_edges edges = pf_edges_at(data, pf_index_of(&data->topology, step->from), PF_FORWARD);
-    edges.moves &= ~0U << PF_MIN(step->cursor, PF_DIRECTIONS);
-    if (step->cursor > PAST_LINKS) edges.link = &data->links.ends[step->cursor - PAST_LINKS];
-    if (!pf_edges_next(&edges)) return false;
-    const bool is_link = edges.direction == PF_NO_DIRECTION;
-    step->cursor = (size_t)edges.direction + 1;
-    if (is_link && edges.link) step->cursor += (size_t)(edges.link - data->links.ends);
-    step->to = pf_cell_of(&data->topology, edges.other);
-    step->kind = is_link ? PF_STEP_LINK : PF_STEP_WALK;
-    step->cost = pf_cost_value(pf_edge_cost(&edges, data->metric));
-    step->clearance = clearance_of(data, edges.index, edges.direction);
+    const pf_topology *topology = &data->topology;
+    if (!step->index) {
+        if (!pf_contains(topology, step->from)) return false;
+        const pf_edges edges = pf_edges_at(data, pf_index_of(topology, step->from), PF_FORWARD);
+        step->index = edges.index;
+        step->moves = edges.moves;
+        step->link = edges.link;
+    }
+    if (!step->moves) return step->link && next_link(data, step);
+    const int direction = pf_lowest_bit(step->moves);
+    step->moves &= step->moves - 1;
+    step->to = beside(topology, step, direction);
+    step->kind = PF_STEP_WALK;
+    step->cost = data->cost[step->index + topology->offsets[direction]];
+    step->clearance.count = step->clearance.needed = 0;
+    if (!pf_is_diagonal(topology, direction)) return true;
+    if (!data->movement.unit_diagonals) step->cost *= PF_SQRT_2;
+    if (data->movement.corners != PF_CORNERS_BOTH)
+        step->clearance = (pf_clearance){{beside(topology, step, pf_side_across(direction)),
+                                          beside(topology, step, pf_side_down(direction))},
+                                         2,
+                                         2 - (int)data->movement.corners};
     return true;
 }
 

@@ -19,7 +19,11 @@ typedef struct {
     pf_step_kind kind;
     double cost;
     pf_clearance clearance;
-    size_t cursor; /* private */
+
+    /* Private. */
+    int32_t index; /* 0 before the first step */
+    unsigned moves;
+    const void *link;
 } pf_step_iterator;
 
 /* for (pf_step_iterator step = {.from = cell}; pf_next_step(grid, &step);) ...

@@ -35,6 +35,10 @@ pf_topology pf_topology_of(int32_t width, int32_t height, int moves, pf_stagger 
         const pf_cell step = stored_step(moves, stagger, direction);
         topology.offsets[direction] = (step.y * topology.pitch + step.x) / 2;
     }
+    topology.b_shift = staggered ? extent.x : 0;
+    const pf_cell first = {0, 0};
+    topology.origin =
+        pf_index_of(&topology, first) - pf_index_at(&topology, pf_point_of(&topology, first));
     topology.oneway_moves[0] = (uint8_t)((1 << moves) - 1);
     for (unsigned traits = 1; traits <= PF_ANY_ONEWAY; traits++) {
         const unsigned others = traits & (traits - 1);
@@ -45,15 +49,6 @@ pf_topology pf_topology_of(int32_t width, int32_t height, int moves, pf_stagger 
     return topology;
 }
 
-int32_t pf_moves_apart(const pf_topology *topology, pf_cell one, pf_cell other) {
-    const pf_axial from = pf_axial_of(topology->stagger, one);
-    const pf_axial to = pf_axial_of(topology->stagger, other);
-    const int32_t a = to.a - from.a, b = to.b - from.b;
-    if (topology->moves == 4) return abs(a) + abs(b);
-    const int32_t longer = PF_MAX(abs(a), abs(b));
-    return topology->moves == 8 ? longer : PF_MAX(longer, abs(a + b));
-}
-
 int pf_direction_between(const pf_topology *topology, int32_t from, int32_t to) {
     for (int direction = 0; direction < topology->moves; direction++)
         if (from + topology->offsets[direction] == to) return direction;
@@ -61,20 +56,19 @@ int pf_direction_between(const pf_topology *topology, int32_t from, int32_t to) 
 }
 
 pf_disc pf_disc_around(const pf_topology *topology, pf_cell centre, int32_t radius) {
+    if (!pf_contains(topology, centre)) return (pf_disc){.next.y = 1};
     /* One step across a diamond's corner spans two rows. */
     const int32_t span = PF_MIN(radius, PF_MAX_SIDE) * (topology->stagger ? 2 : 1);
     const pf_box box = pf_box_grown(topology, (pf_box){centre, centre}, span, span);
     return (pf_disc){topology, centre, box.first, radius, box};
 }
 
-bool pf_disc_next(pf_disc *disc, int32_t *index) {
+bool pf_disc_next(pf_disc *disc, pf_cell *cell) {
     while (disc->next.y <= disc->box.last.y) {
-        const pf_cell cell = disc->next;
+        *cell = disc->next;
         if (disc->next.x++ == disc->box.last.x)
-            disc->next = (pf_cell){disc->box.first.x, cell.y + 1};
-        if (pf_moves_apart(disc->topology, disc->centre, cell) > disc->radius) continue;
-        *index = pf_index_of(disc->topology, cell);
-        return true;
+            disc->next = (pf_cell){disc->box.first.x, cell->y + 1};
+        if (pf_moves_apart(disc->topology, disc->centre, *cell) <= disc->radius) return true;
     }
     return false;
 }

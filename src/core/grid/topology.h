@@ -31,6 +31,8 @@ typedef struct {
     uint64_t reciprocal; /* of the pitch, to divide by it */
     int32_t top;         /* rows of padding */
     int32_t size;        /* of an array with an item for each index */
+    int32_t b_shift;     /* added to an axial `b`, makes it that of a point */
+    int32_t origin;      /* the index of the point 0,0 */
     int32_t offsets[PF_DIRECTIONS];
     uint8_t
         oneway_moves[PF_ANY_ONEWAY + 1]; /* the directions that a cell with these traits allows */
@@ -91,11 +93,69 @@ PF_INLINE pf_cell pf_cell_of(const pf_topology *topology, int32_t index) {
     return pf_as_rows(topology->stagger, stored);
 }
 
-/* The fewest moves between two cells, walls aside. */
-int32_t pf_moves_apart(const pf_topology *topology, pf_cell one, pf_cell other);
+/* A point is a cell's axial coordinates, shifted so that none is negative. */
+PF_INLINE pf_axial pf_point_of(const pf_topology *topology, pf_cell cell) {
+    const pf_axial axial = pf_axial_of(topology->stagger, cell);
+    return (pf_axial){axial.a, axial.b + topology->b_shift};
+}
+
+PF_INLINE pf_cell pf_cell_at(const pf_topology *topology, pf_axial point) {
+    return pf_cell_at_axial(topology->stagger, (pf_axial){point.a, point.b - topology->b_shift});
+}
+
+PF_INLINE int32_t pf_index_at(const pf_topology *topology, pf_axial point) {
+    return topology->origin + point.a * topology->offsets[PF_EAST] +
+           point.b * topology->offsets[PF_SOUTH];
+}
+
+/* Hexagons have the four straight moves and one pair of diagonals, which they number 4 and 5. */
+PF_INLINE int pf_square_direction(const pf_topology *topology, int direction) {
+    return topology->moves == 6 && direction >= PF_SOUTHEAST ? direction | 2 : direction;
+}
+
+PF_INLINE pf_axial pf_vector_on(const pf_topology *topology, int direction) {
+    return pf_vector_of(pf_square_direction(topology, direction));
+}
+
+PF_INLINE int32_t pf_sign_of(int32_t value) {
+    return (value > 0) - (value < 0);
+}
+
+/* The direction whose vector has the signs of the way between two points, or PF_NO_DIRECTION. */
+PF_INLINE int pf_direction_towards(const pf_topology *topology, pf_axial from, pf_axial to) {
+    enum { NONE = PF_NO_DIRECTION };
+    static const uint8_t directions[3][9] = {
+        {NONE, PF_NORTH, NONE, PF_WEST, NONE, PF_EAST, NONE, PF_SOUTH, NONE},
+        {NONE, PF_NORTH, PF_NORTHEAST - 2, PF_WEST, NONE, PF_EAST, PF_SOUTHWEST - 2, PF_SOUTH,
+         NONE},
+        {PF_NORTHWEST, PF_NORTH, PF_NORTHEAST, PF_WEST, NONE, PF_EAST, PF_SOUTHWEST, PF_SOUTH,
+         PF_SOUTHEAST}};
+    return directions[topology->moves / 2 - 2]
+                     [4 + 3 * pf_sign_of(to.b - from.b) + pf_sign_of(to.a - from.a)];
+}
+
+PF_INLINE pf_axial pf_moved(pf_axial from, pf_axial vector, int32_t count) {
+    return (pf_axial){from.a + count * vector.a, from.b + count * vector.b};
+}
+
+/* The fewest moves between two points, or two cells, walls aside. */
+PF_INLINE int32_t pf_moves_between(int moves, pf_axial from, pf_axial to) {
+    const int32_t a = to.a - from.a, b = to.b - from.b, longer = PF_MAX(abs(a), abs(b));
+    return moves == 4 ? abs(a) + abs(b) : moves == 8 ? longer : PF_MAX(longer, abs(a + b));
+}
+
+PF_INLINE int32_t pf_moves_apart(const pf_topology *topology, pf_cell one, pf_cell other) {
+    return pf_moves_between(topology->moves, pf_point_of(topology, one),
+                            pf_point_of(topology, other));
+}
 
 /* The direction from one index to another, or PF_NO_DIRECTION if they are not neighbours. */
 int pf_direction_between(const pf_topology *topology, int32_t from, int32_t to);
+
+PF_INLINE pf_box pf_box_with(pf_box box, pf_cell cell) {
+    return (pf_box){{PF_MIN(box.first.x, cell.x), PF_MIN(box.first.y, cell.y)},
+                    {PF_MAX(box.last.x, cell.x), PF_MAX(box.last.y, cell.y)}};
+}
 
 /* `box` with margins before and after it, clipped to the grid. */
 PF_INLINE pf_box pf_box_grown(const pf_topology *topology, pf_box box, int32_t before,
@@ -130,7 +190,8 @@ PF_INLINE pf_box pf_whole_box(const pf_topology *topology) {
     return (pf_box){{0, 0}, {topology->width - 1, topology->height - 1}};
 }
 
-/* Visits the cells of the grid that are at most some number of moves from a centre. */
+/* Visits the cells of the grid that are at most some number of moves from a centre. There are none
+ * if the centre is off the grid. */
 typedef struct {
     const pf_topology *topology;
     pf_cell centre, next;
@@ -139,6 +200,6 @@ typedef struct {
 } pf_disc;
 
 pf_disc pf_disc_around(const pf_topology *topology, pf_cell centre, int32_t radius);
-bool pf_disc_next(pf_disc *disc, int32_t *index);
+bool pf_disc_next(pf_disc *disc, pf_cell *cell);
 
 #endif

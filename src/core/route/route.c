@@ -5,18 +5,11 @@ void pf_route_free(pf_route *route) {
     *route = (pf_route){0};
 }
 
-pf_route_writer pf_route_begin(pf_route *route, const pf_grid_data *data, int32_t start) {
-    *route = (pf_route){.turns = route->turns,
-                        .stagger = data->topology.stagger,
-                        .allocator = route->turns ? route->allocator : data->allocator};
-    return (pf_route_writer){route, data, pf_cell_of(&data->topology, start), PF_NO_DIRECTION,
-                             PF_OK};
-}
-
-pf_status pf_route_end(pf_route_writer *writer, pf_cost cost) {
-    pf_route_add_turn(writer);
-    writer->route->cost = pf_cost_value(cost);
-    return writer->status;
+void pf_route_shorten(pf_route *route) {
+    const pf_turn last = {pf_route_at(route, route->length - 1), route->length - 1};
+    route->length--;
+    route->turn_count -= route->turns[route->turn_count - 2].step == last.step;
+    route->turns[route->turn_count - 1] = last;
 }
 
 void pf_route_reverse(pf_route *route) {
@@ -34,10 +27,6 @@ size_t pf_route_turn_at(const pf_route *route, int32_t step) {
     return low;
 }
 
-static int32_t sign_of(int32_t value) {
-    return (value > 0) - (value < 0);
-}
-
 pf_cell pf_route_at(const pf_route *route, int32_t step) {
     const size_t turn = pf_route_turn_at(route, step);
     const pf_turn *before = &route->turns[turn];
@@ -45,30 +34,54 @@ pf_cell pf_route_at(const pf_route *route, int32_t step) {
     const pf_axial from = pf_axial_of(route->stagger, before->cell);
     const pf_axial to = pf_axial_of(route->stagger, before[1].cell);
     const int32_t gone = step - before->step;
-    return pf_cell_at_axial(route->stagger, (pf_axial){from.a + gone * sign_of(to.a - from.a),
-                                                       from.b + gone * sign_of(to.b - from.b)});
+    return pf_cell_at_axial(route->stagger, (pf_axial){from.a + gone * pf_sign_of(to.a - from.a),
+                                                       from.b + gone * pf_sign_of(to.b - from.b)});
 }
 
-static bool is_open_run(const pf_grid_data *data, pf_turn from, pf_turn to) {
-    if (!pf_fits(data, to.cell)) return false;
-    const int32_t first = pf_index_of(&data->topology, from.cell);
-    const int32_t last = pf_index_of(&data->topology, to.cell);
-    const int32_t count = to.step - from.step, offset = (last - first) / count;
-    if (count == 1 && pf_links_cost(&data->links, first, last)) return true;
-    const int direction = pf_direction_between(&data->topology, first, first + offset);
-    for (int32_t i = 0, index = first; i < count; i++, index += offset)
-        if (!(data->moves[index] >> direction & 1)) return false;
-    return true;
+pf_cost pf_direct_path_cost(const pf_grid_data *data, const pf_obstacle_map *obstacles,
+                            pf_axial from, pf_direct_path path) {
+    const pf_cost first = pf_run_cost(data, obstacles, from, path.directions[0], path.counts[0]);
+    if (first == PF_UNREACHED) return first;
+    const pf_axial corner =
+        pf_moved(from, pf_vector_on(&data->topology, path.directions[0]), path.counts[0]);
+    const pf_cost second = pf_run_cost(data, obstacles, corner, path.directions[1], path.counts[1]);
+    return second == PF_UNREACHED ? second : first + second;
+}
+
+/* A single step between neighbours may be a move or a link, whichever is cheaper. */
+static pf_cost cost_between(const pf_grid_data *data, const pf_obstacle_map *obstacles,
+                            pf_turn from, pf_turn to) {
+    const pf_topology *topology = &data->topology;
+    if (!pf_fits(data, to.cell)) return PF_UNREACHED;
+    const pf_axial first = pf_point_of(topology, from.cell), last = pf_point_of(topology, to.cell);
+    const int32_t count = to.step - from.step;
+    const int direction = pf_direction_towards(topology, first, last);
+    const bool is_run =
+        direction != PF_NO_DIRECTION && pf_moves_between(topology->moves, first, last) == count;
+    const pf_cost by_moves =
+        is_run ? pf_run_cost(data, obstacles, first, direction, count) : PF_UNREACHED;
+    const int32_t link = count == 1 ? pf_links_cost(&data->links, pf_index_at(topology, first),
+                                                    pf_index_at(topology, last))
+                                    : 0;
+    if (!link || pf_obstacles_at(obstacles, last) >> PF_CLOSED & 1) return by_moves;
+    return PF_MIN(by_moves, (pf_cost)link * PF_UNIT);
+}
+
+pf_cost pf_route_cost(const pf_grid_data *data, const pf_obstacle_map *obstacles,
+                      const pf_route *route, int32_t step) {
+    pf_turn from = {pf_route_at(route, step), step};
+    pf_cost sum = 0;
+    if (!pf_fits(data, from.cell)) return PF_UNREACHED;
+    for (size_t turn = pf_route_turn_at(route, step) + 1; turn < route->turn_count; turn++) {
+        const pf_cost cost = cost_between(data, obstacles, from, route->turns[turn]);
+        if (cost == PF_UNREACHED) return cost;
+        sum += cost;
+        from = route->turns[turn];
+    }
+    return sum;
 }
 
 bool pf_route_valid(const pf_grid *grid, const pf_route *route, int32_t step) {
-    const pf_grid_data *data = grid->data;
-    if (step < 0 || step > route->length) return false;
-    pf_turn from = {pf_route_at(route, step), step};
-    if (!pf_fits(data, from.cell)) return false;
-    for (size_t turn = pf_route_turn_at(route, step) + 1; turn < route->turn_count; turn++) {
-        if (!is_open_run(data, from, route->turns[turn])) return false;
-        from = route->turns[turn];
-    }
-    return true;
+    return step >= 0 && step <= route->length &&
+           pf_route_cost(grid->data, NULL, route, step) != PF_UNREACHED;
 }

@@ -109,11 +109,7 @@ size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius
 
 static pf_box box_around(const pf_grid_data *data, const pf_route *route) {
     pf_box box = {route->turns[0].cell, route->turns[0].cell};
-    for (size_t i = 1; i < route->turn_count; i++) {
-        const pf_cell cell = route->turns[i].cell;
-        box = (pf_box){{PF_MIN(box.first.x, cell.x), PF_MIN(box.first.y, cell.y)},
-                       {PF_MAX(box.last.x, cell.x), PF_MAX(box.last.y, cell.y)}};
-    }
+    for (size_t i = 1; i < route->turn_count; i++) box = pf_box_with(box, route->turns[i].cell);
     /* A line across a staggered grid can stray outside its ends. */
     return pf_box_grown(&data->topology, box, 2, 2);
 }
@@ -141,7 +137,7 @@ pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_
     const pf_grid_data *data = grid->data;
     const pf_box box = box_around(data, route);
     route_smoother smoother = {data, route, radius, box, NULL};
-    if (obstacles.blocked.count + obstacles.avoid.count + obstacles.threats.count > 0) {
+    if (pf_any_obstacles(obstacles)) {
         smoother.closed =
             pf_allocate_zeroed(&data->allocator, (size_t)(box.last.x - box.first.x + 1),
                                (size_t)(box.last.y - box.first.y + 1));

@@ -1,15 +1,5 @@
 #include "core/search/bitboard.h"
 
-/* A bit for each of eight bytes that is not 0. */
-static uint64_t nonzero_bytes(const uint8_t *bytes) {
-    const uint64_t low_bits = UINT64_C(0x7F7F7F7F7F7F7F7F);
-    uint64_t word = 0;
-#pragma GCC unroll 8
-    for (int byte = 0; byte < 8; byte++) word |= (uint64_t)bytes[byte] << 8 * byte;
-    const uint64_t high_bits = (((word & low_bits) + low_bits) | word) & ~low_bits;
-    return high_bits * UINT64_C(0x0002040810204081) >> 56;
-}
-
 static uint64_t floor_of(const pf_grid_data *data, pf_cell corner) {
     const pf_topology *topology = &data->topology;
     const uint8_t *costs = data->cost + pf_index_of(topology, corner);
@@ -17,7 +7,7 @@ static uint64_t floor_of(const pf_grid_data *data, pf_cell corner) {
     const uint64_t columns = (1U << PF_MIN(topology->width - corner.x, PF_PATCH_SIDE)) - 1;
     uint64_t floor = 0;
     for (int32_t row = 0; row < rows; row++, costs += topology->offsets[PF_SOUTH])
-        floor |= (nonzero_bytes(costs) & columns) << PF_PATCH_SIDE * row;
+        floor |= (pf_mask_bits(pf_where_set(pf_bytes_at(costs))) & columns) << PF_PATCH_SIDE * row;
     return floor;
 }
 

@@ -1,20 +1,12 @@
-/* Chooses the algorithm for a question. Where a route is wanted, the choice depends on the present
- * cells and the question alone, never on the caches. */
+/* Chooses the algorithm for a request. Where a route is wanted, its cells depend on the present
+ * grid and the request alone, never on the caches. */
 #ifndef PF_CORE_SEARCH_DISPATCH_H
 #define PF_CORE_SEARCH_DISPATCH_H
 
 #include "core/search/request.h"
 
-typedef struct {
-    pf_cell start;
-    pf_cells goals;
-    const pf_options *options;
-
-    size_t chosen; /* the goal that the route leads to */
-    bool partial;
-} pf_route_question;
-
-/* `data` is the request's. The question's overlay is written to it, and removed again. */
-pf_status pf_dispatch(pf_grid_data *data, pf_request *request, pf_route_question *question);
+/* Searches for the cheapest of `goals`, the first on a tie. With `closest`, if none can be reached,
+ * it raises request->within to the least that lets one be. */
+pf_status pf_dispatch(pf_request *request, pf_cells goals, bool closest, size_t *chosen);
 
 #endif

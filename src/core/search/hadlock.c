@@ -125,7 +125,7 @@ static int64_t count_detours(hadlock_search *search, const pf_patch *target, int
 /* A neighbour is a step nearer the goal, or a step farther. Its detours' parity tells which. */
 static pf_status trace(const pf_request *request, pf_cell start, int32_t length, bool odd) {
     const pf_grid_data *data = request->data;
-    pf_route_writer writer = pf_route_begin(request->route, data, request->start);
+    pf_route_writer writer = pf_route_begin(request->route, data, (pf_axial){start.x, start.y});
     pf_cell cell = start;
     for (int direction = PF_EAST; length > 0;) {
         const pf_axial vector = pf_vector_of(direction);
@@ -144,7 +144,7 @@ static pf_status trace(const pf_request *request, pf_cell start, int32_t length,
         length -= count;
         direction = count > 0 ? (direction & 2) ^ 2 : (direction + 1) % 4;
     }
-    return pf_route_end(&writer, request->cost);
+    return pf_route_end(&writer);
 }
 
 static void clean_up(const hadlock_search *search) {
@@ -155,17 +155,15 @@ static void clean_up(const hadlock_search *search) {
     }
 }
 
-pf_status pf_hadlock_search(pf_request *request) {
+pf_status pf_hadlock_search(pf_request *request, pf_cell goal) {
     const pf_grid_data *data = request->data;
     PF_TRY(pf_bitboard_prepare(&request->caches->bitboard, data));
     pf_bitboard *bitboard = request->caches->bitboard;
     const size_t room = (size_t)bitboard->count + 1;
-    pf_patch **lists =
-        pf_scratch_list(&request->query->flood_memory, 0, LIST_COUNT * room, sizeof(pf_patch *));
+    pf_patch **lists = pf_query_list(request->query, LIST_COUNT * room, sizeof(pf_patch *));
     if (!lists) return PF_NO_MEMORY;
 
-    const pf_cell start = pf_cell_of(&data->topology, request->start);
-    const pf_cell goal = pf_cell_of(&data->topology, request->goal);
+    const pf_cell start = request->start;
     const pf_cost step = PF_UNIT * (pf_cost)data->stats.cheapest;
     const int32_t line = abs(goal.x - start.x) + abs(goal.y - start.y);
     hadlock_search search = {
@@ -173,7 +171,7 @@ pf_status pf_hadlock_search(pf_request *request) {
     reach(&search, pf_patch_of(bitboard, goal), pf_patch_bit(goal));
     const int64_t detours =
         count_detours(&search, pf_patch_of(bitboard, start),
-                      ((int64_t)(request->limit / step) - line) / 2, &request->blind_work);
+                      ((int64_t)(request->limit / step) - line) / 2, &request->work.bitboard);
     pf_status status = detours < 0 ? PF_UNREACHABLE : PF_OK;
     const int32_t length = line + 2 * (int32_t)detours;
     request->cost = (pf_cost)length * step;

@@ -1,84 +1,128 @@
 #include "core/search/heuristic.h"
 
-static void enclose(pf_heuristic *heuristic, pf_indices set) {
-    heuristic->least = (pf_axial){INT32_MAX, INT32_MAX};
-    heuristic->most = (pf_axial){INT32_MIN, INT32_MIN};
-    for (size_t i = 0; i < set.count; i++) {
-        const pf_cell cell = pf_cell_of(heuristic->topology, set.items[i]);
-        const pf_axial point = pf_axial_of(heuristic->topology->stagger, cell);
-        heuristic->least =
-            (pf_axial){PF_MIN(heuristic->least.a, point.a), PF_MIN(heuristic->least.b, point.b)};
-        heuristic->most =
-            (pf_axial){PF_MAX(heuristic->most.a, point.a), PF_MAX(heuristic->most.b, point.b)};
-    }
-}
+/* ---- On plain floor ---- */
 
-static void price_lines(pf_heuristic *heuristic, const pf_grid_data *data) {
-    /* A link can beat any straight line. */
-    const pf_cost cheapest = data->links.count > 0 ? 0 : (pf_cost)data->stats.cheapest;
-    const pf_metric metric = data->metric;
-    heuristic->longer = cheapest * metric.straight;
-    heuristic->shorter = data->topology.moves == 8 ? cheapest * (metric.diagonal - metric.straight)
-                                                   : heuristic->longer;
-}
-
-/* Whether each step costs the same both ways, avoided cells aside. */
-static bool is_symmetric(const pf_grid_data *data) {
-    return pf_has_one_cost(data) && data->stats.oneways == 0 && data->links.unpaired == 0 &&
-           data->links.unequal == 0;
-}
-
-/* Where a step may cost more one way than the other, only a rise in the distance from a landmark
- * proves a cost. But if only the cells' costs make the difference, that distance less the cell's
- * own cost is a distance to the landmark, and a fall in that proves one too. */
-static void allow_for_asymmetry(pf_heuristic *heuristic, const pf_grid_data *data,
-                                const pf_landmarks *landmarks, pf_indices set, pf_sense sense) {
-    const bool is_reversible = data->stats.oneways == 0 && data->links.count == 0;
-    if (sense == PF_BACKWARD) {
-        memset(&heuristic->high, 0xFF, sizeof heuristic->high);
-    } else if (is_reversible && set.count == 1) {
-        heuristic->discounts = data->cost;
-        heuristic->discount_unit = (int)pf_landmarks_metric(landmarks).straight;
-        const int discount = data->cost[set.items[0]] * heuristic->discount_unit;
-        for (int landmark = 0; landmark < PF_LANDMARKS; landmark++)
-            heuristic->low.of[landmark] =
-                (uint16_t)PF_MAX(heuristic->low.of[landmark] - discount, 0);
-    } else {
-        memset(&heuristic->low, 0, sizeof heuristic->low);
-    }
-}
-
-static void span_landmarks(pf_heuristic *heuristic, const pf_grid_data *data,
-                           const pf_landmarks *landmarks, pf_indices set, pf_sense sense) {
-    heuristic->landmark_unit = PF_UNIT / pf_landmarks_metric(landmarks).straight;
-    heuristic->low = heuristic->high = heuristic->rows[set.items[0]];
+void pf_cell_heuristic_init(pf_cell_heuristic *heuristic, const pf_grid_data *data,
+                            const pf_cell_landmarks *landmarks, pf_cells set) {
+    const pf_cost cheapest = (pf_cost)data->stats.cheapest;
+    heuristic->longer = cheapest * data->metric.straight;
+    heuristic->shorter = data->topology.moves == 8
+                             ? cheapest * data->metric.diagonal - heuristic->longer
+                             : heuristic->longer;
+    heuristic->rows = pf_cell_landmarks_rows(landmarks, data);
+    if (!heuristic->rows) return;
+    heuristic->landmark_unit = PF_UNIT / pf_cell_landmarks_metric(landmarks).straight;
+    heuristic->low = heuristic->high = heuristic->rows[pf_index_of(&data->topology, set.items[0])];
     for (size_t i = 1; i < set.count; i++) {
-        const pf_landmark_row *row = &heuristic->rows[set.items[i]];
+        const pf_landmark_row row = heuristic->rows[pf_index_of(&data->topology, set.items[i])];
         for (int landmark = 0; landmark < PF_LANDMARKS; landmark++) {
-            heuristic->low.of[landmark] = PF_MIN(heuristic->low.of[landmark], row->of[landmark]);
-            heuristic->high.of[landmark] = PF_MAX(heuristic->high.of[landmark], row->of[landmark]);
+            heuristic->low.of[landmark] = PF_MIN(heuristic->low.of[landmark], row.of[landmark]);
+            heuristic->high.of[landmark] = PF_MAX(heuristic->high.of[landmark], row.of[landmark]);
         }
     }
-    if (!is_symmetric(data)) allow_for_asymmetry(heuristic, data, landmarks, set, sense);
-    if (landmarks->stored >= 0) {
+    /* A landmark that is half written must not count. */
+    if (landmarks->is_storing) {
         heuristic->low.of[landmarks->next] = 0;
         heuristic->high.of[landmarks->next] = PF_FAR;
     }
 }
 
-static bool is_mostly_cheapest(const pf_grid_data *data) {
-    const pf_grid_stats *stats = &data->stats;
-    return data->links.count == 0 && stats->by_cost[stats->cheapest] > stats->floor / 8 * 7;
+pf_cost pf_cell_estimate(const pf_cell_heuristic *heuristic, const pf_grid_data *data, pf_cell from,
+                         pf_cell to) {
+    const pf_cost by_line = pf_line_estimate(heuristic, abs(to.x - from.x), abs(to.y - from.y));
+    if (!heuristic->rows) return by_line;
+    const pf_cost by_landmarks =
+        pf_landmark_estimate(heuristic, &heuristic->rows[pf_index_of(&data->topology, to)]);
+    return PF_MAX(by_line, by_landmarks);
 }
 
-void pf_heuristic_init(pf_heuristic *heuristic, const pf_grid_data *data,
-                       const pf_landmarks *landmarks, pf_indices set, pf_sense sense) {
-    heuristic->topology = &data->topology;
-    heuristic->rows = pf_landmarks_rows(landmarks, data);
-    heuristic->discounts = NULL;
-    enclose(heuristic, set);
-    price_lines(heuristic, data);
-    heuristic->landmarks_only =
-        heuristic->rows && landmarks->count > PF_LANDMARKS / 2 && !is_mostly_cheapest(data);
-    if (heuristic->rows) span_landmarks(heuristic, data, landmarks, set, sense);
+/* ---- On any ground ---- */
+
+static void set_line(pf_block_heuristic *heuristic, const pf_distance_map *map, pf_axial start) {
+    const pf_grid_data *data = map->blocks->data;
+    const pf_metric metric = map->rules.weights.metric;
+    /* A link can beat any straight line, and no estimate may overflow a lane. */
+    const pf_cost span =
+        2 * (pf_cost)(data->topology.width + data->topology.height + PF_BLOCK_SIDE);
+    const pf_cost cheapest = data->links.count > 0
+                                 ? 0
+                                 : PF_MIN((pf_cost)data->stats.cheapest,
+                                          map->kernels->unreached / span / metric.diagonal);
+    heuristic->target = start;
+    heuristic->longer = cheapest * metric.straight;
+    heuristic->shorter = data->topology.moves == 8 ? cheapest * (metric.diagonal - metric.straight)
+                                                   : heuristic->longer;
+    heuristic->is_hexagonal = data->topology.moves == 6;
+    heuristic->count = 0;
+}
+
+/* Where a potential holds the lane of this border that has the least cost. Beyond 2,000 or so,
+ * costs count as equal, which does no harm. */
+static size_t nearest_lane(pf_block_address address, const uint32_t *border) {
+    uint32_t best = UINT32_MAX;
+    for (uint32_t lane = 0; lane < PF_BORDER_LANES; lane++)
+        best = PF_MIN(best,
+                      PF_MIN(border[lane], UINT32_MAX / PF_BORDER_LANES) * PF_BORDER_LANES + lane);
+    return pf_side_start(address, (int)(best % PF_BORDER_LANES / PF_BLOCK_SIDE)) +
+           best % PF_BLOCK_SIDE;
+}
+
+/* The costs between the start and its block's border. A route may leave a block with links without
+ * crossing that, so there they are the costs back to the start. */
+static pf_sense flood_from_start(pf_distance_map *map, pf_block_address address,
+                                 const pf_block *block, pf_axial start, uint32_t *costs) {
+    _Alignas(PF_CACHE_LINE) uint32_t cells[PF_BLOCK_CELLS];
+    pf_weights weights = map->rules.weights;
+    weights.sense = block->has_links ? PF_BACKWARD : PF_FORWARD;
+    pf_block_view view;
+    pf_view_block(&view, map->blocks->data, block,
+                  pf_obstacles_in(map->flood.obstacles, address.position), weights.sense);
+    map->kernels->clear(cells, PF_BLOCK_SIDE);
+    map->kernels->clear(costs, PF_SIDES);
+    cells[pf_offset_in(address.position, start)] = 0;
+    map->kernels->flood(&view, &weights, costs, cells, true, costs);
+    return weights.sense;
+}
+
+/* Sorts the potentials that give the highest bounds into `best`, without a branch. Each holds its
+ * bound, but with the potential's number in the low bits; 0 if there are too few. */
+static void rank_potentials(const pf_block_landmarks *landmarks, size_t from, size_t to,
+                            int64_t best[PF_MOST_POTENTIALS]) {
+    for (int i = 0; i < landmarks->count; i++) {
+        int64_t entry =
+            ((int64_t)landmarks->values[i][to] - landmarks->values[i][from] - landmarks->slack[i]) *
+                PF_POTENTIALS +
+            i;
+#pragma GCC unroll 8
+        for (int rank = 0; rank < PF_MOST_POTENTIALS; rank++) {
+            const int64_t higher = PF_MAX(entry, best[rank]);
+            entry ^= best[rank] ^ higher;
+            best[rank] = higher;
+        }
+    }
+}
+
+void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map,
+                             pf_block_landmarks *landmarks, pf_axial start) {
+    set_line(heuristic, map, start);
+    if (!landmarks || landmarks->count == 0 || map->flood.is_wide) return;
+    pf_block_landmarks_check(landmarks, map->blocks);
+    const pf_block_address address = pf_block_address_of(map->blocks, pf_home_block(start));
+    const pf_block *block = pf_get_block(map->blocks, address.id, address.position);
+    _Alignas(PF_CACHE_LINE) uint32_t near_start[PF_BORDER_LANES], near_goal[PF_BORDER_LANES];
+    if (!block || !pf_flood_preview(map, map->queue->node, near_goal)) return;
+    const pf_sense sense = flood_from_start(map, address, block, start, near_start);
+    int64_t best[PF_MOST_POTENTIALS] = {0};
+    rank_potentials(landmarks, nearest_lane(address, near_start),
+                    nearest_lane(pf_flood_node_at(map, map->queue->node)->address, near_goal),
+                    best);
+    for (int i = 0; i < PF_MOST_POTENTIALS && best[i] >= PF_POTENTIALS; i++, heuristic->count++) {
+        const uint32_t *values = heuristic->potentials[i] =
+            landmarks->values[best[i] % PF_POTENTIALS];
+        /* Either is at least the start's own potential. */
+        const pf_cost offset =
+            (sense == PF_FORWARD ? map->kernels->most_excess
+                                 : map->kernels->least_sum)(values, address, near_start);
+        heuristic->offsets[i] = (uint32_t)(offset + landmarks->slack[best[i] % PF_POTENTIALS]);
+    }
 }

@@ -295,10 +295,10 @@ static pf_status start_again(pf_jump_graph *graph) {
 }
 
 pf_status pf_jump_graph_open(pf_jump_graph *graph, const pf_grid_data *data, pf_jump_bits *bits,
-                             const pf_landmarks *landmarks) {
+                             const pf_cell_landmarks *landmarks) {
     graph->data = data;
     graph->bits = bits;
-    graph->rows = pf_landmarks_rows(landmarks, data);
+    graph->rows = pf_cell_landmarks_rows(landmarks, data);
     if (!bits->words) PF_TRY(build_bits(bits, data));
     if (!graph->is_current) PF_TRY(start_again(graph));
     const uint64_t version = graph->rows ? landmarks->version : 0;

@@ -6,7 +6,7 @@
 #ifndef PF_CORE_SEARCH_JUMP_GRAPH_H
 #define PF_CORE_SEARCH_JUMP_GRAPH_H
 
-#include "core/search/landmarks.h"
+#include "core/search/cell_landmarks.h"
 
 /* A heading is one of the four straight directions. */
 enum { PF_HEADINGS = 4, PF_END_OF_JUMPS = PF_HEADINGS };
@@ -76,7 +76,7 @@ size_t pf_jump_bits_bytes(const pf_jump_bits *bits);
 
 /* Brings the graph up to date, and builds the bits if need be. The rest need this first. */
 pf_status pf_jump_graph_open(pf_jump_graph *graph, const pf_grid_data *data, pf_jump_bits *bits,
-                             const pf_landmarks *landmarks);
+                             const pf_cell_landmarks *landmarks);
 
 /* Lists the successors of a search's start. */
 void pf_jump_graph_start(pf_jump_graph *graph, pf_cell start, int64_t *work);

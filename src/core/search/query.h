@@ -3,23 +3,26 @@
 #ifndef PF_CORE_SEARCH_QUERY_H
 #define PF_CORE_SEARCH_QUERY_H
 
-#include "core/search/jump_graph.h"
+#include "core/flood/distance_map.h"
 #include "core/search/queue.h"
 
 typedef struct pf_query {
     size_t references;
-    pf_flood_memory flood_memory;
+    pf_allocator allocator;
+    pf_distance_map map;
+    pf_obstacle_map obstacles;
+    pf_route route; /* for a question that needs a route but returns none */
+    void *list;     /* for any one search to use as it likes */
     pf_queue queue;
-    pf_route route;             /* for a question that needs a route but returns none */
-    pf_jump_graph detour_graph; /* used while blocked cells are walls, so the cached one is kept */
 } pf_query;
 
 static inline pf_query *pf_query_create(const pf_allocator *allocator) {
-    pf_query *query = pf_allocate_zeroed(allocator, 1, sizeof *query);
+    pf_query *query = pf_allocate(allocator, 1, sizeof *query);
     if (!query) return NULL;
+    memset(query, 0, offsetof(pf_query, queue.filled));
     query->references = 1;
-    query->flood_memory.allocator = *allocator;
-    query->queue.allocator = &query->flood_memory.allocator;
+    query->allocator = *allocator;
+    query->queue.allocator = &query->allocator;
     return query;
 }
 
@@ -30,18 +33,26 @@ static inline pf_query *pf_query_retain(pf_query *query) {
 
 static inline void pf_query_release(pf_query *query) {
     if (!query || --query->references > 0) return;
-    const pf_allocator *allocator = &query->flood_memory.allocator;
-    pf_flood_memory_free(&query->flood_memory);
-    pf_free(allocator, query->queue.entries);
+    pf_flood_free(&query->map, &query->allocator);
+    pf_obstacle_map_free(&query->obstacles, &query->allocator);
     pf_route_free(&query->route);
-    pf_jump_graph_free(&query->detour_graph, allocator);
-    pf_free(allocator, query);
+    pf_free(&query->allocator, query->list);
+    pf_free(&query->allocator, query->queue.entries);
+    pf_free(&query->allocator, query);
 }
 
 static inline size_t pf_query_bytes(const pf_query *query) {
-    return sizeof *query + pf_flood_memory_bytes(&query->flood_memory) +
-           pf_block_size(query->queue.entries) + pf_block_size(query->route.turns) +
-           pf_jump_graph_bytes(&query->detour_graph);
+    return sizeof *query + pf_flood_bytes(&query->map) + pf_obstacle_map_bytes(&query->obstacles) +
+           pf_block_size(query->route.turns) + pf_block_size(query->list) +
+           pf_block_size(query->queue.entries);
+}
+
+/* Makes the list hold `count` items, and returns it; NULL if memory runs out. */
+PF_INLINE void *pf_query_list(pf_query *query, size_t count, size_t size) {
+    if (count * size >= pf_block_size(query->list) &&
+        pf_make_room(&query->allocator, &query->list, count + 1, size) != PF_OK)
+        return NULL;
+    return query->list;
 }
 
 #endif

@@ -8,45 +8,53 @@
 
 typedef struct {
     const pf_grid_data *data;
+    pf_blocks *blocks;
     pf_caches *caches;
     pf_query *query;
-    pf_jump_graph *jump_graph;
 
-    int32_t start, goal;
+    pf_cell start;
     int32_t within;
     pf_cost limit;
-    bool is_local;   /* it must take no longer on a bigger grid */
-    pf_route *route; /* NULL if the cost is enough */
+    const pf_obstacle_map *obstacles; /* or NULL */
+    bool is_local;                    /* it must take no longer on a bigger grid */
+    pf_route *route;                  /* NULL if the cost is enough */
 
+    uint32_t region; /* the start's; 0 if the regions are not being asked */
+    pf_search_work work;
     pf_cost cost; /* the answer */
-
-    /* These rise by about one for each cell that a flood would reach in the time. */
-    int64_t work;
-    int64_t blind_work; /* which landmarks would not lessen */
 } pf_request;
 
-PF_INLINE int64_t pf_all_work(const pf_request *request) {
-    return request->work + request->blind_work;
-}
-
-/* Each finds the same route whatever is cached, or fails with PF_UNREACHABLE if none is within the
- * limit. The first serves any grid and request; the others need plain floor and one goal. */
-pf_status pf_astar_search(pf_request *request);
-pf_status pf_jump_search(pf_request *request);
-pf_status pf_hadlock_search(pf_request *request);
-
-/* The next cell of the disc at which the route could end. */
-PF_INLINE bool pf_next_end(const pf_request *request, pf_disc *disc, int32_t *index) {
-    while (pf_disc_next(disc, index))
-        if (request->data->cost[*index] &&
-            !pf_known_apart(&request->caches->regions, request->start, *index))
-            return true;
+/* Whether a route could end here, as far as is known without a search. */
+PF_INLINE bool pf_may_end_at(pf_request *request, pf_cell cell) {
+    if (!pf_fits(request->data, cell)) return false;
+    if (!request->region ||
+        request->region == pf_region_of(&request->caches->regions, request->blocks, cell))
+        return true;
+    request->work.was_refused = true;
     return false;
 }
 
-/* Fine enough that A* seldom takes a cell out of order. */
-PF_INLINE pf_cost pf_bucket_width(const pf_grid_data *data) {
-    return data->metric.diagonal == PF_UNIT ? PF_UNIT : PF_UNIT / 8;
+/* Each finds the same route whatever is cached, or fails with PF_UNREACHABLE if none is within the
+ * limit. This one serves any ground, and ends within reach of any of the goals. */
+pf_status pf_block_search(pf_request *request, pf_cells goals);
+
+/* These need plain floor, and ignore obstacles. `ends` are the cells within reach of the goal; if
+ * there are none, the route ends on the goal itself. */
+enum { PF_MOST_ENDS = 128 };
+pf_status pf_jump_search(pf_request *request, pf_cell goal, pf_cells ends);
+pf_status pf_hadlock_search(pf_request *request, pf_cell goal);
+
+/* Goes as near to one of the goals as can be, and sets `within` to how near that is. */
+pf_status pf_closest_search(pf_request *request, pf_cells goals, size_t *chosen);
+
+/* Answers with a direct path from the start. */
+PF_INLINE pf_status pf_answer_directly(pf_request *request, pf_direct_path path, pf_cost cost) {
+    request->cost = cost;
+    if (!request->route) return PF_OK;
+    pf_route_writer writer = pf_route_begin(request->route, request->data,
+                                            pf_point_of(&request->data->topology, request->start));
+    pf_route_add_path(&writer, path);
+    return pf_route_end(&writer);
 }
 
 #endif

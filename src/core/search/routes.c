@@ -1,85 +1,81 @@
 /* The public questions about routes, and the checks of their arguments. */
-#include "core/flood/overlay.h"
 #include "core/search/dispatch.h"
 
 static const pf_options no_options;
 
 /* PF_OK if any goal will do; else why the first will not. */
-static pf_status check_ends(const pf_grid_data *data, const pf_route_question *question) {
-    const pf_cells goals = question->goals;
-    const bool may_be_solid = question->options->within > 0 || question->options->closest;
+static pf_status check_ends(const pf_grid_data *data, pf_cell start, pf_cells goals,
+                            const pf_options *options) {
+    const bool may_be_solid = options->within > 0 || options->closest;
     bool any_will_do = false;
     for (size_t i = 0; i < goals.count && !any_will_do; i++)
         any_will_do = may_be_solid ? pf_contains(&data->topology, goals.items[i])
                                    : pf_fits(data, goals.items[i]);
-    if (!pf_contains(&data->topology, question->start)) return PF_OUT_OF_BOUNDS;
+    if (!pf_contains(&data->topology, start)) return PF_OUT_OF_BOUNDS;
     if (!any_will_do && goals.count > 0 && !pf_contains(&data->topology, goals.items[0]))
         return PF_OUT_OF_BOUNDS;
-    if (!pf_fits(data, question->start)) return PF_START_BLOCKED;
+    if (!pf_fits(data, start)) return PF_START_BLOCKED;
     if (any_will_do) return PF_OK;
     return goals.count > 0 ? PF_GOAL_BLOCKED : PF_UNREACHABLE;
 }
 
-static pf_status begin(pf_grid *grid, pf_route_question *question, pf_route *route,
-                       pf_request *request) {
-    const pf_grid_data *data = grid->data;
-    if (question->options)
-        PF_TRY(pf_check_options(data, question->options, question->goals.count));
-    else
-        question->options = &no_options;
-    PF_TRY(check_ends(data, question));
-    *request = (pf_request){.data = data,
-                            .caches = grid->caches,
-                            .query = grid->query,
-                            .jump_graph = &grid->caches->jump_graph,
-                            .start = pf_index_of(&data->topology, question->start),
-                            .within = question->options->within,
-                            .limit = PF_COST_LIMIT,
-                            .route = route};
-    if (question->options->has_max_cost) {
-        request->limit = pf_cost_at_most(question->options->max_cost);
-        request->is_local = pf_is_local(data, request->limit);
-    }
-    return PF_OK;
+/* Whether a search up to `limit` stays in a small part of the grid. */
+static bool is_local(const pf_grid_data *data, pf_cost limit) {
+    const int32_t span = (data->topology.width + data->topology.height) / 2;
+    return limit < PF_UNIT * (pf_cost)(span * data->stats.cheapest);
 }
 
-/* `only_whether` is set if the caller wants neither the route nor its cost. */
-static pf_status run(pf_grid *grid, pf_route_question *question, pf_request *request,
-                     bool only_whether) {
-    const pf_status status = pf_dispatch(grid->data, request, question);
-    const bool regions_might_tell = status != PF_OK || question->partial || only_whether;
-    if (!request->is_local &&
-        !(regions_might_tell &&
-          pf_caches_pay_for_regions(grid->caches, grid->data, pf_all_work(request))))
-        pf_caches_pay_for_landmarks(grid->caches, grid->data, grid->flood_memory, request->work);
-    return status == PF_UNREACHABLE && question->options->has_max_cost ? PF_TOO_FAR : status;
+static pf_request request_from(pf_grid *grid, pf_cell start, pf_route *route) {
+    return (pf_request){grid->data, grid->blocks,           grid->caches,  grid->query,
+                        start,      .limit = PF_COST_LIMIT, .route = route};
+}
+
+static pf_status apply_options(pf_request *request, pf_cells goals, const pf_options *options) {
+    const pf_obstacles obstacles = {.blocked = options->blocked, .avoid = options->avoid};
+    request->within = options->within;
+    if (options->has_max_cost) {
+        request->limit = pf_cost_at_most(options->max_cost);
+        request->is_local = is_local(request->data, request->limit);
+    }
+    if (!pf_any_obstacles(obstacles)) return PF_OK;
+    request->obstacles = &request->query->obstacles;
+    return pf_obstacle_map_fill(&request->query->obstacles, request->data, obstacles,
+                                options->avoid_cost, (pf_cells[]){{&request->start, 1}, goals});
+}
+
+/* `route` may be NULL. */
+static pf_status ask(pf_grid *grid, pf_cell start, pf_cells goals, const pf_options *given,
+                     pf_route *route, double *cost) {
+    const pf_options *options = given ? given : &no_options;
+    if (given) PF_TRY(pf_check_options(grid->data, options, goals.count));
+    PF_TRY(check_ends(grid->data, start, goals, options));
+    pf_request request = request_from(grid, start, route);
+    if (given) PF_TRY(apply_options(&request, goals, options));
+    size_t chosen = 0;
+    const pf_status status = pf_dispatch(&request, goals, options->closest, &chosen);
+    if (status != PF_OK)
+        return status == PF_UNREACHABLE && options->has_max_cost ? PF_TOO_FAR : status;
+    *cost = pf_cost_value(request.cost);
+    if (!route) return PF_OK;
+    route->partial = request.within > options->within;
+    route->has_obstacles = request.obstacles;
+    route->goal = chosen;
+    return PF_OK;
 }
 
 pf_status pf_nearest(pf_grid *grid, pf_cell start, pf_cells goals, const pf_options *options,
                      pf_route *route) {
-    pf_route_question question = {.start = start, .goals = goals, .options = options};
-    pf_request request;
-    PF_TRY(begin(grid, &question, route, &request));
-    PF_TRY(run(grid, &question, &request, false));
-    route->partial = question.partial;
-    route->goal = question.chosen;
-    route->has_obstacles = question.options->blocked.count + question.options->avoid.count > 0;
-    return PF_OK;
+    return ask(grid, start, goals, options, route, &route->cost);
 }
 
 pf_status pf_find_route(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options,
                         pf_route *route) {
-    return pf_nearest(grid, start, (pf_cells){&goal, 1}, options, route);
+    return ask(grid, start, (pf_cells){&goal, 1}, options, route, &route->cost);
 }
 
 pf_status pf_distance(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options,
                       double *cost) {
-    pf_route_question question = {.start = start, .goals = {&goal, 1}, .options = options};
-    pf_request request;
-    PF_TRY(begin(grid, &question, NULL, &request));
-    PF_TRY(run(grid, &question, &request, false));
-    *cost = pf_cost_value(request.cost);
-    return PF_OK;
+    return ask(grid, start, (pf_cells){&goal, 1}, options, NULL, cost);
 }
 
 pf_status pf_step(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options,
@@ -90,79 +86,77 @@ pf_status pf_step(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *
     return PF_OK;
 }
 
-/* Whether being in one region is proof of a route. */
-static bool regions_decide(const pf_grid *grid, const pf_options *options) {
-    return options->blocked.count == 0 && options->within == 0 && !options->closest &&
-           !options->has_max_cost && pf_grid_two_way(grid) &&
-           !(grid->caches->regions.forest && grid->caches->regions.may_be_split);
+/* ---- Regions ---- */
+
+pf_status pf_region(pf_grid *grid, pf_cell cell, uint32_t *label) {
+    *label = 0;
+    if (!pf_contains(&grid->data->topology, cell)) return PF_OUT_OF_BOUNDS;
+    if (!pf_fits(grid->data, cell)) return PF_OK;
+    PF_TRY(pf_regions_update(&grid->caches->regions, grid->blocks));
+    *label = pf_region_of(&grid->caches->regions, grid->blocks, cell);
+    return PF_OK;
 }
 
 pf_status pf_reachable(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options) {
-    pf_grid_data *data = grid->data;
-    pf_route_question question = {.start = start, .goals = {&goal, 1}, .options = options};
-    pf_request request;
-    PF_TRY(begin(grid, &question, NULL, &request));
-    if (!regions_decide(grid, question.options)) return run(grid, &question, &request, true);
-    PF_TRY(pf_caches_update_regions(grid->caches, data));
-    const bool apart =
-        pf_known_apart(&grid->caches->regions, request.start, pf_index_of(&data->topology, goal));
-    return apart ? PF_UNREACHABLE : PF_OK;
-}
-
-pf_status pf_region(pf_grid *grid, pf_cell cell, uint32_t *label) {
-    pf_grid_data *data = grid->data;
-    *label = 0;
-    if (!pf_contains(&data->topology, cell)) return PF_OUT_OF_BOUNDS;
-    if (!pf_fits(data, cell)) return PF_OK;
-    PF_TRY(pf_caches_update_regions(grid->caches, data));
-    *label =
-        (uint32_t)pf_region_of(grid->caches->regions.forest, pf_index_of(&data->topology, cell));
-    return PF_OK;
+    double cost = 0;
+    if (options && (options->blocked.count > 0 || options->within != 0 || options->closest ||
+                    options->has_max_cost))
+        return pf_distance(grid, start, goal, options, &cost);
+    if (options) PF_TRY(pf_check_options(grid->data, options, 1));
+    PF_TRY(check_ends(grid->data, start, (pf_cells){&goal, 1}, &no_options));
+    uint32_t labels[2];
+    PF_TRY(pf_region(grid, start, &labels[0]));
+    PF_TRY(pf_region(grid, goal, &labels[1]));
+    if (labels[0] != labels[1]) return PF_UNREACHABLE;
+    return pf_grid_two_way(grid) ? PF_OK : pf_distance(grid, start, goal, NULL, &cost);
 }
 
 /* ---- Whether new walls would cut someone off ---- */
 
-enum { MOST_SEARCHES = 4 }; /* with more starts than this, one flood is quicker */
-
-static pf_status strands_by_flood(pf_grid *grid, pf_cells starts, pf_cells goals, bool *strands) {
-    const pf_grid_data *data = grid->data;
-    const pf_flood flood = {data, grid->flood_memory, PF_BACKWARD, data->metric, PF_COST_LIMIT};
-    pf_indices sources = {0};
-    pf_distances distances = {0};
-    pf_status status = pf_indices_add_near(data, &sources, goals, 0);
-    if (status == PF_OK) status = pf_flood_grid(&flood, sources, &distances);
-    for (size_t i = 0; i < starts.count && status == PF_OK; i++)
-        *strands |= !pf_fits(data, starts.items[i]) ||
-                    pf_distance_at(&distances, pf_index_of(&data->topology, starts.items[i])) ==
-                        PF_UNREACHED;
-    pf_free(&data->allocator, sources.items);
-    pf_free(&data->allocator, distances.values);
-    return status;
-}
-
-/* Whether the start's present route is one that the walls would leave open. */
-static pf_status keeps_its_route(pf_grid *grid, const pf_overlay *walls, pf_cell start,
-                                 pf_cells goals, bool *keeps) {
-    pf_route *route = &grid->query->route;
-    const pf_status status = pf_nearest(grid, start, goals, NULL, route);
-    *keeps = false;
-    if (status != PF_OK) return status == PF_NO_MEMORY ? status : PF_OK;
-    PF_TRY(pf_overlay_apply(grid->data, grid->flood_memory, walls));
-    *keeps = pf_route_valid(grid, route, 0);
-    pf_overlay_remove(grid->data, grid->flood_memory, walls);
-    return PF_OK;
+static pf_status strands_by_flood(pf_grid *grid, pf_cells starts, pf_cells goals, bool is_wide,
+                                  bool *strands) {
+    pf_distance_map *map = &grid->query->map;
+    pf_flood_begin(map, grid->blocks,
+                   (pf_flood_options){.sense = PF_BACKWARD,
+                                      .limit = PF_COST_LIMIT,
+                                      .obstacles = &grid->query->obstacles,
+                                      .is_wide = is_wide});
+    for (size_t i = 0; i < goals.count; i++)
+        if (pf_fits(grid->data, goals.items[i])) pf_flood_add_source(map, goals.items[i], 0);
+    *strands = false;
+    for (size_t i = 0; i < starts.count && !*strands; i++) {
+        *strands = true;
+        if (!pf_fits(grid->data, starts.items[i])) return PF_OK;
+        *strands =
+            pf_flood_read(map, pf_point_of(&grid->data->topology, starts.items[i])) == PF_UNREACHED;
+    }
+    PF_TRY(map->status);
+    return *strands && pf_flood_may_have_overflowed(map)
+               ? strands_by_flood(grid, starts, goals, true, strands)
+               : PF_OK;
 }
 
 pf_status pf_would_block(pf_grid *grid, pf_cells walls, pf_cells starts, pf_cells goals,
                          bool *blocks) {
-    const pf_overlay overlay = {.blocked = walls};
-    bool all_keep = starts.count <= MOST_SEARCHES;
-    for (size_t i = 0; i < starts.count && all_keep; i++)
-        PF_TRY(keeps_its_route(grid, &overlay, starts.items[i], goals, &all_keep));
+    enum { MOST_SEARCHES = 4 }; /* with more starts than this, one flood is quicker */
+    pf_obstacle_map *obstacles = &grid->query->obstacles;
+    PF_TRY(pf_obstacle_map_fill(obstacles, grid->data, (pf_obstacles){.blocked = walls}, 0,
+                                (pf_cells[2]){{0}}));
+    if (starts.count > MOST_SEARCHES) return strands_by_flood(grid, starts, goals, false, blocks);
     *blocks = false;
-    if (all_keep) return PF_OK;
-    PF_TRY(pf_overlay_apply(grid->data, grid->flood_memory, &overlay));
-    const pf_status status = strands_by_flood(grid, starts, goals, blocks);
-    pf_overlay_remove(grid->data, grid->flood_memory, &overlay);
-    return status;
+    for (size_t i = 0; i < starts.count && !*blocks; i++) {
+        const pf_cell start = starts.items[i];
+        pf_request request = request_from(grid, start, NULL);
+        request.obstacles = obstacles;
+        size_t chosen = 0;
+        const bool may_leave =
+            pf_fits(grid->data, start) &&
+            !(pf_obstacles_at(obstacles, pf_point_of(&grid->data->topology, start)) >> PF_CLOSED &
+              1);
+        const pf_status status =
+            may_leave ? pf_dispatch(&request, goals, false, &chosen) : PF_UNREACHABLE;
+        if (status == PF_NO_MEMORY) return status;
+        *blocks = status != PF_OK;
+    }
+    return PF_OK;
 }

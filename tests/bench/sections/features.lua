@@ -4,8 +4,8 @@ local measure = require "measure"
 local report = require "report"
 local yardstick = require "yardstick"
 
-local boards = {}
-for _, map in ipairs(maps.standard()) do boards[map] = map:board() end
+local bfs_grids = {}
+for _, map in ipairs(maps.standard()) do bfs_grids[map] = map:board() end
 
 -- `ask(level, query)` is timed, and `extra(map, level, query)` is not.
 local function row(name, count, ask, agree, extra)
@@ -24,7 +24,7 @@ local function route_with(options)
 end
 
 local function goals(map, _, q)
-  local board, cells = boards[map], { { q[3], q[4] }, table.unpack(map:cells(7)) }
+  local board, cells = bfs_grids[map], { { q[3], q[4] }, table.unpack(map:cells(7)) }
   yardstick.flood(board, q[1], q[2])
   cells.least = math.huge
   for _, cell in ipairs(cells) do
@@ -35,7 +35,7 @@ end
 
 local function new_wall(map, _, q)
   local wall = map:cell(function(x, y) return x ~= q[1] and x ~= q[3] and map:tile(x, y) == "." end)
-  return { wall, blocks = not yardstick.route(boards[map], q[1], q[2], q[3], q[4], { wall }) }
+  return { wall, blocks = not yardstick.route(bfs_grids[map], q[1], q[2], q[3], q[4], { wall }) }
 end
 
 local function field_of(_, level, q) return level:field { { q[3], q[4] } } end
@@ -47,7 +47,7 @@ local CLOSEST = { closest = true }
 report.heading "Other queries"
 row("nearest of 8", 60, function(level, q) return level:nearest(q[1], q[2], q.extra).cost end,
   function(cost, _, q) return cost == q.extra.least end, goals)
-row("within = 5", 100, route_with { within = 5 }, measure.no_dearer)
+row("within = 5", 100, route_with { within = 5 }, measure.no_costlier)
 row("max_cost = 100", 100, route_with { max_cost = 100 },
   function(cost, steps) return cost == (steps <= 100 and steps or nil) end)
 row("closest, to a wall", 100,
@@ -60,7 +60,7 @@ row("visible", 200, function(level, q) return level:visible(q[1], q[2], q[3], q[
   function(seen, steps, q)
     return not seen or steps == math.abs(q[1] - q[3]) + math.abs(q[2] - q[4])
   end)
-row("route:smooth", 100, function(_, q) return #q.extra:smooth(0.3) - 1 end, measure.no_dearer,
+row("route:smooth", 100, function(_, q) return #q.extra:smooth(0.3) - 1 end, measure.no_costlier,
   route_of)
 row("route:valid", 100, function(_, q) return q.extra:valid() end,
   function(valid) return valid end, route_of)

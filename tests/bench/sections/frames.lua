@@ -42,7 +42,7 @@ local function locality(ask)
     local small, large = map:warm(), map:repeated(settings.smoke and 2 or 32):warm()
     return measure.overhead(map:sample(2000),
       function(q) return ask(small, q) or math.huge end,
-      function(q) return ask(large, q) or math.huge end, measure.no_dearer)
+      function(q) return ask(large, q) or math.huge end, measure.no_costlier)
   end
 end
 

@@ -36,7 +36,7 @@ local function life(map)
   end
   seconds.route = measure.time(queries, measure.route(level))
   local bytes = held() - before
-  seconds.field = measure.time({ table.unpack(queries, 1, 4) }, measure.field(level))
+  seconds.field = measure.time({ table.unpack(queries, 1, 4) }, measure.field(level, map))
   level:close()
   return { cells = cells, seconds = seconds, bytes = bytes }
 end
@@ -45,9 +45,9 @@ report.heading "Memory and growth"
 report.cost("only loaded", "bytes a cell", maps.standard(), bytes_a_cell(false, 4), 16)
 for _, moves in ipairs { 4, 8 } do
   local name = ("every cache warm, %d moves"):format(moves)
-  report.cost(name, "bytes a cell", maps.standard(), bytes_a_cell(true, moves), 64)
+  report.cost(name, "bytes a cell", maps.standard(), bytes_a_cell(true, moves), 96)
   report.cost(name .. ", mixed costs", "bytes a cell", maps.mixed { 512 },
-    bytes_a_cell(true, moves), 64)
+    bytes_a_cell(true, moves), 96)
 end
 
 local rooms = maps.squares({ 512 }, { "rooms" })

@@ -75,5 +75,5 @@ report.speedup("route to an unreachable goal", "BFS", maps.standard(), function(
 end)
 
 report.speedup("field:move", "BFS flood", maps.standard(), function(map)
-  return measure.race(map:sample(40), measure.bfs_flood(map), measure.field(map:warm()))
-end, 1.5, 1)
+  return measure.race(map:sample(40), measure.bfs_flood(map), measure.field(map:warm(), map))
+end, 4, 1)

@@ -41,6 +41,7 @@ local RULES = {
   { "8 moves, corners = both", moving { moves = 8, corners = "both" } },
   { "8 moves, diagonal_cost = 1", moving { moves = 8, diagonal_cost = 1 } },
   { "hexagons", moving { moves = 6 } },
+  { "a 4x4 body, 8 moves", agent { size = 4, moves = 8 }, function() return true end },
   { "8 links", linked(false) },
   { "8 one-way links", linked(true) },
   { "8 one-way tiles", with_arrows, no_cheaper },
@@ -50,13 +51,14 @@ local RULES = {
 
 report.heading "Other rules"
 for _, rule in ipairs(RULES) do
-  local name, make, agree = rule[1], rule[2], rule[3] or measure.no_dearer
+  local name, make, agree = rule[1], rule[2], rule[3] or measure.no_costlier
   local movers = {}
   report.speedup("route, " .. name, "BFS", maps.standard(), function(map)
     movers[map] = make(map)
     return measure.race(map:sample(200), measure.bfs(map), measure.route(movers[map]), agree)
   end)
   report.speedup("field, " .. name, "BFS flood", maps.standard(), function(map)
-    return measure.race(map:sample(12), measure.bfs_flood(map), measure.field(movers[map]), agree)
+    return measure.race(map:sample(12), measure.bfs_flood(map), measure.field(movers[map], map),
+      agree)
   end)
 end

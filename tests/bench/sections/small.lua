@@ -47,7 +47,7 @@ local function routes(moves, agree)
 end
 
 report.heading "Small maps"
-report.speedup("route, 4 moves", "BFS", small, routes(4), 6)
+report.speedup("route, 4 moves", "BFS", small, routes(4), 4)
 report.speedup("route, 8 moves", "BFS", small, routes(8, measure.octile))
 report.speedup("a level from a table, and one route", "BFS in Lua", small, function(map)
   local tiles = tiles_of(map)

@@ -1,4 +1,4 @@
--- The slowest single call of each kind, in floods: field:move on the same map under the same rules.
+-- The slowest single call of each kind, in plain BFS floods of the same map.
 local harness = require "harness"
 local maps = require "maps"
 local measure = require "measure"
@@ -36,7 +36,7 @@ local function other_queries(level, queries, call)
   for i = 1, 4 do
     local q = queries[i]
     local start, goal, wall, floor = { q[1], q[2] }, { q[3], q[4] }, q.extra.wall, q.extra.floor
-    call(level.field, level, { goal })
+    call(function() return level:field { goal }:cost(q[1], q[2]) end)
     call(level.nearest, level, q[1], q[2], { goal, floor })
     call(level.route, level, q[1], q[2], wall[1], wall[2], { closest = true })
     call(level.would_block, level, { floor }, { start }, { goal })
@@ -80,7 +80,7 @@ for _, list in ipairs { maps.standard(), maps.mixed { 512 } } do
   for _, map in ipairs(list) do
     for _, moves in ipairs { 4, 8 } do
       local movement = { moves = moves }
-      local flood = measure.time(map:sample(8), measure.field(map:cold(movement)))
+      local flood = measure.time(map:sample(8), measure.bfs_flood(map))
       local name = ("%s, %d"):format(map.name, moves)
       cases[#cases + 1] = { name = name, map = map, movement = movement, flood = flood }
     end
@@ -89,7 +89,7 @@ end
 
 report.heading "Stalls"
 for _, game in ipairs(GAMES) do
-  report.cost(game[1], "floods", cases, function(case)
+  report.cost(game[1], "BFS floods", cases, function(case)
     harness.write(path, table.concat(case.map.rows, "\n"))
     local seconds = slowest_call(case, game[2])
     return seconds / case.flood, seconds

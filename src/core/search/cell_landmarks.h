@@ -1,16 +1,16 @@
-/* ALT landmarks (Goldberg and Harrelson, 2005): each cell's distance from 16 far-apart cells. By
- * the triangle inequality, the difference between two cells' distances is a lower bound on a route.
+/* ALT landmarks (Goldberg and Harrelson, 2005) for JPS: each cell's distance from 16 far-apart
+ * cells. By the triangle inequality, the difference between two cells' distances is a lower bound
+ * on a route.
  *
  * Invariant: no step raises a distance by more than the step costs. Walls and costlier ground keep
  * that true. An edit that shortens routes may not: its cells are marked dirty, and the landmarks
  * are not used until their distances have been repaired. */
-#ifndef PF_CORE_SEARCH_LANDMARKS_H
-#define PF_CORE_SEARCH_LANDMARKS_H
+#ifndef PF_CORE_SEARCH_CELL_LANDMARKS_H
+#define PF_CORE_SEARCH_CELL_LANDMARKS_H
 
-#include "core/flood/flood.h"
-#include "core/flood/regions.h"
+#include "core/search/landmark_choice.h"
 
-enum { PF_LANDMARKS = 16, PF_FAR = UINT16_MAX };
+enum { PF_FAR = UINT16_MAX };
 
 /* One cell's distance from each landmark. */
 typedef struct {
@@ -28,22 +28,17 @@ PF_INLINE __m128i pf_row_max(__m128i one, __m128i other) {
     return _mm_add_epi16(_mm_subs_epu16(one, other), other);
 }
 
-PF_INLINE __m128i pf_row_outside(const pf_landmark_row *row, uint16_t discount,
-                                 const pf_landmark_row *low, const pf_landmark_row *high,
-                                 int half) {
+PF_INLINE __m128i pf_row_outside(const pf_landmark_row *row, const pf_landmark_row *low,
+                                 const pf_landmark_row *high, int half) {
     const __m128i values = pf_row_half(row, half);
-    const __m128i above = _mm_subs_epu16(values, pf_row_half(high, half));
-    /* With no discount, a distance is never both below and above. */
-    if (!discount) return _mm_or_si128(_mm_subs_epu16(pf_row_half(low, half), values), above);
-    const __m128i discounted = _mm_subs_epu16(values, _mm_set1_epi16((short)discount));
-    return pf_row_max(_mm_subs_epu16(pf_row_half(low, half), discounted), above);
+    return _mm_or_si128(_mm_subs_epu16(pf_row_half(low, half), values),
+                        _mm_subs_epu16(values, pf_row_half(high, half)));
 }
 
-/* The farthest that any distance lies above `high` or, less `discount`, below `low`. */
-PF_INLINE unsigned pf_row_gap(const pf_landmark_row *row, uint16_t discount,
-                              const pf_landmark_row *low, const pf_landmark_row *high) {
-    __m128i gap = pf_row_max(pf_row_outside(row, discount, low, high, 0),
-                             pf_row_outside(row, discount, low, high, 1));
+/* The farthest that any distance lies above `high` or below `low`. */
+PF_INLINE unsigned pf_row_gap(const pf_landmark_row *row, const pf_landmark_row *low,
+                              const pf_landmark_row *high) {
+    __m128i gap = pf_row_max(pf_row_outside(row, low, high, 0), pf_row_outside(row, low, high, 1));
     gap = pf_row_max(gap, _mm_srli_si128(gap, 8));
     gap = pf_row_max(gap, _mm_srli_si128(gap, 4));
     gap = pf_row_max(gap, _mm_srli_si128(gap, 2));
@@ -65,11 +60,11 @@ PF_INLINE bool pf_row_lower(const pf_landmark_row *row, const pf_landmark_row *f
 
 #else
 
-PF_INLINE unsigned pf_row_gap(const pf_landmark_row *row, uint16_t discount,
-                              const pf_landmark_row *low, const pf_landmark_row *high) {
+PF_INLINE unsigned pf_row_gap(const pf_landmark_row *row, const pf_landmark_row *low,
+                              const pf_landmark_row *high) {
     int gap = 0;
     for (int landmark = 0; landmark < PF_LANDMARKS; landmark++) {
-        const int below = low->of[landmark] - PF_MAX(row->of[landmark] - discount, 0);
+        const int below = low->of[landmark] - row->of[landmark];
         const int above = row->of[landmark] - high->of[landmark];
         gap = PF_MAX(gap, PF_MAX(below, above));
     }
@@ -110,40 +105,42 @@ typedef struct {
     int next;         /* the one to flood next */
     uint64_t version; /* rises whenever the rows may have changed */
 
-    pf_distances flood; /* on its way into the rows */
-    int32_t stored;     /* rows of it written so far; negative if there is none */
+    bool is_storing;
+    pf_distance_map flood; /* of the next, on its way into the rows */
+    int32_t stored;        /* rows of the grid written so far */
 
-    pf_indices dirty_cells;
-} pf_landmarks;
+    int32_t *dirty_cells;
+    size_t dirty_count;
+} pf_cell_landmarks;
 
 /* The landmarks for a copy of the grid. */
-pf_landmarks pf_landmarks_share(const pf_landmarks *landmarks, const pf_grid_data *data);
-void pf_landmarks_free(pf_landmarks *landmarks, const pf_grid_data *data);
-size_t pf_landmarks_bytes(const pf_landmarks *landmarks);
+pf_cell_landmarks pf_cell_landmarks_share(const pf_cell_landmarks *landmarks,
+                                          const pf_grid_data *data);
+void pf_cell_landmarks_free(pf_cell_landmarks *landmarks, const pf_grid_data *data);
+size_t pf_cell_landmarks_bytes(const pf_cell_landmarks *landmarks);
 
 /* The rows, or NULL while they are unfinished or dirty. */
-PF_INLINE const pf_landmark_row *pf_landmarks_rows(const pf_landmarks *landmarks,
-                                                   const pf_grid_data *data) {
-    const bool ready = landmarks->count > 0 && landmarks->dirty_cells.count == 0 &&
+PF_INLINE const pf_landmark_row *pf_cell_landmarks_rows(const pf_cell_landmarks *landmarks,
+                                                        const pf_grid_data *data) {
+    const bool ready = landmarks->count > 0 && landmarks->dirty_count == 0 &&
                        landmarks->filled == data->topology.size;
     return ready ? landmarks->table->rows : NULL;
 }
 
 /* Small whole numbers in nearly the grid's own proportion, the diagonal rounded down. */
-PF_INLINE pf_metric pf_landmarks_metric(const pf_landmarks *landmarks) {
-    static const pf_metric by_precision[PF_COARSEST + 1] = {
-        {29, 41, true}, {5, 7, true}, {1, 1, false}};
+PF_INLINE pf_metric pf_cell_landmarks_metric(const pf_cell_landmarks *landmarks) {
+    static const pf_metric by_precision[PF_COARSEST + 1] = {{29, 41}, {5, 7}, {1, 1}};
     return by_precision[landmarks->precision];
 }
 
 /* After an edit that may have made steps to or from the cells in `box` cheaper, or new. */
-void pf_landmarks_check(pf_landmarks *landmarks, const pf_grid_data *data, pf_box box);
+void pf_cell_landmarks_check(pf_cell_landmarks *landmarks, const pf_grid_data *data, pf_box box);
 
 /* The search work that the next part of building is worth; negative if there is none to do. */
-int64_t pf_landmarks_price(const pf_landmarks *landmarks, const pf_grid_data *data);
+int64_t pf_cell_landmarks_price(const pf_cell_landmarks *landmarks, const pf_grid_data *data);
 
 /* Builds that part, which takes no longer than about one flood. */
-pf_status pf_landmarks_build(pf_landmarks *landmarks, const pf_grid_data *data, pf_regions *regions,
-                             pf_flood_memory *memory);
+pf_status pf_cell_landmarks_build(pf_cell_landmarks *landmarks, pf_blocks *blocks,
+                                  pf_regions *regions, bool builds_rows);
 
 #endif

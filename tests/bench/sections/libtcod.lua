@@ -11,7 +11,7 @@ local function race(moves, count, theirs, ours, agree)
   return function(map)
     local searcher = yardstick.tcod(map:board(), moves)
     local function tcod(q) return theirs(searcher, q[1], q[2], q[3], q[4]) end
-    return measure.race(map:sample(count), tcod, ours(map:warm { moves = moves }), agree)
+    return measure.race(map:sample(count), tcod, ours(map:warm { moves = moves }, map), agree)
   end
 end
 
@@ -22,7 +22,7 @@ report.heading "Mixed costs"
 for _, moves in ipairs { 4, 8 } do
   -- Its A* stops as soon as it sees the goal, so its route may not be the cheapest.
   report.speedup(("route, %d moves"):format(moves), "tcod A*", mixed,
-    race(moves, 40, yardstick.tcod_route, measure.route, measure.no_dearer), 10)
+    race(moves, 40, yardstick.tcod_route, measure.route, measure.no_costlier), 10)
   report.speedup(("field, %d moves"):format(moves), "tcod Dijkstra", mixed,
     race(moves, 4, yardstick.tcod_field, measure.field, nearly), 10)
 end

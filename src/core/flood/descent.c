@@ -1,0 +1,262 @@
+#include "core/flood/descent.h"
+
+#include <assert.h>
+
+typedef struct {
+    pf_distance_map *map;
+    const pf_grid_data *data;
+    pf_axial point;
+    pf_cost value;
+
+    /* The block last looked at. */
+    pf_block_position position;
+    uint32_t number; /* 0 if the flood has not reached it */
+    pf_block_view view;
+} map_walker;
+
+typedef struct {
+    pf_axial to;
+    pf_cost cost, value; /* of the step, and of its end */
+} map_step;
+
+static void begin(map_walker *walker, pf_distance_map *map, pf_axial point, pf_cost value) {
+    walker->map = map;
+    walker->data = map->blocks->data;
+    walker->point = point;
+    walker->value = value;
+    walker->position = (pf_block_position){-1, -1};
+}
+
+PF_INLINE bool look_at(map_walker *walker, pf_block_position position) {
+    if (position.column == walker->position.column && position.row == walker->position.row)
+        return walker->number;
+    pf_distance_map *map = walker->map;
+    walker->position = position;
+    walker->number = pf_block_table_find(&map->table, position);
+    if (walker->number && !pf_flood_view(map, pf_flood_node_at(map, walker->number), &walker->view))
+        walker->number = 0;
+    return walker->number;
+}
+
+/* A cell of the border needs no flood. */
+PF_INLINE pf_cost value_at(map_walker *walker, int offset) {
+    pf_distance_map *map = walker->map;
+    pf_flood_node *node = pf_flood_node_at(map, walker->number);
+    const int x = offset % PF_BLOCK_SIDE, y = offset / PF_BLOCK_SIDE;
+    if (!node->is_flooded && x % PF_BLOCK_PERIOD == 0)
+        return pf_value_in(map, pf_border_of(node), (x ? PF_EAST : PF_WEST) * PF_BLOCK_SIDE + y);
+    if (!node->is_flooded && y % PF_BLOCK_PERIOD == 0)
+        return pf_value_in(map, pf_border_of(node), (y ? PF_SOUTH : PF_NORTH) * PF_BLOCK_SIDE + x);
+    const void *cells = pf_flood_cells(map, walker->number);
+    return cells ? pf_value_in(map, cells, offset) : PF_UNREACHED;
+}
+
+PF_INLINE pf_cost entry_cost(const map_walker *walker, int offset, int direction) {
+    const pf_weights *weights = &walker->map->rules.weights;
+    pf_cost cost = walker->view.planes->cost[offset] * pf_move_unit(weights->metric, direction);
+    for (int kind = 0; PF_RARELY(walker->view.surcharges) && kind < PF_SURCHARGE_KINDS; kind++)
+        cost += (walker->view.surcharges[offset] >> kind & 1) *
+                pf_move_unit(weights->surcharges[kind], direction);
+    return cost;
+}
+
+/* Looks at the block in which a move lies, and gives the walker's offset there; or -1. */
+PF_INLINE int locate_move(map_walker *walker, pf_axial vector) {
+    const pf_axial to = pf_moved(walker->point, vector, 1);
+    if ((to.a | to.b) < 0 || !look_at(walker, pf_block_of_move(walker->point, vector))) return -1;
+    return pf_offset_in(walker->position, walker->point);
+}
+
+/* The cost of `count` moves inside the block, or PF_UNREACHED. In a forward map they are taken the
+ * other way, and so enter the cell that the walker leaves. */
+PF_INLINE pf_cost run_cost(const map_walker *walker, int offset, int direction, int32_t count) {
+    const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
+    const int stride = vector.a + vector.b * PF_BLOCK_SIDE,
+              entered = walker->map->flood.sense == PF_BACKWARD ? stride : 0;
+    unsigned allowed = 1U << pf_square_direction(&walker->data->topology, direction);
+    const pf_block_planes *planes = walker->view.planes;
+    pf_cost cost = 0;
+    if (PF_RARELY(walker->view.surcharges)) {
+        for (; count > 0; count--, offset += stride) {
+            allowed &= planes->moves[offset];
+            cost += entry_cost(walker, offset + entered, direction);
+        }
+        return allowed ? cost : PF_UNREACHED;
+    }
+    for (; count > 0; count--, offset += stride) {
+        allowed &= planes->moves[offset];
+        cost += planes->cost[offset + entered];
+    }
+    return allowed ? cost * pf_move_unit(walker->map->rules.weights.metric, direction)
+                   : PF_UNREACHED;
+}
+
+PF_INLINE bool try_move(map_walker *walker, int direction, map_step *step) {
+    const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
+    const int offset = locate_move(walker, vector);
+    if (offset < 0 || (step->cost = run_cost(walker, offset, direction, 1)) == PF_UNREACHED)
+        return false;
+    step->to = pf_moved(walker->point, vector, 1);
+    step->value = value_at(walker, offset + vector.a + vector.b * PF_BLOCK_SIDE);
+    return step->value < walker->value;
+}
+
+static const pf_link_end *first_link(const map_walker *walker) {
+    const pf_grid_data *data = walker->data;
+    const int32_t index = pf_index_at(&data->topology, walker->point);
+    if (!(data->traits[index] & PF_LINKED) || !data->cost[index]) return NULL;
+    return pf_links_first(&data->links, index,
+                          walker->map->flood.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD);
+}
+
+static bool try_link(map_walker *walker, const pf_link_end *link, map_step *step) {
+    const pf_topology *topology = &walker->data->topology;
+    step->to = pf_point_of(topology, pf_cell_of(topology, link->other));
+    if (!look_at(walker, pf_home_block(step->to))) return false;
+    step->cost = (pf_cost)link->cost * walker->map->rules.weights.metric.straight;
+    step->value = value_at(walker, pf_offset_in(walker->position, step->to));
+    return step->value < walker->value;
+}
+
+/* ---- One step ---- */
+
+/* The cells under the walker do not block it, since it is usually in the list itself. */
+static bool is_free(const map_walker *walker, pf_cells blocked, pf_axial point) {
+    const pf_grid_data *data = walker->data;
+    if (!data->cost[pf_index_at(&data->topology, point)] ||
+        pf_obstacles_at(walker->map->flood.obstacles, point) >> PF_CLOSED & 1)
+        return false;
+    const pf_cell here = pf_cell_at(&data->topology, walker->point),
+                  there = pf_cell_at(&data->topology, point);
+    for (size_t i = 0; i < blocked.count; i++)
+        if (pf_body_covers(data, there, blocked.items[i]) &&
+            !pf_body_covers(data, here, blocked.items[i]))
+            return false;
+    return true;
+}
+
+static bool can_take(const map_walker *walker, pf_cells blocked, int direction, pf_axial to) {
+    if (!is_free(walker, blocked, to)) return false;
+    if (!pf_is_diagonal(&walker->data->topology, direction)) return true;
+    const pf_axial from = walker->point;
+    return pf_may_pass(walker->data, is_free(walker, blocked, (pf_axial){from.a, to.b}) +
+                                         is_free(walker, blocked, (pf_axial){to.a, from.b}));
+}
+
+/* Returns the step's direction, or -1 if there is none. */
+PF_INLINE int best_step(map_walker *walker, pf_cells blocked, map_step *best) {
+    int chosen = -1;
+    pf_cost total = PF_UNREACHED;
+    map_step step;
+    for (int direction = 0; direction < walker->data->topology.moves && total != walker->value;
+         direction++) {
+        if (!try_move(walker, direction, &step) || step.cost + step.value >= total) continue;
+        if (blocked.count > 0 && !can_take(walker, blocked, direction, step.to)) continue;
+        *best = step;
+        total = step.cost + step.value;
+        chosen = direction;
+    }
+    if (total == walker->value) return chosen;
+    for (const pf_link_end *link = first_link(walker); link;
+         link = pf_links_next(&walker->data->links, link)) {
+        if (!try_link(walker, link, &step) || step.cost + step.value >= total ||
+            !is_free(walker, blocked, step.to))
+            continue;
+        *best = step;
+        total = step.cost + step.value;
+        chosen = PF_NO_DIRECTION;
+    }
+    return chosen;
+}
+
+bool pf_best_step(pf_distance_map *map, pf_axial from, pf_cost value, pf_cells blocked,
+                  pf_axial *to) {
+    map_walker walker;
+    map_step step = {.to = from};
+    begin(&walker, map, from, value);
+    const bool found = value > 0 && best_step(&walker, blocked, &step) >= 0;
+    *to = step.to;
+    return found;
+}
+
+bool pf_best_step_out(pf_distance_map *map, pf_axial from, pf_cells blocked, pf_axial *to) {
+    map_walker walker;
+    begin(&walker, map, from, PF_UNREACHED);
+    const pf_topology *topology = &walker.data->topology;
+    const unsigned moves = pf_moves_out_of_wall(walker.data, pf_index_at(topology, from));
+    pf_cost best = PF_UNREACHED;
+    for (int direction = 0; direction < topology->moves; direction++) {
+        const pf_axial next = pf_moved(from, pf_vector_on(topology, direction), 1);
+        if (!(moves >> direction & 1) || !can_take(&walker, blocked, direction, next)) continue;
+        const pf_cost value = pf_flood_read(map, next);
+        if (value == PF_UNREACHED || !look_at(&walker, pf_home_block(next))) continue;
+        const pf_cost total =
+            value + entry_cost(&walker, pf_offset_in(walker.position, next), direction);
+        if (total >= best) continue;
+        best = total;
+        *to = next;
+    }
+    return best != PF_UNREACHED;
+}
+
+/* ---- A whole route ---- */
+
+/* Goes on in a direction while that is cheapest, as far as the block's border. Most runs get there,
+ * and then the block's cells need no flood. Adds its moves to `total`, and returns whether it did.
+ */
+PF_INLINE bool go_on(map_walker *walker, int direction, int32_t *total) {
+    const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
+    const int stride = vector.a + vector.b * PF_BLOCK_SIDE;
+    int offset = locate_move(walker, vector);
+    if (offset < 0) return false;
+    const int32_t most = pf_moves_left_in(walker->position, walker->point, vector);
+    pf_distance_map *map = walker->map;
+    int32_t count = 0;
+    if (!pf_flood_node_at(map, walker->number)->is_flooded) {
+        const pf_cost cost = run_cost(walker, offset, direction, most);
+        if (cost <= walker->value &&
+            value_at(walker, offset + most * stride) == walker->value - cost) {
+            count = most;
+            walker->value -= cost;
+        }
+    }
+    const void *cells = count < most && run_cost(walker, offset, direction, 1) <= walker->value
+                            ? pf_flood_cells(map, walker->number)
+                            : NULL;
+    pf_cost value = walker->value;
+    for (; cells && count < most; count++, offset += stride) {
+        const pf_cost step = run_cost(walker, offset, direction, 1);
+        if (step > value || pf_value_in(map, cells, offset + stride) != value - step) break;
+        value -= step;
+    }
+    walker->value = value;
+    walker->point = pf_moved(walker->point, vector, count);
+    *total += count;
+    return count == most;
+}
+
+pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_route *route) {
+    map_walker walker;
+    begin(&walker, map, from, value);
+    pf_route_writer writer = pf_route_begin(route, walker.data, from);
+    map_step step;
+    for (int direction = 0;
+         walker.value > 0 && (direction = best_step(&walker, (pf_cells){0}, &step)) >= 0;) {
+        assert(map->flood.metric.straight || map->status != PF_OK ||
+               step.cost + step.value == walker.value);
+        walker.point = step.to;
+        walker.value = step.value;
+        if (direction == PF_NO_DIRECTION) {
+            pf_route_add_link(&writer, step.to);
+            continue;
+        }
+        int32_t count = 1;
+        /* Where a diagonal costs no more than a straight step, keeping to it would overshoot. */
+        const bool may_go_on = !pf_is_diagonal(&walker.data->topology, direction) ||
+                               !walker.data->movement.unit_diagonals;
+        while (may_go_on && go_on(&walker, direction, &count)) continue;
+        pf_route_add_run(&writer, direction, count);
+    }
+    PF_TRY(map->status);
+    return pf_route_end(&writer);
+}

@@ -1,0 +1,128 @@
+/* The vector arithmetic on one block. kernel_source.h is compiled once for each instruction set
+ * with 32-bit costs, and once with 64-bit ones. All give the same answers.
+ *
+ * A "border" is a block's 64 lanes of costs, and "cells" its 256. Both are aligned to cache lines.
+ */
+#ifndef PF_CORE_FLOOD_KERNELS_H
+#define PF_CORE_FLOOD_KERNELS_H
+
+#include "core/flood/blocks.h"
+
+/* What a flood's steps cost, in the units of its lanes. */
+typedef struct {
+    pf_sense sense;
+    bool has_diagonals;
+    pf_metric metric;
+    pf_metric surcharges[PF_SURCHARGE_KINDS];
+} pf_weights;
+
+enum { PF_MOST_POTENTIALS = 6 };
+
+/* The A* heuristic on block borders: the highest of a straight-line distance and some potentials,
+ * each less its offset. A potential has a block's west and north sides, block after block. */
+typedef struct {
+    pf_axial target;
+    pf_cost longer, shorter; /* what the longer and shorter side of an offset cost, a cell */
+    bool is_hexagonal;
+    int count;
+    const uint32_t *potentials[PF_MOST_POTENTIALS];
+    uint32_t offsets[PF_MOST_POTENTIALS];
+} pf_block_heuristic;
+
+/* Where a block's sides lie in a potential. */
+typedef struct {
+    pf_block_position position;
+    int32_t id, south_id;
+} pf_block_address;
+
+/* A side that has no block beyond it is all solid, so it may be given any potentials. */
+PF_INLINE pf_block_address pf_block_address_of(const pf_blocks *blocks,
+                                               pf_block_position position) {
+    const int32_t id = pf_block_id(blocks, position),
+                  south_id = pf_block_id(blocks, pf_block_beside(position, PF_SOUTH));
+    return (pf_block_address){position, id, south_id < 0 ? id : south_id};
+}
+
+PF_INLINE size_t pf_side_start(pf_block_address block, int side) {
+    const int32_t id = side == PF_SOUTH ? block.south_id : block.id + (side == PF_EAST);
+    return (size_t)(2 * id + (side >= PF_SOUTH)) * PF_BLOCK_SIDE;
+}
+
+/* What holds for every block of one flood. */
+typedef struct {
+    pf_weights weights;
+    const pf_block_heuristic *heuristic; /* or NULL */
+    pf_cost bound;                       /* no cost plus its heuristic may exceed this */
+} pf_flood_rules;
+
+typedef struct {
+    uint64_t lanes; /* a bit for each that was lowered */
+    /* In a backward flood, a lane is dominated if it costs no less than a step along its side to a
+     * neighbour. The next block gains nothing from it that it does not from that neighbour. */
+    uint64_t undominated;
+    pf_cost keys[PF_SIDES]; /* for each side that has any, their least cost plus heuristic */
+    bool was_bounded;       /* some were left alone, being past the bound */
+} pf_lowered_lanes;
+
+typedef struct {
+    size_t lane_size;
+    pf_cost unreached;
+
+    /* Makes rows of 16 lanes unreached. */
+    void (*clear)(void *rows, int count);
+
+    /* Finds the cost of every cell from those of `border` and, if `has_values`, of `cells`. The
+     * costs of the border's cells go to `result`, which may be NULL. */
+    void (*flood)(const pf_block_view *view, const pf_weights *weights, const void *border,
+                  void *cells, bool has_values, void *result);
+
+    /* Copies the costs of the border's cells. */
+    void (*border_of)(const void *cells, void *border);
+
+    /* The offsets between which every cell within the bound lies; an empty box if there is none. */
+    pf_box (*extent)(const void *cells, pf_cost bound);
+
+    /* Gives what a backward flood from these lanes would, by their rows of the block's table. */
+    void (*look_up)(const pf_block *block, const pf_weights *weights, const void *border,
+                    uint64_t rows, void *result);
+
+    /* Lowers `border` to `offered`, where that plus the heuristic is within the bound. */
+    void (*lower)(const pf_flood_rules *rules, const pf_block *block,
+                  const pf_block_address *address, void *border, const void *offered,
+                  pf_lowered_lanes *lowered);
+
+    /* The least sum of a potential and `border` on a block's sides. */
+    pf_cost (*least_sum)(const uint32_t *potential, pf_block_address block, const void *border);
+
+    /* The most by which a potential exceeds `border` there, or 0. */
+    pf_cost (*most_excess)(const uint32_t *potential, pf_block_address block, const void *border);
+} pf_kernels;
+
+extern const pf_kernels pf_baseline_kernels, pf_wide_kernels;
+
+#if defined(__x86_64__) && !defined(PF_PORTABLE)
+#define PF_X86_KERNELS 1
+extern const pf_kernels pf_avx2_kernels, pf_avx512_kernels;
+#else
+#define PF_X86_KERNELS 0
+#endif
+
+/* The quickest 32-bit kernels that this CPU runs. A test can cap the lanes of a vector. */
+#ifndef PF_MOST_LANES
+#define PF_MOST_LANES 16
+#endif
+
+static inline const pf_kernels *pf_narrow_kernels(void) {
+#if PF_X86_KERNELS
+    if (PF_MOST_LANES >= 16 && __builtin_cpu_supports("avx512f")) return &pf_avx512_kernels;
+    if (PF_MOST_LANES >= 8 && __builtin_cpu_supports("avx2")) return &pf_avx2_kernels;
+#endif
+    return &pf_baseline_kernels;
+}
+
+/* Where every step costs a whole number, a table holds 16-bit costs, and -1 for none. */
+PF_INLINE bool pf_has_short_tables(const pf_weights *weights) {
+    return weights->metric.diagonal == 1;
+}
+
+#endif

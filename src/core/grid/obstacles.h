@@ -1,0 +1,60 @@
+/* A query's blocked and avoided cells, as bits for each block that has any. They stand beside the
+ * grid, so that no query writes to it. They only make routes costlier, so every heuristic stays
+ * admissible. */
+#ifndef PF_CORE_GRID_OBSTACLES_H
+#define PF_CORE_GRID_OBSTACLES_H
+
+#include "core/grid/block_table.h"
+#include "core/grid/data.h"
+
+typedef enum {
+    PF_AVOIDED,
+    PF_THREATENED,
+    PF_CLOSED,  /* the body would cover a blocked cell */
+    PF_BLOCKED, /* the cell itself, from which PF_CLOSED is worked out */
+    PF_OBSTACLE_KINDS,
+    PF_SURCHARGE_KINDS = PF_CLOSED,
+} pf_obstacle_kind;
+
+typedef struct {
+    pf_block_bits of[PF_OBSTACLE_KINDS];
+} pf_block_obstacles;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    pf_block_table table;
+    pf_block_obstacles *blocks;             /* by their numbers in the table */
+    int32_t surcharges[PF_SURCHARGE_KINDS]; /* 0 for a kind that is not there */
+} pf_obstacle_map;
+
+/* PF_BAD_ARGUMENT if a query's options are past their limits. */
+pf_status pf_check_options(const pf_grid_data *data, const pf_options *options, size_t goal_count);
+
+PF_INLINE bool pf_any_obstacles(pf_obstacles obstacles) {
+    return obstacles.blocked.count + obstacles.avoid.count + obstacles.threats.count > 0;
+}
+
+/* Replaces what the map holds. Nothing is blocked under a body that stands on one of the `spared`
+ * lists. An `avoid_cost` of 0 is the default. */
+pf_status pf_obstacle_map_fill(pf_obstacle_map *map, const pf_grid_data *data,
+                               pf_obstacles obstacles, int32_t avoid_cost,
+                               const pf_cells spared[2]);
+void pf_obstacle_map_free(pf_obstacle_map *map, const pf_allocator *allocator);
+size_t pf_obstacle_map_bytes(const pf_obstacle_map *map);
+
+/* NULL if the block has none. `map` may be NULL, here and below. */
+PF_INLINE const pf_block_obstacles *pf_obstacles_in(const pf_obstacle_map *map,
+                                                    pf_block_position block) {
+    const uint32_t number = map ? pf_block_table_find(&map->table, block) : 0;
+    return number ? &map->blocks[number] : NULL;
+}
+
+/* A bit for each pf_obstacle_kind that is at a point of the grid. */
+unsigned pf_obstacles_at(const pf_obstacle_map *map, pf_axial point);
+
+/* The cost of `count` moves in a direction from a point of the grid, or PF_UNREACHED if one cannot
+ * be taken. */
+pf_cost pf_run_cost(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
+                    int direction, int32_t count);
+
+#endif

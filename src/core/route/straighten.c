@@ -1,0 +1,195 @@
+/* Of routes that cost the same, picks one that looks natural. A stretch that keeps to two
+ * directions may take them in any order. On squares it becomes an L, and on hexagons it follows the
+ * straight line (Bresenham, 1965). Where that would cost more, each half of the stretch is tried.
+ * Invariant: the route's ends, length and cost never change. */
+#include "core/route/route.h"
+
+#include <assert.h>
+
+enum { SHORT_RUN = 2, FEW_RUNS = 5 };
+
+typedef struct {
+    const pf_grid_data *data;
+    const pf_obstacle_map *obstacles;
+    bool is_even;       /* every cell costs the same, so any order that can be walked will do */
+    size_t fewest_runs; /* of a stretch that is worth trying */
+    const pf_turn *old;
+    pf_turn *last; /* of the new turns, which never overtake the old */
+    int direction; /* of the run that ends there */
+} route_straightener;
+
+PF_INLINE pf_axial point_of(const route_straightener *job, size_t turn) {
+    return pf_point_of(&job->data->topology, job->old[turn].cell);
+}
+
+/* Of the run after an old turn; PF_NO_DIRECTION for a link. */
+PF_INLINE int direction_after(const route_straightener *job, size_t turn) {
+    const pf_grid_data *data = job->data;
+    const pf_axial from = point_of(job, turn), to = point_of(job, turn + 1);
+    if (data->links.count > 0 && job->old[turn + 1].step - job->old[turn].step == 1 &&
+        data->traits[pf_index_at(&data->topology, from)] & PF_LINKED &&
+        pf_links_cost(&data->links, pf_index_at(&data->topology, from),
+                      pf_index_at(&data->topology, to)))
+        return PF_NO_DIRECTION;
+    return pf_direction_towards(&data->topology, from, to);
+}
+
+PF_INLINE void add_turn(route_straightener *job, int direction, pf_turn end) {
+    job->last += direction != job->direction || direction == PF_NO_DIRECTION;
+    *job->last = end;
+    job->direction = direction;
+}
+
+static void add_run(route_straightener *job, int direction, int32_t count) {
+    const pf_topology *topology = &job->data->topology;
+    const pf_axial end =
+        pf_moved(pf_point_of(topology, job->last->cell), pf_vector_on(topology, direction), count);
+    add_turn(job, direction, (pf_turn){pf_cell_at(topology, end), job->last->step + count});
+}
+
+/* The old turns from `first` to `last`, whose runs take these two directions by turns. */
+typedef struct {
+    size_t first, last;
+    pf_direct_path path; /* the steps in each direction, that of the first run first */
+} route_stretch;
+
+static pf_cost cost_of(const route_straightener *job, const route_stretch *stretch) {
+    pf_cost cost = 0;
+    for (size_t turn = stretch->first; turn < stretch->last; turn++)
+        cost += pf_run_cost(job->data, job->obstacles, point_of(job, turn),
+                            stretch->path.directions[(turn - stretch->first) % 2],
+                            job->old[turn + 1].step - job->old[turn].step);
+    return cost;
+}
+
+static bool make_an_l(route_straightener *job, const route_stretch *stretch) {
+    const pf_axial from = point_of(job, stretch->first);
+    const pf_cost cost = job->is_even ? 0 : cost_of(job, stretch);
+    pf_direct_path path = stretch->path;
+    for (int way = 0; way < 2; way++, path = pf_other_way_around(path)) {
+        if (job->is_even
+                ? !pf_direct_path_is_clear(job->data, pf_index_at(&job->data->topology, from), path)
+                : pf_direct_path_cost(job->data, job->obstacles, from, path) != cost)
+            continue;
+        add_run(job, path.directions[0], path.counts[0]);
+        add_run(job, path.directions[1], path.counts[1]);
+        return true;
+    }
+    return false;
+}
+
+/* Which of the path's two directions keeps the next step nearest to the line. */
+PF_INLINE int next_on_line(pf_direct_path path, int32_t *error) {
+    const int second = (*error += 2 * path.counts[1]) > path.counts[0] + path.counts[1];
+    *error -= second * 2 * (path.counts[0] + path.counts[1]);
+    return path.directions[second];
+}
+
+static bool follow_the_line(route_straightener *job, const route_stretch *stretch) {
+    const pf_direct_path path = stretch->path;
+    const int32_t length = path.counts[0] + path.counts[1];
+    pf_axial point = point_of(job, stretch->first);
+    pf_cost cost = 0;
+    for (int32_t step = 0, error = 0; step < length; step++) {
+        const int direction = next_on_line(path, &error);
+        const pf_cost move = pf_run_cost(job->data, job->obstacles, point, direction, 1);
+        if (move == PF_UNREACHED) return false;
+        cost += move;
+        point = pf_moved(point, pf_vector_on(&job->data->topology, direction), 1);
+    }
+    if (!job->is_even && cost != cost_of(job, stretch)) return false;
+    for (int32_t step = 0, error = 0; step < length; step++)
+        add_run(job, next_on_line(path, &error), 1);
+    return true;
+}
+
+static void keep_turns(route_straightener *job, size_t first, size_t end) {
+    if (first == end) return;
+    const int last_direction = direction_after(job, end - 1);
+    add_turn(job, direction_after(job, first), job->old[first + 1]);
+    if (job->last != &job->old[first + 1])
+        memmove(job->last + 1, &job->old[first + 2], (end - first - 1) * sizeof *job->old);
+    job->last += end - first - 1;
+    job->direction = last_direction;
+}
+
+static void add_stretch(route_straightener *job, size_t first, size_t last, int one, int other) {
+    const bool is_hexagonal = job->data->topology.moves == 6;
+    if (last - first < job->fewest_runs) {
+        keep_turns(job, first, last);
+        return;
+    }
+    route_stretch stretch = {first, last, {{one, other}, {0, 0}}};
+    for (size_t turn = first; turn < last; turn++)
+        stretch.path.counts[(turn - first) % 2] += job->old[turn + 1].step - job->old[turn].step;
+    if (is_hexagonal ? follow_the_line(job, &stretch) : make_an_l(job, &stretch)) return;
+    const size_t half = (last - first + 1) / 2;
+    add_stretch(job, first, first + half, one, other);
+    add_stretch(job, first + half, last, half % 2 ? other : one, half % 2 ? one : other);
+}
+
+/* Adds the old turns from `first` to `end`, a stretch at a time. */
+static void add_stretches(route_straightener *job, size_t first, size_t end) {
+    for (size_t last = first; first < end; first = last) {
+        int directions[2] = {direction_after(job, first), PF_NO_DIRECTION};
+        last = first + 1;
+        if (directions[0] != PF_NO_DIRECTION && last < end)
+            directions[1] = direction_after(job, last);
+        if (directions[1] != PF_NO_DIRECTION)
+            for (last++;
+                 last < end && direction_after(job, last) == directions[(last - first) % 2];)
+                last++;
+        /* The second of just two runs may begin a longer stretch. */
+        if (job->data->topology.moves != 6 && last - first == 2 && last < end) last--;
+        add_stretch(job, first, last, directions[0], directions[1]);
+    }
+}
+
+PF_INLINE bool is_short(const pf_turn *turns, size_t run) {
+    return turns[run + 1].step - turns[run].step <= SHORT_RUN;
+}
+
+/* Trying every stretch of a long route would take as long as finding it. So there only staircases
+ * are tried, in which every other run is short. */
+static void add_staircases(route_straightener *job, size_t runs) {
+    size_t done = 0;
+    for (size_t run = 0; run + 4 < runs; run++) {
+        if (!is_short(job->old, run) || !is_short(job->old, run + 2) ||
+            !is_short(job->old, run + 4))
+            continue;
+        const size_t first = run - (run > done);
+        for (run += 4; run + 2 < runs && is_short(job->old, run + 2);) run += 2;
+        keep_turns(job, done, first);
+        done = PF_MIN(++run + 1, runs);
+        add_stretches(job, first, done);
+    }
+    keep_turns(job, done, runs);
+}
+
+pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
+                              pf_route *route) {
+    const size_t runs = route->turn_count - 1;
+    /* On hexagons there may be a turn for every step. */
+    const size_t gap = data->topology.moves == 6 ? (size_t)route->length + 1 : 0;
+    if (runs < (gap ? 2U : 3U) || (data->topology.moves == 8 && runs > FEW_RUNS)) return PF_OK;
+    if (gap) {
+        PF_TRY(PF_RESERVE(&route->allocator, route->turns, runs + 1 + gap));
+        memcpy(route->turns + gap, route->turns, (runs + 1) * sizeof *route->turns);
+    }
+    route_straightener job = {data,
+                              obstacles,
+                              !obstacles && pf_has_one_cost(data),
+                              gap                ? 2
+                              : runs <= FEW_RUNS ? 3
+                                                 : 5,
+                              route->turns + gap,
+                              route->turns,
+                              PF_NO_DIRECTION};
+    if (gap || runs <= FEW_RUNS)
+        add_stretches(&job, 0, runs);
+    else
+        add_staircases(&job, runs);
+    assert(job.last->step == route->length);
+    route->turn_count = (size_t)(job.last - route->turns) + 1;
+    return PF_OK;
+}

@@ -1,0 +1,203 @@
+#include "core/search/block_landmarks.h"
+
+enum {
+    PLAIN_POTENTIALS = 8, /* JPS does most of the work there, and has used most of the memory */
+    SLACK_PRICE = 8,      /* of renewing a potential that has much slack, in floods */
+    STALE_PRICE = 32,     /* of renewing one that is only weaker than need be */
+    MUCH_SLACK = 16,      /* in steps of the cheapest ground */
+};
+
+void pf_block_landmarks_share(pf_block_landmarks *landmarks) {
+    for (int i = 0; i < landmarks->count; i++) landmarks->potentials[i]->references++;
+}
+
+static void release(pf_potential *potential, const pf_allocator *allocator) {
+    if (--potential->references == 0) pf_free(allocator, potential);
+}
+
+void pf_block_landmarks_free(pf_block_landmarks *landmarks, const pf_allocator *allocator) {
+    while (landmarks->count > 0) release(landmarks->potentials[--landmarks->count], allocator);
+}
+
+size_t pf_block_landmarks_bytes(const pf_block_landmarks *landmarks) {
+    return landmarks->count > 0 ? (size_t)landmarks->count * pf_block_size(landmarks->potentials[0])
+                                : 0;
+}
+
+/* ---- Edits ---- */
+
+static void add_slack(pf_block_landmarks *landmarks, int potential, pf_cost slack) {
+    landmarks->slack[potential] =
+        (uint32_t)PF_MIN(landmarks->slack[potential] + slack, PF_NARROW_LIMIT);
+}
+
+void pf_block_landmarks_notice_edit(pf_block_landmarks *landmarks, const pf_blocks *blocks,
+                                    const pf_grid_edit *edit, int block_count) {
+    const pf_grid_data *data = blocks->data;
+    landmarks->stale = UINT32_MAX;
+    if (landmarks->count == 0 || !pf_may_shorten_routes(edit)) return;
+    /* A route enters a cell once, and can pass each of its four corners. */
+    pf_shortcut shortcut = {.saving = PF_NARROW_LIMIT,
+                            .crossings = data->movement.size > 1     ? 0
+                                         : data->topology.moves == 8 ? 5
+                                                                     : 1};
+    if (!pf_may_add_steps(edit)) {
+        shortcut.saving = (uint32_t)((pf_cost)(edit->before.cost - edit->after.cost) *
+                                     pf_narrow_metric(data).diagonal);
+        shortcut.crossings = 1;
+    }
+    if (landmarks->shortcut_count + block_count > PF_MOST_SHORTCUTS) {
+        for (int i = 0; i < landmarks->count; i++) add_slack(landmarks, i, shortcut.saving);
+        return;
+    }
+    for (uint64_t logged = blocks->edit_count - (uint64_t)block_count; logged < blocks->edit_count;
+         logged++) {
+        shortcut.position = blocks->edit_log[logged % PF_EDIT_LOG_SIZE];
+        landmarks->shortcuts[landmarks->shortcut_count++] = shortcut;
+    }
+}
+
+/* The most by which a path across the block raises the potential more than it costs. */
+static pf_cost violation(const uint32_t *potential, pf_block_address address,
+                         const pf_block_view *view, const pf_weights *weights) {
+    _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES], lowest[PF_BORDER_LANES],
+        cells[PF_BLOCK_CELLS];
+    for (int side = 0; side < PF_SIDES; side++)
+        memcpy(border + side * PF_BLOCK_SIDE, potential + pf_side_start(address, side),
+               sizeof border / PF_SIDES);
+    pf_narrow_kernels()->flood(view, weights, border, cells, false, lowest);
+    return pf_narrow_kernels()->most_excess(potential, address, lowest);
+}
+
+void pf_block_landmarks_check(pf_block_landmarks *landmarks, pf_blocks *blocks) {
+    const pf_grid_data *data = blocks->data;
+    const pf_weights weights = {
+        PF_FORWARD, data->topology.moves > 4, pf_narrow_metric(data), {{0}}};
+    while (landmarks->shortcut_count > 0) {
+        const pf_shortcut shortcut = landmarks->shortcuts[--landmarks->shortcut_count];
+        const pf_block_address address = pf_block_address_of(blocks, shortcut.position);
+        const pf_block *block = pf_get_block(blocks, address.id, address.position);
+        /* The potentials at a link's end are not kept. */
+        const bool can_measure = block && !block->has_links;
+        pf_block_view view;
+        if (can_measure) pf_view_block(&view, data, block, NULL, PF_FORWARD);
+        for (int i = 0; i < landmarks->count; i++) {
+            if (landmarks->slack[i] == PF_NARROW_LIMIT) continue;
+            const pf_cost gain = can_measure
+                                     ? violation(landmarks->values[i], address, &view, &weights)
+                                     : shortcut.saving;
+            if (gain > 0)
+                add_slack(landmarks, i,
+                          shortcut.crossings ? PF_MIN(shortcut.crossings * gain, shortcut.saving)
+                                             : shortcut.saving);
+        }
+    }
+}
+
+/* ---- Building ---- */
+
+static pf_sense sense_of(int potential) {
+    return potential % 2 ? PF_FORWARD : PF_BACKWARD;
+}
+
+/* Negative if there is none. */
+static int next_to_build(const pf_block_landmarks *landmarks, const pf_grid_data *data) {
+    if (landmarks->count < (pf_is_plain(data) ? PLAIN_POTENTIALS : PF_POTENTIALS))
+        return landmarks->count;
+    int worst = -1;
+    for (int i = 0; i < landmarks->count; i++)
+        if (landmarks->stale >> i & 1 &&
+            (worst < 0 || landmarks->slack[i] > landmarks->slack[worst]))
+            worst = i;
+    return worst;
+}
+
+int64_t pf_block_landmarks_price(const pf_block_landmarks *landmarks, const pf_grid_data *data) {
+    const int next = next_to_build(landmarks, data);
+    if (next < 0) return -1;
+    /* Each potential adds less than the one before. */
+    if (next == landmarks->count) return pf_flood_work(data) * (1 + next) / 4;
+    const pf_cost much =
+        MUCH_SLACK * pf_narrow_metric(data).straight * (pf_cost)data->stats.cheapest;
+    return pf_flood_work(data) * (landmarks->slack[next] > much ? SLACK_PRICE : STALE_PRICE);
+}
+
+typedef struct {
+    const pf_block_landmarks *landmarks;
+    int next;
+} potential_choice;
+
+/* Moves the cell to its block's west or north side, where the potentials are known. */
+static int distances_of(const void *context, const pf_blocks *blocks, pf_cell *cell,
+                        float distances[PF_LANDMARKS]) {
+    const potential_choice *choice = context;
+    const pf_topology *topology = &blocks->data->topology;
+    const pf_axial point = pf_point_of(topology, *cell);
+    const pf_block_address address = pf_block_address_of(blocks, pf_home_block(point));
+    const pf_axial corner = pf_block_corner(address.position);
+    const pf_cell west = pf_cell_at(topology, (pf_axial){corner.a, point.b});
+    const bool is_west = pf_fits(blocks->data, west);
+    *cell = is_west ? west : pf_cell_at(topology, (pf_axial){point.a, corner.b});
+    if (!pf_fits(blocks->data, *cell)) return -1;
+    const size_t lane = pf_side_start(address, is_west ? PF_WEST : PF_NORTH) +
+                        (size_t)(is_west ? point.b - corner.b : point.a - corner.a);
+    int count = 0;
+    for (int i = choice->next % 2; i < choice->landmarks->count; i += 2) {
+        const uint32_t value = choice->landmarks->values[i][lane];
+        if (i != choice->next)
+            distances[count++] =
+                (float)(sense_of(i) == PF_FORWARD ? value : PF_NARROW_LIMIT - value);
+    }
+    return count;
+}
+
+/* A cost that is cut off at a constant is still a potential. */
+static void copy_borders(const pf_distance_map *map, bool is_forward, uint32_t *values,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++) values[i] = is_forward ? PF_NARROW_LIMIT : 0;
+    for (uint32_t number = 1; number <= map->table.count; number++) {
+        pf_flood_node *node = pf_flood_node_at(map, number);
+        for (int side = PF_WEST; side <= PF_NORTH; side += PF_NORTH - PF_WEST) {
+            const uint32_t *restrict from =
+                (const uint32_t *)pf_border_of(node) + side * PF_BLOCK_SIDE;
+            uint32_t *restrict to = values + pf_side_start(node->address, side);
+            for (int lane = 0; lane < PF_BLOCK_SIDE; lane++) {
+                const uint32_t cost = PF_MIN(from[lane], (uint32_t)PF_NARROW_LIMIT);
+                to[lane] = is_forward ? cost : (uint32_t)PF_NARROW_LIMIT - cost;
+            }
+        }
+    }
+}
+
+pf_status pf_block_landmarks_build(pf_block_landmarks *landmarks, pf_blocks *blocks,
+                                   pf_regions *regions, pf_distance_map *map) {
+    const pf_allocator *allocator = &blocks->data->allocator;
+    pf_block_landmarks_check(landmarks, blocks);
+    const int next = next_to_build(landmarks, blocks->data);
+    /* Only a backward flood can use the tables, and it will do if routes cost the same both ways.
+     */
+    const pf_grid_data *data = blocks->data;
+    const bool is_symmetric =
+        pf_has_one_cost(data) && data->stats.oneways == 0 && data->links.count == 0;
+    pf_flood_begin(map, blocks,
+                   (pf_flood_options){.sense = is_symmetric ? PF_BACKWARD : sense_of(next),
+                                      .limit = PF_COST_LIMIT});
+    PF_TRY(
+        pf_flood_next_landmark(map, regions, distances_of, &(potential_choice){landmarks, next}));
+    /* The last block's east side is one past it. */
+    const size_t count = (size_t)(blocks->count + 1) * 2 * PF_BLOCK_SIDE;
+    pf_potential *potential =
+        pf_allocate(allocator, 1, sizeof *potential + PF_CACHE_LINE + count * sizeof(uint32_t));
+    if (!potential) return PF_NO_MEMORY;
+    *potential = (pf_potential){1, pf_cache_aligned(potential + 1)};
+    copy_borders(map, sense_of(next) == PF_FORWARD, potential->values, count);
+    if (next == landmarks->count)
+        landmarks->count++;
+    else
+        release(landmarks->potentials[next], allocator);
+    landmarks->potentials[next] = potential;
+    landmarks->values[next] = potential->values;
+    landmarks->slack[next] = 0;
+    landmarks->stale &= ~(1U << next);
+    return PF_OK;
+}

@@ -1,0 +1,180 @@
+/* A* over blocks: a distance map from the goals, steered by the heuristic towards the start, and
+ * then a walk down it. Invariant: for a route, every block whose key is at most the route's cost is
+ * expanded, so each lane on any cheapest route has its true cost, however good the heuristic is. */
+#include "core/flood/descent.h"
+#include "core/search/heuristic.h"
+#include "core/search/request.h"
+
+static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
+    const pf_grid_data *data = request->data;
+    pf_distance_map *map = &request->query->map;
+    for (size_t i = 0; i < goals.count; i++) {
+        pf_disc disc = pf_disc_around(&data->topology, goals.items[i], request->within);
+        for (pf_cell end; pf_disc_next(&disc, &end);) {
+            if (!pf_may_end_at(request, end)) continue;
+            /* Its block need not be flooded before a route could be that long. */
+            const pf_cost least =
+                data->links.count > 0
+                    ? 0
+                    : pf_least_cost(data,
+                                    pf_direct_path_between(data->topology.moves, start,
+                                                           pf_point_of(&data->topology, end)));
+            pf_flood_add_source(map, end, least / PF_UNIT * map->rules.weights.metric.straight);
+        }
+    }
+}
+
+/* Gives the start's value, or PF_UNREACHED. */
+static pf_cost find_start(pf_request *request, pf_axial start) {
+    pf_distance_map *map = &request->query->map;
+    const pf_block_position home = pf_home_block(start);
+    const uint32_t target = pf_flood_add_node(map, home);
+    pf_cost best = PF_UNREACHED, most = map->rules.bound;
+    if (!pf_flood_keep_cells(map, target)) return best;
+    for (uint32_t number = 0; (number = pf_flood_expand_next(map, most));) {
+        const void *cells = number == target ? pf_flood_cells(map, target) : NULL;
+        if (!cells || (best = pf_value_in(map, cells, pf_offset_in(home, start))) == PF_UNREACHED)
+            continue;
+        if (best == 0) break;
+        map->rules.bound = best;
+        most = request->route ? best : best - 1;
+    }
+    return best;
+}
+
+static pf_status search(pf_request *request, pf_cells goals, pf_cost limit, bool is_wide) {
+    pf_distance_map *map = &request->query->map;
+    const pf_axial start = pf_point_of(&request->data->topology, request->start);
+    pf_flood_begin(map, request->blocks,
+                   (pf_flood_options){.sense = PF_BACKWARD,
+                                      .limit = limit,
+                                      .obstacles = request->obstacles,
+                                      .is_wide = is_wide});
+    add_ends(request, goals, start);
+    if (map->queue_size == 0) return map->status == PF_OK ? PF_UNREACHABLE : map->status;
+    pf_block_heuristic heuristic;
+    pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
+    map->rules.heuristic = &heuristic;
+    const pf_cost value = find_start(request, start);
+    map->rules.heuristic = NULL;
+    request->work.blocks += map->work;
+    PF_TRY(map->status);
+    if (value == PF_UNREACHED)
+        return pf_flood_may_have_overflowed(map) ? search(request, goals, limit, true)
+                                                 : PF_UNREACHABLE;
+    request->cost = pf_flood_cost(map, value);
+    if (request->cost > limit) return PF_UNREACHABLE;
+    return request->route ? pf_descend(map, start, value, request->route) : PF_OK;
+}
+
+/* What the path costs if all its ground is alike, and else PF_UNREACHED. */
+static pf_cost even_cost(const pf_request *request, pf_axial start, pf_direct_path path) {
+    const pf_grid_data *data = request->data;
+    int32_t index = pf_index_at(&data->topology, start);
+    const uint8_t ground = data->cost[index];
+    for (int run = 0; run < 2; run++)
+        for (int32_t left = path.counts[run]; left > 0; left--)
+            if (data->cost[index += data->topology.offsets[path.directions[run]]] != ground)
+                return PF_UNREACHED;
+    return pf_direct_path_cost(data, request->obstacles, start, path);
+}
+
+/* A direct path on even ground is taken if nothing is cheaper. In the open, that spares the search
+ * the many routes that cost the same. */
+pf_status pf_block_search(pf_request *request, pf_cells goals) {
+    const pf_grid_data *data = request->data;
+    if (goals.count != 1 || request->within > 0 || !pf_fits(data, goals.items[0]))
+        return search(request, goals, request->limit, false);
+    const pf_axial start = pf_point_of(&data->topology, request->start);
+    pf_direct_path path = pf_direct_path_between(data->topology.moves, start,
+                                                 pf_point_of(&data->topology, goals.items[0]));
+    const pf_cost least = data->links.count > 0 ? 0 : pf_least_cost(data, path);
+    if (least > request->limit) return PF_UNREACHABLE;
+    pf_cost cost = even_cost(request, start, path);
+    const pf_cost other_cost =
+        cost > least ? even_cost(request, start, pf_other_way_around(path)) : cost;
+    if (other_cost < cost) path = pf_other_way_around(path);
+    cost = PF_MIN(cost, other_cost);
+    const pf_status status = cost > least
+                                 ? search(request, goals, PF_MIN(request->limit, cost - 1), false)
+                                 : PF_UNREACHABLE;
+    return status == PF_UNREACHABLE && cost <= request->limit
+               ? pf_answer_directly(request, path, cost)
+               : status;
+}
+
+/* ---- As near as can be ---- */
+
+typedef struct {
+    int32_t moves;
+    pf_cost value;
+    size_t goal;
+    pf_axial end;
+} closest_cell;
+
+static bool is_closer(closest_cell one, closest_cell other) {
+    if (one.moves != other.moves) return one.moves < other.moves;
+    return one.value != other.value ? one.value < other.value : one.goal < other.goal;
+}
+
+static void try_block(const pf_request *request, pf_flood_node *node, pf_cells goals, size_t goal,
+                      closest_cell *best) {
+    const pf_distance_map *map = &request->query->map;
+    const pf_topology *topology = &request->data->topology;
+    const pf_axial target = pf_point_of(topology, goals.items[goal]);
+    for (int offset = 0; offset < PF_BLOCK_CELLS; offset++) {
+        closest_cell cell = {0, pf_value_in(map, pf_cells_of(map, node), offset), goal,
+                             pf_point_in(node->address.position, offset)};
+        if (cell.value == PF_UNREACHED) continue;
+        cell.moves = pf_moves_between(topology->moves, cell.end, target);
+        if (is_closer(cell, *best) && pf_flood_cost(map, cell.value) <= request->limit)
+            *best = cell;
+    }
+}
+
+/* The blocks that were reached last are tried first, as the likeliest to rule out the others. */
+static closest_cell find_closest(const pf_request *request, pf_cells goals) {
+    const pf_distance_map *map = &request->query->map;
+    const pf_topology *topology = &request->data->topology;
+    closest_cell best = {.moves = INT32_MAX};
+    for (uint32_t number = map->table.count; number > 0; number--) {
+        pf_flood_node *node = pf_flood_node_at(map, number);
+        const pf_axial first = pf_block_corner(node->address.position);
+        for (size_t goal = 0; goal < goals.count; goal++) {
+            if (!pf_contains(topology, goals.items[goal])) continue;
+            const pf_axial target = pf_point_of(topology, goals.items[goal]);
+            const pf_axial nearest = {PF_MAX(first.a, PF_MIN(target.a, first.a + PF_BLOCK_PERIOD)),
+                                      PF_MAX(first.b, PF_MIN(target.b, first.b + PF_BLOCK_PERIOD))};
+            if (pf_moves_between(topology->moves, nearest, target) <= best.moves)
+                try_block(request, node, goals, goal, &best);
+        }
+    }
+    return best;
+}
+
+static pf_status flood_from_start(pf_request *request, bool is_wide) {
+    pf_distance_map *map = &request->query->map;
+    pf_flood_begin(map, request->blocks,
+                   (pf_flood_options){.sense = PF_FORWARD,
+                                      .limit = request->limit,
+                                      .obstacles = request->obstacles,
+                                      .is_wide = is_wide,
+                                      .keeps_cells = true});
+    pf_flood_add_source(map, request->start, 0);
+    pf_flood_finish(map);
+    PF_TRY(map->status);
+    return pf_flood_may_have_overflowed(map) ? flood_from_start(request, true) : PF_OK;
+}
+
+pf_status pf_closest_search(pf_request *request, pf_cells goals, size_t *chosen) {
+    pf_distance_map *map = &request->query->map;
+    PF_TRY(flood_from_start(request, false));
+    const closest_cell best = find_closest(request, goals);
+    *chosen = best.goal;
+    request->within = best.moves;
+    request->cost = pf_flood_cost(map, best.value);
+    if (!request->route) return PF_OK;
+    PF_TRY(pf_descend(map, best.end, best.value, request->route));
+    pf_route_reverse(request->route);
+    return PF_OK;
+}
