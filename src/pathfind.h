@@ -20,7 +20,7 @@ enum {
     PF_MAX_BODY = 64,      /* the side of a body, in cells */
     PF_MAX_PRICE = 65535,  /* a link's cost, and avoid_cost */
     PF_MAX_LIST = 1048576, /* a grid's links, and a query's avoided cells */
-    /* With `within`: the goals, times the cells of the grid in a square that far round one. */
+    /* With `within`: the goals, times the cells of the grid in a square that far around one. */
     PF_MAX_GOAL_AREA = 2 * PF_MAX_CELLS,
     PF_DEFAULT_AVOID_COST = 10,
 };
@@ -133,7 +133,7 @@ void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, voi
 /* Zeroed, or NULL, means none. */
 typedef struct {
     pf_cells blocked;   /* solid for this query, except under the body at its start and goals */
-    pf_cells avoid;     /* dearer by avoid_cost */
+    pf_cells avoid;     /* costlier by avoid_cost */
     int32_t avoid_cost; /* 0 means PF_DEFAULT_AVOID_COST */
     int32_t within;     /* stop this many moves from a goal, walls aside; the goal may be solid */
     bool closest;       /* if no goal can be reached, go as near to one as possible */
@@ -180,7 +180,7 @@ pf_status pf_step(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *
 pf_status pf_reachable(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options);
 
 /* The route to the cheapest of `goals`, the first on a tie. Goals that are solid or off the grid
- * are passed over; if all are, the status is that of a route to the first. */
+ * are skipped; if all are, the status is that of a route to the first. */
 pf_status pf_nearest(pf_grid *grid, pf_cell start, pf_cells goals, const pf_options *options,
                      pf_route *route);
 
@@ -220,9 +220,10 @@ bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other);
 
 /* ---- Fields ---- */
 
-/* A cost for each cell. A field follows its grid's edits, so reading one can run out of memory.
- * It keeps its own copy of its cells and options. Cells that are solid or off the grid are passed
- * over. `closest` does not apply to fields, nor `within` to ranges. */
+/* A cost for each cell. A field floods only as far as it is read, and follows its grid's edits, so
+ * reading one can run out of memory.
+ * It keeps its own copy of its cells and options. Cells that are solid or off the grid are
+ * skipped. `closest` does not apply to fields, nor `within` to ranges. */
 typedef struct pf_field pf_field;
 
 /* The cost from everywhere to the nearest of `goals`. */
