@@ -107,10 +107,21 @@ static pf_status read_with_config(const char *text, const char *ini) {
 static void a_title_is_refused_at_any_width_above_or_below(void **state) {
     (void)state;
     static const char *const TITLES[] = {
-        "Sewers", "SEWERS",           "Sea",
-        "END",    "Stage 1",          "Lv 2",
-        "E1M1",   "# Sewers #",       "-- Exit --",
-        "Swamp.", "===\nSewers\n===", "Sewers\nby Andrew Ross",
+        "Sewers",
+        "SEWERS",
+        "Sea",
+        "END",
+        "Stage 1",
+        "Lv 2",
+        "E1M1",
+        "# Sewers #",
+        "-- Exit --",
+        "Swamp.",
+        "#Sea#",
+        "# Sky",
+        "#End#",
+        "===\nSewers\n===",
+        "Sewers\nby Andrew Ross",
     };
     static const char WALL[] = "####################", FLOOR[] = "....................";
     pf_text text = {0}, map = {0};

@@ -85,10 +85,11 @@ static void find_margin(title_search *search, bool at_top) {
 }
 
 /* How many different foreign characters a run of letters and digits has, if it is shaped like a
- * word. Terrain is not: it has one character three times in a row, or only alternates two. */
+ * word. Terrain is not: it has one character three times in a row, or only alternates two.
+ * Beside two foreign characters a named one counts too, as the S of "Sea" would add a spawn. */
 static int count_foreign(title_search *search, const uint32_t *run, int32_t length) {
     int different = 0, foreign = 0;
-    bool has_letter = false;
+    bool has_letter = false, has_named = false;
     search->word_count++;
     for (int32_t i = 0; i < length; i++) {
         if (i >= 2 && run[i] == run[i - 1] && run[i] == run[i - 2]) return 0;
@@ -96,10 +97,12 @@ static int count_foreign(title_search *search, const uint32_t *run, int32_t leng
         if (use->last_word == search->word_count) continue;
         use->last_word = search->word_count;
         has_letter |= use->is_letter;
+        has_named |= use->is_named;
         different++;
         foreign += !use->in_body && !use->is_named;
     }
-    return has_letter && different >= PF_MIN(length, 3) ? foreign : 0;
+    if (!has_letter || different < PF_MIN(length, 3)) return 0;
+    return foreign + (has_named && foreign >= 2);
 }
 
 /* A named letter does not count, as most titles have an S or an E. */
