@@ -9,8 +9,10 @@
 /* Stems are found anywhere in a name, and words only between word boundaries. */
 static const char WALL_STEMS[] = "colli obstac obstruct impass unpass unwalk nowalk walls ";
 static const char WALL_WORDS[] =
-    "wall solid block blocked blocker blocking barrier fence boundary ";
-static const char FLOOR_WORDS[] = "walk walkable passable ";
+    "wall solid block blocked blocker blocking barrier fence boundary boundaries ";
+/* These suggest walls only as the name of a layer. */
+static const char WALL_LAYER_WORDS[] = "coll hitbox hitboxes physics cliff platform passability ";
+static const char FLOOR_WORDS[] = "walk walkable passable traversable ";
 static const char NOT_WALL_WORDS[] =
     "no non not fake secret breakable destructible top shadow shade deco decor decoration decal bg "
     "background above over overlay light lamp torch ";
@@ -120,6 +122,10 @@ static pf_evidence wall_property(pf_properties properties, bool *denied) {
     for (size_t i = 0; i < properties.count; i++) {
         const pf_property property = properties.items[i];
         const bool is_false = pf_is_false(property.value);
+        /* Tiled gives a new property an empty value, and many games only ask if it is there. */
+        if (!*property.value && !property.is_unset &&
+            (pf_same_word(property.key, "solid") || pf_same_word(property.key, "collides")))
+            return property_term(property);
         if (names_wall(property.key) || pf_same_word(property.key, "static")) {
             if (!is_false) return property_term(property);
             *denied |=
@@ -136,7 +142,8 @@ static pf_evidence wall_property(pf_properties properties, bool *denied) {
 
 /* Some games paint their walls on a layer that is called Walkable. */
 static bool names_wall_layer(const char *name) {
-    return names_wall(name) || has_word(name, FLOOR_WORDS);
+    return names_wall(name) || has_word(name, FLOOR_WORDS) ||
+           (has_word(name, WALL_LAYER_WORDS) && !has_word(name, NOT_WALL_WORDS));
 }
 
 pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer) {
@@ -176,9 +183,11 @@ static bool names_role(pf_role role, const char *name) {
     if (!*name) return false;
     switch (role) {
     case PF_ROLE_SPAWN: return names_player(name) || has_stem(name, "spawn ");
-    case PF_ROLE_EXIT: return has_stem(name, "exit ") || has_word(name, "goal finish ");
+    case PF_ROLE_EXIT:
+        return has_stem(name, "exit levelend level_end nextlevel next_level ") ||
+               has_word(name, "goal finish ");
     case PF_ROLE_KEY: return has_word(name, "key ");
-    case PF_ROLE_DOOR: return has_word(name, "door ") && !has_word(name, "key ");
+    case PF_ROLE_DOOR: return has_word(name, "door gate ") && !has_word(name, "key ");
     default: return has_word(name, "teleport teleporter portal warp ");
     }
 }
@@ -221,6 +230,8 @@ static pf_evidence evidence_against_exit(const pf_map_item *item) {
 
 static bool is_plainly_other(pf_role role, const pf_map_item *item) {
     const char *class_name = class_of(item), *name = item->name;
+    if (role == PF_ROLE_DOOR)
+        return names_role(PF_ROLE_PORTAL, class_name) && !names_role(role, class_name);
     if (role != PF_ROLE_SPAWN && role != PF_ROLE_EXIT) return false;
     if (has_word(class_name, SIGN_WORDS)) return true;
     if (role == PF_ROLE_EXIT)

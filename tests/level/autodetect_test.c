@@ -63,6 +63,10 @@ static void other_likely_walls_are_reported(void **state) {
     assert_reported(WITH(LAYER("Props", "1,11,0,0")), PF_ROLE_SOLID, "solid = shape");
     assert_reported(WITH(OBJECTS("Obstacles", BOX("x='8'", ""))), PF_ROLE_SOLID,
                     "solid = object layer=Obstacles");
+    assert_reported(WITH(LAYER("Hitboxes", "0,1,0,0")), PF_ROLE_SOLID, "solid = layer=Hitboxes");
+    assert_reported(THING("", PROPERTY("solid", "")), PF_ROLE_SOLID, "solid = object prop.solid");
+    assert_reported(THING("", PROPERTY("traversable", "false")), PF_ROLE_SOLID,
+                    "solid = object prop.traversable=false");
     assert_reported(THING("name='BoxCollider'", ""), PF_ROLE_SOLID,
                     "solid = object name=BoxCollider");
     assert_reported(THING("", PROPERTY("isSolid", "1")), PF_ROLE_SOLID,
@@ -76,6 +80,7 @@ static void what_cannot_block_the_way_is_left_alone(void **state) {
     assert_outcome(WITH(LAYER("Walls2", "0,0,0,1")), PF_ROLE_SOLID, false);
     assert_outcome(WITH(LAYER("Wall_shadows", "0,1,0,0")), PF_ROLE_SOLID, false);
     assert_outcome(WITH(LAYER("Wallpaper", "0,1,0,0")), PF_ROLE_SOLID, false);
+    assert_outcome(THING("", PROPERTY("hitbox", "12")), PF_ROLE_SOLID, false);
     assert_outcome(THING("type='SecretWall'", ""), PF_ROLE_SOLID, false);
     assert_outcome(THING("gid='11'", PROPERTY("collides", "false")), PF_ROLE_SOLID, false);
     assert_string_equal(
@@ -143,6 +148,7 @@ static void a_teleporter_with_a_reference_is_a_portal(void **state) {
 static void a_door_is_reported_only_if_it_could_bar_an_exit(void **state) {
     (void)state;
     assert_outcome(HALL("Door", "Player", "Exit"), PF_ROLE_DOOR, false);
+    assert_reported(HALL("Player", "Gate", "Exit"), PF_ROLE_DOOR, "door = object class=Gate");
     assert_reported(HALL("Player", "Door", "Exit"), PF_ROLE_DOOR, "door = object class=Door");
 }
 
