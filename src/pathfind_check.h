@@ -27,6 +27,9 @@ typedef struct {
     pf_cells fix;               /* solid cells to open */
     const char *question;       /* of an `undecided` finding: which was left open; else NULL */
     const char *target;         /* what a `link-broken` or `unsure` finding is about; else NULL */
+    /* If the finding leaves the level unchecked, a hash of its floor and markers; else 0. To excuse
+     * such a finding after the hash has changed could hide a new fault. */
+    uint32_t layout;
 } pf_finding;
 
 typedef struct {
@@ -54,8 +57,8 @@ typedef struct {
  * the disk), by the level's own config. The report outlives the level. */
 pf_status pf_validate_linked(pf_level *level, const pf_files *files, pf_report **report);
 
-/* The same, but reads no files. If an exit leads to another level, the report has an `undecided`
- * warning whose question is "links". */
+/* The same, for a level that pf_load read from the disk. For any other it reads no files, and an
+ * exit to another level gives an `undecided` finding whose question is "links". */
 pf_status pf_validate(pf_level *level, pf_report **report);
 void pf_report_destroy(pf_report *report);
 

@@ -300,7 +300,7 @@ static pf_status validate(pf_level *level, const pf_files *files, bool is_alone,
 }
 
 pf_status pf_validate(pf_level *level, pf_report **report) {
-    return validate(level, NULL, true, report);
+    return validate(level, NULL, !pf_level_map(level)->is_from_disk, report);
 }
 
 pf_status pf_validate_linked(pf_level *level, const pf_files *files, pf_report **report) {

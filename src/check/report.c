@@ -123,6 +123,7 @@ static pf_status store_finding(pf_report_builder *out, pf_check_rule rule,
                           .has_cell = details->has_cell,
                           .cell = details->cell,
                           .question = details->question,
+                          .layout = details->layout,
                           .target = string_or_null(out, pf_text_string(&out->target))};
     locate_finding(out, details, &finding);
     PF_TRY(pf_copy_cells(&out->arena, details->fix, &finding.fix));

@@ -23,6 +23,7 @@ typedef struct {
     int line, column; /* where there is no cell */
     pf_cells fix;
     const char *question;
+    uint32_t layout;
     bool is_at_most_warning;
 } pf_finding_details;
 

@@ -17,6 +17,30 @@ static void say_exit(pf_report_builder *out, const pf_marker *exit) {
     pf_say_named(out, "exit", exit->name, exit->cell);
 }
 
+/* One step of FNV-1a, taking a whole value at a time. Baselines store the result. */
+static uint32_t mix(uint32_t hash, uint32_t value) {
+    return (hash ^ value) * 16777619U;
+}
+
+static uint32_t mix_markers(uint32_t hash, pf_markers markers) {
+    for (size_t i = 0; i < markers.count; i++)
+        hash = mix(mix(hash, (uint32_t)markers.items[i].cell.x), (uint32_t)markers.items[i].cell.y);
+    return mix(hash, (uint32_t)markers.count);
+}
+
+/* For a finding that leaves the level unchecked: see pf_finding's `layout`. */
+static uint32_t layout_hash(const pf_puzzle *puzzle) {
+    uint32_t hash = mix(2166136261U, (uint32_t)puzzle->width);
+    for (int32_t y = 0; y < puzzle->height; y++)
+        for (int32_t x = 0; x < puzzle->width; x++) {
+            const pf_terrain terrain = pf_grid_get(puzzle->grid, (pf_cell){x, y});
+            hash = mix(hash, terrain.cost ? 1U + (terrain.traits & PF_ANY_ONEWAY) : 0);
+        }
+    const pf_markers markers[] = {puzzle->exits, puzzle->keys, puzzle->doors, puzzle->portals};
+    for (size_t i = 0; i < PF_COUNT(markers); i++) hash = mix_markers(hash, markers[i]);
+    return PF_MAX(hash, 1);
+}
+
 /* ---- Autodetection ---- */
 
 static pf_status check_unsure(pf_report_builder *out, pf_level *level) {
@@ -51,16 +75,17 @@ static void say_spawn(pf_report_builder *out, const pf_spawn *spawn) {
            spawn->from.level);
 }
 
-static void report_no_spawn(pf_report_builder *out, bool is_linked) {
+static void report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
+                            const pf_world_node *node) {
     pf_say(out, "the level has no spawn");
-    if (!is_linked)
+    if (!node)
         pf_say(out, "; place one, or say what marks it with `spawn` in [tiles]");
-    else if (out->config->check.start_at_arrivals)
+    else if (out->config->check.start_at_arrivals && !node->arrivals->next)
         pf_say(out, ", and no exit leads here; place a spawn, or link to it");
     else
         pf_say(out, ", and no exit that can be reached arrives here; fix the way in, or say where "
                     "the world begins with `start` in [check]");
-    pf_add_finding(out, PF_RULE_NO_SPAWN, WHOLE_LEVEL);
+    pf_add_finding(out, PF_RULE_NO_SPAWN, (pf_finding_details){.layout = layout_hash(puzzle)});
 }
 
 /* An arrival is one spawn for each of its key sets. This steps over them all, and returns the first
@@ -74,7 +99,8 @@ static size_t best_alternative(const pf_puzzle *puzzle, const pf_exit_list *exit
     return best;
 }
 
-static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, const pf_spawn *spawn) {
+static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, const pf_spawn *spawn,
+                           uint32_t layout) {
     say_spawn(out, spawn);
     if (!pf_map_holds(out->map, spawn->cell))
         pf_say(out, " is off the map, which is %dx%d", puzzle->width, puzzle->height);
@@ -85,7 +111,9 @@ static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, cons
                pf_marker_at(puzzle->doors, spawn->cell) ? "a shut door" : "a solid cell");
     pf_say(out, spawn->kind == PF_ARRIVAL ? "; make that exit lead to open floor"
                                           : "; move it to open floor");
-    pf_add_finding(out, PF_RULE_SPAWN_BLOCKED, pf_at_cell(spawn->cell, spawn->object));
+    pf_finding_details details = pf_at_cell(spawn->cell, spawn->object);
+    details.layout = layout;
+    pf_add_finding(out, PF_RULE_SPAWN_BLOCKED, details);
 }
 
 static void report_walled_in(pf_report_builder *out, const pf_spawn *spawn) {
@@ -96,6 +124,8 @@ static void report_walled_in(pf_report_builder *out, const pf_spawn *spawn) {
 
 /* A notch in the wall along a border is a fault only if it is all that the level has to offer. */
 static pf_status check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle) {
+    const bool is_unchecked = puzzle->spawn_count > 0 && puzzle->usable_spawn_count == 0;
+    const uint32_t layout = is_unchecked ? layout_hash(puzzle) : 0;
     const pf_spawn *notch = NULL;
     bool has_floor = false;
     for (size_t next = 0; next < puzzle->spawn_count;) {
@@ -103,7 +133,7 @@ static pf_status check_spawn_blocked(pf_report_builder *out, const pf_puzzle *pu
         bool is_walled_in = false;
         if (spawn->kind != PF_PLACED_SPAWN) PF_TRY(pf_is_walled_in(puzzle, spawn, &is_walled_in));
         if (spawn->positions.count == 0)
-            report_blocked(out, puzzle, spawn);
+            report_blocked(out, puzzle, spawn, layout);
         else if (!is_walled_in)
             has_floor = true;
         else if (!spawn->over_border)
@@ -394,8 +424,10 @@ static void check_undecided(pf_report_builder *out, const pf_solution *solution)
                "the keys, doors and one-way steps allow too many orders to work out %s; split the "
                "level, or leave fewer of them within reach at once",
                questions[i].wording);
+        const uint32_t layout = solution->undecided.reach ? layout_hash(solution->puzzle) : 0;
         pf_add_finding(out, PF_RULE_UNDECIDED,
                        (pf_finding_details){.question = questions[i].name,
+                                            .layout = layout,
                                             .is_at_most_warning = questions[i].is_minor});
     }
 }
@@ -444,8 +476,9 @@ static void check_exit_links(pf_report_builder *out, const pf_world_node *node) 
             pf_text_add_string(&out->target, link->to.missing);
             pf_say(out,
                    " leads nowhere: its property \"%s\" is missing, or is not in the form that "
-                   "the config's `exit` captures; set it",
-                   link->to.missing);
+                   "the config's `exit` captures; set it or, if this is only a place to arrive, "
+                   "add the term prop.%s to that selector",
+                   link->to.missing, link->to.missing);
         } else {
             pf_say(out, " leads to ");
             say_broken_destination(out, link);
@@ -508,22 +541,30 @@ static bool depends_on_world(const pf_world_node *node) {
     return node->door_colour_count > 0;
 }
 
-static pf_status check_world_node(pf_report_builder *out, const pf_world_node *node,
-                                  pf_arena *arena) {
-    bool has_unfollowed_link = false;
-    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
-        has_unfollowed_link |= node->owner->is_alone && link->to.level && !link->target;
-    if (has_unfollowed_link && node == node->owner->nodes) {
-        pf_say(out, "the exits to other levels were not followed, because this level was checked "
-                    "with no files to read; check it from its file");
-        pf_add_finding(out, PF_RULE_UNDECIDED,
-                       (pf_finding_details){.question = "links", .is_at_most_warning = true});
+/* A border is made from its neighbour's floor, so it alone cannot be broken. */
+static void check_unfollowed_links(pf_report_builder *out, const pf_world_node *node) {
+    bool has_any = false, may_be_broken = false;
+    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++) {
+        if (!link->to.level || link->target) continue;
+        has_any = true;
+        may_be_broken |= !pf_is_border_exit(link->exit);
     }
-    if (!node->owner->is_undecided) return check_disconnected(out, node, arena);
+    if (!has_any) return;
+    pf_say(out, "the exits to other levels were not followed, because this level was checked "
+                "with no files to read; check it from its file");
+    pf_add_finding(out, PF_RULE_UNDECIDED,
+                   (pf_finding_details){.question = "links", .is_at_most_warning = !may_be_broken});
+}
+
+static pf_status check_world_node(pf_report_builder *out, const pf_world_node *node,
+                                  pf_puzzle *puzzle) {
+    if (node->owner->is_alone && node == node->owner->nodes) check_unfollowed_links(out, node);
+    if (!node->owner->is_undecided) return check_disconnected(out, node, &puzzle->arena);
     if (!depends_on_world(node)) return PF_OK;
     pf_say(out, "the world allows too many sets of keys to work out where a player can arrive in "
                 "this level, and with which; offer fewer choices between keys");
-    pf_add_finding(out, PF_RULE_UNDECIDED, (pf_finding_details){.question = "world"});
+    pf_add_finding(out, PF_RULE_UNDECIDED,
+                   (pf_finding_details){.question = "world", .layout = layout_hash(puzzle)});
     return PF_OK;
 }
 
@@ -590,7 +631,7 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
     out->agent = pf_report_string(out, puzzle->profile->name);
     PF_TRY(pf_add_placed_spawns(puzzle));
     if (node) PF_TRY(pf_add_arrivals(node, puzzle));
-    if (puzzle->spawn_count == 0 && !check->lacks_spawn) report_no_spawn(out, node != NULL);
+    if (puzzle->spawn_count == 0 && !check->lacks_spawn) report_no_spawn(out, puzzle, node);
     if (agent == 0) check->lacks_spawn = puzzle->spawn_count == 0;
     if (agent == 0 && puzzle->exits.count == 0) {
         pf_say(out,
@@ -607,7 +648,7 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
     if (status == PF_OK && agent == 0) status = list_exits(out, puzzle->exits, &solution);
     if (status == PF_OK && solution.puzzle) status = check_solution(out, &solution);
     pf_solution_free(&solution);
-    return status == PF_OK && node ? check_world_node(out, node, &puzzle->arena) : status;
+    return status == PF_OK && node ? check_world_node(out, node, puzzle) : status;
 }
 
 static pf_status check_agent(level_check *check, pf_level *level, const char *name, size_t agent) {

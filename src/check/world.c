@@ -139,6 +139,7 @@ static pf_status arrive_at_entry(pf_arrival *arrival, const char *name) {
         if (node->exits.items[i].object != match.object) continue;
         spawn->cell = node->exits.items[i].cell;
         spawn->cells = node->exits.items[i].cells;
+        spawn->need_only_touch = true;
         return PF_OK;
     }
     spawn->cells = (pf_cells){&spawn->cell, 1};
@@ -166,7 +167,7 @@ static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_link *link)
     pf_cell *cells = pf_arena_allocate(&arrival->node->owner->arena, (size_t)length, sizeof *cells);
     if (!cells) return PF_NO_MEMORY;
     pf_spawn *spawn = &arrival->spawn;
-    spawn->over_border = link->exit && pf_is_border_exit(link->exit);
+    spawn->need_only_touch = spawn->over_border = link->exit && pf_is_border_exit(link->exit);
     spawn->cell = first;
     spawn->cells.items = cells;
     for (int32_t i = 0; i < length; i++) {
@@ -179,7 +180,7 @@ static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_link *link)
 static pf_arrival *new_arrival(pf_world_node *node, pf_spawn_kind kind) {
     pf_arrival *arrival = pf_arena_allocate(&node->owner->arena, 1, sizeof *arrival);
     if (!arrival) return NULL;
-    *arrival = (pf_arrival){.spawn.kind = kind, .node = node, .key_sets = PF_ABSENT};
+    *arrival = (pf_arrival){.spawn.kind = kind, .node = node, .first_label = PF_ABSENT};
     *(node->arrivals ? &node->last_arrival->next : &node->arrivals) = arrival;
     return node->last_arrival = arrival;
 }
@@ -242,12 +243,11 @@ static const pf_world_node *node_for_agent(const pf_world_level *level, const ch
 
 void pf_reach_arrival(pf_arrival *arrival, const pf_world_level *source,
                       const pf_world_link *link) {
-    if (arrival->is_reached || arrival->fault) return;
+    if (arrival->fault) return;
+    const bool was_reached = arrival->is_reached;
     arrival->is_reached = true;
-    if (!link->exit) {
-        arrival->spawn.kind = PF_CONFIG_START;
-        return;
-    }
+    if (!link->exit) arrival->spawn.kind = PF_CONFIG_START;
+    if (!link->exit || was_reached) return;
     const pf_cell cell = link->exit->cell, origin = pf_level_origin(source->level);
     arrival->spawn.from = (pf_source_exit){pf_level_name(source->level), (int64_t)cell.x + origin.x,
                                            (int64_t)cell.y + origin.y};

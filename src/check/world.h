@@ -25,7 +25,7 @@ typedef struct pf_arrival {
     bool is_reached;
     bool is_blocked; /* with no floor to stand on or step to */
     pf_known_exits *known;
-    uint32_t key_sets; /* the first of a list in the search */
+    uint32_t first_label; /* of its list in the search of the world */
     struct pf_arrival *next;
 } pf_arrival;
 

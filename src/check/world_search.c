@@ -35,7 +35,7 @@ static uint64_t *keys_of(const world_walk *walk, uint32_t label) {
 /* Adds the key set `arriving` to the arrival's labels, unless one of those contains it. */
 static pf_status add_label(world_walk *walk, pf_arrival *arrival) {
     bool dominates = false;
-    for (uint32_t *label = &arrival->key_sets; *label != PF_ABSENT;) {
+    for (uint32_t *label = &arrival->first_label; *label != PF_ABSENT;) {
         key_label *other = &walk->labels[*label];
         walk->work -= (int64_t)walk->words;
         if (pf_bitset_contains(keys_of(walk, *label), walk->arriving, walk->words)) {
@@ -56,8 +56,8 @@ static pf_status add_label(world_walk *walk, pf_arrival *arrival) {
     PF_TRY(PF_RESERVE(&walk->arena.allocator, walk->labels, label + 1));
     PF_TRY(PF_RESERVE(&walk->arena.allocator, walk->key_sets, (label + 1) * walk->words));
     memcpy(keys_of(walk, label), walk->arriving, walk->words * sizeof(uint64_t));
-    walk->labels[label] = (key_label){arrival, arrival->key_sets};
-    arrival->key_sets = walk->label_count++;
+    walk->labels[label] = (key_label){arrival, arrival->first_label};
+    arrival->first_label = walk->label_count++;
     const double size = pf_bitset_count(walk->arriving, walk->words);
     return pf_node_heap_push(&walk->arena.allocator, &walk->heap, (pf_queued_node){-size, label});
 }
@@ -154,17 +154,60 @@ static pf_status add_starts(void *context, pf_world_node *node) {
     return PF_OK;
 }
 
-static pf_status walk_world(world_walk *walk) {
-    walk->leaving = pf_arena_allocate(&walk->arena, 3 * walk->words, sizeof(uint64_t));
-    if (!walk->leaving) return PF_NO_MEMORY;
-    walk->arriving = walk->leaving + walk->words;
-    walk->local = walk->arriving + walk->words;
-    PF_TRY(each_node(walk->world, add_starts, walk));
+static pf_status add_spawns_and_named_starts(void *context, pf_world_node *node) {
+    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
+        if (arrival->is_reached && arrival->spawn.kind != PF_ARRIVAL)
+            PF_TRY(add_label(context, arrival));
+    return PF_OK;
+}
+
+static pf_status expand_labels(world_walk *walk) {
     while (walk->heap.count > 0) {
         const uint32_t label = pf_node_heap_pop(&walk->heap).node;
         if (walk->labels[label].arrival) PF_TRY(expand_label(walk, label));
     }
     return PF_OK;
+}
+
+static pf_status unreach_labelled_arrivals(void *context, pf_world_node *node) {
+    (void)context;
+    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
+        if (arrival->first_label != PF_ABSENT && arrival->spawn.kind == PF_ARRIVAL)
+            arrival->is_reached = false;
+        arrival->first_label = PF_ABSENT;
+        for (pf_known_exits *known = arrival->known; known; known = known->next)
+            known->is_brought = false;
+    }
+    return PF_OK;
+}
+
+/* With `start = arrivals`, a walk could begin behind a locked door and fetch its key from there.
+ * So an arrival is no start if a walk with every key leads to it from a spawn or a named start. */
+static pf_status drop_starts_behind_doors(world_walk *walk) {
+    memset(walk->arriving, 0xFF, walk->words * sizeof(uint64_t));
+    PF_TRY(each_node(walk->world, add_spawns_and_named_starts, walk));
+    const pf_status status = expand_labels(walk);
+    each_node(walk->world, unreach_labelled_arrivals, NULL);
+    memset(walk->arriving, 0, walk->words * sizeof(uint64_t));
+    walk->label_count = 0;
+    return status;
+}
+
+static bool starts_at_arrivals(const pf_world *world) {
+    for (size_t i = 0; i < world->count; i++)
+        if (pf_level_config(world->levels[i]->level)->check.start_at_arrivals) return true;
+    return false;
+}
+
+static pf_status walk_world(world_walk *walk) {
+    walk->leaving = pf_arena_allocate(&walk->arena, 3 * walk->words, sizeof(uint64_t));
+    if (!walk->leaving) return PF_NO_MEMORY;
+    walk->arriving = walk->leaving + walk->words;
+    walk->local = walk->arriving + walk->words;
+    if (walk->world->colour_count > 0 && starts_at_arrivals(walk->world))
+        PF_TRY(drop_starts_behind_doors(walk));
+    PF_TRY(each_node(walk->world, add_starts, walk));
+    return expand_labels(walk);
 }
 
 /* ---- The parts of a level ----

@@ -125,6 +125,8 @@ static json_t *entry_of(const char *path, const pf_report *report, const pf_find
     pf_json_set_optional(entry, "object", finding->object_id);
     pf_json_set_optional(entry, "question", finding->question);
     pf_json_set_optional(entry, "target", finding->target);
+    if (finding->layout)
+        pf_json_set(entry, "layout", json_sprintf("%08lx", (unsigned long)finding->layout));
     if (finding->has_cell && !json_object_get(entry, "object"))
         pf_json_set_cell(entry, finding->cell, report->origin);
     const char *line = pf_points_at_text(finding) ? pf_source_line(lines, finding->line) : NULL;
@@ -154,7 +156,7 @@ typedef struct {
  * same line of text, though that has moved. */
 typedef struct {
     bool by_line;
-    bool ignores_detail; /* for entries that have no question or target */
+    bool ignores_detail; /* for entries that have no question, target or layout */
 } match_mode;
 
 /* The strictest first. */
@@ -162,13 +164,13 @@ static const match_mode MODES[] = {{false, false}, {true, false}, {false, true},
 
 /* False if the entry cannot be matched in this mode. */
 static bool key_of(const json_t *entry, match_mode mode, pf_text *key) {
-    enum { DETAILS = 2 };
+    enum { DETAILS = 3 };
     const bool has_line = json_object_get(entry, "line_crc"),
                has_cell = json_object_get(entry, "y");
     if (mode.by_line ? !has_line : has_line && !has_cell) return false;
     const char *row = mode.by_line ? "line_crc" : "y";
-    const char *const parts[] = {"question", "target", "file", "level", "rule",
-                                 "agent",    "object", "x",    row};
+    const char *const parts[] = {"question", "target", "layout", "file", "level",
+                                 "rule",     "agent",  "object", "x",    row};
     pf_text_clear(key);
     for (size_t i = mode.ignores_detail ? DETAILS : 0; i < PF_COUNT(parts); i++) {
         const json_t *part = json_object_get(entry, parts[i]);
@@ -225,7 +227,7 @@ static bool take_entry(json_t *entries, json_t *list, const current_finding *cur
 
 /* Only an entry that says so can excuse not knowing whether the exits can be reached. */
 static bool has_optional_detail(const pf_finding *finding) {
-    if (!finding->question) return finding->target != NULL;
+    if (!finding->question) return finding->target || finding->layout;
     return strcmp(finding->question, "reach") != 0 && strcmp(finding->question, "world") != 0;
 }
 

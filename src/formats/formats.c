@@ -235,11 +235,12 @@ static pf_status set_full_path(const pf_loader *loader, const pf_config *config,
     return map->full_path ? PF_OK : PF_NO_MEMORY;
 }
 
-static pf_status build_level(pf_loader *loader, pf_source source, pf_load_options options,
-                             pf_level **level, pf_error *error) {
+static pf_status build_level(pf_loader *loader, pf_source source, bool is_from_disk,
+                             pf_load_options options, pf_level **level, pf_error *error) {
     if (!options.level) options.level = "";
     pf_maps maps;
     PF_TRY(pf_read_maps(loader, source, options, &maps, error));
+    maps.items[0]->is_from_disk = is_from_disk;
     pf_status status = set_full_path(loader, options.config, maps.items[0]);
     if (status == PF_OK)
         status = pf_level_from_map(maps.items[0], options.config, maps.items, maps.project_count,
@@ -252,7 +253,8 @@ pf_status pf_parse(pf_loader *loader, const char *name, const char *text, size_t
                    const pf_load_options *options, pf_level **level, pf_error *error) {
     *level = NULL;
     const pf_source source = {name ? name : "", size > 0 ? text : "", size};
-    return build_level(loader, source, options ? *options : (pf_load_options){0}, level, error);
+    return build_level(loader, source, false, options ? *options : (pf_load_options){0}, level,
+                       error);
 }
 
 pf_status pf_load(pf_loader *loader, const char *path, const pf_load_options *options,
@@ -266,7 +268,8 @@ pf_status pf_load(pf_loader *loader, const char *path, const pf_load_options *op
         status = pf_loader_find_config(loader, path, &nearest, error);
         chosen.config = nearest;
     }
-    if (status == PF_OK) status = build_level(loader, source, chosen, level, error);
+    if (status == PF_OK)
+        status = build_level(loader, source, pf_loader_is_on_disk(loader), chosen, level, error);
     pf_config_release(nearest);
     pf_free(pf_loader_allocator(loader), source.bytes);
     return pf_explain_memory(status, path, error);

@@ -226,6 +226,7 @@ typedef struct pf_map {
     pf_arena arena; /* holds the strings and every const array */
     const char *file, *name;
     const char *full_path; /* where its links start from, whatever the current folder becomes */
+    bool is_from_disk;     /* pf_load read it there, so pf_validate can read the levels beside it */
     pf_format format;
     bool from_editor;
     int32_t width, height;

@@ -10,6 +10,11 @@
     "<tileset firstgid='1' name='t' tilewidth='1' tileheight='1' tilecount='2'/>"                  \
     "<layer name='Walls' width='5' height='1'><data encoding='csv'>" walls "</data></layer>\n"     \
     "<objectgroup name='things'>" objects "</objectgroup></map>"
+/* An open one of two rows. */
+#define HALL(objects)                                                                              \
+    "<map orientation='orthogonal' width='5' height='2' tilewidth='1' tileheight='1'>"             \
+    "<layer name='Walls' width='5' height='2'><data encoding='csv'>" OPEN "," OPEN "</data>"       \
+    "</layer><objectgroup name='things'>" objects "</objectgroup></map>"
 #define OPEN "0,0,0,0,0"
 #define SPLIT "0,0,1,0,0"
 
@@ -56,6 +61,8 @@ typedef struct {
 #define WEST MAP("west", START(1) WARP(4, "cave 1 0"))
 #define CAVE(walls) TEXT("cave.tmx", ROOM(walls, WARP(0, "west 3 0") WARP(4, "east 1 0")))
 #define EAST MAP("east", WARP(0, "cave 3 0"))
+#define KEY_BEHIND_DOOR \
+    MAP("cave", WARP(0, "west 3 0") DOOR(2, "red") KEY(3, "red") WARP(4, "east 1 0"))
 #define BRANCHES MAP("a", WARP(0, "b 0 0") START(1) WARP(2, "c 0 0")), \
     MAP("b", KEY(1, "red") WARP(2, "d 0 0")), MAP("c", KEY(1, "blue") WARP(2, "d 0 0"))
 #define ALL "cave.tmx east.tmx west.tmx"
@@ -91,6 +98,12 @@ static const world_example WORLDS[] = {
      .expected = "cave: 1 1; east: 1; west: 1"},
     {CONFIG "start = north 1,0\n", {WEST, CAVE(OPEN), EAST}, "east.tmx",
      .expected = "east: 1; config.ini: link-broken"},
+
+    /* An arrival behind a locked door is no start, unless the config names it. */
+    {LOCKS "[check]\nstart = arrivals\n", {WEST, KEY_BEHIND_DOOR, EAST}, ALL,
+     .expected = "cave: 1 - exit-unreachable@4,0[2,0] key-unreachable@3,0; east: - no-spawn; west: 1"},
+    {LOCKS "[check]\nstart = arrivals\nstart = east 1,0\n", {WEST, KEY_BEHIND_DOOR, EAST}, ALL,
+     .expected = "cave: 1 1; east: 1; west: 1"},
 
     /* Finding the level that a link names. */
     {CONFIG, {WEST, CAVE(OPEN), EAST}, "east.tmx", .expected = "east: 1"},
@@ -173,6 +186,13 @@ static const world_example WORLDS[] = {
     {LOCKS, {BRANCHES, MAP("d", DOOR(2, "blue") GOAL(4))}, "d.tmx a.tmx", .expected = "d: 4; a: 1 1"},
     {LOCKS, {BRANCHES, MAP("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))}, "d.tmx a.tmx",
      .expected = "d: - exit-unreachable@4,0[3,0]; a: 1 1"},
+
+    /* A big body may arrive with any of its cells on the exit. */
+    {ENTRIES "[movement]\nsize = 2\n",
+     {TEXT("a.tmx", HALL(START(0) DOORWAY(4, "in", "a in")))}, "a.tmx", .expected = "a: 2"},
+
+    /* An exit that leads nowhere takes nobody away. */
+    {LOCKS, {MAP("a", START(0) WARP(2, "") GOAL(4))}, "a.tmx", .expected = "a: 2 4 link-broken@2,0"},
 
     /* A warp takes the player away, but not straight back. */
     {LOCKS, {MAP("a", START(0) WARP(2, "b 0 0") GOAL(4)), MAP("b", GOAL(4))}, "a.tmx",
@@ -338,8 +358,8 @@ static void a_lone_level_follows_only_links_to_itself(void **state) {
     assert_ok(pf_parse(loader, "a.tmx", TEXT, strlen(TEXT), &options, &level, NULL));
     assert_ok(pf_validate(level, &report));
     assert_true(report->exits[1].reachable);
-    assert_int_equal(report->errors, 0);
-    assert_int_equal(report->warnings, 2);
+    assert_int_equal(report->errors, 1);
+    assert_int_equal(report->warnings, 1);
     assert_string_equal(report->findings[1].question, "links");
     const pf_finding *partial = &report->findings[0];
     assert_string_equal(partial->layer, "things");
@@ -400,6 +420,21 @@ static void a_named_level_is_checked_with_those_that_only_lead_in(void **state) 
     pf_batch_destroy(batch);
 }
 
+static void a_level_from_the_disk_needs_no_reader_for_its_links(void **state) {
+    (void)state;
+    pf_loader *loader = NULL;
+    pf_level *level = NULL;
+    pf_report *report = NULL;
+    assert_ok(pf_loader_create(NULL, NULL, &loader));
+    assert_ok(pf_load(loader, "tests/check/one_way/pit.tmx", NULL, &level, NULL));
+    assert_ok(pf_validate(level, &report));
+    assert_int_equal(report->finding_count, 1);
+    assert_string_equal(report->findings[0].rule, "spawn-blocked");
+    pf_report_destroy(report);
+    pf_level_destroy(level);
+    pf_loader_destroy(loader);
+}
+
 static void a_broken_link_names_its_target(void **state) {
     (void)state;
     const world_example example = {
@@ -420,6 +455,7 @@ int main(void) {
         cmocka_unit_test(each_named_file_is_read_once),
         cmocka_unit_test(a_loaded_level_is_checked_with_its_world),
         cmocka_unit_test(a_named_level_is_checked_with_those_that_only_lead_in),
+        cmocka_unit_test(a_level_from_the_disk_needs_no_reader_for_its_links),
         cmocka_unit_test(a_broken_link_names_its_target),
         cmocka_unit_test(a_lone_level_follows_only_links_to_itself),
     };

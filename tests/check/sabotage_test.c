@@ -148,8 +148,10 @@ static void write_map(pf_text *text, const maze_level *maze, int number, int cou
     pf_text_add_string(text, "</objectgroup></map>\n");
 }
 
-/* `settings` is NULL for no config, or else is added to CONFIG. */
-static bool passes(const maze_level *mazes, int count, const char *settings) {
+/* Counts the errors of one rule, or of all. `settings` is NULL for no config, or else is added to
+ * CONFIG. */
+static size_t count_errors(const maze_level *mazes, int count, const char *settings,
+                           const char *rule) {
     pf_text texts[LEVELS + 1] = {0};
     char names[LEVELS][16];
     archived_file files[LEVELS + 2] = {0};
@@ -172,14 +174,26 @@ static bool passes(const maze_level *mazes, int count, const char *settings) {
     for (size_t i = 0; i < pf_batch_count(batch); i++) {
         const pf_subject subject = pf_batch_subject(batch, i);
         assert_true(subject == PF_ABOUT_LEVEL || subject == PF_ABOUT_CONFIG);
-        errors += pf_batch_report(batch, i)->errors;
+        const pf_report *report = pf_batch_report(batch, i);
+        for (size_t j = 0; j < report->finding_count; j++)
+            errors += report->findings[j].severity == PF_SEVERITY_ERROR &&
+                      (!rule || strcmp(report->findings[j].rule, rule) == 0);
     }
     pf_batch_destroy(batch);
     for (int i = 0; i <= count; i++) pf_text_free(&texts[i]);
-    return errors == 0;
+    return errors;
 }
 
+static bool passes(const maze_level *mazes, int count, const char *settings) {
+    return count_errors(mazes, count, settings, NULL) == 0;
+}
+
+/* Links and keys are never guessed, so with no config the tool asks about them. */
 static void assert_passes(const maze_level *mazes, int count) {
+    const bool needs_config = count > 1 || mazes->key;
+    assert_int_equal(passes(mazes, count, NULL), !needs_config);
+    assert_int_equal(count_errors(mazes, count, NULL, "unsure") > 0, needs_config);
+    assert_int_equal(count_errors(mazes, count, NULL, "exit-unreachable"), 0);
     assert_true(passes(mazes, count, ""));
     assert_true(passes(mazes, count, "warps = optional"));
     assert_true(passes(mazes, count, "start = arrivals"));
@@ -189,6 +203,7 @@ static void assert_fails(const maze_level *mazes, int count) {
     assert_false(passes(mazes, count, NULL));
     assert_false(passes(mazes, count, ""));
     assert_false(passes(mazes, count, "warps = optional"));
+    assert_false(passes(mazes, count, "start = arrivals"));
 }
 
 static void random_world(maze_level *mazes, uint64_t *seed) {
@@ -201,7 +216,6 @@ static void a_wall_of_any_kind_fails_a_level(void **state) {
     for (int round = 0; round < ROUNDS; round++) {
         maze_level maze = random_maze(&seed, 0);
         assert_passes(&maze, 1);
-        assert_true(passes(&maze, 1, NULL));
         for (maze.wall_mark = 0; maze.wall_mark < (int)PF_COUNT(WALL_MARKS); maze.wall_mark++) {
             maze.wall = cell_in_third(&maze, &seed, round % 3);
             assert_fails(&maze, 1);
@@ -209,7 +223,6 @@ static void a_wall_of_any_kind_fails_a_level(void **state) {
     }
 }
 
-/* Also where each door counts as a start, and so would otherwise vouch for its own side. */
 static void a_wall_of_any_kind_fails_a_world(void **state) {
     (void)state;
     uint64_t seed = 9;
@@ -221,7 +234,6 @@ static void a_wall_of_any_kind_fails_a_world(void **state) {
         broken->wall = cell_in_third(broken, &seed, round % 3);
         broken->wall_mark = round % (int)PF_COUNT(WALL_MARKS);
         assert_fails(mazes, LEVELS);
-        assert_false(passes(mazes, LEVELS, "start = arrivals"));
     }
 }
 
@@ -235,7 +247,6 @@ static void a_level_filled_solid_but_for_its_doors_fails(void **state) {
         filled->is_floor[filled->route[0]] = filled->is_floor[filled->route[filled->length - 1]] =
             true;
         assert_fails(mazes, LEVELS);
-        assert_false(passes(mazes, LEVELS, "start = arrivals"));
         assert_false(
             passes(mazes, LEVELS, "start = arrivals\nwarps = optional\ndisconnected = off"));
     }
@@ -252,7 +263,6 @@ static void a_misspelt_link_fails(void **state) {
         if (round % 3 == 1) broken->entry = "inn";
         if (round % 3 == 2) broken->map_property = "mpa";
         assert_fails(mazes, LEVELS);
-        assert_false(passes(mazes, LEVELS, "start = arrivals"));
     }
 }
 

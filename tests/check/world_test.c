@@ -154,12 +154,19 @@ static void generate_world(world_oracle *world, uint64_t *seed) {
     }
 }
 
+/* An arrival that a spawn leads to with every key must be reached with real ones. */
 static void walk_world(world_oracle *world) {
+    world_oracle unlocked = *world;
+    for (int i = 0; i < LEVELS && world->starts_at_arrivals && !world->levels[0].spent; i++)
+        walk_from(&unlocked, i, SPAWNS, COLOUR_SETS - 1);
     for (int i = 0; i < LEVELS; i++) {
         const small_puzzle *level = &world->levels[i];
         walk_from(world, i, SPAWNS, 0);
-        for (int j = 0; world->starts_at_arrivals && j < level->warp_count; j++)
-            walk_from(world, level->warps[j].level, level->warps[j].cell, 0);
+        for (int j = 0; world->starts_at_arrivals && j < level->warp_count; j++) {
+            const small_warp *warp = &level->warps[j];
+            if (!unlocked.is_tried[warp->level][warp->cell][COLOUR_SETS - 1])
+                walk_from(world, warp->level, warp->cell, 0);
+        }
     }
 }
 

@@ -102,6 +102,18 @@ test("a known broken link excuses no other target", function()
     {"file": "a.tmx", "rule": "link-broken", "object": "2"}]}]]}), {0, 0, 1, 0})
 end)
 
+test("a known finding that leaves a level unchecked holds only for the same layout", function()
+  local folder = with_baseline {["a.txt"] = "...E\n"}
+  equal(outcome(folder, {["a.txt"] = "// The hall\n...E\n"}), {0, 0, 1, 0})
+  equal(outcome(folder, {["a.txt"] = "..#E\n"}), {1, 1, 0, 1})
+  equal(outcome(folder, {["known.json"] = [[{"pathfind-baseline": 1, "findings": [
+    {"file": "a.txt", "rule": "no-spawn"}]}]]}), {0, 0, 1, 0})
+
+  folder = with_baseline {["a.txt"] = "S..E\n.#..\n", ["config.ini"] = "[movement]\nsize = 2\n"}
+  equal(outcome(folder), {0, 0, 1, 0})
+  equal(outcome(folder, {["a.txt"] = "S..E\n.##.\n"}), {1, 1, 0, 1})
+end)
+
 test("a baseline from version 0.1.0 opens whole", function()
   local files = maze_of_doors(ONE_DOOR)
   files["b.txt"] = "S#E\n"

@@ -120,8 +120,7 @@ static pf_status find_warps(pf_puzzle *puzzle) {
     const bool are_forced = !pf_level_config(puzzle->level)->check.warps_optional;
     for (uint32_t exit = 0; exit < puzzle->exits.count; exit++) {
         const pf_marker *marker = &puzzle->exits.items[exit];
-        if (!marker->destination.level && !marker->destination.missing) continue;
-        if (pf_is_border_exit(marker)) continue;
+        if (!marker->destination.level || pf_is_border_exit(marker)) continue;
         PF_TRY(add_doorways(puzzle, exit));
         puzzle->exit_objectives[exit].is_warp = puzzle->has_warps = are_forced;
     }
@@ -214,7 +213,7 @@ static bool can_stand(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell pos
 
 pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn) {
     pf_cells offered = spawn->cells;
-    if (spawn->over_border) PF_TRY(find_touching(puzzle, spawn->cells, &offered));
+    if (spawn->need_only_touch) PF_TRY(find_touching(puzzle, spawn->cells, &offered));
     pf_cell *positions = pf_arena_allocate(&puzzle->arena, offered.count, sizeof *positions);
     if (!positions) return PF_NO_MEMORY;
     spawn->positions = (pf_cells){positions, 0};

@@ -56,8 +56,9 @@ typedef struct {
     pf_spawn_kind kind;
     pf_cell cell;
     pf_cells cells;
-    bool over_border;    /* the body need only touch `cells` */
-    bool is_alternative; /* the same arrival as the spawn before it, with other keys */
+    bool need_only_touch; /* any part of the body may cover `cells`, not just its top-left cell */
+    bool over_border;     /* it arrives across the edge of an LDtk level */
+    bool is_alternative;  /* the same arrival as the spawn before it, with other keys */
     const pf_object *object;
     pf_source_exit from;
     const uint64_t *keys; /* a bit for each of the puzzle's `carried`; NULL for none */
