@@ -102,10 +102,18 @@ typedef struct {
     bool is_ambiguous;
 } entry_match;
 
+static bool is_same_place(const pf_object *one, const pf_object *other) {
+    if (!pf_cells_equal(one->anchor, other->anchor) || one->span_count != other->span_count)
+        return false;
+    return one->span_count == 0 ||
+           memcmp(one->spans, other->spans, one->span_count * sizeof *one->spans) == 0;
+}
+
+/* An object that was duplicated in place is not ambiguous. */
 static void match_object(entry_match *match, const pf_object *object) {
-    if (!object || object == match->object || !pf_same_word(object->name, match->name)) return;
-    match->is_ambiguous = match->object != NULL;
+    if (!object || !pf_same_word(object->name, match->name)) return;
     if (!match->object) match->object = object;
+    match->is_ambiguous |= !is_same_place(object, match->object);
 }
 
 /* An exit or a spawn of that name; else any object of that name; else the object with that ID,

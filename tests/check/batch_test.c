@@ -187,6 +187,10 @@ static const world_example WORLDS[] = {
     {LOCKS, {BRANCHES, MAP("d", DOOR(2, "red") DOOR(3, "blue") GOAL(4))}, "d.tmx a.tmx",
      .expected = "d: - exit-unreachable@4,0[3,0]; a: 1 1"},
 
+    /* Copies of an object in one place are one entry. */
+    {ENTRIES, {MAP("a", START(0) DOORWAY(4, "in", "a in") DOORWAY(4, "in", "a in"))}, "a.tmx",
+     .expected = "a: 2 2"},
+
     /* A big body may arrive with any of its cells on the exit. */
     {ENTRIES "[movement]\nsize = 2\n",
      {TEXT("a.tmx", HALL(START(0) DOORWAY(4, "in", "a in")))}, "a.tmx", .expected = "a: 2"},
