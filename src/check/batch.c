@@ -5,7 +5,7 @@
 #include "check/batch_state.h"
 #include "check/solver/solution.h"
 
-enum { MOST_WORKERS = 256 };
+enum { MAX_WORKERS = 256 };
 
 static pf_status read_and_list(void *context, const pf_allocator *allocator, const char *path,
                                char **bytes, size_t *size, pf_error *error) {
@@ -17,7 +17,7 @@ static pf_status read_and_list(void *context, const pf_allocator *allocator, con
 
 static pf_status create_workers(pf_batch *batch) {
     const pf_batch_options *options = &batch->options;
-    const size_t count = options->run ? PF_MIN(PF_MAX(options->jobs, 1), MOST_WORKERS) : 1;
+    const size_t count = options->run ? PF_MIN(PF_MAX(options->jobs, 1), MAX_WORKERS) : 1;
     batch->workers = pf_arena_allocate(&batch->arena, count, sizeof *batch->workers);
     if (!batch->workers) return PF_NO_MEMORY;
     while (batch->worker_count < count) {
@@ -25,9 +25,9 @@ static pf_status create_workers(pf_batch *batch) {
         worker->files =
             options->files ? *options->files : (pf_files){.read = pf_os_read, .on_disk = true};
         worker->paths_read.allocator = batch->arena.allocator;
-        const pf_files listing = {read_and_list, worker, worker->files.on_disk};
+        const pf_files recording = {read_and_list, worker, worker->files.on_disk};
         PF_TRY(pf_loader_create(&batch->arena.allocator,
-                                options->lists_files_read ? &listing : &worker->files,
+                                options->lists_files_read ? &recording : &worker->files,
                                 &worker->loader));
     }
     return PF_OK;
@@ -245,7 +245,7 @@ void pf_batch_destroy(pf_batch *batch) {
         pf_loader_destroy(batch->workers[i].loader);
         pf_index_free(&batch->workers[i].paths_read);
     }
-    pf_level_destroy(batch->given);
+    pf_level_destroy(batch->caller_level);
     pf_free(allocator, batch->entries);
     pf_free(allocator, batch->files.items);
     pf_free(allocator, batch->pending.items);
@@ -278,16 +278,16 @@ const char *pf_batch_file_read(const pf_batch *batch, size_t index) {
 /* ---- One level that is already loaded ---- */
 
 /* The level is cloned first, because a host's reader might edit it. */
-static pf_status validate(pf_level *level, const pf_files *files, bool is_alone,
+static pf_status validate(pf_level *level, const pf_files *files, bool reads_no_files,
                           pf_report **report) {
     if (!pf_level_may_link(level)) return pf_check_level(level, NULL, NULL, report);
     pf_batch *batch = create_batch(pf_level_allocator(level), &(pf_batch_options){.files = files});
-    pf_status status = batch ? pf_level_clone(level, &batch->given) : PF_NO_MEMORY;
+    pf_status status = batch ? pf_level_clone(level, &batch->caller_level) : PF_NO_MEMORY;
     if (status == PF_OK) {
-        const pf_map *map = pf_level_map(batch->given);
-        batch->is_alone = is_alone;
-        batch->options.load.config = pf_level_config(batch->given);
-        if (!is_alone && map->format == PF_FORMAT_LDTK) batch->options.load.level = map->name;
+        const pf_map *map = pf_level_map(batch->caller_level);
+        batch->reads_no_files = reads_no_files;
+        batch->options.load.config = pf_level_config(batch->caller_level);
+        if (!reads_no_files && map->format == PF_FORMAT_LDTK) batch->options.load.level = map->name;
         status = run_batch(batch, &(pf_batch_file){.path = map->full_path}, 1);
     }
     if (status == PF_OK) {

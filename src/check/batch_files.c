@@ -97,7 +97,8 @@ static pf_status load_config(file_load *load) {
     return pf_config_profile(*config, options->agent, &profile, &load->error);
 }
 
-/* The reader says which level a name means. The whole project is still needed, for its links. */
+/* With a level's name, the first read finds which level that is, and a second reads the whole LDtk
+ * project for its links. */
 static pf_status read_maps(file_load *load) {
     const pf_batch_file *file = &load->file->file;
     const pf_source source = {file->path, file->bytes, file->size};
@@ -119,7 +120,7 @@ static pf_status link_or_check(file_load *load, pf_batch_level *item) {
     if (load->file->is_linked) {
         PF_TRY(pf_world_level_create(item->level, agent, &item->linked, &load->error));
         item->linked->is_reported = item->is_reported;
-        item->linked->is_alone = load->batch->is_alone;
+        item->linked->reads_no_files = load->batch->reads_no_files;
         return PF_OK;
     }
     if (item->is_reported) PF_TRY(pf_check_level(item->level, NULL, agent, &item->report));
@@ -144,8 +145,8 @@ static pf_status load_level(file_load *load, pf_map *map, pf_batch_level *item) 
     item->is_reported =
         file->is_named && (!load->wanted || strcmp(load->wanted->name, map->name) == 0);
     pf_status status =
-        load->batch->given && item->is_reported
-            ? pf_level_clone(load->batch->given, &item->level)
+        load->batch->caller_level && item->is_reported
+            ? pf_level_clone(load->batch->caller_level, &item->level)
             : pf_level_from_map(map, file->config, load->maps.items, load->maps.project_count,
                                 &item->level, &load->error);
     if (status == PF_OK) status = link_or_check(load, item);
@@ -153,14 +154,14 @@ static pf_status load_level(file_load *load, pf_map *map, pf_batch_level *item) 
     return fail_level(load, item, PF_ABOUT_UNREADABLE, file->file.path);
 }
 
-/* The given level's file is read only for the other levels of its project. */
-static pf_status load_given_level(file_load *load) {
+/* The file of the caller's level is read only for the other levels of its project. */
+static pf_status load_caller_level(file_load *load) {
     PF_TRY(make_levels(load, 1));
     pf_batch_level *item = load->file->levels;
-    const char *name = pf_level_name(load->batch->given);
+    const char *name = pf_level_name(load->batch->caller_level);
     item->is_reported = true;
     PF_TRY(set_name(load, item, name, strlen(name)));
-    PF_TRY(pf_level_clone(load->batch->given, &item->level));
+    PF_TRY(pf_level_clone(load->batch->caller_level, &item->level));
     const pf_status status = link_or_check(load, item);
     if (status == PF_OK || status == PF_NO_MEMORY) return status;
     return pf_check_level(item->level, NULL, NULL, &item->report);
@@ -172,10 +173,10 @@ static pf_status load_levels(file_load *load) {
     pf_status status = load_config(load);
     if (status == PF_NO_MEMORY) return status;
     if (status != PF_OK) return fail_file(load, PF_ABOUT_BAD_CONFIG, true);
-    const bool is_given = load->batch->given && file->is_named;
-    status = is_given && !options->load.level ? PF_NOT_FOUND : read_maps(load);
+    const bool is_caller_level = load->batch->caller_level && file->is_named;
+    status = is_caller_level && !options->load.level ? PF_NOT_FOUND : read_maps(load);
     if (status == PF_NO_MEMORY) return status;
-    if (status != PF_OK && is_given) return load_given_level(load);
+    if (status != PF_OK && is_caller_level) return load_caller_level(load);
     if (status != PF_OK) {
         const bool lacks_level = status == PF_NOT_FOUND && options->load.level;
         file->is_skipped = file->file.found_in_folder && load->maps.not_a_level;
@@ -325,7 +326,7 @@ static pf_status find_file(link_resolver *resolver, level_address *found) {
     pf_batch *batch = resolver->batch;
     const level_address *known = look_up(&resolver->paths, &resolver->key);
     *found = known ? *known : (level_address){PF_ABSENT, PF_ABSENT};
-    if (known || batch->is_alone) return PF_OK;
+    if (known || batch->reads_no_files) return PF_OK;
     const char *path = pf_text_string(&resolver->key);
     pf_source source;
     const pf_status status = pf_loader_read(batch->workers->loader, path, &source, NULL);
@@ -405,7 +406,7 @@ static pf_status bind_target(void *context, pf_world_link *link) {
         if (!item->is_reported) link->fault = item->fault;
     } else if (!file && found.file != PF_ABSENT) {
         link->fault = "could be any of several; give its path from this level's folder";
-    } else if (!resolver->batch->is_alone) {
+    } else if (!resolver->batch->reads_no_files) {
         link->fault = "does not exist; correct the name, or add the level";
     }
     return PF_OK;
@@ -420,12 +421,12 @@ static pf_status each_link(link_resolver *resolver, uint32_t source, pf_link_vis
     return PF_OK;
 }
 
-/* No link leads to a level that only leads in, so a map that was named by itself brings in the
- * others of its kind from its folder. */
+/* Following a map's own links would miss a level that leads to it one way. So a map that was named
+ * by itself is checked with the others of its kind in its folder. */
 static pf_status add_siblings(link_resolver *resolver, const pf_loaded_file *file, pf_index *seen) {
     const pf_batch *batch = resolver->batch;
     if (!file->is_linked || !file->config || !file->config->links_levels ||
-        file->file.found_in_folder || file->file.bytes || batch->is_alone)
+        file->file.found_in_folder || file->file.bytes || batch->reads_no_files)
         return PF_OK;
     const char *const *extension = pf_level_extensions;
     while (*extension && !pf_same_word(*extension, pf_path_extension(file->file.path))) extension++;

@@ -50,8 +50,9 @@ typedef struct {
 struct pf_batch {
     pf_arena arena;
     pf_batch_options options;
-    pf_level *given; /* for pf_validate: it stands in for the named file's level of that name */
-    bool is_alone;   /* and no file may be read */
+    pf_level
+        *caller_level;   /* for pf_validate: it stands in for the named file's level of that name */
+    bool reads_no_files; /* and no file may be read */
     pf_batch_worker *workers;
     size_t worker_count;
     pf_loaded_files files;   /* the named ones first */

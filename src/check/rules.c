@@ -5,7 +5,7 @@
 
 #include "check/solver/repair.h"
 
-enum { MOST_CELLS_NAMED = 4, MOST_DOORS_NAMED = 64 };
+enum { MAX_CELLS_NAMED = 4, MAX_DOORS_NAMED = 64 };
 
 static const pf_finding_details WHOLE_LEVEL = {0};
 
@@ -122,11 +122,12 @@ static void report_walled_in(pf_report_builder *out, const pf_spawn *spawn) {
     pf_add_finding(out, PF_RULE_SPAWN_BLOCKED, pf_at_cell(spawn->cell, spawn->object));
 }
 
-/* A notch in the wall along a border is a fault only if it is all that the level has to offer. */
+/* An LDtk border may open on to a small pocket of floor. That is a fault only if no other spawn or
+ * arrival has room to move. */
 static pf_status check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle) {
     const bool is_unchecked = puzzle->spawn_count > 0 && puzzle->usable_spawn_count == 0;
     const uint32_t layout = is_unchecked ? layout_hash(puzzle) : 0;
-    const pf_spawn *notch = NULL;
+    const pf_spawn *pocket = NULL;
     bool has_floor = false;
     for (size_t next = 0; next < puzzle->spawn_count;) {
         const pf_spawn *spawn = &puzzle->spawns[best_alternative(puzzle, NULL, &next)];
@@ -138,10 +139,10 @@ static pf_status check_spawn_blocked(pf_report_builder *out, const pf_puzzle *pu
             has_floor = true;
         else if (!spawn->over_border)
             report_walled_in(out, spawn);
-        else if (!notch)
-            notch = spawn;
+        else if (!pocket)
+            pocket = spawn;
     }
-    if (notch && !has_floor) report_walled_in(out, notch);
+    if (pocket && !has_floor) report_walled_in(out, pocket);
     return PF_OK;
 }
 
@@ -230,11 +231,11 @@ static void say_fix(pf_report_builder *out, pf_cells fix) {
         pf_say(out, "open the cell at ");
     else
         pf_say(out, "open the %zu cells at ", fix.count);
-    for (size_t i = 0; i < PF_MIN(fix.count, MOST_CELLS_NAMED); i++) {
+    for (size_t i = 0; i < PF_MIN(fix.count, MAX_CELLS_NAMED); i++) {
         if (i > 0) pf_say(out, i + 1 == fix.count ? " and " : " ");
         pf_say_cell(out, fix.items[i]);
     }
-    if (fix.count > MOST_CELLS_NAMED) pf_say(out, " and %zu more", fix.count - MOST_CELLS_NAMED);
+    if (fix.count > MAX_CELLS_NAMED) pf_say(out, " and %zu more", fix.count - MAX_CELLS_NAMED);
 }
 
 /* `missing` is NULL past PF_MAX_REPAIRS, where the repair has not been worked out. */
@@ -280,7 +281,8 @@ static pf_status check_exit_unreachable(pf_report_builder *out, pf_solution *sol
     return PF_OK;
 }
 
-/* Each exit is reported once, so only those that every spawn so far has reached are looked at. */
+/* Each exit is reported once, so `common` keeps only those that every spawn so far has reached.
+ * `last_list` has, for each exit, the last spawn's list that held it. */
 static pf_status check_exit_partial(pf_report_builder *out, const pf_solution *solution) {
     pf_puzzle *puzzle = solution->puzzle;
     if (!solution->by_spawn) return PF_OK;
@@ -315,7 +317,7 @@ static pf_status check_exit_partial(pf_report_builder *out, const pf_solution *s
 
 /* ---- Traps, soft-locks and keys ---- */
 
-/* It begins with its cell, so that pf_compare_cells sorts it. */
+/* The cell comes first, so that pf_compare_cells sorts it. */
 typedef struct {
     pf_cell cell; /* the portal, or the one-way tile that the step enters or leaves */
     const pf_dead_end *dead_end;
@@ -378,8 +380,7 @@ static void check_soft_lock(pf_report_builder *out, const pf_solution *solution)
     const pf_marker *doors = solution->puzzle->doors.items;
     for (size_t number = 0; number < solution->dead_ends.count; number++) {
         const pf_dead_end *dead_end = &solution->dead_ends.items[number];
-        const size_t count = dead_end->door_count,
-                     skipped = count - PF_MIN(count, MOST_DOORS_NAMED);
+        const size_t count = dead_end->door_count, skipped = count - PF_MIN(count, MAX_DOORS_NAMED);
         if (count == 0) continue;
         pf_say(out, "opening ");
         if (skipped > 0) pf_say(out, "%zu other doors", skipped);
@@ -489,10 +490,10 @@ static void check_exit_links(pf_report_builder *out, const pf_world_node *node) 
 
 /* One class of teleporter may be both a portal and an exit, so as to lead to other levels too. */
 static bool leads_to_a_level(const pf_puzzle *puzzle, const pf_marker *portal) {
-    if (!puzzle->doorway_at || portal->cells.count == 0) return false;
-    uint32_t doorway = puzzle->doorway_at[pf_puzzle_index(puzzle, portal->cell)];
-    for (; doorway; doorway = puzzle->doorways[doorway - 1].next)
-        if (puzzle->exits.items[puzzle->doorways[doorway - 1].exit].object == portal->object)
+    if (!puzzle->warp_position_at || portal->cells.count == 0) return false;
+    uint32_t entry = puzzle->warp_position_at[pf_puzzle_index(puzzle, portal->cell)];
+    for (; entry; entry = puzzle->warp_positions[entry - 1].next)
+        if (puzzle->exits.items[puzzle->warp_positions[entry - 1].exit].object == portal->object)
             return true;
     return false;
 }
@@ -517,7 +518,7 @@ static pf_status check_disconnected(pf_report_builder *out, const pf_world_node 
     uint32_t *sizes = pf_arena_allocate(arena, node->exits.count, sizeof *sizes), largest = 0;
     if (!sizes) return PF_NO_MEMORY;
     for (size_t i = 0; i < node->exits.count; i++)
-        if (node->links[i].part != PF_ABSENT) sizes[node->links[i].part]++;
+        if (node->links[i].component != PF_ABSENT) sizes[node->links[i].component]++;
     for (uint32_t i = 0; i < node->exits.count; i++)
         if (sizes[i] > sizes[largest]) largest = i;
     for (uint32_t i = 0; i < node->exits.count; i++) {
@@ -532,12 +533,12 @@ static pf_status check_disconnected(pf_report_builder *out, const pf_world_node 
     return PF_OK;
 }
 
-/* A search of the world that was cut short matters only where it has left something to learn. */
+/* Whether a longer search of the world could have changed this level's findings. */
 static bool depends_on_world(const pf_world_node *node) {
     for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
         if (!arrival->is_reached && !arrival->fault) return true;
     for (size_t i = 0; i < node->exits.count; i++)
-        if (node->links[i].part != 0) return true;
+        if (node->links[i].component != 0) return true;
     return node->door_colour_count > 0;
 }
 
@@ -558,7 +559,8 @@ static void check_unfollowed_links(pf_report_builder *out, const pf_world_node *
 
 static pf_status check_world_node(pf_report_builder *out, const pf_world_node *node,
                                   pf_puzzle *puzzle) {
-    if (node->owner->is_alone && node == node->owner->nodes) check_unfollowed_links(out, node);
+    if (node->owner->reads_no_files && node == node->owner->nodes)
+        check_unfollowed_links(out, node);
     if (!node->owner->is_undecided) return check_disconnected(out, node, &puzzle->arena);
     if (!depends_on_world(node)) return PF_OK;
     pf_say(out, "the world allows too many sets of keys to work out where a player can arrive in "
@@ -597,7 +599,7 @@ pf_status pf_check_config(const pf_allocator *allocator, const pf_config *config
 typedef struct {
     pf_report_builder out;
     const pf_world_level *linked;
-    bool lacks_spawn; /* for the first agent, so that it need not be said of the others */
+    bool lacks_spawn; /* the first agent has none, so it is not reported for the others */
 } level_check;
 
 /* `solution` is zeroed if there was no spawn to solve from. */

@@ -3,7 +3,7 @@
 
 /* A level with so few colours of door is searched with every set of keys at once, so that its grids
  * need not stay in memory until the keys brought to it are known. */
-enum { MOST_COLOURS_TRIED_AHEAD = 2 };
+enum { MAX_PRECOMPUTED_COLOURS = 2 };
 
 bool pf_level_may_link(const pf_level *level) {
     const pf_config *config = pf_level_config(level);
@@ -28,7 +28,8 @@ static pf_status init_node(pf_world_node *node, const char *agent, pf_error *err
     if (!node->links) return PF_NO_MEMORY;
     for (size_t i = 0; i < node->exits.count; i++) {
         const pf_marker *exit = &node->exits.items[i];
-        node->links[i] = (pf_world_link){.to = exit->destination, .exit = exit, .part = PF_ABSENT};
+        node->links[i] =
+            (pf_world_link){.to = exit->destination, .exit = exit, .component = PF_ABSENT};
     }
     return PF_OK;
 }
@@ -193,7 +194,7 @@ static pf_arrival *new_arrival(pf_world_node *node, pf_spawn_kind kind) {
     return node->last_arrival = arrival;
 }
 
-/* It is the first of the node's arrivals. */
+/* The placed spawns together make the first of the node's arrivals. */
 static pf_status add_placed_arrival(pf_world_node *node) {
     size_t count = 0;
     for (size_t i = 0; i < node->spawns.count; i++) count += node->spawns.items[i].cells.count;
@@ -312,7 +313,7 @@ typedef struct {
     pf_digraph graph; /* of the levels */
     uint32_t source;
     pf_index names;                  /* of every door */
-    const pf_world_node **last_user; /* of each colour */
+    const pf_world_node **last_node; /* of each colour */
 } colour_table;
 
 static pf_status add_link_edge(void *context, pf_world_link *link) {
@@ -358,8 +359,8 @@ static void add_node_colours(colour_table *table, pf_world_node *node, pf_marker
     for (size_t i = 0; i < markers.count; i++) {
         const char *name = markers.items[i].name;
         const uint32_t bit = pf_index_find(&table->names, name, strlen(name));
-        if (bit == PF_ABSENT || table->last_user[bit] == node) continue;
-        table->last_user[bit] = node;
+        if (bit == PF_ABSENT || table->last_node[bit] == node) continue;
+        table->last_node[bit] = node;
         node->colour_bits[node->colours.count] = bit;
         names[node->colours.count++] = name;
     }
@@ -380,9 +381,9 @@ static pf_status list_node_colours(colour_table *table, pf_world_node *node) {
 static pf_status list_colours(colour_table *table, pf_world *world) {
     PF_TRY(number_colours(table, world));
     world->colour_count = table->names.count;
-    table->last_user =
+    table->last_node =
         pf_arena_allocate(&table->arena, table->names.count, sizeof(pf_world_node *));
-    if (!table->last_user) return PF_NO_MEMORY;
+    if (!table->last_node) return PF_NO_MEMORY;
     for (size_t i = 0; i < world->count; i++)
         for (size_t j = 0; j < world->levels[i]->node_count; j++)
             PF_TRY(list_node_colours(table, &world->levels[i]->nodes[j]));
@@ -399,7 +400,7 @@ pf_status pf_connect_world(pf_world *world) {
     pf_digraph_free(&table.graph);
     pf_index_free(&table.names);
     pf_arena_free(&table.arena);
-    /* With that many links no key is carried, and the search reports the limit. */
+    /* Past the limit on links no colours are listed, and pf_search_world leaves all undecided. */
     world->levels[0]->nodes[0].is_past_limit = status == PF_PAST_LIMIT;
     return status == PF_NO_MEMORY ? status : PF_OK;
 }
@@ -407,7 +408,7 @@ pf_status pf_connect_world(pf_world *world) {
 /* ---- Preparing one level ---- */
 
 /* `colours` has a bit for each colour of door that the arrivals have the key to. */
-static pf_status list_exits_ahead(pf_world_node *node, uint64_t colours) {
+static pf_status precompute_exits(pf_world_node *node, uint64_t colours) {
     pf_puzzle *puzzle = node->puzzle;
     pf_arena *arena = &node->owner->arena;
     pf_exit_list *lists = pf_arena_allocate(&puzzle->arena, puzzle->spawn_count, sizeof *lists);
@@ -463,9 +464,9 @@ static pf_status prepare_node(pf_world_node *node) {
     node->search = pf_allocate(allocator, 1, sizeof *node->search);
     if (!node->search) return PF_NO_MEMORY;
     PF_TRY(pf_reach_init(node->search, node->puzzle, (pf_cells){0}));
-    if (node->door_colour_count > MOST_COLOURS_TRIED_AHEAD) return PF_OK;
+    if (node->door_colour_count > MAX_PRECOMPUTED_COLOURS) return PF_OK;
     for (uint64_t colours = 0; colours >> node->door_colour_count == 0; colours++)
-        PF_TRY(list_exits_ahead(node, colours));
+        PF_TRY(precompute_exits(node, colours));
     pf_release_node_search(node);
     return PF_OK;
 }

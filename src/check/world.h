@@ -21,7 +21,7 @@ typedef struct pf_known_exits {
 typedef struct pf_arrival {
     pf_spawn spawn;
     struct pf_world_node *node;
-    const char *fault; /* why it is no place; it follows "which": "has no spawn" */
+    const char *fault; /* NULL, or why it cannot be found, to follow "which": "has no spawn" */
     bool is_reached;
     bool is_blocked; /* with no floor to stand on or step to */
     pf_known_exits *known;
@@ -39,7 +39,7 @@ typedef struct {
     pf_arrival **arrivals; /* for each node of the target, or NULL */
     /* Exits of one level have the same number if some walk through the world joins them. It is the
      * index of the first of them, or PF_ABSENT for an exit that is never reached. */
-    uint32_t part;
+    uint32_t component;
 } pf_world_link;
 
 /* A level as one agent plays it. */
@@ -65,7 +65,7 @@ typedef struct pf_world_level {
     size_t node_count;
     pf_world_link *starts; /* for each of the config's */
     bool is_reported;      /* it gets a report of its own */
-    bool is_alone;         /* other files could not be read, so links to them were not followed */
+    bool reads_no_files;   /* other files could not be read, so links to them were not followed */
     bool is_undecided;     /* the search of the world was past a limit */
     uint32_t number;
     uint32_t live_colours; /* the first this many of the world's have a door here or further on */

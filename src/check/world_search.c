@@ -24,7 +24,7 @@ typedef struct {
     uint32_t label_count;
     pf_node_heap heap;
     uint64_t *leaving, *arriving; /* key sets, on their way through a link */
-    uint64_t *local;              /* the same in the bits of one node, which are never more */
+    uint64_t *local; /* a key set in one node's numbering of colours, which is never larger */
     int64_t work;
 } world_walk;
 
@@ -210,11 +210,11 @@ static pf_status walk_world(world_walk *walk) {
     return expand_labels(walk);
 }
 
-/* ---- The parts of a level ----
+/* ---- The connected components of a level's exits ----
  *
  * Two exits are joined if one place in the world leads to both. A breadth-first search runs
- * backwards from all of a level's exits at once, and merges two parts where their waves meet. That
- * is usually one step away, at an arrival that reaches both. */
+ * backwards from all of a level's exits at once, and merges two components where their frontiers
+ * meet. That is usually one step away, at an arrival that reaches both. */
 
 typedef struct {
     const pf_world_node *node; /* whose search last visited it */
@@ -226,9 +226,9 @@ typedef struct {
     backward_visit *visits;
     uint32_t *queue;
     int64_t work;
-} part_search;
+} component_search;
 
-static pf_status add_reverse_edge(part_search *search, const void *from, const void *to) {
+static pf_status add_reverse_edge(component_search *search, const void *from, const void *to) {
     pf_digraph_edge edge = {0};
     uint32_t node = 0;
     PF_TRY(pf_digraph_add_node(&search->graph, (uintptr_t)from, 0, &edge.to));
@@ -236,70 +236,72 @@ static pf_status add_reverse_edge(part_search *search, const void *from, const v
     return pf_digraph_add_edge(&search->graph, node, edge);
 }
 
-static uint32_t find_graph_node(const part_search *search, const void *item) {
+static uint32_t find_graph_node(const component_search *search, const void *item) {
     const uint64_t name = (uintptr_t)item;
     return pf_index_find(&search->graph.names, &name, sizeof name);
 }
 
-static pf_status add_list_edges(part_search *search, const pf_arrival *arrival, pf_exit_list list) {
+static pf_status add_list_edges(component_search *search, const pf_arrival *arrival,
+                                pf_exit_list list) {
     if (list.count == 0) return PF_OK;
     const bool is_shared = find_graph_node(search, list.items) != PF_ABSENT;
     for (size_t i = 0; i < list.count && !is_shared; i++) {
         pf_world_link *link = &arrival->node->links[list.items[i]];
-        link->part = list.items[i];
+        link->component = list.items[i];
         PF_TRY(add_reverse_edge(search, list.items, link));
     }
     return add_reverse_edge(search, arrival, list.items);
 }
 
-static pf_status add_arrival_edges(part_search *search, const void *from,
+static pf_status add_arrival_edges(component_search *search, const void *from,
                                    const pf_world_link *link) {
     for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
         if (link->arrivals[i]) PF_TRY(add_reverse_edge(search, from, link->arrivals[i]));
     return PF_OK;
 }
 
-/* A config vouches for its starts, so one node, named by the search itself, leads to them all. */
+/* Named starts count as joined, so one extra node, keyed by the search's address, leads to each. */
 static pf_status add_node_edges(void *context, pf_world_node *node) {
     for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
         for (const pf_known_exits *known = arrival->known; known; known = known->next)
             if (known->is_brought) PF_TRY(add_list_edges(context, arrival, known->exits));
     for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
-        if (link->part != PF_ABSENT) PF_TRY(add_arrival_edges(context, link, link));
+        if (link->component != PF_ABSENT) PF_TRY(add_arrival_edges(context, link, link));
     for (size_t i = 0; i < pf_level_config(node->owner->level)->check.start_count; i++)
         PF_TRY(add_arrival_edges(context, context, &node->owner->starts[i]));
     return PF_OK;
 }
 
 /* Union-find, with path halving. */
-static uint32_t find_part(pf_world_link *links, uint32_t exit) {
-    while (links[exit].part != exit) exit = links[exit].part = links[links[exit].part].part;
+static uint32_t find_component(pf_world_link *links, uint32_t exit) {
+    while (links[exit].component != exit)
+        exit = links[exit].component = links[links[exit].component].component;
     return exit;
 }
 
-static bool merge_parts(pf_world_link *links, uint32_t one, uint32_t other) {
-    one = find_part(links, one);
-    other = find_part(links, other);
-    links[PF_MAX(one, other)].part = PF_MIN(one, other);
+static bool merge_components(pf_world_link *links, uint32_t one, uint32_t other) {
+    one = find_component(links, one);
+    other = find_component(links, other);
+    links[PF_MAX(one, other)].component = PF_MIN(one, other);
     return one != other;
 }
 
-static pf_status find_node_parts(void *context, pf_world_node *node) {
-    part_search *search = context;
+static pf_status find_node_components(void *context, pf_world_node *node) {
+    component_search *search = context;
     const pf_digraph *graph = &search->graph;
     uint32_t end = 0;
     for (uint32_t exit = 0; exit < node->exits.count; exit++) {
-        if (node->links[exit].part == PF_ABSENT) continue;
+        if (node->links[exit].component == PF_ABSENT) continue;
         search->queue[end] = find_graph_node(search, &node->links[exit]);
         search->visits[search->queue[end++]] = (backward_visit){node, exit};
     }
-    for (uint32_t next = 0, part_count = end; next < end && part_count > 1; next++) {
+    for (uint32_t next = 0, component_count = end; next < end && component_count > 1; next++) {
         const backward_visit from = search->visits[search->queue[next]];
         uint32_t edge = graph->nodes[search->queue[next]].edges;
         for (; edge != PF_ABSENT; edge = graph->edges[edge].next, search->work--) {
             backward_visit *visit = &search->visits[graph->edges[edge].to];
             if (visit->node == node) {
-                part_count -= merge_parts(node->links, from.exit, visit->exit);
+                component_count -= merge_components(node->links, from.exit, visit->exit);
             } else {
                 *visit = from;
                 search->queue[end++] = graph->edges[edge].to;
@@ -307,19 +309,19 @@ static pf_status find_node_parts(void *context, pf_world_node *node) {
         }
     }
     for (uint32_t exit = 0; exit < node->exits.count; exit++)
-        if (node->links[exit].part != PF_ABSENT)
-            node->links[exit].part = find_part(node->links, exit);
+        if (node->links[exit].component != PF_ABSENT)
+            node->links[exit].component = find_component(node->links, exit);
     return search->work < 0 ? PF_PAST_LIMIT : PF_OK;
 }
 
-static pf_status find_parts(const pf_world *world) {
-    part_search search = {.graph.names.allocator = *world->allocator, .work = PF_MAX_WORK};
+static pf_status find_components(const pf_world *world) {
+    component_search search = {.graph.names.allocator = *world->allocator, .work = PF_MAX_WORK};
     pf_status status = each_node(world, add_node_edges, &search);
     const uint32_t count = search.graph.names.count;
     search.visits = pf_allocate_zeroed(world->allocator, count, sizeof *search.visits);
     search.queue = pf_allocate(world->allocator, count, sizeof *search.queue);
     if (!search.visits || !search.queue) status = PF_NO_MEMORY;
-    if (status == PF_OK) status = each_node(world, find_node_parts, &search);
+    if (status == PF_OK) status = each_node(world, find_node_components, &search);
     pf_free(world->allocator, search.visits);
     pf_free(world->allocator, search.queue);
     pf_digraph_free(&search.graph);
@@ -347,7 +349,7 @@ pf_status pf_search_world(const pf_world *world) {
     each_node(world, finish_node, &is_past_limit);
     if (status != PF_NO_MEMORY) {
         is_past_limit |= status == PF_PAST_LIMIT;
-        status = find_parts(world);
+        status = find_components(world);
     }
     for (size_t i = 0; i < world->count; i++)
         world->levels[i]->is_undecided = is_past_limit || status == PF_PAST_LIMIT;

@@ -87,7 +87,7 @@ bool pf_next_objective_vertex(const pf_puzzle *puzzle, const pf_objective *objec
         const bool wants_sink = (*cursor)++ % 2;
         if (wants_sink ? !pf_is_on_warp(puzzle, position) : objective->is_warp) continue;
         *vertex = pf_puzzle_index(puzzle, position);
-        if (wants_sink) *vertex = puzzle->area + puzzle->doorway_at[*vertex] - 1;
+        if (wants_sink) *vertex = puzzle->area + puzzle->warp_position_at[*vertex] - 1;
         return true;
     }
     return false;
@@ -100,18 +100,19 @@ bool pf_is_border_exit(const pf_marker *exit) {
     return !exit->object && to->has_cell && to->level && strcmp(exit->name, to->level) == 0;
 }
 
-static pf_status add_doorways(pf_puzzle *puzzle, uint32_t exit) {
+static pf_status add_warp_positions(pf_puzzle *puzzle, uint32_t exit) {
     const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
     const pf_cells positions = puzzle->exit_objectives[exit].positions;
-    if (!puzzle->doorway_at)
-        puzzle->doorway_at = pf_allocate_zeroed(allocator, puzzle->area, sizeof(uint32_t));
-    if (!puzzle->doorway_at) return PF_NO_MEMORY;
+    if (!puzzle->warp_position_at)
+        puzzle->warp_position_at = pf_allocate_zeroed(allocator, puzzle->area, sizeof(uint32_t));
+    if (!puzzle->warp_position_at) return PF_NO_MEMORY;
     for (size_t i = 0; i < positions.count; i++) {
-        uint32_t *first = &puzzle->doorway_at[pf_puzzle_index(puzzle, positions.items[i])];
-        if (*first && puzzle->doorways[*first - 1].exit == exit) continue;
-        PF_TRY(PF_RESERVE(allocator, puzzle->doorways, puzzle->doorway_count + 1));
-        puzzle->doorways[puzzle->doorway_count++] = (pf_doorway){positions.items[i], exit, *first};
-        *first = puzzle->doorway_count;
+        uint32_t *first = &puzzle->warp_position_at[pf_puzzle_index(puzzle, positions.items[i])];
+        if (*first && puzzle->warp_positions[*first - 1].exit == exit) continue;
+        PF_TRY(PF_RESERVE(allocator, puzzle->warp_positions, puzzle->warp_position_count + 1));
+        puzzle->warp_positions[puzzle->warp_position_count++] =
+            (pf_warp_position){positions.items[i], exit, *first};
+        *first = puzzle->warp_position_count;
     }
     return PF_OK;
 }
@@ -121,7 +122,7 @@ static pf_status find_warps(pf_puzzle *puzzle) {
     for (uint32_t exit = 0; exit < puzzle->exits.count; exit++) {
         const pf_marker *marker = &puzzle->exits.items[exit];
         if (!marker->destination.level || pf_is_border_exit(marker)) continue;
-        PF_TRY(add_doorways(puzzle, exit));
+        PF_TRY(add_warp_positions(puzzle, exit));
         puzzle->exit_objectives[exit].is_warp = puzzle->has_warps = are_forced;
     }
     if (!puzzle->has_warps) return PF_OK;
@@ -141,13 +142,14 @@ pf_status pf_block_warps(const pf_puzzle *puzzle, pf_grid *grid) {
 /* Both lists are in falling order of exit. */
 uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
     if (!puzzle->has_warps) return PF_ABSENT;
-    const pf_doorway *doorways = puzzle->doorways;
-    uint32_t before = puzzle->doorway_at[pf_puzzle_index(puzzle, from)];
-    uint32_t after = puzzle->doorway_at[pf_puzzle_index(puzzle, to)];
-    for (; after; after = doorways[after - 1].next) {
-        const uint32_t exit = doorways[after - 1].exit;
-        while (before && doorways[before - 1].exit > exit) before = doorways[before - 1].next;
-        if (!before || doorways[before - 1].exit != exit) return exit;
+    const pf_warp_position *warp_positions = puzzle->warp_positions;
+    uint32_t before = puzzle->warp_position_at[pf_puzzle_index(puzzle, from)];
+    uint32_t after = puzzle->warp_position_at[pf_puzzle_index(puzzle, to)];
+    for (; after; after = warp_positions[after - 1].next) {
+        const uint32_t exit = warp_positions[after - 1].exit;
+        while (before && warp_positions[before - 1].exit > exit)
+            before = warp_positions[before - 1].next;
+        if (!before || warp_positions[before - 1].exit != exit) return exit;
     }
     return PF_ABSENT;
 }
@@ -180,8 +182,8 @@ void pf_puzzle_free(pf_puzzle *puzzle) {
     if (puzzle->open != puzzle->grid) pf_grid_destroy(puzzle->open);
     if (puzzle->closed != puzzle->grid) pf_grid_destroy(puzzle->closed);
     if (puzzle->grid) pf_level_release_agent(puzzle->level, puzzle->grid);
-    pf_free(allocator, puzzle->doorways);
-    pf_free(allocator, puzzle->doorway_at);
+    pf_free(allocator, puzzle->warp_positions);
+    pf_free(allocator, puzzle->warp_position_at);
     pf_free(allocator, puzzle->spawns);
     pf_free(allocator, puzzle->starts.items);
     pf_arena_free(&puzzle->arena);
@@ -203,8 +205,8 @@ static bool has_keys_for_cell(const pf_puzzle *puzzle, const uint64_t *keys, pf_
 static bool can_stand(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell position) {
     if (pf_walkable(puzzle->grid, position)) return true;
     if (!keys || !pf_walkable(puzzle->open, position)) return false;
-    for (int32_t part = 0; part < puzzle->body * puzzle->body; part++) {
-        const pf_cell cell = pf_body_cell(puzzle, position, part);
+    for (int32_t nth = 0; nth < puzzle->body * puzzle->body; nth++) {
+        const pf_cell cell = pf_body_cell(puzzle, position, nth);
         if (!pf_grid_get(puzzle->grid, cell).cost && !has_keys_for_cell(puzzle, keys, cell))
             return false;
     }
@@ -245,8 +247,8 @@ pf_status pf_add_placed_spawns(pf_puzzle *puzzle) {
     return PF_OK;
 }
 
-static bool is_in_doorway(const pf_puzzle *puzzle, pf_cell position) {
-    return puzzle->doorway_at && puzzle->doorway_at[pf_puzzle_index(puzzle, position)];
+static bool touches_level_exit(const pf_puzzle *puzzle, pf_cell position) {
+    return puzzle->warp_position_at && puzzle->warp_position_at[pf_puzzle_index(puzzle, position)];
 }
 
 /* A breadth-first search, with `seen` as its queue. Returns PF_UNREACHABLE if it finds no floor. */
@@ -254,7 +256,7 @@ static pf_status find_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_i
     uint32_t number = 0;
     for (size_t i = 0; i < spawn->positions.count; i++) {
         const pf_cell position = spawn->positions.items[i];
-        if (!spawn->over_border && !is_in_doorway(puzzle, position)) return PF_OK;
+        if (!spawn->over_border && !touches_level_exit(puzzle, position)) return PF_OK;
         PF_TRY(pf_index_add(seen, &position, sizeof position, &number));
     }
     for (uint32_t next = 0; next < seen->count; next++) {
@@ -263,7 +265,7 @@ static pf_status find_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_i
         while (pf_next_step(puzzle->open, &step)) {
             const uint32_t known = seen->count;
             PF_TRY(pf_index_add(seen, &step.to, sizeof step.to, &number));
-            if (number == known && !is_in_doorway(puzzle, step.to)) return PF_OK;
+            if (number == known && !touches_level_exit(puzzle, step.to)) return PF_OK;
         }
     }
     return PF_UNREACHABLE;

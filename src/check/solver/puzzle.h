@@ -76,7 +76,7 @@ typedef struct {
     pf_cell position;
     uint32_t exit;
     uint32_t next; /* another at the same position, numbered from 1; or 0 */
-} pf_doorway;
+} pf_warp_position;
 
 typedef struct {
     pf_arena arena;
@@ -90,10 +90,10 @@ typedef struct {
     pf_markers exits, keys, doors, portals;
     pf_objective *exit_objectives, *key_objectives;
 
-    pf_doorway *doorways;
-    uint32_t doorway_count;
-    uint32_t *doorway_at; /* each position's first, numbered from 1; NULL if there are none */
-    bool has_warps;       /* the doorways take the player away */
+    pf_warp_position *warp_positions;
+    uint32_t warp_position_count;
+    uint32_t *warp_position_at; /* each position's first, numbered from 1; NULL if there are none */
+    bool has_warps;             /* there are some, and they take the player away */
 
     pf_spawn *spawns;
     size_t spawn_count, usable_spawn_count;
@@ -171,17 +171,17 @@ static inline uint32_t pf_puzzle_index(const pf_puzzle *puzzle, pf_cell cell) {
 
 /* The position of any vertex. */
 static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t vertex) {
-    if (vertex >= puzzle->area) return puzzle->doorways[vertex - puzzle->area].position;
+    if (vertex >= puzzle->area) return puzzle->warp_positions[vertex - puzzle->area].position;
     return (pf_cell){(int32_t)vertex % puzzle->width, (int32_t)vertex / puzzle->width};
 }
 
-/* Cell `part` of the body, from 0 to body * body - 1. */
-static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t part) {
-    return (pf_cell){position.x + part % puzzle->body, position.y + part / puzzle->body};
+/* Cell `index` of the body, from 0 to body * body - 1. */
+static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t index) {
+    return (pf_cell){position.x + index % puzzle->body, position.y + index / puzzle->body};
 }
 
 static inline uint32_t pf_vertex_count(const pf_puzzle *puzzle) {
-    return puzzle->area + puzzle->doorway_count;
+    return puzzle->area + puzzle->warp_position_count;
 }
 
 static inline bool pf_is_sink(const pf_puzzle *puzzle, uint32_t vertex) {
@@ -189,7 +189,7 @@ static inline bool pf_is_sink(const pf_puzzle *puzzle, uint32_t vertex) {
 }
 
 static inline bool pf_is_on_warp(const pf_puzzle *puzzle, pf_cell position) {
-    return puzzle->has_warps && puzzle->doorway_at[pf_puzzle_index(puzzle, position)];
+    return puzzle->has_warps && puzzle->warp_position_at[pf_puzzle_index(puzzle, position)];
 }
 
 /* The warp that a step enters, as an index into the exits; or PF_ABSENT. */
@@ -199,7 +199,7 @@ uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to);
 static inline uint32_t pf_step_target(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
     const uint32_t index = pf_puzzle_index(puzzle, to);
     if (!pf_is_on_warp(puzzle, to) || pf_warp_entered(puzzle, from, to) == PF_ABSENT) return index;
-    return puzzle->area + puzzle->doorway_at[index] - 1;
+    return puzzle->area + puzzle->warp_position_at[index] - 1;
 }
 
 /* Visits the vertices where an objective is reached. Zero `cursor` to begin. */

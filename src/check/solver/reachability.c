@@ -258,7 +258,7 @@ static pf_status list_exits_with_keys(const pf_reach *search, pf_arena *arena, p
     return PF_OK;
 }
 
-/* A list that is already right is left as it is. */
+/* If `list` already holds the same exits it is kept, so that spawns share their lists. */
 pf_status pf_list_exits(pf_reach *search, const pf_spawn *spawn, pf_arena *arena,
                         pf_exit_list *list) {
     pf_puzzle *puzzle = search->partition.puzzle;

@@ -23,8 +23,8 @@ static pf_status need_gates_under(pf_partition *partition, pf_cell position) {
     const pf_locks *locks = &partition->locks;
     if (pf_walkable(puzzle->grid, position)) return PF_OK;
     PF_TRY(pf_spend_work(puzzle, (size_t)(puzzle->body * puzzle->body)));
-    for (int32_t part = 0; part < puzzle->body * puzzle->body; part++) {
-        const uint32_t index = pf_puzzle_index(puzzle, pf_body_cell(puzzle, position, part));
+    for (int32_t nth = 0; nth < puzzle->body * puzzle->body; nth++) {
+        const uint32_t index = pf_puzzle_index(puzzle, pf_body_cell(puzzle, position, nth));
         for (uint32_t i = locks->gate_at[index]; i != PF_ABSENT; i = locks->gates[i].next) {
             PF_TRY(PF_RESERVE(pf_puzzle_allocator(puzzle), partition->needed_gates,
                               partition->needed_gate_count + 1));
@@ -92,8 +92,8 @@ static pf_status scan_step(const transition_scan *scan, const pf_step_iterator *
 
 static pf_status scan_position(const transition_scan *scan, uint32_t index) {
     const pf_puzzle *puzzle = scan->partition->puzzle;
-    const uint32_t doorway = puzzle->has_warps ? puzzle->doorway_at[index] : 0;
-    if (doorway && !scan->has_start[puzzle->doorways[doorway - 1].exit]) return PF_OK;
+    const uint32_t entry = puzzle->has_warps ? puzzle->warp_position_at[index] : 0;
+    if (entry && !scan->has_start[puzzle->warp_positions[entry - 1].exit]) return PF_OK;
     pf_step_iterator step = {.from = pf_puzzle_cell(puzzle, index)};
     while (pf_next_step(scan->partition->open, &step)) PF_TRY(scan_step(scan, &step));
     return PF_OK;
@@ -126,8 +126,8 @@ static pf_status scan_near_gates_and_warps(transition_scan *scan) {
     scan->is_near = pf_allocate_zeroed(pf_puzzle_allocator(puzzle), puzzle->area, sizeof(bool));
     if (!scan->is_near) return PF_NO_MEMORY;
     for (uint32_t i = 0; i < locks->gate_count; i++) mark_near(scan, locks->gates[i].cell);
-    for (uint32_t i = 0; puzzle->has_warps && i < puzzle->doorway_count; i++)
-        mark_near(scan, puzzle->doorways[i].position);
+    for (uint32_t i = 0; puzzle->has_warps && i < puzzle->warp_position_count; i++)
+        mark_near(scan, puzzle->warp_positions[i].position);
     const bool *end = scan->is_near + puzzle->area;
     for (const bool *at = scan->is_near; (at = memchr(at, true, (size_t)(end - at))); at++)
         PF_TRY(scan_position(scan, (uint32_t)(at - scan->is_near)));
@@ -141,9 +141,9 @@ static pf_status find_transitions(pf_partition *partition) {
         .has_start = pf_arena_allocate(&puzzle->arena, puzzle->exits.count, sizeof(bool))};
     if (!scan.has_start) return PF_NO_MEMORY;
     for (size_t i = 0; puzzle->has_warps && i < puzzle->starts.count; i++) {
-        uint32_t doorway = puzzle->doorway_at[pf_puzzle_index(puzzle, puzzle->starts.items[i])];
-        for (; doorway; doorway = puzzle->doorways[doorway - 1].next)
-            scan.has_start[puzzle->doorways[doorway - 1].exit] = true;
+        uint32_t entry = puzzle->warp_position_at[pf_puzzle_index(puzzle, puzzle->starts.items[i])];
+        for (; entry; entry = puzzle->warp_positions[entry - 1].next)
+            scan.has_start[puzzle->warp_positions[entry - 1].exit] = true;
     }
     const bool is_local =
         pf_grid_two_way(partition->open) && (puzzle->body == 1 || partition->locks.gate_count == 0);

@@ -16,8 +16,8 @@
 typedef struct {
     const pf_puzzle *puzzle;
     const pf_grid *ground;
-    const pf_grid *spared;     /* NULL, or a grid whose floor must not be opened */
-    const pf_objective *goals; /* the search may stop once it has reached each */
+    const pf_grid *unbreakable; /* NULL, or a grid whose floor must not be opened */
+    const pf_objective *goals;  /* the search may stop once it has reached each */
     size_t goal_count, goals_reached;
 
     pf_grid *cleared;     /* the ground with every wall open */
@@ -89,8 +89,8 @@ static void drain_queue(wall_search *search) {
     }
 }
 
-/* Opening a position only to pass beside it is a last resort: two steps through it open no more,
- * unless a fence, a one-way tile or a warp forbids them. */
+/* Opening a wall only to clear the corner of a diagonal step is left to a second pass. Two straight
+ * steps through that wall do as well, unless a fence, a one-way tile or a warp forbids them. */
 static void search_walls(wall_search *search) {
     const pf_puzzle *puzzle = search->puzzle;
     for (size_t i = 0; i < puzzle->starts.count; i++) {
@@ -117,12 +117,13 @@ static bool has_one_way_rule(const pf_puzzle *puzzle) {
 /* Costs do not matter here, so the level is asked only about a wall that may open as one-way. */
 static pf_status clear_walls(wall_search *search, pf_terrain *terrain) {
     const pf_puzzle *puzzle = search->puzzle;
-    const bool is_uniform = !search->spared && !has_one_way_rule(puzzle);
+    const bool is_uniform = !search->unbreakable && !has_one_way_rule(puzzle);
     for (uint32_t i = 0, area = puzzle->area; i < area; i++) terrain[i] = (pf_terrain){.cost = 1};
     for (uint32_t i = 0; !is_uniform && i < puzzle->area; i++) {
         const pf_cell cell = pf_puzzle_cell(puzzle, i);
         terrain[i] = pf_grid_get(search->ground, cell);
-        if (terrain[i].cost || (search->spared && pf_grid_get(search->spared, cell).cost)) continue;
+        if (terrain[i].cost || (search->unbreakable && pf_grid_get(search->unbreakable, cell).cost))
+            continue;
         PF_TRY(pf_level_opened_terrain(puzzle->level, puzzle->profile->name, cell, &terrain[i]));
     }
     return pf_grid_remake(search->ground, terrain, true, &search->cleared);
@@ -159,8 +160,8 @@ static pf_status add_solid_cells(const wall_search *search, pf_cell position, ui
                                  pf_cell_vector *cells) {
     const pf_puzzle *puzzle = search->puzzle;
     if (!pf_walkable(search->cleared, position)) return PF_OK;
-    for (int32_t part = 0; part < puzzle->body * puzzle->body; part++) {
-        const pf_cell cell = pf_body_cell(puzzle, position, part);
+    for (int32_t nth = 0; nth < puzzle->body * puzzle->body; nth++) {
+        const pf_cell cell = pf_body_cell(puzzle, position, nth);
         if (!pf_grid_get(search->ground, cell).cost && !body_covers(puzzle, added, cell))
             PF_TRY(pf_append_cells(pf_puzzle_allocator(puzzle), cells, (pf_cells){&cell, 1}));
     }
@@ -244,7 +245,7 @@ static pf_status find_candidates(repair_job *job, door_policy policy) {
     const pf_puzzle *puzzle = job->puzzle;
     wall_search search = {.puzzle = puzzle,
                           .ground = policy == DOORS_AS_FLOOR ? puzzle->open : puzzle->grid,
-                          .spared = policy == DOORS_AVOIDED ? puzzle->open : NULL,
+                          .unbreakable = policy == DOORS_AVOIDED ? puzzle->open : NULL,
                           .goals = job->goals,
                           .goal_count = policy == DOORS_AS_FLOOR ? job->goal_count : job->count};
     pf_status status = run_wall_search(&search);

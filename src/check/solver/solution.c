@@ -17,7 +17,8 @@ static bool wants_dead_ends(const pf_puzzle *puzzle) {
            (check->keys_spent && check->severities[PF_RULE_SOFT_LOCK] != PF_SEVERITY_OFF);
 }
 
-/* Follows a complete search. Leaving a key behind can only do harm with no way back to it. */
+/* Call after a complete search. With one-way steps, a second search also follows a player who
+ * leaves a key behind, since there may be no way back to it. */
 static pf_status find_dead_ends(pf_solution *solution) {
     pf_reach *search = &solution->search;
     PF_TRY(pf_find_dead_ends(search, &solution->dead_ends));

@@ -16,8 +16,8 @@ enum {
     ORIGIN = 0, /* the node that stands for every start inside a room */
     /* Past either of these, as beside a very wide door, a flood from each waypoint costs more than
      * it saves, and every position of the room becomes a node. */
-    MOST_FLOODS = 256,
-    MOST_SHORTCUTS_PER_POSITION = 8,
+    MAX_FLOODS = 256,
+    MAX_SHORTCUTS_PER_POSITION = 8,
     WORK_PER_NODE = 32, /* what settling a node counts for, besides its edges */
 };
 
@@ -60,13 +60,13 @@ static pf_cell position_of(const pf_puzzle *puzzle, const pf_digraph *graph, uin
 }
 
 /* Whether a start needs a node of its own, because ORIGIN cannot stand for it. */
-static bool starts_apart(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell position) {
+static bool needs_start_node(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell position) {
     return spawn->keys || pf_is_on_warp(puzzle, position);
 }
 
 static pf_status add_start_nodes(waypoint_builder *build, const pf_spawn *spawn) {
     for (uint32_t i = 0, node = 0; i < spawn->positions.count; i++) {
-        if (!starts_apart(build->puzzle, spawn, spawn->positions.items[i])) continue;
+        if (!needs_start_node(build->puzzle, spawn, spawn->positions.items[i])) continue;
         PF_TRY(node_standing_at(build->puzzle, build->graph, spawn->positions.items[i], &node));
         build->graph->nodes[node].is_source = true;
     }
@@ -109,8 +109,8 @@ static pf_status add_to_room(waypoint_builder *build, uint32_t number) {
 }
 
 static bool is_crowded(const room_summary *room) {
-    return room->source_count > MOST_FLOODS ||
-           room->source_count * room->waypoint_count > MOST_SHORTCUTS_PER_POSITION * room->area;
+    return room->source_count > MAX_FLOODS ||
+           room->source_count * room->waypoint_count > MAX_SHORTCUTS_PER_POSITION * room->area;
 }
 
 static pf_status add_single_steps(waypoint_builder *build, pf_cell position) {
@@ -373,7 +373,7 @@ static pf_status push_starts(waypoint_search *search) {
     for (size_t i = 0; i < puzzle->spawn_count; i++) {
         const pf_spawn *spawn = &puzzle->spawns[i];
         for (size_t j = 0; j < spawn->positions.count; j++) {
-            if (!starts_apart(puzzle, spawn, spawn->positions.items[j])) continue;
+            if (!needs_start_node(puzzle, spawn, spawn->positions.items[j])) continue;
             PF_TRY(
                 node_standing_at(puzzle, &search->graph, spawn->positions.items[j], &state.node));
             pf_load_spawn_keys(&search->frontier, puzzle, spawn);
