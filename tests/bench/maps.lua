@@ -2,7 +2,7 @@
 local generate = require "generate"
 local pathfind = require "pathfind"
 local settings = require "settings"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 local maps = {}
 
@@ -27,7 +27,7 @@ function maps.config(movement) return { tiles = TILES, movement = movement } end
 -- A row with another tile at `x`.
 function maps.put(row, x, tile) return row:sub(1, x - 1) .. tile .. row:sub(x + 1) end
 
-function Map:board() return yardstick.board(self.width, self.height, table.concat(self.rows)) end
+function Map:grid() return reference.grid(self.width, self.height, table.concat(self.rows)) end
 
 function Map:cold(movement)
   return assert(pathfind.new(self.rows, { config = maps.config(movement) }))
@@ -80,13 +80,13 @@ end
 
 -- Different pairs of cells in the largest region found.
 local function random_queries(map)
-  local board, centre, largest = map:board(), nil, 0
+  local grid, centre, largest = map:grid(), nil, 0
   for _, cell in ipairs(map:cells(8)) do
-    local size = yardstick.flood(board, cell[1], cell[2])
+    local size = reference.flood(grid, cell[1], cell[2])
     if size > largest then centre, largest = cell, size end
   end
-  yardstick.flood(board, centre[1], centre[2])
-  local function is_joined(x, y) return yardstick.flooded(board, x, y) end
+  reference.flood(grid, centre[1], centre[2])
+  local function is_joined(x, y) return reference.flooded(grid, x, y) end
   local queries, seen = {}, {}
   while #queries < settings.count(QUERIES) do
     local start, goal = map:cell(is_joined), map:cell(is_joined)

@@ -1,5 +1,5 @@
 -- Timing, and the askers and checks that several sections share. An asker is a function of a query.
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 local measure = {}
 
@@ -19,12 +19,12 @@ function measure.once(action, ...)
   return os.clock() - started
 end
 
--- `agree(got, expected, query)` checks each of pathfind's answers by the yardstick's.
+-- `agree(got, expected, query)` checks each of pathfind's answers by the reference's.
 function measure.verify(queries, answers, expected, agree)
   for i, query in ipairs(queries) do
     if not agree(answers[i], expected[i], query) then
       error(("%d,%d to %d,%d"):format(table.unpack(query))
-        .. (": pathfind gave %s, the yardstick %s"):format(answers[i], expected[i]))
+        .. (": pathfind gave %s, the reference %s"):format(answers[i], expected[i]))
     end
   end
 end
@@ -66,15 +66,15 @@ end
 -- Askers
 
 function measure.bfs(map)
-  local board, route = map:board(), yardstick.route
-  return function(q) return route(board, q[1], q[2], q[3], q[4]) end
+  local grid, route = map:grid(), reference.route
+  return function(q) return route(grid, q[1], q[2], q[3], q[4]) end
 end
 
 function measure.bfs_flood(map)
-  local board = map:board()
+  local grid = map:grid()
   return function(q)
-    yardstick.flood(board, q[3], q[4])
-    return yardstick.flooded(board, q[1], q[2])
+    reference.flood(grid, q[3], q[4])
+    return reference.flooded(grid, q[1], q[2])
   end
 end
 

@@ -1,18 +1,18 @@
 local maps = require "maps"
 local measure = require "measure"
 local report = require "report"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 -- Before each route, one cell that `pick` chose gets `cost`. With `undo`, it is floor again after.
 local function race(pick, cost, undo)
   return function(map)
-    local board, level = map:board(), map:warm()
+    local grid, level = map:grid(), map:warm()
     local edit = cost == 0 and level.block or level.open
     local function bfs(q)
       local x, y = q.extra[1], q.extra[2]
-      yardstick.set(board, x, y, cost)
-      local steps = yardstick.route(board, q[1], q[2], q[3], q[4])
-      if undo then yardstick.set(board, x, y, 1) end
+      reference.set(grid, x, y, cost)
+      local steps = reference.route(grid, q[1], q[2], q[3], q[4])
+      if undo then reference.set(grid, x, y, 1) end
       return steps
     end
     local function ours(q)

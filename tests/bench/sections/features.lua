@@ -2,10 +2,10 @@
 local maps = require "maps"
 local measure = require "measure"
 local report = require "report"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 local bfs_grids = {}
-for _, map in ipairs(maps.standard()) do bfs_grids[map] = map:board() end
+for _, map in ipairs(maps.standard()) do bfs_grids[map] = map:grid() end
 
 -- `ask(level, query)` is timed, and `extra(map, level, query)` is not.
 local function row(name, count, ask, agree, extra)
@@ -24,18 +24,18 @@ local function route_with(options)
 end
 
 local function goals(map, _, q)
-  local board, cells = bfs_grids[map], { { q[3], q[4] }, table.unpack(map:cells(7)) }
-  yardstick.flood(board, q[1], q[2])
+  local grid, cells = bfs_grids[map], { { q[3], q[4] }, table.unpack(map:cells(7)) }
+  reference.flood(grid, q[1], q[2])
   cells.least = math.huge
   for _, cell in ipairs(cells) do
-    cells.least = math.min(cells.least, yardstick.flooded(board, cell[1], cell[2]) or math.huge)
+    cells.least = math.min(cells.least, reference.flooded(grid, cell[1], cell[2]) or math.huge)
   end
   return cells
 end
 
 local function new_wall(map, _, q)
   local wall = map:cell(function(x, y) return x ~= q[1] and x ~= q[3] and map:tile(x, y) == "." end)
-  return { wall, blocks = not yardstick.route(bfs_grids[map], q[1], q[2], q[3], q[4], { wall }) }
+  return { wall, blocks = not reference.route(bfs_grids[map], q[1], q[2], q[3], q[4], { wall }) }
 end
 
 local function field_of(_, level, q) return level:field { { q[3], q[4] } } end

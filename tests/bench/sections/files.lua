@@ -4,7 +4,7 @@ local measure = require "measure"
 local pathfind = require "pathfind"
 local report = require "report"
 local save = require "save"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 local folder = harness.folder { ["config.ini"] = "[movement]\nmoves = 4\n" }
 local config_path, path = folder .. "/config.ini", folder .. "/level"
@@ -29,7 +29,7 @@ local function cached(map)
   local twin = map:warm()
   assert(pathfind.load(path)):prepare()
   return measure.overhead(map:sample(2000), function(q)
-    assert(yardstick.stat(path) and yardstick.stat(config_path))
+    assert(reference.stat(path) and reference.stat(config_path))
     return twin:route(q[1], q[2], q[3], q[4]).cost
   end, function(q) return pathfind.route(path, q[1], q[2], q[3], q[4]).cost end)
 end

@@ -1,15 +1,15 @@
 local maps = require "maps"
 local measure = require "measure"
 local report = require "report"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
-if not yardstick.tcod then return print "\nMixed costs are left out: libtcod is not installed." end
+if not reference.tcod then return print "\nMixed costs are left out: libtcod is not installed." end
 
 local mixed = maps.mixed { 128, 512 }
 
 local function race(moves, count, theirs, ours, agree)
   return function(map)
-    local searcher = yardstick.tcod(map:board(), moves)
+    local searcher = reference.tcod(map:grid(), moves)
     local function tcod(q) return theirs(searcher, q[1], q[2], q[3], q[4]) end
     return measure.race(map:sample(count), tcod, ours(map:warm { moves = moves }, map), agree)
   end
@@ -22,7 +22,7 @@ report.heading "Mixed costs"
 for _, moves in ipairs { 4, 8 } do
   -- Its A* stops as soon as it sees the goal, so its route may not be the cheapest.
   report.speedup(("route, %d moves"):format(moves), "tcod A*", mixed,
-    race(moves, 40, yardstick.tcod_route, measure.route, measure.no_costlier), 10)
+    race(moves, 40, reference.tcod_route, measure.route, measure.no_costlier), 10)
   report.speedup(("field, %d moves"):format(moves), "tcod Dijkstra", mixed,
-    race(moves, 4, yardstick.tcod_field, measure.field, nearly), 10)
+    race(moves, 4, reference.tcod_field, measure.field, nearly), 10)
 end

@@ -1,7 +1,7 @@
 local maps = require "maps"
 local measure = require "measure"
 local report = require "report"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 local QUERIES, CROWD = 400, 50
 
@@ -59,8 +59,8 @@ row("step", query "step", function(x, _, q) return math.abs(x - q[1]) <= 1 end)
 row("reachable", query "reachable", function(reachable) return reachable end)
 
 report.speedup("route, 50 blocked cells", "BFS", maps.standard(), function(map)
-  local board = map:board()
-  local function bfs(q) return yardstick.route(board, q[1], q[2], q[3], q[4], q.extra.blocked) end
+  local grid = map:grid()
+  local function bfs(q) return reference.route(grid, q[1], q[2], q[3], q[4], q.extra.blocked) end
   return measure.race(crowded(map, "blocked"), bfs, measure.route(map:warm()))
 end, 3)
 

@@ -4,7 +4,7 @@ local measure = require "measure"
 local report = require "report"
 local save = require "save"
 local settings = require "settings"
-local yardstick = require "yardstick"
+local reference = require "reference"
 
 local quote = harness.quote
 local TOOL, RUNS, COLOURS = quote(settings.build .. "/pathfind"), settings.smoke and 1 or 3, 16
@@ -61,7 +61,7 @@ local function against_expat()
   end
   for i, path in ipairs(paths) do quoted[i] = quote(path) end
   for _ = 1, RUNS do
-    expat = math.min(expat, (measure.time(paths, function(path) assert(yardstick.expat(path)) end)))
+    expat = math.min(expat, (measure.time(paths, function(path) assert(reference.expat(path)) end)))
   end
   local seconds = check(table.concat(quoted, " "), #settings.tmx > 0 and 1 or 0).seconds
   return seconds / (expat * #paths), seconds

@@ -2,7 +2,7 @@
 #include <time.h>
 
 #include "pathfind.h"
-#include "yardstick.h"
+#include "reference.h"
 
 typedef struct {
     pf_cell start, goal;
@@ -44,7 +44,7 @@ static query *read_queries(lua_State *L, int argument, int count) {
     return queries;
 }
 
-static pf_status start_engine(lua_State *L, const board *map, int moves, engine *core) {
+static pf_status start_engine(lua_State *L, const plain_grid *map, int moves, engine *core) {
     const size_t cells = (size_t)map->width * (size_t)map->height;
     pf_terrain *terrain = lua_newuserdatauv(L, cells * sizeof *terrain, 0), *next = terrain;
     for (int y = 1; y <= map->height; y++)
@@ -57,7 +57,7 @@ static pf_status start_engine(lua_State *L, const board *map, int moves, engine 
     return status ? status : pf_field_create(core->grid, (pf_cells){0}, NULL, &core->field);
 }
 
-/* time_core(board, moves, job, queries): the seconds that a query took, and a list of the costs. */
+/* time_core(grid, moves, job, queries): the seconds that a query took, and a list of the costs. */
 static int time_core(lua_State *L) {
     static const char *const names[] = {"route", "distance", "field", NULL};
     static job *const jobs[] = {route, distance, field};
@@ -66,7 +66,7 @@ static int time_core(lua_State *L) {
     query *queries = read_queries(L, 4, count);
 
     engine core = {0};
-    pf_status status = start_engine(L, board_argument(L), integer_argument(L, 2), &core);
+    pf_status status = start_engine(L, grid_argument(L), integer_argument(L, 2), &core);
     const clock_t started = clock();
     for (int i = 0; i < count && !status; i++) status = ask(&core, &queries[i]);
     const clock_t ticks = clock() - started;

@@ -7,7 +7,7 @@
 
 #include <expat.h>
 
-#include "yardstick.h"
+#include "reference.h"
 
 enum { CHUNK = 64 * 1024 };
 

@@ -2,17 +2,17 @@
  * and cuts no corner. */
 #include <libtcod/path.h>
 
-#include "yardstick.h"
+#include "reference.h"
 
 #define SQRT2 1.4142135623730951
 
 typedef struct {
-    const board *map;
+    const plain_grid *map;
     TCOD_path_t path;
     TCOD_dijkstra_t dijkstra;
 } searcher;
 
-static int cost_at(const board *map, int x, int y) {
+static int cost_at(const plain_grid *map, int x, int y) {
     return map->cost[(y + 1) * map->stride + x + 1];
 }
 
@@ -33,9 +33,9 @@ static int destroy(lua_State *L) {
     return 0;
 }
 
-/* tcod(board, moves): a searcher, which keeps its board alive. */
+/* tcod(grid, moves): a searcher, which keeps its grid alive. */
 static int new_searcher(lua_State *L) {
-    board *map = board_argument(L);
+    plain_grid *map = grid_argument(L);
     const float diagonal = integer_argument(L, 2) == 8 ? (float)SQRT2 : 0;
     searcher *tcod = lua_newuserdatauv(L, sizeof *tcod, 1);
     *tcod = (searcher){

@@ -1,6 +1,6 @@
-#include "yardstick.h"
+#include "reference.h"
 
-__attribute__((visibility("default"))) int luaopen_yardstick(lua_State *L) {
+__attribute__((visibility("default"))) int luaopen_reference(lua_State *L) {
     lua_newtable(L);
     luaL_setfuncs(L, bfs_functions, 0);
     luaL_setfuncs(L, core_functions, 0);

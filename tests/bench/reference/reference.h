@@ -1,7 +1,7 @@
-/* The Lua module `yardstick`: what the benchmark compares with, and its timing of the C API.
- * Its callers are trusted to give cells that lie on the board. */
-#ifndef YARDSTICK_H
-#define YARDSTICK_H
+/* The Lua module `reference`: what the benchmark compares with, and its timing of the C API.
+ * Its callers are trusted to give cells that lie on the grid. */
+#ifndef REFERENCE_H
+#define REFERENCE_H
 
 #include <stdint.h>
 
@@ -13,10 +13,10 @@ typedef struct {
     int32_t *queue, *steps, *unflooded;
     uint8_t *cost; /* 0 is a wall */
     uint8_t *entered;
-} board;
+} plain_grid;
 
-/* The board at argument 1. Its type is not checked, to keep the yardsticks quick. */
-static inline board *board_argument(lua_State *L) {
+/* The grid at argument 1. Its type is not checked, to keep the reference searches quick. */
+static inline plain_grid *grid_argument(lua_State *L) {
     return lua_touserdata(L, 1);
 }
 
