@@ -83,6 +83,31 @@ static void a_door_opens_and_shuts_on_shared_tables(void **state) {
     assert_int_equal(log.held, 0);
 }
 
+static void clone_keeps_its_labels(const pf_allocator *allocator, void *context) {
+    (void)context;
+    enum { SIDE = 40 };
+    pf_terrain terrain[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        terrain[i] = (pf_terrain){i % SIDE != 20 || i / SIDE == 5, 0};
+    pf_grid *grid = NULL, *clone = NULL;
+    uint32_t before = 0, after = 0;
+    /* A region that was split off has another label than a rebuild would give it. */
+    if (pf_grid_create(allocator, SIDE, SIDE, terrain, NULL, &grid) == PF_OK &&
+        pf_region(grid, AT(1, 1), &before) == PF_OK &&
+        pf_grid_set(grid, AT(20, 5), (pf_terrain){0}) == PF_OK &&
+        pf_region(grid, AT(1, 1), &before) == PF_OK && pf_grid_clone(grid, &clone) == PF_OK) {
+        pf_grid_reserve(clone, 0);
+        assert_ok(pf_region(clone, AT(1, 1), &after));
+        assert_int_equal(after, before);
+    }
+    pf_grid_destroy(clone);
+    pf_grid_destroy(grid);
+}
+
+static void region_labels_hold_when_memory_runs_out(void **state) {
+    fail_each_allocation(clone_keeps_its_labels, state);
+}
+
 static void regions_refuse_a_route_once_a_search_has_failed(void **state) {
     (void)state;
     pf_grid *grid =
@@ -101,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_never_change_while_caches_are_built_and_repaired),
         cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),
+        cmocka_unit_test(region_labels_hold_when_memory_runs_out),
         cmocka_unit_test(regions_refuse_a_route_once_a_search_has_failed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

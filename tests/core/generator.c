@@ -52,12 +52,22 @@ model random_model(generator *gen) {
     model world = {.movement = random_movement(gen)};
     world.width = 1 + below(gen, side);
     world.height = 1 + below(gen, side);
-    const int cells = world.width * world.height, size = world.movement.size;
-    const int usual_cost = percent(gen, 85) ? 1 : percent(gen, 70) ? 3 : 250;
-    const int walls = percent(gen, 50) ? 0 : below(gen, 40) / (size * size);
+    int usual_cost = percent(gen, 85) ? 1 : percent(gen, 70) ? 3 : 250;
+    const int size = world.movement.size;
+    int walls = percent(gen, 50) ? 0 : below(gen, 40) / (size * size);
+    /* A corridor that is long and costly enough for some routes to outgrow 32-bit lanes. */
+    const bool is_corridor = percent(gen, 1);
+    if (is_corridor) {
+        world.width = MODEL_CELLS / 6;
+        world.height = 5;
+        usual_cost = 60 + below(gen, 80);
+        walls = 2;
+    }
+    const int cells = world.width * world.height;
     for (int i = 0; i < cells; i++)
         world.terrain[i] = percent(gen, walls) ? (pf_terrain){0} : random_floor(gen, usual_cost);
-    for (int left = below(gen, 2 + cells / 40 / size); left > 0; left--) draw_wall(gen, &world);
+    for (int left = below(gen, 2 + cells / 40 / size); left > 0 && !is_corridor; left--)
+        draw_wall(gen, &world);
     return world;
 }
 

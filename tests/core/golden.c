@@ -9,7 +9,7 @@
 #include "helpers/random.h"
 #include "pathfind.h"
 
-#define GOLDEN_HASH UINT64_C(0xe1575cbbf11896c9)
+#define GOLDEN_HASH UINT64_C(0x7c97bb6ca179b0f4)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 

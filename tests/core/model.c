@@ -197,20 +197,22 @@ void model_components(const model *world, int *components) {
 
 void model_moves_from(const model *world, pf_cell cell, int *moves) {
     /* A margin lets the count cross the ragged edge of a staggered grid. */
-    enum { MARGIN = 2, SIDE = MODEL_SIDE + 2 * MARGIN };
-    bool seen[SIDE][SIDE] = {0};
-    model_pair queue[SIDE * SIDE];
+    enum { MARGIN = 2, MOST_CELLS = 2 * MODEL_CELLS };
+    const int stride = world->width + 2 * MARGIN;
+    bool seen[MOST_CELLS] = {0};
+    model_pair queue[MOST_CELLS];
     queue[0] = (model_pair){.to = cell};
-    seen[cell.y + MARGIN][cell.x + MARGIN] = true;
+    seen[(cell.y + MARGIN) * stride + cell.x + MARGIN] = true;
     for (int head = 0, tail = 1; head < tail; head++) {
         const model_pair here = queue[head];
         if (model_contains(world, here.to)) moves[model_index(world, here.to)] = here.cost;
         for (int direction = 0; direction < world->movement.moves; direction++) {
             const pf_cell next = model_neighbour(world, here.to, direction);
             if (next.x < -MARGIN || next.y < -MARGIN || next.x >= world->width + MARGIN ||
-                next.y >= world->height + MARGIN || seen[next.y + MARGIN][next.x + MARGIN])
+                next.y >= world->height + MARGIN ||
+                seen[(next.y + MARGIN) * stride + next.x + MARGIN])
                 continue;
-            seen[next.y + MARGIN][next.x + MARGIN] = true;
+            seen[(next.y + MARGIN) * stride + next.x + MARGIN] = true;
             queue[tail++] = (model_pair){.to = next, .cost = here.cost + 1};
         }
     }

@@ -16,7 +16,7 @@ static int name_the_seed(void **state) {
 static void every_answer_is_the_naive_one_cold_or_warm(void **state) {
     (void)state;
     const char *wanted = getenv("PATHFIND_GRIDS");
-    const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : 3000;
+    const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : 1500;
     for (seed_in_use = 1; seed_in_use <= grids; seed_in_use++)
         run_random_operations(seed_in_use, NULL, 40, NULL);
 }

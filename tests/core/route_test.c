@@ -177,6 +177,32 @@ static void too_wide_a_goal_area_is_refused(void **state) {
     pf_grid_destroy(grid);
 }
 
+/* Around 47,321, the search must change from 32-bit lanes to 64. */
+static void a_route_too_costly_for_narrow_lanes_is_still_the_cheapest(void **state) {
+    (void)state;
+    enum { WIDTH = 1000, HEIGHT = 3 };
+    static pf_terrain terrain[WIDTH * HEIGHT];
+    const pf_cell start = {0, 1}, goal = {WIDTH - 1, 1};
+    for (int road = 44; road <= 50; road++) {
+        for (int has_wall = 0; has_wall <= 1; has_wall++) {
+            for (int i = 0; i < WIDTH * HEIGHT; i++)
+                terrain[i].cost = (uint8_t)(i < WIDTH ? road : road + 10);
+            if (has_wall) terrain[WIDTH + WIDTH / 2].cost = 0;
+            pf_grid *grid = NULL;
+            assert_ok(
+                pf_grid_create(NULL, WIDTH, HEIGHT, terrain, &(pf_movement){.moves = 8}, &grid));
+            const double cheapest = (road + road + 10) * sqrt(2) + road * (WIDTH - 3);
+            double cost = 0;
+            assert_ok(pf_distance(grid, start, goal, NULL, &cost));
+            assert_true(fabs(cost - cheapest) < 1e-3);
+            bool blocks = true;
+            assert_ok(pf_would_block(grid, (pf_cells){0}, CELLS(start), CELLS(goal), &blocks));
+            assert_false(blocks);
+            pf_grid_destroy(grid);
+        }
+    }
+}
+
 static void a_cost_of_many_billions_is_still_a_cost(void **state) {
     (void)state;
     enum { SIDE = 601, LENGTH = 301 * 600 + 600 };
@@ -225,6 +251,7 @@ int main(void) {
         cmocka_unit_test(the_longest_side_is_searched_to_its_end),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(too_wide_a_goal_area_is_refused),
+        cmocka_unit_test(a_route_too_costly_for_narrow_lanes_is_still_the_cheapest),
         cmocka_unit_test(a_cost_of_many_billions_is_still_a_cost),
         cmocka_unit_test(a_million_blocked_cells_stop_a_big_body),
     };

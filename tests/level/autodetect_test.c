@@ -3,6 +3,7 @@
 
 #include "level/editor_maps.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): string literals are joined */
 #define WITH(body) ROOM(LAYER("Walls", "0,0,0,1") body)
 #define THING(attributes, properties) WITH(OBJECTS("Things", BOX(attributes " x='8'", properties)))
 

@@ -347,11 +347,14 @@ pf_blocks *pf_blocks_copy(const pf_blocks *blocks, const pf_grid_data *data) {
     if (!copy) return NULL;
     copy->data = data;
     copy->pool->references++;
-    /* Should this fail, the blocks are gathered again. */
-    if (blocks->by_id)
-        copy->by_id = pf_duplicate(&data->allocator, blocks->by_id, (size_t)blocks->count,
-                                   sizeof(pf_block *));
-    for (int32_t id = 0; copy->by_id && id < copy->count; id++)
+    if (!blocks->by_id) return copy;
+    copy->by_id =
+        pf_duplicate(&data->allocator, blocks->by_id, (size_t)blocks->count, sizeof(pf_block *));
+    if (!copy->by_id) {
+        pf_blocks_destroy(copy);
+        return NULL;
+    }
+    for (int32_t id = 0; id < copy->count; id++)
         if (copy->by_id[id]) copy->by_id[id]->references++;
     return copy;
 }

@@ -35,7 +35,7 @@ typedef struct pf_block {
     bool has_links;
     int16_t component_count; /* negative until regions.c has labelled it */
     uint32_t references, hash;
-    struct pf_block *next; /* with the same hash */
+    struct pf_block *next; /* in the same bucket */
     void *memory;
 
     /* Along the sides, east is the next lane and west the previous one. */

@@ -25,6 +25,7 @@ static void begin(map_walker *walker, pf_distance_map *map, pf_axial point, pf_c
     walker->point = point;
     walker->value = value;
     walker->position = (pf_block_position){-1, -1};
+    walker->number = 0;
 }
 
 PF_INLINE bool look_at(map_walker *walker, pf_block_position position) {
@@ -72,7 +73,7 @@ PF_INLINE int locate_move(map_walker *walker, pf_axial vector) {
 PF_INLINE pf_cost run_cost(const map_walker *walker, int offset, int direction, int32_t count) {
     const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
     const int stride = vector.a + vector.b * PF_BLOCK_SIDE,
-              entered = walker->map->flood.sense == PF_BACKWARD ? stride : 0;
+              entered = walker->map->options.sense == PF_BACKWARD ? stride : 0;
     unsigned allowed = 1U << pf_square_direction(&walker->data->topology, direction);
     const pf_block_planes *planes = walker->view.planes;
     pf_cost cost = 0;
@@ -106,7 +107,7 @@ static const pf_link_end *first_link(const map_walker *walker) {
     const int32_t index = pf_index_at(&data->topology, walker->point);
     if (!(data->traits[index] & PF_LINKED) || !data->cost[index]) return NULL;
     return pf_links_first(&data->links, index,
-                          walker->map->flood.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD);
+                          walker->map->options.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD);
 }
 
 static bool try_link(map_walker *walker, const pf_link_end *link, map_step *step) {
@@ -124,7 +125,7 @@ static bool try_link(map_walker *walker, const pf_link_end *link, map_step *step
 static bool is_free(const map_walker *walker, pf_cells blocked, pf_axial point) {
     const pf_grid_data *data = walker->data;
     if (!data->cost[pf_index_at(&data->topology, point)] ||
-        pf_obstacles_at(walker->map->flood.obstacles, point) >> PF_CLOSED & 1)
+        pf_obstacles_at(walker->map->options.obstacles, point) >> PF_CLOSED & 1)
         return false;
     const pf_cell here = pf_cell_at(&data->topology, walker->point),
                   there = pf_cell_at(&data->topology, point);
@@ -242,7 +243,7 @@ pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_rout
     map_step step;
     for (int direction = 0;
          walker.value > 0 && (direction = best_step(&walker, (pf_cells){0}, &step)) >= 0;) {
-        assert(map->flood.metric.straight || map->status != PF_OK ||
+        assert(map->options.metric.straight || map->status != PF_OK ||
                step.cost + step.value == walker.value);
         walker.point = step.to;
         walker.value = step.value;

@@ -15,8 +15,9 @@ enum { FIRST_ROW_FLOODS = 96 };
 
 /* Only diagonals leave a remainder, so it tells how much was paid for them. */
 pf_cost pf_flood_cost(const pf_distance_map *map, pf_cost value) {
-    enum { INVERSE = 2 * PF_NARROW_UNIT - PF_NARROW_ROOT_TWO }; /* of the numerator */
-    if (map->flood.is_wide) return value;
+    /* The inverse of PF_NARROW_ROOT_TWO, modulo PF_NARROW_UNIT. */
+    enum { INVERSE = 2 * PF_NARROW_UNIT - PF_NARROW_ROOT_TWO };
+    if (map->options.is_wide) return value;
     if (map->rules.weights.metric.diagonal == 1) return value * PF_UNIT;
     const uint32_t diagonals = (uint32_t)value % PF_NARROW_UNIT * INVERSE % PF_NARROW_UNIT;
     return ((uint32_t)value - diagonals * PF_NARROW_ROOT_TWO) / PF_NARROW_UNIT * PF_UNIT +
@@ -24,7 +25,7 @@ pf_cost pf_flood_cost(const pf_distance_map *map, pf_cost value) {
 }
 
 pf_cost pf_flood_value(const pf_distance_map *map, pf_cost cost) {
-    if (map->flood.is_wide) return cost;
+    if (map->options.is_wide) return cost;
     const pf_cost unit = map->rules.weights.metric.straight;
     return cost / PF_UNIT * unit + cost % PF_UNIT * unit / PF_UNIT + (unit > 1);
 }
@@ -34,7 +35,7 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
     const pf_metric own = flood.is_wide ? data->metric : pf_narrow_metric(data);
     const pf_metric metric = flood.metric.straight ? flood.metric : own;
     map->blocks = blocks;
-    map->flood = flood;
+    map->options = flood;
     map->kernels = flood.is_wide ? &pf_wide_kernels : pf_narrow_kernels();
     map->rules.weights = (pf_weights){flood.sense, data->topology.moves > 4, metric, {{0}}};
     for (int kind = 0; flood.obstacles && kind < PF_SURCHARGE_KINDS; kind++) {
@@ -195,8 +196,8 @@ const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node,
     const pf_block *block = block_of(map, node);
     if (block)
         pf_view_block(view, map->blocks->data, block,
-                      pf_obstacles_in(map->flood.obstacles, node->address.position),
-                      map->flood.sense);
+                      pf_obstacles_in(map->options.obstacles, node->address.position),
+                      map->options.sense);
     return block;
 }
 
@@ -241,10 +242,14 @@ static bool store_short_row(pf_block *block, int row, const uint32_t *costs) {
     return !overflow;
 }
 
+PF_INLINE size_t row_size(const pf_distance_map *map) {
+    return PF_BORDER_LANES *
+           (pf_has_short_tables(&map->rules.weights) ? sizeof(int16_t) : sizeof(uint32_t));
+}
+
 static bool build_rows(pf_distance_map *map, pf_block *block, uint64_t rows) {
     const bool is_short = pf_has_short_tables(&map->rules.weights);
-    const size_t row_size = PF_BORDER_LANES * (is_short ? sizeof(int16_t) : sizeof(uint32_t));
-    if (!block->table && !pf_add_table(map->blocks, block, PF_BORDER_LANES * row_size))
+    if (!block->table && !pf_add_table(map->blocks, block, PF_BORDER_LANES * row_size(map)))
         return false;
     _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES], costs[PF_BORDER_LANES],
         cells[PF_BLOCK_CELLS];
@@ -276,9 +281,10 @@ pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks) {
     return PF_OK;
 }
 
-/* A row of the table costs one flood, and is built once the block has been flooded that often. */
+/* A row of the table costs one flood, so missing rows are built once the block has had a flood for
+ * each of them. */
 static bool add_rows(pf_distance_map *map, pf_block *block, uint64_t missing) {
-    const int32_t count = map->flood.builds_rows ? 0 : __builtin_popcountll(missing);
+    const int32_t count = map->options.builds_rows ? 0 : __builtin_popcountll(missing);
     if (block->floods++ < count + (block->table || !count ? 0 : FIRST_ROW_FLOODS)) return false;
     block->floods -= count + 1;
     return build_rows(map, block, missing);
@@ -288,7 +294,7 @@ static bool add_rows(pf_distance_map *map, pf_block *block, uint64_t missing) {
 PF_INLINE void cross_block(pf_distance_map *map, const pf_flood_node *node, pf_block *block,
                            const void *border, uint64_t changed, void *result) {
     const uint64_t missing = changed & ~block->built_rows;
-    if (map->uses_tables && !pf_obstacles_in(map->flood.obstacles, node->address.position) &&
+    if (map->uses_tables && !pf_obstacles_in(map->options.obstacles, node->address.position) &&
         (!missing || add_rows(map, block, missing))) {
         map->kernels->look_up(block, &map->rules.weights, border, changed, result);
         map->work += TABLE_WORK;
@@ -304,7 +310,7 @@ static void follow_link(pf_distance_map *map, const pf_link_end *link, pf_cost v
     value += (pf_cost)link->cost * map->rules.weights.metric.straight;
     map->was_bounded |= value > map->rules.bound;
     if (value > map->rules.bound || !data->cost[link->other] ||
-        pf_obstacles_at(map->flood.obstacles, point) >> PF_CLOSED & 1)
+        pf_obstacles_at(map->options.obstacles, point) >> PF_CLOSED & 1)
         return;
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_flood_add_node(map, position);
@@ -323,8 +329,8 @@ static void follow_links(pf_distance_map *map, uint32_t number, const pf_block *
         if (value == PF_UNREACHED) continue;
         const int32_t index =
             pf_index_at(&data->topology, pf_point_in(node->address.position, offset));
-        for (const pf_link_end *link = pf_links_first(&data->links, index, map->flood.sense); link;
-             link = pf_links_next(&data->links, link))
+        for (const pf_link_end *link = pf_links_first(&data->links, index, map->options.sense);
+             link; link = pf_links_next(&data->links, link))
             follow_link(map, link, value);
     }
 }
@@ -347,7 +353,7 @@ PF_INLINE uint32_t share_side(pf_distance_map *map, uint32_t number, int side) {
     const char *from = pf_border_of(pf_flood_node_at(map, number));
     char *to = pf_border_of(pf_flood_node_at(map, other));
     enum { NARROW = PF_BLOCK_SIDE * sizeof(uint32_t), WIDE = 2 * NARROW };
-    if (PF_RARELY(map->flood.is_wide))
+    if (PF_RARELY(map->options.is_wide))
         memcpy(to + pf_opposite(side) * WIDE, from + side * WIDE, WIDE);
     else
         memcpy(to + pf_opposite(side) * NARROW, from + side * NARROW, NARROW);
@@ -365,9 +371,7 @@ PF_INLINE void prefetch(const pf_distance_map *map, const pf_flood_node *node) {
     if (!block) return;
     PF_PREFETCH(block->border_cost);
     PF_PREFETCH(block->border_moves);
-    const size_t half_row =
-        PF_BORDER_LANES *
-        (pf_has_short_tables(&map->rules.weights) ? sizeof(int16_t) : sizeof(uint32_t)) / 2;
+    const size_t half_row = row_size(map) / 2;
     for (uint64_t rows = node->changed & block->built_rows; rows; rows &= rows - 1) {
         const char *row = (const char *)block->table + (size_t)pf_lowest_bit(rows) * 2 * half_row;
         PF_PREFETCH(row);
@@ -382,7 +386,7 @@ static void expand(pf_distance_map *map, uint32_t number) {
     pf_block *block = block_of(map, node);
     if (!block) return;
     pf_border_buffer offered;
-    if (node->interior || block->has_links || map->flood.keeps_cells)
+    if (node->interior || block->has_links || map->options.keeps_cells)
         pf_flood_preview(map, number, &offered);
     else
         cross_block(map, node, block, pf_border_of(node), node->changed, &offered);
@@ -465,12 +469,12 @@ pf_box pf_flood_box(pf_distance_map *map) {
     return pf_box_grown(topology, box, 0, 0);
 }
 
-/* A value that overflows inside a block is simply unreached, so allow for a path through all its
- * cells. */
+/* A block is left in the queue if its key is past the bound. A value that overflows inside a block
+ * is simply unreached, so allow for a path through all its cells. */
 bool pf_flood_may_have_overflowed(const pf_distance_map *map) {
-    if (map->flood.is_wide || pf_flood_value(map, map->flood.limit) <= PF_NARROW_LIMIT)
+    if (map->options.is_wide || pf_flood_value(map, map->options.limit) <= PF_NARROW_LIMIT)
         return false;
-    if (map->was_bounded) return true;
+    if (map->was_bounded || map->queue_size > 0) return true;
     const pf_weights *weights = &map->rules.weights;
     pf_cost costliest = UINT8_MAX, highest = 0;
     while (costliest > 0 && map->blocks->data->stats.by_cost[costliest] == 0) costliest--;
@@ -493,14 +497,15 @@ typedef struct {
     size_t first, count;
 } node_list;
 
-static void suspect(pf_distance_map *map, node_list *suspects, uint32_t number) {
-    if (!number || pf_flood_node_at(map, number)->is_suspect) return;
-    if (PF_RESERVE(allocator_of(map), suspects->items, suspects->count + 1) != PF_OK) {
+static void queue_check(pf_distance_map *map, node_list *unchecked, uint32_t number) {
+    if (!number || pf_flood_node_at(map, number)->needs_check) return;
+    if (PF_RESERVE(allocator_of(map), unchecked->items, unchecked->count + 1) != PF_OK) {
         out_of_memory(map);
         return;
     }
-    pf_flood_node_at(map, number)->is_suspect = true;
-    suspects->items[suspects->count++] = number;
+    pf_flood_node_at(map, number)->needs_check = true;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot see into PF_RESERVE */
+    unchecked->items[unchecked->count++] = number;
 }
 
 /* The lanes that the block produced, and no longer would from those that came from outside it. */
@@ -529,14 +534,14 @@ static uint64_t unsupported_lanes(pf_distance_map *map, pf_flood_node *node, pf_
 }
 
 /* Makes the lanes that have lost their path unreached, and queues the block to find them again. */
-static void check_node(pf_distance_map *map, node_list *suspects, uint32_t number,
+static void check_node(pf_distance_map *map, node_list *unchecked, uint32_t number,
                        pf_block *block) {
     pf_flood_node *node = pf_flood_node_at(map, number);
     const uint64_t lost = unsupported_lanes(map, node, block);
     pf_cost key = node->has_sources ? 0 : PF_UNREACHED;
     node->produced &= ~lost;
     node->changed = 0;
-    node->is_suspect = node->is_flooded = false;
+    node->needs_check = node->is_flooded = false;
     for (int lane = 0; lane < PF_BORDER_LANES; lane++) {
         if (lost >> lane & 1) pf_set_value(map, pf_border_of(node), lane, map->kernels->unreached);
         const pf_cost value = pf_value_in(map, pf_border_of(node), lane);
@@ -545,32 +550,32 @@ static void check_node(pf_distance_map *map, node_list *suspects, uint32_t numbe
     }
     enqueue(map, number, key);
     for (int side = 0; side < PF_SIDES; side++)
-        if (lanes_across(lost, side)) suspect(map, suspects, share_side(map, number, side));
+        if (lanes_across(lost, side)) queue_check(map, unchecked, share_side(map, number, side));
 }
 
 /* What a link has carried is not recorded, so it cannot be taken back. */
-static bool repair(pf_distance_map *map, uint64_t edit_count, node_list *suspects) {
+static bool repair(pf_distance_map *map, uint64_t edit_count, node_list *unchecked) {
     pf_blocks *blocks = map->blocks;
     for (; edit_count < blocks->edit_count; edit_count++) {
         const pf_block_position position = blocks->edit_log[edit_count % PF_EDIT_LOG_SIZE];
         const pf_block *block = pf_get_block(blocks, pf_block_id(blocks, position), position);
         if (!block || block->has_links) return false;
-        suspect(map, suspects, pf_block_table_find(&map->table, position));
+        queue_check(map, unchecked, pf_block_table_find(&map->table, position));
     }
-    for (; suspects->first < suspects->count && map->status == PF_OK; suspects->first++) {
-        const uint32_t number = suspects->items[suspects->first];
+    for (; unchecked->first < unchecked->count && map->status == PF_OK; unchecked->first++) {
+        const uint32_t number = unchecked->items[unchecked->first];
         pf_block *block = block_of(map, pf_flood_node_at(map, number));
-        if (!block || block->has_links || suspects->first > 8 + map->table.count / 2) return false;
-        check_node(map, suspects, number, block);
+        if (!block || block->has_links || unchecked->first > 8 + map->table.count / 2) return false;
+        check_node(map, unchecked, number, block);
     }
     map->key = 0;
     return map->status == PF_OK;
 }
 
 bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count) {
-    node_list suspects = {0};
+    node_list unchecked = {0};
     const bool repaired = map->blocks->edit_count - edit_count <= PF_EDIT_LOG_SIZE &&
-                          repair(map, edit_count, &suspects);
-    pf_free(allocator_of(map), suspects.items);
+                          repair(map, edit_count, &unchecked);
+    pf_free(allocator_of(map), unchecked.items);
     return repaired;
 }

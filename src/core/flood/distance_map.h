@@ -15,16 +15,16 @@
 
 /* A block that the flood has reached. Its border follows it in memory. */
 typedef struct {
-    _Alignas(
-        PF_CACHE_LINE) uint64_t changed; /* undominated lanes lowered since it was last expanded */
-    uint64_t produced;                   /* lanes whose value was found inside it */
-    pf_cost key;                         /* in the queue; PF_UNREACHED if it is not waiting */
+    /* Undominated lanes that were lowered since it was last expanded. */
+    _Alignas(PF_CACHE_LINE) uint64_t changed;
+    uint64_t produced; /* lanes whose value was found inside it */
+    pf_cost key;       /* in the queue; PF_UNREACHED if it is not waiting */
     pf_block_address address;
     uint32_t neighbours[PF_SIDES]; /* their numbers, or 0 if not looked up yet */
     uint32_t interior;             /* the number of its cells' values, or 0 if it has none */
     bool has_sources;
-    bool is_flooded; /* its cells' values follow from its border as that is now */
-    bool is_suspect; /* during a repair: its lanes are yet to be checked */
+    bool is_flooded;  /* its cells' values follow from its border as that is now */
+    bool needs_check; /* during a repair: its lanes are yet to be checked */
 } pf_flood_node;
 
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
 /* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
 typedef struct {
     pf_blocks *blocks;
-    pf_flood_options flood;
+    pf_flood_options options;
     const pf_kernels *kernels;
     pf_flood_rules rules;
     pf_cost key; /* of the last block expanded */
@@ -65,8 +65,8 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
 void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator);
 size_t pf_flood_bytes(const pf_distance_map *map);
 
-/* A solid cell counts once it opens. `key` is 0, or at most the heuristic's estimate for the cell.
- */
+/* `key` is a lower bound on any route from this source. A solid source takes effect if an edit
+ * opens it. */
 void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost key);
 
 /* Expands the first block in the queue, and gives its number. Gives 0 if no key is at most `most`.
@@ -83,11 +83,12 @@ pf_box pf_flood_box(pf_distance_map *map);
 /* Builds every table, as far as their share of memory allows. `map` is working memory. */
 pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks);
 
-/* Whether a finished map may have left cells unreached only because its lanes are narrow. */
+/* Whether a map that can expand no more may have left cells unreached only because its lanes are
+ * narrow. */
 bool pf_flood_may_have_overflowed(const pf_distance_map *map);
 
 /* Takes back what the grid's edits since `edit_count` have made untrue, and queues their blocks.
- * Fails if it is as quick to begin again. */
+ * Fails near links, if memory runs out, or if it is as quick to begin again. */
 bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count);
 
 /* Between the grid's units and the map's own. The second rounds up. */
@@ -133,12 +134,12 @@ PF_INLINE const void *pf_flood_cells(pf_distance_map *map, uint32_t number) {
 /* One of a border's or an interior's values; PF_UNREACHED if it is past the bound. */
 PF_INLINE pf_cost pf_value_in(const pf_distance_map *map, const void *values, int i) {
     const pf_cost value =
-        map->flood.is_wide ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
+        map->options.is_wide ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
     return value <= map->rules.bound ? value : PF_UNREACHED;
 }
 
 PF_INLINE void pf_set_value(const pf_distance_map *map, void *values, int i, pf_cost value) {
-    if (map->flood.is_wide)
+    if (map->options.is_wide)
         ((uint64_t *)values)[i] = value;
     else
         ((uint32_t *)values)[i] = (uint32_t)value;

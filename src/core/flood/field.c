@@ -312,7 +312,7 @@ pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *
 
 static bool is_closed(const pf_field *field, pf_cell cell, pf_axial point) {
     return !pf_fits(field->grid->data, cell) ||
-           pf_obstacles_at(field->map.flood.obstacles, point) >> PF_CLOSED & 1;
+           pf_obstacles_at(field->map.options.obstacles, point) >> PF_CLOSED & 1;
 }
 
 pf_status pf_field_next(pf_field *field, pf_cell cell, pf_cells blocked, pf_cell *next) {
@@ -323,11 +323,8 @@ pf_status pf_field_next(pf_field *field, pf_cell cell, pf_cells blocked, pf_cell
     if (value != PF_UNREACHED) {
         found = pf_best_step(&field->map, point, value, blocked, &to);
     } else if (field->kind != RANGE_FIELD && is_closed(field, cell, point)) {
+        PF_TRY(finish(field)); /* the best neighbour may be one that needs wider lanes */
         found = pf_best_step_out(&field->map, point, blocked, &to);
-        if (!found && field->map.status == PF_OK && !field->has_box) {
-            PF_TRY(finish(field));
-            found = pf_best_step_out(&field->map, point, blocked, &to);
-        }
     }
     PF_TRY(field->map.status);
     if (!found) return PF_UNREACHABLE;
@@ -345,7 +342,7 @@ pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route) {
     PF_TRY(pf_descend(&field->map, point, value, route));
     if (field->kind == RANGE_FIELD) pf_route_reverse(route);
     const pf_grid_data *data = field->grid->data;
-    const pf_obstacle_map *obstacles = field->map.flood.obstacles;
+    const pf_obstacle_map *obstacles = field->map.options.obstacles;
     route->cost = pf_cost_value(field->kind == FLEE_FIELD ? pf_route_cost(data, obstacles, route, 0)
                                                           : pf_flood_cost(&field->map, value));
     route->has_obstacles = obstacles;

@@ -9,7 +9,7 @@
 
 #include <assert.h>
 
-enum { BLOCK_WORK = 800 };
+enum { BLOCK_WORK = 800, MOST_SEARCHES = 256 };
 
 /* ---- Inside a block ---- */
 
@@ -235,6 +235,7 @@ static void reach(region_split *split, uint32_t search, block_component componen
     if (PF_RESERVE(split->allocator, split->found, split->count + 1) != PF_OK)
         split->status = PF_NO_MEMORY;
     if (split->status != PF_OK) return;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot see into PF_RESERVE */
     split->found[split->count] = (found_component){
         component, END_OF_QUEUE, search, region_of(split->regions, component), END_OF_QUEUE, 0};
     *set_of(split->regions, component) = FOUND | split->count;
@@ -257,25 +258,36 @@ static void meet(void *context, block_component from, block_component to) {
     split->found[other].head = END_OF_QUEUE;
 }
 
-static bool has_rival(const region_split *split, uint32_t search) {
-    for (uint32_t other = 0; other < split->search_count; other++)
-        if (other != search && split->found[other].head != END_OF_QUEUE &&
-            split->found[other].region == split->found[search].region)
+/* The searches that have not stopped. */
+typedef struct {
+    uint32_t items[MOST_SEARCHES];
+    uint32_t count;
+} search_list;
+
+/* A search stops once it has run out, or is the last one left in its region. */
+static bool must_go_on(const region_split *split, const search_list *live, uint32_t search) {
+    if (split->found[search].head == END_OF_QUEUE) return false;
+    for (const uint32_t *other = live->items; other < live->items + live->count; other++)
+        if (*other != search && split->found[*other].head != END_OF_QUEUE &&
+            split->found[*other].region == split->found[search].region)
             return true;
     return false;
 }
 
 static pf_status run_searches(region_split *split, const pf_blocks *blocks) {
-    for (bool any = true; any && split->status == PF_OK;) {
-        any = false;
-        for (uint32_t search = 0; search < split->search_count; search++) {
-            if (split->found[search].head == END_OF_QUEUE || !has_rival(split, search)) continue;
-            split->expanded = split->found[search].head;
-            split->found[search].head = split->found[split->expanded].next;
-            visit_neighbours(blocks, split->found[split->expanded].component, (1 << PF_SIDES) - 1,
-                             meet, split);
-            any = true;
+    search_list live = {.count = split->search_count};
+    for (uint32_t i = 0; i < live.count; i++) live.items[i] = i;
+    for (uint32_t turn = 0; live.count > 0 && split->status == PF_OK; turn++) {
+        if (turn >= live.count) turn = 0;
+        const uint32_t search = live.items[turn];
+        if (!must_go_on(split, &live, search)) {
+            live.items[turn] = live.items[--live.count];
+            continue;
         }
+        split->expanded = split->found[search].head;
+        split->found[search].head = split->found[split->expanded].next;
+        visit_neighbours(blocks, split->found[split->expanded].component, (1 << PF_SIDES) - 1, meet,
+                         split);
     }
     PF_TRY(split->status);
     /* A search that ran out has found the whole of a new region. */
@@ -291,8 +303,6 @@ static pf_status run_searches(region_split *split, const pf_blocks *blocks) {
 }
 
 /* ---- Catching up with edits ---- */
-
-enum { MOST_SEARCHES = 256 };
 
 /* Fails with PF_TOO_FAR if it is as quick to build them again. That is so near links too, since a
  * link that is lost can cut off a part that no edited block touches. */
@@ -344,15 +354,17 @@ int64_t pf_regions_price(const pf_regions *regions, const pf_blocks *blocks) {
     return BLOCK_WORK * (regions->firsts ? edited : blocks->count);
 }
 
-pf_regions pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks) {
+pf_status pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks, pf_regions *copy) {
     const pf_allocator *allocator = &blocks->data->allocator;
-    if (!regions->firsts || !blocks->by_id) return (pf_regions){0};
-    pf_regions copy = *regions;
-    copy.firsts = pf_duplicate(allocator, regions->firsts, (size_t)blocks->count, sizeof(uint32_t));
-    copy.sets = pf_duplicate(allocator, regions->sets, regions->component_count, sizeof(uint32_t));
-    copy.parents = pf_duplicate(allocator, regions->parents, regions->set_count, sizeof(uint32_t));
-    if (!copy.firsts || !copy.sets || !copy.parents) pf_regions_free(&copy, allocator);
-    return copy;
+    *copy = *regions;
+    if (!regions->firsts) return PF_OK;
+    copy->firsts =
+        pf_duplicate(allocator, regions->firsts, (size_t)blocks->count, sizeof(uint32_t));
+    copy->sets = pf_duplicate(allocator, regions->sets, regions->component_count, sizeof(uint32_t));
+    copy->parents = pf_duplicate(allocator, regions->parents, regions->set_count, sizeof(uint32_t));
+    if (copy->firsts && copy->sets && copy->parents) return PF_OK;
+    pf_regions_free(copy, allocator);
+    return PF_NO_MEMORY;
 }
 
 void pf_regions_free(pf_regions *regions, const pf_allocator *allocator) {

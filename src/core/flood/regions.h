@@ -28,8 +28,7 @@ int64_t pf_regions_price(const pf_regions *regions, const pf_blocks *blocks);
 /* Of a cell where the body fits. The regions must be current. It is never 0. */
 uint32_t pf_region_of(pf_regions *regions, const pf_blocks *blocks, pf_cell cell);
 
-/* Should memory run out, the copy is not built. */
-pf_regions pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks);
+pf_status pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks, pf_regions *copy);
 void pf_regions_free(pf_regions *regions, const pf_allocator *allocator);
 size_t pf_regions_bytes(const pf_regions *regions);
 

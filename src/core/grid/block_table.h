@@ -122,7 +122,7 @@ PF_INLINE uint32_t pf_block_table_add(pf_block_table *table, const pf_allocator 
     return slot->number;
 }
 
-/* Keeps the memory, but uses only as much of it as the last use needed. */
+/* Keeps the memory, but shrinks the slots in use, so that clearing stays cheap. */
 static inline void pf_block_table_clear(pf_block_table *table) {
     if (table->count == 0) return;
     while (table->slot_count > 512 && table->slot_count > 64 * table->count) table->slot_count /= 2;

@@ -56,7 +56,7 @@ struct pf_grid {
 /* `terrain` is as for pf_grid_create. `fences` and `links` are copied, and may be NULL. */
 pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topology,
                          pf_movement movement, const pf_terrain *terrain, const uint8_t *fences,
-                         const pf_links *links, pf_grid_data **data);
+                         const pf_links *links, pf_grid_data **result);
 pf_status pf_data_copy(const pf_grid_data *data, pf_grid_data **copy);
 
 /* Accepts NULL. */

@@ -65,7 +65,7 @@ size_t pf_route_turn_at(const pf_route *route, int32_t step);
 pf_cost pf_route_cost(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                       const pf_route *route, int32_t step);
 
-/* Replaces the route by one of the same cost that looks more natural. */
+/* Replaces the route by one of the same cost that looks more natural, where that is quick. */
 pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                               pf_route *route);
 

@@ -120,7 +120,8 @@ static void close_cells(route_smoother *smoother, pf_cells cells, int32_t side) 
     const pf_grid_data *data = smoother->data;
     const pf_turn *turns = smoother->route->turns;
     const pf_box box = smoother->box;
-    for (const pf_cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
+    for (size_t i = 0; i < cells.count; i++) {
+        const pf_cell *cell = &cells.items[i];
         if (!pf_contains(&data->topology, *cell) || pf_body_covers(data, turns[0].cell, *cell) ||
             pf_body_covers(data, turns[smoother->route->turn_count - 1].cell, *cell))
             continue;
@@ -128,7 +129,7 @@ static void close_cells(route_smoother *smoother, pf_cells cells, int32_t side) 
                       right = PF_MIN(cell->x, box.last.x);
         for (int32_t y = PF_MAX(cell->y - side + 1, box.first.y);
              y <= PF_MIN(cell->y, box.last.y) && left <= right; y++)
-            memset(closed_at(smoother, (pf_cell){left, y}), 1, (size_t)(right - left + 1));
+            memset(closed_at(smoother, (pf_cell){left, y}), 1, (size_t)(right - left) + 1);
     }
 }
 
@@ -139,8 +140,8 @@ pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_
     route_smoother smoother = {data, route, radius, box, NULL};
     if (pf_any_obstacles(obstacles)) {
         smoother.closed =
-            pf_allocate_zeroed(&data->allocator, (size_t)(box.last.x - box.first.x + 1),
-                               (size_t)(box.last.y - box.first.y + 1));
+            pf_allocate_zeroed(&data->allocator, (size_t)(box.last.x - box.first.x) + 1,
+                               (size_t)(box.last.y - box.first.y) + 1);
         if (!smoother.closed) return PF_NO_MEMORY;
         close_cells(&smoother, obstacles.blocked, data->movement.size);
         close_cells(&smoother, obstacles.avoid, 1);

@@ -160,7 +160,8 @@ static void add_staircases(route_straightener *job, size_t runs) {
         const size_t first = run - (run > done);
         for (run += 4; run + 2 < runs && is_short(job->old, run + 2);) run += 2;
         keep_turns(job, done, first);
-        done = PF_MIN(++run + 1, runs);
+        run++;
+        done = PF_MIN(run + 1, runs);
         add_stretches(job, first, done);
     }
     keep_turns(job, done, runs);

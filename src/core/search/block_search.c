@@ -8,6 +8,13 @@
 static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
     const pf_grid_data *data = request->data;
     pf_distance_map *map = &request->query->map;
+    for (size_t i = 0; request->within > 0 && i < goals.count; i++) {
+        if (!pf_contains(&data->topology, goals.items[i]) ||
+            pf_moves_apart(&data->topology, goals.items[i], request->start) > request->within)
+            continue;
+        pf_flood_add_source(map, request->start, 0); /* no other end can be as cheap */
+        return;
+    }
     for (size_t i = 0; i < goals.count; i++) {
         pf_disc disc = pf_disc_around(&data->topology, goals.items[i], request->within);
         for (pf_cell end; pf_disc_next(&disc, &end);) {

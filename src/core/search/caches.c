@@ -7,7 +7,11 @@ pf_caches *pf_caches_create(const pf_grid_data *data) {
 pf_caches *pf_caches_copy(const pf_caches *caches, const pf_blocks *blocks) {
     pf_caches *copy = pf_caches_create(blocks->data);
     if (!copy) return NULL;
-    copy->regions = pf_regions_copy(&caches->regions, blocks);
+    /* The other caches may be dropped, but the regions' labels must hold until the next edit. */
+    if (pf_regions_copy(&caches->regions, blocks, &copy->regions) != PF_OK) {
+        pf_caches_destroy(copy, blocks->data);
+        return NULL;
+    }
     copy->block_landmarks = caches->block_landmarks;
     pf_block_landmarks_share(&copy->block_landmarks);
     copy->cell_landmarks = pf_cell_landmarks_share(&caches->cell_landmarks, blocks->data);

@@ -3,8 +3,9 @@
 #include "core/search/heuristic.h"
 
 enum {
-    MOST_SEARCHES = 8, /* beyond this, one search for all goals is quicker than one for each */
-    NEARBY = 8,        /* how far from a goal to look for floor before flooding instead */
+    MOST_SEPARATE_GOALS =
+        8,      /* beyond this, one search for all goals is quicker than one for each */
+    NEARBY = 8, /* how far from a goal to look for floor before flooding instead */
 };
 
 /* ---- One goal ---- */
@@ -110,11 +111,11 @@ static bool is_better(goal_choice one, goal_choice other) {
 
 /* Fills `candidates` with the goals of the lowest estimates, in order. */
 static void list_candidates(pf_request *request, pf_cells goals,
-                            goal_choice candidates[MOST_SEARCHES + 1]) {
+                            goal_choice candidates[MOST_SEPARATE_GOALS + 1]) {
     pf_cell_heuristic heuristic;
     pf_cell_heuristic_init(&heuristic, request->data, &request->caches->cell_landmarks,
                            (pf_cells){&request->start, 1});
-    for (int i = 0; i <= MOST_SEARCHES; i++) candidates[i] = (goal_choice){0, PF_UNREACHED};
+    for (int i = 0; i <= MOST_SEPARATE_GOALS; i++) candidates[i] = (goal_choice){0, PF_UNREACHED};
     for (size_t i = 0; i < goals.count; i++) {
         goal_choice candidate = {i, PF_UNREACHED};
         pf_disc disc = pf_disc_around(&request->data->topology, goals.items[i], request->within);
@@ -125,9 +126,9 @@ static void list_candidates(pf_request *request, pf_cells goals,
                     : PF_UNREACHED;
             candidate.cost = PF_MIN(candidate.cost, estimate);
         }
-        for (int rank = MOST_SEARCHES; rank >= 0 && candidate.cost < candidates[rank].cost;
+        for (int rank = MOST_SEPARATE_GOALS; rank >= 0 && candidate.cost < candidates[rank].cost;
              rank--) {
-            if (rank < MOST_SEARCHES) candidates[rank + 1] = candidates[rank];
+            if (rank < MOST_SEPARATE_GOALS) candidates[rank + 1] = candidates[rank];
             candidates[rank] = candidate;
         }
     }
@@ -136,12 +137,12 @@ static void list_candidates(pf_request *request, pf_cells goals,
 /* Tries the goals in order of their estimates, until no other can be better. Gives up with
  * PF_NOT_FOUND if that takes too long. `request` is a copy, whose limit falls. */
 static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_choice *best) {
-    goal_choice candidates[MOST_SEARCHES + 1];
+    goal_choice candidates[MOST_SEPARATE_GOALS + 1];
     list_candidates(request, goals, candidates);
     const int64_t most_work = pf_all_work(request->work) + pf_flood_work(request->data) / 8;
     request->route = NULL;
     for (int i = 0; is_better(candidates[i], *best) && candidates[i].cost <= request->limit; i++) {
-        if (i == MOST_SEARCHES || pf_all_work(request->work) > most_work) return PF_NOT_FOUND;
+        if (i == MOST_SEPARATE_GOALS || pf_all_work(request->work) > most_work) return PF_NOT_FOUND;
         const pf_status status = search_to_goal(request, goals.items[candidates[i].goal]);
         if (status == PF_NO_MEMORY) return status;
         const goal_choice found = {candidates[i].goal, request->cost};
@@ -213,7 +214,6 @@ static int32_t nearest_floor(pf_request *request, pf_cells goals) {
     return INT32_MAX;
 }
 
-/* The regions are always asked here, since what they say decides how the route is found. */
 static pf_status search_closest(pf_request *request, pf_cells goals, size_t *chosen) {
     const int32_t nearest = nearest_floor(request, goals);
     if (nearest > request->within && nearest <= NEARBY) {
@@ -226,6 +226,7 @@ static pf_status search_closest(pf_request *request, pf_cells goals, size_t *cho
 
 pf_status pf_dispatch(pf_request *request, pf_cells goals, bool closest, size_t *chosen) {
     pf_regions *regions = &request->caches->regions;
+    /* What the regions say decides how a closest route is found, so it always asks them. */
     const bool asks_regions =
         !request->is_local && (closest || pf_caches_regions_pay(request->caches, request->blocks));
     if (asks_regions) {

@@ -76,7 +76,7 @@ static pf_sense flood_from_start(pf_distance_map *map, pf_block_address address,
     weights.sense = block->has_links ? PF_BACKWARD : PF_FORWARD;
     pf_block_view view;
     pf_view_block(&view, map->blocks->data, block,
-                  pf_obstacles_in(map->flood.obstacles, address.position), weights.sense);
+                  pf_obstacles_in(map->options.obstacles, address.position), weights.sense);
     map->kernels->clear(cells, PF_BLOCK_SIDE);
     map->kernels->clear(costs, PF_SIDES);
     cells[pf_offset_in(address.position, start)] = 0;
@@ -105,7 +105,7 @@ static void rank_potentials(const pf_block_landmarks *landmarks, size_t from, si
 void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map,
                              pf_block_landmarks *landmarks, pf_axial start) {
     set_line(heuristic, map, start);
-    if (!landmarks || landmarks->count == 0 || map->flood.is_wide) return;
+    if (landmarks->count == 0 || map->options.is_wide) return;
     pf_block_landmarks_check(landmarks, map->blocks);
     const pf_block_address address = pf_block_address_of(map->blocks, pf_home_block(start));
     const pf_block *block = pf_get_block(map->blocks, address.id, address.position);

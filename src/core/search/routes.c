@@ -138,11 +138,12 @@ static pf_status strands_by_flood(pf_grid *grid, pf_cells starts, pf_cells goals
 
 pf_status pf_would_block(pf_grid *grid, pf_cells walls, pf_cells starts, pf_cells goals,
                          bool *blocks) {
-    enum { MOST_SEARCHES = 4 }; /* with more starts than this, one flood is quicker */
+    enum { MOST_SEPARATE_STARTS = 4 }; /* with more starts than this, one flood is quicker */
     pf_obstacle_map *obstacles = &grid->query->obstacles;
     PF_TRY(pf_obstacle_map_fill(obstacles, grid->data, (pf_obstacles){.blocked = walls}, 0,
                                 (pf_cells[2]){{0}}));
-    if (starts.count > MOST_SEARCHES) return strands_by_flood(grid, starts, goals, false, blocks);
+    if (starts.count > MOST_SEPARATE_STARTS)
+        return strands_by_flood(grid, starts, goals, false, blocks);
     *blocks = false;
     for (size_t i = 0; i < starts.count && !*blocks; i++) {
         const pf_cell start = starts.items[i];

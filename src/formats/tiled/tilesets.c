@@ -48,8 +48,10 @@ pf_status pf_read_tree(const pf_tiled_reader *reader, const pf_element *referrer
     pf_error why;
     pf_status status = pf_loader_read(reader->loader, path, &source, &why);
     if (status == PF_NO_MEMORY) return status;
-    if (status != PF_OK)
-        return pf_fail(reader->error, referrer->place, "%s %s: %s", tag, path, why.cause);
+    if (status != PF_OK) {
+        pf_fail(reader->error, referrer->place, "%s %s: %s", tag, path, why.cause);
+        return PF_BAD_INPUT;
+    }
     status = create_tree(reader, path, tree);
     if (status == PF_OK) status = parse(&source, *tree);
     pf_free(pf_loader_allocator(reader->loader), source.bytes);
