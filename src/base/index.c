@@ -75,7 +75,8 @@ pf_status pf_index_add(pf_index *index, const void *key, size_t size, uint32_t *
 }
 
 size_t pf_index_bytes(const pf_index *index) {
-    return pf_block_size(index->slots) + pf_block_size(index->ends) + pf_block_size(index->bytes);
+    return pf_allocation_size(index->slots) + pf_allocation_size(index->ends) +
+           pf_allocation_size(index->bytes);
 }
 
 void pf_index_free(pf_index *index) {

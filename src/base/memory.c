@@ -14,7 +14,7 @@ static void *call_allocator(pf_allocator allocator, void *block, size_t old_size
 
 void *pf_resize(const pf_allocator *allocator, void *block, size_t count, size_t size) {
     if (size > 0 && count > (SIZE_MAX / 2) / size) return NULL;
-    pf_block_header *header = block ? (pf_block_header *)block - 1 : NULL;
+    pf_allocation_header *header = block ? (pf_allocation_header *)block - 1 : NULL;
     header =
         call_allocator(pf_allocator_copy(allocator), header,
                        header ? sizeof *header + header->size : 0, sizeof *header + count * size);
@@ -39,7 +39,7 @@ void *pf_duplicate(const pf_allocator *allocator, const void *items, size_t coun
 
 void pf_free(const pf_allocator *allocator, const void *block) {
     if (!block) return;
-    pf_block_header *header = (pf_block_header *)block - 1;
+    pf_allocation_header *header = (pf_allocation_header *)block - 1;
     call_allocator(pf_allocator_copy(allocator), header, sizeof *header + header->size, 0);
 }
 
@@ -53,7 +53,7 @@ pf_status pf_enlarge(const pf_allocator *allocator, void *pointer_to_array, size
                      size_t size) {
     void *array = NULL;
     memcpy(&array, pointer_to_array, sizeof array);
-    const size_t capacity = pf_block_size(array) / size;
+    const size_t capacity = pf_allocation_size(array) / size;
     array = pf_resize(allocator, array,
                       PF_MAX(count, PF_MAX(capacity + capacity / 2, FIRST_CAPACITY)), size);
     if (!array) return PF_NO_MEMORY;

@@ -21,7 +21,7 @@
 /* Two words, so that the block after it keeps the allocator's alignment. */
 typedef struct {
     size_t size, padding;
-} pf_block_header;
+} pf_allocation_header;
 
 /* The allocator to keep for one that a caller passed, which may be NULL. */
 static inline pf_allocator pf_allocator_copy(const pf_allocator *allocator) {
@@ -38,8 +38,8 @@ void *pf_resize(const pf_allocator *allocator, void *block, size_t count, size_t
 void pf_free(const pf_allocator *allocator, const void *block);
 
 /* 0 for NULL. */
-static inline size_t pf_block_size(const void *block) {
-    return block ? ((const pf_block_header *)block - 1)->size : 0;
+static inline size_t pf_allocation_size(const void *block) {
+    return block ? ((const pf_allocation_header *)block - 1)->size : 0;
 }
 
 /* ---- Growable arrays ---- */
@@ -53,7 +53,7 @@ static inline pf_status pf_make_room(const pf_allocator *allocator, void *pointe
                                      size_t count, size_t size) {
     void *array = NULL;
     memcpy(&array, pointer_to_array, sizeof array);
-    if (count <= pf_block_size(array) / size) return PF_OK;
+    if (count <= pf_allocation_size(array) / size) return PF_OK;
     return pf_enlarge(allocator, pointer_to_array, count, size);
 }
 

@@ -81,7 +81,7 @@ void pf_agent_free(pf_agent *agent) {
 
 static size_t agent_bytes(const pf_agent *agent) {
     return pf_grid_bytes(agent->grid) + pf_compiled_rules_bytes(agent->compiled) +
-           pf_marker_set_bytes(agent->markers) + pf_block_size(agent->edits_without_markers);
+           pf_marker_set_bytes(agent->markers) + pf_allocation_size(agent->edits_without_markers);
 }
 
 /* ---- The cache ---- */
@@ -116,7 +116,7 @@ static void mark_released(pf_level *level, pf_agent *agent) {
 }
 
 size_t pf_agents_bytes(const pf_level *level) {
-    size_t bytes = pf_block_size(level->agents);
+    size_t bytes = pf_allocation_size(level->agents);
     for (size_t i = 0; i < level->agent_count; i++) bytes += agent_bytes(&level->agents[i]);
     return bytes;
 }

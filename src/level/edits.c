@@ -193,9 +193,9 @@ void pf_edits_free(pf_edits *edits) {
 
 size_t pf_edits_bytes(const pf_edits *edits) {
     const size_t row_bytes = (size_t)edits->map->width * sizeof(pf_content);
-    return pf_block_size(edits->rows) + edits->row_count * row_bytes +
-           pf_index_bytes(&edits->pairs) + pf_block_size(edits->costs) +
-           pf_block_size(edits->large_tiles);
+    return pf_allocation_size(edits->rows) + edits->row_count * row_bytes +
+           pf_index_bytes(&edits->pairs) + pf_allocation_size(edits->costs) +
+           pf_allocation_size(edits->large_tiles);
 }
 
 static pf_content content_at(const pf_level *level, pf_cell cell) {

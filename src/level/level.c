@@ -206,7 +206,7 @@ size_t pf_level_bytes(const pf_level *level) {
     const pf_shared_state *shared = level->shared;
     return sizeof *level + sizeof *shared + sizeof *level->version + pf_map_bytes(shared->map) +
            pf_stacks_bytes(&shared->palette.added) + shared->palette.arena.bytes +
-           pf_block_size(shared->crossings) + pf_edits_bytes(&level->version->edits) +
+           pf_allocation_size(shared->crossings) + pf_edits_bytes(&level->version->edits) +
            pf_agents_bytes(level);
 }
 

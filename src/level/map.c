@@ -88,7 +88,7 @@ pf_status pf_stacks_add(pf_stacks *stacks, pf_stack stack, uint32_t *number) {
 }
 
 size_t pf_stacks_bytes(const pf_stacks *stacks) {
-    return pf_block_size(stacks->slots) + pf_block_size(stacks->tops);
+    return pf_allocation_size(stacks->slots) + pf_allocation_size(stacks->tops);
 }
 
 void pf_stacks_free(pf_stacks *stacks) {
@@ -143,7 +143,7 @@ void pf_map_release(pf_map *map) {
 size_t pf_map_bytes(const pf_map *map) {
     size_t bytes = map->arena.bytes + pf_stacks_bytes(&map->stacks);
     const void *blocks[] = {BLOCKS_OF(map)};
-    for (size_t i = 0; i < PF_COUNT(blocks); i++) bytes += pf_block_size(blocks[i]);
+    for (size_t i = 0; i < PF_COUNT(blocks); i++) bytes += pf_allocation_size(blocks[i]);
     return bytes;
 }
 

@@ -375,8 +375,8 @@ void pf_marker_set_destroy(pf_marker_set *set) {
 
 size_t pf_marker_set_bytes(const pf_marker_set *set) {
     if (!set) return 0;
-    size_t bytes = set->arena.bytes + pf_block_size(set->links);
+    size_t bytes = set->arena.bytes + pf_allocation_size(set->links);
     for (int kind = 0; kind < PF_MARKER_KINDS; kind++)
-        bytes += pf_block_size(set->lists[kind].items);
+        bytes += pf_allocation_size(set->lists[kind].items);
     return bytes;
 }

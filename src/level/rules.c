@@ -527,8 +527,8 @@ void pf_compiled_rules_release(pf_compiled_rules *compiled) {
 }
 
 size_t pf_compiled_rules_bytes(const pf_compiled_rules *compiled) {
-    return compiled->arena.bytes + pf_block_size(compiled->matcher.sees) +
-           pf_block_size(compiled->stacks) + pf_block_size(compiled->objects) +
+    return compiled->arena.bytes + pf_allocation_size(compiled->matcher.sees) +
+           pf_allocation_size(compiled->stacks) + pf_allocation_size(compiled->objects) +
            pf_marker_set_bytes(compiled->markers);
 }
 

@@ -171,7 +171,7 @@ const pf_setting *pf_lua_check_settings(const pf_lua_call *call, int argument, s
 /* ---- Recent configs: passing the same table to every load builds only one ---- */
 
 static bool has_text(pf_lua_recent_config recent, const pf_text *text) {
-    return recent.config && pf_block_size(recent.text) == text->size &&
+    return recent.config && pf_allocation_size(recent.text) == text->size &&
            memcmp(recent.text, pf_text_string(text), text->size) == 0;
 }
 

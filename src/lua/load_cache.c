@@ -64,7 +64,7 @@ static pf_status read_file(const pf_files *reader, const pf_allocator *allocator
 }
 
 static pf_status add_file(pf_lua_load *load, const char *path) {
-    const size_t old_size = pf_block_size(load->files);
+    const size_t old_size = pf_allocation_size(load->files);
     PF_TRY(PF_RESERVE(&load->allocator, load->files, load->file_count + 1));
     pf_text full = {.allocator = load->allocator};
     if (load->reader)
@@ -72,7 +72,7 @@ static pf_status add_file(pf_lua_load *load, const char *path) {
     else
         pf_full_path(&full, path);
     load->files[load->file_count++] = (recorded_file){.path = full.bytes};
-    load->own_bytes += pf_block_size(load->files) - old_size + pf_block_size(full.bytes);
+    load->own_bytes += pf_allocation_size(load->files) - old_size + pf_allocation_size(full.bytes);
     return full.status;
 }
 
@@ -87,7 +87,7 @@ static pf_status read_and_record(void *context, const pf_allocator *allocator, c
     file->found = true;
     if (!load->reader && is_trusted(file->stamp, now)) return PF_OK;
     file->content = pf_duplicate(&load->allocator, *bytes, *size, 1);
-    load->own_bytes += pf_block_size(file->content);
+    load->own_bytes += pf_allocation_size(file->content);
     if (file->content) return PF_OK;
     pf_free(allocator, *bytes);
     *bytes = NULL;
@@ -112,7 +112,7 @@ static pf_status record_listing(void *context, const char *path, const char *ext
     if (list_folder(folder, &paths) == PF_OK)
         folder->content = pf_duplicate(&load->allocator, paths.bytes, paths.size, 1);
     pf_text_free(&paths);
-    load->own_bytes += pf_block_size(folder->content);
+    load->own_bytes += pf_allocation_size(folder->content);
     return folder->content ? PF_OK : PF_NO_MEMORY;
 }
 
@@ -161,7 +161,8 @@ static pf_status compare_content(const pf_lua_load *load, const recorded_file *f
     size_t size = 0;
     const pf_status status = read_file(reader, &load->allocator, file->path, &bytes, &size, NULL);
     if (status == PF_OK && file->found)
-        *changed = size != pf_block_size(file->content) || memcmp(bytes, file->content, size) != 0;
+        *changed =
+            size != pf_allocation_size(file->content) || memcmp(bytes, file->content, size) != 0;
     else
         *changed = file->found || status != PF_NOT_FOUND;
     pf_free(&load->allocator, bytes);
@@ -171,7 +172,7 @@ static pf_status compare_content(const pf_lua_load *load, const recorded_file *f
 static pf_status compare_listing(const pf_lua_load *load, recorded_file *folder, bool *changed) {
     pf_text paths = {.allocator = load->allocator};
     const pf_status status = list_folder(folder, &paths);
-    *changed = status != PF_OK || paths.size != pf_block_size(folder->content) ||
+    *changed = status != PF_OK || paths.size != pf_allocation_size(folder->content) ||
                memcmp(pf_text_string(&paths), folder->content, paths.size) != 0;
     if (*changed) folder->stamp = (pf_file_stamp){0};
     pf_text_free(&paths);
@@ -186,7 +187,7 @@ static pf_status compare_with_disk(pf_lua_load *load, recorded_file *file, bool 
     const int64_t now = pf_os_now();
     PF_TRY(compare_content(load, file, NULL, changed));
     if (*changed || !is_trusted(stamp, now)) return PF_OK;
-    load->own_bytes -= pf_block_size(file->content);
+    load->own_bytes -= pf_allocation_size(file->content);
     pf_free(&load->allocator, file->content);
     file->content = NULL;
     return PF_OK;
@@ -321,7 +322,7 @@ pf_status pf_lua_cache_add(pf_lua_cache *cache, const pf_lua_load_key *key, pf_l
         if (!string) continue;
         load->strings[i] = pf_duplicate(&load->allocator, string, strlen(string) + 1, 1);
         if (!load->strings[i]) return PF_NO_MEMORY;
-        load->own_bytes += pf_block_size(load->strings[i]);
+        load->own_bytes += pf_allocation_size(load->strings[i]);
     }
     PF_TRY(pf_level_clone(level, &load->level));
     load->format = key->options.format;

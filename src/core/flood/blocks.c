@@ -269,7 +269,7 @@ static void release(const pf_blocks *blocks, pf_block *block) {
     while (*link != block) link = &(*link)->next;
     *link = block->next;
     pool->count--;
-    pool->table_bytes -= pf_block_size(block->table_memory);
+    pool->table_bytes -= pf_allocation_size(block->table_memory);
     pf_free(&blocks->data->allocator, block->table_memory);
     pf_free(&blocks->data->allocator, block->memory);
 }
@@ -296,7 +296,7 @@ bool pf_add_table(pf_blocks *blocks, pf_block *block, size_t bytes) {
     block->table_memory = pf_allocate(&data->allocator, 1, bytes + PF_CACHE_LINE);
     if (!block->table_memory) return false;
     block->table = pf_cache_aligned(block->table_memory);
-    blocks->pool->table_bytes += pf_block_size(block->table_memory);
+    blocks->pool->table_bytes += pf_allocation_size(block->table_memory);
     return true;
 }
 
@@ -343,7 +343,7 @@ pf_blocks *pf_blocks_create(const pf_grid_data *data, const pf_blocks *kin) {
 }
 
 pf_blocks *pf_blocks_copy(const pf_blocks *blocks, const pf_grid_data *data) {
-    pf_blocks *copy = pf_duplicate(&data->allocator, blocks, 1, pf_block_size(blocks));
+    pf_blocks *copy = pf_duplicate(&data->allocator, blocks, 1, pf_allocation_size(blocks));
     if (!copy) return NULL;
     copy->data = data;
     copy->pool->references++;
@@ -375,8 +375,8 @@ void pf_blocks_destroy(pf_blocks *blocks) {
 
 size_t pf_blocks_bytes(const pf_blocks *blocks) {
     const pf_block_pool *pool = blocks->pool;
-    return pf_block_size(blocks) + pf_block_size(blocks->by_id) + sizeof *pool +
-           pf_block_size(pool->buckets) + pool->count * (sizeof(pf_block) + PF_CACHE_LINE) +
+    return pf_allocation_size(blocks) + pf_allocation_size(blocks->by_id) + sizeof *pool +
+           pf_allocation_size(pool->buckets) + pool->count * (sizeof(pf_block) + PF_CACHE_LINE) +
            pool->table_bytes;
 }
 

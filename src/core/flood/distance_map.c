@@ -68,8 +68,8 @@ void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator) {
 }
 
 size_t pf_flood_bytes(const pf_distance_map *map) {
-    return pf_block_size(map->table.slots) + pf_block_size(map->nodes.memory) +
-           pf_block_size(map->interiors.memory) + pf_block_size(map->queue);
+    return pf_allocation_size(map->table.slots) + pf_allocation_size(map->nodes.memory) +
+           pf_allocation_size(map->interiors.memory) + pf_allocation_size(map->queue);
 }
 
 static const pf_allocator *allocator_of(const pf_distance_map *map) {

@@ -259,8 +259,8 @@ void pf_field_destroy(pf_field *field) {
 }
 
 size_t pf_field_bytes(const pf_field *field) {
-    return sizeof *field + pf_block_size(field->sources.items) +
-           pf_block_size(field->blocked.items) + pf_block_size(field->avoid.items) +
+    return sizeof *field + pf_allocation_size(field->sources.items) +
+           pf_allocation_size(field->blocked.items) + pf_allocation_size(field->avoid.items) +
            pf_obstacle_map_bytes(&field->obstacles) + pf_flood_bytes(&field->map);
 }
 

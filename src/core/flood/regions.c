@@ -375,6 +375,6 @@ void pf_regions_free(pf_regions *regions, const pf_allocator *allocator) {
 }
 
 size_t pf_regions_bytes(const pf_regions *regions) {
-    return pf_block_size(regions->firsts) + pf_block_size(regions->sets) +
-           pf_block_size(regions->parents);
+    return pf_allocation_size(regions->firsts) + pf_allocation_size(regions->sets) +
+           pf_allocation_size(regions->parents);
 }

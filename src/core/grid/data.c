@@ -236,7 +236,7 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
                                 .stats.cheapest = 1};
     PF_TRY(allocate(&model, fences, result));
     pf_grid_data *data = *result;
-    memset(data->ground, 0, pf_block_size(data->ground));
+    memset(data->ground, 0, pf_allocation_size(data->ground));
     copy_terrain(data, terrain);
     for (uint32_t end = 1; end < data->links.used; end++)
         data->traits[data->links.ends[end].other] |= PF_LINKED;
@@ -247,7 +247,7 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
 
 pf_status pf_data_copy(const pf_grid_data *data, pf_grid_data **copy) {
     PF_TRY(allocate(data, data->fences, copy));
-    memcpy((*copy)->ground, data->ground, pf_block_size(data->ground));
+    memcpy((*copy)->ground, data->ground, pf_allocation_size(data->ground));
     return PF_OK;
 }
 
@@ -260,8 +260,8 @@ void pf_data_destroy(pf_grid_data *data) {
 }
 
 size_t pf_data_bytes(const pf_grid_data *data) {
-    return sizeof *data + pf_block_size(data->ground) + pf_block_size(data->fences) +
-           pf_block_size(data->links.ends);
+    return sizeof *data + pf_allocation_size(data->ground) + pf_allocation_size(data->fences) +
+           pf_allocation_size(data->links.ends);
 }
 
 /* ---- Edits ---- */

@@ -103,7 +103,7 @@ void pf_obstacle_map_free(pf_obstacle_map *map, const pf_allocator *allocator) {
 }
 
 size_t pf_obstacle_map_bytes(const pf_obstacle_map *map) {
-    return pf_block_size(map->table.slots) + pf_block_size(map->blocks);
+    return pf_allocation_size(map->table.slots) + pf_allocation_size(map->blocks);
 }
 
 unsigned pf_obstacles_at(const pf_obstacle_map *map, pf_axial point) {

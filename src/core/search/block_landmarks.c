@@ -20,8 +20,9 @@ void pf_block_landmarks_free(pf_block_landmarks *landmarks, const pf_allocator *
 }
 
 size_t pf_block_landmarks_bytes(const pf_block_landmarks *landmarks) {
-    return landmarks->count > 0 ? (size_t)landmarks->count * pf_block_size(landmarks->potentials[0])
-                                : 0;
+    return landmarks->count > 0
+               ? (size_t)landmarks->count * pf_allocation_size(landmarks->potentials[0])
+               : 0;
 }
 
 /* ---- Edits ---- */

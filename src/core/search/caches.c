@@ -35,7 +35,7 @@ size_t pf_caches_bytes(const pf_caches *caches) {
            pf_block_landmarks_bytes(&caches->block_landmarks) +
            pf_cell_landmarks_bytes(&caches->cell_landmarks) +
            pf_jump_bits_bytes(&caches->jump_bits) + pf_jump_graph_bytes(&caches->jump_graph) +
-           pf_block_size(caches->bitboard);
+           pf_allocation_size(caches->bitboard);
 }
 
 /* ---- What an edit invalidates ---- */

@@ -41,8 +41,8 @@ void pf_cell_landmarks_free(pf_cell_landmarks *landmarks, const pf_grid_data *da
 }
 
 size_t pf_cell_landmarks_bytes(const pf_cell_landmarks *landmarks) {
-    return pf_block_size(landmarks->table) + pf_block_size(landmarks->original) +
-           pf_flood_bytes(&landmarks->flood) + pf_block_size(landmarks->dirty_cells);
+    return pf_allocation_size(landmarks->table) + pf_allocation_size(landmarks->original) +
+           pf_flood_bytes(&landmarks->flood) + pf_allocation_size(landmarks->dirty_cells);
 }
 
 /* ---- Repairing after an edit ---- */

@@ -109,7 +109,7 @@ void pf_jump_bits_free(pf_jump_bits *bits, const pf_allocator *allocator) {
 }
 
 size_t pf_jump_bits_bytes(const pf_jump_bits *bits) {
-    return pf_block_size(bits->words);
+    return pf_allocation_size(bits->words);
 }
 
 /* ---- Successors ---- */
@@ -201,8 +201,8 @@ void pf_jump_graph_free(pf_jump_graph *graph, const pf_allocator *allocator) {
 }
 
 size_t pf_jump_graph_bytes(const pf_jump_graph *graph) {
-    return pf_block_size(graph->point_memory) + pf_block_size(graph->slots) +
-           pf_block_size(graph->lists);
+    return pf_allocation_size(graph->point_memory) + pf_allocation_size(graph->slots) +
+           pf_allocation_size(graph->lists);
 }
 
 PF_INLINE uint32_t *slot_of(const pf_jump_graph *graph, int32_t index) {
@@ -275,7 +275,7 @@ pf_status pf_jump_graph_find(pf_jump_graph *graph, pf_jump jump, int64_t *work) 
 static bool is_over_budget(const pf_jump_graph *graph) {
     const size_t budget =
         PF_MAX((size_t)graph->data->topology.size * BYTES_A_CELL, SMALLEST_BUDGET);
-    return pf_jump_graph_bytes(graph) + pf_block_size(graph->bits->words) -
+    return pf_jump_graph_bytes(graph) + pf_allocation_size(graph->bits->words) -
                (size_t)graph->data->topology.size >
            budget + 2 * most_successors(graph->data) * sizeof(pf_jump);
 }

@@ -43,13 +43,13 @@ static inline void pf_query_release(pf_query *query) {
 
 static inline size_t pf_query_bytes(const pf_query *query) {
     return sizeof *query + pf_flood_bytes(&query->map) + pf_obstacle_map_bytes(&query->obstacles) +
-           pf_block_size(query->route.turns) + pf_block_size(query->list) +
-           pf_block_size(query->queue.entries);
+           pf_allocation_size(query->route.turns) + pf_allocation_size(query->list) +
+           pf_allocation_size(query->queue.entries);
 }
 
 /* Makes the list hold `count` items, and returns it; NULL if memory runs out. */
 PF_INLINE void *pf_query_list(pf_query *query, size_t count, size_t size) {
-    if (count * size >= pf_block_size(query->list) &&
+    if (count * size >= pf_allocation_size(query->list) &&
         pf_make_room(&query->allocator, &query->list, count + 1, size) != PF_OK)
         return NULL;
     return query->list;

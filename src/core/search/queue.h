@@ -45,7 +45,7 @@ static inline bool pf_queue_grow(pf_queue *queue) {
         return false;
     }
     queue->entries[0].next = 0;
-    queue->capacity = (uint32_t)(pf_block_size(queue->entries) / sizeof *queue->entries);
+    queue->capacity = (uint32_t)(pf_allocation_size(queue->entries) / sizeof *queue->entries);
     return true;
 }
 

@@ -567,7 +567,8 @@ static pf_status read_row(const pf_text_reader *reader, cell_cursor *cursor) {
     const uint32_t offset = (uint32_t)(cursor->scanner.next - map->text);
     PF_TRY(pf_add_row(reader, (pf_text_row){offset, 0, start.line, start.column}));
     const uint32_t *first = cursor->next;
-    const size_t room = pf_block_size(map->cells) / sizeof *first - (size_t)(first - map->cells);
+    const size_t room =
+        pf_allocation_size(map->cells) / sizeof *first - (size_t)(first - map->cells);
     const uint32_t *end = first + PF_MIN(room, PF_MAX_SIDE);
     const uint32_t *likely_end = first + PF_MIN(map->width, end - first);
     for (bool more = true; more;) {
@@ -586,7 +587,7 @@ static pf_status read_row(const pf_text_reader *reader, cell_cursor *cursor) {
 }
 
 static pf_source stored_text(const pf_map *map) {
-    return (pf_source){map->file, map->text, pf_block_size(map->text) - TEXT_PADDING};
+    return (pf_source){map->file, map->text, pf_allocation_size(map->text) - TEXT_PADDING};
 }
 
 /* A map's `locate`: scans the cell's row again. */
