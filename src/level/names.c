@@ -11,11 +11,12 @@ static const char WALL_STEMS[] = "colli obstac obstruct impass unpass unwalk now
 static const char WALL_WORDS[] =
     "wall solid block blocked blocker blocking barrier fence boundary boundaries ";
 /* These suggest walls only as the name of a layer. */
-static const char WALL_LAYER_WORDS[] = "coll hitbox hitboxes physics cliff platform passability ";
+static const char WALL_LAYER_WORDS[] =
+    "col coll hitbox hitboxes physics cliff platform passability bound mask ";
 static const char FLOOR_WORDS[] = "walk walkable passable traversable ";
 static const char NOT_WALL_WORDS[] =
     "no non not fake secret breakable destructible top shadow shade deco decor decoration decal bg "
-    "background above over overlay light lamp torch ";
+    "background above over overlay light lamp torch camera ";
 /* IntGrid values that LDtk's users paint on the layer of walls. */
 static const char PASSABLE_WORDS[] =
     "ladder rope vine stair water air empty walkable passable oneway way ";

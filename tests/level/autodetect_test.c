@@ -65,6 +65,7 @@ static void other_likely_walls_are_reported(void **state) {
     assert_reported(WITH(OBJECTS("Obstacles", BOX("x='8'", ""))), PF_ROLE_SOLID,
                     "solid = object layer=Obstacles");
     assert_reported(WITH(LAYER("Hitboxes", "0,1,0,0")), PF_ROLE_SOLID, "solid = layer=Hitboxes");
+    assert_reported(WITH(LAYER("Bounds", "0,1,0,0")), PF_ROLE_SOLID, "solid = layer=Bounds");
     assert_reported(THING("", PROPERTY("solid", "")), PF_ROLE_SOLID, "solid = object prop.solid");
     assert_reported(THING("", PROPERTY("traversable", "false")), PF_ROLE_SOLID,
                     "solid = object prop.traversable=false");
@@ -80,6 +81,7 @@ static void what_cannot_block_the_way_is_left_alone(void **state) {
     (void)state;
     assert_outcome(WITH(LAYER("Walls2", "0,0,0,1")), PF_ROLE_SOLID, false);
     assert_outcome(WITH(LAYER("Wall_shadows", "0,1,0,0")), PF_ROLE_SOLID, false);
+    assert_outcome(WITH(LAYER("CameraBounds", "0,1,0,0")), PF_ROLE_SOLID, false);
     assert_outcome(WITH(LAYER("Wallpaper", "0,1,0,0")), PF_ROLE_SOLID, false);
     assert_outcome(THING("", PROPERTY("hitbox", "12")), PF_ROLE_SOLID, false);
     assert_outcome(THING("type='SecretWall'", ""), PF_ROLE_SOLID, false);
