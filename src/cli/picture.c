@@ -243,7 +243,7 @@ static bool are_neighbours(const pf_grid *grid, pf_cell one, pf_cell other) {
     pf_cell neighbours[8];
     const int count = pf_neighbours(grid, one, neighbours);
     for (int i = 0; i < count; i++)
-        if (neighbours[i].x == other.x && neighbours[i].y == other.y) return true;
+        if (pf_cells_equal(neighbours[i], other)) return true;
     return false;
 }
 

@@ -7,12 +7,6 @@
 
 enum { FARTHEST_START = 1000000000 };
 
-static bool is_listed(pf_names names, const char *name) {
-    for (size_t i = 0; i < names.count; i++)
-        if (names.items[i] == name) return true;
-    return false;
-}
-
 static pf_status read_agents(const pf_value *value, pf_config *config, pf_error *error) {
     const char **names = pf_arena_allocate(&config->arena, config->profile_count, sizeof *names);
     if (!names) return PF_NO_MEMORY;
@@ -23,7 +17,8 @@ static pf_status read_agents(const pf_value *value, pf_config *config, pf_error 
             const pf_profile *profile = NULL;
             if (pf_config_profile(config, value->words[i].text, &profile, error) != PF_OK)
                 return pf_fail(error, value->place, "%s", error ? error->cause : "");
-            if (!is_listed(*agents, profile->name)) names[agents->count++] = profile->name;
+            if (pf_find_name(*agents, profile->name) == PF_ABSENT)
+                names[agents->count++] = profile->name;
         }
     }
     return PF_OK;

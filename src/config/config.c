@@ -454,6 +454,12 @@ pf_status pf_config_profile(const pf_config *config, const char *name, const pf_
     return PF_NOT_FOUND;
 }
 
+uint32_t pf_find_name(pf_names names, const char *name) {
+    for (uint32_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], name) == 0) return i;
+    return PF_ABSENT;
+}
+
 bool pf_config_names_tile(const pf_config *config, pf_tile tile) {
     for (size_t i = 0; i < (config ? config->profile_count : 1); i++) {
         const pf_rules rules = config ? config->profiles[i].text_rules : pf_default_rules;

@@ -11,6 +11,9 @@ typedef struct {
     size_t count;
 } pf_names;
 
+/* The index of a name in a list, or PF_ABSENT. */
+uint32_t pf_find_name(pf_names names, const char *name);
+
 /* One agent's rules and movement, including what it inherits. */
 typedef struct {
     const char *name;      /* in lower case; NULL for the default agent */

@@ -152,8 +152,7 @@ pf_status pf_grid_link(pf_grid *grid, pf_cell from, pf_cell to, int32_t cost) {
     const pf_topology *topology = &grid->data->topology;
     if (!pf_contains(topology, from) || !pf_contains(topology, to)) return PF_OUT_OF_BOUNDS;
     if (cost < 0 || cost > PF_MAX_PRICE) return PF_BAD_ARGUMENT;
-    if ((from.x == to.x && from.y == to.y) || cost == pf_grid_link_cost(grid, from, to))
-        return PF_OK;
+    if (pf_cells_equal(from, to) || cost == pf_grid_link_cost(grid, from, to)) return PF_OK;
     pf_grid_edit edit;
     PF_TRY(unshare(grid));
     PF_TRY(pf_data_set_link(grid->data, from, to, cost, &edit));

@@ -75,13 +75,9 @@ pf_status pf_scene_add_terrain(pf_scene *scene) {
     return PF_OK;
 }
 
-static pf_content content_at(const pf_level *level, pf_cell cell) {
-    return pf_edits_content(&level->version->edits, cell);
-}
-
 /* Forcing a cell solid hides any marker on it, and forcing it to floor removes a door. */
 static bool is_overridden(const pf_level *level, pf_cell cell, pf_marker_kind kind) {
-    const pf_override override = pf_content_override(content_at(level, cell));
+    const pf_override override = pf_content_override(pf_level_content(level, cell));
     return override == PF_FORCED_SOLID || (override == PF_FORCED_FLOOR && kind == PF_DOOR);
 }
 
@@ -129,7 +125,7 @@ void pf_scene_write_line(const pf_scene *scene, const pf_text_style *style, int3
 
 /* PF_NO_TILE unless the cell's top tile is a printable character, and no override hides it. */
 static pf_tile character_at(const pf_level *level, pf_cell cell) {
-    const pf_content content = content_at(level, cell);
+    const pf_content content = pf_level_content(level, cell);
     if (content != pf_content_stack(content) || content == PF_EMPTY_STACK) return PF_NO_TILE;
     const pf_tile tile = pf_palette_top(&level->shared->palette, content).tile;
     const bool is_control = tile >= PF_CHARACTER(0x7F) && tile <= PF_CHARACTER(0x9F);

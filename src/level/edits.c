@@ -198,10 +198,6 @@ size_t pf_edits_bytes(const pf_edits *edits) {
            pf_allocation_size(edits->large_tiles);
 }
 
-static pf_content content_at(const pf_level *level, pf_cell cell) {
-    return pf_edits_content(&level->version->edits, cell);
-}
-
 /* ---- Editing a cell ---- */
 
 typedef struct {
@@ -301,7 +297,7 @@ static void abandon_edit(pf_level *level) {
 }
 
 static pf_status change_cell(pf_level *level, pf_cell cell, pf_content content) {
-    const cell_edit edit = {level, cell, content_at(level, cell), content};
+    const cell_edit edit = {level, cell, pf_level_content(level, cell), content};
     if (edit.before == edit.after) return PF_OK;
     PF_TRY(pf_level_own_version(level));
     PF_TRY(make_row_writable(&level->version->edits, cell.y));
@@ -338,7 +334,8 @@ static pf_status flag_reshaped(pf_level *level, pf_cell cell) {
 }
 
 static pf_status refresh_terrain(pf_level *level, pf_cell cell) {
-    const cell_edit edit = {level, cell, content_at(level, cell), content_at(level, cell)};
+    const cell_edit edit = {level, cell, pf_level_content(level, cell),
+                            pf_level_content(level, cell)};
     for (size_t i = 0; i < level->agent_count; i++) update_agent(&edit, &level->agents[i]);
     return PF_OK;
 }
@@ -349,7 +346,7 @@ static bool is_large(const pf_map *map, uint32_t layer, pf_tile tile) {
 }
 
 static pf_status change_stack(pf_level *level, pf_cell cell, uint32_t stack) {
-    const pf_content content = content_at(level, cell);
+    const pf_content content = pf_level_content(level, cell);
     return change_cell(level, cell, content - pf_content_stack(content) + stack);
 }
 
@@ -381,7 +378,7 @@ pf_status pf_level_get(const pf_level *level, pf_cell cell, const char *layer, p
     *tile = PF_NO_TILE;
     if (!pf_map_holds(level->shared->map, cell)) return PF_OUT_OF_BOUNDS;
     const pf_palette *palette = &level->shared->palette;
-    const uint32_t stack = pf_content_stack(content_at(level, cell));
+    const uint32_t stack = pf_content_stack(pf_level_content(level, cell));
     uint32_t number = 0;
     if (layer_named(palette, stack, layer, &number) != PF_OK) return layer ? PF_NOT_FOUND : PF_OK;
     *tile = tile_on_layer(palette, stack, number);
@@ -400,7 +397,7 @@ pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile
     if (!pf_map_holds(palette->map, cell)) return PF_OUT_OF_BOUNDS;
     if (!pf_tile_is_valid(tile)) return PF_BAD_ARGUMENT;
     const pf_map *map = palette->map;
-    uint32_t stack = pf_content_stack(content_at(level, cell)), number = 0;
+    uint32_t stack = pf_content_stack(pf_level_content(level, cell)), number = 0;
     PF_TRY(layer_named(palette, stack, layer, &number));
     const pf_tile old = tile_on_layer(palette, stack, number),
                   stored = as_stored(map, number, tile);
@@ -419,7 +416,7 @@ pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile
 pf_status pf_level_override(pf_level *level, pf_cell cell, pf_override override) {
     if (!pf_map_holds(level->shared->map, cell)) return PF_OUT_OF_BOUNDS;
     if ((unsigned) override > PF_FORCED_FLOOR) return PF_BAD_ARGUMENT;
-    return change_cell(level, cell, pf_with_override(content_at(level, cell), override));
+    return change_cell(level, cell, pf_with_override(pf_level_content(level, cell), override));
 }
 
 /* ---- Editing a link ---- */
@@ -455,7 +452,7 @@ static void update_link(pf_level *level, pf_pair pair, int32_t cost) {
 pf_status pf_level_link(pf_level *level, pf_cell from, pf_cell to, int32_t cost, bool oneway) {
     const pf_map *map = level->shared->map;
     if (!pf_map_holds(map, from) || !pf_map_holds(map, to)) return PF_OUT_OF_BOUNDS;
-    if (cost < 0 || cost > PF_MAX_PRICE || pf_reading_order(from, to) == 0) return PF_BAD_ARGUMENT;
+    if (cost < 0 || cost > PF_MAX_PRICE || pf_cells_equal(from, to)) return PF_BAD_ARGUMENT;
     const pf_pair ways[] = {{from, to}, {to, from}};
     pf_pair changed[PF_COUNT(ways)];
     size_t count = 0;

@@ -81,7 +81,7 @@ static inline pf_content pf_edits_content(const pf_edits *edits, pf_cell cell) {
 static inline pf_large_tile *pf_large_tile_at(pf_large_tile *tiles, size_t count,
                                               const pf_large_tile *place) {
     for (size_t i = 0; i < count; i++)
-        if (pf_reading_order(tiles[i].cell, place->cell) == 0 && tiles[i].layer == place->layer)
+        if (pf_cells_equal(tiles[i].cell, place->cell) && tiles[i].layer == place->layer)
             return &tiles[i];
     return NULL;
 }

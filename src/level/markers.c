@@ -95,7 +95,7 @@ static size_t find_root(tagged_cell *items, size_t i) {
 static void join_with_cell(tagged_cells found, size_t i, pf_cell cell) {
     tagged_cell *items = found.items;
     for (size_t other = lower_bound(found, cell);
-         other < found.count && pf_reading_order(items[other].cell, cell) == 0; other++) {
+         other < found.count && pf_cells_equal(items[other].cell, cell); other++) {
         if (!pf_same_tag(items[i].tag, items[other].tag)) continue;
         const size_t ours = find_root(items, i), theirs = find_root(items, other);
         items[PF_MAX(ours, theirs)].parent = PF_MIN(ours, theirs);
@@ -172,7 +172,7 @@ static pf_status link_cells(portal_linker *linker, pf_cells from, pf_cells to) {
     PF_TRY(PF_RESERVE(&set->arena.allocator, set->links, most));
     for (size_t i = 0; i < from.count; i++)
         for (size_t n = 0; n < to.count; n++)
-            if (pf_reading_order(from.items[i], to.items[n]) != 0)
+            if (!pf_cells_equal(from.items[i], to.items[n]))
                 set->links[set->link_count++] = (pf_pair){from.items[i], to.items[n]};
     return PF_OK;
 }

@@ -34,7 +34,7 @@ bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other) {
     return one->kind == other->kind && pf_same_text(one->name, other->name) &&
            pf_same_text(ours->level, theirs->level) && pf_same_text(ours->entry, theirs->entry) &&
            pf_same_text(ours->missing, theirs->missing) && ours->has_cell == theirs->has_cell &&
-           ours->cell.x == theirs->cell.x && ours->cell.y == theirs->cell.y;
+           pf_cells_equal(ours->cell, theirs->cell);
 }
 
 bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind) {
@@ -92,12 +92,6 @@ static bool repeats(const pf_marker_tag *tags, const pf_marker_tag *tag) {
     return tags;
 }
 
-static bool holds_key(pf_names keys, const char *name) {
-    for (size_t i = 0; i < keys.count; i++)
-        if (strcmp(keys.items[i], name) == 0) return true;
-    return false;
-}
-
 static pf_status add_tag(pf_match_result *result, const rule_match *match, pf_names keys,
                          pf_arena *arena) {
     const pf_rule *rule = match->rule;
@@ -110,7 +104,8 @@ static pf_status add_tag(pf_match_result *result, const rule_match *match, pf_na
     PF_TRY(read_destination(match, arena, &tag.destination));
     if (repeats(result->tags, &tag)) return PF_OK;
     if (tag.kind == PF_DOOR)
-        result->effect.flags |= PF_EFFECT_DOOR | (holds_key(keys, tag.name) ? 0 : PF_EFFECT_LOCKED);
+        result->effect.flags |=
+            PF_EFFECT_DOOR | (pf_find_name(keys, tag.name) == PF_ABSENT ? PF_EFFECT_LOCKED : 0);
     result->tags = pf_arena_duplicate(arena, &tag, 1, sizeof tag);
     return result->tags ? PF_OK : PF_NO_MEMORY;
 }

@@ -49,6 +49,10 @@ pf_status pf_level_own_version(pf_level *level);
 /* The agent that serves `spec`, made if need be. It moves when the level gains or loses another. */
 pf_status pf_find_agent(pf_level *level, pf_agent_spec spec, pf_agent **agent, pf_error *error);
 
+static inline pf_content pf_level_content(const pf_level *level, pf_cell cell) {
+    return pf_edits_content(&level->version->edits, cell);
+}
+
 pf_level_view pf_agent_view(const pf_level *level, const pf_agent *agent);
 pf_status pf_agent_markers(const pf_level *level, pf_agent *agent, const pf_marker_set **markers,
                            pf_error *error);

@@ -137,7 +137,7 @@ static int level_restore(lua_State *L) {
 static int change_link(const pf_lua_call *call, int32_t cost, bool oneway) {
     const pf_cell from = check_cell_on_level(call, 2, "x1", "y1");
     const pf_cell to = check_cell_on_level(call, 4, "x2", "y2");
-    if (from.x == to.x && from.y == to.y)
+    if (pf_cells_equal(from, to))
         pf_lua_argument_error(call, 4, "a link joins two different cells");
     const pf_lua_object *self = pf_lua_self(call);
     pf_lua_check_status(call, self, pf_level_link(self->level, from, to, cost, oneway));

@@ -22,19 +22,8 @@ int pf_compare_cells(const void *one, const void *other) {
 
 uint32_t pf_bitset_count(const uint64_t *set, size_t word_count) {
     uint32_t count = 0;
-    for (size_t i = 0; i < word_count; i++) {
-        if (set[i] == UINT64_MAX)
-            count += 64;
-        else
-            for (uint64_t word = set[i]; word; word &= word - 1) count++;
-    }
+    for (size_t i = 0; i < word_count; i++) count += (uint32_t)__builtin_popcountll(set[i]);
     return count;
-}
-
-uint32_t pf_find_name(pf_names names, const char *name) {
-    for (uint32_t i = 0; i < names.count; i++)
-        if (strcmp(names.items[i], name) == 0) return i;
-    return PF_ABSENT;
 }
 
 const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell) {

@@ -32,10 +32,6 @@ static inline pf_cells pf_vector_cells(pf_cell_vector vector) {
     return (pf_cells){vector.items, vector.count};
 }
 
-static inline bool pf_cells_equal(pf_cell one, pf_cell other) {
-    return one.x == other.x && one.y == other.y;
-}
-
 pf_status pf_append_cells(const pf_allocator *allocator, pf_cell_vector *vector, pf_cells cells);
 pf_status pf_copy_cells(pf_arena *arena, pf_cells cells, pf_cells *copy);
 
@@ -122,9 +118,6 @@ pf_status pf_block_warps(const pf_puzzle *puzzle, pf_grid *grid);
 
 /* The first marker that has this cell, or NULL. */
 const pf_marker *pf_marker_at(pf_markers markers, pf_cell cell);
-
-/* The index of a name in a list, or PF_ABSENT. */
-uint32_t pf_find_name(pf_names names, const char *name);
 
 static inline const pf_allocator *pf_puzzle_allocator(const pf_puzzle *puzzle) {
     return &puzzle->arena.allocator;

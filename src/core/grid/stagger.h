@@ -6,6 +6,10 @@
 #include "base/compiler.h"
 #include "pathfind.h"
 
+PF_INLINE bool pf_cells_equal(pf_cell one, pf_cell other) {
+    return one.x == other.x && one.y == other.y;
+}
+
 /* Coordinates in which each direction is one fixed vector. On square cells they are x and y. */
 typedef struct {
     int32_t a, b;

@@ -3,10 +3,10 @@
 #include "core/grid/bytes.h"
 
 /* A step in half cells across and whole rows down. */
-static pf_cell stored_step(int moves, pf_stagger stagger, int direction) {
+static pf_cell stored_step(const pf_topology *topology, int direction) {
     /* Hexagons have the diamond's four sides, and the two corners that lie along the row. */
-    const pf_axial vector = pf_vector_of(moves == 6 && direction >= 4 ? direction | 2 : direction);
-    if (stagger == PF_UNSTAGGERED) return (pf_cell){2 * vector.a, vector.b};
+    const pf_axial vector = pf_vector_on(topology, direction);
+    if (topology->stagger == PF_UNSTAGGERED) return (pf_cell){2 * vector.a, vector.b};
     return (pf_cell){vector.a - vector.b, vector.a + vector.b};
 }
 
@@ -14,8 +14,7 @@ static uint8_t moves_towards(const pf_topology *topology, int compass_point) {
     const pf_axial wanted = pf_vector_of(compass_point);
     unsigned exactly = 0, roughly = 0;
     for (int direction = 0; direction < topology->moves; direction++) {
-        const pf_cell step = pf_as_rows(topology->stagger,
-                                        stored_step(topology->moves, topology->stagger, direction));
+        const pf_cell step = pf_as_rows(topology->stagger, stored_step(topology, direction));
         if (step.x * wanted.a + step.y * wanted.b <= 0) continue;
         roughly |= 1U << direction;
         if (step.x * wanted.b == step.y * wanted.a) exactly |= 1U << direction;
@@ -32,7 +31,7 @@ pf_topology pf_topology_of(int32_t width, int32_t height, int moves, pf_stagger 
     topology.top = staggered ? 4 - pf_shift_of(stagger, 0) : 2;
     topology.size = (topology.top + extent.y + 2 + staggered) * (extent.x + 2) + PF_BYTES;
     for (int direction = 0; direction < PF_DIRECTIONS; direction++) {
-        const pf_cell step = stored_step(moves, stagger, direction);
+        const pf_cell step = stored_step(&topology, direction);
         topology.offsets[direction] = (step.y * topology.pitch + step.x) / 2;
     }
     topology.b_shift = staggered ? extent.x : 0;

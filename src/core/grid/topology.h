@@ -149,6 +149,12 @@ PF_INLINE int32_t pf_moves_apart(const pf_topology *topology, pf_cell one, pf_ce
                             pf_point_of(topology, other));
 }
 
+/* Whether pf_disc_around would give this cell of the grid. */
+PF_INLINE bool pf_disc_holds(const pf_topology *topology, pf_cell centre, int32_t radius,
+                             pf_cell cell) {
+    return pf_contains(topology, centre) && pf_moves_apart(topology, centre, cell) <= radius;
+}
+
 /* The direction from one index to another, or PF_NO_DIRECTION if they are not neighbours. */
 int pf_direction_between(const pf_topology *topology, int32_t from, int32_t to);
 

@@ -9,8 +9,7 @@ static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
     const pf_grid_data *data = request->data;
     pf_distance_map *map = &request->query->map;
     for (size_t i = 0; request->within > 0 && i < goals.count; i++) {
-        if (!pf_contains(&data->topology, goals.items[i]) ||
-            pf_moves_apart(&data->topology, goals.items[i], request->start) > request->within)
+        if (!pf_disc_holds(&data->topology, goals.items[i], request->within, request->start))
             continue;
         pf_flood_add_source(map, request->start, 0); /* no other end can be as cheap */
         return;

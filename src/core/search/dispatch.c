@@ -3,8 +3,8 @@
 #include "core/search/heuristic.h"
 
 enum {
-    MOST_SEPARATE_GOALS =
-        8,      /* beyond this, one search for all goals is quicker than one for each */
+    /* Beyond this, one search for all goals is quicker than one for each. */
+    MOST_SEPARATE_GOALS = 8,
     NEARBY = 8, /* how far from a goal to look for floor before flooding instead */
 };
 
@@ -161,9 +161,7 @@ static pf_status try_first_goals(pf_request *request, pf_cells goals, size_t cou
     PF_TRY(pf_block_search(request, (pf_cells){goals.items, count}));
     const pf_cell end = route->turns[route->turn_count - 1].cell;
     *best = (goal_choice){0, request->limit = request->cost};
-    while (!pf_contains(topology, goals.items[best->goal]) ||
-           pf_moves_apart(topology, end, goals.items[best->goal]) > request->within)
-        best->goal++;
+    while (!pf_disc_holds(topology, goals.items[best->goal], request->within, end)) best->goal++;
     return PF_OK;
 }
 
