@@ -42,6 +42,9 @@ typedef enum { PF_CORNERS_NEVER, PF_CORNERS_ONE, PF_CORNERS_BOTH } pf_corners;
 /* Which rows (R) are shifted right, or columns (Q) down, by half a cell. */
 typedef enum { PF_UNSTAGGERED, PF_ODD_R, PF_EVEN_R, PF_ODD_Q, PF_EVEN_Q } pf_stagger;
 
+/* Which of a grid's edges join: left and right (X), top and bottom (Y), or both. */
+typedef enum { PF_NO_WRAP, PF_WRAP_X, PF_WRAP_Y, PF_WRAP_XY } pf_wrap;
+
 /* Zeroed, this is four-way movement on square cells. With 6 moves the cells are hexagons and need
  * a stagger. With 4 or 8 moves, a stagger makes them the diamonds of a staggered isometric map. */
 typedef struct {
@@ -50,6 +53,7 @@ typedef struct {
     bool unit_diagonals; /* a diagonal step is priced at 1, not the square root of 2 */
     pf_stagger stagger;
     int size; /* the side of a square body placed by its top-left cell; unstaggered grids only */
+    pf_wrap wrap; /* staggered rows or columns can wrap only if there is an even number of them */
 } pf_movement;
 
 /* A one-way cell is entered and left only in its direction. Where a staggered grid has no step

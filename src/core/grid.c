@@ -15,6 +15,14 @@ static bool is_valid_movement(pf_movement movement) {
            movement.size >= 1 && movement.size <= (staggered ? 1 : PF_MAX_BODY);
 }
 
+/* An odd number of staggered rows would put two with the same shift side by side. */
+static bool is_valid_wrap(pf_movement movement, int32_t width, int32_t height) {
+    const bool by_columns = pf_staggers_columns(movement.stagger);
+    const bool joins_rows =
+        movement.stagger && movement.wrap & (by_columns ? PF_WRAP_X : PF_WRAP_Y);
+    return movement.wrap <= PF_WRAP_XY && !(joins_rows && (by_columns ? width : height) % 2);
+}
+
 /* Releases the data, and what is derived from it. */
 static void release_data(const pf_grid *grid) {
     if (--grid->data->references > 0) return;
@@ -41,9 +49,11 @@ pf_status pf_grid_create(const pf_allocator *allocator, int32_t width, int32_t h
     pf_movement chosen = movement ? *movement : (pf_movement){0};
     if (chosen.moves == 0) chosen.moves = 4;
     if (chosen.size == 0) chosen.size = 1;
-    if (!is_valid_size(width, height) || !is_valid_movement(chosen)) return PF_BAD_ARGUMENT;
+    if (!is_valid_size(width, height) || !is_valid_movement(chosen) ||
+        !is_valid_wrap(chosen, width, height))
+        return PF_BAD_ARGUMENT;
 
-    const pf_topology topology = pf_topology_of(width, height, chosen.moves, chosen.stagger);
+    const pf_topology topology = pf_topology_of(width, height, chosen);
     pf_grid_data *data = NULL;
     PF_TRY(pf_data_create(allocator, &topology, chosen, terrain, NULL, NULL, &data));
     return make_grid(data, NULL, grid);

@@ -22,10 +22,12 @@ static uint8_t moves_towards(const pf_topology *topology, int compass_point) {
     return (uint8_t)(exactly ? exactly : roughly);
 }
 
-pf_topology pf_topology_of(int32_t width, int32_t height, int moves, pf_stagger stagger) {
+pf_topology pf_topology_of(int32_t width, int32_t height, pf_movement movement) {
+    const int moves = movement.moves;
+    const pf_stagger stagger = movement.stagger;
     const pf_cell extent = pf_as_rows(stagger, (pf_cell){width, height});
     const bool staggered = stagger != PF_UNSTAGGERED;
-    pf_topology topology = {.width = width, .height = height, .moves = moves, .stagger = stagger};
+    pf_topology topology = {width, height, moves, stagger, .wrap = movement.wrap};
     topology.pitch = 2 * (extent.x + 2) - staggered;
     topology.reciprocal = (UINT64_C(1) << PF_RECIPROCAL_BITS) / (uint64_t)topology.pitch + 1;
     topology.top = staggered ? 4 - pf_shift_of(stagger, 0) : 2;
@@ -46,6 +48,24 @@ pf_topology pf_topology_of(int32_t width, int32_t height, int moves, pf_stagger 
                    : moves_towards(&topology, pf_lowest_bit(traits));
     }
     return topology;
+}
+
+/* Twice a cell's coordinates, with the shift of its row or column. */
+static pf_cell in_half_cells(pf_stagger stagger, pf_cell cell) {
+    const pf_cell stored = pf_as_rows(stagger, cell);
+    const int32_t shift = stagger ? pf_shift_of(stagger, stored.y) : 0;
+    return pf_as_rows(stagger, (pf_cell){2 * stored.x + shift, 2 * stored.y});
+}
+
+/* Every distance here grows with the offset along each axis, so each axis is settled alone. */
+pf_cell pf_nearest_copy(const pf_topology *topology, pf_cell from, pf_cell cell) {
+    const pf_cell one = in_half_cells(topology->stagger, from),
+                  other = in_half_cells(topology->stagger, cell);
+    if (topology->wrap & PF_WRAP_X && abs(other.x - one.x) > topology->width)
+        cell.x -= pf_sign_of(other.x - one.x) * topology->width;
+    if (topology->wrap & PF_WRAP_Y && abs(other.y - one.y) > topology->height)
+        cell.y -= pf_sign_of(other.y - one.y) * topology->height;
+    return cell;
 }
 
 int pf_direction_between(const pf_topology *topology, int32_t from, int32_t to) {

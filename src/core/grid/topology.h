@@ -27,6 +27,7 @@ typedef struct {
     int32_t width, height;
     int moves;
     pf_stagger stagger;
+    pf_wrap wrap;
     int32_t pitch;       /* from one row to the next, in half cells */
     uint64_t reciprocal; /* of the pitch, to divide by it */
     int32_t top;         /* rows of padding */
@@ -45,7 +46,7 @@ typedef struct {
 
 enum { PF_RECIPROCAL_BITS = 44 };
 
-pf_topology pf_topology_of(int32_t width, int32_t height, int moves, pf_stagger stagger);
+pf_topology pf_topology_of(int32_t width, int32_t height, pf_movement movement);
 
 PF_INLINE int pf_opposite(int direction) {
     return direction ^ 1;
@@ -80,6 +81,23 @@ PF_INLINE bool pf_contains(const pf_topology *topology, pf_cell cell) {
     return (uint32_t)cell.x < (uint32_t)topology->width &&
            (uint32_t)cell.y < (uint32_t)topology->height;
 }
+
+/* The remainder that is never negative. */
+PF_INLINE int32_t pf_modulo(int32_t value, int32_t period) {
+    if (!PF_RARELY((uint32_t)value >= (uint32_t)period)) return value;
+    return (value % period + period) % period;
+}
+
+/* Brings a cell that lies past an edge that wraps back onto the grid. */
+PF_INLINE pf_cell pf_wrapped(const pf_topology *topology, pf_cell cell) {
+    if (topology->wrap & PF_WRAP_X) cell.x = pf_modulo(cell.x, topology->width);
+    if (topology->wrap & PF_WRAP_Y) cell.y = pf_modulo(cell.y, topology->height);
+    return cell;
+}
+
+/* A grid that wraps repeats without end. Of the copies of `cell`, this is the nearest to `from`,
+ * by moves and in a straight line; on a tie, it is `cell` itself. Both must be on the grid. */
+pf_cell pf_nearest_copy(const pf_topology *topology, pf_cell from, pf_cell cell);
 
 PF_INLINE int32_t pf_index_of(const pf_topology *topology, pf_cell cell) {
     const pf_cell stored = pf_as_rows(topology->stagger, cell);
@@ -145,6 +163,7 @@ PF_INLINE int32_t pf_moves_between(int moves, pf_axial from, pf_axial to) {
 }
 
 PF_INLINE int32_t pf_moves_apart(const pf_topology *topology, pf_cell one, pf_cell other) {
+    if (PF_RARELY(topology->wrap)) other = pf_nearest_copy(topology, one, other);
     return pf_moves_between(topology->moves, pf_point_of(topology, one),
                             pf_point_of(topology, other));
 }
