@@ -18,7 +18,8 @@ function(pathfind_public_library name file)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 endfunction()
 
-pathfind_public_library(core pathfind-core LAYERS base core HEADERS pathfind_base.h pathfind.h)
+pathfind_public_library(core pathfind-core LAYERS base core
+  HEADERS pathfind_base.h pathfind.h pathfind_crowd.h)
 target_link_libraries(pathfind_public_core PRIVATE m)
 
 set(PATHFIND_REQUIRES inih)
@@ -29,7 +30,7 @@ pkg_check_modules(PATHFIND_NEEDS REQUIRED IMPORTED_TARGET GLOBAL ${PATHFIND_REQU
 
 pathfind_public_library(pathfind pathfind
   LAYERS base core config level formats check
-  HEADERS pathfind_base.h pathfind.h pathfind_level.h pathfind_check.h)
+  HEADERS pathfind_base.h pathfind.h pathfind_crowd.h pathfind_level.h pathfind_check.h)
 target_link_libraries(pathfind_public_pathfind PRIVATE PkgConfig::PATHFIND_NEEDS m)
 
 if(PATHFIND_MODULE)

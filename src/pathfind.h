@@ -4,7 +4,8 @@
  * the query alone. There is no global state. A grid, its clones and their fields share memory, so
  * they belong to one thread at a time. A call that fails leaves its grid as it was.
  *
- * pathfind_level.h makes grids from level files, and pathfind_check.h validates levels. */
+ * pathfind_crowd.h moves actors, pathfind_level.h makes grids from level files, and
+ * pathfind_check.h validates levels. */
 #ifndef PATHFIND_H
 #define PATHFIND_H
 
@@ -134,6 +135,8 @@ void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, voi
 
 /* ---- Routes ---- */
 
+typedef struct pf_crowd pf_crowd;
+
 /* Zeroed, or NULL, means none. */
 typedef struct {
     pf_cells blocked;   /* solid for this query, except under the body at its start and goals */
@@ -143,6 +146,9 @@ typedef struct {
     bool closest;       /* if no goal can be reached, go as near to one as possible */
     bool has_max_cost;
     double max_cost; /* a goal that is not reached within this is PF_TOO_FAR */
+    /* Its bodies are blocked too, in a time that does not depend on their number. A field copies
+     * the cells that they hold when it is made. */
+    const pf_crowd *crowd;
 } pf_options;
 
 typedef struct {

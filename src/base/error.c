@@ -11,6 +11,7 @@ const char *pf_status_name(pf_status status) {
         [PF_GOAL_BLOCKED] = "goal_blocked",
         [PF_UNREACHABLE] = "unreachable",
         [PF_TOO_FAR] = "too_far",
+        [PF_OCCUPIED] = "occupied",
         [PF_BAD_ARGUMENT] = "bad_argument",
         [PF_NOT_FOUND] = "not_found",
         [PF_BAD_INPUT] = "bad_input",
