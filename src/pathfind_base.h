@@ -19,11 +19,11 @@ typedef enum {
     PF_GOAL_BLOCKED,
     PF_UNREACHABLE,
     PF_TOO_FAR,
+    PF_OCCUPIED, /* another actor of the crowd holds the cell */
     PF_BAD_ARGUMENT,
     PF_NOT_FOUND, /* a file, or something asked for by name */
     PF_BAD_INPUT, /* a level or config that cannot be read */
     PF_NO_MEMORY,
-    PF_OCCUPIED, /* another actor of the crowd holds the cell */
 } pf_status;
 
 /* "ok", "out_of_bounds" and so on. */

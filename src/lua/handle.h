@@ -104,7 +104,7 @@ static inline pf_status pf_lua_check_status(const pf_lua_call *call, const pf_lu
         pf_lua_cache_measure(&call->module->cache, object->load);
         call->module->grew = false;
     }
-    if (status > PF_TOO_FAR) pf_lua_status_error(call->L, status);
+    if (status > PF_OCCUPIED) pf_lua_status_error(call->L, status);
     return status;
 }
 
