@@ -23,6 +23,7 @@ enum {
     PF_MAX_LIST = 1048576, /* a grid's links, and a query's avoided cells */
     /* With `within`: the goals, times the cells of the grid in a square that far around one. */
     PF_MAX_GOAL_AREA = 2 * PF_MAX_CELLS,
+    PF_MAX_GOAL_COST = 1000000000, /* either side of 0 */
     PF_DEFAULT_AVOID_COST = 10,
 };
 
@@ -146,6 +147,10 @@ typedef struct {
     bool closest;       /* if no goal can be reached, go as near to one as possible */
     bool has_max_cost;
     double max_cost; /* a goal that is not reached within this is PF_TOO_FAR */
+    /* NULL, or a number for each goal. It is added to the cost of reaching that goal when goals are
+     * compared, in a field's costs and against max_cost, but is no part of a route's own cost. */
+    const double *costs;
+    pf_cells stop; /* a range goes no farther once the body has stepped onto one of these */
     /* Its bodies are blocked too, in a time that does not depend on their number. A field copies
      * the cells that they hold when it is made. */
     const pf_crowd *crowd;
@@ -208,7 +213,7 @@ size_t pf_route_smooth(const pf_grid *grid, const pf_route *route, double radius
 
 /* The lists of a query's options, and the threats of a flee field. */
 typedef struct {
-    pf_cells blocked, avoid, threats;
+    pf_cells blocked, avoid, threats, stop;
 } pf_obstacles;
 
 /* Smooths as above, and keeps as clear of the obstacles as of walls. */
@@ -233,7 +238,7 @@ bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other);
 /* A cost for each cell. A field floods only as far as it is read, and follows its grid's edits, so
  * reading one can run out of memory.
  * It keeps its own copy of its cells and options. Cells that are solid or off the grid are
- * skipped. `closest` does not apply to fields, nor `within` to ranges. */
+ * skipped. `closest` does not apply to fields, nor `within` and `costs` to ranges. */
 typedef struct pf_field pf_field;
 
 /* The cost from everywhere to the nearest of `goals`. */
@@ -254,8 +259,10 @@ size_t pf_field_bytes(const pf_field *field);
 /* What its routes are found around. The lists last until the field is moved or destroyed. */
 pf_obstacles pf_field_obstacles(const pf_field *field);
 
-/* New goals, or centres, in the same memory. */
+/* New goals, or centres, in the same memory. `costs` is as in pf_options, and must be NULL for a
+ * range. */
 pf_status pf_field_move(pf_field *field, pf_cells cells);
+pf_status pf_field_move_with_costs(pf_field *field, pf_cells cells, const double *costs);
 
 /* Fails with PF_OUT_OF_BOUNDS, or with PF_UNREACHABLE where the field has no cost. */
 pf_status pf_field_cost(pf_field *field, pf_cell cell, double *cost);

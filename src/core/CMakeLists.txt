@@ -3,7 +3,8 @@ pathfind_library(core
   grid/data.c grid/links.c grid/obstacles.c grid/steps.c grid/topology.c
   sight/line.c
   route/route.c route/smooth.c route/straighten.c
-  flood/blocks.c flood/descent.c flood/distance_map.c flood/field.c flood/regions.c
+  flood/blocks.c flood/descent.c flood/distance_map.c flood/field.c flood/goal_costs.c
+  flood/regions.c
   flood/kernels_avx2.c flood/kernels_avx512.c flood/kernels_baseline.c flood/kernels_wide.c
   search/bitboard.c search/block_landmarks.c search/block_search.c search/caches.c
   search/cell_landmarks.c search/dispatch.c search/hadlock.c search/heuristic.c search/jump_graph.c

@@ -6,7 +6,7 @@
 /* ---- Obstacles: a route keeps a copy of its query's, for smoothing ---- */
 
 typedef struct {
-    uint32_t blocked, avoid, threats; /* how many of the cells are of each kind */
+    uint32_t blocked, avoid, threats, stop; /* how many of the cells are of each kind */
     pf_cell cells[];
 } saved_obstacles;
 
@@ -17,7 +17,8 @@ static pf_obstacles query_obstacles(const pf_lua_object *self, const pf_lua_quer
 
 static size_t saved_size(pf_obstacles lists) {
     return sizeof(saved_obstacles) +
-           (lists.blocked.count + lists.avoid.count + lists.threats.count) * sizeof(pf_cell);
+           (lists.blocked.count + lists.avoid.count + lists.threats.count + lists.stop.count) *
+               sizeof(pf_cell);
 }
 
 static pf_cell *append_cells(pf_cell *end, pf_cells cells) {
@@ -28,19 +29,21 @@ static pf_cell *append_cells(pf_cell *end, pf_cells cells) {
 static void save_obstacles(pf_lua_route *self, pf_obstacles lists) {
     saved_obstacles *saved = (void *)(self->turns + self->route.turn_count);
     *saved = (saved_obstacles){(uint32_t)lists.blocked.count, (uint32_t)lists.avoid.count,
-                               (uint32_t)lists.threats.count};
+                               (uint32_t)lists.threats.count, (uint32_t)lists.stop.count};
     pf_cell *end = append_cells(saved->cells, lists.blocked);
     end = append_cells(end, lists.avoid);
-    append_cells(end, lists.threats);
+    end = append_cells(end, lists.threats);
+    append_cells(end, lists.stop);
 }
 
 static pf_obstacles route_obstacles(const pf_lua_route *self) {
     if (!self->route.has_obstacles) return (pf_obstacles){0};
     const saved_obstacles *saved = (const void *)(self->turns + self->route.turn_count);
-    const pf_cell *avoid = saved->cells + saved->blocked;
+    const pf_cell *avoid = saved->cells + saved->blocked, *threats = avoid + saved->avoid;
     return (pf_obstacles){{saved->cells, saved->blocked},
                           {avoid, saved->avoid},
-                          {avoid + saved->avoid, saved->threats}};
+                          {threats, saved->threats},
+                          {threats + saved->threats, saved->stop}};
 }
 
 /* ---- Making a route ---- */

@@ -129,13 +129,24 @@ static pf_cells random_cells(generator *gen, const model *world, int count, pf_c
     return (pf_cells){cells, (size_t)count};
 }
 
+void random_costs(generator *gen, question *asked) {
+    const int parts = (int[]){1, 1, 2, 10, 3, 997}[below(gen, 6)];
+    const int spread = parts * (percent(gen, 80) ? 12 : percent(gen, 80) ? 200 : 60000);
+    for (size_t i = 0; i < asked->goals.count; i++)
+        asked->costs[i] = (double)(below(gen, 2 * spread) - spread) / parts;
+    asked->options.costs = percent(gen, asked->goals.count > 1 ? 60 : 10) ? asked->costs : NULL;
+}
+
 void random_question(generator *gen, const model *world, question *asked) {
     pf_options *options = &asked->options;
     *options = (pf_options){0};
     asked->start = random_cell(gen, world);
     asked->goals =
-        random_cells(gen, world, percent(gen, 80) ? 1 : below(gen, 20), asked->goal_cells);
+        random_cells(gen, world, percent(gen, 70) ? 1 : below(gen, 20), asked->goal_cells);
+    random_costs(gen, asked);
     if (percent(gen, 55)) return;
+    if (percent(gen, 60))
+        options->stop = random_cells(gen, world, below(gen, MODEL_LIST), asked->stop);
     if (percent(gen, 40))
         options->blocked = random_cells(gen, world, below(gen, 12), asked->blocked);
     if (percent(gen, 40)) options->avoid = random_cells(gen, world, below(gen, 12), asked->avoid);

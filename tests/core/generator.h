@@ -27,9 +27,13 @@ typedef struct {
     pf_cell start;
     pf_cells goals;
     pf_options options;
-    pf_cell goal_cells[MODEL_LIST], blocked[MODEL_LIST], avoid[MODEL_LIST];
+    pf_cell goal_cells[MODEL_LIST], blocked[MODEL_LIST], avoid[MODEL_LIST], stop[MODEL_LIST];
+    double costs[MODEL_LIST];
 } question;
 
 void random_question(generator *gen, const model *world, question *asked);
+
+/* Gives the question's goals new costs, or none. */
+void random_costs(generator *gen, question *asked);
 
 #endif

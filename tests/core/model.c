@@ -117,6 +117,7 @@ static double move_cost(const model *world, pf_cell from, int direction) {
 
 double model_step_cost(const model *world, pf_cell from, pf_cell to) {
     double cost = INFINITY;
+    if (model_contains(world, from) && world->stops[model_index(world, from)]) return cost;
     for (int direction = 0; direction < world->movement.moves; direction++)
         if (same_cell(model_neighbour(world, from, direction), to))
             cost = move_cost(world, from, direction);
@@ -238,6 +239,16 @@ model model_under(const model *world, const pf_options *options, pf_cells starts
             changed.extra_cost[model_index(world, options->avoid.items[i])] =
                 options->avoid_cost ? options->avoid_cost : PF_DEFAULT_AVOID_COST;
     return changed;
+}
+
+void model_add_stops(model *world, pf_cells stops, pf_cells starts) {
+    for (int i = 0; i < world->width * world->height; i++)
+        for (size_t stop = 0; stop < stops.count; stop++)
+            world->stops[i] |= model_contains(world, stops.items[stop]) &&
+                               covers(world, model_cell(world, i), stops.items[stop]);
+    for (size_t i = 0; i < starts.count; i++)
+        if (model_contains(world, starts.items[i]))
+            world->stops[model_index(world, starts.items[i])] = false;
 }
 
 pf_status model_build(const model *world, const pf_allocator *allocator, pf_grid **grid) {

@@ -17,6 +17,7 @@ typedef struct {
     pf_movement movement;
     pf_terrain terrain[MODEL_CELLS];
     int extra_cost[MODEL_CELLS];
+    bool stops[MODEL_CELLS]; /* no step leaves the body's place here */
     model_pair links[MODEL_LIST], fences[MODEL_LIST];
     int link_count, fence_count;
 } model;
@@ -57,6 +58,9 @@ void model_moves_from(const model *world, pf_cell cell, int *moves);
 
 /* The model as a query with these options sees it. */
 model model_under(const model *world, const pf_options *options, pf_cells starts, pf_cells goals);
+
+/* Makes a move end wherever the body covers one of `stops`, except on `starts`. */
+void model_add_stops(model *world, pf_cells stops, pf_cells starts);
 
 /* Builds the same grid in the engine. */
 pf_status model_build(const model *world, const pf_allocator *allocator, pf_grid **grid);

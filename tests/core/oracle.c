@@ -7,7 +7,7 @@
 #include "helpers/test.h"
 
 #define TOLERANCE 1e-7
-#define FLEE_TOLERANCE 1e-5
+#define FRACTION_TOLERANCE 1e-4 /* of a field whose values are rounded */
 #define assert_cost(got, want) assert_true(fabs((got) - (want)) < TOLERANCE)
 
 typedef struct {
@@ -21,20 +21,35 @@ static int cell_count(const model *world) {
     return world->width * world->height;
 }
 
-/* The costs from, or to, the places within `radius` of `sources`. */
-static void flood(const model *world, pf_cells sources, int radius, bool towards,
-                  const pf_options *options, double *costs) {
+static double goal_cost(const pf_options *options, size_t goal) {
+    return options->costs ? options->costs[goal] : 0;
+}
+
+static bool is_too_far(const pf_options *options, double cost) {
+    return options->has_max_cost && cost > options->max_cost + TOLERANCE;
+}
+
+/* Each goal's own cost, on the places within reach of it. */
+static void place_goals(const model *world, pf_cells goals, const pf_options *options,
+                        double *costs) {
     for (int i = 0; i < cell_count(world); i++) costs[i] = INFINITY;
-    for (size_t source = 0; source < sources.count; source++) {
-        if (!model_contains(world, sources.items[source])) continue;
+    for (size_t goal = 0; goal < goals.count; goal++) {
+        if (!model_contains(world, goals.items[goal])) continue;
         int moves[MODEL_CELLS];
-        model_moves_from(world, sources.items[source], moves);
+        model_moves_from(world, goals.items[goal], moves);
         for (int i = 0; i < cell_count(world); i++)
-            if (moves[i] <= radius && model_fits(world, model_cell(world, i))) costs[i] = 0;
+            if (moves[i] <= options->within && model_fits(world, model_cell(world, i)))
+                costs[i] = fmin(costs[i], goal_cost(options, goal));
     }
+}
+
+/* The costs from, or to, those places. */
+static void flood(const model *world, pf_cells sources, bool towards, const pf_options *options,
+                  double *costs) {
+    place_goals(world, sources, options, costs);
     model_dijkstra(world, towards, costs);
-    for (int i = 0; i < cell_count(world) && options && options->has_max_cost; i++)
-        if (costs[i] > options->max_cost + TOLERANCE) costs[i] = INFINITY;
+    for (int i = 0; i < cell_count(world); i++)
+        if (is_too_far(options, costs[i])) costs[i] = INFINITY;
 }
 
 static pf_status status_of_ends(const model *world, const question *asked) {
@@ -49,26 +64,40 @@ static pf_status status_of_ends(const model *world, const question *asked) {
     return model_fits(world, asked->start) ? status : PF_START_BLOCKED;
 }
 
-static expectation expect(const model *world, const question *asked) {
-    const pf_options *options = &asked->options;
-    expectation best = {status_of_ends(world, asked), INFINITY, 0, INT_MAX};
-    if (best.status != PF_OK) return best;
-    double costs[MODEL_CELLS];
-    flood(world, (pf_cells){&asked->start, 1}, 0, false, options, costs);
-    for (size_t goal = 0; goal < asked->goals.count; goal++) {
-        if (!model_contains(world, asked->goals.items[goal])) continue;
+/* Takes the cheapest end that is within reach of a goal or, with `closest`, nearest to one. */
+static expectation choose_end(const model *world, pf_cells goals, const pf_options *options,
+                              const double *costs) {
+    expectation best = {options->has_max_cost ? PF_TOO_FAR : PF_UNREACHABLE, INFINITY, 0,
+                        options->closest ? INT_MAX : options->within};
+    double least = INFINITY;
+    for (size_t goal = 0; goal < goals.count; goal++) {
+        if (!model_contains(world, goals.items[goal])) continue;
         int moves[MODEL_CELLS];
-        model_moves_from(world, asked->goals.items[goal], moves);
+        model_moves_from(world, goals.items[goal], moves);
         for (int i = 0; i < cell_count(world); i++) {
             const int gap = moves[i] > options->within ? moves[i] : options->within;
-            if (isinf(costs[i]) || gap > best.moves) continue;
-            if (gap < best.moves || costs[i] < best.cost - TOLERANCE)
-                best = (expectation){PF_OK, costs[i], goal, gap};
+            const double total = costs[i] + goal_cost(options, goal);
+            if (isinf(total) || is_too_far(options, total) || gap > best.moves) continue;
+            if (gap == best.moves && total >= least - TOLERANCE) continue;
+            best = (expectation){PF_OK, costs[i], goal, gap};
+            least = total;
         }
     }
-    if (best.moves > options->within && !options->closest)
-        best.status = options->has_max_cost ? PF_TOO_FAR : PF_UNREACHABLE;
     return best;
+}
+
+static expectation expect(const model *world, const question *asked) {
+    const pf_status status = status_of_ends(world, asked);
+    if (status != PF_OK) return (expectation){.status = status};
+    double costs[MODEL_CELLS];
+    flood(world, (pf_cells){&asked->start, 1}, false, &(pf_options){0}, costs);
+    pf_options options = asked->options;
+    options.closest = false;
+    const expectation best = choose_end(world, asked->goals, &options, costs);
+    if (best.status == PF_OK || !asked->options.closest) return best;
+    options.closest = true;
+    options.costs = NULL;
+    return choose_end(world, asked->goals, &options, costs);
 }
 
 static void assert_walkable(const model *world, const pf_route *route, pf_cell start, double cost) {
@@ -136,9 +165,32 @@ pf_status check_route(const model *world, pf_grid *grid, const question *asked) 
     return outcome;
 }
 
+typedef struct {
+    model seen;
+    bool is_range;
+    double tolerance;
+    double costs[MODEL_CELLS], goal_costs[MODEL_CELLS];
+} field_expectation;
+
+static void expect_field(const model *world, const question *asked, field_expectation *wanted) {
+    pf_options options = asked->options;
+    wanted->seen = model_under(world, &options, asked->goals, (pf_cells){0});
+    if (wanted->is_range) {
+        model_add_stops(&wanted->seen, options.stop, asked->goals);
+        options.within = 0;
+        options.costs = NULL;
+    }
+    wanted->tolerance = TOLERANCE;
+    for (size_t goal = 0; goal < asked->goals.count; goal++)
+        if (fmod(goal_cost(&options, goal), 1) != 0) wanted->tolerance = FRACTION_TOLERANCE;
+    place_goals(&wanted->seen, asked->goals, &options, wanted->goal_costs);
+    flood(&wanted->seen, asked->goals, !wanted->is_range, &options, wanted->costs);
+}
+
 /* Returns false if memory ran out. */
-static bool has_right_cell(const model *world, pf_field *field, const double *costs, bool is_range,
-                           int index) {
+static bool has_right_cell(const field_expectation *wanted, pf_field *field, int index) {
+    const model *world = &wanted->seen;
+    const double *costs = wanted->costs;
     const pf_cell cell = model_cell(world, index);
     pf_status outcome = PF_OK;
     pf_cell next = {0};
@@ -146,62 +198,68 @@ static bool has_right_cell(const model *world, pf_field *field, const double *co
     if (!answered(pf_field_cost(field, cell, &cost), isinf(costs[index]) ? PF_UNREACHABLE : PF_OK,
                   &outcome))
         return outcome == PF_OK;
-    assert_cost(cost, costs[index]);
-    if (answered(pf_field_next(field, cell, (pf_cells){0}, &next),
-                 cost > 0 ? PF_OK : PF_UNREACHABLE, &outcome)) {
-        const double step =
-            is_range ? model_step_cost(world, next, cell) : model_step_cost(world, cell, next);
-        assert_cost(step + costs[model_index(world, next)], cost);
+    assert_true(fabs(cost - costs[index]) < wanted->tolerance);
+    const pf_status status = pf_field_next(field, cell, (pf_cells){0}, &next);
+    if (status == PF_OK) {
+        const double step = wanted->is_range ? model_step_cost(world, next, cell)
+                                             : model_step_cost(world, cell, next);
+        assert_true(fabs(step + costs[model_index(world, next)] - cost) < wanted->tolerance);
+        assert_true(wanted->goal_costs[index] > costs[index] || wanted->tolerance > TOLERANCE);
+    } else if (status != PF_NO_MEMORY) {
+        assert_true(fabs(wanted->goal_costs[index] - cost) < wanted->tolerance);
     }
-    return outcome == PF_OK;
+    return status != PF_NO_MEMORY;
 }
 
-static bool has_right_cells(const model *world, pf_field *field, const double *costs,
-                            bool is_range) {
+static bool has_right_cells(const field_expectation *wanted, pf_field *field) {
     int unlisted = 0;
-    for (int i = 0; i < cell_count(world); i++) {
-        if (!has_right_cell(world, field, costs, is_range, i)) return false;
-        unlisted += !isinf(costs[i]);
+    for (int i = 0; i < cell_count(&wanted->seen); i++) {
+        if (!has_right_cell(wanted, field, i)) return false;
+        unlisted += !isinf(wanted->costs[i]);
     }
     pf_status status = PF_OK;
     pf_cell cell = {0};
     double cost = 0;
     for (size_t cursor = 0; (status = pf_field_each(field, &cursor, &cell, &cost)) == PF_OK;
          unlisted--)
-        assert_cost(cost, costs[model_index(world, cell)]);
+        assert_true(fabs(cost - wanted->costs[model_index(&wanted->seen, cell)]) <
+                    wanted->tolerance);
     assert_true(status == PF_NO_MEMORY || unlisted == 0);
     return status != PF_NO_MEMORY;
 }
 
 pf_status check_field(const model *world, pf_field *field, const question *asked, bool is_range) {
-    const model seen = model_under(world, &asked->options, asked->goals, (pf_cells){0});
-    double costs[MODEL_CELLS], cost = 0;
-    flood(&seen, asked->goals, is_range ? 0 : asked->options.within, !is_range, &asked->options,
-          costs);
+    field_expectation wanted;
+    wanted.is_range = is_range;
+    expect_field(world, asked, &wanted);
     /* A field floods only as far as it is read, so a glance leaves it half done for the next edit.
      */
     if (model_contains(world, asked->start) &&
-        !has_right_cell(&seen, field, costs, is_range, model_index(world, asked->start)))
+        !has_right_cell(&wanted, field, model_index(world, asked->start)))
         return PF_NO_MEMORY;
-    if (asked->start.x % 2 && !has_right_cells(&seen, field, costs, is_range)) return PF_NO_MEMORY;
+    if (asked->start.x % 2 && !has_right_cells(&wanted, field)) return PF_NO_MEMORY;
+    double cost = 0;
     if (pf_field_cost(field, asked->start, &cost) != PF_OK) return PF_OK;
 
     pf_status outcome = PF_OK;
     pf_route route = {0};
     if (answered(pf_field_route(field, asked->start, &route), PF_OK, &outcome)) {
         assert_true(same_cell(pf_route_at(&route, is_range ? route.length : 0), asked->start));
-        assert_walkable(&seen, &route, pf_route_at(&route, 0), cost);
+        assert_walkable(&wanted.seen, &route, pf_route_at(&route, 0), route.cost);
+        const int end = model_index(world, pf_route_at(&route, is_range ? 0 : route.length));
+        assert_true(fabs(route.cost + wanted.goal_costs[end] - cost) < wanted.tolerance);
     }
     pf_route_free(&route);
     return outcome;
 }
 
 /* A cell is worth -1.2 times the threats' cost to reach it, or a walk to a better cell if that
- * comes to less. The threats' own cells cost 3 more to walk through. */
-static void expect_flee_costs(model *seen, const question *asked, double *costs) {
+ * comes to less. The threats' own cells cost 3 more to walk through. Returns the highest
+ * cost that a cell can have. */
+static double expect_flee_costs(model *seen, const question *asked, double *costs) {
     model unavoided = *seen;
     memset(unavoided.extra_cost, 0, sizeof unavoided.extra_cost);
-    flood(&unavoided, asked->goals, asked->options.within, false, &asked->options, costs);
+    flood(&unavoided, asked->goals, false, &asked->options, costs);
     for (int i = 0; i < cell_count(seen); i++) {
         if (!isinf(costs[i])) costs[i] *= -1.2;
         bool is_threat = false;
@@ -210,11 +268,14 @@ static void expect_flee_costs(model *seen, const question *asked, double *costs)
         seen->extra_cost[i] += is_threat ? 3 : 0;
     }
     model_dijkstra(seen, true, costs);
-    for (int i = 0; i < cell_count(seen); i++)
-        if (costs[i] > TOLERANCE) costs[i] = INFINITY;
+    double lowest = asked->goals.count > 0 ? INFINITY : 0;
+    for (size_t goal = 0; goal < asked->goals.count; goal++)
+        lowest = fmin(lowest, goal_cost(&asked->options, goal));
+    return -1.2 * lowest;
 }
 
-static pf_status assert_flee_costs(const model *seen, pf_field *field, const double *costs) {
+static pf_status assert_flee_costs(const model *seen, pf_field *field, const double *costs,
+                                   double highest) {
     for (int i = 0; i < cell_count(seen); i++) {
         const pf_cell cell = model_cell(seen, i);
         pf_cell next = {0};
@@ -222,12 +283,12 @@ static pf_status assert_flee_costs(const model *seen, pf_field *field, const dou
         const pf_status status = pf_field_cost(field, cell, &cost);
         if (status == PF_NO_MEMORY) return status;
         if (status != PF_OK) {
-            assert_true(costs[i] > -FLEE_TOLERANCE);
+            assert_true(costs[i] > highest - FRACTION_TOLERANCE);
             continue;
         }
-        assert_true(fabs(cost - costs[i]) < FLEE_TOLERANCE);
+        assert_true(fabs(cost - costs[i]) < FRACTION_TOLERANCE);
         if (pf_field_next(field, cell, (pf_cells){0}, &next) == PF_OK)
-            assert_true(costs[model_index(seen, next)] < cost + FLEE_TOLERANCE);
+            assert_true(costs[model_index(seen, next)] < cost + FRACTION_TOLERANCE);
     }
     return PF_OK;
 }
@@ -235,12 +296,12 @@ static pf_status assert_flee_costs(const model *seen, pf_field *field, const dou
 pf_status check_flee(const model *world, pf_grid *grid, const question *asked) {
     model seen = model_under(world, &asked->options, asked->goals, (pf_cells){0});
     double costs[MODEL_CELLS];
-    expect_flee_costs(&seen, asked, costs);
+    const double highest = expect_flee_costs(&seen, asked, costs);
     pf_field *towards = NULL, *away = NULL;
     pf_status outcome = PF_OK;
     if (answered(pf_field_create(grid, asked->goals, &asked->options, &towards), PF_OK, &outcome) &&
         answered(pf_field_flee(towards, &away), PF_OK, &outcome))
-        outcome = assert_flee_costs(&seen, away, costs);
+        outcome = assert_flee_costs(&seen, away, costs, highest);
     pf_field_destroy(away);
     pf_field_destroy(towards);
     return outcome;
@@ -269,7 +330,7 @@ pf_status check_would_block(const model *world, pf_grid *grid, const question *a
     const pf_cells starts = asked->options.avoid;
     const model seen = model_under(world, &walls, (pf_cells){0}, (pf_cells){0});
     double costs[MODEL_CELLS];
-    flood(&seen, asked->goals, 0, true, NULL, costs);
+    flood(&seen, asked->goals, true, &(pf_options){0}, costs);
     bool strands = false, blocks = false;
     for (size_t i = 0; i < starts.count; i++)
         strands |= !model_contains(world, starts.items[i]) ||

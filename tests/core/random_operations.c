@@ -57,8 +57,14 @@ static pf_status ask_field(test_state *state) {
     if (!state->field || random_percent(&state->gen.seed, 25)) {
         if (make_field(state) != PF_OK) return PF_NO_MEMORY;
     } else if (random_percent(&state->gen.seed, 25)) {
-        state->field_question.goal_cells[0] = random_cell(&state->gen, &state->main.world);
-        assert_ok(pf_field_move(state->field, state->field_question.goals));
+        question *asked = &state->field_question;
+        asked->goal_cells[0] = random_cell(&state->gen, &state->main.world);
+        random_costs(&state->gen, asked);
+        if (pf_field_move_with_costs(state->field, asked->goals,
+                                     state->is_range ? NULL : asked->options.costs) != PF_OK) {
+            drop_field(state);
+            return PF_NO_MEMORY;
+        }
     }
     return check_field(&state->main.world, state->field, &state->field_question, state->is_range);
 }

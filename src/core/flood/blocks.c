@@ -97,6 +97,12 @@ static void close_cells(pf_block_planes *planes, const pf_block_bits *closed, pf
                            pf_open_moves(costs + i, offsets, PF_DIRECTIONS, corners));
 }
 
+static void stop_on_cells(pf_block_planes *planes, const pf_block_bits *stops) {
+    for (int row = 0; row < PF_BLOCK_SIDE; row++)
+        pf_store_bytes(planes->moves + row * PF_BYTES,
+                       pf_bytes_at(planes->moves + row * PF_BYTES) & ~pf_mask_of(stops->rows[row]));
+}
+
 static void add_surcharges(pf_block_view *view, const pf_block_obstacles *obstacles) {
     const pf_block_bits *avoided = &obstacles->of[PF_AVOIDED],
                         *threatened = &obstacles->of[PF_THREATENED];
@@ -112,12 +118,15 @@ static void add_surcharges(pf_block_view *view, const pf_block_obstacles *obstac
 void pf_patch_view(pf_block_view *view, const pf_grid_data *data,
                    const pf_block_obstacles *obstacles, pf_sense sense) {
     const bool closes = obstacles && any_bits(&obstacles->of[PF_CLOSED]);
+    const bool stops = obstacles && any_bits(&obstacles->of[PF_STOP]);
+    view->is_regular &= !stops;
     const bool reverses = sense == PF_FORWARD && !view->is_regular;
     if (obstacles) add_surcharges(view, obstacles);
-    if (!closes && !reverses) return;
+    if (!closes && !stops && !reverses) return;
     pf_block_planes *planes = view->own_planes;
     *planes = *view->planes;
     if (closes) close_cells(planes, &obstacles->of[PF_CLOSED], pf_corner_rule(data));
+    if (stops) stop_on_cells(planes, &obstacles->of[PF_STOP]);
     if (reverses) pf_reverse_moves(planes->moves, planes->moves);
     fill_columns(planes);
     view->planes = planes;

@@ -113,13 +113,20 @@ static const pf_link_end *first_link(const map_walker *walker) {
 static bool try_link(map_walker *walker, const pf_link_end *link, map_step *step) {
     const pf_topology *topology = &walker->data->topology;
     step->to = pf_point_of(topology, pf_cell_of(topology, link->other));
-    if (!look_at(walker, pf_home_block(step->to))) return false;
+    if (pf_obstacles_at(walker->map->options.obstacles, step->to) >> PF_STOP & 1 ||
+        !look_at(walker, pf_home_block(step->to)))
+        return false;
     step->cost = (pf_cost)link->cost * walker->map->rules.weights.metric.straight;
     step->value = value_at(walker, pf_offset_in(walker->position, step->to));
     return step->value < walker->value;
 }
 
 /* ---- One step ---- */
+
+PF_INLINE bool has_arrived(const map_walker *walker) {
+    return walker->value == 0 || (PF_RARELY(walker->map->has_costly_sources) &&
+                                  pf_flood_begins_at(walker->map, walker->point, walker->value));
+}
 
 /* The cells under the walker do not block it, since it is usually in the list itself. */
 static bool is_free(const map_walker *walker, pf_cells blocked, pf_axial point) {
@@ -175,7 +182,7 @@ bool pf_best_step(pf_distance_map *map, pf_axial from, pf_cost value, pf_cells b
     map_walker walker;
     map_step step = {.to = from};
     begin(&walker, map, from, value);
-    const bool found = value > 0 && best_step(&walker, blocked, &step) >= 0;
+    const bool found = !has_arrived(&walker) && best_step(&walker, blocked, &step) >= 0;
     *to = step.to;
     return found;
 }
@@ -242,7 +249,7 @@ pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_rout
     pf_route_writer writer = pf_route_begin(route, walker.data, from);
     map_step step;
     for (int direction = 0;
-         walker.value > 0 && (direction = best_step(&walker, (pf_cells){0}, &step)) >= 0;) {
+         !has_arrived(&walker) && (direction = best_step(&walker, (pf_cells){0}, &step)) >= 0;) {
         assert(map->options.metric.straight || map->status != PF_OK ||
                step.cost + step.value == walker.value);
         walker.point = step.to;

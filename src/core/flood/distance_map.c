@@ -13,27 +13,34 @@ enum { FIRST_ROW_FLOODS = 96 };
 
 /* ---- Units ---- */
 
-/* Only diagonals leave a remainder, so it tells how much was paid for them. */
 pf_cost pf_flood_cost(const pf_distance_map *map, pf_cost value) {
-    /* The inverse of PF_NARROW_ROOT_TWO, modulo PF_NARROW_UNIT. */
-    enum { INVERSE = 2 * PF_NARROW_UNIT - PF_NARROW_ROOT_TWO };
-    if (map->options.is_wide) return value;
-    if (map->rules.weights.metric.diagonal == 1) return value * PF_UNIT;
-    const uint32_t diagonals = (uint32_t)value % PF_NARROW_UNIT * INVERSE % PF_NARROW_UNIT;
-    return ((uint32_t)value - diagonals * PF_NARROW_ROOT_TWO) / PF_NARROW_UNIT * PF_UNIT +
+    const pf_cost unit = map->rules.weights.metric.straight;
+    if (unit != PF_NARROW_UNIT) return unit == 1 ? value * PF_UNIT : value;
+    const pf_cost diagonals = pf_narrow_residue(value);
+    return (value - diagonals * PF_NARROW_ROOT_TWO) / PF_NARROW_UNIT * PF_UNIT +
            diagonals * PF_ROOT_TWO;
 }
 
-pf_cost pf_flood_value(const pf_distance_map *map, pf_cost cost) {
-    if (map->options.is_wide) return cost;
+static pf_cost value_at_most(const pf_distance_map *map, pf_cost cost) {
     const pf_cost unit = map->rules.weights.metric.straight;
-    return cost / PF_UNIT * unit + cost % PF_UNIT * unit / PF_UNIT + (unit > 1);
+    return cost / PF_UNIT * unit + cost % PF_UNIT * unit / PF_UNIT;
+}
+
+pf_cost pf_flood_value(const pf_distance_map *map, pf_cost cost) {
+    return value_at_most(map, cost) + (map->rules.weights.metric.straight == PF_NARROW_UNIT);
+}
+
+/* Fractions are rounded alike at either width. */
+static pf_metric metric_for(const pf_grid_data *data, pf_flood_options flood) {
+    const pf_metric narrow = pf_narrow_metric(data);
+    if (flood.metric.straight) return flood.metric;
+    if (!flood.has_fractions) return flood.is_wide ? data->metric : narrow;
+    return narrow.straight == 1 ? (pf_metric){PF_NARROW_UNIT, PF_NARROW_UNIT} : narrow;
 }
 
 void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood) {
     const pf_grid_data *data = blocks->data;
-    const pf_metric own = flood.is_wide ? data->metric : pf_narrow_metric(data);
-    const pf_metric metric = flood.metric.straight ? flood.metric : own;
+    const pf_metric own = pf_narrow_metric(data), metric = metric_for(data, flood);
     map->blocks = blocks;
     map->options = flood;
     map->kernels = flood.is_wide ? &pf_wide_kernels : pf_narrow_kernels();
@@ -49,7 +56,7 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
     map->key = 0;
     map->uses_tables = flood.sense == PF_BACKWARD && !flood.is_wide && !flood.keeps_cells &&
                        metric.straight == own.straight && metric.diagonal == own.diagonal;
-    map->was_bounded = false;
+    map->was_bounded = map->has_costly_sources = false;
     map->status = PF_OK;
     map->work = 0;
     pf_block_table_clear(&map->table);
@@ -144,24 +151,30 @@ uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position) {
     return number;
 }
 
+/* Only the values of the cells in sources_of are set. */
+static void *starting_values(const pf_distance_map *map, const pf_flood_node *node) {
+    return map->interiors.bytes + (node->sources - 1) * map->interior_size;
+}
+
 static pf_block_bits *sources_of(const pf_distance_map *map, const pf_flood_node *node) {
-    return (pf_block_bits *)((char *)pf_cells_of(map, node) + map->interior_size - PF_CACHE_LINE);
+    return (pf_block_bits *)((char *)starting_values(map, node) + map->interior_size -
+                             PF_CACHE_LINE);
 }
 
 /* Leaves the values unset. */
-static void *add_interior(pf_distance_map *map, pf_flood_node *node) {
+static void *add_interior(pf_distance_map *map, uint32_t *number) {
     if (pf_aligned_reserve(&map->interiors, allocator_of(map),
                            (map->interior_count + 1) * map->interior_size) != PF_OK)
         return out_of_memory(map);
-    node->interior = ++map->interior_count;
-    return pf_cells_of(map, node);
+    *number = ++map->interior_count;
+    return map->interiors.bytes + (*number - 1) * map->interior_size;
 }
 
 void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number) {
     if (!number) return NULL;
     pf_flood_node *node = pf_flood_node_at(map, number);
     if (node->interior) return pf_cells_of(map, node);
-    void *cells = add_interior(map, node);
+    void *cells = add_interior(map, &node->interior);
     if (cells) map->kernels->clear(cells, PF_BLOCK_SIDE);
     return cells;
 }
@@ -172,18 +185,36 @@ void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key) {
     enqueue(map, number, key);
 }
 
-void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost key) {
-    const pf_grid_data *data = map->blocks->data;
-    const pf_axial point = pf_point_of(&data->topology, cell);
+void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_cost key) {
+    const pf_cost value = cost ? value_at_most(map, cost) : 0;
+    map->has_costly_sources |= value > 0;
+    /* No key or border need show how near to the bound such a source's own block has come. */
+    map->was_bounded |= value > map->rules.bound / 2;
+    if (value > map->rules.bound) return;
+    const pf_axial point = pf_point_of(&map->blocks->data->topology, cell);
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_flood_add_node(map, position);
     if (!pf_flood_keep_cells(map, number)) return;
     pf_flood_node *node = pf_flood_node_at(map, number);
-    if (!node->has_sources) *sources_of(map, node) = (pf_block_bits){0};
+    if (!node->sources) {
+        if (!add_interior(map, &node->sources)) return;
+        *sources_of(map, node) = (pf_block_bits){0};
+    }
     const int offset = pf_offset_in(position, point);
+    if (!pf_has_bit(sources_of(map, node), offset) ||
+        value < pf_value_in(map, starting_values(map, node), offset))
+        pf_set_value(map, starting_values(map, node), offset, value);
     sources_of(map, node)->rows[offset / PF_BLOCK_SIDE] |= (uint16_t)(1 << offset % PF_BLOCK_SIDE);
-    node->has_sources = true;
-    pf_flood_seed(map, number, key);
+    pf_flood_seed(map, number, value + key);
+}
+
+bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost value) {
+    const pf_block_position position = pf_home_block(point);
+    const uint32_t number = pf_block_table_find(&map->table, position);
+    const pf_flood_node *node = number ? pf_flood_node_at(map, number) : NULL;
+    const int offset = pf_offset_in(position, point);
+    return node && node->sources && pf_has_bit(sources_of(map, node), offset) &&
+           pf_value_in(map, starting_values(map, node), offset) == value;
 }
 
 PF_INLINE pf_block *block_of(pf_distance_map *map, const pf_flood_node *node) {
@@ -207,15 +238,18 @@ static void flood_block(pf_distance_map *map, const pf_flood_node *node, const v
                         void *cells, bool has_values, void *result) {
     pf_block_view view;
     if (!pf_flood_view(map, node, &view)) return;
-    for (int offset = 0; node->has_sources && pf_seek_bit(sources_of(map, node), &offset); offset++)
-        if (view.planes->cost[offset]) pf_set_value(map, cells, offset, 0);
+    for (int offset = 0; node->sources && pf_seek_bit(sources_of(map, node), &offset); offset++) {
+        const pf_cost value = pf_value_in(map, starting_values(map, node), offset);
+        if (view.planes->cost[offset] && value < pf_value_in(map, cells, offset))
+            pf_set_value(map, cells, offset, value);
+    }
     map->kernels->flood(&view, &map->rules.weights, border, cells, has_values, result);
     map->work += FLOOD_WORK;
 }
 
 static const void *flood_interior(pf_distance_map *map, pf_flood_node *node, void *result) {
     const bool has_values = node->interior;
-    void *cells = has_values ? pf_cells_of(map, node) : add_interior(map, node);
+    void *cells = has_values ? pf_cells_of(map, node) : add_interior(map, &node->interior);
     if (cells) flood_block(map, node, pf_border_of(node), cells, has_values, result);
     node->is_flooded = map->status == PF_OK;
     return node->is_flooded ? cells : NULL;
@@ -323,10 +357,13 @@ static void follow_link(pf_distance_map *map, const pf_link_end *link, pf_cost v
 
 static void follow_links(pf_distance_map *map, uint32_t number, const pf_block *block) {
     const pf_grid_data *data = map->blocks->data;
+    const pf_block_obstacles *obstacles =
+        pf_obstacles_in(map->options.obstacles, pf_flood_node_at(map, number)->address.position);
     for (int offset = 0; pf_seek_bit(&block->linked, &offset); offset++) {
         const pf_flood_node *node = pf_flood_node_at(map, number);
         const pf_cost value = pf_value_in(map, pf_cells_of(map, node), offset);
-        if (value == PF_UNREACHED) continue;
+        if (value == PF_UNREACHED || (obstacles && pf_has_bit(&obstacles->of[PF_STOP], offset)))
+            continue;
         const int32_t index =
             pf_index_at(&data->topology, pf_point_in(node->address.position, offset));
         for (const pf_link_end *link = pf_links_first(&data->links, index, map->options.sense);
@@ -520,12 +557,12 @@ static uint64_t unsupported_lanes(pf_distance_map *map, pf_flood_node *node, pf_
         inputs |= (uint64_t)(value != PF_UNREACHED) << lane;
     }
     if (node->interior) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
-    if (node->has_sources)
+    if (node->sources)
         flood_block(map, node, &given, pf_cells_of(map, node), true, &offered);
     else
         cross_block(map, node, block, &given, inputs, &offered);
     if (map->status != PF_OK) return 0;
-    if (node->has_sources) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
+    if (node->sources) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
     for (uint64_t left = node->produced; left; left &= left - 1)
         if (pf_value_in(map, &offered, pf_lowest_bit(left)) >
             pf_value_in(map, border, pf_lowest_bit(left)))
@@ -538,7 +575,7 @@ static void check_node(pf_distance_map *map, node_list *unchecked, uint32_t numb
                        pf_block *block) {
     pf_flood_node *node = pf_flood_node_at(map, number);
     const uint64_t lost = unsupported_lanes(map, node, block);
-    pf_cost key = node->has_sources ? 0 : PF_UNREACHED;
+    pf_cost key = node->sources ? 0 : PF_UNREACHED;
     node->produced &= ~lost;
     node->changed = 0;
     node->needs_check = node->is_flooded = false;

@@ -22,9 +22,9 @@ typedef struct {
     pf_block_address address;
     uint32_t neighbours[PF_SIDES]; /* their numbers, or 0 if not looked up yet */
     uint32_t interior;             /* the number of its cells' values, or 0 if it has none */
-    bool has_sources;
-    bool is_flooded;  /* its cells' values follow from its border as that is now */
-    bool needs_check; /* during a repair: its lanes are yet to be checked */
+    uint32_t sources;              /* likewise, of its sources' starting values */
+    bool is_flooded;               /* its cells' values follow from its border as that is now */
+    bool needs_check;              /* during a repair: its lanes are yet to be checked */
 } pf_flood_node;
 
 typedef struct {
@@ -37,9 +37,10 @@ typedef struct {
     pf_cost limit;  /* in the grid's units */
     const pf_obstacle_map *obstacles; /* or NULL */
     bool is_wide;
-    bool keeps_cells; /* all its cells will be read */
-    bool builds_rows; /* of tables, as soon as they are needed */
-    pf_metric metric; /* zeroed for the map's own; if set, `limit` is in these units */
+    bool has_fractions; /* of a step, in its sources' costs; PF_NARROW_UNIT is then its unit */
+    bool keeps_cells;   /* all its cells will be read */
+    bool builds_rows;   /* of tables, as soon as they are needed */
+    pf_metric metric;   /* zeroed for the map's own; if set, `limit` is in these units */
 } pf_flood_options;
 
 /* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
@@ -50,6 +51,7 @@ typedef struct {
     pf_flood_rules rules;
     pf_cost key; /* of the last block expanded */
     bool uses_tables, was_bounded;
+    bool has_costly_sources; /* some begin above 0 */
     pf_status status; /* once memory has run out, the map is of no use until it begins again */
     int64_t work; /* rises by about one for each cell that a plain BFS would reach in the time */
 
@@ -65,9 +67,12 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
 void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator);
 size_t pf_flood_bytes(const pf_distance_map *map);
 
-/* `key` is a lower bound on any route from this source. A solid source takes effect if an edit
- * opens it. */
-void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost key);
+/* The source begins at `cost`, in the grid's units. `key` is a lower bound on the value that any
+ * route from it adds to that. A solid source takes effect if an edit opens it. */
+void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_cost key);
+
+/* Whether a source at this point begins at this value. */
+bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost value);
 
 /* Expands the first block in the queue, and gives its number. Gives 0 if no key is at most `most`.
  */
@@ -158,6 +163,13 @@ typedef struct {
  * is less than its denominator, and so while they cost less than its numerator. */
 enum { PF_NARROW_UNIT = 33461, PF_NARROW_ROOT_TWO = 47321 };
 #define PF_NARROW_LIMIT ((pf_cost)PF_NARROW_UNIT * PF_NARROW_ROOT_TWO - 1)
+
+/* Only diagonals leave a remainder, so it tells how much was paid for them, modulo the unit. */
+PF_INLINE uint32_t pf_narrow_residue(pf_cost value) {
+    /* The inverse of PF_NARROW_ROOT_TWO, modulo PF_NARROW_UNIT. */
+    enum { INVERSE = 2 * PF_NARROW_UNIT - PF_NARROW_ROOT_TWO };
+    return (uint32_t)(value % PF_NARROW_UNIT) * INVERSE % PF_NARROW_UNIT;
+}
 
 PF_INLINE pf_metric pf_narrow_metric(const pf_grid_data *data) {
     return data->metric.diagonal == PF_UNIT ? (pf_metric){1, 1}

@@ -1,5 +1,6 @@
 /* Flow fields, movement ranges and flee fields: a distance map that follows its grid's edits. */
 #include "core/flood/descent.h"
+#include "core/flood/goal_costs.h"
 
 typedef enum { FLOW_FIELD, RANGE_FIELD, FLEE_FIELD } field_kind;
 
@@ -14,14 +15,19 @@ typedef struct {
 struct pf_field {
     pf_grid *grid;
     field_kind kind;
-    owned_cells sources, blocked, avoid;
+    owned_cells sources, blocked, avoid, stop;
+    double *own_costs; /* the memory of `costs` */
+    pf_goal_costs costs;
     int32_t avoid_cost, within;
-    pf_cost limit;
+    pf_cost max_cost;
 
+    pf_cost limit; /* on a route plus its goal's extra cost */
+    pf_goal_fractions fractions;
     bool has_begun;
     uint64_t edit_count; /* of the grid's blocks, when the map was last brought up to date */
     pf_obstacle_map obstacles;
     pf_distance_map map;
+    pf_distance_map threat; /* of a flee field: the costs from the threats, kept for its memory */
     pf_cost depth; /* in a flee field, what is added to each value to keep it from being negative */
     bool has_box;  /* the map is finished, and `box` holds every cell that it reached */
     pf_box box;
@@ -37,41 +43,57 @@ static pf_cells view_of(owned_cells cells) {
 
 pf_obstacles pf_field_obstacles(const pf_field *field) {
     return (pf_obstacles){view_of(field->blocked), view_of(field->avoid),
-                          field->kind == FLEE_FIELD ? view_of(field->sources) : (pf_cells){0}};
+                          field->kind == FLEE_FIELD ? view_of(field->sources) : (pf_cells){0},
+                          view_of(field->stop)};
 }
 
 /* ---- Flooding ---- */
 
-static pf_status begin_map(pf_field *field, pf_obstacles obstacles, pf_flood_options flood) {
+static pf_status begin_map(pf_field *field, pf_distance_map *map, pf_obstacles obstacles,
+                           pf_flood_options flood) {
     const pf_cells spared[] = {view_of(field->sources), {0}};
     if (pf_any_obstacles(obstacles)) {
         PF_TRY(pf_obstacle_map_fill(&field->obstacles, field->grid->data, obstacles,
                                     field->avoid_cost, spared));
         flood.obstacles = &field->obstacles;
     }
-    pf_flood_begin(&field->map, field->grid->blocks, flood);
+    pf_flood_begin(map, field->grid->blocks, flood);
     return PF_OK;
 }
 
-static pf_status begin_flood(pf_field *field, pf_obstacles obstacles, bool is_wide) {
+static pf_status begin_flood(pf_field *field, pf_distance_map *map, pf_obstacles obstacles,
+                             bool is_wide) {
+    field->limit = field->max_cost;
+    const size_t count =
+        pf_limit_extra_costs(&field->costs, &field->limit) ? field->sources.count : 0;
+    PF_TRY(pf_list_fractions(&field->fractions, allocator_of(field), &field->costs, count));
     const pf_flood_options flood = {.sense = field->kind == FLOW_FIELD ? PF_BACKWARD : PF_FORWARD,
                                     .limit = field->limit,
                                     .is_wide = is_wide,
+                                    .has_fractions = field->fractions.count > 0,
                                     .keeps_cells = field->kind != FLOW_FIELD};
-    PF_TRY(begin_map(field, obstacles, flood));
-    for (size_t i = 0; i < field->sources.count; i++) {
+    PF_TRY(begin_map(field, map, obstacles, flood));
+    for (size_t i = 0; i < count; i++) {
+        const pf_cost extra = pf_extra_cost(&field->costs, i);
         pf_disc disc =
             pf_disc_around(&field->grid->data->topology, field->sources.items[i], field->within);
-        for (pf_cell cell; pf_disc_next(&disc, &cell);) pf_flood_add_source(&field->map, cell, 0);
+        for (pf_cell cell; pf_disc_next(&disc, &cell);) pf_flood_add_source(map, cell, extra, 0);
     }
-    return field->map.status;
+    return map->status;
+}
+
+/* A map's own bound is rounded up. */
+PF_INLINE pf_cost within_limit(const pf_field *field, const pf_distance_map *map, pf_cost value) {
+    if (field->limit == PF_COST_LIMIT || value == PF_UNREACHED) return value;
+    const pf_cost cost =
+        field->costs.items ? pf_weighted_cost_of(&field->costs, &field->fractions, map, value).extra
+                           : pf_flood_cost(map, value);
+    return cost <= field->limit ? value : PF_UNREACHED;
 }
 
 static pf_cost cell_value(const pf_field *field, const pf_distance_map *map, const void *cells,
                           int offset) {
-    const pf_cost value = pf_value_in(map, cells, offset);
-    if (field->limit == PF_COST_LIMIT || value == PF_UNREACHED) return value;
-    return pf_flood_cost(map, value) <= field->limit ? value : PF_UNREACHED;
+    return within_limit(field, map, pf_value_in(map, cells, offset));
 }
 
 static pf_cost farthest_value(const pf_field *field, pf_distance_map *map) {
@@ -108,33 +130,30 @@ static pf_status seed_with_worth(pf_field *field, pf_distance_map *threat) {
  * flood weighs that against the walk there. So a far refuge can win over a near dead end. What the
  * fugitive avoids does not slow the threat. */
 static pf_status begin_flee_field(pf_field *field, bool is_wide) {
-    PF_TRY(begin_flood(field, (pf_obstacles){.blocked = view_of(field->blocked)}, is_wide));
-    pf_flood_finish(&field->map);
-    field->depth = FLEE_WORTH * farthest_value(field, &field->map);
-    PF_TRY(field->map.status);
-    if (!is_wide &&
-        (field->depth > PF_NARROW_LIMIT / 2 || pf_flood_may_have_overflowed(&field->map)))
+    pf_distance_map *threat = &field->threat;
+    PF_TRY(begin_flood(field, threat, (pf_obstacles){.blocked = view_of(field->blocked)}, is_wide));
+    pf_flood_finish(threat);
+    field->depth = FLEE_WORTH * farthest_value(field, threat);
+    PF_TRY(threat->status);
+    if (!is_wide && (field->depth > PF_NARROW_LIMIT / 2 || pf_flood_may_have_overflowed(threat)))
         return begin_flee_field(field, true);
 
-    pf_distance_map threat = field->map;
-    const pf_metric metric = {FLEE_STEP * threat.rules.weights.metric.straight,
-                              FLEE_STEP * threat.rules.weights.metric.diagonal};
-    field->map = (pf_distance_map){0};
-    pf_status status = begin_map(field, pf_field_obstacles(field),
-                                 (pf_flood_options){.sense = PF_BACKWARD,
-                                                    .limit = field->depth,
-                                                    .is_wide = is_wide,
-                                                    .keeps_cells = true,
-                                                    .metric = metric});
-    if (status == PF_OK) status = seed_with_worth(field, &threat);
-    pf_flood_free(&threat, allocator_of(field));
-    return status;
+    const pf_metric metric = {FLEE_STEP * threat->rules.weights.metric.straight,
+                              FLEE_STEP * threat->rules.weights.metric.diagonal};
+    PF_TRY(begin_map(field, &field->map, pf_field_obstacles(field),
+                     (pf_flood_options){.sense = PF_BACKWARD,
+                                        .limit = field->depth,
+                                        .is_wide = is_wide,
+                                        .keeps_cells = true,
+                                        .metric = metric}));
+    return seed_with_worth(field, threat);
 }
 
 static pf_status begin(pf_field *field, bool is_wide) {
-    const pf_status status = field->kind == FLEE_FIELD
-                                 ? begin_flee_field(field, is_wide)
-                                 : begin_flood(field, pf_field_obstacles(field), is_wide);
+    const pf_status status =
+        field->kind == FLEE_FIELD
+            ? begin_flee_field(field, is_wide)
+            : begin_flood(field, &field->map, pf_field_obstacles(field), is_wide);
     field->has_begun = status == PF_OK;
     field->has_box = false;
     field->edit_count = field->grid->blocks->edit_count;
@@ -180,9 +199,7 @@ PF_INLINE pf_status read_value(pf_field *field, pf_cell cell, pf_axial *point, p
         PF_TRY(finish(field));
         *value = pf_flood_read(&field->map, *point);
     }
-    if (field->limit < PF_COST_LIMIT && field->kind != FLEE_FIELD && *value != PF_UNREACHED &&
-        pf_flood_cost(&field->map, *value) > field->limit)
-        *value = PF_UNREACHED;
+    if (field->kind != FLEE_FIELD) *value = within_limit(field, &field->map, *value);
     return field->map.status;
 }
 
@@ -195,15 +212,27 @@ static pf_status copy_cells(const pf_field *field, pf_cells cells, owned_cells *
     return PF_OK;
 }
 
-/* `model` gives all but the three lists. */
-static pf_status create(const pf_field *model, pf_cells sources, pf_cells blocked, pf_cells avoid,
-                        pf_field **result) {
+/* Changes nothing if memory runs out. */
+static pf_status set_sources(pf_field *field, pf_cells sources, const double *costs) {
+    if (sources.count == 0) costs = NULL;
+    if (costs) PF_TRY(PF_RESERVE(allocator_of(field), field->own_costs, sources.count));
+    PF_TRY(copy_cells(field, sources, &field->sources));
+    if (costs) costs = memcpy(field->own_costs, costs, sources.count * sizeof *costs);
+    field->costs = pf_goal_costs_of(costs, sources.count);
+    field->has_begun = false;
+    return PF_OK;
+}
+
+/* `model` gives all but the lists. */
+static pf_status create(const pf_field *model, pf_cells sources, const double *costs,
+                        pf_obstacles obstacles, pf_field **result) {
     pf_field *field = pf_duplicate(allocator_of(model), model, 1, sizeof *model);
     *result = NULL;
     if (!field) return PF_NO_MEMORY;
-    if (copy_cells(field, sources, &field->sources) != PF_OK ||
-        copy_cells(field, blocked, &field->blocked) != PF_OK ||
-        copy_cells(field, avoid, &field->avoid) != PF_OK) {
+    if (set_sources(field, sources, costs) != PF_OK ||
+        copy_cells(field, obstacles.blocked, &field->blocked) != PF_OK ||
+        copy_cells(field, obstacles.avoid, &field->avoid) != PF_OK ||
+        copy_cells(field, obstacles.stop, &field->stop) != PF_OK) {
         pf_field_destroy(field);
         return PF_NO_MEMORY;
     }
@@ -217,15 +246,19 @@ static pf_status create_with(pf_field *model, pf_cells sources, const pf_options
     *field = NULL;
     PF_TRY(pf_check_options(model->grid->data, &chosen, sources.count));
     model->avoid_cost = chosen.avoid_cost;
-    if (model->kind == FLOW_FIELD) model->within = chosen.within;
-    if (chosen.has_max_cost) model->limit = PF_MIN(model->limit, pf_cost_at_most(chosen.max_cost));
-    return create(model, sources, chosen.blocked, chosen.avoid, field);
+    const bool is_range = model->kind == RANGE_FIELD;
+    model->within = is_range ? 0 : chosen.within;
+    if (chosen.has_max_cost)
+        model->max_cost = PF_MIN(model->max_cost, pf_cost_at_most(chosen.max_cost));
+    const pf_obstacles obstacles = {chosen.blocked, chosen.avoid,
+                                    .stop = is_range ? chosen.stop : (pf_cells){0}};
+    return create(model, sources, is_range ? NULL : chosen.costs, obstacles, field);
 }
 
 pf_status pf_field_create(pf_grid *grid, pf_cells goals, const pf_options *options,
                           pf_field **field) {
-    return create_with(&(pf_field){.grid = grid, .kind = FLOW_FIELD, .limit = PF_COST_LIMIT}, goals,
-                       options, field);
+    return create_with(&(pf_field){.grid = grid, .kind = FLOW_FIELD, .max_cost = PF_COST_LIMIT},
+                       goals, options, field);
 }
 
 pf_status pf_range_create(pf_grid *grid, pf_cells centres, double budget, const pf_options *options,
@@ -233,8 +266,8 @@ pf_status pf_range_create(pf_grid *grid, pf_cells centres, double budget, const 
     *field = NULL;
     if (!(budget >= 0)) return PF_BAD_ARGUMENT;
     return create_with(
-        &(pf_field){.grid = grid, .kind = RANGE_FIELD, .limit = pf_cost_at_most(budget)}, centres,
-        options, field);
+        &(pf_field){.grid = grid, .kind = RANGE_FIELD, .max_cost = pf_cost_at_most(budget)},
+        centres, options, field);
 }
 
 pf_status pf_field_flee(const pf_field *threat, pf_field **field) {
@@ -242,9 +275,11 @@ pf_status pf_field_flee(const pf_field *threat, pf_field **field) {
                             .kind = FLEE_FIELD,
                             .avoid_cost = threat->avoid_cost,
                             .within = threat->within,
-                            .limit = threat->limit};
-    return create(&model, view_of(threat->sources), view_of(threat->blocked),
-                  view_of(threat->avoid), field);
+                            .max_cost = threat->max_cost};
+    return create(
+        &model, view_of(threat->sources), threat->costs.items,
+        (pf_obstacles){.blocked = view_of(threat->blocked), .avoid = view_of(threat->avoid)},
+        field);
 }
 
 void pf_field_destroy(pf_field *field) {
@@ -253,6 +288,10 @@ void pf_field_destroy(pf_field *field) {
     pf_free(allocator, field->sources.items);
     pf_free(allocator, field->blocked.items);
     pf_free(allocator, field->avoid.items);
+    pf_free(allocator, field->stop.items);
+    pf_free(allocator, field->own_costs);
+    pf_free(allocator, field->fractions.items);
+    pf_flood_free(&field->threat, allocator);
     pf_obstacle_map_free(&field->obstacles, allocator);
     pf_flood_free(&field->map, allocator);
     pf_free(allocator, field);
@@ -261,23 +300,35 @@ void pf_field_destroy(pf_field *field) {
 size_t pf_field_bytes(const pf_field *field) {
     return sizeof *field + pf_allocation_size(field->sources.items) +
            pf_allocation_size(field->blocked.items) + pf_allocation_size(field->avoid.items) +
+           pf_allocation_size(field->stop.items) + pf_allocation_size(field->own_costs) +
+           pf_allocation_size(field->fractions.items) + pf_flood_bytes(&field->threat) +
            pf_obstacle_map_bytes(&field->obstacles) + pf_flood_bytes(&field->map);
 }
 
+pf_status pf_field_move_with_costs(pf_field *field, pf_cells cells, const double *costs) {
+    if (costs && field->kind == RANGE_FIELD) return PF_BAD_ARGUMENT;
+    PF_TRY(pf_check_options(field->grid->data,
+                            &(pf_options){.within = field->within, .costs = costs}, cells.count));
+    return set_sources(field, cells, costs);
+}
+
 pf_status pf_field_move(pf_field *field, pf_cells cells) {
-    PF_TRY(
-        pf_check_options(field->grid->data, &(pf_options){.within = field->within}, cells.count));
-    PF_TRY(copy_cells(field, cells, &field->sources));
-    field->has_begun = false;
-    return PF_OK;
+    return pf_field_move_with_costs(field, cells, NULL);
 }
 
 /* ---- Reading fields ---- */
 
 static double cost_of(const pf_field *field, pf_cost value) {
-    if (field->kind != FLEE_FIELD) return pf_cost_value(pf_flood_cost(&field->map, value));
-    return ((double)value - (double)field->depth) /
-           (double)field->map.rules.weights.metric.straight;
+    const pf_goal_costs *costs = &field->costs;
+    if (field->kind == FLEE_FIELD) {
+        const double lowest = costs->items ? costs->items[costs->lowest_goal] : 0;
+        return ((double)value - (double)field->depth) /
+                   (double)field->map.rules.weights.metric.straight -
+               lowest * FLEE_WORTH / FLEE_STEP;
+    }
+    if (costs->items)
+        return pf_weighted_cost_of(costs, &field->fractions, &field->map, value).total;
+    return pf_cost_value(pf_flood_cost(&field->map, value));
 }
 
 pf_status pf_field_cost(pf_field *field, pf_cell cell, double *cost) {
@@ -343,8 +394,9 @@ pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route) {
     if (field->kind == RANGE_FIELD) pf_route_reverse(route);
     const pf_grid_data *data = field->grid->data;
     const pf_obstacle_map *obstacles = field->map.options.obstacles;
-    route->cost = pf_cost_value(field->kind == FLEE_FIELD ? pf_route_cost(data, obstacles, route, 0)
-                                                          : pf_flood_cost(&field->map, value));
+    route->cost = pf_cost_value(field->kind == FLEE_FIELD || field->costs.items
+                                    ? pf_route_cost(data, obstacles, route, 0)
+                                    : pf_flood_cost(&field->map, value));
     route->has_obstacles = obstacles;
     return pf_route_straighten(data, obstacles, route);
 }

@@ -44,4 +44,11 @@ static inline pf_cost pf_cost_at_most(double value) {
     return scaled < (double)PF_COST_LIMIT ? (pf_cost)scaled : PF_COST_LIMIT;
 }
 
+/* The nearest number of units to a goal's cost, which may be negative. */
+static inline int64_t pf_cost_nearest(double value) {
+    const int64_t whole = (int64_t)value - (value < 0);
+    const int64_t halves = (int64_t)((value - (double)whole) * (double)(2 * PF_UNIT));
+    return whole * (int64_t)PF_UNIT + (halves + 1) / 2;
+}
+
 #endif

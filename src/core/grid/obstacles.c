@@ -9,11 +9,18 @@ static bool is_small_area(const pf_topology *topology, int32_t within, size_t go
     return goal_count <= (size_t)(PF_MAX_GOAL_AREA / area);
 }
 
+static bool are_goal_costs(const double *costs, size_t count) {
+    for (size_t i = 0; costs && i < count; i++)
+        if (!(costs[i] >= -PF_MAX_GOAL_COST && costs[i] <= PF_MAX_GOAL_COST)) return false;
+    return true;
+}
+
 pf_status pf_check_options(const pf_grid_data *data, const pf_options *options, size_t goal_count) {
     const bool valid =
         options->avoid_cost >= 0 && options->avoid_cost <= PF_MAX_PRICE &&
         options->avoid.count <= PF_MAX_LIST && options->within >= 0 &&
         (!options->has_max_cost || options->max_cost >= 0) &&
+        are_goal_costs(options->costs, goal_count) &&
         (options->within == 0 || is_small_area(&data->topology, options->within, goal_count));
     return valid ? PF_OK : PF_BAD_ARGUMENT;
 }
@@ -68,6 +75,22 @@ static pf_status mark_squares(pf_obstacle_map *map, const pf_grid_data *data, pf
     return PF_OK;
 }
 
+/* Marks the positions from which the body would cover a point. */
+static pf_status mark_covering(pf_obstacle_map *map, const pf_grid_data *data, pf_axial point,
+                               pf_obstacle_kind kind) {
+    const int32_t reach = data->movement.size - 1;
+    return mark(map, &data->allocator, (point_box){{point.a - reach, point.b - reach}, point}, kind,
+                true);
+}
+
+static pf_status mark_stops(pf_obstacle_map *map, const pf_grid_data *data, pf_cells stops,
+                            pf_cells starts) {
+    for (size_t i = 0; i < stops.count; i++)
+        if (pf_contains(&data->topology, stops.items[i]))
+            PF_TRY(mark_covering(map, data, pf_point_of(&data->topology, stops.items[i]), PF_STOP));
+    return mark_squares(map, data, starts, 1, PF_STOP, false);
+}
+
 static pf_status close_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells blocked,
                              const pf_cells spared[2]) {
     const int32_t size = data->movement.size;
@@ -78,9 +101,7 @@ static pf_status close_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_
         if (!pf_contains(&data->topology, blocked.items[i])) continue;
         const pf_axial point = pf_point_of(&data->topology, blocked.items[i]);
         if (pf_obstacles_at(map, point) >> PF_BLOCKED & 1)
-            PF_TRY(mark(map, &data->allocator,
-                        (point_box){{point.a - size + 1, point.b - size + 1}, point}, PF_CLOSED,
-                        true));
+            PF_TRY(mark_covering(map, data, point, PF_CLOSED));
     }
     return PF_OK;
 }
@@ -93,6 +114,7 @@ pf_status pf_obstacle_map_fill(pf_obstacle_map *map, const pf_grid_data *data,
     map->surcharges[PF_AVOIDED] = obstacles.avoid.count > 0 ? avoid_cost : 0;
     map->surcharges[PF_THREATENED] = obstacles.threats.count > 0 ? THREAT_COST : 0;
     if (obstacles.blocked.count > 0) PF_TRY(close_cells(map, data, obstacles.blocked, spared));
+    if (obstacles.stop.count > 0) PF_TRY(mark_stops(map, data, obstacles.stop, spared[0]));
     PF_TRY(mark_squares(map, data, obstacles.avoid, 1, PF_AVOIDED, true));
     return mark_squares(map, data, obstacles.threats, 1, PF_THREATENED, true);
 }
@@ -128,7 +150,7 @@ static int32_t surcharge_of(const pf_grid_data *data, const pf_obstacle_map *map
                             int direction) {
     const pf_axial to = pf_moved(from, pf_vector_on(&data->topology, direction), 1);
     const unsigned kinds = pf_obstacles_at(map, to);
-    if (kinds >> PF_CLOSED & 1) return -1;
+    if (kinds >> PF_CLOSED & 1 || pf_obstacles_at(map, from) >> PF_STOP & 1) return -1;
     if (pf_is_diagonal(&data->topology, direction) &&
         !pf_may_pass(data, is_free(data, map, (pf_axial){from.a, to.b}) +
                                is_free(data, map, (pf_axial){to.a, from.b})))

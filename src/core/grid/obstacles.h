@@ -12,6 +12,7 @@ typedef enum {
     PF_THREATENED,
     PF_CLOSED,  /* the body would cover a blocked cell */
     PF_BLOCKED, /* the cell itself, from which PF_CLOSED is worked out */
+    PF_STOP,    /* no step leaves it; only in a forward flood */
     PF_OBSTACLE_KINDS,
     PF_SURCHARGE_KINDS = PF_CLOSED,
 } pf_obstacle_kind;
@@ -31,11 +32,13 @@ typedef struct {
 pf_status pf_check_options(const pf_grid_data *data, const pf_options *options, size_t goal_count);
 
 PF_INLINE bool pf_any_obstacles(pf_obstacles obstacles) {
-    return obstacles.blocked.count + obstacles.avoid.count + obstacles.threats.count > 0;
+    return obstacles.blocked.count + obstacles.avoid.count + obstacles.threats.count +
+               obstacles.stop.count >
+           0;
 }
 
 /* Replaces what the map holds. Nothing is blocked under a body that stands on one of the `spared`
- * lists. An `avoid_cost` of 0 is the default. */
+ * lists, and nothing stops one that stands on the first. An `avoid_cost` of 0 is the default. */
 pf_status pf_obstacle_map_fill(pf_obstacle_map *map, const pf_grid_data *data,
                                pf_obstacles obstacles, int32_t avoid_cost,
                                const pf_cells spared[2]);

@@ -146,6 +146,7 @@ pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_
         close_cells(&smoother, obstacles.blocked, data->movement.size);
         close_cells(&smoother, obstacles.avoid, 1);
         close_cells(&smoother, obstacles.threats, 1);
+        close_cells(&smoother, obstacles.stop, data->movement.size);
     }
     *count = find_corners(smoother, corners);
     pf_free(&data->allocator, smoother.closed);

@@ -8,13 +8,9 @@
 static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
     const pf_grid_data *data = request->data;
     pf_distance_map *map = &request->query->map;
-    for (size_t i = 0; request->within > 0 && i < goals.count; i++) {
-        if (!pf_disc_holds(&data->topology, goals.items[i], request->within, request->start))
-            continue;
-        pf_flood_add_source(map, request->start, 0); /* no other end can be as cheap */
-        return;
-    }
     for (size_t i = 0; i < goals.count; i++) {
+        const pf_cost extra = pf_whole_extra_cost(request, i);
+        if (extra == PF_UNREACHED) continue;
         pf_disc disc = pf_disc_around(&data->topology, goals.items[i], request->within);
         for (pf_cell end; pf_disc_next(&disc, &end);) {
             if (!pf_may_end_at(request, end)) continue;
@@ -25,7 +21,8 @@ static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
                     : pf_least_cost(data,
                                     pf_direct_path_between(data->topology.moves, start,
                                                            pf_point_of(&data->topology, end)));
-            pf_flood_add_source(map, end, least / PF_UNIT * map->rules.weights.metric.straight);
+            pf_flood_add_source(map, end, extra,
+                                least / PF_UNIT * map->rules.weights.metric.straight);
         }
     }
 }
@@ -89,7 +86,8 @@ static pf_cost even_cost(const pf_request *request, pf_axial start, pf_direct_pa
  * the many routes that cost the same. */
 pf_status pf_block_search(pf_request *request, pf_cells goals) {
     const pf_grid_data *data = request->data;
-    if (goals.count != 1 || request->within > 0 || !pf_fits(data, goals.items[0]))
+    if (goals.count != 1 || request->costs.items || request->within > 0 ||
+        !pf_fits(data, goals.items[0]))
         return search(request, goals, request->limit, false);
     const pf_axial start = pf_point_of(&data->topology, request->start);
     pf_direct_path path = pf_direct_path_between(data->topology.moves, start,
@@ -166,7 +164,7 @@ static pf_status flood_from_start(pf_request *request, bool is_wide) {
                                       .obstacles = request->obstacles,
                                       .is_wide = is_wide,
                                       .keeps_cells = true});
-    pf_flood_add_source(map, request->start, 0);
+    pf_flood_add_source(map, request->start, 0, 0);
     pf_flood_finish(map);
     PF_TRY(map->status);
     return pf_flood_may_have_overflowed(map) ? flood_from_start(request, true) : PF_OK;

@@ -90,7 +90,9 @@ static pf_status search_plain_past_obstacles(pf_request *request, pf_cell goal) 
     return status;
 }
 
+/* The goal's cost is left out. */
 static pf_status search_to_goal(pf_request *request, pf_cell goal) {
+    request->costs.items = NULL;
     pf_status status = PF_NOT_FOUND;
     if (suits_plain_searches(request))
         status = request->obstacles ? search_plain_past_obstacles(request, goal)
@@ -126,6 +128,7 @@ static void list_candidates(pf_request *request, pf_cells goals,
                     : PF_UNREACHED;
             candidate.cost = PF_MIN(candidate.cost, estimate);
         }
+        if (candidate.cost != PF_UNREACHED) candidate.cost += pf_extra_cost(&request->costs, i);
         for (int rank = MOST_SEPARATE_GOALS; rank >= 0 && candidate.cost < candidates[rank].cost;
              rank--) {
             if (rank < MOST_SEPARATE_GOALS) candidates[rank + 1] = candidates[rank];
@@ -140,12 +143,16 @@ static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_cho
     goal_choice candidates[MOST_SEPARATE_GOALS + 1];
     list_candidates(request, goals, candidates);
     const int64_t most_work = pf_all_work(request->work) + pf_flood_work(request->data) / 8;
-    request->route = NULL;
     for (int i = 0; is_better(candidates[i], *best) && candidates[i].cost <= request->limit; i++) {
         if (i == MOST_SEPARATE_GOALS || pf_all_work(request->work) > most_work) return PF_NOT_FOUND;
-        const pf_status status = search_to_goal(request, goals.items[candidates[i].goal]);
+        const pf_cost extra = pf_extra_cost(&request->costs, candidates[i].goal);
+        pf_request trial = *request;
+        trial.route = NULL;
+        trial.limit -= extra;
+        const pf_status status = search_to_goal(&trial, goals.items[candidates[i].goal]);
+        request->work = trial.work;
         if (status == PF_NO_MEMORY) return status;
-        const goal_choice found = {candidates[i].goal, request->cost};
+        const goal_choice found = {candidates[i].goal, trial.cost + extra};
         if (status != PF_OK || !is_better(found, *best)) continue;
         *best = found;
         request->limit = found.cost;
@@ -161,13 +168,20 @@ static pf_status try_first_goals(pf_request *request, pf_cells goals, size_t cou
     PF_TRY(pf_block_search(request, (pf_cells){goals.items, count}));
     const pf_cell end = route->turns[route->turn_count - 1].cell;
     *best = (goal_choice){0, request->limit = request->cost};
-    while (!pf_disc_holds(topology, goals.items[best->goal], request->within, end)) best->goal++;
+    pf_cost least = PF_UNREACHED;
+    for (size_t goal = 0; goal < count && least > 0; goal++) {
+        if (pf_whole_extra_cost(request, goal) >= least ||
+            !pf_disc_holds(topology, goals.items[goal], request->within, end))
+            continue;
+        least = pf_whole_extra_cost(request, goal);
+        best->goal = goal;
+    }
     return PF_OK;
 }
 
 /* One search finds the cost. An earlier goal seldom ties, so all of them are ruled out at once; if
  * one does, they are halved. */
-static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choice *best) {
+static pf_status choose_by_whole_costs(pf_request *request, pf_cells goals, goal_choice *best) {
     PF_TRY(try_first_goals(request, goals, goals.count, best));
     for (size_t ruled_out = 0, count = best->goal; ruled_out < best->goal;
          count = (ruled_out + best->goal + 1) / 2) {
@@ -178,7 +192,37 @@ static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choi
     return PF_OK;
 }
 
+/* The block search leaves out the fractions of goals' costs. Only a goal with a smaller fraction
+ * than the one that it chose can then be better, so those are searched again. */
+static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choice *best) {
+    pf_cost limit = request->limit;
+    for (request->fraction_limit = PF_UNIT; request->fraction_limit > 0; request->limit = limit) {
+        goal_choice found;
+        const pf_status status = choose_by_whole_costs(request, goals, &found);
+        if (status == PF_NO_MEMORY) return status;
+        if (status != PF_OK) break;
+        request->fraction_limit = pf_extra_cost(&request->costs, found.goal) % PF_UNIT;
+        found.cost += request->fraction_limit;
+        if (found.cost > limit || !is_better(found, *best)) continue;
+        *best = found;
+        limit = found.cost;
+    }
+    return best->cost == PF_UNREACHED ? PF_UNREACHABLE : PF_OK;
+}
+
+/* Finds the first goal that has no extra cost, and is within reach of the start itself. */
+static bool is_there_already(const pf_request *request, pf_cells goals, size_t *chosen) {
+    for (*chosen = 0; request->within > 0 && *chosen < goals.count; ++*chosen)
+        if (pf_disc_holds(&request->data->topology, goals.items[*chosen], request->within,
+                          request->start) &&
+            pf_extra_cost(&request->costs, *chosen) == 0)
+            return true;
+    return false;
+}
+
 static pf_status search_nearest(pf_request *request, pf_cells goals, size_t *chosen) {
+    if (is_there_already(request, goals, chosen))
+        return pf_answer_directly(request, (pf_direct_path){0}, 0);
     goal_choice best = {0, PF_UNREACHED};
     if (goals.count != 1) {
         pf_request trial = *request;
@@ -186,8 +230,8 @@ static pf_status search_nearest(pf_request *request, pf_cells goals, size_t *cho
             suits_plain_searches(request) ? choose_one_by_one(&trial, goals, &best) : PF_NOT_FOUND;
         if (status == PF_NOT_FOUND) status = choose_among_all(&trial, goals, &best);
         request->work = trial.work;
-        request->cost = best.cost;
         PF_TRY(status);
+        request->cost = best.cost - pf_extra_cost(&request->costs, best.goal);
     }
     *chosen = best.goal;
     return goals.count == 1 || request->route ? search_to_goal(request, goals.items[best.goal])

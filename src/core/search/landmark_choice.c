@@ -43,7 +43,7 @@ pf_status pf_flood_next_landmark(pf_distance_map *map, pf_regions *regions,
         if (!slots[slot].region || candidate.score > slots[slot].score) slots[slot] = candidate;
     }
     for (size_t slot = 0; slot <= mask; slot++)
-        if (slots[slot].region) pf_flood_add_source(map, slots[slot].cell, 0);
+        if (slots[slot].region) pf_flood_add_source(map, slots[slot].cell, 0, 0);
     pf_free(&data->allocator, slots);
     pf_flood_finish(map);
     return map->status;

@@ -2,6 +2,7 @@
 #ifndef PF_CORE_SEARCH_REQUEST_H
 #define PF_CORE_SEARCH_REQUEST_H
 
+#include "core/flood/goal_costs.h"
 #include "core/route/route.h"
 #include "core/search/caches.h"
 #include "core/search/query.h"
@@ -14,7 +15,9 @@ typedef struct {
 
     pf_cell start;
     int32_t within;
-    pf_cost limit;
+    pf_goal_costs costs;
+    pf_cost fraction_limit; /* with costs: a goal counts only if its extra's fraction is less */
+    pf_cost limit;          /* on a route plus its goal's extra cost */
     const pf_obstacle_map *obstacles; /* or NULL */
     bool is_local;                    /* it must take no longer on a bigger grid */
     pf_route *route;                  /* NULL if the cost is enough */
@@ -34,8 +37,16 @@ PF_INLINE bool pf_may_end_at(pf_request *request, pf_cell cell) {
     return false;
 }
 
+/* The whole steps of a goal's extra cost, or PF_UNREACHED if the goal does not count. */
+PF_INLINE pf_cost pf_whole_extra_cost(const pf_request *request, size_t goal) {
+    if (!request->costs.items) return 0;
+    const pf_cost extra = pf_extra_cost(&request->costs, goal);
+    return extra % PF_UNIT < request->fraction_limit ? extra - extra % PF_UNIT : PF_UNREACHED;
+}
+
 /* Each finds the same route whatever is cached, or fails with PF_UNREACHABLE if none is within the
- * limit. This one serves any ground, and ends within reach of any of the goals. */
+ * limit. This one serves any ground, and ends within reach of any of the goals. Its cost
+ * includes that goal's pf_whole_extra_cost. */
 pf_status pf_block_search(pf_request *request, pf_cells goals);
 
 /* These need plain floor, and ignore obstacles. `ends` are the cells within reach of the goal; if

@@ -33,8 +33,10 @@ static pf_request request_from(pf_grid *grid, pf_cell start, pf_route *route) {
 static pf_status apply_options(pf_request *request, pf_cells goals, const pf_options *options) {
     const pf_obstacles obstacles = {.blocked = options->blocked, .avoid = options->avoid};
     request->within = options->within;
+    request->costs = pf_goal_costs_of(options->costs, goals.count);
     if (options->has_max_cost) {
         request->limit = pf_cost_at_most(options->max_cost);
+        if (!pf_limit_extra_costs(&request->costs, &request->limit)) return PF_UNREACHABLE;
         request->is_local = is_local(request->data, request->limit);
     }
     if (!pf_any_obstacles(obstacles)) return PF_OK;
@@ -50,9 +52,16 @@ static pf_status ask(pf_grid *grid, pf_cell start, pf_cells goals, const pf_opti
     if (given) PF_TRY(pf_check_options(grid->data, options, goals.count));
     PF_TRY(check_ends(grid->data, start, goals, options));
     pf_request request = request_from(grid, start, route);
-    if (given) PF_TRY(apply_options(&request, goals, options));
     size_t chosen = 0;
-    const pf_status status = pf_dispatch(&request, goals, options->closest, &chosen);
+    pf_status status = given ? apply_options(&request, goals, options) : PF_OK;
+    if (status == PF_OK)
+        status = pf_dispatch(&request, goals, options->closest && !options->costs, &chosen);
+    if (status == PF_UNREACHABLE && options->closest && options->costs) {
+        /* What a goal is worth says nothing of how near to it one can get. */
+        pf_options without_costs = *options;
+        without_costs.costs = NULL;
+        return ask(grid, start, goals, &without_costs, route, cost);
+    }
     if (status != PF_OK)
         return status == PF_UNREACHABLE && options->has_max_cost ? PF_TOO_FAR : status;
     *cost = pf_cost_value(request.cost);
@@ -122,7 +131,7 @@ static pf_status strands_by_flood(pf_grid *grid, pf_cells starts, pf_cells goals
                                       .obstacles = &grid->query->obstacles,
                                       .is_wide = is_wide});
     for (size_t i = 0; i < goals.count; i++)
-        if (pf_fits(grid->data, goals.items[i])) pf_flood_add_source(map, goals.items[i], 0);
+        if (pf_fits(grid->data, goals.items[i])) pf_flood_add_source(map, goals.items[i], 0, 0);
     *strands = false;
     for (size_t i = 0; i < starts.count && !*strands; i++) {
         *strands = true;
