@@ -87,7 +87,7 @@ pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone);
 pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool keep_links,
                          pf_grid **copy);
 
-/* Destroy a grid's fields first. Like every destroy function, this accepts NULL. */
+/* Destroy a grid's fields and views first. Like every destroy function, this accepts NULL. */
 void pf_grid_destroy(pf_grid *grid);
 
 int32_t pf_grid_width(const pf_grid *grid);
@@ -230,8 +230,28 @@ pf_status pf_region(pf_grid *grid, pf_cell cell, uint32_t *label);
 pf_status pf_would_block(pf_grid *grid, pf_cells walls, pf_cells starts, pf_cells goals,
                          bool *blocks);
 
-/* Whether the line between two centres touches no opaque cell but its ends. */
+/* ---- Sight ---- */
+
+/* Whether either cell would be in the other's field of view, at any radius. */
 bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other);
+
+/* A field of view, by symmetric shadowcasting. Two cells that are not opaque see each other or
+ * neither does, and an opaque cell is seen if any of it is. Fences hide nothing. It follows its
+ * grid's edits, so reading one can run out of memory. */
+typedef struct pf_fov pf_fov;
+
+/* `radius` is in a straight line, or in steps on hexagons, and may be INFINITY. A viewer off the
+ * grid sees nothing. */
+pf_status pf_fov_create(const pf_grid *grid, pf_cell viewer, double radius, pf_fov **fov);
+void pf_fov_destroy(pf_fov *fov);
+
+/* A new viewer, in the same memory. */
+pf_status pf_fov_move(pf_fov *fov, pf_cell viewer);
+pf_status pf_fov_sees(pf_fov *fov, pf_cell cell, bool *sees);
+
+/* The cells in view, row by row. The list lasts until the view is moved or destroyed, or is read
+ * after an edit. */
+pf_status pf_fov_cells(pf_fov *fov, pf_cells *cells);
 
 /* ---- Fields ---- */
 
@@ -278,6 +298,9 @@ pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route);
 /* Visits the cells that have a cost, row by row (column by column if those are staggered). Zero
  * `cursor` to begin; PF_NOT_FOUND marks the end. */
 pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *cost);
+
+/* Those cells as a list, which lasts until this is next called or the field is destroyed. */
+pf_status pf_field_cells(pf_field *field, pf_cells *cells);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 --- Annotations for the Lua language server. Nothing loads this file; docs/lua.md is the reference.
 
 ---@alias pathfind.Cell {x: integer, y: integer}|integer[]
+---@alias pathfind.Cells pathfind.Cell[]|pathfind.View|pathfind.Field
 ---@alias pathfind.Point {x: integer, y: integer}
 ---@alias pathfind.Marker {x: integer, y: integer, name: string}
 ---@alias pathfind.Tile integer|string An ID, or one character.
@@ -28,8 +29,8 @@
 ---@field path? string Names the table in messages; its tilesets are found from here.
 
 ---@class pathfind.RangeOptions
----@field blocked? pathfind.Cell[] Solid for this query, but for its own start and goals.
----@field avoid? pathfind.Cell[] Costlier by `avoid_cost`.
+---@field blocked? pathfind.Cells Solid for this query, but for its own start and goals.
+---@field avoid? pathfind.Cells Costlier by `avoid_cost`.
 ---@field avoid_cost? integer Default 10.
 ---@field max_cost? number A goal not reached within this is "too_far".
 
@@ -174,14 +175,14 @@ function Mover:walkable(x, y) end
 --- The route to the cheapest of `cells`, and its index: the lowest on a tie.
 ---@param x integer
 ---@param y integer
----@param cells pathfind.Cell[]
+---@param cells pathfind.Cells
 ---@param opts? pathfind.RouteOptions
 ---@return pathfind.Route?
 ---@return integer index Or, if there is no route, the reason.
 function Mover:nearest(x, y, cells, opts) end
 
 --- Costs from everywhere to the nearest of `cells`.
----@param cells pathfind.Cell[]
+---@param cells pathfind.Cells
 ---@param opts? pathfind.FieldOptions
 ---@return pathfind.Field
 function Mover:field(cells, opts) end
@@ -195,13 +196,32 @@ function Mover:field(cells, opts) end
 function Mover:range(x, y, budget, opts) end
 
 --- Whether walls on `cells` would leave one of `from_cells` with no way to any of `to_cells`.
----@param cells pathfind.Cell[]
----@param from_cells pathfind.Cell[]
----@param to_cells pathfind.Cell[]
+---@param cells pathfind.Cells
+---@param from_cells pathfind.Cells
+---@param to_cells pathfind.Cells
 ---@return boolean
 function Mover:would_block(cells, from_cells, to_cells) end
 
---- Whether the line between two centres touches no opaque cell between them.
+--- A label shared by the cells that steps join; nil where the body does not fit.
+---@param x integer
+---@param y integer
+---@return integer?
+function Mover:region(x, y) end
+
+--- The cells that one step reaches.
+---@param x integer
+---@param y integer
+---@return {x: integer, y: integer, cost: number}[]
+function Mover:neighbours(x, y) end
+
+--- What can be seen from a cell.
+---@param x integer
+---@param y integer
+---@param radius number In a straight line, or in steps on hexagons.
+---@return pathfind.View
+function Mover:fov(x, y, radius) end
+
+--- Whether either cell would be in the other's view, at any radius.
 ---@param x1 integer
 ---@param y1 integer
 ---@param x2 integer
@@ -361,7 +381,7 @@ function Field:cost(x, y) end
 --- The best downhill step: nil on a goal, or where the walker must wait. Makes no garbage.
 ---@param x integer
 ---@param y integer
----@param blocked_cells? pathfind.Cell[]
+---@param blocked_cells? pathfind.Cells
 ---@return integer? x
 ---@return integer y
 function Field:next(x, y, blocked_cells) end
@@ -378,7 +398,7 @@ function Field:route(x, y) end
 function Field:cells() end
 
 --- New goals, in the same memory.
----@param cells pathfind.Cell[]
+---@param cells pathfind.Cells
 function Field:move(cells) end
 
 --- A field whose `next` leads away from this one's goals. Its costs are negative.
@@ -387,5 +407,27 @@ function Field:flee() end
 
 --- Frees it now.
 function Field:close() end
+
+--- A field of view. It follows the level's edits.
+---@class pathfind.View
+local View = {}
+
+--- Makes no garbage.
+---@param x integer
+---@param y integer
+---@return boolean
+function View:sees(x, y) end
+
+--- Iterates over `x, y` of the cells that are in view now.
+---@return fun(): integer, integer
+function View:cells() end
+
+--- Looks from another cell. Makes no garbage.
+---@param x integer
+---@param y integer
+function View:move(x, y) end
+
+--- Frees it now.
+function View:close() end
 
 return pathfind

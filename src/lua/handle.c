@@ -6,7 +6,8 @@ enum { ANCHOR_MOVER = 1, ANCHOR_DEPENDENCY };
 enum { ANY_HANDLE = ((1 << PF_LUA_KINDS) - 1) & ~PF_IS_ROUTE };
 
 const char *pf_lua_kind_name(pf_lua_kind kind) {
-    static const char *const names[] = {"level", "agent", "route", "field", "config", "scratch"};
+    static const char *const names[] = {"level", "agent",  "route",  "field",
+                                        "view",  "config", "scratch"};
     return names[kind];
 }
 
@@ -104,6 +105,7 @@ void pf_lua_close(pf_lua_module *module, pf_lua_object *object) {
         if (object->level) pf_level_release_agent(object->level, object->grid);
         break;
     case PF_LUA_FIELD: pf_field_destroy(object->field); break;
+    case PF_LUA_VIEW: pf_fov_destroy(object->fov); break;
     case PF_LUA_CONFIG: pf_config_release(object->config); break;
     default: pf_report_destroy(object->report); pf_arena_free(&object->arena);
     }
@@ -150,6 +152,13 @@ pf_lua_object *pf_lua_new_mover(const pf_lua_call *call, pf_lua_kind kind, int d
     }
     lua_setuservalue(L, -2);
     return object;
+}
+
+pf_lua_object *pf_lua_new_child(const pf_lua_call *call, pf_lua_kind kind) {
+    pf_lua_object *made = pf_lua_new_handle(call, kind);
+    pf_lua_share_anchor(call->L);
+    pf_lua_adopt(pf_lua_self(call)->mover->object, made);
+    return made;
 }
 
 int pf_lua_push_dependency(lua_State *L) {

@@ -1,4 +1,4 @@
-/* The userdata that own C memory: levels, agents, fields, configs and scratch memory.
+/* The userdata that own C memory: levels, agents, fields, views, configs and scratch memory.
  *
  * A handle points to an object, and objects form a tree. So closing a level closes its agents and
  * fields, and closing the state frees whatever no finaliser reached.
@@ -33,6 +33,7 @@ struct pf_lua_object {
             pf_lua_handle *mover; /* the one that the grid belongs to */
 
             pf_field *field;
+            pf_fov *fov;
             pf_config *config; /* a config's, or a level's while it is loading */
             pf_loader *loader; /* a level's while it is loading */
         };
@@ -49,6 +50,7 @@ enum {
     PF_IS_MOVER = PF_IS_LEVEL | 1 << PF_LUA_AGENT,
     PF_IS_ROUTE = 1 << PF_LUA_ROUTE,
     PF_IS_FIELD = 1 << PF_LUA_FIELD,
+    PF_IS_VIEW = 1 << PF_LUA_VIEW,
     PF_IS_CONFIG = 1 << PF_LUA_CONFIG,
 };
 
@@ -82,7 +84,7 @@ PF_INLINE void *pf_lua_check_self(const pf_lua_call *call, unsigned kinds) {
 static inline pf_lua_object *pf_lua_check_open(const pf_lua_call *call,
                                                const pf_lua_handle *handle) {
     if (handle->object && handle->object->is_open) return handle->object;
-    pf_lua_error(call->L, "attempt to use a closed level, agent or field");
+    pf_lua_error(call->L, "attempt to use a closed level, agent, field or view");
 }
 
 static inline pf_lua_object *pf_lua_self(const pf_lua_call *call) {
@@ -118,6 +120,9 @@ pf_lua_object *pf_lua_new_handle(const pf_lua_call *call, pf_lua_kind kind);
 
 /* The same for a level or an agent, which keeps alive the value at `dependency`, if not 0. */
 pf_lua_object *pf_lua_new_mover(const pf_lua_call *call, pf_lua_kind kind, int dependency);
+
+/* The same for a field or a view, which belongs to the same mover as the call's own handle. */
+pf_lua_object *pf_lua_new_child(const pf_lua_call *call, pf_lua_kind kind);
 
 /* Pushes the dependency of the mover at index 1, and gives its index; or 0 if it has none. */
 int pf_lua_push_dependency(lua_State *L);

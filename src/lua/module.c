@@ -17,14 +17,15 @@ enum { REGISTRY_KEY = 1, MODULE, STORE };
 
 static const struct {
     const luaL_Reg *metamethods;
-    const luaL_Reg *methods[5]; /* NULL ends them */
+    const luaL_Reg *methods[6]; /* NULL ends them */
 } classes[PF_LUA_KINDS] = {
     [PF_LUA_LEVEL] = {pf_lua_handle_metamethods,
-                      {pf_lua_query_methods, pf_lua_level_methods, pf_lua_load_methods,
-                       pf_lua_handle_methods}},
-    [PF_LUA_AGENT] = {pf_lua_handle_metamethods, {pf_lua_query_methods}},
+                      {pf_lua_query_methods, pf_lua_sight_methods, pf_lua_level_methods,
+                       pf_lua_load_methods, pf_lua_handle_methods}},
+    [PF_LUA_AGENT] = {pf_lua_handle_metamethods, {pf_lua_query_methods, pf_lua_sight_methods}},
     [PF_LUA_ROUTE] = {pf_lua_route_metamethods, {pf_lua_route_methods}},
     [PF_LUA_FIELD] = {pf_lua_handle_metamethods, {pf_lua_field_methods, pf_lua_handle_methods}},
+    [PF_LUA_VIEW] = {pf_lua_handle_metamethods, {pf_lua_view_methods, pf_lua_handle_methods}},
     [PF_LUA_CONFIG] = {pf_lua_handle_metamethods, {NULL}},
     [PF_LUA_SCRATCH] = {pf_lua_handle_metamethods, {NULL}},
 };

@@ -16,6 +16,7 @@ typedef enum {
     PF_LUA_AGENT,
     PF_LUA_ROUTE,
     PF_LUA_FIELD,
+    PF_LUA_VIEW,
     PF_LUA_CONFIG,
     PF_LUA_SCRATCH, /* C memory that one call needs while it builds Lua values */
     PF_LUA_KINDS,
@@ -71,6 +72,7 @@ typedef struct {
 extern const luaL_Reg pf_lua_load_functions[], pf_lua_load_methods[];
 extern const luaL_Reg pf_lua_level_methods[];
 extern const luaL_Reg pf_lua_query_methods[], pf_lua_field_methods[];
+extern const luaL_Reg pf_lua_sight_methods[], pf_lua_view_methods[];
 extern const luaL_Reg pf_lua_route_methods[], pf_lua_route_metamethods[];
 extern const luaL_Reg pf_lua_handle_methods[], pf_lua_handle_metamethods[];
 

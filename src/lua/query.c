@@ -1,4 +1,5 @@
 /* The queries of a level or an agent, and the fields and ranges that they make. */
+#include "core/grid/stagger.h"
 #include "lua/route.h"
 #include "lua/tables.h"
 
@@ -113,12 +114,60 @@ static int mover_walkable(lua_State *L) {
     return pf_lua_push_boolean(L, pf_walkable(pf_lua_self(&call)->grid, cell));
 }
 
-static int mover_visible(lua_State *L) {
+static int mover_region(lua_State *L) {
     pf_lua_call call;
-    pf_lua_begin_method(&call, L, PF_IS_MOVER, 5);
-    const pf_cell one = pf_lua_check_cell(&call, 2, "x1", "y1");
-    const pf_cell other = pf_lua_check_cell(&call, 4, "x2", "y2");
-    return pf_lua_push_boolean(L, pf_visible(pf_lua_self(&call)->grid, one, other));
+    pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    const pf_lua_object *mover = pf_lua_self(&call);
+    uint32_t label = 0;
+    pf_lua_check_status(&call, mover, pf_region(mover->grid, cell, &label));
+    return label ? pf_lua_push_number(L, label) : pf_lua_push_nil(L);
+}
+
+typedef struct {
+    pf_cell to;
+    double cost;
+} neighbour;
+
+/* It counts those that it has no room for too. */
+typedef struct {
+    neighbour *items;
+    size_t count, capacity;
+} neighbour_list;
+
+/* A link to a cell that a move reaches too makes one neighbour, at the lower cost. */
+static void add_neighbour(void *context, pf_cell to, double cost) {
+    enum { MOST_MOVES = 8 };
+    neighbour_list *list = context;
+    for (size_t i = 0; i < PF_MIN(list->count, MOST_MOVES); i++) {
+        if (!pf_cells_equal(list->items[i].to, to)) continue;
+        list->items[i].cost = PF_MIN(list->items[i].cost, cost);
+        return;
+    }
+    if (list->count < list->capacity) list->items[list->count] = (neighbour){to, cost};
+    list->count++;
+}
+
+static int mover_neighbours(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    neighbour few[16];
+    neighbour_list list = {few, 0, PF_COUNT(few)};
+    for (;;) {
+        pf_each_step(pf_lua_self(&call)->grid, cell, add_neighbour, &list);
+        if (list.count <= list.capacity) break;
+        lua_settop(L, call.count);
+        list = (neighbour_list){lua_newuserdata(L, list.count * sizeof *few), 0, list.count};
+    }
+    lua_createtable(L, (int)list.count, 0);
+    for (size_t i = 0; i < list.count; i++) {
+        lua_createtable(L, 0, 3);
+        pf_lua_set_xy(&call, list.items[i].to);
+        pf_lua_set_number(L, "cost", list.items[i].cost);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
 }
 
 static int mover_revision(lua_State *L) {
@@ -137,21 +186,13 @@ static int mover_prepare(lua_State *L) {
 
 /* ---- Making flow fields and ranges ---- */
 
-/* Pushes an empty field that belongs to the same mover as the call's own handle. */
-static pf_lua_object *push_field(const pf_lua_call *call) {
-    pf_lua_object *made = pf_lua_new_handle(call, PF_LUA_FIELD);
-    pf_lua_share_anchor(call->L);
-    pf_lua_adopt(pf_lua_self(call)->mover->object, made);
-    return made;
-}
-
 static int mover_field(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
     const pf_cells goals = pf_lua_check_cells(&call, pf_lua_argument(&call, 2, "cells"));
     pf_options values;
     const pf_options *options = pf_lua_check_query_options(&call, 3, PF_FIELD_OPTIONS, &values);
-    pf_lua_object *made = push_field(&call);
+    pf_lua_object *made = pf_lua_new_child(&call, PF_LUA_FIELD);
     finish(&call, made, pf_field_create(made->grid, goals, options, &made->field));
     return 1;
 }
@@ -163,7 +204,7 @@ static int mover_range(lua_State *L) {
     const double budget = pf_lua_check_nonnegative(&call, pf_lua_argument(&call, 4, "budget"));
     pf_options values;
     const pf_options *options = pf_lua_check_query_options(&call, 5, PF_RANGE_OPTIONS, &values);
-    pf_lua_object *made = push_field(&call);
+    pf_lua_object *made = pf_lua_new_child(&call, PF_LUA_FIELD);
     const pf_cells centres = {&centre, 1};
     finish(&call, made, pf_range_create(made->grid, centres, budget, options, &made->field));
     return 1;
@@ -177,7 +218,8 @@ const luaL_Reg pf_lua_query_methods[] = {
     {"nearest", mover_nearest},
     {"would_block", mover_would_block},
     {"walkable", mover_walkable},
-    {"visible", mover_visible},
+    {"region", mover_region},
+    {"neighbours", mover_neighbours},
     {"revision", mover_revision},
     {"prepare", mover_prepare},
     {"field", mover_field},
@@ -190,7 +232,7 @@ const luaL_Reg pf_lua_query_methods[] = {
 static int field_flee(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin_method(&call, L, PF_IS_FIELD, 1);
-    pf_lua_object *made = push_field(&call);
+    pf_lua_object *made = pf_lua_new_child(&call, PF_LUA_FIELD);
     pf_lua_check_status(&call, made, pf_field_flee(pf_lua_self(&call)->field, &made->field));
     return 1;
 }

@@ -167,13 +167,56 @@ static bool to_cell(lua_State *L, const pf_lua_call *call, int keys, pf_cell *ce
     return true;
 }
 
+enum { STANDS_FOR_CELLS = PF_IS_FIELD | PF_IS_VIEW };
+
+/* The list is the object's own, so it lasts only until Lua next allocates. */
+static pf_cells borrow_cells(const pf_lua_call *call, const pf_lua_object *object) {
+    pf_cells cells = {0};
+    pf_lua_check_status(call, object,
+                        object->kind == PF_LUA_VIEW ? pf_fov_cells(object->fov, &cells)
+                                                    : pf_field_cells(object->field, &cells));
+    return cells;
+}
+
+pf_cells pf_lua_copy_cells(pf_lua_call *call, const pf_lua_handle *handle) {
+    for (;;) {
+        const size_t room = borrow_cells(call, pf_lua_check_open(call, handle)).count;
+        pf_cell *copy = push_cell_buffer(call, room);
+        const pf_lua_object *object = pf_lua_check_open(call, handle);
+        const pf_cells cells = borrow_cells(call, object);
+        if (cells.count <= room) {
+            /* It may be of a level with another origin. */
+            for (size_t i = 0; i < cells.count; i++)
+                copy[i] = pf_lua_cell_at(call, (int64_t)cells.items[i].x + object->origin.x,
+                                         (int64_t)cells.items[i].y + object->origin.y);
+            return (pf_cells){copy, cells.count};
+        }
+        call->buffers[--call->buffer_count]->in_use = false; /* a finaliser added to them */
+        lua_pop(call->L, 1);
+    }
+}
+
+static void check_cell_count(const pf_lua_call *call, pf_lua_value value, size_t count) {
+    if (count > PF_MAX_LIST)
+        pf_lua_argument_error(call, value.argument, "%s is over the limit of %d cells", value.name,
+                              PF_MAX_LIST);
+}
+
+static pf_cells check_handle_of_cells(pf_lua_call *call, pf_lua_value value) {
+    const pf_lua_handle *handle = pf_lua_test(call, value.index, STANDS_FOR_CELLS);
+    if (!handle) pf_lua_value_error(call, value, "a list of cells");
+    lua_pop(call->L, 1);
+    const pf_cells cells = pf_lua_copy_cells(call, handle);
+    check_cell_count(call, value, cells.count);
+    return cells;
+}
+
 pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value) {
     lua_State *L = call->L;
-    if (!lua_istable(L, value.index)) pf_lua_value_error(call, value, "a list of cells");
+    if (!lua_istable(L, value.index)) return check_handle_of_cells(call, value);
     pf_lua_list list = {.table = value, .first = 1};
     const int count = pf_lua_list_length(call, &list);
-    if (count > PF_MAX_LIST)
-        list_error(call, &list, lua_pushfstring(L, "is over the limit of %d cells", PF_MAX_LIST));
+    check_cell_count(call, value, (size_t)count);
     if (count == 0 && holds_cells_by_key(L, value.index))
         list_error(call, &list, "must be a list, as in { {x = 1, y = 2} }");
     pf_cell *cells = push_cell_buffer(call, (size_t)count);

@@ -3,7 +3,7 @@
 #define PF_LUA_TABLES_H
 
 #include "base/error.h"
-#include "lua/call.h"
+#include "lua/handle.h"
 
 /* ---- Keys. These run no metamethod and allocate nothing. ---- */
 
@@ -69,8 +69,12 @@ typedef struct pf_lua_cell_buffer {
     pf_cell cells[];
 } pf_lua_cell_buffer;
 
-/* Reads a list of {x, y} or {x =, y =}. The cells last until pf_lua_release_cells. */
+/* Reads a list of {x, y} or {x =, y =}, or a handle that stands for cells. They last until
+ * pf_lua_release_cells. */
 pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value);
+
+/* The same for a handle that is known to be one of those, with no limit on their number. */
+pf_cells pf_lua_copy_cells(pf_lua_call *call, const pf_lua_handle *handle);
 
 static inline void pf_lua_release_cells(pf_lua_call *call) {
     while (call->buffer_count > 0) call->buffers[--call->buffer_count]->in_use = false;

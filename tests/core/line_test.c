@@ -49,7 +49,7 @@ static void assert_smooth_is_clear(const model *world, const pf_grid *grid, cons
         assert_true(gap_to_walls(world, corners[i - 1], corners[i]) > fmax(radius - 1e-6, 1e-6));
 }
 
-static void sight_and_smoothing_agree_with_geometry(void **state) {
+static void smoothing_agrees_with_geometry(void **state) {
     (void)state;
     pf_route route = {0};
     uint64_t seed = 1;
@@ -59,8 +59,6 @@ static void sight_and_smoothing_agree_with_geometry(void **state) {
         const pf_cell to = model_cell(&world, random_below(&seed, world.width * world.height));
         pf_grid *grid = NULL;
         assert_ok(model_build(&world, NULL, &grid));
-        assert_int_equal(pf_visible(grid, from, to), gap_to_walls(&world, from, to) > 1e-6);
-        assert_int_equal(pf_visible(grid, from, to), pf_visible(grid, to, from));
         if (pf_find_route(grid, from, to, NULL, &route) == PF_OK)
             assert_smooth_is_clear(&world, grid, &route, (i % 6) / 10.0);
         pf_grid_destroy(grid);
@@ -85,17 +83,6 @@ static void smoothing_cuts_across_open_floor_only(void **state) {
     assert_int_equal(count_corners("...../~~~~./~~~~.", AT(4, 2)), 3);
     assert_int_equal(count_corners("...../>>>>./>>>>.", AT(4, 2)), 3);
     assert_int_equal(count_corners(".", AT(0, 0)), 1);
-}
-
-static void sight_on_hexagons_follows_their_edges(void **state) {
-    (void)state;
-    pf_grid *grid = sketch("..../.#../....", (pf_movement){.moves = 6, .stagger = PF_ODD_R});
-    assert_true(pf_visible(grid, AT(0, 0), AT(3, 0)));
-    assert_true(pf_visible(grid, AT(0, 0), AT(1, 2)));
-    assert_false(pf_visible(grid, AT(1, 0), AT(2, 2)));
-    assert_false(pf_visible(grid, AT(1, 0), AT(1, 2))); /* along the wall's edge */
-    assert_true(pf_visible(grid, AT(3, 0), AT(3, 2)));
-    pf_grid_destroy(grid);
 }
 
 static void smoothing_keeps_clear_of_a_querys_obstacles(void **state) {
@@ -130,9 +117,8 @@ static void smoothing_keeps_clear_of_a_querys_obstacles(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sight_and_smoothing_agree_with_geometry),
+        cmocka_unit_test(smoothing_agrees_with_geometry),
         cmocka_unit_test(smoothing_cuts_across_open_floor_only),
-        cmocka_unit_test(sight_on_hexagons_follows_their_edges),
         cmocka_unit_test(smoothing_keeps_clear_of_a_querys_obstacles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

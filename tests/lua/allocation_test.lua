@@ -79,6 +79,10 @@ local CALLS = {
     return { cells_of(field:route(1, 1)), level:draw(field), field:flee():next(1, 1) }
   end,
   range = function(level) return { level:range(1, 1, 4):cells()() } end,
+  senses = function(level)
+    local opts = { avoid = level:fov(4, 1, 3), blocked = level:range(4, 1, 0) }
+    return { level:distance(1, 1, 9, 2, opts), level:neighbours(1, 1), opts.avoid:cells()() }
+  end,
   agents = function(level)
     return { level:agent "bat":distance(1, 1, 9, 2), level:agent { keys = "red" }:step(5, 2, 8, 2) }
   end,

@@ -38,6 +38,7 @@ t.test("the members of each type", function()
   t.equal(annotated "Level", members(level))
   t.equal(annotated "Agent", members(level:agent {}))
   t.equal(annotated "Field", members(level:field {}))
+  t.equal(annotated "View", members(level:fov(1, 1, 1)))
   t.equal(annotated "CacheStats", keys(pathfind.cache_stats()))
   local _, findings = level:validate()
   for key in pairs(findings[1]) do t.equal(annotated("Finding")[key], true) end

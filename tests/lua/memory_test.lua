@@ -47,6 +47,8 @@ local function frame_queries(level)
   local closest = { closest = true }
   local field, range = level:field(goals[1], { avoid = crowd }), level:range(1, 1, 9)
   local route = level:route(1, 1, width, height, closest)
+  local view = level:fov(1, 1, 8)
+  local unseen = { avoid = view, blocked = range }
   return {
     step = function(y) level:step(1, 1, width, y, opts) end,
     closest = function(y) level:step(1, 1, width, y, closest) end,
@@ -62,6 +64,11 @@ local function frame_queries(level)
     ["range:move"] = function(y)
       range:move(goals[y])
       range:cost(1, 1)
+    end,
+    ["view:move"] = function(y)
+      view:move(1, y)
+      view:sees(2, 2)
+      level:step(1, 1, width, y, unseen)
     end,
     ["route:steps"] = function()
       for i in route:steps() do route:valid(i) end

@@ -3,6 +3,7 @@ local make = fixtures.level
 
 local level = make "... ..."
 local route, field, agent = level:route(1, 1, 3, 2), level:field { { 1, 1 } }, level:agent {}
+local view = level:fov(1, 1, 2)
 
 local function refuses(piece, self, method, ...) t.raises(piece, self[method], self, ...) end
 
@@ -90,7 +91,7 @@ t.test("a route's and a drawing's arguments are checked", function()
 end)
 
 t.test("every function refuses an argument past its last, unless that is nil", function()
-  local selves = { Mover = agent, Level = level, Route = route, Field = field }
+  local selves = { Mover = agent, Level = level, Route = route, Field = field, View = view }
   local count = 0
   local annotations = t.read "lua/pathfind/meta.lua"
   for class, name, parameters in annotations:gmatch "function (%w+)[.:]([%w_]+)(%b())" do
@@ -129,11 +130,11 @@ end)
 t.test("closing a level closes its agents and fields, but leaves a route's cells", function()
   local owner = make "..."
   local its_route, its_agent = owner:route(1, 1, 3, 1), owner:agent { moves = 8 }
-  local its_field = its_agent:field { { 1, 1 } }
+  local its_field, its_view = its_agent:field { { 1, 1 } }, its_agent:fov(1, 1, 1)
   local cells = its_field:cells()
   owner:close()
   owner:close()
-  for _, self in ipairs { owner, its_agent, its_field } do
+  for _, self in ipairs { owner, its_agent, its_field, its_view } do
     for name, method in pairs(debug.getmetatable(self).__index) do
       if type(method) == "function" and name ~= "close" then t.raises("closed", method, self) end
     end
@@ -149,10 +150,11 @@ t.test("no mix of arguments crashes any function", function()
   local values = {
     1, 1, 1, 2, 2, 0, -1, 0.5, 2 ^ 31, -2 ^ 63, 1e300, 0 / 0, "", ".", "a\0b", true, false, print,
     {}, { {} }, { { 1, 1 } }, { 1, 2 }, { x = 1 }, { within = 1 }, io.stdout, route, field, agent,
+    view,
   }
   local function any() return values[math.random(#values + 1)] end
   local answers = 0
-  for _, self in ipairs { level:clone(), agent, field, false } do
+  for _, self in ipairs { level:clone(), agent, field, view, false } do
     for name, call in pairs(self and debug.getmetatable(self).__index or pathfind) do
       for _ = 1, type(call) == "function" and name ~= "close" and 500 or 0 do
         local arguments = { self or any(), any(), any(), any(), any(), any() }

@@ -96,6 +96,8 @@ local ALLOCATING_CALLS = {
   function(level) return level:clone():agent { moves = 8 }:distance(1, 1, 5, 3) end,
   function(level) return cells_of(level:field { { 5, 3 } }:flee():route(5, 2)) end,
   function(level) return { level:range(1, 1, 2):cells()() } end,
+  function(level) return { level:neighbours(1, 1), level:fov(1, 1, 2):cells()() } end,
+  function(level) return level:distance(1, 1, 5, 3, { avoid = level:fov(5, 1, 1) }) end,
   function() return cells_of(pathfind.route("levels/dungeon.txt", 2, 2, 4, 4, { config = {} })) end,
 }
 

@@ -31,6 +31,7 @@ struct pf_field {
     pf_cost depth; /* in a flee field, what is added to each value to keep it from being negative */
     bool has_box;  /* the map is finished, and `box` holds every cell that it reached */
     pf_box box;
+    owned_cells reached; /* listed only when they are asked for */
 };
 
 static const pf_allocator *allocator_of(const pf_field *field) {
@@ -183,6 +184,7 @@ static pf_status finish(pf_field *field) {
     PF_TRY(field->map.status);
     field->box = pf_flood_box(&field->map);
     field->has_box = true;
+    field->reached.count = 0;
     return PF_OK;
 }
 
@@ -289,6 +291,7 @@ void pf_field_destroy(pf_field *field) {
     pf_free(allocator, field->blocked.items);
     pf_free(allocator, field->avoid.items);
     pf_free(allocator, field->stop.items);
+    pf_free(allocator, field->reached.items);
     pf_free(allocator, field->own_costs);
     pf_free(allocator, field->fractions.items);
     pf_flood_free(&field->threat, allocator);
@@ -302,7 +305,8 @@ size_t pf_field_bytes(const pf_field *field) {
            pf_allocation_size(field->blocked.items) + pf_allocation_size(field->avoid.items) +
            pf_allocation_size(field->stop.items) + pf_allocation_size(field->own_costs) +
            pf_allocation_size(field->fractions.items) + pf_flood_bytes(&field->threat) +
-           pf_obstacle_map_bytes(&field->obstacles) + pf_flood_bytes(&field->map);
+           pf_allocation_size(field->reached.items) + pf_obstacle_map_bytes(&field->obstacles) +
+           pf_flood_bytes(&field->map);
 }
 
 pf_status pf_field_move_with_costs(pf_field *field, pf_cells cells, const double *costs) {
@@ -359,6 +363,27 @@ pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *
         }
     }
     return PF_NOT_FOUND;
+}
+
+static pf_status list_cells(pf_field *field) {
+    size_t count = 0;
+    for (size_t cursor = 0;; count++) {
+        double cost = 0;
+        PF_TRY(PF_RESERVE(allocator_of(field), field->reached.items, count + 1));
+        const pf_status status = pf_field_each(field, &cursor, &field->reached.items[count], &cost);
+        if (status == PF_NOT_FOUND) break;
+        PF_TRY(status);
+    }
+    field->reached.count = count;
+    return PF_OK;
+}
+
+pf_status pf_field_cells(pf_field *field, pf_cells *cells) {
+    PF_TRY(update(field));
+    PF_TRY(finish(field));
+    if (field->reached.count == 0) PF_TRY(list_cells(field));
+    *cells = view_of(field->reached);
+    return PF_OK;
 }
 
 static bool is_closed(const pf_field *field, pf_cell cell, pf_axial point) {

@@ -48,14 +48,3 @@ bool pf_line_passes(const pf_grid_data *data, pf_cell one, pf_cell other, double
     }
     return true;
 }
-
-static bool is_clear(const pf_grid_data *data, int32_t index, const void *context) {
-    (void)context;
-    return !(data->traits[index] & PF_OPAQUE);
-}
-
-bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other) {
-    const pf_grid_data *data = grid->data;
-    return pf_contains(&data->topology, one) && pf_contains(&data->topology, other) &&
-           pf_line_passes(data, one, other, 0, is_clear, NULL);
-}

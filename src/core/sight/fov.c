@@ -1,0 +1,413 @@
+/* Fields of view, by symmetric shadowcasting (Albert Ford, 2020).
+ *
+ * The cells round a viewer are cut into sectors, four on squares and six on hexagons, and each
+ * sector into rows at growing depths. An opaque cell blocks the light across its whole width, on
+ * the middle line of its row. It is seen if any of that width is lit, and another cell if its
+ * centre is. Invariant: a beam is never empty. So a centre is lit if the line to it is clear when
+ * moved a little to one side, which is the same from either end. */
+#include "core/sight/fov.h"
+
+#include <assert.h>
+
+/* ---- Sectors and beams ---- */
+
+/* The cell at a depth and a column is that many steps forward and sideways. A row's columns run up
+ * to its depth, from minus that on squares and from 0 on hexagons. */
+typedef struct {
+    pf_axial forward, sideways;
+    int32_t first_slope;
+} sector;
+
+static int sector_count(const pf_topology *topology) {
+    return topology->moves == 6 ? 6 : 4;
+}
+
+static const sector *sectors_of(const pf_topology *topology) {
+    static const sector squares[] = {
+        {{1, 0}, {0, 1}, -1}, {{0, 1}, {-1, 0}, -1}, {{-1, 0}, {0, -1}, -1}, {{0, -1}, {1, 0}, -1}};
+    static const sector hexagons[] = {{{1, 0}, {-1, 1}, 0},  {{0, 1}, {-1, 0}, 0},
+                                      {{-1, 1}, {0, -1}, 0}, {{-1, 0}, {1, -1}, 0},
+                                      {{0, -1}, {1, 0}, 0},  {{1, -1}, {0, 1}, 0}};
+    return topology->moves == 6 ? hexagons : squares;
+}
+
+/* A line from the viewer, followed a row at a time as in Bresenham's algorithm. It lies `error`
+ * past the centre of `column`, in units of which `half` make half a cell. */
+typedef struct {
+    int32_t column, error, slope, half;
+} beam_edge;
+
+/* The light between two lines. The columns of `right` are negated, so that the two are alike. */
+typedef struct pf_beam {
+    beam_edge left, right;
+    int32_t depth;
+} pf_beam;
+
+/* The line to the side of a cell that faces the column before it. */
+PF_INLINE beam_edge edge_before(int32_t column, int32_t depth) {
+    return (beam_edge){column, -depth, 2 * column - 1, depth};
+}
+
+PF_INLINE void advance_edge(beam_edge *edge) {
+    edge->error += edge->slope;
+    const int32_t carry = (edge->error >= edge->half) - (edge->error < -edge->half);
+    edge->column += carry;
+    edge->error -= 2 * carry * edge->half;
+}
+
+PF_INLINE void advance(pf_beam *beam) {
+    advance_edge(&beam->left);
+    advance_edge(&beam->right);
+    beam->depth++;
+    assert(beam->left.column <= -beam->right.column);
+}
+
+static pf_axial offset_between(const pf_topology *topology, pf_cell from, pf_cell to) {
+    const pf_axial one = pf_axial_of(topology->stagger, from),
+                   other = pf_axial_of(topology->stagger, to);
+    return (pf_axial){other.a - one.a, other.b - one.b};
+}
+
+/* Where edges join, a cell can be seen either way round, but not after a whole turn. */
+static int copies_of(const pf_topology *topology, pf_cell viewer, pf_cell cell, pf_cell copies[4]) {
+    int count = 0;
+    copies[count++] = cell;
+    if (topology->wrap & PF_WRAP_X && cell.x != viewer.x)
+        copies[count++] =
+            (pf_cell){cell.x - pf_sign_of(cell.x - viewer.x) * topology->width, cell.y};
+    if (!(topology->wrap & PF_WRAP_Y) || cell.y == viewer.y) return count;
+    for (int i = 0; i < count; i++)
+        copies[count + i] =
+            (pf_cell){copies[i].x, cell.y - pf_sign_of(cell.y - viewer.y) * topology->height};
+    return 2 * count;
+}
+
+/* ---- One cell ---- */
+
+static bool is_opaque(const pf_grid_data *data, pf_cell cell) {
+    const pf_topology *topology = &data->topology;
+    cell = pf_wrapped(topology, cell);
+    return !pf_contains(topology, cell) || data->traits[pf_index_of(topology, cell)] & PF_OPAQUE;
+}
+
+/* On square cells that do not wrap, a beam stays between its ends, and so on the grid. */
+PF_INLINE bool is_opaque_in(const pf_grid_data *data, pf_axial row, const sector *towards,
+                            int32_t column) {
+    const pf_topology *topology = &data->topology;
+    const pf_axial point = pf_moved(row, towards->sideways, column);
+    if (PF_RARELY(topology->stagger || topology->wrap))
+        return is_opaque(data, pf_cell_at_axial(topology->stagger, point));
+    return data->traits[pf_index_at(topology, point)] & PF_OPAQUE;
+}
+
+/* Casts only the light that falls on the cell. That beam is narrower than any cell before it, so it
+ * meets two at most in a row, and is never split. */
+static bool is_lit_in(const pf_grid_data *data, pf_axial row, const sector *towards, int32_t depth,
+                      int32_t column) {
+    pf_beam beam = {{0, 0, PF_MAX(2 * column - 1, 2 * depth * towards->first_slope), depth},
+                    {0, 0, PF_MAX(-2 * column - 1, -2 * depth), depth},
+                    0};
+    for (;;) {
+        advance(&beam);
+        row = pf_moved(row, towards->forward, 1);
+        if (beam.depth == depth) break;
+        const int32_t first = beam.left.column, last = -beam.right.column;
+        const bool cuts_left = is_opaque_in(data, row, towards, first),
+                   cuts_right = is_opaque_in(data, row, towards, last);
+        if (cuts_left && cuts_right) return false;
+        if (cuts_left) beam.left = edge_before(last, beam.depth);
+        if (cuts_right) beam.right = edge_before(-first, beam.depth);
+    }
+    return (beam.left.error <= 0 && beam.right.error <= 0) ||
+           is_opaque_in(data, row, towards, column);
+}
+
+static bool is_lit(const pf_grid_data *data, pf_cell viewer, pf_cell cell) {
+    const pf_topology *topology = &data->topology;
+    pf_cell copies[4];
+    for (int copy = copies_of(topology, viewer, cell, copies); copy-- > 0;) {
+        const pf_axial way = offset_between(topology, viewer, copies[copy]);
+        for (int i = 0; i < sector_count(topology); i++) {
+            const sector *towards = &sectors_of(topology)[i];
+            const int32_t depth = way.a * towards->sideways.b - way.b * towards->sideways.a,
+                          column = way.b * towards->forward.a - way.a * towards->forward.b;
+            if (depth > 0 && column >= depth * towards->first_slope && column <= depth &&
+                is_lit_in(data, pf_axial_of(topology->stagger, viewer), towards, depth, column))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* An opaque cell may be seen by one that it does not see, and that counts. */
+static bool is_visible(const pf_grid_data *data, pf_cell one, pf_cell other) {
+    return pf_cells_equal(one, other) || is_lit(data, one, other) ||
+           (is_opaque(data, one) && is_lit(data, other, one));
+}
+
+bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other) {
+    const pf_topology *topology = &grid->data->topology;
+    return pf_contains(topology, one) && pf_contains(topology, other) &&
+           is_visible(grid->data, one, other);
+}
+
+/* ---- Every cell of a window ---- */
+
+enum {
+    SEEN = 1,
+    BORDER = 2,       /* a step across a diamond's corner spans two rows */
+    FIRST_DEPTH = 64, /* a larger window is tried only if light leaves this one */
+    MAX_DEPTH = 4 * PF_MAX_SIDE,
+};
+
+PF_INLINE int32_t offset_in(const pf_sight_window *window, pf_axial way) {
+    return way.a * window->east + way.b * window->south;
+}
+
+PF_INLINE uint8_t *cell_in(const pf_sight_window *window, pf_axial way) {
+    return window->cells + window->centre + offset_in(window, way);
+}
+
+/* Past an edge that wraps, it stops just beyond one whole turn. */
+static pf_box box_around(const pf_topology *topology, pf_cell viewer, int32_t depth) {
+    const bool has_diamonds = topology->stagger && topology->moves != 6;
+    const pf_cell span = pf_as_rows(topology->stagger, (pf_cell){depth, depth << has_diamonds});
+    const int32_t across = PF_MIN(span.x, topology->width + BORDER),
+                  down = PF_MIN(span.y, topology->height + BORDER);
+    pf_box box = {{viewer.x - across, viewer.y - down}, {viewer.x + across, viewer.y + down}};
+    const pf_box clipped = pf_box_grown(topology, box, 0, 0);
+    if (!(topology->wrap & PF_WRAP_X))
+        box = (pf_box){{clipped.first.x, box.first.y}, {clipped.last.x, box.last.y}};
+    if (!(topology->wrap & PF_WRAP_Y))
+        box = (pf_box){{box.first.x, clipped.first.y}, {box.last.x, clipped.last.y}};
+    return box;
+}
+
+/* Ends the row with a whole vector of border, which the next row overwrites in part. */
+PF_INLINE void copy_row(const pf_grid_data *data, pf_cell first, int32_t length, uint8_t *row) {
+    const pf_topology *topology = &data->topology;
+    const int32_t width =
+        pf_as_rows(topology->stagger, (pf_cell){topology->width, topology->height}).x;
+    first = pf_wrapped(topology, first);
+    int32_t column = pf_as_rows(topology->stagger, first).x;
+    const uint8_t *traits = data->traits + pf_index_of(topology, first) - column;
+    for (int32_t run = 0; length > 0; length -= run, row += run, column = 0) {
+        run = PF_MIN(length, width - column);
+        for (int32_t i = 0; i < run; i += PF_BYTES)
+            pf_store_bytes(row + i, pf_bytes_at(traits + column + i) & PF_OPAQUE);
+    }
+    memset(row, PF_OPAQUE, PF_BYTES);
+}
+
+static pf_status fill_window(pf_sight_window *window, const pf_grid_data *data, int32_t depth) {
+    const pf_topology *topology = &data->topology;
+    const pf_stagger stagger = topology->stagger;
+    window->box = box_around(topology, window->viewer, depth);
+    const pf_cell first = pf_as_rows(stagger, window->box.first),
+                  last = pf_as_rows(stagger, window->box.last);
+    const int32_t length = last.x - first.x + 1;
+    window->south = length + BORDER;
+    window->east = stagger ? window->south + 1 : 1;
+    const int32_t margin = BORDER * (window->south + 1) + 1;
+    const int32_t size = (last.y - first.y + 1) * (window->south + 1) + 2 * margin + PF_BYTES;
+    PF_TRY(PF_RESERVE(&data->allocator, window->cells, (size_t)size));
+    /* A shadow at least a cell wide lies between any two beams. */
+    PF_TRY(PF_RESERVE(&data->allocator, window->beams, 2 * (size_t)depth + 2));
+
+    window->centre =
+        margin + offset_in(window, offset_between(topology, window->box.first, window->viewer));
+    uint8_t *row = window->cells + margin;
+    memset(window->cells, PF_OPAQUE, (size_t)margin);
+    for (pf_cell stored = first; stored.y <= last.y; stored.y++) {
+        const pf_cell cell = pf_as_rows(stagger, stored);
+        row = cell_in(window, offset_between(topology, window->viewer, cell));
+        copy_row(data, cell, length, row);
+    }
+    memset(row + length, PF_OPAQUE, (size_t)margin);
+    return PF_OK;
+}
+
+/* Marks what the beam lights in its row, and pushes the parts of it that get through. */
+PF_INLINE pf_beam *cast_row(pf_beam beam, uint8_t *row, ptrdiff_t sideways, pf_beam *top) {
+    const int32_t first = beam.left.column, last = -beam.right.column;
+    uint8_t *cell = row + first * sideways;
+    const uint8_t old_first = *cell, old_last = row[last * sideways];
+    for (int32_t column = first; column <= last;) {
+        for (; column <= last && *cell & PF_OPAQUE; column++, cell += sideways)
+            *cell = PF_OPAQUE | SEEN;
+        if (column > last) break;
+        top->left = column == first ? beam.left : edge_before(column, beam.depth);
+        for (; column <= last && !(*cell & PF_OPAQUE); column++, cell += sideways) *cell = SEEN;
+        top->right = column > last ? beam.right : edge_before(1 - column, beam.depth);
+        top++->depth = beam.depth;
+    }
+    if (beam.left.error > 0 && !old_first) row[first * sideways] = 0;
+    if (beam.right.error > 0 && !old_last) row[last * sideways] = 0;
+    return top;
+}
+
+/* Returns whether any light goes deeper. */
+static bool cast_sector(const pf_sight_window *window, const sector *towards, int32_t depth) {
+    const ptrdiff_t forward = offset_in(window, towards->forward),
+                    sideways = offset_in(window, towards->sideways);
+    uint8_t *centre = window->cells + window->centre;
+    pf_beam *bottom = window->beams, *top = bottom;
+    bool goes_on = false;
+    *top++ = (pf_beam){{0, 0, 2 * towards->first_slope, 1}, {0, 0, -2, 1}, 0};
+    while (top > bottom) {
+        pf_beam beam = *--top;
+        goes_on |= beam.depth == depth;
+        if (beam.depth == depth) continue;
+        advance(&beam);
+        top = cast_row(beam, centre + beam.depth * forward, sideways, top);
+    }
+    return goes_on;
+}
+
+/* The viewer must be on the grid. */
+static pf_status cast(pf_sight_window *window, const pf_grid_data *data, pf_cell viewer,
+                      int32_t most_depth) {
+    const pf_topology *topology = &data->topology;
+    window->is_cast = false;
+    window->viewer = viewer;
+    for (int32_t depth = FIRST_DEPTH; !window->is_cast; depth *= 2) {
+        depth = PF_MIN(depth, most_depth);
+        PF_TRY(fill_window(window, data, depth));
+        bool goes_on = false;
+        for (int i = 0; i < sector_count(topology); i++)
+            goes_on |= cast_sector(window, &sectors_of(topology)[i], depth);
+        window->is_cast = !goes_on || depth == most_depth;
+    }
+    window->cells[window->centre] |= SEEN;
+    return PF_OK;
+}
+
+PF_INLINE bool is_seen(const pf_sight_window *window, const pf_topology *topology,
+                       pf_cell position) {
+    const pf_box box = window->box;
+    return position.x >= box.first.x && position.x <= box.last.x && position.y >= box.first.y &&
+           position.y <= box.last.y &&
+           *cell_in(window, offset_between(topology, window->viewer, position)) & SEEN;
+}
+
+void pf_sight_window_free(pf_sight_window *window, const pf_allocator *allocator) {
+    pf_free(allocator, window->cells);
+    pf_free(allocator, window->beams);
+}
+
+size_t pf_sight_window_bytes(const pf_sight_window *window) {
+    return pf_allocation_size(window->cells) + pf_allocation_size(window->beams);
+}
+
+/* The window only saves time, so running out of memory for it is no failure. */
+bool pf_sees_goal(pf_sight_window *window, const pf_grid_data *data, pf_cell goal, int32_t within,
+                  pf_cell cell) {
+    if (!window->is_cast || !pf_cells_equal(window->viewer, goal))
+        cast(window, data, goal, PF_MIN(within, MAX_DEPTH));
+    if (window->is_cast && is_seen(window, &data->topology, cell)) return true;
+    const bool is_settled = window->is_cast && !data->topology.wrap && !is_opaque(data, goal);
+    return !is_settled && is_visible(data, cell, goal);
+}
+
+/* ---- Fields of view ---- */
+
+struct pf_fov {
+    const pf_grid *grid;
+    pf_cell viewer;
+    int32_t depth;
+    int64_t squared_radius; /* no limit on hexagons, where the depth is the distance */
+
+    uint64_t revision; /* of the grid, when the window was cast */
+    pf_sight_window window;
+    pf_cell *cells; /* listed when they are asked for */
+    size_t count;   /* 0 until then */
+};
+
+/* PF_OUT_OF_BOUNDS means that nothing is seen. */
+PF_INLINE pf_status update(pf_fov *fov) {
+    const pf_grid *grid = fov->grid;
+    if (fov->window.is_cast && fov->revision == grid->revision) return PF_OK;
+    fov->count = 0;
+    fov->revision = grid->revision;
+    if (!pf_contains(&grid->data->topology, fov->viewer)) return PF_OUT_OF_BOUNDS;
+    return cast(&fov->window, grid->data, fov->viewer, fov->depth);
+}
+
+pf_status pf_fov_move(pf_fov *fov, pf_cell viewer) {
+    fov->window.is_cast &= pf_cells_equal(viewer, fov->viewer);
+    fov->viewer = viewer;
+    return update(fov) == PF_NO_MEMORY ? PF_NO_MEMORY : PF_OK;
+}
+
+pf_status pf_fov_create(const pf_grid *grid, pf_cell viewer, double radius, pf_fov **fov) {
+    *fov = NULL;
+    if (!(radius >= 0)) return PF_BAD_ARGUMENT;
+    radius = PF_MIN(radius, MAX_DEPTH);
+    const pf_fov made = {
+        .grid = grid,
+        .depth = (int32_t)radius,
+        .squared_radius = grid->data->topology.moves == 6 ? INT64_MAX : (int64_t)(radius * radius)};
+    *fov = pf_duplicate(&grid->data->allocator, &made, 1, sizeof made);
+    if (*fov && pf_fov_move(*fov, viewer) == PF_OK) return PF_OK;
+    pf_fov_destroy(*fov);
+    *fov = NULL;
+    return PF_NO_MEMORY;
+}
+
+void pf_fov_destroy(pf_fov *fov) {
+    if (!fov) return;
+    const pf_allocator *allocator = &fov->grid->data->allocator;
+    pf_sight_window_free(&fov->window, allocator);
+    pf_free(allocator, fov->cells);
+    pf_free(allocator, fov);
+}
+
+PF_INLINE bool is_in_view(const pf_fov *fov, const pf_topology *topology, pf_cell position) {
+    if (!is_seen(&fov->window, topology, position)) return false;
+    const pf_axial way = offset_between(topology, fov->viewer, position);
+    return (int64_t)way.a * way.a + (int64_t)way.b * way.b <= fov->squared_radius;
+}
+
+/* Finds the first of a cell's copies that is in view. */
+static bool find_in_view(const pf_fov *fov, pf_cell cell, pf_cell *position) {
+    const pf_topology *topology = &fov->grid->data->topology;
+    pf_cell copies[4];
+    for (int i = 0, count = copies_of(topology, fov->viewer, cell, copies); i < count; i++)
+        if (is_in_view(fov, topology, *position = copies[i])) return true;
+    return false;
+}
+
+pf_status pf_fov_sees(pf_fov *fov, pf_cell cell, bool *sees) {
+    const pf_status status = update(fov);
+    pf_cell position;
+    *sees = status == PF_OK && pf_contains(&fov->grid->data->topology, cell) &&
+            find_in_view(fov, cell, &position);
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
+static pf_status list_cells(pf_fov *fov) {
+    const pf_grid_data *data = fov->grid->data;
+    const pf_topology topology = data->topology;
+    const pf_box box = fov->window.box;
+    size_t count = 0;
+    for (pf_cell at = box.first; at.y <= box.last.y; at.y++) {
+        PF_TRY(PF_RESERVE(&data->allocator, fov->cells,
+                          count + (size_t)(box.last.x - box.first.x) + 1));
+        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
+            if (!is_in_view(fov, &topology, at)) continue;
+            const pf_cell cell = pf_wrapped(&topology, at);
+            pf_cell first;
+            if (!topology.wrap || (find_in_view(fov, cell, &first) && pf_cells_equal(first, at)))
+                fov->cells[count++] = cell;
+        }
+    }
+    fov->count = count;
+    return PF_OK;
+}
+
+pf_status pf_fov_cells(pf_fov *fov, pf_cells *cells) {
+    pf_status status = update(fov);
+    if (status == PF_OK && fov->count == 0) status = list_cells(fov);
+    *cells = (pf_cells){fov->cells, fov->count};
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}

@@ -1,0 +1,90 @@
+-- Views, views and ranges as lists of cells, regions, neighbours and fences.
+local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
+
+local function listed(view)
+  local cells = {}
+  for x, y in view:cells() do cells[#cells + 1] = x .. "," .. y end
+  return table.concat(cells, " ")
+end
+
+t.test("a view sees walls, and not past them", function()
+  local view = fixtures.level "..#.. ..#..":fov(1, 1, math.huge)
+  t.equal(listed(view), "1,1 2,1 3,1 1,2 2,2 3,2")
+  t.values("true false false", view:sees(3, 2), view:sees(4, 1), view:sees(0, 1))
+  view:move(5, 2)
+  t.equal(listed(view), "3,1 4,1 5,1 3,2 4,2 5,2")
+  view:move(9, 9)
+  t.equal(listed(view), "")
+end)
+
+t.test("a radius is measured between centres", function()
+  local level = fixtures.level "... ... ..."
+  t.equal(listed(level:fov(2, 2, 0)), "2,2")
+  t.equal(listed(level:fov(2, 2, 1)), "2,1 1,2 2,2 3,2 2,3")
+  t.values("true", level:fov(2, 2, 1.5):sees(1, 1))
+  t.raises("radius must be a number, 0 or more", level.fov, level, 1, 1, -1)
+end)
+
+t.test("a diagonal neighbour is always visible", function()
+  t.values("true", fixtures.level ".# #.":visible(1, 1, 2, 2))
+end)
+
+t.test("a view follows edits, but its iterator does not", function()
+  local level = fixtures.level ".#.#."
+  local view = level:fov(1, 1, 9)
+  for x, y in view:cells() do level:open(x, y) end
+  t.equal(listed(view), "1,1 2,1 3,1 4,1")
+end)
+
+t.test("an agent's view has its own rules, and closes with the level", function()
+  local level = fixtures.level ".#."
+  local view = level:agent { opaque = "~" }:fov(1, 1, 9)
+  collectgarbage()
+  t.values("true", view:sees(3, 1))
+  level:close()
+  t.raises("closed", view.sees, view, 3, 1)
+  t.raises("closed", fixtures.level ".".field, fixtures.level ".", view)
+end)
+
+t.test("a view or a range serves as a list of cells", function()
+  local level = fixtures.level "....... .#####. ......."
+  local view, range = level:fov(4, 1, 1), level:range(4, 1, 1)
+  for _, cells in ipairs { view, range } do
+    t.values("10", level:distance(1, 1, 7, 1, { avoid = cells }))
+    t.values("2", level:nearest(1, 1, cells).cost)
+    t.values("true", level:would_block(cells, { { 1, 1 } }, cells))
+  end
+  local field = level:field(view)
+  view:move(4, 3)
+  range:move(view)
+  t.values("2 3", field:cost(1, 1), level:field(range):cost(1, 1))
+  range:move(range)
+  t.values("0", range:cost(2, 3))
+  t.raises("a list of cells", level.field, level, level)
+end)
+
+t.test("a view keeps the script's coordinates on a level with another origin", function()
+  local config = { movement = { origin = 0 } }
+  local other = assert(pathfind.new({ ".....", "....." }, { config = config }))
+  t.values("2", fixtures.level ".....":field(other:fov(3, 1, 0)):cost(1, 1))
+end)
+
+t.test("regions", function()
+  local level = fixtures.level "..#.."
+  t.equal(level:region(1, 1), level:region(2, 1))
+  t.values("false nil nil", level:region(1, 1) == level:region(4, 1), level:region(3, 1),
+    level:region(0, 0))
+  level:open(3, 1)
+  t.equal(level:region(1, 1), level:region(4, 1))
+end)
+
+t.test("neighbours have their costs, and each comes once", function()
+  local level = fixtures.level(".~" .. ("."):rep(40) .. " #" .. ("."):rep(41))
+  t.equal(level:neighbours(1, 1), { { x = 2, y = 1, cost = 5 } })
+  t.equal({ level:neighbours(1, 2), level:neighbours(0, 0) }, { {}, {} })
+  for x = 2, 42 do level:link(1, 1, x, 1, { cost = 3 }) end
+  local neighbours = level:neighbours(1, 1)
+  t.equal({ #neighbours, neighbours[1], neighbours[41].x }, { 41, { x = 2, y = 1, cost = 3 }, 42 })
+end)
+
+t.finish()
