@@ -144,6 +144,7 @@ typedef struct {
     pf_cells avoid;     /* costlier by avoid_cost */
     int32_t avoid_cost; /* 0 means PF_DEFAULT_AVOID_COST */
     int32_t within;     /* stop this many moves from a goal, walls aside; the goal may be solid */
+    bool sight;         /* with `within`: stop only where that goal is visible */
     bool closest;       /* if no goal can be reached, go as near to one as possible */
     bool has_max_cost;
     double max_cost; /* a goal that is not reached within this is PF_TOO_FAR */
@@ -258,7 +259,7 @@ pf_status pf_fov_cells(pf_fov *fov, pf_cells *cells);
 /* A cost for each cell. A field floods only as far as it is read, and follows its grid's edits, so
  * reading one can run out of memory.
  * It keeps its own copy of its cells and options. Cells that are solid or off the grid are
- * skipped. `closest` does not apply to fields, nor `within` and `costs` to ranges. */
+ * skipped. `closest` does not apply to fields, nor `within`, `sight` and `costs` to ranges. */
 typedef struct pf_field pf_field;
 
 /* The cost from everywhere to the nearest of `goals`. */

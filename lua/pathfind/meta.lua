@@ -36,6 +36,7 @@
 
 ---@class pathfind.FieldOptions: pathfind.RangeOptions
 ---@field within? integer Stop this many moves from the goal, which may be solid.
+---@field sight? boolean With `within`: stop only where the goal is visible.
 
 ---@class pathfind.RouteOptions: pathfind.FieldOptions
 ---@field closest? boolean If the goal cannot be reached, go as near as possible.

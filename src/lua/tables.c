@@ -239,8 +239,8 @@ pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value) {
 /* ---- Options ---- */
 
 const char *const pf_lua_option_names[PF_OPTION_COUNT] = {
-    "blocked", "avoid",  "avoid_cost", "max_cost", "within", "closest", "read",
-    "config",  "format", "level",      "path",     "cost",   "oneway",
+    "blocked", "avoid",  "avoid_cost", "max_cost", "within", "sight", "closest",
+    "read",    "config", "format",     "level",    "path",   "cost",  "oneway",
 };
 
 static _Noreturn void unknown_option_error(const pf_lua_call *call, int argument, unsigned allowed,
@@ -306,6 +306,8 @@ const pf_options *pf_lua_check_query_options(pf_lua_call *call, int argument, un
     if (options->has_max_cost) options->max_cost = pf_lua_check_nonnegative(call, value);
     if (pf_lua_get_option(call, table, PF_OPTION_WITHIN, &value))
         options->within = check_within(call, value);
+    if (pf_lua_get_option(call, table, PF_OPTION_SIGHT, &value))
+        options->sight = pf_lua_check_boolean(call, value);
     if (pf_lua_get_option(call, table, PF_OPTION_CLOSEST, &value))
         options->closest = pf_lua_check_boolean(call, value);
     return options;

@@ -1,5 +1,7 @@
 #include "core/generator.h"
 
+static const pf_terrain WALL = {0, PF_OPAQUE};
+
 static int below(generator *gen, int bound) {
     return random_below(&gen->seed, bound);
 }
@@ -26,6 +28,7 @@ static pf_terrain random_floor(generator *gen, int usual_cost) {
     if (gen->costs && percent(gen, 30))
         terrain.cost = (uint8_t)(1 + below(gen, percent(gen, 90) ? 6 : 255));
     if (gen->oneways && percent(gen, 6)) terrain.traits = (uint8_t)(1 << below(gen, 4));
+    if (percent(gen, 2)) terrain.traits |= PF_OPAQUE;
     return terrain;
 }
 
@@ -37,7 +40,7 @@ static void draw_wall(generator *gen, model *world) {
     const int direction = below(gen, world->movement.moves);
     pf_cell cell = any_cell(gen, world);
     for (int left = below(gen, 40); left > 0 && model_contains(world, cell); left--) {
-        world->terrain[model_index(world, cell)].cost = 0;
+        world->terrain[model_index(world, cell)] = WALL;
         cell = model_neighbour(world, cell, direction);
     }
 }
@@ -65,7 +68,7 @@ model random_model(generator *gen) {
     }
     const int cells = world.width * world.height;
     for (int i = 0; i < cells; i++)
-        world.terrain[i] = percent(gen, walls) ? (pf_terrain){0} : random_floor(gen, usual_cost);
+        world.terrain[i] = percent(gen, walls) ? WALL : random_floor(gen, usual_cost);
     for (int left = below(gen, 2 + cells / 40 / size); left > 0 && !is_corridor; left--)
         draw_wall(gen, &world);
     return world;
@@ -120,7 +123,7 @@ pf_status random_edit(generator *gen, model *world, pf_grid *grid) {
     const bool digging = percent(gen, 50);
     for (int tries = 8; digging && tries > 0 && model_fits(world, cell); tries--)
         cell = any_cell(gen, world);
-    const pf_terrain terrain = digging ? random_floor(gen, usual_cost) : (pf_terrain){0};
+    const pf_terrain terrain = digging ? random_floor(gen, usual_cost) : WALL;
     return set_terrain(gen, world, grid, cell, terrain);
 }
 
@@ -152,7 +155,9 @@ void random_question(generator *gen, const model *world, question *asked) {
     if (percent(gen, 40)) options->avoid = random_cells(gen, world, below(gen, 12), asked->avoid);
     if (percent(gen, 30))
         options->avoid_cost = percent(gen, 80) ? below(gen, 5) : 3000 + 60000 * below(gen, 2);
-    if (percent(gen, 25)) options->within = below(gen, 4);
+    options->sight = percent(gen, 30);
+    if (percent(gen, options->sight ? 90 : 25))
+        options->within = below(gen, options->sight ? 11 : 4);
     options->closest = percent(gen, 30);
     options->has_max_cost = percent(gen, 30);
     options->max_cost = below(gen, percent(gen, 70) ? 50 : 400) / 2.0;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/sight_model.h"
 #include "helpers/test.h"
 
 #define TOLERANCE 1e-7
@@ -15,6 +16,7 @@ typedef struct {
     double cost;
     size_t goal;
     int moves; /* from the route's end to its goal, at most */
+    bool is_partial;
 } expectation;
 
 static int cell_count(const model *world) {
@@ -29,6 +31,10 @@ static bool is_too_far(const pf_options *options, double cost) {
     return options->has_max_cost && cost > options->max_cost + TOLERANCE;
 }
 
+static bool is_hidden(const model *world, const pf_options *options, pf_cell goal, int index) {
+    return options->sight && !model_visible(world, model_cell(world, index), goal);
+}
+
 /* Each goal's own cost, on the places within reach of it. */
 static void place_goals(const model *world, pf_cells goals, const pf_options *options,
                         double *costs) {
@@ -38,7 +44,8 @@ static void place_goals(const model *world, pf_cells goals, const pf_options *op
         int moves[MODEL_CELLS];
         model_moves_from(world, goals.items[goal], moves);
         for (int i = 0; i < cell_count(world); i++)
-            if (moves[i] <= options->within && model_fits(world, model_cell(world, i)))
+            if (moves[i] <= options->within && model_fits(world, model_cell(world, i)) &&
+                !is_hidden(world, options, goals.items[goal], i))
                 costs[i] = fmin(costs[i], goal_cost(options, goal));
     }
 }
@@ -68,7 +75,7 @@ static pf_status status_of_ends(const model *world, const question *asked) {
 static expectation choose_end(const model *world, pf_cells goals, const pf_options *options,
                               const double *costs) {
     expectation best = {options->has_max_cost ? PF_TOO_FAR : PF_UNREACHABLE, INFINITY, 0,
-                        options->closest ? INT_MAX : options->within};
+                        options->closest ? INT_MAX : options->within, false};
     double least = INFINITY;
     for (size_t goal = 0; goal < goals.count; goal++) {
         if (!model_contains(world, goals.items[goal])) continue;
@@ -79,7 +86,8 @@ static expectation choose_end(const model *world, pf_cells goals, const pf_optio
             const double total = costs[i] + goal_cost(options, goal);
             if (isinf(total) || is_too_far(options, total) || gap > best.moves) continue;
             if (gap == best.moves && total >= least - TOLERANCE) continue;
-            best = (expectation){PF_OK, costs[i], goal, gap};
+            if (is_hidden(world, options, goals.items[goal], i)) continue;
+            best = (expectation){PF_OK, costs[i], goal, gap, false};
             least = total;
         }
     }
@@ -93,11 +101,17 @@ static expectation expect(const model *world, const question *asked) {
     flood(world, (pf_cells){&asked->start, 1}, false, &(pf_options){0}, costs);
     pf_options options = asked->options;
     options.closest = false;
-    const expectation best = choose_end(world, asked->goals, &options, costs);
+    expectation best = choose_end(world, asked->goals, &options, costs);
     if (best.status == PF_OK || !asked->options.closest) return best;
-    options.closest = true;
     options.costs = NULL;
-    return choose_end(world, asked->goals, &options, costs);
+    best = choose_end(world, asked->goals, &options, costs);
+    if (best.status == PF_OK) return best;
+    if (options.sight) options.within = 0;
+    options.sight = false;
+    options.closest = true;
+    best = choose_end(world, asked->goals, &options, costs);
+    best.is_partial = true;
+    return best;
 }
 
 static void assert_walkable(const model *world, const pf_route *route, pf_cell start, double cost) {
@@ -153,9 +167,12 @@ pf_status check_route(const model *world, pf_grid *grid, const question *asked) 
         int moves[MODEL_CELLS];
         model_moves_from(world, asked->goals.items[wanted.goal], moves);
         assert_walkable(&seen, &route, asked->start, wanted.cost);
-        assert_true(moves[model_index(world, pf_route_at(&route, route.length))] <= wanted.moves);
+        const int end = model_index(world, pf_route_at(&route, route.length));
+        assert_true(moves[end] <= wanted.moves);
         assert_int_equal(route.goal, wanted.goal);
-        assert_int_equal(route.partial, wanted.moves > asked->options.within);
+        assert_true(wanted.is_partial ||
+                    !is_hidden(world, &asked->options, asked->goals.items[wanted.goal], end));
+        assert_int_equal(route.partial, wanted.is_partial);
         assert_true(pf_route_valid(grid, &route, 0));
         assert_as_if_fresh(world, asked, &route);
     }

@@ -69,6 +69,25 @@ t.test("a view keeps the script's coordinates on a level with another origin", f
   t.values("2", fixtures.level ".....":field(other:fov(3, 1, 0)):cost(1, 1))
 end)
 
+t.test("with sight, a route stops only where the goal is seen", function()
+  local level, archer = fixtures.level "....... ######. .......", { within = 2, sight = true }
+  local route = level:route(1, 1, 1, 3, archer)
+  t.values("12 3 3", route.cost, route:at(#route))
+  t.values("2", select(2, level:nearest(1, 1, { { 1, 3 }, { 7, 1 } }, archer)))
+  local field = level:field({ { 1, 3 } }, archer)
+  t.values("12", field:cost(1, 1))
+  level:open(1, 2)
+  t.values("0", field:cost(1, 1))
+  t.raises("unknown option 'sight'", level.range, level, 1, 1, 3, { sight = true })
+end)
+
+t.test("with sight and closest, a hidden goal gives a partial route", function()
+  local level = fixtures.level "...#."
+  t.values("nil unreachable", level:route(1, 1, 5, 1, { within = 3, sight = true }))
+  local route = level:route(1, 1, 5, 1, { within = 3, sight = true, closest = true })
+  t.values("true 3 1", route.partial, route:at(#route))
+end)
+
 t.test("regions", function()
   local level = fixtures.level "..#.."
   t.equal(level:region(1, 1), level:region(2, 1))

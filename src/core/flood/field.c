@@ -1,6 +1,7 @@
 /* Flow fields, movement ranges and flee fields: a distance map that follows its grid's edits. */
 #include "core/flood/descent.h"
 #include "core/flood/goal_costs.h"
+#include "core/sight/fov.h"
 
 typedef enum { FLOW_FIELD, RANGE_FIELD, FLEE_FIELD } field_kind;
 
@@ -19,6 +20,7 @@ struct pf_field {
     double *own_costs; /* the memory of `costs` */
     pf_goal_costs costs;
     int32_t avoid_cost, within;
+    bool needs_sight;
     pf_cost max_cost;
 
     pf_cost limit; /* on a route plus its goal's extra cost */
@@ -26,6 +28,7 @@ struct pf_field {
     bool has_begun;
     uint64_t edit_count; /* of the grid's blocks, when the map was last brought up to date */
     pf_obstacle_map obstacles;
+    pf_sight_window window;
     pf_distance_map map;
     pf_distance_map threat; /* of a flee field: the costs from the threats, kept for its memory */
     pf_cost depth; /* in a flee field, what is added to each value to keep it from being negative */
@@ -74,11 +77,17 @@ static pf_status begin_flood(pf_field *field, pf_distance_map *map, pf_obstacles
                                     .has_fractions = field->fractions.count > 0,
                                     .keeps_cells = field->kind != FLOW_FIELD};
     PF_TRY(begin_map(field, map, obstacles, flood));
+    const pf_grid_data *data = field->grid->data;
+    field->window.is_cast = false;
     for (size_t i = 0; i < count; i++) {
         const pf_cost extra = pf_extra_cost(&field->costs, i);
-        pf_disc disc =
-            pf_disc_around(&field->grid->data->topology, field->sources.items[i], field->within);
-        for (pf_cell cell; pf_disc_next(&disc, &cell);) pf_flood_add_source(map, cell, extra, 0);
+        const pf_cell source = field->sources.items[i];
+        pf_disc disc = pf_disc_around(&data->topology, source, field->within);
+        for (pf_cell cell; pf_disc_next(&disc, &cell);)
+            if (!field->needs_sight ||
+                (pf_fits(data, cell) &&
+                 pf_sees_goal(&field->window, data, source, field->within, cell)))
+                pf_flood_add_source(map, cell, extra, 0);
     }
     return map->status;
 }
@@ -165,7 +174,8 @@ PF_INLINE pf_status update(pf_field *field) {
     pf_blocks *blocks = field->map.blocks = field->grid->blocks;
     const bool is_usable = field->has_begun && field->map.status == PF_OK;
     if (is_usable && field->edit_count == blocks->edit_count) return PF_OK;
-    if (!is_usable || field->kind == FLEE_FIELD || !pf_flood_repair(&field->map, field->edit_count))
+    if (!is_usable || field->kind == FLEE_FIELD || field->needs_sight ||
+        !pf_flood_repair(&field->map, field->edit_count))
         return begin(field, false);
     field->edit_count = blocks->edit_count;
     field->has_box = false;
@@ -250,6 +260,7 @@ static pf_status create_with(pf_field *model, pf_cells sources, const pf_options
     model->avoid_cost = chosen.avoid_cost;
     const bool is_range = model->kind == RANGE_FIELD;
     model->within = is_range ? 0 : chosen.within;
+    model->needs_sight = chosen.sight && model->within > 0;
     if (chosen.has_max_cost)
         model->max_cost = PF_MIN(model->max_cost, pf_cost_at_most(chosen.max_cost));
     const pf_obstacles obstacles = {chosen.blocked, chosen.avoid,
@@ -277,6 +288,7 @@ pf_status pf_field_flee(const pf_field *threat, pf_field **field) {
                             .kind = FLEE_FIELD,
                             .avoid_cost = threat->avoid_cost,
                             .within = threat->within,
+                            .needs_sight = threat->needs_sight,
                             .max_cost = threat->max_cost};
     return create(
         &model, view_of(threat->sources), threat->costs.items,
@@ -295,6 +307,7 @@ void pf_field_destroy(pf_field *field) {
     pf_free(allocator, field->own_costs);
     pf_free(allocator, field->fractions.items);
     pf_flood_free(&field->threat, allocator);
+    pf_sight_window_free(&field->window, allocator);
     pf_obstacle_map_free(&field->obstacles, allocator);
     pf_flood_free(&field->map, allocator);
     pf_free(allocator, field);
@@ -305,8 +318,8 @@ size_t pf_field_bytes(const pf_field *field) {
            pf_allocation_size(field->blocked.items) + pf_allocation_size(field->avoid.items) +
            pf_allocation_size(field->stop.items) + pf_allocation_size(field->own_costs) +
            pf_allocation_size(field->fractions.items) + pf_flood_bytes(&field->threat) +
-           pf_allocation_size(field->reached.items) + pf_obstacle_map_bytes(&field->obstacles) +
-           pf_flood_bytes(&field->map);
+           pf_allocation_size(field->reached.items) + pf_sight_window_bytes(&field->window) +
+           pf_obstacle_map_bytes(&field->obstacles) + pf_flood_bytes(&field->map);
 }
 
 pf_status pf_field_move_with_costs(pf_field *field, pf_cells cells, const double *costs) {

@@ -13,7 +13,7 @@ static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
         if (extra == PF_UNREACHED) continue;
         pf_disc disc = pf_disc_around(&data->topology, goals.items[i], request->within);
         for (pf_cell end; pf_disc_next(&disc, &end);) {
-            if (!pf_may_end_at(request, end)) continue;
+            if (!pf_may_end_near(request, goals.items[i], end)) continue;
             /* Its block need not be flooded before a route could be that long. */
             const pf_cost least =
                 data->links.count > 0

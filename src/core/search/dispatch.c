@@ -73,7 +73,7 @@ static pf_status search_plain(pf_request *request, pf_cell goal) {
     for (pf_disc disc = pf_disc_around(&data->topology, goal, request->within);
          pf_disc_next(&disc, &end);) {
         if (pf_fits(data, end) && floor++ == PF_MOST_ENDS) return PF_NOT_FOUND;
-        if (pf_may_end_at(request, end)) ends[count++] = end;
+        if (pf_may_end_near(request, goal, end)) ends[count++] = end;
     }
     return count > 0 ? pf_jump_search(request, goal, (pf_cells){ends, count}) : PF_UNREACHABLE;
 }
@@ -123,7 +123,7 @@ static void list_candidates(pf_request *request, pf_cells goals,
         pf_disc disc = pf_disc_around(&request->data->topology, goals.items[i], request->within);
         for (pf_cell end; pf_disc_next(&disc, &end);) {
             const pf_cost estimate =
-                pf_may_end_at(request, end)
+                pf_may_end_near(request, goals.items[i], end)
                     ? pf_cell_estimate(&heuristic, request->data, request->start, end)
                     : PF_UNREACHED;
             candidate.cost = PF_MIN(candidate.cost, estimate);
@@ -163,7 +163,6 @@ static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_cho
 /* Searches for any of the first `count` goals, and makes `best` the first that its route serves. */
 static pf_status try_first_goals(pf_request *request, pf_cells goals, size_t count,
                                  goal_choice *best) {
-    const pf_topology *topology = &request->data->topology;
     const pf_route *route = request->route = &request->query->route;
     PF_TRY(pf_block_search(request, (pf_cells){goals.items, count}));
     const pf_cell end = route->turns[route->turn_count - 1].cell;
@@ -171,7 +170,7 @@ static pf_status try_first_goals(pf_request *request, pf_cells goals, size_t cou
     pf_cost least = PF_UNREACHED;
     for (size_t goal = 0; goal < count && least > 0; goal++) {
         if (pf_whole_extra_cost(request, goal) >= least ||
-            !pf_disc_holds(topology, goals.items[goal], request->within, end))
+            !pf_is_within_reach(request, goals.items[goal], end))
             continue;
         least = pf_whole_extra_cost(request, goal);
         best->goal = goal;
@@ -213,8 +212,7 @@ static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choi
 /* Finds the first goal that has no extra cost, and is within reach of the start itself. */
 static bool is_there_already(const pf_request *request, pf_cells goals, size_t *chosen) {
     for (*chosen = 0; request->within > 0 && *chosen < goals.count; ++*chosen)
-        if (pf_disc_holds(&request->data->topology, goals.items[*chosen], request->within,
-                          request->start) &&
+        if (pf_is_within_reach(request, goals.items[*chosen], request->start) &&
             pf_extra_cost(&request->costs, *chosen) == 0)
             return true;
     return false;

@@ -5,12 +5,14 @@
 
 #include "core/flood/distance_map.h"
 #include "core/search/queue.h"
+#include "core/sight/fov.h"
 
 typedef struct pf_query {
     size_t references;
     pf_allocator allocator;
     pf_distance_map map;
     pf_obstacle_map obstacles;
+    pf_sight_window window;
     pf_route route; /* for a question that needs a route but returns none */
     void *list;     /* for any one search to use as it likes */
     pf_queue queue;
@@ -35,6 +37,7 @@ static inline void pf_query_release(pf_query *query) {
     if (!query || --query->references > 0) return;
     pf_flood_free(&query->map, &query->allocator);
     pf_obstacle_map_free(&query->obstacles, &query->allocator);
+    pf_sight_window_free(&query->window, &query->allocator);
     pf_route_free(&query->route);
     pf_free(&query->allocator, query->list);
     pf_free(&query->allocator, query->queue.entries);
@@ -43,8 +46,8 @@ static inline void pf_query_release(pf_query *query) {
 
 static inline size_t pf_query_bytes(const pf_query *query) {
     return sizeof *query + pf_flood_bytes(&query->map) + pf_obstacle_map_bytes(&query->obstacles) +
-           pf_allocation_size(query->route.turns) + pf_allocation_size(query->list) +
-           pf_allocation_size(query->queue.entries);
+           pf_sight_window_bytes(&query->window) + pf_allocation_size(query->route.turns) +
+           pf_allocation_size(query->list) + pf_allocation_size(query->queue.entries);
 }
 
 /* Makes the list hold `count` items, and returns it; NULL if memory runs out. */

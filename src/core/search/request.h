@@ -15,6 +15,7 @@ typedef struct {
 
     pf_cell start;
     int32_t within;
+    bool needs_sight; /* a goal is within reach only where it is visible */
     pf_goal_costs costs;
     pf_cost fraction_limit; /* with costs: a goal counts only if its extra's fraction is less */
     pf_cost limit;          /* on a route plus its goal's extra cost */
@@ -35,6 +36,18 @@ PF_INLINE bool pf_may_end_at(pf_request *request, pf_cell cell) {
         return true;
     request->work.was_refused = true;
     return false;
+}
+
+/* The same for a cell of the disc round a goal. */
+PF_INLINE bool pf_may_end_near(pf_request *request, pf_cell goal, pf_cell cell) {
+    return pf_may_end_at(request, cell) &&
+           (!request->needs_sight ||
+            pf_sees_goal(&request->query->window, request->data, goal, request->within, cell));
+}
+
+PF_INLINE bool pf_is_within_reach(const pf_request *request, pf_cell goal, pf_cell cell) {
+    return pf_disc_holds(&request->data->topology, goal, request->within, cell) &&
+           (!request->needs_sight || pf_is_visible(request->data, cell, goal));
 }
 
 /* The whole steps of a goal's extra cost, or PF_UNREACHED if the goal does not count. */

@@ -33,6 +33,8 @@ static pf_request request_from(pf_grid *grid, pf_cell start, pf_route *route) {
 static pf_status apply_options(pf_request *request, pf_cells goals, const pf_options *options) {
     const pf_obstacles obstacles = {.blocked = options->blocked, .avoid = options->avoid};
     request->within = options->within;
+    request->needs_sight = options->sight && options->within > 0;
+    request->query->window.is_cast = false;
     request->costs = pf_goal_costs_of(options->costs, goals.count);
     if (options->has_max_cost) {
         request->limit = pf_cost_at_most(options->max_cost);
@@ -54,13 +56,15 @@ static pf_status ask(pf_grid *grid, pf_cell start, pf_cells goals, const pf_opti
     pf_request request = request_from(grid, start, route);
     size_t chosen = 0;
     pf_status status = given ? apply_options(&request, goals, options) : PF_OK;
+    const bool asks_again = options->closest && (options->costs || request.needs_sight);
     if (status == PF_OK)
-        status = pf_dispatch(&request, goals, options->closest && !options->costs, &chosen);
-    if (status == PF_UNREACHABLE && options->closest && options->costs) {
-        /* What a goal is worth says nothing of how near to it one can get. */
-        pf_options without_costs = *options;
-        without_costs.costs = NULL;
-        return ask(grid, start, goals, &without_costs, route, cost);
+        status = pf_dispatch(&request, goals, options->closest && !asks_again, &chosen);
+    if (status == PF_UNREACHABLE && asks_again) {
+        /* Neither a goal's worth nor the sight of it says how near to it one can get. */
+        pf_options simpler = *options;
+        simpler.costs = NULL;
+        if (!options->costs) simpler.within = 0;
+        return ask(grid, start, goals, &simpler, route, cost);
     }
     if (status != PF_OK)
         return status == PF_UNREACHABLE && options->has_max_cost ? PF_TOO_FAR : status;

@@ -140,7 +140,7 @@ static bool is_lit(const pf_grid_data *data, pf_cell viewer, pf_cell cell) {
 }
 
 /* An opaque cell may be seen by one that it does not see, and that counts. */
-static bool is_visible(const pf_grid_data *data, pf_cell one, pf_cell other) {
+bool pf_is_visible(const pf_grid_data *data, pf_cell one, pf_cell other) {
     return pf_cells_equal(one, other) || is_lit(data, one, other) ||
            (is_opaque(data, one) && is_lit(data, other, one));
 }
@@ -148,7 +148,7 @@ static bool is_visible(const pf_grid_data *data, pf_cell one, pf_cell other) {
 bool pf_visible(const pf_grid *grid, pf_cell one, pf_cell other) {
     const pf_topology *topology = &grid->data->topology;
     return pf_contains(topology, one) && pf_contains(topology, other) &&
-           is_visible(grid->data, one, other);
+           pf_is_visible(grid->data, one, other);
 }
 
 /* ---- Every cell of a window ---- */
@@ -306,7 +306,7 @@ bool pf_sees_goal(pf_sight_window *window, const pf_grid_data *data, pf_cell goa
         cast(window, data, goal, PF_MIN(within, MAX_DEPTH));
     if (window->is_cast && is_seen(window, &data->topology, cell)) return true;
     const bool is_settled = window->is_cast && !data->topology.wrap && !is_opaque(data, goal);
-    return !is_settled && is_visible(data, cell, goal);
+    return !is_settled && pf_is_visible(data, cell, goal);
 }
 
 /* ---- Fields of view ---- */

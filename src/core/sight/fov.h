@@ -18,7 +18,10 @@ typedef struct {
 void pf_sight_window_free(pf_sight_window *window, const pf_allocator *allocator);
 size_t pf_sight_window_bytes(const pf_sight_window *window);
 
-/* As pf_visible, for a cell at most `within` moves from a goal, but quicker when many cells are
+/* As pf_visible, for cells of the grid. */
+bool pf_is_visible(const pf_grid_data *data, pf_cell one, pf_cell other);
+
+/* The same for a cell at most `within` moves from a goal, but quicker when many cells are
  * asked about in turn. Clear `is_cast` whenever the grid or `within` may have changed. */
 bool pf_sees_goal(pf_sight_window *window, const pf_grid_data *data, pf_cell goal, int32_t within,
                   pf_cell cell);
