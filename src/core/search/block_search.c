@@ -54,7 +54,8 @@ static pf_status search(pf_request *request, pf_cells goals, pf_cost limit, bool
                                       .obstacles = request->obstacles,
                                       .is_wide = is_wide});
     add_ends(request, goals, start);
-    if (map->queue_size == 0) return map->status == PF_OK ? PF_UNREACHABLE : map->status;
+    if (map->queue_size == 0 && !map->was_bounded)
+        return map->status == PF_OK ? PF_UNREACHABLE : map->status;
     pf_block_heuristic heuristic;
     pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
     map->rules.heuristic = &heuristic;
