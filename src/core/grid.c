@@ -172,11 +172,11 @@ pf_status pf_grid_link(pf_grid *grid, pf_cell from, pf_cell to, int32_t cost) {
 pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other) {
     const pf_topology *topology = &grid->data->topology;
     if (!pf_contains(topology, one) || !pf_contains(topology, other)) return PF_OUT_OF_BOUNDS;
-    const int direction =
-        pf_direction_between(topology, pf_index_of(topology, one), pf_index_of(topology, other));
-    if (direction == PF_NO_DIRECTION) return PF_OK;
+    const unsigned directions =
+        pf_directions_between(grid->data, pf_index_of(topology, one), pf_index_of(topology, other));
+    if (!directions) return PF_OK;
     pf_grid_edit edit;
     PF_TRY(unshare(grid));
-    PF_TRY(pf_data_add_fence(grid->data, one, direction, &edit));
+    PF_TRY(pf_data_add_fence(grid->data, one, directions, &edit));
     return finish_edit(grid, &edit);
 }

@@ -32,8 +32,12 @@ static pf_terrain random_floor(generator *gen, int usual_cost) {
     return terrain;
 }
 
+/* Where the grid wraps, the cells at its edges matter most. */
 static pf_cell any_cell(generator *gen, const model *world) {
-    return model_cell(world, below(gen, world->width * world->height));
+    pf_cell cell = model_cell(world, below(gen, world->width * world->height));
+    if (world->movement.wrap && percent(gen, 25)) cell.x = below(gen, 2) * (world->width - 1);
+    if (world->movement.wrap && percent(gen, 25)) cell.y = below(gen, 2) * (world->height - 1);
+    return cell;
 }
 
 static void draw_wall(generator *gen, model *world) {
@@ -43,6 +47,13 @@ static void draw_wall(generator *gen, model *world) {
         world->terrain[model_index(world, cell)] = WALL;
         cell = model_neighbour(world, cell, direction);
     }
+}
+
+static void choose_wrap(generator *gen, model *world) {
+    const pf_stagger stagger = world->movement.stagger;
+    const pf_wrap wrap = world->movement.wrap = (pf_wrap)(1 + below(gen, 3));
+    if (stagger >= PF_ODD_Q && wrap & PF_WRAP_X) world->width += world->width % 2;
+    if (stagger && stagger < PF_ODD_Q && wrap & PF_WRAP_Y) world->height += world->height % 2;
 }
 
 model random_model(generator *gen) {
@@ -66,6 +77,7 @@ model random_model(generator *gen) {
         usual_cost = 60 + below(gen, 80);
         walls = 2;
     }
+    if (percent(gen, 30)) choose_wrap(gen, &world);
     const int cells = world.width * world.height;
     for (int i = 0; i < cells; i++)
         world.terrain[i] = percent(gen, walls) ? WALL : random_floor(gen, usual_cost);
@@ -98,7 +110,8 @@ static pf_status random_link(generator *gen, model *world, pf_grid *grid) {
 static pf_status random_fence(generator *gen, model *world, pf_grid *grid) {
     const pf_cell from = any_cell(gen, world);
     const pf_cell to = model_neighbour(world, from, below(gen, world->movement.moves));
-    if (world->fence_count == MODEL_LIST || !model_contains(world, to)) return PF_OK;
+    if (world->fence_count == MODEL_LIST || !model_contains(world, to) || same_cell(from, to))
+        return PF_OK;
     const pf_status status = pf_grid_fence(grid, from, to);
     if (status == PF_OK) world->fences[world->fence_count++] = (model_pair){from, to, 0};
     return status;

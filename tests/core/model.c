@@ -30,34 +30,48 @@ static pf_cell moved(const model *world, pf_cell cell, half_step step) {
     return (pf_cell){x, cell.y + (((cell.x & 1) ^ even) + step.down - ((x & 1) ^ even)) / 2};
 }
 
+static pf_cell wrapped(const model *world, pf_cell cell) {
+    if (world->movement.wrap & PF_WRAP_X) cell.x = (cell.x + 8 * world->width) % world->width;
+    if (world->movement.wrap & PF_WRAP_Y) cell.y = (cell.y + 8 * world->height) % world->height;
+    return cell;
+}
+
 pf_cell model_neighbour(const model *world, pf_cell cell, int direction) {
-    return moved(world, cell, half_step_of(world, direction));
+    return wrapped(world, moved(world, cell, half_step_of(world, direction)));
 }
 
 bool model_contains(const model *world, pf_cell cell) {
     return cell.x >= 0 && cell.y >= 0 && cell.x < world->width && cell.y < world->height;
 }
 
-static bool covers(const model *world, pf_cell place, pf_cell cell) {
+static pf_cell part_of(const model *world, pf_cell place, int part) {
     const int size = world->movement.size;
-    return cell.x >= place.x && cell.x < place.x + size && cell.y >= place.y &&
-           cell.y < place.y + size;
+    return wrapped(world, (pf_cell){place.x + part % size, place.y + part / size});
 }
 
-static pf_cell part_of(const model *world, pf_cell place, int part) {
-    return (pf_cell){place.x + part % world->movement.size, place.y + part / world->movement.size};
+static bool covers(const model *world, pf_cell place, pf_cell cell) {
+    for (int part = 0; part < world->movement.size * world->movement.size; part++)
+        if (same_cell(part_of(world, place, part), cell)) return true;
+    return false;
+}
+
+static bool is_fenced(const model *world, pf_cell one, pf_cell other) {
+    for (int i = 0; i < world->fence_count; i++) {
+        const model_pair fence = world->fences[i];
+        if (same_cell(fence.from, one) && same_cell(fence.to, other)) return true;
+        if (same_cell(fence.from, other) && same_cell(fence.to, one)) return true;
+    }
+    return false;
 }
 
 bool model_fits(const model *world, pf_cell cell) {
-    for (int part = 0; part < world->movement.size * world->movement.size; part++) {
+    const int size = world->movement.size;
+    if (!model_contains(world, cell) || size > world->width || size > world->height) return false;
+    for (int part = 0; part < size * size; part++) {
         const pf_cell under = part_of(world, cell, part);
-        if (!model_contains(world, under) || !world->terrain[model_index(world, under)].cost)
-            return false;
-    }
-    for (int i = 0; i < world->fence_count; i++) {
-        const model_pair fence = world->fences[i];
-        const bool is_straight = fence.from.x == fence.to.x || fence.from.y == fence.to.y;
-        if (is_straight && covers(world, cell, fence.from) && covers(world, cell, fence.to))
+        if (!model_contains(world, under) || !world->terrain[model_index(world, under)].cost ||
+            (part % size > 0 && is_fenced(world, part_of(world, cell, part - 1), under)) ||
+            (part >= size && is_fenced(world, part_of(world, cell, part - size), under)))
             return false;
     }
     return true;
@@ -81,15 +95,6 @@ static bool oneway_allows(const model *world, pf_cell cell, int direction) {
     return true;
 }
 
-static bool is_fenced(const model *world, pf_cell one, pf_cell other) {
-    for (int i = 0; i < world->fence_count; i++) {
-        const model_pair fence = world->fences[i];
-        if (same_cell(fence.from, one) && same_cell(fence.to, other)) return true;
-        if (same_cell(fence.from, other) && same_cell(fence.to, one)) return true;
-    }
-    return false;
-}
-
 /* The sides of a diagonal are the straight moves that lean its way. */
 static bool may_pass_corner(const model *world, pf_cell from, int diagonal) {
     int blocked = 0;
@@ -102,7 +107,7 @@ static bool may_pass_corner(const model *world, pf_cell from, int diagonal) {
 static double move_cost(const model *world, pf_cell from, int direction) {
     const pf_cell to = model_neighbour(world, from, direction);
     const bool diagonal = world->movement.moves == 8 && direction >= 4;
-    if (!model_fits(world, from) || !model_fits(world, to)) return INFINITY;
+    if (!model_fits(world, from) || !model_fits(world, to) || same_cell(from, to)) return INFINITY;
     if (diagonal && !may_pass_corner(world, from, direction)) return INFINITY;
     for (int part = 0; part < world->movement.size * world->movement.size; part++) {
         const pf_cell left = part_of(world, from, part), entered = part_of(world, to, part);
@@ -120,7 +125,7 @@ double model_step_cost(const model *world, pf_cell from, pf_cell to) {
     if (model_contains(world, from) && world->stops[model_index(world, from)]) return cost;
     for (int direction = 0; direction < world->movement.moves; direction++)
         if (same_cell(model_neighbour(world, from, direction), to))
-            cost = move_cost(world, from, direction);
+            cost = fmin(cost, move_cost(world, from, direction));
     for (const model_pair *link = world->links; link < world->links + world->link_count; link++)
         if (same_cell(link->from, from) && same_cell(link->to, to) && model_fits(world, from) &&
             model_fits(world, to))

@@ -102,21 +102,11 @@ PF_INLINE bool try_move(map_walker *walker, int direction, map_step *step) {
     return step->value < walker->value;
 }
 
-static const pf_link_end *first_link(const map_walker *walker) {
-    const pf_grid_data *data = walker->data;
-    const int32_t index = pf_index_at(&data->topology, walker->point);
-    if (!(data->traits[index] & PF_LINKED) || !data->cost[index]) return NULL;
-    return pf_links_first(&data->links, index,
-                          walker->map->options.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD);
-}
-
-static bool try_link(map_walker *walker, const pf_link_end *link, map_step *step) {
-    const pf_topology *topology = &walker->data->topology;
-    step->to = pf_point_of(topology, pf_cell_of(topology, link->other));
-    if (pf_obstacles_at(walker->map->options.obstacles, step->to) >> PF_STOP & 1 ||
-        !look_at(walker, pf_home_block(step->to)))
-        return false;
-    step->cost = (pf_cost)link->cost * walker->map->rules.weights.metric.straight;
+static bool try_far_edge(map_walker *walker, const pf_edges *edge, map_step *step) {
+    const pf_distance_map *map = walker->map;
+    step->to = pf_point_at(&walker->data->topology, edge->other);
+    step->cost = pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
+    if (step->cost == PF_UNREACHED || !look_at(walker, pf_home_block(step->to))) return false;
     step->value = value_at(walker, pf_offset_in(walker->position, step->to));
     return step->value < walker->value;
 }
@@ -129,13 +119,15 @@ PF_INLINE bool has_arrived(const map_walker *walker) {
 }
 
 /* The cells under the walker do not block it, since it is usually in the list itself. */
-static bool is_free(const map_walker *walker, pf_cells blocked, pf_axial point) {
+static bool is_free(const map_walker *walker, pf_cells blocked, int32_t index) {
     const pf_grid_data *data = walker->data;
-    if (!data->cost[pf_index_at(&data->topology, point)] ||
-        pf_obstacles_at(walker->map->options.obstacles, point) >> PF_CLOSED & 1)
-        return false;
+    if (!data->cost[index]) return false;
     const pf_cell here = pf_cell_at(&data->topology, walker->point),
-                  there = pf_cell_at(&data->topology, point);
+                  there = pf_cell_of(&data->topology, index);
+    if (pf_obstacles_at(walker->map->options.obstacles, pf_point_of(&data->topology, there)) >>
+            PF_CLOSED &
+        1)
+        return false;
     for (size_t i = 0; i < blocked.count; i++)
         if (pf_body_covers(data, there, blocked.items[i]) &&
             !pf_body_covers(data, here, blocked.items[i]))
@@ -143,32 +135,34 @@ static bool is_free(const map_walker *walker, pf_cells blocked, pf_axial point) 
     return true;
 }
 
-static bool can_take(const map_walker *walker, pf_cells blocked, int direction, pf_axial to) {
-    if (!is_free(walker, blocked, to)) return false;
-    if (!pf_is_diagonal(&walker->data->topology, direction)) return true;
-    const pf_axial from = walker->point;
-    return pf_may_pass(walker->data, is_free(walker, blocked, (pf_axial){from.a, to.b}) +
-                                         is_free(walker, blocked, (pf_axial){to.a, from.b}));
+static bool can_take(const map_walker *walker, pf_cells blocked, pf_edges edge) {
+    pf_edge_clearance clearance = pf_clearance_of(&edge);
+    for (int i = 0; i < clearance.count; i++)
+        clearance.needed -= is_free(walker, blocked, clearance.cells[i]);
+    return clearance.needed <= 0 && is_free(walker, blocked, edge.other);
 }
 
-/* Returns the step's direction, or -1 if there is none. */
+/* Returns the step's direction: PF_NO_DIRECTION for a far edge, and -1 if there is none. */
 PF_INLINE int best_step(map_walker *walker, pf_cells blocked, map_step *best) {
+    const int32_t index = pf_index_at(&walker->data->topology, walker->point);
     int chosen = -1;
     pf_cost total = PF_UNREACHED;
     map_step step;
     for (int direction = 0; direction < walker->data->topology.moves && total != walker->value;
          direction++) {
         if (!try_move(walker, direction, &step) || step.cost + step.value >= total) continue;
-        if (blocked.count > 0 && !can_take(walker, blocked, direction, step.to)) continue;
+        if (blocked.count > 0 &&
+            !can_take(walker, blocked, pf_move_edge(walker->data, index, direction)))
+            continue;
         *best = step;
         total = step.cost + step.value;
         chosen = direction;
     }
     if (total == walker->value) return chosen;
-    for (const pf_link_end *link = first_link(walker); link;
-         link = pf_links_next(&walker->data->links, link)) {
-        if (!try_link(walker, link, &step) || step.cost + step.value >= total ||
-            !is_free(walker, blocked, step.to))
+    const pf_sense sense = walker->map->options.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD;
+    for (pf_edges edges = pf_far_edges_at(walker->data, index, sense); pf_edges_next(&edges);) {
+        if (!try_far_edge(walker, &edges, &step) || step.cost + step.value >= total ||
+            (blocked.count > 0 && !can_take(walker, blocked, edges)))
             continue;
         *best = step;
         total = step.cost + step.value;
@@ -191,11 +185,13 @@ bool pf_best_step_out(pf_distance_map *map, pf_axial from, pf_cells blocked, pf_
     map_walker walker;
     begin(&walker, map, from, PF_UNREACHED);
     const pf_topology *topology = &walker.data->topology;
-    const unsigned moves = pf_moves_out_of_wall(walker.data, pf_index_at(topology, from));
+    const int32_t index = pf_index_at(topology, from);
+    const unsigned moves = pf_moves_out_of_wall(walker.data, index);
     pf_cost best = PF_UNREACHED;
     for (int direction = 0; direction < topology->moves; direction++) {
-        const pf_axial next = pf_moved(from, pf_vector_on(topology, direction), 1);
-        if (!(moves >> direction & 1) || !can_take(&walker, blocked, direction, next)) continue;
+        const pf_edges move = pf_move_edge(walker.data, index, direction);
+        if (!(moves >> direction & 1) || !can_take(&walker, blocked, move)) continue;
+        const pf_axial next = pf_point_at(topology, move.other);
         const pf_cost value = pf_flood_read(map, next);
         if (value == PF_UNREACHED || !look_at(&walker, pf_home_block(next))) continue;
         const pf_cost total =

@@ -338,14 +338,14 @@ PF_INLINE void cross_block(pf_distance_map *map, const pf_flood_node *node, pf_b
     }
 }
 
-static void follow_link(pf_distance_map *map, const pf_link_end *link, pf_cost value) {
-    const pf_grid_data *data = map->blocks->data;
-    const pf_axial point = pf_point_of(&data->topology, pf_cell_of(&data->topology, link->other));
-    value += (pf_cost)link->cost * map->rules.weights.metric.straight;
+static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost value) {
+    const pf_cost cost =
+        pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
+    if (cost == PF_UNREACHED) return;
+    value += cost;
     map->was_bounded |= value > map->rules.bound;
-    if (value > map->rules.bound || !data->cost[link->other] ||
-        pf_obstacles_at(map->options.obstacles, point) >> PF_CLOSED & 1)
-        return;
+    if (value > map->rules.bound) return;
+    const pf_axial point = pf_point_at(&edge->data->topology, edge->other);
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_flood_add_node(map, position);
     void *cells = pf_flood_keep_cells(map, number);
@@ -355,20 +355,17 @@ static void follow_link(pf_distance_map *map, const pf_link_end *link, pf_cost v
     pf_flood_seed(map, number, PF_MAX(value, map->key));
 }
 
-static void follow_links(pf_distance_map *map, uint32_t number, const pf_block *block) {
+static void follow_far_edges(pf_distance_map *map, uint32_t number, const pf_block *block) {
     const pf_grid_data *data = map->blocks->data;
-    const pf_block_obstacles *obstacles =
-        pf_obstacles_in(map->options.obstacles, pf_flood_node_at(map, number)->address.position);
     for (int offset = 0; pf_seek_bit(&block->linked, &offset); offset++) {
         const pf_flood_node *node = pf_flood_node_at(map, number);
         const pf_cost value = pf_value_in(map, pf_cells_of(map, node), offset);
-        if (value == PF_UNREACHED || (obstacles && pf_has_bit(&obstacles->of[PF_STOP], offset)))
-            continue;
+        if (value == PF_UNREACHED) continue;
         const int32_t index =
             pf_index_at(&data->topology, pf_point_in(node->address.position, offset));
-        for (const pf_link_end *link = pf_links_first(&data->links, index, map->options.sense);
-             link; link = pf_links_next(&data->links, link))
-            follow_link(map, link, value);
+        for (pf_edges edges = pf_far_edges_at(data, index, map->options.sense);
+             pf_edges_next(&edges);)
+            follow_edge(map, &edges, value);
     }
 }
 
@@ -447,7 +444,7 @@ static void expand(pf_distance_map *map, uint32_t number) {
             prefetch(map, neighbour);
         enqueue(map, other, lowered.keys[side]);
     }
-    if (PF_RARELY(block->has_links)) follow_links(map, number, block);
+    if (PF_RARELY(block->has_links)) follow_far_edges(map, number, block);
 }
 
 uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most) {

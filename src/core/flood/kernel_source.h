@@ -172,15 +172,19 @@ KERNEL void look_up(const pf_block *block, const pf_weights *weights, const void
 /* ---- The heuristic ---- */
 
 LANES_INLINE lanes line_distance(const pf_block_heuristic *heuristic, pf_block_position block,
-                                 int side) {
+                                 int side, pf_axial target) {
     static const uint8_t numbers[PF_BLOCK_SIDE] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                    8, 9, 10, 11, 12, 13, 14, 15};
-    const pf_axial first = pf_point_in(block, pf_lane_offset(side * PF_BLOCK_SIDE));
+    /* A copy of the target can lie at negative points, which lanes cannot hold. */
+    const pf_axial shift = {4 * PF_MAX_SIDE, 4 * PF_MAX_SIDE};
+    const pf_axial first =
+        pf_moved(pf_point_in(block, pf_lane_offset(side * PF_BLOCK_SIDE)), shift, 1);
+    target = pf_moved(target, shift, 1);
     const lanes along = from_bytes(numbers);
     const lanes a = add(splat((lane)first.a), side < PF_SOUTH ? splat(0) : along),
-                target_a = splat((lane)heuristic->target.a);
+                target_a = splat((lane)target.a);
     const lanes b = add(splat((lane)first.b), side < PF_SOUTH ? along : splat(0)),
-                target_b = splat((lane)heuristic->target.b);
+                target_b = splat((lane)target.b);
     const lanes wide = subtract(greater(a, target_a), lesser(a, target_a));
     const lanes tall = subtract(greater(b, target_b), lesser(b, target_b));
     lanes shorter = lesser(wide, tall);
@@ -193,7 +197,11 @@ LANES_INLINE lanes line_distance(const pf_block_heuristic *heuristic, pf_block_p
 
 /* Potentials are 32 bits wide, so a search with wider lanes has none. */
 LANES_INLINE lanes estimate(const pf_block_heuristic *heuristic, pf_block_address block, int side) {
-    lanes best = heuristic->longer ? line_distance(heuristic, block.position, side) : splat(0);
+    lanes best = heuristic->longer
+                     ? line_distance(heuristic, block.position, side, heuristic->targets[0])
+                     : splat(0);
+    for (int i = 1; PF_RARELY(i < heuristic->target_count); i++)
+        best = lesser(best, line_distance(heuristic, block.position, side, heuristic->targets[i]));
     const size_t first = pf_side_start(block, side);
     for (int i = 0; i < heuristic->count; i++)
         best = greater(best, excess(*(const lanes *)(heuristic->potentials[i] + first),

@@ -21,7 +21,8 @@ enum { PF_MOST_POTENTIALS = 6 };
 /* The A* heuristic on block borders: the highest of a straight-line distance and some potentials,
  * each less its offset. A potential has a block's west and north sides, block after block. */
 typedef struct {
-    pf_axial target;
+    int target_count;
+    pf_axial targets[PF_MOST_COPIES]; /* the line is to the nearest */
     pf_cost longer, shorter; /* what the longer and shorter side of an offset cost, a cell */
     bool is_hexagonal;
     int count;

@@ -1,6 +1,6 @@
 /* Each block's cells are labelled with their component inside it, and union-find joins the
- * components of neighbouring blocks. Invariant: two components that share a cell, or that a link
- * joins, are in one region.
+ * components of neighbouring blocks. Invariant: two components that share a cell, or that a far
+ * edge joins, are in one region.
  *
  * An edit may split a region. A BFS then starts from each of its components in the edited blocks,
  * and they take turns until all but one have met another or run out (Even and Shiloach, 1981). So
@@ -105,16 +105,13 @@ static void visit_links(const pf_blocks *blocks, block_component from, int offse
                         component_visitor *visit, void *context) {
     const pf_grid_data *data = blocks->data;
     const int32_t index = pf_index_at(&data->topology, pf_point_in(from.position, offset));
-    for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD && data->cost[index]; sense++)
-        for (const pf_link_end *link = pf_links_first(&data->links, index, sense); link;
-             link = pf_links_next(&data->links, link))
-            if (data->cost[link->other])
-                visit(context, from,
-                      component_at(blocks, pf_cell_of(&data->topology, link->other)));
+    for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD; sense++)
+        for (pf_edges edges = pf_far_edges_at(data, index, sense); pf_edges_next(&edges);)
+            visit(context, from, component_at(blocks, pf_cell_of(&data->topology, edges.other)));
 }
 
 /* Visits each component of the block with each that it is joined to, across these sides or by a
- * link. A pair may come more than once. */
+ * far edge. A pair may come more than once. */
 PF_INLINE void visit_neighbours(const pf_blocks *blocks, block_component from, unsigned sides,
                                 component_visitor *visit, void *context) {
     const pf_block *block = blocks->by_id[from.id];
@@ -318,7 +315,8 @@ static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *
         if (known < count) continue;
         edited[count++] = (block_component){position, id, 0};
         PF_TRY(add_components(regions, blocks, id, position));
-        if (blocks->by_id[id]->has_links || regions->component_count - first_new > MOST_SEARCHES)
+        if ((blocks->by_id[id]->has_links && blocks->data->links.ends) ||
+            regions->component_count - first_new > MOST_SEARCHES)
             return PF_TOO_FAR;
     }
     for (int i = 0; i < count; i++)

@@ -4,11 +4,11 @@
 
 enum { STRIP_WIDTH = 256 };
 
-/* The cells whose `cost` or `moves` depend on this cell's terrain. */
-static pf_box box_affected_by(const pf_grid_data *data, pf_cell cell) {
-    const int32_t step = data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
-    return pf_box_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + step,
-                        step);
+/* The cells whose `cost` or moves depend on the terrain of this cell, or of one so near it. */
+static pf_boxes boxes_affected_by(const pf_grid_data *data, pf_cell cell, int32_t margin) {
+    margin += data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
+    return pf_boxes_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + margin,
+                          margin);
 }
 
 static bool is_fenced(const pf_grid_data *data, int32_t index, int direction) {
@@ -19,12 +19,17 @@ static bool is_fenced(const pf_grid_data *data, int32_t index, int direction) {
  * A body cannot straddle a fence, so one starts the count again. */
 static void fit_body_in_strip(pf_grid_data *data, pf_box strip) {
     const int32_t size = data->movement.size;
-    const pf_box covered = pf_box_grown(&data->topology, strip, 0, size - 1);
+    const pf_topology *topology = &data->topology;
+    /* A body that is bigger than the grid fits nowhere, even if that wraps. */
+    pf_cell last = pf_box_grown(topology, strip, 0, size - 1).last;
+    if (topology->wrap & PF_WRAP_X && size <= topology->width) last.x = strip.last.x + size - 1;
+    if (topology->wrap & PF_WRAP_Y && size <= topology->height) last.y = strip.last.y + size - 1;
     int32_t heights[STRIP_WIDTH] = {0};
-    for (int32_t y = covered.last.y; y >= strip.first.y; y--) {
-        int32_t index = pf_index_of(&data->topology, (pf_cell){covered.last.x, y});
+    for (int32_t y = last.y; y >= strip.first.y; y--) {
+        const int32_t row = pf_index_of(topology, pf_wrapped(topology, (pf_cell){0, y}));
         int32_t width = 0, unfenced_width = 0;
-        for (int32_t x = covered.last.x; x >= strip.first.x; x--, index--) {
+        for (int32_t x = last.x; x >= strip.first.x; x--) {
+            const int32_t index = row + (x < topology->width ? x : x - topology->width);
             if (is_fenced(data, index, PF_EAST)) width = 0;
             width = data->ground[index] ? width + 1 : 0;
             unfenced_width = is_fenced(data, index, PF_SOUTH) ? 0 : unfenced_width + 1;
@@ -61,6 +66,38 @@ PF_INLINE void open_row(pf_grid_data *data, int32_t first, int32_t length, int d
     }
 }
 
+/* The same for one cell, with the moves across a seam. */
+static unsigned open_moves_at(const pf_grid_data *data, int32_t index) {
+    unsigned floor = 0, moves = 0;
+    for (int direction = 0; direction < data->topology.moves; direction++) {
+        const int32_t next = pf_neighbour(data, index, direction);
+        floor |= (unsigned)(data->cost[next] > 0) << direction;
+        const bool passes = !pf_is_diagonal(&data->topology, direction) ||
+                            pf_may_pass(data, (int)(floor >> pf_side_across(direction) & 1) +
+                                                  (int)(floor >> pf_side_down(direction) & 1));
+        if (passes && next != index) moves |= floor & 1U << direction;
+    }
+    return moves;
+}
+
+static void open_seam(pf_grid_data *data, int32_t index) {
+    const unsigned moves = data->cost[index] ? open_moves_at(data, index) : 0;
+    const unsigned across =
+        moves ? moves & pf_seam_directions(&data->topology, pf_cell_of(&data->topology, index)) : 0;
+    data->moves[index] = (uint8_t)(moves ^ across);
+    data->seam_moves[index] = (uint8_t)across;
+    if (across) data->traits[index] |= PF_LINKED;
+}
+
+static void open_seams_in_row(pf_grid_data *data, int32_t first, int32_t length) {
+    for (; length > 0; first += PF_BYTES, length -= PF_BYTES) {
+        const pf_bytes at_seam = pf_bytes_at(data->traits + first) & PF_AT_SEAM;
+        for (unsigned lanes = pf_mask_bits(pf_where_set(at_seam) & pf_first_lanes(length)); lanes;
+             lanes &= lanes - 1)
+            open_seam(data, first + pf_lowest_bit(lanes));
+    }
+}
+
 static uint8_t oneway_at(const pf_grid_data *data, int32_t index) {
     return data->topology.oneway_moves[data->traits[index] & PF_ANY_ONEWAY];
 }
@@ -69,46 +106,67 @@ static uint8_t allowed_at(const pf_grid_data *data, int32_t index) {
     return (uint8_t)(oneway_at(data, index) & ~(data->fences ? data->fences[index] : 0));
 }
 
+PF_INLINE void keep_moves(pf_grid_data *data, int32_t index, uint8_t kept) {
+    data->moves[index] &= kept;
+    if (PF_RARELY(data->traits[index] & PF_AT_SEAM)) data->seam_moves[index] &= kept;
+}
+
 /* A one-way cell or a fence restricts the body wherever it covers that cell, or steps onto it. */
 static void restrict_around(pf_grid_data *data, int32_t index) {
     const pf_topology *topology = &data->topology;
-    const pf_cell cell = pf_cell_of(topology, index);
-    const pf_box covering = pf_box_covering(data, cell);
+    const pf_boxes covering = pf_boxes_covering(data, pf_cell_of(topology, index));
     const uint8_t leaving = allowed_at(data, index), entering = oneway_at(data, index);
-    for (pf_rows rows = pf_rows_of(topology, covering); pf_rows_next(&rows);) {
-        for (int32_t position = rows.first; position < rows.first + rows.length; position++) {
-            data->moves[position] &= leaving;
-            for (int direction = 0; direction < topology->moves; direction++)
-                data->moves[position - topology->offsets[direction]] &=
-                    (uint8_t)(entering | ~(1 << direction));
+    for (int i = 0; i < covering.count; i++) {
+        for (pf_rows rows = pf_rows_of(topology, covering.items[i]); pf_rows_next(&rows);) {
+            for (int32_t position = rows.first; position < rows.first + rows.length; position++) {
+                keep_moves(data, position, leaving);
+                for (int direction = 0; direction < topology->moves; direction++)
+                    keep_moves(data, pf_neighbour(data, position, pf_opposite(direction)),
+                               (uint8_t)(entering | ~(1 << direction)));
+            }
         }
     }
 }
 
 static void restrict_moves(pf_grid_data *data, pf_box box) {
-    const pf_box near = pf_box_grown(&data->topology, box, 2, data->movement.size + 1);
-    for (pf_rows rows = pf_rows_of(&data->topology, near); pf_rows_next(&rows);)
-        for (int32_t index = rows.first; index < rows.first + rows.length; index++)
-            if (data->traits[index] & PF_ANY_ONEWAY || (data->fences && data->fences[index]))
-                restrict_around(data, index);
+    const pf_boxes near = pf_boxes_grown(&data->topology, box, 2, data->movement.size + 1);
+    for (int i = 0; i < near.count; i++)
+        for (pf_rows rows = pf_rows_of(&data->topology, near.items[i]); pf_rows_next(&rows);)
+            for (int32_t index = rows.first; index < rows.first + rows.length; index++)
+                if (data->traits[index] & PF_ANY_ONEWAY || (data->fences && data->fences[index]))
+                    restrict_around(data, index);
 }
 
-/* Works out `cost` and `moves` again for the cells in `box`. */
-static void derive_moves(pf_grid_data *data, pf_box box) {
-    if (data->movement.size > 1) fit_body(data, box);
+static void open_box(pf_grid_data *data, pf_box box) {
     for (pf_rows rows = pf_rows_of(&data->topology, box); pf_rows_next(&rows);) {
         if (data->topology.moves == 4)
             open_row(data, rows.first, rows.length, 4);
         else
             open_row(data, rows.first, rows.length, 8);
+        if (PF_RARELY(data->seam_moves)) open_seams_in_row(data, rows.first, rows.length);
     }
-    if (data->stats.oneways > 0 || data->fences) restrict_moves(data, box);
+}
+
+/* Works out `cost` and the moves again for the cells in the boxes. */
+static void derive_moves(pf_grid_data *data, const pf_boxes *boxes) {
+    for (int i = 0; i < boxes->count && data->movement.size > 1; i++)
+        fit_body(data, boxes->items[i]);
+    for (int i = 0; i < boxes->count; i++) open_box(data, boxes->items[i]);
+    for (int i = 0; i < boxes->count && (data->stats.oneways > 0 || data->fences); i++)
+        restrict_moves(data, boxes->items[i]);
+}
+
+unsigned pf_directions_between(const pf_grid_data *data, int32_t from, int32_t to) {
+    unsigned directions = 0;
+    for (int direction = 0; direction < data->topology.moves && from != to; direction++)
+        directions |= (unsigned)(pf_neighbour(data, from, direction) == to) << direction;
+    return directions;
 }
 
 unsigned pf_moves_out_of_wall(const pf_grid_data *data, int32_t index) {
-    unsigned moves = open_moves(data, index, PF_DIRECTIONS)[0] & allowed_at(data, index);
+    unsigned moves = open_moves_at(data, index) & allowed_at(data, index);
     for (int direction = 0; direction < data->topology.moves; direction++)
-        if (!(oneway_at(data, index + data->topology.offsets[direction]) >> direction & 1))
+        if (!(oneway_at(data, pf_neighbour(data, index, direction)) >> direction & 1))
             moves &= ~(1U << direction);
     return moves;
 }
@@ -153,7 +211,7 @@ static void sort_by_cost(pf_grid_stats *stats, pf_bytes costs, int32_t sign) {
 
 /* Adds the cells of `box` to the statistics (sign 1), or takes them out (sign -1). One-way cells
  * are not counted here, and `islands` is exact only on plain floor. */
-static void count_cells(pf_grid_data *data, pf_box box, int32_t sign) {
+static void count_box(pf_grid_data *data, pf_box box, int32_t sign) {
     pf_grid_stats *stats = &data->stats;
     const uint8_t cheapest = (uint8_t)stats->cheapest;
     lane_counts counts = {0};
@@ -165,12 +223,20 @@ static void count_cells(pf_grid_data *data, pf_box box, int32_t sign) {
             const pf_bytes floor = pf_where_set(costs);
             count_shapes(data, first, floor, &counts);
             if (pf_any_set(floor & (costs ^ cheapest))) sort_by_cost(stats, costs, sign);
+            if (PF_RARELY(data->seam_moves))
+                stats->seam_cells +=
+                    sign *
+                    pf_sum_lanes(floor & pf_where_set(pf_bytes_at(data->seam_moves + first)) & 1);
             if (++counts.rounds == MOST_ROUNDS) flush_counts(stats, &counts, sign);
         }
     }
     flush_counts(stats, &counts, sign);
     stats->cheapest = 1;
     while (stats->floor > 0 && stats->by_cost[stats->cheapest] == 0) stats->cheapest++;
+}
+
+static void count_cells(pf_grid_data *data, const pf_boxes *boxes, int32_t sign) {
+    for (int i = 0; i < boxes->count; i++) count_box(data, boxes->items[i], sign);
 }
 
 /* ---- Making and copying ---- */
@@ -202,15 +268,29 @@ static void copy_terrain(pf_grid_data *data, const pf_terrain *terrain) {
     }
 }
 
+/* No move spans more than two cells. */
+static void mark_seams(pf_grid_data *data) {
+    const pf_topology *topology = &data->topology;
+    for (pf_cell cell = {0, 0}; cell.y < topology->height; cell.y++) {
+        const bool is_whole_row =
+            topology->wrap & PF_WRAP_Y && (cell.y < 2 || cell.y >= topology->height - 2);
+        for (cell.x = 0; cell.x < topology->width; cell.x++) {
+            if (cell.x == 2 && !is_whole_row) cell.x = PF_MAX(2, topology->width - 2);
+            if (pf_seam_directions(topology, cell))
+                data->traits[pf_index_of(topology, cell)] |= PF_AT_SEAM;
+        }
+    }
+}
+
 /* Copies `model`, but for its planes, which are left unset. */
 static pf_status allocate(const pf_grid_data *model, const uint8_t *fences, pf_grid_data **result) {
     const pf_allocator *allocator = &model->allocator;
     const size_t size = (size_t)model->topology.size;
-    const bool is_big = model->movement.size > 1;
+    const bool is_big = model->movement.size > 1, wraps = model->topology.wrap;
     pf_grid_data *data = pf_duplicate(allocator, model, 1, sizeof *model);
     if (!data) return PF_NO_MEMORY;
     data->references = 1;
-    data->ground = pf_allocate(allocator, 3 + (size_t)is_big, size);
+    data->ground = pf_allocate(allocator, 3 + (size_t)is_big + (size_t)wraps, size);
     data->fences = fences ? pf_duplicate(allocator, fences, size, 1) : NULL;
     if (pf_links_copy(allocator, &model->links, &data->links) != PF_OK || !data->ground ||
         (fences && !data->fences)) {
@@ -220,6 +300,7 @@ static pf_status allocate(const pf_grid_data *model, const uint8_t *fences, pf_g
     data->traits = data->ground + size;
     data->moves = data->traits + size;
     data->cost = is_big ? data->moves + size : data->ground;
+    data->seam_moves = wraps ? data->moves + (1 + (size_t)is_big) * size : NULL;
     *result = data;
     return PF_OK;
 }
@@ -240,8 +321,10 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
     copy_terrain(data, terrain);
     for (uint32_t end = 1; end < data->links.used; end++)
         data->traits[data->links.ends[end].other] |= PF_LINKED;
-    derive_moves(data, pf_whole_box(topology));
-    count_cells(data, pf_whole_box(topology), 1);
+    if (topology->wrap) mark_seams(data);
+    const pf_boxes whole = {{pf_whole_box(topology)}, .count = 1};
+    derive_moves(data, &whole);
+    count_cells(data, &whole, 1);
     return PF_OK;
 }
 
@@ -269,14 +352,14 @@ size_t pf_data_bytes(const pf_grid_data *data) {
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit) {
     const int32_t index = pf_index_of(&data->topology, cell);
     const pf_terrain before = pf_terrain_at(data, index);
-    *edit =
-        (pf_grid_edit){PF_TERRAIN_EDIT, cell, cell, box_affected_by(data, cell), before, terrain};
-    count_cells(data, edit->box, -1);
+    *edit = (pf_grid_edit){PF_TERRAIN_EDIT, cell,   cell, boxes_affected_by(data, cell, 0),
+                           before,          terrain};
+    count_cells(data, &edit->boxes, -1);
     data->ground[index] = terrain.cost;
     data->traits[index] = (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
     data->stats.oneways += !!(terrain.traits & PF_ANY_ONEWAY) - !!(before.traits & PF_ANY_ONEWAY);
-    derive_moves(data, edit->box);
-    count_cells(data, edit->box, 1);
+    derive_moves(data, &edit->boxes);
+    count_cells(data, &edit->boxes, 1);
 }
 
 pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,
@@ -286,7 +369,7 @@ pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t
     *edit = (pf_grid_edit){.kind = PF_LINK_EDIT,
                            .cell = from,
                            .other = to,
-                           .box = {from, from},
+                           .boxes = {{{from, from}}, .count = 1},
                            .after.cost = cost > 0};
     PF_TRY(pf_links_set(&data->allocator, &data->links, source, target, cost));
     data->traits[source] |= PF_LINKED;
@@ -294,19 +377,23 @@ pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t
     return PF_OK;
 }
 
-pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, int direction, pf_grid_edit *edit) {
+pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, unsigned directions,
+                            pf_grid_edit *edit) {
     const pf_topology *topology = &data->topology;
     if (!data->fences)
         data->fences = pf_allocate_zeroed(&data->allocator, (size_t)topology->size, 1);
     if (!data->fences) return PF_NO_MEMORY;
     const int32_t index = pf_index_of(topology, cell);
-    *edit = (pf_grid_edit){.kind = PF_FENCE_EDIT,
-                           .cell = cell,
-                           .box = pf_box_grown(topology, box_affected_by(data, cell), 2, 2)};
-    count_cells(data, edit->box, -1);
-    data->fences[index] |= (uint8_t)(1 << direction);
-    data->fences[index + topology->offsets[direction]] |= (uint8_t)(1 << pf_opposite(direction));
-    derive_moves(data, edit->box);
-    count_cells(data, edit->box, 1);
+    *edit = (pf_grid_edit){
+        .kind = PF_FENCE_EDIT, .cell = cell, .boxes = boxes_affected_by(data, cell, 2)};
+    count_cells(data, &edit->boxes, -1);
+    for (; directions; directions &= directions - 1) {
+        const int direction = pf_lowest_bit(directions);
+        data->fences[index] |= (uint8_t)(1 << direction);
+        data->fences[pf_neighbour(data, index, direction)] |=
+            (uint8_t)(1 << pf_opposite(direction));
+    }
+    derive_moves(data, &edit->boxes);
+    count_cells(data, &edit->boxes, 1);
     return PF_OK;
 }

@@ -2,7 +2,9 @@
  * one until either is edited.
  *
  * A big body is placed by its top-left cell. Its size, the corner rule, one-way cells and fences
- * are all folded into `cost` and `moves`, which are all that a search reads of the terrain. */
+ * are all folded into `cost` and `moves`, which are all that a search reads of the terrain. A seam
+ * is where two edges of a grid that wraps join. The moves across one are kept apart, so that each
+ * of the others is a fixed offset. */
 #ifndef PF_CORE_GRID_DATA_H
 #define PF_CORE_GRID_DATA_H
 
@@ -14,7 +16,8 @@
 /* Traits beside the public ones. */
 enum {
     PF_PUBLIC_TRAITS = PF_ANY_ONEWAY | PF_OPAQUE,
-    PF_LINKED = 32, /* a link may begin or end here */
+    PF_LINKED = 32,  /* a link or a move across a seam may begin or end here */
+    PF_AT_SEAM = 64, /* it has pf_seam_directions */
 };
 
 /* The search is chosen by these, so they describe the present cells and nothing of their past. */
@@ -23,7 +26,8 @@ typedef struct {
     int32_t by_cost[UINT8_MAX + 1];
     int32_t cheapest;
     int32_t oneways;
-    int32_t islands; /* separate walls in the floor, less the floor's own separate parts */
+    int32_t seam_cells; /* that have a move across a seam */
+    int32_t islands;    /* separate walls in the floor, less the floor's own separate parts */
 } pf_grid_stats;
 
 typedef struct {
@@ -36,9 +40,10 @@ typedef struct {
     /* Planes of a byte for each index. All but `fences` lie in the allocation of `ground`. */
     uint8_t *ground; /* the terrain's cost */
     uint8_t *traits;
-    uint8_t *cost;   /* `ground` where the body fits, else 0 */
-    uint8_t *moves;  /* a bit for each direction in which a step can be taken */
-    uint8_t *fences; /* a bit for each direction that is fenced off; NULL if none is */
+    uint8_t *cost;       /* `ground` where the body fits, else 0 */
+    uint8_t *moves;      /* a bit for each direction in which a step can be taken */
+    uint8_t *seam_moves; /* the same for pf_seam_directions; NULL if the grid does not wrap */
+    uint8_t *fences;     /* a bit for each direction that is fenced off; NULL if none is */
     pf_links links;
     pf_grid_stats stats;
 } pf_grid_data;
@@ -67,7 +72,7 @@ size_t pf_data_bytes(const pf_grid_data *data);
 typedef struct {
     enum { PF_TERRAIN_EDIT, PF_LINK_EDIT, PF_FENCE_EDIT } kind;
     pf_cell cell, other;      /* `other` is the end of a link */
-    pf_box box;               /* holds every cell whose `cost` or `moves` may have changed */
+    pf_boxes boxes;           /* hold every cell whose `cost` or moves may have changed */
     pf_terrain before, after; /* of a link, the costs say only whether it exists */
 } pf_grid_edit;
 
@@ -84,7 +89,19 @@ PF_INLINE bool pf_may_shorten_routes(const pf_grid_edit *edit) {
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit);
 pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,
                            pf_grid_edit *edit);
-pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, int direction, pf_grid_edit *edit);
+pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, unsigned directions,
+                            pf_grid_edit *edit);
+
+/* The index one move away, across a seam too. Off the grid, it is one that is solid. */
+PF_INLINE int32_t pf_neighbour(const pf_grid_data *data, int32_t index, int direction) {
+    if (PF_RARELY(data->traits[index] & PF_AT_SEAM))
+        return pf_wrapped_neighbour(&data->topology, index, direction);
+    return index + data->topology.offsets[direction];
+}
+
+/* A bit for each direction from one cell to another. Only a grid that wraps, and is at most two
+ * moves around, has more than one. */
+unsigned pf_directions_between(const pf_grid_data *data, int32_t from, int32_t to);
 
 /* The moves that a cell would have if the body fitted there. */
 unsigned pf_moves_out_of_wall(const pf_grid_data *data, int32_t index);
@@ -98,12 +115,16 @@ PF_INLINE bool pf_same_terrain(pf_terrain one, pf_terrain other) {
 }
 
 /* The positions at which the body would cover this cell. */
-PF_INLINE pf_box pf_box_covering(const pf_grid_data *data, pf_cell cell) {
-    return pf_box_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1, 0);
+PF_INLINE pf_boxes pf_boxes_covering(const pf_grid_data *data, pf_cell cell) {
+    return pf_boxes_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1, 0);
 }
 
 PF_INLINE bool pf_body_covers(const pf_grid_data *data, pf_cell position, pf_cell cell) {
     const uint32_t size = (uint32_t)data->movement.size;
+    if (PF_RARELY(data->topology.wrap) && pf_contains(&data->topology, cell)) {
+        cell = pf_wrapped(&data->topology, (pf_cell){cell.x - position.x, cell.y - position.y});
+        position = (pf_cell){0, 0};
+    }
     return (uint32_t)cell.x - (uint32_t)position.x < size &&
            (uint32_t)cell.y - (uint32_t)position.y < size;
 }
@@ -120,7 +141,8 @@ PF_INLINE bool pf_has_one_cost(const pf_grid_data *data) {
 /* Square cells of one cost, with only walls in the way and no corner to be cut. */
 PF_INLINE bool pf_is_plain(const pf_grid_data *data) {
     return pf_has_one_cost(data) && data->links.count == 0 && data->stats.oneways == 0 &&
-           !data->fences && data->topology.stagger == PF_UNSTAGGERED &&
+           data->stats.seam_cells == 0 && !data->fences &&
+           data->topology.stagger == PF_UNSTAGGERED &&
            (data->topology.moves == 4 || data->movement.corners == PF_CORNERS_NEVER);
 }
 

@@ -115,10 +115,15 @@ pf_status pf_links_set(const pf_allocator *allocator, pf_links *links, int32_t f
     return PF_OK;
 }
 
-int32_t pf_links_cost(const pf_links *links, int32_t from, int32_t to) {
-    if (links->count == 0) return 0;
+const pf_link_end *pf_links_find(const pf_links *links, int32_t from, int32_t to) {
+    if (links->count == 0) return NULL;
     const pf_link_end *end = end_from(links, rank_of(2 * from + PF_FORWARD, to));
-    return end->key == 2 * from + PF_FORWARD && end->other == to ? end->cost : 0;
+    return end->key == 2 * from + PF_FORWARD && end->other == to ? end : NULL;
+}
+
+int32_t pf_links_cost(const pf_links *links, int32_t from, int32_t to) {
+    const pf_link_end *end = pf_links_find(links, from, to);
+    return end ? end->cost : 0;
 }
 
 const pf_link_end *pf_links_first(const pf_links *links, int32_t index, pf_sense sense) {

@@ -30,7 +30,8 @@ pf_status pf_links_reserve(const pf_allocator *allocator, pf_links *links, size_
 pf_status pf_links_set(const pf_allocator *allocator, pf_links *links, int32_t from, int32_t to,
                        int32_t cost);
 
-/* 0 if there is no such link. */
+/* NULL, or 0, if there is no such link. */
+const pf_link_end *pf_links_find(const pf_links *links, int32_t from, int32_t to);
 int32_t pf_links_cost(const pf_links *links, int32_t from, int32_t to);
 
 /* The links at a cell come in the order of their other ends. Both give NULL past the last. */

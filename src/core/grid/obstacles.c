@@ -64,44 +64,37 @@ PF_INLINE pf_status mark(pf_obstacle_map *map, const pf_allocator *allocator, po
     return PF_OK;
 }
 
-static pf_status mark_squares(pf_obstacle_map *map, const pf_grid_data *data, pf_cells corners,
-                              int32_t side, pf_obstacle_kind kind, bool on) {
-    for (size_t i = 0; i < corners.count; i++) {
-        if (!pf_contains(&data->topology, corners.items[i])) continue;
-        const pf_axial point = pf_point_of(&data->topology, corners.items[i]);
-        PF_TRY(mark(map, &data->allocator,
-                    (point_box){point, {point.a + side - 1, point.b + side - 1}}, kind, on));
+/* Marks each cell, with margins before and after it. Only square cells may have margins. */
+static pf_status mark_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells cells,
+                            int32_t before, int32_t after, pf_obstacle_kind kind, bool on) {
+    const pf_topology *topology = &data->topology;
+    for (size_t item = 0; item < cells.count; item++) {
+        const pf_cell *cell = &cells.items[item];
+        if (!pf_contains(topology, *cell)) continue;
+        const pf_boxes boxes = before + after > 0
+                                   ? pf_boxes_grown(topology, (pf_box){*cell, *cell}, before, after)
+                                   : (pf_boxes){{{*cell, *cell}}, .count = 1};
+        for (int i = 0; i < boxes.count; i++)
+            PF_TRY(mark(map, &data->allocator,
+                        (point_box){pf_point_of(topology, boxes.items[i].first),
+                                    pf_point_of(topology, boxes.items[i].last)},
+                        kind, on));
     }
     return PF_OK;
 }
 
-/* Marks the positions from which the body would cover a point. */
-static pf_status mark_covering(pf_obstacle_map *map, const pf_grid_data *data, pf_axial point,
-                               pf_obstacle_kind kind) {
-    const int32_t reach = data->movement.size - 1;
-    return mark(map, &data->allocator, (point_box){{point.a - reach, point.b - reach}, point}, kind,
-                true);
-}
-
-static pf_status mark_stops(pf_obstacle_map *map, const pf_grid_data *data, pf_cells stops,
-                            pf_cells starts) {
-    for (size_t i = 0; i < stops.count; i++)
-        if (pf_contains(&data->topology, stops.items[i]))
-            PF_TRY(mark_covering(map, data, pf_point_of(&data->topology, stops.items[i]), PF_STOP));
-    return mark_squares(map, data, starts, 1, PF_STOP, false);
-}
-
 static pf_status close_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells blocked,
                              const pf_cells spared[2]) {
-    const int32_t size = data->movement.size;
-    const pf_obstacle_kind kind = size == 1 ? PF_CLOSED : PF_BLOCKED;
-    PF_TRY(mark_squares(map, data, blocked, 1, kind, true));
-    for (int i = 0; i < 2; i++) PF_TRY(mark_squares(map, data, spared[i], size, kind, false));
-    for (size_t i = 0; size > 1 && i < blocked.count; i++) {
+    const int32_t reach = data->movement.size - 1;
+    const pf_obstacle_kind kind = reach == 0 ? PF_CLOSED : PF_BLOCKED;
+    PF_TRY(mark_cells(map, data, blocked, 0, 0, kind, true));
+    for (int i = 0; i < 2; i++) PF_TRY(mark_cells(map, data, spared[i], 0, reach, kind, false));
+    for (size_t i = 0; reach > 0 && i < blocked.count; i++) {
         if (!pf_contains(&data->topology, blocked.items[i])) continue;
         const pf_axial point = pf_point_of(&data->topology, blocked.items[i]);
         if (pf_obstacles_at(map, point) >> PF_BLOCKED & 1)
-            PF_TRY(mark_covering(map, data, point, PF_CLOSED));
+            PF_TRY(
+                mark_cells(map, data, (pf_cells){&blocked.items[i], 1}, reach, 0, PF_CLOSED, true));
     }
     return PF_OK;
 }
@@ -114,9 +107,12 @@ pf_status pf_obstacle_map_fill(pf_obstacle_map *map, const pf_grid_data *data,
     map->surcharges[PF_AVOIDED] = obstacles.avoid.count > 0 ? avoid_cost : 0;
     map->surcharges[PF_THREATENED] = obstacles.threats.count > 0 ? THREAT_COST : 0;
     if (obstacles.blocked.count > 0) PF_TRY(close_cells(map, data, obstacles.blocked, spared));
-    if (obstacles.stop.count > 0) PF_TRY(mark_stops(map, data, obstacles.stop, spared[0]));
-    PF_TRY(mark_squares(map, data, obstacles.avoid, 1, PF_AVOIDED, true));
-    return mark_squares(map, data, obstacles.threats, 1, PF_THREATENED, true);
+    if (obstacles.stop.count > 0) {
+        PF_TRY(mark_cells(map, data, obstacles.stop, data->movement.size - 1, 0, PF_STOP, true));
+        PF_TRY(mark_cells(map, data, spared[0], 0, 0, PF_STOP, false));
+    }
+    PF_TRY(mark_cells(map, data, obstacles.avoid, 0, 0, PF_AVOIDED, true));
+    return mark_cells(map, data, obstacles.threats, 0, 0, PF_THREATENED, true);
 }
 
 void pf_obstacle_map_free(pf_obstacle_map *map, const pf_allocator *allocator) {
@@ -137,29 +133,50 @@ unsigned pf_obstacles_at(const pf_obstacle_map *map, pf_axial point) {
     return kinds;
 }
 
-/* ---- Runs ---- */
+/* ---- Edges and runs ---- */
 
-static bool is_free(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial point) {
-    return data->cost[pf_index_at(&data->topology, point)] &&
-           !(pf_obstacles_at(map, point) >> PF_CLOSED & 1);
+PF_INLINE unsigned obstacles_on(const pf_grid_data *data, const pf_obstacle_map *map,
+                                int32_t index) {
+    return pf_obstacles_at(map, pf_point_at(&data->topology, index));
 }
 
-/* What obstacles add to the entry cost of a move that the grid allows; negative if they forbid it.
- */
-static int32_t surcharge_of(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
-                            int direction) {
-    const pf_axial to = pf_moved(from, pf_vector_on(&data->topology, direction), 1);
-    const unsigned kinds = pf_obstacles_at(map, to);
-    if (kinds >> PF_CLOSED & 1 || pf_obstacles_at(map, from) >> PF_STOP & 1) return -1;
-    if (pf_is_diagonal(&data->topology, direction) &&
-        !pf_may_pass(data, is_free(data, map, (pf_axial){from.a, to.b}) +
-                               is_free(data, map, (pf_axial){to.a, from.b})))
+/* What obstacles add to the entry cost of an edge of the grid; negative if they forbid it. */
+static int32_t surcharge_of(const pf_edges *edge, const pf_obstacle_map *map) {
+    const pf_grid_data *data = edge->data;
+    const unsigned kinds = obstacles_on(data, map, pf_edge_head(edge));
+    if (kinds >> PF_CLOSED & 1 ||
+        obstacles_on(data, map, pf_edge_tail(edge)) & (1 << PF_CLOSED | 1 << PF_STOP))
         return -1;
+    pf_edge_clearance clearance = pf_clearance_of(edge);
+    for (int i = 0; i < clearance.count; i++)
+        clearance.needed -= data->cost[clearance.cells[i]] &&
+                            !(obstacles_on(data, map, clearance.cells[i]) >> PF_CLOSED & 1);
+    if (clearance.needed > 0) return -1;
+    if (edge->direction == PF_NO_DIRECTION) return 0;
     return (kinds >> PF_AVOIDED & 1 ? map->surcharges[PF_AVOIDED] : 0) +
            (kinds >> PF_THREATENED & 1 ? map->surcharges[PF_THREATENED] : 0);
 }
 
-/* The same for a whole run. Most blocks have no obstacles, and are crossed in one go. */
+pf_cost pf_edge_cost_among(const pf_edges *edge, const pf_obstacle_map *map, pf_metric metric) {
+    const int32_t surcharge = map ? surcharge_of(edge, map) : 0;
+    if (surcharge < 0) return PF_UNREACHED;
+    return pf_edge_cost(edge, metric) + (pf_cost)surcharge * pf_move_unit(metric, edge->direction);
+}
+
+pf_cost pf_far_edge_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                         int32_t to) {
+    pf_edges edges = pf_far_edges_at(data, from, PF_FORWARD);
+    if (edges.link) edges.link = pf_links_find(&data->links, from, to);
+    pf_cost least = PF_UNREACHED;
+    while (pf_edges_next(&edges) && (edges.other == to || edges.direction != PF_NO_DIRECTION)) {
+        const pf_cost cost =
+            edges.other == to ? pf_edge_cost_among(&edges, map, data->metric) : PF_UNREACHED;
+        least = PF_MIN(least, cost);
+    }
+    return least;
+}
+
+/* The surcharges of a whole run. Most blocks have no obstacles, and are crossed in one go. */
 static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
                              int direction, int32_t count) {
     const pf_axial vector = pf_vector_on(&data->topology, direction);
@@ -168,7 +185,9 @@ static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *ma
         const pf_block_position block = pf_block_of_move(from, vector);
         moves = PF_MIN(count, pf_moves_left_in(block, from, vector));
         for (int32_t i = pf_obstacles_in(map, block) ? 0 : moves; i < moves; i++) {
-            const int32_t surcharge = surcharge_of(data, map, pf_moved(from, vector, i), direction);
+            const pf_edges move = pf_move_edge(
+                data, pf_index_at(&data->topology, pf_moved(from, vector, i)), direction);
+            const int32_t surcharge = surcharge_of(&move, map);
             if (surcharge < 0) return -1;
             sum += surcharge;
         }
@@ -177,13 +196,33 @@ static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *ma
     return sum;
 }
 
+/* For a run that cannot be taken by the plane of moves alone. */
+static pf_cost wrapping_run_cost(const pf_grid_data *data, const pf_obstacle_map *map,
+                                 int32_t index, int direction, int32_t count) {
+    pf_cost sum = 0;
+    for (; count > 0; count--) {
+        if (!((data->moves[index] | data->seam_moves[index]) >> direction & 1)) return PF_UNREACHED;
+        const pf_edges move = pf_move_edge(data, index, direction);
+        const pf_cost cost = pf_edge_cost_among(&move, map, data->metric);
+        if (cost == PF_UNREACHED) return cost;
+        sum += cost;
+        index = move.other;
+    }
+    return sum;
+}
+
 pf_cost pf_run_cost(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
                     int direction, int32_t count) {
     const int32_t offset = data->topology.offsets[direction];
     const unsigned move = 1U << direction;
+    from = pf_wrapped_point(&data->topology, from);
     pf_cost sum = 0;
     for (int32_t left = count, index = pf_index_at(&data->topology, from); left > 0; left--) {
-        if (!(data->moves[index] & move)) return PF_UNREACHED;
+        if (!(data->moves[index] & move))
+            return data->seam_moves && data->seam_moves[index] & move
+                       ? wrapping_run_cost(data, map, pf_index_at(&data->topology, from), direction,
+                                           count)
+                       : PF_UNREACHED;
         sum += data->cost[index += offset];
     }
     const int64_t surcharge = map ? run_surcharge(data, map, from, direction, count) : 0;

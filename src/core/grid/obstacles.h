@@ -5,7 +5,7 @@
 #define PF_CORE_GRID_OBSTACLES_H
 
 #include "core/grid/block_table.h"
-#include "core/grid/data.h"
+#include "core/grid/edges.h"
 
 typedef enum {
     PF_AVOIDED,
@@ -55,8 +55,15 @@ PF_INLINE const pf_block_obstacles *pf_obstacles_in(const pf_obstacle_map *map,
 /* A bit for each pf_obstacle_kind that is at a point of the grid. */
 unsigned pf_obstacles_at(const pf_obstacle_map *map, pf_axial point);
 
-/* The cost of `count` moves in a direction from a point of the grid, or PF_UNREACHED if one cannot
- * be taken. */
+/* What an edge costs among the obstacles, or PF_UNREACHED if they forbid it. */
+pf_cost pf_edge_cost_among(const pf_edges *edge, const pf_obstacle_map *map, pf_metric metric);
+
+/* The cheapest far edge from one cell to another, in the grid's units; or PF_UNREACHED. */
+pf_cost pf_far_edge_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                         int32_t to);
+
+/* The cost of `count` moves in a direction from a point of the grid or of a copy, or PF_UNREACHED
+ * if one cannot be taken. They may cross seams. */
 pf_cost pf_run_cost(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
                     int direction, int32_t count);
 

@@ -2,48 +2,28 @@
 
 #include "core/grid/edges.h"
 
-static bool next_link(const pf_grid_data *data, pf_step_iterator *step) {
-    pf_edges edges = {.data = data, .index = step->index, .link = step->link};
-    if (!pf_edges_next(&edges)) return false;
-    step->link = edges.link;
-    step->to = pf_cell_of(&data->topology, edges.other);
-    step->kind = PF_STEP_LINK;
-    step->cost = edges.link_cost;
-    step->clearance.count = step->clearance.needed = 0;
-    return true;
-}
-
-PF_INLINE pf_cell beside(const pf_topology *topology, const pf_step_iterator *step, int direction) {
-    const pf_axial vector = pf_vector_of(direction);
-    if (PF_RARELY(topology->stagger))
-        return pf_cell_of(topology, step->index + topology->offsets[direction]);
-    return (pf_cell){step->from.x + vector.a, step->from.y + vector.b};
-}
-
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     const pf_grid_data *data = grid->data;
     const pf_topology *topology = &data->topology;
+    pf_edges edges = {data, step->index, PF_FORWARD, step->moves, .link = step->link};
     if (!step->index) {
         if (!pf_contains(topology, step->from)) return false;
-        const pf_edges edges = pf_edges_at(data, pf_index_of(topology, step->from), PF_FORWARD);
-        step->index = edges.index;
-        step->moves = edges.moves;
-        step->link = edges.link;
+        edges = pf_edges_at(data, pf_index_of(topology, step->from), PF_FORWARD);
     }
-    if (!step->moves) return step->link && next_link(data, step);
-    const int direction = pf_lowest_bit(step->moves);
-    step->moves &= step->moves - 1;
-    step->to = beside(topology, step, direction);
-    step->kind = PF_STEP_WALK;
-    step->cost = data->cost[step->index + topology->offsets[direction]];
-    step->clearance.count = step->clearance.needed = 0;
-    if (!pf_is_diagonal(topology, direction)) return true;
-    if (!data->movement.unit_diagonals) step->cost *= PF_SQRT_2;
-    if (data->movement.corners != PF_CORNERS_BOTH)
-        step->clearance = (pf_clearance){{beside(topology, step, pf_side_across(direction)),
-                                          beside(topology, step, pf_side_down(direction))},
-                                         2,
-                                         2 - (int)data->movement.corners};
+    if (!pf_edges_next(&edges)) return false;
+    step->index = edges.index;
+    step->moves = edges.moves;
+    step->link = edges.link;
+    step->to = pf_cell_of(topology, edges.other);
+    step->kind = edges.direction == PF_NO_DIRECTION ? PF_STEP_LINK : PF_STEP_WALK;
+    step->cost = step->kind == PF_STEP_LINK ? edges.link_cost : data->cost[edges.other];
+    if (pf_is_diagonal(topology, edges.direction) && !data->movement.unit_diagonals)
+        step->cost *= PF_SQRT_2;
+    const pf_edge_clearance clearance = pf_clearance_of(&edges);
+    step->clearance.count = clearance.count;
+    step->clearance.needed = clearance.needed;
+    for (int i = 0; i < clearance.count; i++)
+        step->clearance.cells[i] = pf_cell_of(topology, clearance.cells[i]);
     return true;
 }
 
@@ -62,8 +42,13 @@ int pf_neighbours(const pf_grid *grid, pf_cell cell, pf_cell neighbours[8]) {
     const int32_t index = pf_index_of(topology, cell);
     int count = 0;
     for (int direction = 0; direction < topology->moves; direction++) {
-        const pf_cell neighbour = pf_cell_of(topology, index + topology->offsets[direction]);
-        if (pf_contains(topology, neighbour)) neighbours[count++] = neighbour;
+        const int32_t next = pf_neighbour(grid->data, index, direction);
+        const pf_cell neighbour = pf_cell_of(topology, next);
+        /* On a tiny grid that wraps, two moves can lead to one cell. */
+        const bool is_new = !(grid->data->traits[index] & PF_AT_SEAM) ||
+                            (pf_directions_between(grid->data, index, next) &
+                             ((2U << direction) - 1)) == 1U << direction;
+        if (is_new && pf_contains(topology, neighbour)) neighbours[count++] = neighbour;
     }
     return count;
 }

@@ -99,6 +99,10 @@ PF_INLINE pf_cell pf_wrapped(const pf_topology *topology, pf_cell cell) {
  * by moves and in a straight line; on a tie, it is `cell` itself. Both must be on the grid. */
 pf_cell pf_nearest_copy(const pf_topology *topology, pf_cell from, pf_cell cell);
 
+/* The points of every copy of `cell` that is the nearest to some cell. Returns how many. */
+enum { PF_MOST_COPIES = 4 };
+int pf_copies_of(const pf_topology *topology, pf_cell cell, pf_axial copies[PF_MOST_COPIES]);
+
 PF_INLINE int32_t pf_index_of(const pf_topology *topology, pf_cell cell) {
     const pf_cell stored = pf_as_rows(topology->stagger, cell);
     return (((stored.y + topology->top) * topology->pitch + 1) >> 1) + stored.x;
@@ -119,6 +123,15 @@ PF_INLINE pf_axial pf_point_of(const pf_topology *topology, pf_cell cell) {
 
 PF_INLINE pf_cell pf_cell_at(const pf_topology *topology, pf_axial point) {
     return pf_cell_at_axial(topology->stagger, (pf_axial){point.a, point.b - topology->b_shift});
+}
+
+PF_INLINE pf_axial pf_wrapped_point(const pf_topology *topology, pf_axial point) {
+    if (!PF_RARELY(topology->wrap)) return point;
+    return pf_point_of(topology, pf_wrapped(topology, pf_cell_at(topology, point)));
+}
+
+PF_INLINE pf_axial pf_point_at(const pf_topology *topology, int32_t index) {
+    return pf_point_of(topology, pf_cell_of(topology, index));
 }
 
 PF_INLINE int32_t pf_index_at(const pf_topology *topology, pf_axial point) {
@@ -174,8 +187,16 @@ PF_INLINE bool pf_disc_holds(const pf_topology *topology, pf_cell centre, int32_
     return pf_contains(topology, centre) && pf_moves_apart(topology, centre, cell) <= radius;
 }
 
-/* The direction from one index to another, or PF_NO_DIRECTION if they are not neighbours. */
-int pf_direction_between(const pf_topology *topology, int32_t from, int32_t to);
+/* The index one move away, across a seam if need be. It is 0, which is solid, off the grid. */
+int32_t pf_wrapped_neighbour(const pf_topology *topology, int32_t index, int direction);
+
+/* A bit for each direction whose move from the cell crosses a seam, or passes a corner beyond one.
+ */
+unsigned pf_seam_directions(const pf_topology *topology, pf_cell cell);
+
+/* How many moves from a point of the grid, up to `most`, come before one across a seam. */
+int32_t pf_moves_before_seam(const pf_topology *topology, pf_axial from, int direction,
+                             int32_t most);
 
 PF_INLINE pf_box pf_box_with(pf_box box, pf_cell cell) {
     return (pf_box){{PF_MIN(box.first.x, cell.x), PF_MIN(box.first.y, cell.y)},
@@ -188,6 +209,26 @@ PF_INLINE pf_box pf_box_grown(const pf_topology *topology, pf_box box, int32_t b
     return (pf_box){{PF_MAX(box.first.x - before, 0), PF_MAX(box.first.y - before, 0)},
                     {PF_MIN(box.last.x + after, topology->width - 1),
                      PF_MIN(box.last.y + after, topology->height - 1)}};
+}
+
+/* A box that may go on across seams, as separate pieces on the grid. */
+typedef struct {
+    pf_box items[PF_MOST_COPIES];
+    int count;
+    bool crosses_seam;
+} pf_boxes;
+
+pf_boxes pf_wrapped_boxes(const pf_topology *topology, pf_box box, int32_t before, int32_t after);
+
+/* As pf_box_grown, but the margins wrap where the grid does. */
+PF_INLINE pf_boxes pf_boxes_grown(const pf_topology *topology, pf_box box, int32_t before,
+                                  int32_t after) {
+    if (PF_RARELY(topology->wrap)) return pf_wrapped_boxes(topology, box, before, after);
+    pf_boxes boxes;
+    boxes.items[0] = pf_box_grown(topology, box, before, after);
+    boxes.count = 1;
+    boxes.crosses_seam = false;
+    return boxes;
 }
 
 /* Visits a box a stored row at a time. */
@@ -221,7 +262,7 @@ typedef struct {
     const pf_topology *topology;
     pf_cell centre, next;
     int32_t radius;
-    pf_box box;
+    pf_box box; /* it may pass a seam */
 } pf_disc;
 
 pf_disc pf_disc_around(const pf_topology *topology, pf_cell centre, int32_t radius);

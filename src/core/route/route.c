@@ -5,6 +5,19 @@ void pf_route_free(pf_route *route) {
     *route = (pf_route){0};
 }
 
+void pf_route_add_wrapping_run(pf_route_writer *writer, int direction, int32_t count) {
+    const pf_topology *topology = writer->topology;
+    while (count > 0) {
+        const int32_t moves = pf_moves_before_seam(topology, writer->point, direction, count);
+        pf_route_add_run(writer, direction, moves);
+        if (moves == count) return;
+        const int32_t last = pf_index_at(topology, writer->point);
+        pf_route_add_link(writer,
+                          pf_point_at(topology, pf_wrapped_neighbour(topology, last, direction)));
+        count -= moves + 1;
+    }
+}
+
 void pf_route_shorten(pf_route *route) {
     const pf_turn last = {pf_route_at(route, route->length - 1), route->length - 1};
     route->length--;
@@ -48,7 +61,7 @@ pf_cost pf_direct_path_cost(const pf_grid_data *data, const pf_obstacle_map *obs
     return second == PF_UNREACHED ? second : first + second;
 }
 
-/* A single step between neighbours may be a move or a link, whichever is cheaper. */
+/* A single step between neighbours may be a move or a far edge, whichever is cheaper. */
 static pf_cost cost_between(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                             pf_turn from, pf_turn to) {
     const pf_topology *topology = &data->topology;
@@ -60,11 +73,11 @@ static pf_cost cost_between(const pf_grid_data *data, const pf_obstacle_map *obs
         direction != PF_NO_DIRECTION && pf_moves_between(topology->moves, first, last) == count;
     const pf_cost by_moves =
         is_run ? pf_run_cost(data, obstacles, first, direction, count) : PF_UNREACHED;
-    const int32_t link = count == 1 ? pf_links_cost(&data->links, pf_index_at(topology, first),
-                                                    pf_index_at(topology, last))
-                                    : 0;
-    if (!link || pf_obstacles_at(obstacles, last) >> PF_CLOSED & 1) return by_moves;
-    return PF_MIN(by_moves, (pf_cost)link * PF_UNIT);
+    const pf_cost by_far_edge =
+        count == 1 ? pf_far_edge_cost(data, obstacles, pf_index_at(topology, first),
+                                      pf_index_at(topology, last))
+                   : PF_UNREACHED;
+    return PF_MIN(by_moves, by_far_edge);
 }
 
 pf_cost pf_route_cost(const pf_grid_data *data, const pf_obstacle_map *obstacles,

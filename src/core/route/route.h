@@ -39,6 +39,10 @@ PF_INLINE void pf_route_add_run(pf_route_writer *writer, int direction, int32_t 
     writer->route->length += count;
 }
 
+/* The same for a run that may cross seams. Each step across one has a turn at both its ends. */
+void pf_route_add_wrapping_run(pf_route_writer *writer, int direction, int32_t count);
+
+/* Adds any far edge. */
 PF_INLINE void pf_route_add_link(pf_route_writer *writer, pf_axial to) {
     pf_route_add_turn(writer);
     writer->point = to;
@@ -90,6 +94,14 @@ PF_INLINE pf_direct_path pf_direct_path_between(int moves, pf_axial from, pf_axi
         {PF_MIN(wide, tall), abs(wide - tall)}};
 }
 
+/* It crosses a seam if that is shorter, and the grid has a move across one. */
+PF_INLINE pf_direct_path pf_direct_path_to(const pf_grid_data *data, pf_cell from, pf_cell to) {
+    const pf_topology *topology = &data->topology;
+    if (PF_RARELY(data->stats.seam_cells > 0)) to = pf_nearest_copy(topology, from, to);
+    return pf_direct_path_between(topology->moves, pf_point_of(topology, from),
+                                  pf_point_of(topology, to));
+}
+
 PF_INLINE pf_direct_path pf_other_way_around(pf_direct_path path) {
     return (pf_direct_path){{path.directions[1], path.directions[0]},
                             {path.counts[1], path.counts[0]}};
@@ -124,13 +136,16 @@ PF_INLINE pf_cost pf_least_cost(const pf_grid_data *data, pf_direct_path path) {
             (pf_cost)path.counts[1] * pf_move_unit(data->metric, path.directions[1]));
 }
 
-/* PF_UNREACHED if it cannot be walked. */
+/* PF_UNREACHED if it cannot be walked. It may cross seams. */
 pf_cost pf_direct_path_cost(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                             pf_axial from, pf_direct_path path);
 
 PF_INLINE void pf_route_add_path(pf_route_writer *writer, pf_direct_path path) {
-    pf_route_add_run(writer, path.directions[0], path.counts[0]);
-    pf_route_add_run(writer, path.directions[1], path.counts[1]);
+    for (int run = 0; run < 2; run++)
+        if (PF_RARELY(writer->topology->wrap))
+            pf_route_add_wrapping_run(writer, path.directions[run], path.counts[run]);
+        else
+            pf_route_add_run(writer, path.directions[run], path.counts[run]);
 }
 
 #endif

@@ -46,8 +46,7 @@ static uint8_t cheapest_ground(const route_smoother *smoother, int32_t first, in
         const int32_t index = pf_index_of(&data->topology, cell);
         if (!is_open(data, index, smoother)) return 0;
         if (step > first) {
-            const int direction = pf_direction_between(&data->topology, previous, index);
-            if (!(data->moves[previous] >> direction & 1)) return 0;
+            if (!(data->moves[previous] & pf_directions_between(data, previous, index))) return 0;
             cheapest = PF_MIN(cheapest, data->cost[index]);
         }
         previous = index;
@@ -111,7 +110,19 @@ static pf_box box_around(const pf_grid_data *data, const pf_route *route) {
     pf_box box = {route->turns[0].cell, route->turns[0].cell};
     for (size_t i = 1; i < route->turn_count; i++) box = pf_box_with(box, route->turns[i].cell);
     /* A line across a staggered grid can stray outside its ends. */
-    return pf_box_grown(&data->topology, box, 2, 2);
+    const pf_boxes pieces = pf_boxes_grown(&data->topology, box, 2, 2);
+    for (int i = 0; i < pieces.count; i++)
+        box = pf_box_with(pf_box_with(box, pieces.items[i].first), pieces.items[i].last);
+    return box;
+}
+
+static void close_box(route_smoother *smoother, pf_box closed) {
+    const pf_box box = smoother->box;
+    const int32_t left = PF_MAX(closed.first.x, box.first.x),
+                  right = PF_MIN(closed.last.x, box.last.x);
+    for (int32_t y = PF_MAX(closed.first.y, box.first.y);
+         y <= PF_MIN(closed.last.y, box.last.y) && left <= right; y++)
+        memset(closed_at(smoother, (pf_cell){left, y}), 1, (size_t)(right - left) + 1);
 }
 
 /* Closes the positions from which a square of this side covers one of the cells. The walker and its
@@ -119,17 +130,14 @@ static pf_box box_around(const pf_grid_data *data, const pf_route *route) {
 static void close_cells(route_smoother *smoother, pf_cells cells, int32_t side) {
     const pf_grid_data *data = smoother->data;
     const pf_turn *turns = smoother->route->turns;
-    const pf_box box = smoother->box;
     for (size_t i = 0; i < cells.count; i++) {
         const pf_cell *cell = &cells.items[i];
         if (!pf_contains(&data->topology, *cell) || pf_body_covers(data, turns[0].cell, *cell) ||
             pf_body_covers(data, turns[smoother->route->turn_count - 1].cell, *cell))
             continue;
-        const int32_t left = PF_MAX(cell->x - side + 1, box.first.x),
-                      right = PF_MIN(cell->x, box.last.x);
-        for (int32_t y = PF_MAX(cell->y - side + 1, box.first.y);
-             y <= PF_MIN(cell->y, box.last.y) && left <= right; y++)
-            memset(closed_at(smoother, (pf_cell){left, y}), 1, (size_t)(right - left) + 1);
+        const pf_boxes pieces =
+            pf_boxes_grown(&data->topology, (pf_box){*cell, *cell}, side - 1, 0);
+        for (int piece = 0; piece < pieces.count; piece++) close_box(smoother, pieces.items[piece]);
     }
 }
 

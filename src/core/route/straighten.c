@@ -22,16 +22,28 @@ PF_INLINE pf_axial point_of(const route_straightener *job, size_t turn) {
     return pf_point_of(&job->data->topology, job->old[turn].cell);
 }
 
-/* Of the run after an old turn; PF_NO_DIRECTION for a link. */
+PF_INLINE int32_t wrapped_index(const pf_topology *topology, pf_turn turn) {
+    return pf_index_of(topology, pf_wrapped(topology, turn.cell));
+}
+
+PF_INLINE bool is_link(const pf_grid_data *data, pf_turn from, pf_turn to) {
+    if (data->links.count == 0 || to.step - from.step != 1) return false;
+    const int32_t index = wrapped_index(&data->topology, from);
+    return data->traits[index] & PF_LINKED &&
+           pf_links_cost(&data->links, index, wrapped_index(&data->topology, to));
+}
+
+/* PF_NO_DIRECTION for a link. */
+PF_INLINE int direction_between(const pf_grid_data *data, pf_turn from, pf_turn to) {
+    const pf_topology *topology = &data->topology;
+    if (is_link(data, from, to)) return PF_NO_DIRECTION;
+    return pf_direction_towards(topology, pf_point_of(topology, from.cell),
+                                pf_point_of(topology, to.cell));
+}
+
+/* Of the run after an old turn. */
 PF_INLINE int direction_after(const route_straightener *job, size_t turn) {
-    const pf_grid_data *data = job->data;
-    const pf_axial from = point_of(job, turn), to = point_of(job, turn + 1);
-    if (data->links.count > 0 && job->old[turn + 1].step - job->old[turn].step == 1 &&
-        data->traits[pf_index_at(&data->topology, from)] & PF_LINKED &&
-        pf_links_cost(&data->links, pf_index_at(&data->topology, from),
-                      pf_index_at(&data->topology, to)))
-        return PF_NO_DIRECTION;
-    return pf_direction_towards(&data->topology, from, to);
+    return direction_between(job->data, job->old[turn], job->old[turn + 1]);
 }
 
 PF_INLINE void add_turn(route_straightener *job, int direction, pf_turn end) {
@@ -167,8 +179,8 @@ static void add_staircases(route_straightener *job, size_t runs) {
     keep_turns(job, done, runs);
 }
 
-pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
-                              pf_route *route) {
+static pf_status straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
+                            bool is_even, pf_route *route) {
     const size_t runs = route->turn_count - 1;
     /* On hexagons there may be a turn for every step. */
     const size_t gap = data->topology.moves == 6 ? (size_t)route->length + 1 : 0;
@@ -179,10 +191,8 @@ pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *o
     }
     route_straightener job = {data,
                               obstacles,
-                              !obstacles && pf_has_one_cost(data),
-                              gap                ? 2
-                              : runs <= FEW_RUNS ? 3
-                                                 : 5,
+                              is_even,
+                              gap ? 2 : runs <= FEW_RUNS ? 3 : 5,
                               route->turns + gap,
                               route->turns,
                               PF_NO_DIRECTION};
@@ -193,4 +203,70 @@ pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *o
     assert(job.last->step == route->length);
     route->turn_count = (size_t)(job.last - route->turns) + 1;
     return PF_OK;
+}
+
+/* ---- Across seams ---- */
+
+/* On a staggered grid, a straighter route may cross a seam that the route itself does not. */
+static bool may_cross_seam(const pf_topology *topology, const pf_route *route) {
+    for (const pf_turn *turn = route->turns + 1; turn < route->turns + route->turn_count; turn++)
+        if (turn->step - turn[-1].step == 1 &&
+            abs(turn->cell.x - turn[-1].cell.x) + abs(turn->cell.y - turn[-1].cell.y) > 2)
+            return true;
+    return topology->stagger;
+}
+
+/* Lets the route go on into copies of the grid, so that a step across a seam is like any other. */
+static void unwrap(const pf_grid_data *data, pf_route *route) {
+    route_straightener job = {.last = route->turns, .direction = PF_NO_DIRECTION};
+    pf_turn before = route->turns[0];
+    for (size_t i = 1; i < route->turn_count; i++) {
+        const pf_turn turn = route->turns[i];
+        const pf_cell to = turn.step - before.step == 1
+                               ? pf_nearest_copy(&data->topology, before.cell, turn.cell)
+                               : turn.cell;
+        const pf_turn end = {
+            {job.last->cell.x + to.x - before.cell.x, job.last->cell.y + to.y - before.cell.y},
+            turn.step};
+        add_turn(&job, direction_between(data, *job.last, end), end);
+        before = turn;
+    }
+    route->turn_count = (size_t)(job.last - route->turns) + 1;
+}
+
+static pf_status wrap_again(const pf_grid_data *data, pf_route *route) {
+    const pf_topology *topology = &data->topology;
+    const size_t count = route->turn_count, most = (size_t)route->length + 1;
+    PF_TRY(PF_RESERVE(&route->allocator, route->turns, most + count));
+    const pf_turn *old = memmove(route->turns + most, route->turns, count * sizeof *old);
+    pf_route wrapped = *route;
+    pf_route_writer writer = pf_route_begin(&wrapped, data, pf_point_of(topology, old->cell));
+    for (const pf_turn *turn = old + 1; turn < old + count; turn++) {
+        const int direction = direction_between(data, turn[-1], *turn);
+        if (direction == PF_NO_DIRECTION)
+            pf_route_add_link(&writer, pf_point_of(topology, pf_wrapped(topology, turn->cell)));
+        else
+            pf_route_add_wrapping_run(&writer, direction, turn->step - turn[-1].step);
+    }
+    const pf_status status = pf_route_end(&writer);
+    route->turn_count = wrapped.turn_count;
+    return status;
+}
+
+pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
+                              pf_route *route) {
+    /* Around anything smaller, two cells do not tell which move joins them. */
+    enum { LEAST_AROUND = 5 };
+    const pf_topology *topology = &data->topology;
+    if (PF_RARELY(data->stats.seam_cells > 0)) {
+        if ((topology->wrap & PF_WRAP_X && topology->width < LEAST_AROUND) ||
+            (topology->wrap & PF_WRAP_Y && topology->height < LEAST_AROUND))
+            return PF_OK;
+        if (may_cross_seam(topology, route)) {
+            unwrap(data, route);
+            PF_TRY(straighten(data, obstacles, false, route));
+            return wrap_again(data, route);
+        }
+    }
+    return straighten(data, obstacles, !obstacles && pf_has_one_cost(data), route);
 }

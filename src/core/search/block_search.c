@@ -5,7 +5,7 @@
 #include "core/search/heuristic.h"
 #include "core/search/request.h"
 
-static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
+static void add_ends(pf_request *request, pf_cells goals) {
     const pf_grid_data *data = request->data;
     pf_distance_map *map = &request->query->map;
     for (size_t i = 0; i < goals.count; i++) {
@@ -18,9 +18,7 @@ static void add_ends(pf_request *request, pf_cells goals, pf_axial start) {
             const pf_cost least =
                 data->links.count > 0
                     ? 0
-                    : pf_least_cost(data,
-                                    pf_direct_path_between(data->topology.moves, start,
-                                                           pf_point_of(&data->topology, end)));
+                    : pf_least_cost(data, pf_direct_path_to(data, request->start, end));
             pf_flood_add_source(map, end, extra,
                                 least / PF_UNIT * map->rules.weights.metric.straight);
         }
@@ -53,9 +51,8 @@ static pf_status search(pf_request *request, pf_cells goals, pf_cost limit, bool
                                       .limit = limit,
                                       .obstacles = request->obstacles,
                                       .is_wide = is_wide});
-    add_ends(request, goals, start);
-    if (map->queue_size == 0 && !map->was_bounded)
-        return map->status == PF_OK ? PF_UNREACHABLE : map->status;
+    add_ends(request, goals);
+    if (map->queue_size == 0) return map->status == PF_OK ? PF_UNREACHABLE : map->status;
     pf_block_heuristic heuristic;
     pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
     map->rules.heuristic = &heuristic;
@@ -78,7 +75,7 @@ static pf_cost even_cost(const pf_request *request, pf_axial start, pf_direct_pa
     const uint8_t ground = data->cost[index];
     for (int run = 0; run < 2; run++)
         for (int32_t left = path.counts[run]; left > 0; left--)
-            if (data->cost[index += data->topology.offsets[path.directions[run]]] != ground)
+            if (data->cost[index = pf_neighbour(data, index, path.directions[run])] != ground)
                 return PF_UNREACHED;
     return pf_direct_path_cost(data, request->obstacles, start, path);
 }
@@ -91,8 +88,7 @@ pf_status pf_block_search(pf_request *request, pf_cells goals) {
         !pf_fits(data, goals.items[0]))
         return search(request, goals, request->limit, false);
     const pf_axial start = pf_point_of(&data->topology, request->start);
-    pf_direct_path path = pf_direct_path_between(data->topology.moves, start,
-                                                 pf_point_of(&data->topology, goals.items[0]));
+    pf_direct_path path = pf_direct_path_to(data, request->start, goals.items[0]);
     const pf_cost least = data->links.count > 0 ? 0 : pf_least_cost(data, path);
     if (least > request->limit) return PF_UNREACHABLE;
     pf_cost cost = even_cost(request, start, path);
@@ -122,11 +118,10 @@ static bool is_closer(closest_cell one, closest_cell other) {
     return one.value != other.value ? one.value < other.value : one.goal < other.goal;
 }
 
-static void try_block(const pf_request *request, pf_flood_node *node, pf_cells goals, size_t goal,
+static void try_block(const pf_request *request, pf_flood_node *node, size_t goal, pf_axial target,
                       closest_cell *best) {
     const pf_distance_map *map = &request->query->map;
     const pf_topology *topology = &request->data->topology;
-    const pf_axial target = pf_point_of(topology, goals.items[goal]);
     for (int offset = 0; offset < PF_BLOCK_CELLS; offset++) {
         closest_cell cell = {0, pf_value_in(map, pf_cells_of(map, node), offset), goal,
                              pf_point_in(node->address.position, offset)};
@@ -147,11 +142,15 @@ static closest_cell find_closest(const pf_request *request, pf_cells goals) {
         const pf_axial first = pf_block_corner(node->address.position);
         for (size_t goal = 0; goal < goals.count; goal++) {
             if (!pf_contains(topology, goals.items[goal])) continue;
-            const pf_axial target = pf_point_of(topology, goals.items[goal]);
-            const pf_axial nearest = {PF_MAX(first.a, PF_MIN(target.a, first.a + PF_BLOCK_PERIOD)),
-                                      PF_MAX(first.b, PF_MIN(target.b, first.b + PF_BLOCK_PERIOD))};
-            if (pf_moves_between(topology->moves, nearest, target) <= best.moves)
-                try_block(request, node, goals, goal, &best);
+            pf_axial copies[PF_MOST_COPIES];
+            for (int i = pf_copies_of(topology, goals.items[goal], copies); i-- > 0;) {
+                const pf_axial target = copies[i];
+                const pf_axial nearest = {
+                    PF_MAX(first.a, PF_MIN(target.a, first.a + PF_BLOCK_PERIOD)),
+                    PF_MAX(first.b, PF_MIN(target.b, first.b + PF_BLOCK_PERIOD))};
+                if (pf_moves_between(topology->moves, nearest, target) <= best.moves)
+                    try_block(request, node, goal, target, &best);
+            }
         }
     }
     return best;

@@ -57,9 +57,10 @@ static void notify_cell_landmarks(pf_caches *caches, const pf_grid_data *data,
     landmarks->stale_count = landmarks->count;
     /* Without diagonals or a big body, every step that changed begins or ends at the cell. */
     const bool is_lone = data->topology.moves != 8 && data->movement.size == 1;
-    if (shortens)
-        pf_cell_landmarks_check(landmarks, data,
-                                is_lone ? (pf_box){edit->cell, edit->cell} : edit->box);
+    if (shortens && is_lone)
+        pf_cell_landmarks_check(landmarks, data, (pf_box){edit->cell, edit->cell});
+    for (int i = 0; shortens && !is_lone && i < edit->boxes.count; i++)
+        pf_cell_landmarks_check(landmarks, data, edit->boxes.items[i]);
 }
 
 /* The blocks keep a log, from which regions and fields catch up when they are next read. */
@@ -68,9 +69,11 @@ void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_e
     const int block_count = pf_blocks_notice_edit(blocks, edit);
     pf_block_landmarks_notice_edit(&caches->block_landmarks, blocks, edit, block_count);
     notify_cell_landmarks(caches, data, edit);
-    pf_jump_bits_update(&caches->jump_bits, data, edit->box);
     caches->jump_graph.is_current = false;
-    pf_bitboard_update(caches->bitboard, data, edit->box);
+    for (int i = 0; i < edit->boxes.count; i++) {
+        pf_jump_bits_update(&caches->jump_bits, data, edit->boxes.items[i]);
+        pf_bitboard_update(caches->bitboard, data, edit->boxes.items[i]);
+    }
 }
 
 /* ---- Building ---- */

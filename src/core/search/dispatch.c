@@ -11,7 +11,8 @@ enum {
 /* ---- One goal ---- */
 
 static bool suits_plain_searches(const pf_request *request) {
-    return pf_is_plain(request->data) && !request->is_local && request->within <= NEARBY;
+    return pf_is_plain(request->data) && !request->is_local &&
+           request->within <= (request->data->topology.wrap ? 0 : NEARBY);
 }
 
 /* Whether the walls of plain floor are so many, or so small, that jumps gain little. */

@@ -42,13 +42,17 @@ static void set_line(pf_block_heuristic *heuristic, const pf_distance_map *map, 
     const pf_grid_data *data = map->blocks->data;
     const pf_metric metric = map->rules.weights.metric;
     /* A link can beat any straight line, and no estimate may overflow a lane. */
-    const pf_cost span =
-        2 * (pf_cost)(data->topology.width + data->topology.height + PF_BLOCK_SIDE);
+    const pf_cost span = (data->topology.wrap ? 4 : 2) *
+                         (pf_cost)(data->topology.width + data->topology.height + PF_BLOCK_SIDE);
     const pf_cost cheapest = data->links.count > 0
                                  ? 0
                                  : PF_MIN((pf_cost)data->stats.cheapest,
                                           map->kernels->unreached / span / metric.diagonal);
-    heuristic->target = start;
+    heuristic->targets[0] = start;
+    heuristic->target_count =
+        data->stats.seam_cells > 0
+            ? pf_copies_of(&data->topology, pf_cell_at(&data->topology, start), heuristic->targets)
+            : 1;
     heuristic->longer = cheapest * metric.straight;
     heuristic->shorter = data->topology.moves == 8 ? cheapest * (metric.diagonal - metric.straight)
                                                    : heuristic->longer;

@@ -40,8 +40,9 @@ bool pf_line_passes(const pf_grid_data *data, pf_cell one, pf_cell other, double
         for (int32_t aside = middle - 2; aside <= middle + 2; aside++) {
             const pf_axial offset = is_steep ? (pf_axial){aside, along} : (pf_axial){along, aside};
             if (!is_beside(data, line, reach, offset)) continue;
-            const pf_cell cell = pf_cell_at_axial(topology->stagger,
-                                                  (pf_axial){from.a + offset.a, from.b + offset.b});
+            const pf_cell cell = pf_wrapped(
+                topology, pf_cell_at_axial(topology->stagger,
+                                           (pf_axial){from.a + offset.a, from.b + offset.b}));
             if (pf_contains(topology, cell) && !test(data, pf_index_of(topology, cell), context))
                 return false;
         }
