@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "core/generator.h"
 #include "core/random_operations.h"
 #include "helpers/failing_allocator.h"
 #include "helpers/test.h"
@@ -27,8 +28,11 @@ static void a_few_operations(const pf_allocator *allocator, void *context) {
 }
 
 static void answers_stay_right_when_any_allocation_fails(void **state) {
-    for (seed_in_use = 1; seed_in_use <= 30; seed_in_use++)
-        fail_each_allocation(a_few_operations, state);
+    enum { MOST_CELLS = 1200 }; /* the model is asked again for each allocation */
+    for (seed_in_use = 1; seed_in_use <= 40; seed_in_use++) {
+        const model world = random_model(&(generator){.seed = seed_in_use});
+        if (world.width * world.height <= MOST_CELLS) fail_each_allocation(a_few_operations, state);
+    }
 }
 
 int main(void) {

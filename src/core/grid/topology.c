@@ -68,7 +68,7 @@ pf_cell pf_nearest_copy(const pf_topology *topology, pf_cell from, pf_cell cell)
     return cell;
 }
 
-int pf_copies_of(const pf_topology *topology, pf_cell cell, pf_axial copies[PF_MOST_COPIES]) {
+int pf_copies_of(const pf_topology *topology, pf_cell cell, pf_axial *copies) {
     const int32_t width = topology->width, height = topology->height;
     const pf_cell other = {cell.x + (2 * cell.x < width ? width : -width),
                            cell.y + (2 * cell.y < height ? height : -height)};

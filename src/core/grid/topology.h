@@ -101,7 +101,7 @@ pf_cell pf_nearest_copy(const pf_topology *topology, pf_cell from, pf_cell cell)
 
 /* The points of every copy of `cell` that is the nearest to some cell. Returns how many. */
 enum { PF_MOST_COPIES = 4 };
-int pf_copies_of(const pf_topology *topology, pf_cell cell, pf_axial copies[PF_MOST_COPIES]);
+int pf_copies_of(const pf_topology *topology, pf_cell cell, pf_axial *copies);
 
 PF_INLINE int32_t pf_index_of(const pf_topology *topology, pf_cell cell) {
     const pf_cell stored = pf_as_rows(topology->stagger, cell);

@@ -207,13 +207,13 @@ static pf_status straighten(const pf_grid_data *data, const pf_obstacle_map *obs
 
 /* ---- Across seams ---- */
 
-/* On a staggered grid, a straighter route may cross a seam that the route itself does not. */
-static bool may_cross_seam(const pf_topology *topology, const pf_route *route) {
+/* On square cells. A link may count too. */
+static bool crosses_seam(const pf_route *route) {
     for (const pf_turn *turn = route->turns + 1; turn < route->turns + route->turn_count; turn++)
         if (turn->step - turn[-1].step == 1 &&
             abs(turn->cell.x - turn[-1].cell.x) + abs(turn->cell.y - turn[-1].cell.y) > 2)
             return true;
-    return topology->stagger;
+    return false;
 }
 
 /* Lets the route go on into copies of the grid, so that a step across a seam is like any other. */
@@ -258,15 +258,17 @@ pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *o
     /* Around anything smaller, two cells do not tell which move joins them. */
     enum { LEAST_AROUND = 5 };
     const pf_topology *topology = &data->topology;
+    const bool is_even = !obstacles && pf_has_one_cost(data);
     if (PF_RARELY(data->stats.seam_cells > 0)) {
         if ((topology->wrap & PF_WRAP_X && topology->width < LEAST_AROUND) ||
             (topology->wrap & PF_WRAP_Y && topology->height < LEAST_AROUND))
             return PF_OK;
-        if (may_cross_seam(topology, route)) {
+        /* Only the quick test for an L on even ground keeps a route from crossing anew. */
+        if (!is_even || topology->stagger || crosses_seam(route)) {
             unwrap(data, route);
             PF_TRY(straighten(data, obstacles, false, route));
             return wrap_again(data, route);
         }
     }
-    return straighten(data, obstacles, !obstacles && pf_has_one_cost(data), route);
+    return straighten(data, obstacles, is_even, route);
 }

@@ -52,12 +52,14 @@ static pf_status search(pf_request *request, pf_cells goals, pf_cost limit, bool
                                       .obstacles = request->obstacles,
                                       .is_wide = is_wide});
     add_ends(request, goals);
-    if (map->queue_size == 0) return map->status == PF_OK ? PF_UNREACHABLE : map->status;
-    pf_block_heuristic heuristic;
-    pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
-    map->rules.heuristic = &heuristic;
-    const pf_cost value = find_start(request, start);
-    map->rules.heuristic = NULL;
+    pf_cost value = PF_UNREACHED;
+    if (map->queue_size > 0) {
+        pf_block_heuristic heuristic;
+        pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
+        map->rules.heuristic = &heuristic;
+        value = find_start(request, start);
+        map->rules.heuristic = NULL;
+    }
     request->work.blocks += map->work;
     PF_TRY(map->status);
     if (value == PF_UNREACHED)
