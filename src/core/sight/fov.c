@@ -8,6 +8,7 @@
 #include "core/sight/fov.h"
 
 #include <assert.h>
+#include <math.h>
 
 /* ---- Sectors and beams ---- */
 
@@ -160,6 +161,9 @@ enum {
     MAX_DEPTH = 4 * PF_MAX_SIDE,
 };
 
+/* A squared radius that holds every cell up to MAX_DEPTH. */
+#define ANY_RADIUS (2.0 * MAX_DEPTH * MAX_DEPTH)
+
 PF_INLINE int32_t offset_in(const pf_sight_window *window, pf_axial way) {
     return way.a * window->east + way.b * window->south;
 }
@@ -184,19 +188,24 @@ static pf_box box_around(const pf_topology *topology, pf_cell viewer, int32_t de
 }
 
 /* Ends the row with a whole vector of border, which the next row overwrites in part. */
-PF_INLINE void copy_row(const pf_grid_data *data, pf_cell first, int32_t length, uint8_t *row) {
+PF_INLINE void copy_run(const uint8_t *traits, int32_t length, uint8_t *cells) {
+    for (int32_t i = 0; i < length; i += PF_BYTES)
+        pf_store_bytes(cells + i, pf_bytes_at(traits + i) & PF_OPAQUE);
+    memset(cells + length, PF_OPAQUE, PF_BYTES);
+}
+
+static uint8_t *copy_any_row(const pf_sight_window *window, const pf_grid_data *data, pf_cell first,
+                             int32_t length) {
     const pf_topology *topology = &data->topology;
     const int32_t width =
         pf_as_rows(topology->stagger, (pf_cell){topology->width, topology->height}).x;
+    uint8_t *cells = cell_in(window, offset_between(topology, window->viewer, first));
     first = pf_wrapped(topology, first);
     int32_t column = pf_as_rows(topology->stagger, first).x;
     const uint8_t *traits = data->traits + pf_index_of(topology, first) - column;
-    for (int32_t run = 0; length > 0; length -= run, row += run, column = 0) {
-        run = PF_MIN(length, width - column);
-        for (int32_t i = 0; i < run; i += PF_BYTES)
-            pf_store_bytes(row + i, pf_bytes_at(traits + column + i) & PF_OPAQUE);
-    }
-    memset(row, PF_OPAQUE, PF_BYTES);
+    for (int32_t run = 0; length > 0; length -= run, cells += run, column = 0)
+        copy_run(traits + column, run = PF_MIN(length, width - column), cells);
+    return cells;
 }
 
 static pf_status fill_window(pf_sight_window *window, const pf_grid_data *data, int32_t depth) {
@@ -205,45 +214,63 @@ static pf_status fill_window(pf_sight_window *window, const pf_grid_data *data, 
     window->box = box_around(topology, window->viewer, depth);
     const pf_cell first = pf_as_rows(stagger, window->box.first),
                   last = pf_as_rows(stagger, window->box.last);
-    const int32_t length = last.x - first.x + 1;
-    window->south = length + BORDER;
-    window->east = stagger ? window->south + 1 : 1;
-    const int32_t margin = BORDER * (window->south + 1) + 1;
-    const int32_t size = (last.y - first.y + 1) * (window->south + 1) + 2 * margin + PF_BYTES;
+    const int32_t length = last.x - first.x + 1, pitch = length + BORDER;
+    window->south = pitch;
+    window->east = stagger ? pitch + 1 : 1;
+    const int32_t margin = BORDER * (pitch + 1) + 1;
+    const int32_t size = (last.y - first.y + 1) * (pitch + 1) + 2 * margin + PF_BYTES;
     PF_TRY(PF_RESERVE(&data->allocator, window->cells, (size_t)size));
     /* A shadow at least a cell wide lies between any two beams. */
     PF_TRY(PF_RESERVE(&data->allocator, window->beams, 2 * (size_t)depth + 2));
 
     window->centre =
         margin + offset_in(window, offset_between(topology, window->box.first, window->viewer));
-    uint8_t *row = window->cells + margin;
+    uint8_t *end = window->cells + margin - BORDER;
     memset(window->cells, PF_OPAQUE, (size_t)margin);
-    for (pf_cell stored = first; stored.y <= last.y; stored.y++) {
-        const pf_cell cell = pf_as_rows(stagger, stored);
-        row = cell_in(window, offset_between(topology, window->viewer, cell));
-        copy_row(data, cell, length, row);
+    if (PF_RARELY(stagger || topology->wrap)) {
+        for (pf_cell stored = first; stored.y <= last.y; stored.y++)
+            end = copy_any_row(window, data, pf_as_rows(stagger, stored), length);
+    } else {
+        const uint8_t *traits = data->traits + pf_index_of(topology, first);
+        const int32_t south = topology->offsets[PF_SOUTH];
+        for (int32_t y = first.y; y <= last.y; y++, traits += south, end += pitch)
+            copy_run(traits, length, end + BORDER);
     }
-    memset(row + length, PF_OPAQUE, (size_t)margin);
+    memset(end, PF_OPAQUE, (size_t)margin);
     return PF_OK;
 }
 
-/* Marks what the beam lights in its row, and pushes the parts of it that get through. */
-PF_INLINE pf_beam *cast_row(pf_beam beam, uint8_t *row, ptrdiff_t sideways, pf_beam *top) {
-    const int32_t first = beam.left.column, last = -beam.right.column;
+/* Marks what the beam lights in its row, and pushes the parts of it that get through. If the last
+ * of those reaches its right edge, the beam becomes that part instead, and this returns true. */
+PF_INLINE bool cast_row(pf_beam *beam, uint8_t *row, ptrdiff_t sideways, int32_t limit,
+                        pf_beam **top) {
+    const int32_t first = PF_MAX(beam->left.column, -limit),
+                  last = PF_MIN(-beam->right.column, limit);
+    if (first > last) return false;
     uint8_t *cell = row + first * sideways;
-    const uint8_t old_first = *cell, old_last = row[last * sideways];
-    for (int32_t column = first; column <= last;) {
-        for (; column <= last && *cell & PF_OPAQUE; column++, cell += sideways)
-            *cell = PF_OPAQUE | SEEN;
+    /* The light may miss the centre of the cell at either end, unless it was seen already. */
+    const uint8_t kept_first = PF_OPAQUE | (*cell != 0) | (beam->left.error <= 0) |
+                               (first > beam->left.column),
+                  kept_last = PF_OPAQUE | (row[last * sideways] != 0) | (beam->right.error <= 0) |
+                              (last < -beam->right.column);
+    int32_t column = first;
+    bool is_lit = !(*cell & PF_OPAQUE);
+    for (;; is_lit = true) {
+        if (is_lit) {
+            do *cell = SEEN;
+            while (++column <= last && !(*(cell += sideways) & PF_OPAQUE));
+            if (column > last) break;
+            *(*top)++ = (pf_beam){beam->left, edge_before(1 - column, beam->depth), beam->depth};
+        }
+        is_lit = false;
+        do *cell = PF_OPAQUE | SEEN;
+        while (++column <= last && *(cell += sideways) & PF_OPAQUE);
         if (column > last) break;
-        top->left = column == first ? beam.left : edge_before(column, beam.depth);
-        for (; column <= last && !(*cell & PF_OPAQUE); column++, cell += sideways) *cell = SEEN;
-        top->right = column > last ? beam.right : edge_before(1 - column, beam.depth);
-        top++->depth = beam.depth;
+        beam->left = edge_before(column, beam->depth);
     }
-    if (beam.left.error > 0 && !old_first) row[first * sideways] = 0;
-    if (beam.right.error > 0 && !old_last) row[last * sideways] = 0;
-    return top;
+    row[first * sideways] &= kept_first;
+    *cell &= kept_last;
+    return is_lit;
 }
 
 /* Returns whether any light goes deeper. */
@@ -251,28 +278,41 @@ static bool cast_sector(const pf_sight_window *window, const sector *towards, in
     const ptrdiff_t forward = offset_in(window, towards->forward),
                     sideways = offset_in(window, towards->sideways);
     uint8_t *centre = window->cells + window->centre;
+    const int32_t *limits = window->limits;
     pf_beam *bottom = window->beams, *top = bottom;
     bool goes_on = false;
-    *top++ = (pf_beam){{0, 0, 2 * towards->first_slope, 1}, {0, 0, -2, 1}, 0};
-    while (top > bottom) {
-        pf_beam beam = *--top;
-        goes_on |= beam.depth == depth;
-        if (beam.depth == depth) continue;
-        advance(&beam);
-        top = cast_row(beam, centre + beam.depth * forward, sideways, top);
+    for (pf_beam beam = {{0, 0, 2 * towards->first_slope, 1}, {0, 0, -2, 1}, 0};; beam = *--top) {
+        bool is_lit = true;
+        while (is_lit && beam.depth < depth) {
+            advance(&beam);
+            is_lit =
+                cast_row(&beam, centre + beam.depth * forward, sideways, limits[beam.depth], &top);
+        }
+        goes_on |= is_lit;
+        if (top == bottom) return goes_on;
     }
-    return goes_on;
+}
+
+static pf_status limit_rows(pf_sight_window *window, const pf_allocator *allocator, int32_t depth,
+                            double squared_radius) {
+    if (window->squared_radius != squared_radius) window->limit_count = 0;
+    window->squared_radius = squared_radius;
+    PF_TRY(PF_RESERVE(allocator, window->limits, (size_t)depth + 1));
+    for (int32_t *row = &window->limit_count; *row <= depth; ++*row)
+        window->limits[*row] = (int32_t)sqrt(squared_radius - (double)*row * *row);
+    return PF_OK;
 }
 
 /* The viewer must be on the grid. */
 static pf_status cast(pf_sight_window *window, const pf_grid_data *data, pf_cell viewer,
-                      int32_t most_depth) {
+                      int32_t most_depth, double squared_radius) {
     const pf_topology *topology = &data->topology;
     window->is_cast = false;
     window->viewer = viewer;
     for (int32_t depth = FIRST_DEPTH; !window->is_cast; depth *= 2) {
         depth = PF_MIN(depth, most_depth);
         PF_TRY(fill_window(window, data, depth));
+        PF_TRY(limit_rows(window, &data->allocator, depth, squared_radius));
         bool goes_on = false;
         for (int i = 0; i < sector_count(topology); i++)
             goes_on |= cast_sector(window, &sectors_of(topology)[i], depth);
@@ -293,17 +333,19 @@ PF_INLINE bool is_seen(const pf_sight_window *window, const pf_topology *topolog
 void pf_sight_window_free(pf_sight_window *window, const pf_allocator *allocator) {
     pf_free(allocator, window->cells);
     pf_free(allocator, window->beams);
+    pf_free(allocator, window->limits);
 }
 
 size_t pf_sight_window_bytes(const pf_sight_window *window) {
-    return pf_allocation_size(window->cells) + pf_allocation_size(window->beams);
+    return pf_allocation_size(window->cells) + pf_allocation_size(window->beams) +
+           pf_allocation_size(window->limits);
 }
 
 /* The window only saves time, so running out of memory for it is no failure. */
 bool pf_sees_goal(pf_sight_window *window, const pf_grid_data *data, pf_cell goal, int32_t within,
                   pf_cell cell) {
     if (!window->is_cast || !pf_cells_equal(window->viewer, goal))
-        cast(window, data, goal, PF_MIN(within, MAX_DEPTH));
+        cast(window, data, goal, PF_MIN(within, MAX_DEPTH), ANY_RADIUS);
     if (window->is_cast && is_seen(window, &data->topology, cell)) return true;
     const bool is_settled = window->is_cast && !data->topology.wrap && !is_opaque(data, goal);
     return !is_settled && pf_is_visible(data, cell, goal);
@@ -315,7 +357,7 @@ struct pf_fov {
     const pf_grid *grid;
     pf_cell viewer;
     int32_t depth;
-    int64_t squared_radius; /* no limit on hexagons, where the depth is the distance */
+    double squared_radius; /* ANY_RADIUS on hexagons, where the depth is the distance */
 
     uint64_t revision; /* of the grid, when the window was cast */
     pf_sight_window window;
@@ -330,7 +372,7 @@ PF_INLINE pf_status update(pf_fov *fov) {
     fov->count = 0;
     fov->revision = grid->revision;
     if (!pf_contains(&grid->data->topology, fov->viewer)) return PF_OUT_OF_BOUNDS;
-    return cast(&fov->window, grid->data, fov->viewer, fov->depth);
+    return cast(&fov->window, grid->data, fov->viewer, fov->depth, fov->squared_radius);
 }
 
 pf_status pf_fov_move(pf_fov *fov, pf_cell viewer) {
@@ -343,10 +385,10 @@ pf_status pf_fov_create(const pf_grid *grid, pf_cell viewer, double radius, pf_f
     *fov = NULL;
     if (!(radius >= 0)) return PF_BAD_ARGUMENT;
     radius = PF_MIN(radius, MAX_DEPTH);
-    const pf_fov made = {
-        .grid = grid,
-        .depth = (int32_t)radius,
-        .squared_radius = grid->data->topology.moves == 6 ? INT64_MAX : (int64_t)(radius * radius)};
+    const pf_fov made = {.grid = grid,
+                         .depth = (int32_t)radius,
+                         .squared_radius =
+                             grid->data->topology.moves == 6 ? ANY_RADIUS : floor(radius * radius)};
     *fov = pf_duplicate(&grid->data->allocator, &made, 1, sizeof made);
     if (*fov && pf_fov_move(*fov, viewer) == PF_OK) return PF_OK;
     pf_fov_destroy(*fov);
@@ -362,18 +404,12 @@ void pf_fov_destroy(pf_fov *fov) {
     pf_free(allocator, fov);
 }
 
-PF_INLINE bool is_in_view(const pf_fov *fov, const pf_topology *topology, pf_cell position) {
-    if (!is_seen(&fov->window, topology, position)) return false;
-    const pf_axial way = offset_between(topology, fov->viewer, position);
-    return (int64_t)way.a * way.a + (int64_t)way.b * way.b <= fov->squared_radius;
-}
-
 /* Finds the first of a cell's copies that is in view. */
 static bool find_in_view(const pf_fov *fov, pf_cell cell, pf_cell *position) {
     const pf_topology *topology = &fov->grid->data->topology;
     pf_cell copies[4];
     for (int i = 0, count = copies_of(topology, fov->viewer, cell, copies); i < count; i++)
-        if (is_in_view(fov, topology, *position = copies[i])) return true;
+        if (is_seen(&fov->window, topology, *position = copies[i])) return true;
     return false;
 }
 
@@ -394,7 +430,7 @@ static pf_status list_cells(pf_fov *fov) {
         PF_TRY(PF_RESERVE(&data->allocator, fov->cells,
                           count + (size_t)(box.last.x - box.first.x) + 1));
         for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
-            if (!is_in_view(fov, &topology, at)) continue;
+            if (!is_seen(&fov->window, &topology, at)) continue;
             const pf_cell cell = pf_wrapped(&topology, at);
             pf_cell first;
             if (!topology.wrap || (find_in_view(fov, cell, &first) && pf_cells_equal(first, at)))

@@ -13,6 +13,10 @@ typedef struct {
     int32_t centre, east, south; /* the viewer's index, and the offsets of the two axes */
     uint8_t *cells;
     struct pf_beam *beams; /* a stack */
+
+    /* At each depth, the farthest column that is within the radius. */
+    double squared_radius;
+    int32_t *limits, limit_count;
 } pf_sight_window;
 
 void pf_sight_window_free(pf_sight_window *window, const pf_allocator *allocator);
