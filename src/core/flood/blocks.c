@@ -283,12 +283,17 @@ static void release(const pf_blocks *blocks, pf_block *block) {
     pf_free(&blocks->data->allocator, block->memory);
 }
 
+bool pf_blocks_open(pf_blocks *blocks) {
+    if (blocks->by_id) return true;
+    blocks->tables = pf_allocate_zeroed(&blocks->data->allocator, (size_t)blocks->count,
+                                        sizeof(pf_table_address) + sizeof(pf_block *));
+    if (blocks->tables) blocks->by_id = (pf_block **)(blocks->tables + blocks->count);
+    return blocks->tables;
+}
+
 pf_block *pf_gather_block(pf_blocks *blocks, int32_t id, pf_block_position position) {
     const pf_grid_data *data = blocks->data;
-    if (!blocks->by_id)
-        blocks->by_id =
-            pf_allocate_zeroed(&data->allocator, (size_t)blocks->count, sizeof(pf_block *));
-    if (!blocks->by_id) return NULL;
+    if (!pf_blocks_open(blocks)) return NULL;
     block_content content;
     gather(data, position, &content);
     pf_block *block = intern(blocks->pool, data, &content);
@@ -357,9 +362,10 @@ pf_blocks *pf_blocks_copy(const pf_blocks *blocks, const pf_grid_data *data) {
     copy->data = data;
     copy->pool->references++;
     if (!blocks->by_id) return copy;
-    copy->by_id =
-        pf_duplicate(&data->allocator, blocks->by_id, (size_t)blocks->count, sizeof(pf_block *));
-    if (!copy->by_id) {
+    copy->tables =
+        pf_duplicate(&data->allocator, blocks->tables, 1, pf_allocation_size(blocks->tables));
+    copy->by_id = copy->tables ? (pf_block **)(copy->tables + copy->count) : NULL;
+    if (!copy->tables) {
         pf_blocks_destroy(copy);
         return NULL;
     }
@@ -378,13 +384,13 @@ void pf_blocks_destroy(pf_blocks *blocks) {
         pf_free(allocator, blocks->pool->buckets);
         pf_free(allocator, blocks->pool);
     }
-    pf_free(allocator, blocks->by_id);
+    pf_free(allocator, blocks->tables);
     pf_free(allocator, blocks);
 }
 
 size_t pf_blocks_bytes(const pf_blocks *blocks) {
     const pf_block_pool *pool = blocks->pool;
-    return pf_allocation_size(blocks) + pf_allocation_size(blocks->by_id) + sizeof *pool +
+    return pf_allocation_size(blocks) + pf_allocation_size(blocks->tables) + sizeof *pool +
            pf_allocation_size(pool->buckets) + pool->count * (sizeof(pf_block) + PF_CACHE_LINE) +
            pool->table_bytes;
 }
@@ -411,6 +417,7 @@ static void forget(pf_blocks *blocks, pf_axial first_point, pf_axial last_point)
             release(blocks, *recent);
             *recent = blocks->by_id[id];
             blocks->by_id[id] = NULL;
+            blocks->tables[id] = (pf_table_address){0};
         }
     }
 }

@@ -46,6 +46,13 @@ typedef struct pf_block {
     uint8_t components[PF_BLOCK_CELLS];
 } pf_block;
 
+/* A copy of what a block has of its table, or less. A large grid's blocks are seldom in the CPU's
+ * cache, and this lets a search fetch the rows without first waiting for the block. */
+typedef struct {
+    const void *rows;
+    uint64_t built;
+} pf_table_address;
+
 enum { PF_EDIT_LOG_SIZE = 128 };
 
 typedef struct {
@@ -57,7 +64,8 @@ typedef struct pf_blocks {
     const pf_grid_data *data;
     struct pf_block_pool *pool; /* the distinct blocks, shared by all clones */
     int32_t count, row_count;
-    pf_block **by_id; /* NULL until any is gathered */
+    pf_block **by_id;         /* NULL until any is needed */
+    pf_table_address *tables; /* by id too, in the same allocation */
 
     /* The last blocks to be edited, so that fields and regions can catch up when they are read. */
     uint64_t edit_count;
@@ -90,6 +98,9 @@ PF_INLINE pf_block_position pf_block_beside(pf_block_position position, int side
 
 /* Visits every block in order. Begin with an `id` of -1. */
 bool pf_next_block(const pf_blocks *blocks, int32_t *id, pf_block_position *position);
+
+/* Allocates `by_id` and `tables`, if need be. */
+bool pf_blocks_open(pf_blocks *blocks);
 
 pf_block *pf_gather_block(pf_blocks *blocks, int32_t id, pf_block_position position);
 

@@ -2,11 +2,10 @@
 
 #include <assert.h>
 
-/* The work of expanding a block by its table, and by flooding it. */
-enum { TABLE_WORK = 150, FLOOD_WORK = 250 };
+#include "core/flood/block_queue.h"
 
-/* A block whose key is within this many steps of the least is likely to be expanded. */
-enum { NEAR_KEYS = 4 };
+/* The work of flooding a block. */
+enum { FLOOD_WORK = 250 };
 
 /* A table is new memory, whose first use costs about this many floods of its block. */
 enum { FIRST_ROW_FLOODS = 96 };
@@ -57,13 +56,13 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
     map->uses_tables = flood.sense == PF_BACKWARD && !flood.is_wide && !flood.keeps_cells &&
                        metric.straight == own.straight && metric.diagonal == own.diagonal;
     map->was_bounded = map->has_costly_sources = false;
-    map->status = PF_OK;
+    map->status = pf_blocks_open(blocks) ? PF_OK : PF_NO_MEMORY;
     map->work = 0;
     pf_block_table_clear(&map->table);
     map->node_size = sizeof(pf_flood_node) + PF_BORDER_LANES * map->kernels->lane_size;
     map->interior_size = PF_BLOCK_CELLS * map->kernels->lane_size + PF_CACHE_LINE;
     map->interior_count = 0;
-    map->queue_size = 0;
+    map->node_room = map->queue_size = map->queue_room = map->first_tie = 0;
 }
 
 void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator) {
@@ -85,63 +84,35 @@ static const pf_allocator *allocator_of(const pf_distance_map *map) {
 
 static void *out_of_memory(pf_distance_map *map) {
     map->status = PF_NO_MEMORY;
-    map->queue_size = 0;
+    map->node_room = map->queue_size = map->queue_room = map->first_tie = 0;
     return NULL;
-}
-
-/* ---- The queue. A block whose key falls is added again, and its old entry is skipped. ---- */
-
-/* Of equal keys, the block that was reached first is the likeliest to lower the other. */
-PF_INLINE bool comes_before(pf_flood_entry one, pf_flood_entry other) {
-    return one.key < other.key + (one.node < other.node);
-}
-
-PF_INLINE void enqueue(pf_distance_map *map, uint32_t number, pf_cost key) {
-    pf_flood_node *node = pf_flood_node_at(map, number);
-    if (key >= node->key) return;
-    if (PF_RARELY(map->status != PF_OK ||
-                  PF_RESERVE(allocator_of(map), map->queue, map->queue_size + 1) != PF_OK)) {
-        out_of_memory(map);
-        return;
-    }
-    const pf_flood_entry entry = {node->key = key, number};
-    size_t at = map->queue_size++;
-    for (; at > 0 && comes_before(entry, map->queue[(at - 1) / 2]); at = (at - 1) / 2)
-        map->queue[at] = map->queue[(at - 1) / 2];
-    map->queue[at] = entry;
-}
-
-/* The gap is moved to the bottom first, which takes no unpredictable branch. */
-PF_INLINE void dequeue(pf_distance_map *map) {
-    pf_flood_entry *queue = map->queue;
-    const size_t size = --map->queue_size;
-    size_t at = 0;
-    for (size_t child = 1; child < size; at = child, child = 2 * at + 1) {
-        child += comes_before(queue[child + 1], queue[child]);
-        queue[at] = queue[child];
-    }
-    const pf_flood_entry last = queue[size];
-    if (at == size) return;
-    for (; at > 0 && comes_before(last, queue[(at - 1) / 2]); at = (at - 1) / 2)
-        queue[at] = queue[(at - 1) / 2];
-    queue[at] = last;
-}
-
-PF_INLINE pf_cost least_key(pf_distance_map *map) {
-    while (map->queue_size > 0 && pf_flood_node_at(map, map->queue->node)->key != map->queue->key)
-        dequeue(map);
-    return map->queue_size > 0 ? map->queue->key : PF_UNREACHED;
 }
 
 /* ---- Nodes ---- */
 
+bool pf_flood_make_room(pf_distance_map *map) {
+    const pf_allocator *allocator = allocator_of(map);
+    const size_t count = map->table.count + PF_SIDES;
+    if (map->status != PF_OK ||
+        pf_aligned_reserve(&map->nodes, allocator, count * map->node_size) != PF_OK ||
+        (count > pf_block_table_room(&map->table) &&
+         !pf_block_table_grow(&map->table, allocator)) ||
+        PF_RESERVE(allocator, map->queue, map->queue_size + PF_SIDES) != PF_OK)
+        return out_of_memory(map);
+    map->node_room = PF_MIN(map->nodes.room / map->node_size, pf_block_table_room(&map->table));
+    map->queue_room = pf_allocation_size(map->queue) / sizeof *map->queue;
+    return true;
+}
+
+static void enqueue(pf_distance_map *map, uint32_t number, pf_cost key) {
+    if (map->queue_size < map->queue_room || pf_flood_make_room(map))
+        pf_heap_push(map, pf_flood_node_at(map, number), (pf_flood_entry){key, number});
+}
+
 uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position) {
     const uint32_t count = map->table.count;
-    const bool has_room =
-        pf_aligned_reserve(&map->nodes, allocator_of(map), (count + 1) * map->node_size) == PF_OK;
-    const uint32_t number =
-        has_room ? pf_block_table_add(&map->table, allocator_of(map), position) : 0;
-    if (!number) out_of_memory(map);
+    if (count >= map->node_room && !pf_flood_make_room(map)) return 0;
+    const uint32_t number = pf_block_table_put(&map->table, position);
     if (number <= count) return number;
     pf_flood_node *node = pf_flood_node_at(map, number);
     *node =
@@ -311,6 +282,7 @@ pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks) {
         for (int lane = 0; lane < PF_BORDER_LANES; lane++)
             floor |= (uint64_t)(block->planes->cost[pf_lane_offset(lane)] > 0) << lane;
         if (floor && !block->has_links) build_rows(map, block, floor);
+        blocks->tables[id] = (pf_table_address){block->table, block->built_rows};
     }
     return PF_OK;
 }
@@ -324,18 +296,29 @@ static bool add_rows(pf_distance_map *map, pf_block *block, uint64_t missing) {
     return build_rows(map, block, missing);
 }
 
-/* What the border's values, and no others, give the border. Only the `changed` ones are news. */
-PF_INLINE void cross_block(pf_distance_map *map, const pf_flood_node *node, pf_block *block,
-                           const void *border, uint64_t changed, void *result) {
-    const uint64_t missing = changed & ~block->built_rows;
-    if (map->uses_tables && !pf_obstacles_in(map->options.obstacles, node->address.position) &&
-        (!missing || add_rows(map, block, missing))) {
-        map->kernels->look_up(block, &map->rules.weights, border, changed, result);
-        map->work += TABLE_WORK;
-    } else {
-        pf_cell_buffer cells;
-        flood_block(map, node, border, &cells, false, result);
-    }
+const void *pf_flood_table_for(pf_distance_map *map, const pf_flood_node *node) {
+    if (!map->uses_tables || node->interior ||
+        pf_obstacles_in(map->options.obstacles, node->address.position))
+        return NULL;
+    pf_table_address *table = &map->blocks->tables[node->address.id];
+    if (table->rows && !(node->changed & ~table->built)) return table->rows;
+    pf_block *block = block_of(map, node);
+    if (!block || block->has_links) return NULL;
+    const uint64_t missing = node->changed & ~block->built_rows;
+    if (missing && !add_rows(map, block, missing)) return NULL;
+    *table = (pf_table_address){block->table, block->built_rows};
+    return table->rows;
+}
+
+bool pf_flood_cross(pf_distance_map *map, uint32_t number, void *border) {
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    const pf_block *block = block_of(map, node);
+    if (!block) return false;
+    if (node->interior || block->has_links || map->options.keeps_cells)
+        return pf_flood_preview(map, number, border);
+    pf_cell_buffer cells;
+    flood_block(map, node, pf_border_of(node), &cells, false, border);
+    return map->status == PF_OK;
 }
 
 static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost value) {
@@ -355,7 +338,8 @@ static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost valu
     pf_flood_seed(map, number, PF_MAX(value, map->key));
 }
 
-static void follow_far_edges(pf_distance_map *map, uint32_t number, const pf_block *block) {
+void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number) {
+    const pf_block *block = map->blocks->by_id[pf_flood_node_at(map, number)->address.id];
     const pf_grid_data *data = map->blocks->data;
     for (int offset = 0; pf_seek_bit(&block->linked, &offset); offset++) {
         const pf_flood_node *node = pf_flood_node_at(map, number);
@@ -367,95 +351,6 @@ static void follow_far_edges(pf_distance_map *map, uint32_t number, const pf_blo
              pf_edges_next(&edges);)
             follow_edge(map, &edges, value);
     }
-}
-
-PF_INLINE uint64_t lanes_across(uint64_t lanes, int side) {
-    return (uint64_t)(uint16_t)(lanes >> side * PF_BLOCK_SIDE) << pf_opposite(side) * PF_BLOCK_SIDE;
-}
-
-/* Copies a side to the block that shares it, and gives that block's number; 0 if there is none. */
-PF_INLINE uint32_t share_side(pf_distance_map *map, uint32_t number, int side) {
-    uint32_t other = pf_flood_node_at(map, number)->neighbours[side];
-    if (!other) {
-        const pf_block_position position =
-            pf_block_beside(pf_flood_node_at(map, number)->address.position, side);
-        if (pf_block_id(map->blocks, position) < 0 || !(other = pf_flood_add_node(map, position)))
-            return 0;
-        pf_flood_node_at(map, number)->neighbours[side] = other;
-        pf_flood_node_at(map, other)->neighbours[pf_opposite(side)] = number;
-    }
-    const char *from = pf_border_of(pf_flood_node_at(map, number));
-    char *to = pf_border_of(pf_flood_node_at(map, other));
-    enum { NARROW = PF_BLOCK_SIDE * sizeof(uint32_t), WIDE = 2 * NARROW };
-    if (PF_RARELY(map->options.is_wide))
-        memcpy(to + pf_opposite(side) * WIDE, from + side * WIDE, WIDE);
-    else
-        memcpy(to + pf_opposite(side) * NARROW, from + side * NARROW, NARROW);
-    return other;
-}
-
-/* A large grid's tables and potentials are seldom in the CPU's cache, and waiting for them would
- * take longer than all the rest. */
-PF_INLINE void prefetch(const pf_distance_map *map, const pf_flood_node *node) {
-    const pf_block_heuristic *heuristic = map->rules.heuristic;
-    for (int i = 0; heuristic && i < heuristic->count; i++)
-        for (int side = 0; side < PF_SIDES; side++)
-            PF_PREFETCH(heuristic->potentials[i] + pf_side_start(node->address, side));
-    const pf_block *block = map->blocks->by_id[node->address.id];
-    if (!block) return;
-    PF_PREFETCH(block->border_cost);
-    PF_PREFETCH(block->border_moves);
-    const size_t half_row = row_size(map) / 2;
-    for (uint64_t rows = node->changed & block->built_rows; rows; rows &= rows - 1) {
-        const char *row = (const char *)block->table + (size_t)pf_lowest_bit(rows) * 2 * half_row;
-        PF_PREFETCH(row);
-        PF_PREFETCH(row + half_row);
-        PF_PREFETCH(row + half_row / 2);
-        PF_PREFETCH(row + half_row / 2 * 3);
-    }
-}
-
-static void expand(pf_distance_map *map, uint32_t number) {
-    pf_flood_node *node = pf_flood_node_at(map, number);
-    pf_block *block = block_of(map, node);
-    if (!block) return;
-    pf_border_buffer offered;
-    if (node->interior || block->has_links || map->options.keeps_cells)
-        pf_flood_preview(map, number, &offered);
-    else
-        cross_block(map, node, block, pf_border_of(node), node->changed, &offered);
-    if (map->status != PF_OK) return;
-    pf_lowered_lanes lowered;
-    map->kernels->lower(&map->rules, block, &node->address, pf_border_of(node), &offered, &lowered);
-    map->was_bounded |= lowered.was_bounded;
-    node->changed = 0;
-    node->produced |= lowered.lanes;
-    for (uint64_t left = lowered.lanes; left;) {
-        const int side = pf_lowest_bit(left) / PF_BLOCK_SIDE;
-        left &= ~(UINT64_C(0xFFFF) << side * PF_BLOCK_SIDE);
-        const uint32_t other = share_side(map, number, side);
-        if (!other) continue;
-        pf_flood_node *neighbour = pf_flood_node_at(map, other);
-        neighbour->changed |= lanes_across(lowered.undominated, side);
-        neighbour->produced &= ~lanes_across(lowered.lanes, side);
-        neighbour->is_flooded = false;
-        if (!map->rules.heuristic ||
-            lowered.keys[side] <= map->key + NEAR_KEYS * map->rules.weights.metric.straight)
-            prefetch(map, neighbour);
-        enqueue(map, other, lowered.keys[side]);
-    }
-    if (PF_RARELY(block->has_links)) follow_far_edges(map, number, block);
-}
-
-uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most) {
-    const pf_cost key = least_key(map);
-    if (key > most || key == PF_UNREACHED) return 0;
-    const uint32_t number = map->queue->node;
-    dequeue(map);
-    pf_flood_node_at(map, number)->key = PF_UNREACHED;
-    map->key = key;
-    expand(map, number);
-    return map->status == PF_OK ? number : 0;
 }
 
 void pf_flood_finish(pf_distance_map *map) {
@@ -543,21 +438,19 @@ static void queue_check(pf_distance_map *map, node_list *unchecked, uint32_t num
 }
 
 /* The lanes that the block produced, and no longer would from those that came from outside it. */
-static uint64_t unsupported_lanes(pf_distance_map *map, pf_flood_node *node, pf_block *block) {
+static uint64_t unsupported_lanes(pf_distance_map *map, pf_flood_node *node) {
     const void *border = pf_border_of(node);
     pf_border_buffer given, offered;
-    uint64_t inputs = 0, lost = 0;
+    uint64_t lost = 0;
     for (int lane = 0; lane < PF_BORDER_LANES; lane++) {
         const pf_cost value =
             node->produced >> lane & 1 ? PF_UNREACHED : pf_value_in(map, border, lane);
         pf_set_value(map, &given, lane, PF_MIN(value, map->kernels->unreached));
-        inputs |= (uint64_t)(value != PF_UNREACHED) << lane;
     }
     if (node->interior) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
-    if (node->sources)
-        flood_block(map, node, &given, pf_cells_of(map, node), true, &offered);
-    else
-        cross_block(map, node, block, &given, inputs, &offered);
+    pf_cell_buffer cells;
+    flood_block(map, node, &given, node->sources ? pf_cells_of(map, node) : &cells, node->sources,
+                &offered);
     if (map->status != PF_OK) return 0;
     if (node->sources) map->kernels->clear(pf_cells_of(map, node), PF_BLOCK_SIDE);
     for (uint64_t left = node->produced; left; left &= left - 1)
@@ -567,11 +460,22 @@ static uint64_t unsupported_lanes(pf_distance_map *map, pf_flood_node *node, pf_
     return lost;
 }
 
+/* Copies a side to the block that shares it, and gives that block's number; 0 if there is none. */
+static uint32_t copy_side(pf_distance_map *map, pf_flood_node *node, int side) {
+    const uint32_t other =
+        pf_block_table_find(&map->table, pf_block_beside(node->address.position, side));
+    const size_t size = PF_BLOCK_SIDE * map->kernels->lane_size;
+    if (other)
+        memcpy((char *)pf_border_of(pf_flood_node_at(map, other)) +
+                   (size_t)pf_opposite(side) * size,
+               (char *)pf_border_of(node) + (size_t)side * size, size);
+    return other;
+}
+
 /* Makes the lanes that have lost their path unreached, and queues the block to find them again. */
-static void check_node(pf_distance_map *map, node_list *unchecked, uint32_t number,
-                       pf_block *block) {
+static void check_node(pf_distance_map *map, node_list *unchecked, uint32_t number) {
     pf_flood_node *node = pf_flood_node_at(map, number);
-    const uint64_t lost = unsupported_lanes(map, node, block);
+    const uint64_t lost = unsupported_lanes(map, node);
     pf_cost key = node->sources ? 0 : PF_UNREACHED;
     node->produced &= ~lost;
     node->changed = 0;
@@ -584,7 +488,8 @@ static void check_node(pf_distance_map *map, node_list *unchecked, uint32_t numb
     }
     enqueue(map, number, key);
     for (int side = 0; side < PF_SIDES; side++)
-        if (lanes_across(lost, side)) queue_check(map, unchecked, share_side(map, number, side));
+        if ((uint16_t)(lost >> side * PF_BLOCK_SIDE))
+            queue_check(map, unchecked, copy_side(map, node, side));
 }
 
 /* What a link has carried is not recorded, so it cannot be taken back. */
@@ -600,7 +505,7 @@ static bool repair(pf_distance_map *map, uint64_t edit_count, node_list *uncheck
         const uint32_t number = unchecked->items[unchecked->first];
         pf_block *block = block_of(map, pf_flood_node_at(map, number));
         if (!block || block->has_links || unchecked->first > 8 + map->table.count / 2) return false;
-        check_node(map, unchecked, number, block);
+        check_node(map, unchecked, number);
     }
     map->key = 0;
     return map->status == PF_OK;

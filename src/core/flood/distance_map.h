@@ -20,16 +20,16 @@ typedef struct {
     uint64_t produced; /* lanes whose value was found inside it */
     pf_cost key;       /* in the queue; PF_UNREACHED if it is not waiting */
     pf_block_address address;
-    uint32_t neighbours[PF_SIDES]; /* their numbers, or 0 if not looked up yet */
-    uint32_t interior;             /* the number of its cells' values, or 0 if it has none */
-    uint32_t sources;              /* likewise, of its sources' starting values */
-    bool is_flooded;               /* its cells' values follow from its border as that is now */
-    bool needs_check;              /* during a repair: its lanes are yet to be checked */
+    uint32_t next_tie; /* in the queue's list of ties */
+    uint32_t interior; /* the number of its cells' values, or 0 if it has none */
+    uint32_t sources;  /* likewise, of its sources' starting values */
+    bool is_flooded;   /* its cells' values follow from its border as that is now */
+    bool needs_check;  /* during a repair: its lanes are yet to be checked */
 } pf_flood_node;
 
 typedef struct {
     pf_cost key;
-    uint32_t node;
+    uint32_t number;
 } pf_flood_entry;
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
 } pf_flood_options;
 
 /* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
-typedef struct {
+typedef struct pf_distance_map {
     pf_blocks *blocks;
     pf_flood_options options;
     const pf_kernels *kernels;
@@ -59,8 +59,10 @@ typedef struct {
     pf_aligned nodes, interiors;
     size_t node_size, interior_size;
     uint32_t interior_count;
-    pf_flood_entry *queue; /* a binary heap */
-    size_t queue_size;
+    size_t node_room; /* in `nodes` and `table` both */
+    pf_flood_entry *queue;
+    size_t queue_size, queue_room;
+    uint32_t first_tie, last_tie;
 } pf_distance_map;
 
 void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood);
@@ -76,7 +78,10 @@ bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost valu
 
 /* Expands the first block in the queue, and gives its number. Gives 0 if no key is at most `most`.
  */
-uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most);
+PF_INLINE uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most) {
+    return map->kernels->expand(map, most);
+}
+
 void pf_flood_finish(pf_distance_map *map);
 
 /* The final value of a point of the grid, or PF_UNREACHED. This floods as far as it must. */
@@ -149,6 +154,18 @@ PF_INLINE void pf_set_value(const pf_distance_map *map, void *values, int i, pf_
     else
         ((uint32_t *)values)[i] = (uint32_t)value;
 }
+
+/* ---- The parts of an expansion that are not in its inner loop ---- */
+
+/* For the nodes and the entries in the queue that one expansion can add. */
+bool pf_flood_make_room(pf_distance_map *map);
+
+/* The block's table, if that may be used, and has or can be given the rows of its changed lanes. */
+const void *pf_flood_table_for(pf_distance_map *map, const pf_flood_node *node);
+
+/* Floods the block, and gives the values that it offers its border. */
+bool pf_flood_cross(pf_distance_map *map, uint32_t number, void *border);
+void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number);
 
 /* Room for a border, or for cells, of either width. */
 typedef struct {

@@ -3,7 +3,7 @@
  * A block is flooded by fast sweeping (Zhao, 2005): Bellman-Ford relaxation of whole rows, down and
  * up, and then of whole columns, until nothing changes. Invariant: every cost is that of a real
  * path, so once no step can lower one, all are the cheapest. */
-#include "core/flood/lanes.h"
+#include "core/flood/expansion_source.h"
 
 /* The rows of a block, or its columns, and what it costs to enter their cells. */
 typedef struct {
@@ -140,120 +140,7 @@ KERNEL pf_box extent(const void *cells, pf_cost bound) {
                     {pf_highest_bit(columns), pf_highest_bit(rows)}};
 }
 
-/* ---- Tables ---- */
-
-LANES_INLINE void add_rows(const pf_block *block, const lane *border, uint64_t rows, bool is_short,
-                           lanes *result) {
-    lanes sides[PF_SIDES];
-    for (int side = 0; side < PF_SIDES; side++) sides[side] = splat(UNREACHED);
-    for (; rows; rows &= rows - 1) {
-        const int row = pf_lowest_bit(rows);
-        const lanes cost = splat(border[row]);
-#pragma GCC unroll 4
-        for (int side = 0; side < PF_SIDES; side++) {
-            const int first = row * PF_SIDES + side;
-            const lanes inside =
-                is_short ? from_shorts((const int16_t *)block->table + first * PF_BLOCK_SIDE)
-                         : ((const lanes *)block->table)[first];
-            sides[side] = lesser(sides[side], add(cost, inside));
-        }
-    }
-    for (int side = 0; side < PF_SIDES; side++) result[side] = sides[side];
-}
-
-KERNEL void look_up(const pf_block *block, const pf_weights *weights, const void *border,
-                    uint64_t rows, void *result) {
-    if (pf_has_short_tables(weights))
-        add_rows(block, border, rows, true, result);
-    else
-        add_rows(block, border, rows, false, result);
-}
-
-/* ---- The heuristic ---- */
-
-LANES_INLINE lanes line_distance(const pf_block_heuristic *heuristic, pf_block_position block,
-                                 int side, pf_axial target) {
-    static const uint8_t numbers[PF_BLOCK_SIDE] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                   8, 9, 10, 11, 12, 13, 14, 15};
-    /* A copy of the target can lie at negative points, which lanes cannot hold. */
-    const pf_axial shift = {4 * PF_MAX_SIDE, 4 * PF_MAX_SIDE};
-    const pf_axial first =
-        pf_moved(pf_point_in(block, pf_lane_offset(side * PF_BLOCK_SIDE)), shift, 1);
-    target = pf_moved(target, shift, 1);
-    const lanes along = from_bytes(numbers);
-    const lanes a = add(splat((lane)first.a), side < PF_SOUTH ? splat(0) : along),
-                target_a = splat((lane)target.a);
-    const lanes b = add(splat((lane)first.b), side < PF_SOUTH ? along : splat(0)),
-                target_b = splat((lane)target.b);
-    const lanes wide = subtract(greater(a, target_a), lesser(a, target_a));
-    const lanes tall = subtract(greater(b, target_b), lesser(b, target_b));
-    lanes shorter = lesser(wide, tall);
-    /* On hexagons, a move serves both axes only where they run opposite ways. */
-    if (heuristic->is_hexagonal)
-        shorter = choose(less_than(a, target_a) ^ less_than(b, target_b), splat(0), shorter);
-    return add(multiply(greater(wide, tall), (lane)heuristic->longer),
-               multiply(shorter, (lane)heuristic->shorter));
-}
-
-/* Potentials are 32 bits wide, so a search with wider lanes has none. */
-LANES_INLINE lanes estimate(const pf_block_heuristic *heuristic, pf_block_address block, int side) {
-    lanes best = heuristic->longer
-                     ? line_distance(heuristic, block.position, side, heuristic->targets[0])
-                     : splat(0);
-    for (int i = 1; PF_RARELY(i < heuristic->target_count); i++)
-        best = lesser(best, line_distance(heuristic, block.position, side, heuristic->targets[i]));
-    const size_t first = pf_side_start(block, side);
-    for (int i = 0; i < heuristic->count; i++)
-        best = greater(best, excess(*(const lanes *)(heuristic->potentials[i] + first),
-                                    splat(heuristic->offsets[i])));
-    return best;
-}
-
-/* ---- Lowering a border ---- */
-
-LANES_INLINE unsigned undominated(const pf_block *block, lane unit, lanes costs, int side) {
-    const lanes entering =
-        add(costs, multiply(from_bytes(block->border_cost + side * PF_BLOCK_SIDE), unit));
-    const lanes allowed = from_bytes(block->border_moves + side * PF_BLOCK_SIDE);
-    const lanes by_next = lesser_if(splat(UNREACHED), from_next(entering), allowed, PF_EAST);
-    return less_than(costs, lesser_if(by_next, from_previous(entering), allowed, PF_WEST));
-}
-
-/* Which sides fall cannot be predicted, so all four are worked out unless that needs a heuristic.
- */
-LANES_INLINE void lower_as(const pf_flood_rules *rules, const pf_block *block,
-                           const pf_block_address *address, lanes *sides, const lanes *offered,
-                           pf_lowered_lanes *lowered, bool has_heuristic) {
-    uint64_t all = 0, useful = 0;
-    unsigned bounded = 0;
-#pragma GCC unroll 4
-    for (int side = 0; side < PF_SIDES; side++) {
-        const unsigned cheaper = less_than(offered[side], sides[side]);
-        if (has_heuristic && !cheaper) continue;
-        const lanes keys = has_heuristic
-                               ? add(offered[side], estimate(rules->heuristic, *address, side))
-                               : offered[side];
-        const unsigned taken = cheaper & ~less_than(splat((lane)rules->bound), keys);
-        const lanes costs = sides[side] = choose(taken, offered[side], sides[side]);
-        lowered->keys[side] = least(choose(taken, keys, splat(UNREACHED)));
-        all |= (uint64_t)taken << side * PF_BLOCK_SIDE;
-        useful |= (uint64_t)undominated(block, (lane)rules->weights.metric.straight, costs, side)
-                  << side * PF_BLOCK_SIDE;
-        bounded |= cheaper ^ taken;
-    }
-    lowered->lanes = all;
-    lowered->undominated = all & useful;
-    lowered->was_bounded = bounded;
-}
-
-KERNEL void lower(const pf_flood_rules *rules, const pf_block *block,
-                  const pf_block_address *address, void *border, const void *offered,
-                  pf_lowered_lanes *lowered) {
-    if (rules->heuristic)
-        lower_as(rules, block, address, border, offered, lowered, true);
-    else
-        lower_as(rules, block, address, border, offered, lowered, false);
-}
+/* ---- Potentials ---- */
 
 KERNEL pf_cost least_sum(const uint32_t *potential, pf_block_address block, const void *border) {
     lanes sum = splat(UNREACHED);
@@ -273,5 +160,5 @@ KERNEL pf_cost most_excess(const uint32_t *potential, pf_block_address block, co
     return UNREACHED - least(subtract(splat(UNREACHED), most));
 }
 
-const pf_kernels KERNELS = {sizeof(lane), UNREACHED, clear, flood,     border_of,
-                            extent,       look_up,   lower, least_sum, most_excess};
+const pf_kernels KERNELS = {sizeof(lane), UNREACHED, clear,     flood,      border_of,
+                            extent,       expand,    least_sum, most_excess};

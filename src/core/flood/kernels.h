@@ -56,14 +56,7 @@ typedef struct {
     pf_cost bound;                       /* no cost plus its heuristic may exceed this */
 } pf_flood_rules;
 
-typedef struct {
-    uint64_t lanes; /* a bit for each that was lowered */
-    /* In a backward flood, a lane is dominated if it costs no less than a step along its side to a
-     * neighbour. The next block gains nothing from it that it does not from that neighbour. */
-    uint64_t undominated;
-    pf_cost keys[PF_SIDES]; /* for each side that has any, their least cost plus heuristic */
-    bool was_bounded;       /* some were left alone, being past the bound */
-} pf_lowered_lanes;
+struct pf_distance_map;
 
 typedef struct {
     size_t lane_size;
@@ -83,14 +76,8 @@ typedef struct {
     /* The offsets between which every cell within the bound lies; an empty box if there is none. */
     pf_box (*extent)(const void *cells, pf_cost bound);
 
-    /* Gives what a backward flood from these lanes would, by their rows of the block's table. */
-    void (*look_up)(const pf_block *block, const pf_weights *weights, const void *border,
-                    uint64_t rows, void *result);
-
-    /* Lowers `border` to `offered`, where that plus the heuristic is within the bound. */
-    void (*lower)(const pf_flood_rules *rules, const pf_block *block,
-                  const pf_block_address *address, void *border, const void *offered,
-                  pf_lowered_lanes *lowered);
+    /* As pf_flood_expand_next. */
+    uint32_t (*expand)(struct pf_distance_map *map, pf_cost most);
 
     /* The least sum of a potential and `border` on a block's sides. */
     pf_cost (*least_sum)(const uint32_t *potential, pf_block_address block, const void *border);

@@ -86,7 +86,7 @@ typedef struct {
 
 PF_INLINE pf_block_slot *pf_block_slot_of(const pf_block_table *table, uint32_t key) {
     uint32_t probe = (uint32_t)((uint64_t)(key * 0x9E3779B1U) * table->slot_count >> 32);
-    while (table->slots[probe].number && table->slots[probe].key != key)
+    while (PF_RARELY((table->slots[probe].number != 0) & (table->slots[probe].key != key)))
         probe = (probe + 1) & (table->slot_count - 1);
     return &table->slots[probe];
 }
@@ -112,14 +112,27 @@ static inline bool pf_block_table_grow(pf_block_table *table, const pf_allocator
     return true;
 }
 
-/* The block's number, which is `count` if it is new; 0 if memory runs out. */
+/* The table is kept at most a quarter full. */
+PF_INLINE uint32_t pf_block_table_room(const pf_block_table *table) {
+    return table->slot_count / 4;
+}
+
+/* The block's number, which is `count` if it is new. There must be room for it. */
+PF_INLINE uint32_t pf_block_table_put(pf_block_table *table, pf_block_position block) {
+    pf_block_slot *slot = pf_block_slot_of(table, pf_block_key(block));
+    const uint32_t is_new = !slot->number;
+    table->count += is_new;
+    *slot = (pf_block_slot){pf_block_key(block), slot->number | (table->count & -is_new)};
+    return slot->number;
+}
+
+/* Likewise, but makes room; 0 if memory runs out. */
 PF_INLINE uint32_t pf_block_table_add(pf_block_table *table, const pf_allocator *allocator,
                                       pf_block_position block) {
-    if (PF_RARELY(4 * table->count >= table->slot_count) && !pf_block_table_grow(table, allocator))
+    if (PF_RARELY(table->count >= pf_block_table_room(table)) &&
+        !pf_block_table_grow(table, allocator))
         return 0;
-    pf_block_slot *slot = pf_block_slot_of(table, pf_block_key(block));
-    if (!slot->number) *slot = (pf_block_slot){pf_block_key(block), ++table->count};
-    return slot->number;
+    return pf_block_table_put(table, block);
 }
 
 /* Keeps the memory, but shrinks the slots in use, so that clearing stays cheap. */

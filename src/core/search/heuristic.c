@@ -114,11 +114,11 @@ void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map
     const pf_block_address address = pf_block_address_of(map->blocks, pf_home_block(start));
     const pf_block *block = pf_get_block(map->blocks, address.id, address.position);
     _Alignas(PF_CACHE_LINE) uint32_t near_start[PF_BORDER_LANES], near_goal[PF_BORDER_LANES];
-    if (!block || !pf_flood_preview(map, map->queue->node, near_goal)) return;
+    if (!block || !pf_flood_preview(map, map->queue->number, near_goal)) return;
     const pf_sense sense = flood_from_start(map, address, block, start, near_start);
     int64_t best[PF_MOST_POTENTIALS] = {0};
     rank_potentials(landmarks, nearest_lane(address, near_start),
-                    nearest_lane(pf_flood_node_at(map, map->queue->node)->address, near_goal),
+                    nearest_lane(pf_flood_node_at(map, map->queue->number)->address, near_goal),
                     best);
     for (int i = 0; i < PF_MOST_POTENTIALS && best[i] >= PF_POTENTIALS; i++, heuristic->count++) {
         const uint32_t *values = heuristic->potentials[i] =
