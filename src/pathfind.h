@@ -113,12 +113,26 @@ int32_t pf_grid_link_cost(const pf_grid *grid, pf_cell from, pf_cell to);
 /* Whether every step can be taken back: no cell is one-way, and each link has its reverse. */
 bool pf_grid_two_way(const pf_grid *grid);
 
-/* Forbids the step between two cells, both ways. Does nothing if they are not neighbours. */
+/* A fence is a thin wall between two cells. It closes the step between them, both ways, and if they
+ * share a side, the diagonal steps that touch its ends. These do nothing to cells that are not
+ * neighbours. */
 pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other);
+pf_status pf_grid_unfence(pf_grid *grid, pf_cell one, pf_cell other);
+
+/* The same for that step alone, as for a thin wall at an angle. It is apart from any fence there.
+ */
+pf_status pf_grid_forbid_step(pf_grid *grid, pf_cell one, pf_cell other, bool forbidden);
+
+/* Lists the neighbours across the sides of a cell that either has closed, and returns how many. */
+enum { PF_MOST_SIDES = 6 };
+int pf_fenced_neighbours(const pf_grid *grid, pf_cell cell, pf_cell neighbours[PF_MOST_SIDES]);
 
 /* Makes sure that, until the grid is next cloned, no pf_grid_set and no pf_grid_link up to
  * `new_links` more can run out of memory. This lets an edit to several grids be all or nothing. */
 pf_status pf_grid_reserve(pf_grid *grid, size_t new_links);
+
+/* The same for any number of fences and forbidden steps. */
+pf_status pf_grid_reserve_fences(pf_grid *grid);
 
 /* Builds every cache now. Otherwise queries build them a little at a time. */
 pf_status pf_grid_prepare(pf_grid *grid);

@@ -1,6 +1,6 @@
 pathfind_library(core
   grid.c
-  grid/data.c grid/links.c grid/obstacles.c grid/steps.c grid/topology.c
+  grid/data.c grid/fences.c grid/links.c grid/obstacles.c grid/steps.c grid/topology.c
   sight/fov.c sight/line.c
   route/route.c route/smooth.c route/straighten.c
   flood/blocks.c flood/descent.c flood/distance_map.c flood/field.c flood/goal_costs.c

@@ -1,5 +1,6 @@
 /* The public life of a grid: making, cloning and editing it. An edit changes the data, copying it
  * first if it is shared, and then gives the caches one notice of what changed. */
+#include "core/grid/fences.h"
 #include "core/search/caches.h"
 #include "core/search/query.h"
 
@@ -169,14 +170,32 @@ pf_status pf_grid_link(pf_grid *grid, pf_cell from, pf_cell to, int32_t cost) {
     return finish_edit(grid, &edit);
 }
 
-pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other) {
+pf_status pf_grid_reserve_fences(pf_grid *grid) {
+    PF_TRY(unshare(grid));
+    return pf_fences_reserve(grid->data);
+}
+
+static pf_status set_fence(pf_grid *grid, pf_cell one, pf_cell other, pf_fence_kind kind, bool on) {
     const pf_topology *topology = &grid->data->topology;
     if (!pf_contains(topology, one) || !pf_contains(topology, other)) return PF_OUT_OF_BOUNDS;
-    const unsigned directions =
-        pf_directions_between(grid->data, pf_index_of(topology, one), pf_index_of(topology, other));
-    if (!directions) return PF_OK;
+    const int32_t index = pf_index_of(topology, one);
+    const pf_fence_place place = {
+        kind, index, pf_directions_between(grid->data, index, pf_index_of(topology, other))};
+    if (!place.directions || pf_has_fence(grid->data, place) == on) return PF_OK;
     pf_grid_edit edit;
-    PF_TRY(unshare(grid));
-    PF_TRY(pf_data_add_fence(grid->data, one, directions, &edit));
+    PF_TRY(pf_grid_reserve_fences(grid));
+    pf_data_toggle_fence(grid->data, place, &edit);
     return finish_edit(grid, &edit);
+}
+
+pf_status pf_grid_fence(pf_grid *grid, pf_cell one, pf_cell other) {
+    return set_fence(grid, one, other, PF_FENCE, true);
+}
+
+pf_status pf_grid_unfence(pf_grid *grid, pf_cell one, pf_cell other) {
+    return set_fence(grid, one, other, PF_FENCE, false);
+}
+
+pf_status pf_grid_forbid_step(pf_grid *grid, pf_cell one, pf_cell other, bool forbidden) {
+    return set_fence(grid, one, other, PF_FORBIDDEN_STEP, forbidden);
 }

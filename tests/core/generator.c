@@ -56,11 +56,25 @@ static void choose_wrap(generator *gen, model *world) {
     if (stagger && stagger < PF_ODD_Q && wrap & PF_WRAP_Y) world->height += world->height % 2;
 }
 
+/* Fences gather round the last one, so that some overlap and some close a way. */
+static model_fence draw_fence(generator *gen, const model *world) {
+    model_fence fence = {.from = any_cell(gen, world), .is_step_alone = percent(gen, 25)};
+    if (world->fence_count > 0 && percent(gen, 60))
+        fence.from = world->fences[world->fence_count - 1].to;
+    fence.to = model_neighbour(world, fence.from, below(gen, world->movement.moves));
+    return fence;
+}
+
+static bool is_new_fence(const model *world, model_fence fence) {
+    return world->fence_count < MODEL_LIST && model_contains(world, fence.to) &&
+           !same_cell(fence.from, fence.to) && model_find_fence(world, fence) < 0;
+}
+
 model random_model(generator *gen) {
     gen->costs = percent(gen, 35);
     gen->oneways = percent(gen, 15);
     gen->links = percent(gen, 15);
-    gen->fences = percent(gen, 8);
+    gen->fences = percent(gen, 15);
     /* A block is 16 cells a side, so the largest span 36 of them, and staggered ones more. */
     const int side = percent(gen, 15) ? MODEL_SIDE : percent(gen, 40) ? 40 : 16;
     model world = {.movement = random_movement(gen)};
@@ -83,6 +97,10 @@ model random_model(generator *gen) {
         world.terrain[i] = percent(gen, walls) ? WALL : random_floor(gen, usual_cost);
     for (int left = below(gen, 2 + cells / 40 / size); left > 0 && !is_corridor; left--)
         draw_wall(gen, &world);
+    for (int left = gen->fences && percent(gen, 50) ? MODEL_LIST : 0; left > 0; left--) {
+        const model_fence fence = draw_fence(gen, &world);
+        if (is_new_fence(&world, fence)) world.fences[world.fence_count++] = fence;
+    }
     return world;
 }
 
@@ -108,13 +126,17 @@ static pf_status random_link(generator *gen, model *world, pf_grid *grid) {
 }
 
 static pf_status random_fence(generator *gen, model *world, pf_grid *grid) {
-    const pf_cell from = any_cell(gen, world);
-    const pf_cell to = model_neighbour(world, from, below(gen, world->movement.moves));
-    if (world->fence_count == MODEL_LIST || !model_contains(world, to) || same_cell(from, to))
-        return PF_OK;
-    const pf_status status = pf_grid_fence(grid, from, to);
-    if (status == PF_OK) world->fences[world->fence_count++] = (model_pair){from, to, 0};
-    return status;
+    const bool removes = world->fence_count > 0 && percent(gen, 55);
+    const model_fence fence =
+        removes ? world->fences[below(gen, world->fence_count)] : draw_fence(gen, world);
+    if (!removes && !is_new_fence(world, fence)) return PF_OK;
+    const pf_status status =
+        model_build_fence(grid, (model_fence){fence.to, fence.from, fence.is_step_alone}, !removes);
+    if (status != PF_OK) return status;
+    const int place = removes ? model_find_fence(world, fence) : world->fence_count;
+    world->fences[place] = removes ? world->fences[world->fence_count - 1] : fence;
+    world->fence_count += removes ? -1 : 1;
+    return PF_OK;
 }
 
 static pf_status set_terrain(generator *gen, model *world, pf_grid *grid, pf_cell cell,

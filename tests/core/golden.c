@@ -124,7 +124,7 @@ static void add_features(golden_run *run, ground_recipe recipe) {
         pf_cell neighbours[8];
         const pf_cell cell = any_cell(run);
         const int count = pf_neighbours(run->grid, cell, neighbours);
-        require(pf_grid_fence(run->grid, cell, neighbours[i % count]));
+        require(pf_grid_forbid_step(run->grid, cell, neighbours[i % count], true));
     }
 }
 

@@ -55,13 +55,23 @@ static bool covers(const model *world, pf_cell place, pf_cell cell) {
     return false;
 }
 
-static bool is_fenced(const model *world, pf_cell one, pf_cell other) {
+int model_find_fence(const model *world, model_fence fence) {
     for (int i = 0; i < world->fence_count; i++) {
-        const model_pair fence = world->fences[i];
-        if (same_cell(fence.from, one) && same_cell(fence.to, other)) return true;
-        if (same_cell(fence.from, other) && same_cell(fence.to, one)) return true;
+        const model_fence known = world->fences[i];
+        if (known.is_step_alone != fence.is_step_alone) continue;
+        if (same_cell(known.from, fence.from) && same_cell(known.to, fence.to)) return i;
+        if (same_cell(known.from, fence.to) && same_cell(known.to, fence.from)) return i;
     }
-    return false;
+    return -1;
+}
+
+static bool has_fence(const model *world, pf_cell one, pf_cell other) {
+    return model_find_fence(world, (model_fence){one, other, false}) >= 0;
+}
+
+static bool is_fenced(const model *world, pf_cell one, pf_cell other) {
+    return has_fence(world, one, other) ||
+           model_find_fence(world, (model_fence){one, other, true}) >= 0;
 }
 
 bool model_fits(const model *world, pf_cell cell) {
@@ -104,6 +114,17 @@ static bool may_pass_corner(const model *world, pf_cell from, int diagonal) {
     return blocked <= (int)world->movement.corners;
 }
 
+static bool touches_fence(const model *world, pf_cell from, int diagonal) {
+    for (int side = 0; side < 4 && world->fence_count > 0; side++) {
+        const pf_cell beside = model_neighbour(world, from, side);
+        if (heads(world, side, half_step_of(world, diagonal), false) &&
+            (has_fence(world, from, beside) ||
+             has_fence(world, beside, model_neighbour(world, from, diagonal))))
+            return true;
+    }
+    return false;
+}
+
 static double move_cost(const model *world, pf_cell from, int direction) {
     const pf_cell to = model_neighbour(world, from, direction);
     const bool diagonal = world->movement.moves == 8 && direction >= 4;
@@ -112,7 +133,7 @@ static double move_cost(const model *world, pf_cell from, int direction) {
     for (int part = 0; part < world->movement.size * world->movement.size; part++) {
         const pf_cell left = part_of(world, from, part), entered = part_of(world, to, part);
         if (!oneway_allows(world, left, direction) || !oneway_allows(world, entered, direction) ||
-            is_fenced(world, left, entered))
+            is_fenced(world, left, entered) || (diagonal && touches_fence(world, left, direction)))
             return INFINITY;
     }
     const int index = model_index(world, to);
@@ -256,6 +277,11 @@ void model_add_stops(model *world, pf_cells stops, pf_cells starts) {
             world->stops[model_index(world, starts.items[i])] = false;
 }
 
+pf_status model_build_fence(pf_grid *grid, model_fence fence, bool stands) {
+    if (fence.is_step_alone) return pf_grid_forbid_step(grid, fence.from, fence.to, stands);
+    return (stands ? pf_grid_fence : pf_grid_unfence)(grid, fence.from, fence.to);
+}
+
 pf_status model_build(const model *world, const pf_allocator *allocator, pf_grid **grid) {
     pf_status status = pf_grid_create(allocator, world->width, world->height, world->terrain,
                                       &world->movement, grid);
@@ -263,6 +289,6 @@ pf_status model_build(const model *world, const pf_allocator *allocator, pf_grid
         status =
             pf_grid_link(*grid, world->links[i].from, world->links[i].to, world->links[i].cost);
     for (int i = 0; i < world->fence_count && status == PF_OK; i++)
-        status = pf_grid_fence(*grid, world->fences[i].from, world->fences[i].to);
+        status = model_build_fence(*grid, world->fences[i], true);
     return status;
 }

@@ -9,8 +9,13 @@ enum { MODEL_SIDE = 80, MODEL_CELLS = MODEL_SIDE * MODEL_SIDE, MODEL_LIST = 32 }
 
 typedef struct {
     pf_cell from, to;
-    int cost; /* 0 in a fence */
+    int cost;
 } model_pair;
+
+typedef struct {
+    pf_cell from, to;
+    bool is_step_alone; /* it is a forbidden step, and has no ends for a diagonal to touch */
+} model_fence;
 
 typedef struct {
     int width, height;
@@ -18,7 +23,8 @@ typedef struct {
     pf_terrain terrain[MODEL_CELLS];
     int extra_cost[MODEL_CELLS];
     bool stops[MODEL_CELLS]; /* no step leaves the body's place here */
-    model_pair links[MODEL_LIST], fences[MODEL_LIST];
+    model_pair links[MODEL_LIST];
+    model_fence fences[MODEL_LIST];
     int link_count, fence_count;
 } model;
 
@@ -42,6 +48,12 @@ pf_cell model_neighbour(const model *world, pf_cell cell, int direction);
 
 /* Replaces any link between the two; a cost of 0 only removes it. */
 void model_link(model *world, pf_cell from, pf_cell to, int cost);
+
+/* Its place among the fences, or -1. */
+int model_find_fence(const model *world, model_fence fence);
+
+/* Adds a fence to the engine's grid, or removes it. */
+pf_status model_build_fence(pf_grid *grid, model_fence fence, bool stands);
 
 /* The cheapest single step or link; INFINITY if there is none. */
 double model_step_cost(const model *world, pf_cell from, pf_cell to);

@@ -262,7 +262,8 @@ static pf_block *intern(pf_block_pool *pool, const pf_grid_data *data,
     }
     block->linked = content->linked;
     block->has_links = any_bits(&content->linked);
-    block->is_regular = (data->stats.oneways == 0 && !data->fences) || is_regular(block->planes);
+    block->is_regular =
+        (data->stats.oneways == 0 && data->stats.fenced == 0) || is_regular(block->planes);
     block->component_count = -1;
     block->hash = hash;
     block->memory = memory;

@@ -1,12 +1,14 @@
 #include "core/grid/data.h"
 
+#include "core/grid/fences.h"
+
 /* ---- From terrain to moves ---- */
 
 enum { STRIP_WIDTH = 256 };
 
-/* The cells whose `cost` or moves depend on the terrain of this cell, or of one so near it. */
-static pf_boxes boxes_affected_by(const pf_grid_data *data, pf_cell cell, int32_t margin) {
-    margin += data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
+/* The cells whose `cost` or moves depend on the terrain of this cell, or on its fences. */
+static pf_boxes boxes_affected_by(const pf_grid_data *data, pf_cell cell) {
+    const int32_t margin = data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
     return pf_boxes_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + margin,
                           margin);
 }
@@ -152,7 +154,7 @@ static void derive_moves(pf_grid_data *data, const pf_boxes *boxes) {
     for (int i = 0; i < boxes->count && data->movement.size > 1; i++)
         fit_body(data, boxes->items[i]);
     for (int i = 0; i < boxes->count; i++) open_box(data, boxes->items[i]);
-    for (int i = 0; i < boxes->count && (data->stats.oneways > 0 || data->fences); i++)
+    for (int i = 0; i < boxes->count && (data->stats.oneways > 0 || data->stats.fenced > 0); i++)
         restrict_moves(data, boxes->items[i]);
 }
 
@@ -291,7 +293,7 @@ static pf_status allocate(const pf_grid_data *model, const uint8_t *fences, pf_g
     if (!data) return PF_NO_MEMORY;
     data->references = 1;
     data->ground = pf_allocate(allocator, 3 + (size_t)is_big + (size_t)wraps, size);
-    data->fences = fences ? pf_duplicate(allocator, fences, size, 1) : NULL;
+    data->fences = fences ? pf_duplicate(allocator, fences, PF_FENCE_PLANES, size) : NULL;
     if (pf_links_copy(allocator, &model->links, &data->links) != PF_OK || !data->ground ||
         (fences && !data->fences)) {
         pf_data_destroy(data);
@@ -321,6 +323,8 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
     copy_terrain(data, terrain);
     for (uint32_t end = 1; end < data->links.used; end++)
         data->traits[data->links.ends[end].other] |= PF_LINKED;
+    for (int32_t index = 0; fences && index < topology->size; index++)
+        data->stats.fenced += fences[index] != 0;
     if (topology->wrap) mark_seams(data);
     const pf_boxes whole = {{pf_whole_box(topology)}, .count = 1};
     derive_moves(data, &whole);
@@ -352,8 +356,8 @@ size_t pf_data_bytes(const pf_grid_data *data) {
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit) {
     const int32_t index = pf_index_of(&data->topology, cell);
     const pf_terrain before = pf_terrain_at(data, index);
-    *edit = (pf_grid_edit){PF_TERRAIN_EDIT, cell,   cell, boxes_affected_by(data, cell, 0),
-                           before,          terrain};
+    *edit =
+        (pf_grid_edit){PF_TERRAIN_EDIT, cell, cell, boxes_affected_by(data, cell), before, terrain};
     count_cells(data, &edit->boxes, -1);
     data->ground[index] = terrain.cost;
     data->traits[index] = (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
@@ -377,23 +381,14 @@ pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t
     return PF_OK;
 }
 
-pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, unsigned directions,
-                            pf_grid_edit *edit) {
-    const pf_topology *topology = &data->topology;
-    if (!data->fences)
-        data->fences = pf_allocate_zeroed(&data->allocator, (size_t)topology->size, 1);
-    if (!data->fences) return PF_NO_MEMORY;
-    const int32_t index = pf_index_of(topology, cell);
-    *edit = (pf_grid_edit){
-        .kind = PF_FENCE_EDIT, .cell = cell, .boxes = boxes_affected_by(data, cell, 2)};
+void pf_data_toggle_fence(pf_grid_data *data, pf_fence_place place, pf_grid_edit *edit) {
+    const pf_cell cell = pf_cell_of(&data->topology, place.index);
+    *edit = (pf_grid_edit){.kind = PF_FENCE_EDIT,
+                           .cell = cell,
+                           .boxes = boxes_affected_by(data, cell),
+                           .after.cost = pf_has_fence(data, place)};
     count_cells(data, &edit->boxes, -1);
-    for (; directions; directions &= directions - 1) {
-        const int direction = pf_lowest_bit(directions);
-        data->fences[index] |= (uint8_t)(1 << direction);
-        data->fences[pf_neighbour(data, index, direction)] |=
-            (uint8_t)(1 << pf_opposite(direction));
-    }
+    pf_toggle_fence(data, place);
     derive_moves(data, &edit->boxes);
     count_cells(data, &edit->boxes, 1);
-    return PF_OK;
 }

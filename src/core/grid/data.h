@@ -26,6 +26,7 @@ typedef struct {
     int32_t by_cost[UINT8_MAX + 1];
     int32_t cheapest;
     int32_t oneways;
+    int32_t fenced;     /* cells with a bit in `fences` */
     int32_t seam_cells; /* that have a move across a seam */
     int32_t islands;    /* separate walls in the floor, less the floor's own separate parts */
 } pf_grid_stats;
@@ -43,7 +44,7 @@ typedef struct {
     uint8_t *cost;       /* `ground` where the body fits, else 0 */
     uint8_t *moves;      /* a bit for each direction in which a step can be taken */
     uint8_t *seam_moves; /* the same for pf_seam_directions; NULL if the grid does not wrap */
-    uint8_t *fences;     /* a bit for each direction that is fenced off; NULL if none is */
+    uint8_t *fences;     /* a bit for each direction that is closed (see fences.h); may be NULL */
     pf_links links;
     pf_grid_stats stats;
 } pf_grid_data;
@@ -73,7 +74,7 @@ typedef struct {
     enum { PF_TERRAIN_EDIT, PF_LINK_EDIT, PF_FENCE_EDIT } kind;
     pf_cell cell, other;      /* `other` is the end of a link */
     pf_boxes boxes;           /* hold every cell whose `cost` or moves may have changed */
-    pf_terrain before, after; /* of a link, the costs say only whether it exists */
+    pf_terrain before, after; /* of a link or a fence, the costs say only if a way opens */
 } pf_grid_edit;
 
 PF_INLINE bool pf_may_add_steps(const pf_grid_edit *edit) {
@@ -85,12 +86,10 @@ PF_INLINE bool pf_may_shorten_routes(const pf_grid_edit *edit) {
     return pf_may_add_steps(edit) || (edit->after.cost && edit->after.cost < edit->before.cost);
 }
 
-/* These take cells of the grid, and fill in `edit`. A fence goes between neighbours. */
+/* These take cells of the grid, and fill in `edit`. */
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit);
 pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,
                            pf_grid_edit *edit);
-pf_status pf_data_add_fence(pf_grid_data *data, pf_cell cell, unsigned directions,
-                            pf_grid_edit *edit);
 
 /* The index one move away, across a seam too. Off the grid, it is one that is solid. */
 PF_INLINE int32_t pf_neighbour(const pf_grid_data *data, int32_t index, int direction) {
@@ -141,7 +140,7 @@ PF_INLINE bool pf_has_one_cost(const pf_grid_data *data) {
 /* Square cells of one cost, with only walls in the way and no corner to be cut. */
 PF_INLINE bool pf_is_plain(const pf_grid_data *data) {
     return pf_has_one_cost(data) && data->links.count == 0 && data->stats.oneways == 0 &&
-           data->stats.seam_cells == 0 && !data->fences &&
+           data->stats.seam_cells == 0 && data->stats.fenced == 0 &&
            data->topology.stagger == PF_UNSTAGGERED &&
            (data->topology.moves == 4 || data->movement.corners == PF_CORNERS_NEVER);
 }

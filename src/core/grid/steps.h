@@ -31,4 +31,10 @@ typedef struct {
  * does not fit has no steps. The grid must not be edited during the loop. */
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
 
+/* Lists the neighbours across the sides of a cell of the grid that face some compass points, and
+ * returns how many. Where no side faces a point, the two nearest to it do. The points are bits, in
+ * the order of the directions in topology.h. */
+int pf_neighbours_towards(const pf_grid *grid, pf_cell cell, unsigned compass_points,
+                          pf_cell neighbours[PF_MOST_SIDES]);
+
 #endif

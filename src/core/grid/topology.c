@@ -10,10 +10,10 @@ static pf_cell stored_step(const pf_topology *topology, int direction) {
     return (pf_cell){vector.a - vector.b, vector.a + vector.b};
 }
 
-static uint8_t moves_towards(const pf_topology *topology, int compass_point) {
+uint8_t pf_moves_towards(const pf_topology *topology, int moves, int compass_point) {
     const pf_axial wanted = pf_vector_of(compass_point);
     unsigned exactly = 0, roughly = 0;
-    for (int direction = 0; direction < topology->moves; direction++) {
+    for (int direction = 0; direction < moves; direction++) {
         const pf_cell step = pf_as_rows(topology->stagger, stored_step(topology, direction));
         if (step.x * wanted.a + step.y * wanted.b <= 0) continue;
         roughly |= 1U << direction;
@@ -45,7 +45,7 @@ pf_topology pf_topology_of(int32_t width, int32_t height, pf_movement movement) 
         const unsigned others = traits & (traits - 1);
         topology.oneway_moves[traits] =
             others ? topology.oneway_moves[others] & topology.oneway_moves[traits ^ others]
-                   : moves_towards(&topology, pf_lowest_bit(traits));
+                   : pf_moves_towards(&topology, moves, pf_lowest_bit(traits));
     }
     return topology;
 }

@@ -48,6 +48,10 @@ enum { PF_RECIPROCAL_BITS = 44 };
 
 pf_topology pf_topology_of(int32_t width, int32_t height, pf_movement movement);
 
+/* Of the first `moves` directions, a bit for the one that is drawn towards a compass point, or else
+ * for those nearest to it. */
+uint8_t pf_moves_towards(const pf_topology *topology, int moves, int compass_point);
+
 PF_INLINE int pf_opposite(int direction) {
     return direction ^ 1;
 }

@@ -24,7 +24,7 @@ static bool is_open(const pf_grid_data *data, int32_t index, const void *context
     if (smoother->closed && *closed_at(smoother, pf_cell_of(&data->topology, index))) return false;
     const int32_t size = data->movement.size, row = data->topology.offsets[PF_SOUTH];
     if (!data->cost[index]) return false;
-    if (data->stats.oneways == 0 && !data->fences) return true;
+    if (data->stats.oneways == 0 && data->stats.fenced == 0) return true;
     for (int32_t y = 0; y < size; y++)
         for (int32_t cell = index + y * row; cell < index + y * row + size; cell++)
             if (data->traits[cell] & PF_ANY_ONEWAY || (data->fences && data->fences[cell]))
