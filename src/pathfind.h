@@ -273,7 +273,7 @@ pf_status pf_fov_cells(pf_fov *fov, pf_cells *cells);
 /* A cost for each cell. A field floods only as far as it is read, and follows its grid's edits, so
  * reading one can run out of memory.
  * It keeps its own copy of its cells and options. Cells that are solid or off the grid are
- * skipped. `closest` does not apply to fields, nor `within`, `sight` and `costs` to ranges. */
+ * skipped. `closest` does not apply to fields, nor `within` and `sight` to ranges. */
 typedef struct pf_field pf_field;
 
 /* The cost from everywhere to the nearest of `goals`. */
@@ -294,8 +294,7 @@ size_t pf_field_bytes(const pf_field *field);
 /* What its routes are found around. The lists last until the field is moved or destroyed. */
 pf_obstacles pf_field_obstacles(const pf_field *field);
 
-/* New goals, or centres, in the same memory. `costs` is as in pf_options, and must be NULL for a
- * range. */
+/* New goals, or centres, in the same memory. `costs` is as in pf_options. */
 pf_status pf_field_move(pf_field *field, pf_cells cells);
 pf_status pf_field_move_with_costs(pf_field *field, pf_cells cells, const double *costs);
 

@@ -28,18 +28,26 @@
 ---@field config? string|pathfind.Config|pathfind.ConfigTable
 ---@field path? string Names the table in messages; its tilesets are found from here.
 
----@class pathfind.RangeOptions
+---@class pathfind.CostOptions
 ---@field blocked? pathfind.Cells Solid for this query, but for its own start and goals.
 ---@field avoid? pathfind.Cells Costlier by `avoid_cost`.
 ---@field avoid_cost? integer Default 10.
 ---@field max_cost? number A goal not reached within this is "too_far".
 
----@class pathfind.FieldOptions: pathfind.RangeOptions
+---@class pathfind.RangeOptions: pathfind.CostOptions
+---@field stop? pathfind.Cells A move ends on entering one of these.
+
+---@class pathfind.GoalOptions: pathfind.CostOptions
 ---@field within? integer Stop this many moves from the goal, which may be solid.
 ---@field sight? boolean With `within`: stop only where the goal is visible.
 
----@class pathfind.RouteOptions: pathfind.FieldOptions
+---@class pathfind.FieldOptions: pathfind.GoalOptions
+---@field costs? number[] Added to each goal's cost. They may be negative.
+
+---@class pathfind.RouteOptions: pathfind.GoalOptions
 ---@field closest? boolean If the goal cannot be reached, go as near as possible.
+
+---@class pathfind.NearestOptions: pathfind.RouteOptions, pathfind.FieldOptions
 
 ---@class pathfind.FileRouteOptions: pathfind.LoadOptions, pathfind.RouteOptions
 
@@ -177,7 +185,7 @@ function Mover:walkable(x, y) end
 ---@param x integer
 ---@param y integer
 ---@param cells pathfind.Cells
----@param opts? pathfind.RouteOptions
+---@param opts? pathfind.NearestOptions
 ---@return pathfind.Route?
 ---@return integer index Or, if there is no route, the reason.
 function Mover:nearest(x, y, cells, opts) end
@@ -400,7 +408,8 @@ function Field:cells() end
 
 --- New goals, in the same memory.
 ---@param cells pathfind.Cells
-function Field:move(cells) end
+---@param costs? number[] Added to each one's cost. Without them, nothing is.
+function Field:move(cells, costs) end
 
 --- A field whose `next` leads away from this one's goals. Its costs are negative.
 ---@return pathfind.Field

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "core/grid/steps.h"
 #include "level/geometry.h"
 
 enum {
@@ -251,7 +252,13 @@ static pf_point interpolate(pf_point from, pf_point to, double fraction) {
     return (pf_point){from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
 }
 
-/* A step through a portal is dashed. */
+/* Where a step across a seam leaves the map. */
+static pf_point seam_point(const map_picture *self, pf_cell from, pf_cell to) {
+    const pf_cell beyond = pf_grid_nearest_copy(self->scene->grid, from, to);
+    return interpolate(cell_centre(&self->layout, from), cell_centre(&self->layout, beyond), 0.5);
+}
+
+/* A step through a portal is dashed, and one across a seam is drawn in two halves. */
 static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
     const pf_point from = cell_centre(&self->layout, one);
     const pf_point to = cell_centre(&self->layout, other);
@@ -259,7 +266,13 @@ static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
         const double size = self->layout.size;
         /* The edges must fall between pixels, or the joints of the steps would show. */
         const double radius = fmax(round(0.1 * size), 1) + (fmod(size, 2) == 1 ? 0.5 : 0);
-        pf_stroke(&self->canvas, from, to, radius, pf_symbol_styles[PF_SYMBOL_ROUTE].colour);
+        const pf_rgb colour = pf_symbol_styles[PF_SYMBOL_ROUTE].colour;
+        if (pf_cells_equal(pf_grid_nearest_copy(self->scene->grid, one, other), other)) {
+            pf_stroke(&self->canvas, from, to, radius, colour);
+        } else {
+            pf_stroke(&self->canvas, from, seam_point(self, one, other), radius, colour);
+            pf_stroke(&self->canvas, seam_point(self, other, one), to, radius, colour);
+        }
         return;
     }
     const int pieces = (int)(hypot(to.x - from.x, to.y - from.y) / DASH) + 1;

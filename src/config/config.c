@@ -177,13 +177,17 @@ static pf_status read_steps(const pf_section *section, pf_movement *movement, pf
     static const char *const rules[] = {"never", "one", "both"};
     static const char *const diagonals[] = {"sqrt2", "1"};
     static const char *const staggers[] = {"odd-r", "even-r", "odd-q", "even-q"};
-    size_t moves = (size_t)(movement->moves - 4) / 2, corners = movement->corners;
+    static const char *const wraps[] = {"none", "x", "y", "xy"};
+    size_t wrap = movement->wrap, moves = (size_t)(movement->moves - 4) / 2,
+           corners = movement->corners;
     size_t diagonal = movement->unit_diagonals, stagger = movement->stagger - PF_ODD_R;
     PF_TRY(read_choice(section, PF_KEY_MOVES, counts, PF_COUNT(counts), &moves, error));
     PF_TRY(read_choice(section, PF_KEY_CORNERS, rules, PF_COUNT(rules), &corners, error));
     PF_TRY(read_choice(section, PF_KEY_DIAGONAL_COST, diagonals, PF_COUNT(diagonals), &diagonal,
                        error));
     PF_TRY(read_choice(section, PF_KEY_STAGGER, staggers, PF_COUNT(staggers), &stagger, error));
+    PF_TRY(read_choice(section, PF_KEY_WRAP, wraps, PF_COUNT(wraps), &wrap, error));
+    movement->wrap = (pf_wrap)wrap;
     movement->moves = 4 + 2 * (int)moves;
     movement->corners = (pf_corners)corners;
     movement->unit_diagonals = diagonal == 1;

@@ -45,6 +45,7 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_KEY_CORNERS] = {"corners", MOVEMENT | AGENT, false},
     [PF_KEY_DIAGONAL_COST] = {"diagonal_cost", MOVEMENT | AGENT, false},
     [PF_KEY_STAGGER] = {"stagger", MOVEMENT | AGENT, false},
+    [PF_KEY_WRAP] = {"wrap", MOVEMENT | AGENT, false},
     [PF_KEY_SIZE] = {"size", MOVEMENT | AGENT, false},
     [PF_KEY_ORIGIN] = {"origin", MOVEMENT, false},
     [PF_KEY_KEYS] = {"keys", CHECK | AGENT, false},

@@ -23,6 +23,7 @@ typedef enum {
     PF_KEY_CORNERS,
     PF_KEY_DIAGONAL_COST,
     PF_KEY_STAGGER,
+    PF_KEY_WRAP,
     PF_KEY_SIZE,
     PF_KEY_ORIGIN,
     PF_KEY_KEYS,

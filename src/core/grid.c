@@ -13,15 +13,8 @@ static bool is_valid_movement(pf_movement movement) {
     const bool staggered = movement.stagger != PF_UNSTAGGERED;
     return (movement.moves == 4 || movement.moves == 8 || (movement.moves == 6 && staggered)) &&
            movement.corners <= PF_CORNERS_BOTH && movement.stagger <= PF_EVEN_Q &&
-           movement.size >= 1 && movement.size <= (staggered ? 1 : PF_MAX_BODY);
-}
-
-/* An odd number of staggered rows would put two with the same shift side by side. */
-static bool is_valid_wrap(pf_movement movement, int32_t width, int32_t height) {
-    const bool by_columns = pf_staggers_columns(movement.stagger);
-    const bool joins_rows =
-        movement.stagger && movement.wrap & (by_columns ? PF_WRAP_X : PF_WRAP_Y);
-    return movement.wrap <= PF_WRAP_XY && !(joins_rows && (by_columns ? width : height) % 2);
+           movement.wrap <= PF_WRAP_XY && movement.size >= 1 &&
+           movement.size <= (staggered ? 1 : PF_MAX_BODY);
 }
 
 /* Releases the data, and what is derived from it. */
@@ -51,7 +44,7 @@ pf_status pf_grid_create(const pf_allocator *allocator, int32_t width, int32_t h
     if (chosen.moves == 0) chosen.moves = 4;
     if (chosen.size == 0) chosen.size = 1;
     if (!is_valid_size(width, height) || !is_valid_movement(chosen) ||
-        !is_valid_wrap(chosen, width, height))
+        !pf_can_wrap(chosen, width, height))
         return PF_BAD_ARGUMENT;
 
     const pf_topology topology = pf_topology_of(width, height, chosen);

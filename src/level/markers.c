@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/grid/topology.h"
+
 pf_status pf_marker_set_add(pf_marker_set *set, const pf_marker_tag *tag, size_t cell_count,
                             pf_cell **cells) {
     pf_marker_list *list = &set->lists[tag->kind];
@@ -102,7 +104,8 @@ static void join_with_cell(tagged_cells found, size_t i, pf_cell cell) {
     }
 }
 
-static void join_touching(tagged_cells found, pf_movement movement) {
+static void join_touching(tagged_cells found, const pf_map *map, pf_movement movement) {
+    const pf_topology topology = pf_topology_of(map->width, map->height, movement);
     for (size_t i = 0; i < found.count; i++) {
         const pf_marker_kind kind = found.items[i].tag->kind;
         if (kind != PF_EXIT && kind != PF_DOOR) continue;
@@ -110,7 +113,8 @@ static void join_touching(tagged_cells found, pf_movement movement) {
         /* Half of the cells that share a side with this one, so that each pair is met once. */
         const pf_axial beside[] = {{at.a - 1, at.b}, {at.a, at.b - 1}, {at.a - 1, at.b + 1}};
         for (int side = 0; side < (movement.moves == 6 ? 3 : 2); side++)
-            join_with_cell(found, i, pf_cell_at_axial(movement.stagger, beside[side]));
+            join_with_cell(found, i,
+                           pf_wrapped(&topology, pf_cell_at_axial(movement.stagger, beside[side])));
     }
 }
 
@@ -132,7 +136,7 @@ static pf_status add_tile_markers(pf_marker_set *set, pf_level_view view) {
     if (!found.items) return PF_NO_MEMORY;
     pf_status status = scan(view, &found);
     if (status == PF_OK) {
-        join_touching(found, pf_view_movement(view));
+        join_touching(found, view.edits->map, pf_view_movement(view));
         status = add_markers(set, found);
     }
     pf_free(&set->arena.allocator, found.items);

@@ -89,6 +89,14 @@ pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_er
     if (movement.size > 1 && movement.stagger != PF_UNSTAGGERED)
         return pf_fail(error, (pf_place){.file = map->file},
                        "a body on a staggered or hexagonal map must have size = 1");
+    if (!pf_can_wrap(movement, map->width, map->height)) {
+        const bool by_columns = pf_staggers_columns(movement.stagger);
+        return pf_fail(error, (pf_place){.file = map->file},
+                       "its %d staggered %s cannot wrap in %s, as the first and last would not fit "
+                       "together; add or remove one",
+                       by_columns ? map->width : map->height, by_columns ? "columns" : "rows",
+                       by_columns ? "x" : "y");
+    }
 
     pf_terrain *terrain =
         pf_allocate(allocator, (size_t)map->width * (size_t)map->height, sizeof *terrain);

@@ -23,7 +23,7 @@ typedef enum {
 } pf_lua_kind;
 
 enum {
-    PF_LUA_MAX_LISTS = 3, /* of cells, in one call */
+    PF_LUA_MAX_LISTS = 4, /* of cells or costs, in one call */
     PF_LUA_RECENT_CONFIGS = 8,
 };
 

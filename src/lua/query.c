@@ -17,7 +17,7 @@ PF_INLINE void check_query(pf_lua_call *call, unsigned allowed, pf_lua_query *qu
     query->goal = pf_lua_check_cell(call, 4, "x2", "y2");
     query->options = call->count < 6
                          ? NULL
-                         : pf_lua_check_query_options(call, 6, allowed, &query->option_values);
+                         : pf_lua_check_query_options(call, 6, allowed, 1, &query->option_values);
 }
 
 /* Begins a method that takes those, and gives its mover. */
@@ -87,7 +87,8 @@ static int mover_nearest(lua_State *L) {
     pf_lua_query query;
     query.start = pf_lua_check_cell(&call, 2, "x", "y");
     query.goals = pf_lua_check_cells(&call, pf_lua_argument(&call, 4, "cells"));
-    query.options = pf_lua_check_query_options(&call, 5, PF_ROUTE_OPTIONS, &query.option_values);
+    query.options = pf_lua_check_query_options(&call, 5, PF_NEAREST_OPTIONS, query.goals.count,
+                                               &query.option_values);
     if (pf_lua_push_route(&call, find_nearest, &query) == 1) {
         const pf_lua_route *found = lua_touserdata(L, -1);
         lua_pushinteger(L, (lua_Integer)found->route.goal + 1);
@@ -191,7 +192,8 @@ static int mover_field(lua_State *L) {
     pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
     const pf_cells goals = pf_lua_check_cells(&call, pf_lua_argument(&call, 2, "cells"));
     pf_options values;
-    const pf_options *options = pf_lua_check_query_options(&call, 3, PF_FIELD_OPTIONS, &values);
+    const pf_options *options =
+        pf_lua_check_query_options(&call, 3, PF_FIELD_OPTIONS, goals.count, &values);
     pf_lua_object *made = pf_lua_new_child(&call, PF_LUA_FIELD);
     finish(&call, made, pf_field_create(made->grid, goals, options, &made->field));
     return 1;
@@ -203,7 +205,7 @@ static int mover_range(lua_State *L) {
     const pf_cell centre = pf_lua_check_cell(&call, 2, "x", "y");
     const double budget = pf_lua_check_nonnegative(&call, pf_lua_argument(&call, 4, "budget"));
     pf_options values;
-    const pf_options *options = pf_lua_check_query_options(&call, 5, PF_RANGE_OPTIONS, &values);
+    const pf_options *options = pf_lua_check_query_options(&call, 5, PF_RANGE_OPTIONS, 1, &values);
     pf_lua_object *made = pf_lua_new_child(&call, PF_LUA_FIELD);
     const pf_cells centres = {&centre, 1};
     finish(&call, made, pf_range_create(made->grid, centres, budget, options, &made->field));
@@ -239,10 +241,14 @@ static int field_flee(lua_State *L) {
 
 static int field_move(lua_State *L) {
     pf_lua_call call;
-    pf_lua_begin_method(&call, L, PF_IS_FIELD, 2);
+    pf_lua_begin_method(&call, L, PF_IS_FIELD, 3);
     const pf_cells cells = pf_lua_check_cells(&call, pf_lua_argument(&call, 2, "cells"));
+    const double *costs =
+        pf_lua_has_argument(&call, 3)
+            ? pf_lua_check_costs(&call, pf_lua_argument(&call, 3, "costs"), cells.count)
+            : NULL;
     const pf_lua_object *self = pf_lua_self(&call);
-    finish(&call, self, pf_field_move(self->field, cells));
+    finish(&call, self, pf_field_move_with_costs(self->field, cells, costs));
     return 0;
 }
 

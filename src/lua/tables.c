@@ -236,11 +236,35 @@ pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value) {
     return (pf_cells){cells, (size_t)count};
 }
 
+const double *pf_lua_check_costs(pf_lua_call *call, pf_lua_value value, size_t count) {
+    _Static_assert(sizeof(double) == sizeof(pf_cell), "a cell's room must hold a cost");
+    lua_State *L = call->L;
+    if (!lua_istable(L, value.index)) pf_lua_value_error(call, value, "a list of numbers");
+    pf_lua_list list = {.table = value, .first = 1};
+    const int length = pf_lua_list_length(call, &list);
+    if ((size_t)length != count)
+        list_error(
+            call, &list,
+            lua_pushfstring(L, "must have a number for each cell: %d, not %d", (int)count, length));
+    double *costs = (void *)push_cell_buffer(call, count);
+    const int top = lua_gettop(L);
+    for (int i = 1; i <= length; i++) {
+        pf_lua_push_item(L, value.index, call, &list, i);
+        const double cost = costs[i - 1] = lua_tonumber(L, -1);
+        if (lua_type(L, -1) != LUA_TNUMBER ||
+            !(cost >= -PF_MAX_GOAL_COST && cost <= PF_MAX_GOAL_COST))
+            pf_lua_argument_error(call, value.argument, "%s[%d] must be a number from %d to %d",
+                                  value.name, i, -PF_MAX_GOAL_COST, PF_MAX_GOAL_COST);
+        lua_settop(L, top);
+    }
+    return costs;
+}
+
 /* ---- Options ---- */
 
 const char *const pf_lua_option_names[PF_OPTION_COUNT] = {
-    "blocked", "avoid",  "avoid_cost", "max_cost", "within", "sight", "closest",
-    "read",    "config", "format",     "level",    "path",   "cost",  "oneway",
+    "blocked", "avoid", "avoid_cost", "max_cost", "within", "sight", "closest", "costs",
+    "stop",    "read",  "config",     "format",   "level",  "path",  "cost",    "oneway",
 };
 
 static _Noreturn void unknown_option_error(const pf_lua_call *call, int argument, unsigned allowed,
@@ -289,7 +313,7 @@ static int32_t check_within(const pf_lua_call *call, pf_lua_value value) {
 }
 
 const pf_options *pf_lua_check_query_options(pf_lua_call *call, int argument, unsigned allowed,
-                                             pf_options *options) {
+                                             size_t goal_count, pf_options *options) {
     const pf_lua_options table = pf_lua_check_options(call, argument, allowed);
     if (!table.given) return NULL;
     *options = (pf_options){0};
@@ -310,5 +334,9 @@ const pf_options *pf_lua_check_query_options(pf_lua_call *call, int argument, un
         options->sight = pf_lua_check_boolean(call, value);
     if (pf_lua_get_option(call, table, PF_OPTION_CLOSEST, &value))
         options->closest = pf_lua_check_boolean(call, value);
+    if (pf_lua_get_option(call, table, PF_OPTION_COSTS, &value))
+        options->costs = pf_lua_check_costs(call, value, goal_count);
+    if (pf_lua_get_option(call, table, PF_OPTION_STOP, &value))
+        options->stop = pf_lua_check_cells(call, value);
     return options;
 }

@@ -76,6 +76,9 @@ pf_cells pf_lua_check_cells(pf_lua_call *call, pf_lua_value value);
 /* The same for a handle that is known to be one of those, with no limit on their number. */
 pf_cells pf_lua_copy_cells(pf_lua_call *call, const pf_lua_handle *handle);
 
+/* Reads a list of one number for each of `count` cells. It too lasts until pf_lua_release_cells. */
+const double *pf_lua_check_costs(pf_lua_call *call, pf_lua_value value, size_t count);
+
 static inline void pf_lua_release_cells(pf_lua_call *call) {
     while (call->buffer_count > 0) call->buffers[--call->buffer_count]->in_use = false;
 }
@@ -90,6 +93,8 @@ typedef enum {
     PF_OPTION_WITHIN,
     PF_OPTION_SIGHT,
     PF_OPTION_CLOSEST,
+    PF_OPTION_COSTS,
+    PF_OPTION_STOP,
     PF_OPTION_READ,
     PF_OPTION_CONFIG,
     PF_OPTION_FORMAT,
@@ -102,10 +107,13 @@ typedef enum {
 
 /* The options that each function allows, as sets of bits. */
 enum {
-    PF_RANGE_OPTIONS = 1 << PF_OPTION_BLOCKED | 1 << PF_OPTION_AVOID | 1 << PF_OPTION_AVOID_COST |
-                       1 << PF_OPTION_MAX_COST,
-    PF_FIELD_OPTIONS = PF_RANGE_OPTIONS | 1 << PF_OPTION_WITHIN | 1 << PF_OPTION_SIGHT,
-    PF_ROUTE_OPTIONS = PF_FIELD_OPTIONS | 1 << PF_OPTION_CLOSEST,
+    PF_COST_OPTIONS = 1 << PF_OPTION_BLOCKED | 1 << PF_OPTION_AVOID | 1 << PF_OPTION_AVOID_COST |
+                      1 << PF_OPTION_MAX_COST,
+    PF_GOAL_OPTIONS = PF_COST_OPTIONS | 1 << PF_OPTION_WITHIN | 1 << PF_OPTION_SIGHT,
+    PF_RANGE_OPTIONS = PF_COST_OPTIONS | 1 << PF_OPTION_STOP,
+    PF_FIELD_OPTIONS = PF_GOAL_OPTIONS | 1 << PF_OPTION_COSTS,
+    PF_ROUTE_OPTIONS = PF_GOAL_OPTIONS | 1 << PF_OPTION_CLOSEST,
+    PF_NEAREST_OPTIONS = PF_ROUTE_OPTIONS | 1 << PF_OPTION_COSTS,
 
     PF_CONFIG_OPTIONS = 1 << PF_OPTION_READ,
     PF_LOAD_OPTIONS =
@@ -141,6 +149,6 @@ static inline bool pf_lua_get_option(const pf_lua_call *call, pf_lua_options opt
 
 /* Reads a query's options into `options`, and returns that; NULL if there are none. */
 const pf_options *pf_lua_check_query_options(pf_lua_call *call, int argument, unsigned allowed,
-                                             pf_options *options);
+                                             size_t goal_count, pf_options *options);
 
 #endif

@@ -21,9 +21,15 @@ typedef struct {
     int count;
 } step_list;
 
+int cell_at(const small_puzzle *puzzle, int x, int y) {
+    if (puzzle->movement.wrap & PF_WRAP_X) x = (x + puzzle->width) % puzzle->width;
+    if (puzzle->movement.wrap & PF_WRAP_Y) y = (y + puzzle->height) % puzzle->height;
+    return x < 0 || y < 0 || x >= puzzle->width || y >= puzzle->height ? -1 : y * puzzle->width + x;
+}
+
 static char tile_at(const small_puzzle *puzzle, int x, int y) {
-    if (x < 0 || y < 0 || x >= puzzle->width || y >= puzzle->height) return '#';
-    const int cell = y * puzzle->width + x;
+    const int cell = cell_at(puzzle, x, y);
+    if (cell < 0) return '#';
     return (char)(puzzle->opened[cell] ? '.' : puzzle->tiles[cell]);
 }
 
@@ -34,7 +40,7 @@ static int under(const small_puzzle *puzzle, int left, int top, const char *tile
         for (int x = left; x < left + puzzle->movement.size; x++) {
             if (tile_at(puzzle, x, y) == '#') return BLOCKED;
             if (strchr(tiles, tile_at(puzzle, x, y)))
-                groups |= 1 << puzzle->group[y * puzzle->width + x];
+                groups |= 1 << puzzle->group[cell_at(puzzle, x, y)];
         }
     }
     return groups;
@@ -44,15 +50,23 @@ static int under_cell(const small_puzzle *puzzle, int cell, const char *tiles) {
     return under(puzzle, cell % puzzle->width, cell / puzzle->width, tiles);
 }
 
+static int part_of(const small_puzzle *puzzle, int cell, int part) {
+    const int size = puzzle->movement.size;
+    return cell_at(puzzle, cell % puzzle->width + part % size, cell / puzzle->width + part / size);
+}
+
 /* The set of exits that are warps and lie under the body. */
 static int warps_under(const small_puzzle *puzzle, int cell) {
-    const int x = cell % puzzle->width, y = cell / puzzle->width, size = puzzle->movement.size;
     int exits = 0;
-    for (int i = 0; i < puzzle->warp_count; i++) {
-        const small_warp *warp = &puzzle->warps[i];
-        if (x + size > warp->x && x < warp->x + warp->width && y + size > warp->y &&
-            y < warp->y + warp->height)
-            exits |= 1 << (puzzle->exit_count - puzzle->warp_count + i);
+    for (int part = 0; part < puzzle->movement.size * puzzle->movement.size; part++) {
+        const int covered = part_of(puzzle, cell, part), x = covered % puzzle->width,
+                  y = covered / puzzle->width;
+        for (int i = 0; covered >= 0 && i < puzzle->warp_count; i++) {
+            const small_warp *warp = &puzzle->warps[i];
+            if (x >= warp->x && x < warp->x + warp->width && y >= warp->y &&
+                y < warp->y + warp->height)
+                exits |= 1 << (puzzle->exit_count - puzzle->warp_count + i);
+        }
     }
     return exits;
 }
@@ -109,9 +123,9 @@ static void add_step(const small_puzzle *puzzle, player_state from, int cell, in
 static void add_move(const small_puzzle *puzzle, player_state from, int dx, int dy,
                      step_list *found) {
     const int x = from.cell % puzzle->width, y = from.cell / puzzle->width;
-    const int cell = from.cell + dy * puzzle->width + dx;
-    if (tile_at(puzzle, x + dx, y + dy) == '#' || !arrows_allow(puzzle, x, y, dx, dy) ||
-        !arrows_allow(puzzle, x + dx, y + dy, dx, dy))
+    const int cell = cell_at(puzzle, x + dx, y + dy);
+    if (cell == from.cell || tile_at(puzzle, x + dx, y + dy) == '#' ||
+        !arrows_allow(puzzle, x, y, dx, dy) || !arrows_allow(puzzle, x + dx, y + dy, dx, dy))
         return;
     const double cost = (puzzle->tiles[cell] == '~' ? 3 : 1) * (dx && dy ? sqrt(2) : 1);
     const bool has_corners = dx && dy && puzzle->movement.corners != PF_CORNERS_BOTH;
@@ -233,7 +247,7 @@ static void note_reach(const small_puzzle *puzzle, const state_record *reached,
     for (int key = 0; key < puzzle->key_count; key++)
         found->keys[key] |= reached->at.keys >> key & 1;
     for (int part = 0; part < size * size; part++)
-        found->covered[reached->at.cell + part / size * puzzle->width + part % size] = true;
+        found->covered[part_of(puzzle, reached->at.cell, part)] = true;
     for (int exit = 0; exit < puzzle->exit_count; exit++)
         if (exits >> exit & 1 && (found->costs[exit] < 0 || reached->cost < found->costs[exit]))
             found->costs[exit] = reached->cost;

@@ -54,6 +54,9 @@ void write_config(pf_text *text, const small_puzzle *puzzle);
 /* The oracle's number for one of a report's exits. */
 int exit_number(const small_puzzle *puzzle, const pf_exit_report *exit);
 
+/* The number of the cell at x, y, which may lie past an edge that wraps; else negative. */
+int cell_at(const small_puzzle *puzzle, int x, int y);
+
 bool body_fits_at_first(const small_puzzle *puzzle, int cell);
 
 /* Searches from one cell, or from every spawn if `start` is negative. */

@@ -21,13 +21,12 @@ static void divide(small_puzzle *puzzle, uint64_t *seed, const char *gaps) {
 }
 
 static void join_group(small_puzzle *puzzle, int x, int y, char tile, int group) {
-    if (x < 0 || y < 0 || x >= puzzle->width || y >= puzzle->height) return;
-    const int cell = y * puzzle->width + x;
-    if (puzzle->tiles[cell] != tile || puzzle->group[cell] >= 0) return;
+    const int cell = cell_at(puzzle, x, y);
+    if (cell < 0 || puzzle->tiles[cell] != tile || puzzle->group[cell] >= 0) return;
     puzzle->group[cell] = group;
     for (int side = 0; side < 4; side++)
-        join_group(puzzle, x + (side == 0) - (side == 1), y + (side == 2) - (side == 3), tile,
-                   group);
+        join_group(puzzle, cell % puzzle->width + (side == 0) - (side == 1),
+                   cell / puzzle->width + (side == 2) - (side == 3), tile, group);
 }
 
 static void number_groups(small_puzzle *puzzle) {
@@ -57,6 +56,7 @@ static small_puzzle draft(uint64_t *seed) {
     puzzle.movement.moves = random_percent(seed, 60) ? 4 : 8;
     puzzle.movement.corners = (pf_corners)random_below(seed, 3);
     puzzle.movement.size = puzzle.height > 2 && random_percent(seed, 25) ? 2 : 1;
+    if (random_percent(seed, 25)) puzzle.movement.wrap = (pf_wrap)(1 + random_below(seed, 3));
     puzzle.spent = random_percent(seed, 50);
     const int area = puzzle.width * puzzle.height;
     memset(puzzle.tiles, '.', (size_t)area);
@@ -130,12 +130,14 @@ void write_config(pf_text *text, const small_puzzle *puzzle) {
         {"key.c", 'c'},       {"door.a", 'A'},      {"door.b", 'B'},       {"door.c", 'C'},
         {"oneway.east", '>'}, {"oneway.west", '<'}, {"oneway.north", '^'}, {"oneway.south", 'v'}};
     const char *const corners[] = {"never", "one", "both"};
-    pf_text_format(text,
-                   "[movement]\nmoves = %d\ncorners = %s\nsize = %d\n[check]\nkeys = %s\nwarps = "
-                   "%s\n[tiles]\n",
-                   puzzle->movement.moves, corners[puzzle->movement.corners], puzzle->movement.size,
-                   puzzle->spent ? "spent" : "kept",
-                   puzzle->warps_optional ? "optional" : "forced");
+    const char *const wraps[] = {"none", "x", "y", "xy"};
+    pf_text_format(
+        text,
+        "[movement]\nmoves = %d\ncorners = %s\nsize = %d\nwrap = %s\n[check]\nkeys = %s\nwarps = "
+        "%s\n[tiles]\n",
+        puzzle->movement.moves, corners[puzzle->movement.corners], puzzle->movement.size,
+        wraps[puzzle->movement.wrap], puzzle->spent ? "spent" : "kept",
+        puzzle->warps_optional ? "optional" : "forced");
     for (size_t i = 0; i < PF_COUNT(ROLES); i++)
         pf_text_format(text, puzzle->warp_count ? "%s = %d\n" : "%s = '%c'\n", ROLES[i].key,
                        ROLES[i].tile);

@@ -131,7 +131,8 @@ static void generate_world(world_oracle *world, uint64_t *seed) {
         small_puzzle *level = &world->levels[i];
         do {
             *level = random_puzzle(seed, 1 + random_below(seed, MOST_WARPS));
-        } while (level->movement.size != world->levels[0].movement.size);
+        } while (level->movement.size != world->levels[0].movement.size ||
+                 level->movement.wrap != world->levels[0].movement.wrap);
         level->movement = world->levels[0].movement;
         level->spent = i > 0 ? world->levels[0].spent : random_percent(seed, 10);
         level->warps_optional = i > 0 ? world->levels[0].warps_optional : random_percent(seed, 20);

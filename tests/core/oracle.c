@@ -195,7 +195,6 @@ static void expect_field(const model *world, const question *asked, field_expect
     if (wanted->is_range) {
         model_add_stops(&wanted->seen, options.stop, asked->goals);
         options.within = 0;
-        options.costs = NULL;
     }
     wanted->tolerance = TOLERANCE;
     for (size_t goal = 0; goal < asked->goals.count; goal++)

@@ -60,8 +60,7 @@ static pf_status ask_field(test_state *state) {
         question *asked = &state->field_question;
         asked->goal_cells[0] = random_cell(&state->gen, &state->main.world);
         random_costs(&state->gen, asked);
-        if (pf_field_move_with_costs(state->field, asked->goals,
-                                     state->is_range ? NULL : asked->options.costs) != PF_OK) {
+        if (pf_field_move_with_costs(state->field, asked->goals, asked->options.costs) != PF_OK) {
             drop_field(state);
             return PF_NO_MEMORY;
         }

@@ -24,7 +24,7 @@ if(NOT PATHFIND_MODULE)
   return()
 endif()
 
-foreach(name annotations cache levels lists memory misuse npc queries reentry routes senses)
+foreach(name annotations cache levels lists memory misuse npc queries reentry routes senses desires)
   pathfind_lua_suite(${name})
 endforeach()
 pathfind_lua_suite(allocation $<BOOL:${PATHFIND_EDITORS}>)

@@ -53,9 +53,12 @@ static pf_status find_touching(pf_puzzle *puzzle, pf_cells cells, pf_cells *touc
     for (size_t i = 0; i < cells.count; i++) {
         const pf_cell cell = cells.items[i];
         const int32_t left = continues_row(cells, i) ? cell.x : cell.x - puzzle->body + 1;
-        for (int32_t y = PF_MAX(cell.y - puzzle->body + 1, 0); y <= cell.y; y++)
-            for (int32_t x = PF_MAX(left, 0); x <= cell.x; x++)
-                positions[touching->count++] = (pf_cell){x, y};
+        for (int32_t y = cell.y - puzzle->body + 1; y <= cell.y; y++) {
+            for (int32_t x = left; x <= cell.x; x++) {
+                const pf_cell position = pf_grid_wrapped(puzzle->grid, (pf_cell){x, y});
+                if (position.x >= 0 && position.y >= 0) positions[touching->count++] = position;
+            }
+        }
     }
     return PF_OK;
 }

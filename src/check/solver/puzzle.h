@@ -170,7 +170,8 @@ static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t vertex) {
 
 /* Cell `index` of the body, from 0 to body * body - 1. */
 static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t index) {
-    return (pf_cell){position.x + index % puzzle->body, position.y + index / puzzle->body};
+    return pf_grid_wrapped(puzzle->grid, (pf_cell){position.x + index % puzzle->body,
+                                                   position.y + index / puzzle->body});
 }
 
 static inline uint32_t pf_vertex_count(const pf_puzzle *puzzle) {

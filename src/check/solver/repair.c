@@ -149,10 +149,8 @@ static pf_status run_wall_search(wall_search *search) {
 }
 
 static bool body_covers(const pf_puzzle *puzzle, uint32_t vertex, pf_cell cell) {
-    if (vertex == PF_ABSENT) return false;
-    const pf_cell corner = pf_puzzle_cell(puzzle, vertex);
-    return cell.x >= corner.x && cell.x < corner.x + puzzle->body && cell.y >= corner.y &&
-           cell.y < corner.y + puzzle->body;
+    return vertex != PF_ABSENT &&
+           pf_grid_body_covers(puzzle->grid, pf_puzzle_cell(puzzle, vertex), cell);
 }
 
 /* Leaves out the cells under the vertex `added`, which are added separately. */

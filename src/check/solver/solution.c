@@ -146,10 +146,13 @@ static pf_status mark_by_region(pf_solution *solution, uint8_t *cells, uint8_t v
 
 /* Extends each marked cell of one row or column to the length of the body. */
 static void dilate(uint8_t *line, int32_t length, size_t stride, int32_t body, uint8_t value) {
-    for (int32_t i = 0, left = 0; i < length; i++, line += stride) {
-        left = *line == value ? body : PF_MAX(left - 1, 0);
-        if (left > 0) *line = value;
+    int32_t left = 0;
+    for (int32_t i = 0; i < length; i++) {
+        left = line[(size_t)i * stride] == value ? body : PF_MAX(left - 1, 0);
+        if (left > 0) line[(size_t)i * stride] = value;
     }
+    /* A body can reach past the end only where the level wraps. */
+    for (int32_t i = 0; i < left - 1; i++) line[(size_t)i * stride] = value;
 }
 
 pf_status pf_mark_reached_cells(pf_solution *solution, uint8_t *cells, uint8_t value) {

@@ -265,7 +265,7 @@ static pf_status create_with(pf_field *model, pf_cells sources, const pf_options
         model->max_cost = PF_MIN(model->max_cost, pf_cost_at_most(chosen.max_cost));
     const pf_obstacles obstacles = {chosen.blocked, chosen.avoid,
                                     .stop = is_range ? chosen.stop : (pf_cells){0}};
-    return create(model, sources, is_range ? NULL : chosen.costs, obstacles, field);
+    return create(model, sources, chosen.costs, obstacles, field);
 }
 
 pf_status pf_field_create(pf_grid *grid, pf_cells goals, const pf_options *options,
@@ -323,7 +323,6 @@ size_t pf_field_bytes(const pf_field *field) {
 }
 
 pf_status pf_field_move_with_costs(pf_field *field, pf_cells cells, const double *costs) {
-    if (costs && field->kind == RANGE_FIELD) return PF_BAD_ARGUMENT;
     PF_TRY(pf_check_options(field->grid->data,
                             &(pf_options){.within = field->within, .costs = costs}, cells.count));
     return set_sources(field, cells, costs);

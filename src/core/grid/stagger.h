@@ -29,6 +29,13 @@ PF_INLINE int32_t pf_shift_of(pf_stagger stagger, int32_t row) {
     return (row & 1) ^ (stagger == PF_EVEN_R || stagger == PF_EVEN_Q);
 }
 
+/* An odd number of staggered rows that wraps would put two with the same shift side by side. */
+PF_INLINE bool pf_can_wrap(pf_movement movement, int32_t width, int32_t height) {
+    const bool by_columns = pf_staggers_columns(movement.stagger);
+    return !movement.stagger || !(movement.wrap & (by_columns ? PF_WRAP_X : PF_WRAP_Y)) ||
+           (by_columns ? width : height) % 2 == 0;
+}
+
 PF_INLINE pf_axial pf_axial_of(pf_stagger stagger, pf_cell cell) {
     if (stagger == PF_UNSTAGGERED) return (pf_axial){cell.x, cell.y};
     const pf_cell stored = pf_as_rows(stagger, cell);

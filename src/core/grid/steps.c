@@ -32,6 +32,18 @@ void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, voi
         visit(context, step.to, step.cost);
 }
 
+pf_cell pf_grid_wrapped(const pf_grid *grid, pf_cell cell) {
+    return pf_wrapped(&grid->data->topology, cell);
+}
+
+pf_cell pf_grid_nearest_copy(const pf_grid *grid, pf_cell from, pf_cell to) {
+    return pf_nearest_copy(&grid->data->topology, from, to);
+}
+
+bool pf_grid_body_covers(const pf_grid *grid, pf_cell position, pf_cell cell) {
+    return pf_body_covers(grid->data, position, cell);
+}
+
 bool pf_walkable(const pf_grid *grid, pf_cell cell) {
     return pf_fits(grid->data, cell);
 }

@@ -1,5 +1,5 @@
 /* The steps that can be taken from a cell. Whatever walks a grid from outside the core does so
- * through this, and so needs no knowledge of corner rules, staggers or links. */
+ * through this, and so needs no knowledge of corner rules, staggers, seams or links. */
 #ifndef PF_CORE_GRID_STEPS_H
 #define PF_CORE_GRID_STEPS_H
 
@@ -36,5 +36,14 @@ bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
  * the order of the directions in topology.h. */
 int pf_neighbours_towards(const pf_grid *grid, pf_cell cell, unsigned compass_points,
                           pf_cell neighbours[PF_MOST_SIDES]);
+
+/* Brings a cell that lies past an edge that wraps back onto the grid. */
+pf_cell pf_grid_wrapped(const pf_grid *grid, pf_cell cell);
+
+/* Where `to` is when seen from `from`: past an edge of the grid, if it is nearer across a seam. */
+pf_cell pf_grid_nearest_copy(const pf_grid *grid, pf_cell from, pf_cell to);
+
+/* Whether the body covers a cell when its top-left cell is on `position`. */
+bool pf_grid_body_covers(const pf_grid *grid, pf_cell position, pf_cell cell);
 
 #endif
