@@ -110,6 +110,13 @@ PF_INLINE pf_block *pf_get_block(pf_blocks *blocks, int32_t id, pf_block_positio
     return PF_RARELY(!block) ? pf_gather_block(blocks, id, position) : block;
 }
 
+/* Asks the CPU for all that a flood of the block reads, so that it waits only once. */
+PF_INLINE void pf_prefetch_block(const pf_block *block) {
+    PF_PREFETCH(block);
+    for (size_t line = 0; block && line < sizeof block->planes; line += PF_CACHE_LINE)
+        PF_PREFETCH((const char *)block->planes + line);
+}
+
 /* Gives the block the memory for its table. Fails if the tables have had their share. */
 bool pf_add_table(pf_blocks *blocks, pf_block *block, size_t bytes);
 

@@ -124,7 +124,7 @@ uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position) {
 
 /* Only the values of the cells in sources_of are set. */
 static void *starting_values(const pf_distance_map *map, const pf_flood_node *node) {
-    return map->interiors.bytes + (node->sources - 1) * map->interior_size;
+    return pf_interior_at(map, node->sources);
 }
 
 static pf_block_bits *sources_of(const pf_distance_map *map, const pf_flood_node *node) {
@@ -138,7 +138,7 @@ static void *add_interior(pf_distance_map *map, uint32_t *number) {
                            (map->interior_count + 1) * map->interior_size) != PF_OK)
         return out_of_memory(map);
     *number = ++map->interior_count;
-    return map->interiors.bytes + (*number - 1) * map->interior_size;
+    return pf_interior_at(map, *number);
 }
 
 void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number) {
@@ -208,6 +208,7 @@ const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node,
 static void flood_block(pf_distance_map *map, const pf_flood_node *node, const void *border,
                         void *cells, bool has_values, void *result) {
     pf_block_view view;
+    pf_prefetch_block(map->blocks->by_id[node->address.id]);
     if (!pf_flood_view(map, node, &view)) return;
     for (int offset = 0; node->sources && pf_seek_bit(sources_of(map, node), &offset); offset++) {
         const pf_cost value = pf_value_in(map, starting_values(map, node), offset);
@@ -339,10 +340,17 @@ static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost valu
 }
 
 void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number) {
-    const pf_block *block = map->blocks->by_id[pf_flood_node_at(map, number)->address.id];
     const pf_grid_data *data = map->blocks->data;
-    for (int offset = 0; pf_seek_bit(&block->linked, &offset); offset++) {
-        const pf_flood_node *node = pf_flood_node_at(map, number);
+    pf_flood_node *node = pf_flood_node_at(map, number);
+    const pf_block *block = map->blocks->by_id[node->address.id];
+    if (!node->followed) {
+        if (!add_interior(map, &node->followed)) return;
+        map->kernels->clear(pf_interior_at(map, node->followed), PF_BLOCK_SIDE);
+    }
+    pf_block_bits fallen = block->linked;
+    map->kernels->take_lesser(pf_interior_at(map, node->followed), pf_cells_of(map, node), &fallen);
+    for (int offset = 0; pf_seek_bit(&fallen, &offset); offset++) {
+        node = pf_flood_node_at(map, number);
         const pf_cost value = pf_value_in(map, pf_cells_of(map, node), offset);
         if (value == PF_UNREACHED) continue;
         const int32_t index =

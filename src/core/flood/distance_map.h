@@ -23,6 +23,7 @@ typedef struct {
     uint32_t next_tie; /* in the queue's list of ties */
     uint32_t interior; /* the number of its cells' values, or 0 if it has none */
     uint32_t sources;  /* likewise, of its sources' starting values */
+    uint32_t followed; /* and of the values with which its far edges were last followed */
     bool is_flooded;   /* its cells' values follow from its border as that is now */
     bool needs_check;  /* during a repair: its lanes are yet to be checked */
 } pf_flood_node;
@@ -115,8 +116,12 @@ PF_INLINE void *pf_border_of(pf_flood_node *node) {
     return node + 1;
 }
 
+PF_INLINE void *pf_interior_at(const pf_distance_map *map, uint32_t number) {
+    return map->interiors.bytes + (number - 1) * map->interior_size;
+}
+
 PF_INLINE void *pf_cells_of(const pf_distance_map *map, const pf_flood_node *node) {
-    return map->interiors.bytes + (node->interior - 1) * map->interior_size;
+    return pf_interior_at(map, node->interior);
 }
 
 /* Adds the block if it is new. Gives 0 if memory runs out. */

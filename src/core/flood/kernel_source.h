@@ -140,6 +140,14 @@ KERNEL pf_box extent(const void *cells, pf_cost bound) {
                     {pf_highest_bit(columns), pf_highest_bit(rows)}};
 }
 
+KERNEL void take_lesser(void *cells, const void *others, pf_block_bits *bits) {
+    for (int row = 0; row < PF_BLOCK_SIDE; row++) {
+        const lanes other = ((const lanes *)others)[row];
+        bits->rows[row] &= (uint16_t)less_than(other, ((lanes *)cells)[row]);
+        ((lanes *)cells)[row] = lesser(other, ((lanes *)cells)[row]);
+    }
+}
+
 /* ---- Potentials ---- */
 
 KERNEL pf_cost least_sum(const uint32_t *potential, pf_block_address block, const void *border) {
@@ -160,5 +168,5 @@ KERNEL pf_cost most_excess(const uint32_t *potential, pf_block_address block, co
     return UNREACHED - least(subtract(splat(UNREACHED), most));
 }
 
-const pf_kernels KERNELS = {sizeof(lane), UNREACHED, clear,     flood,      border_of,
-                            extent,       expand,    least_sum, most_excess};
+const pf_kernels KERNELS = {sizeof(lane), UNREACHED,   clear,  flood,     border_of,
+                            extent,       take_lesser, expand, least_sum, most_excess};

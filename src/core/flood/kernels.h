@@ -76,6 +76,9 @@ typedef struct {
     /* The offsets between which every cell within the bound lies; an empty box if there is none. */
     pf_box (*extent)(const void *cells, pf_cost bound);
 
+    /* Lowers `cells` to `others`, and leaves only the bits of those that fell. */
+    void (*take_lesser)(void *cells, const void *others, pf_block_bits *bits);
+
     /* As pf_flood_expand_next. */
     uint32_t (*expand)(struct pf_distance_map *map, pf_cost most);
 

@@ -113,6 +113,7 @@ void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map
     pf_block_landmarks_check(landmarks, map->blocks);
     const pf_block_address address = pf_block_address_of(map->blocks, pf_home_block(start));
     const pf_block *block = pf_get_block(map->blocks, address.id, address.position);
+    pf_prefetch_block(block);
     _Alignas(PF_CACHE_LINE) uint32_t near_start[PF_BORDER_LANES], near_goal[PF_BORDER_LANES];
     if (!block || !pf_flood_preview(map, map->queue->number, near_goal)) return;
     const pf_sense sense = flood_from_start(map, address, block, start, near_start);
