@@ -47,6 +47,8 @@ local function frame_queries(level)
   local closest = { closest = true }
   local field, range = level:field(goals[1], { avoid = crowd }), level:range(1, 1, 9)
   local route = level:route(1, 1, width, height, closest)
+  local desires, flee = level:field {}, field:flee()
+  local rivals, costs = { { 1, 1 }, { width, 1 } }, { -2.5, 1 }
   local view = level:fov(1, 1, 8)
   local unseen = { avoid = view, blocked = range }
   return {
@@ -60,6 +62,14 @@ local function frame_queries(level)
     ["field:move"] = function(y)
       field:move(y == 1 and crowd or goals[y])
       field:cost(1, 1)
+    end,
+    ["field:move with costs"] = function()
+      desires:move(rivals, costs)
+      desires:cost(1, 1)
+    end,
+    ["flee:move"] = function(y)
+      flee:move(goals[y])
+      flee:cost(1, 1)
     end,
     ["range:move"] = function(y)
       range:move(goals[y])
