@@ -143,6 +143,12 @@ pf_status pf_level_override(pf_level *level, pf_cell cell, pf_override override)
  * the same cells stays as it is. */
 pf_status pf_level_link(pf_level *level, pf_cell from, pf_cell to, int32_t cost, bool oneway);
 
+/* A fence for every agent, as in pf_grid_fence, between two cells that are neighbours to the
+ * default one. Removing it also removes any tile's or polyline's there, until a tile that brings a
+ * fence is next set. */
+pf_status pf_level_fence(pf_level *level, pf_cell one, pf_cell other);
+pf_status pf_level_unfence(pf_level *level, pf_cell one, pf_cell other);
+
 typedef struct {
     double x, y;
 } pf_point;

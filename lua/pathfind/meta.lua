@@ -296,6 +296,20 @@ function Level:link(x1, y1, x2, y2, opts) end
 ---@param y2 integer
 function Level:unlink(x1, y1, x2, y2) end
 
+--- Adds a thin wall between two neighbours.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+function Level:fence(x1, y1, x2, y2) end
+
+--- Removes the thin wall between two neighbours, whatever put it there.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+function Level:unfence(x1, y1, x2, y2) end
+
 ---@return pathfind.Marker[]
 function Level:spawns() end
 

@@ -251,8 +251,10 @@ static void report_unreachable(pf_report_builder *out, const pf_solution *soluti
             pf_say(out, has_remedy ? ", or " : "; ");
             say_fix(out, repair->fix);
         } else if (missing && !has_remedy) {
-            pf_say(out, "; opening cells would not help, so look at the one-way tiles, solid lines "
-                        "or map edges in the way");
+            pf_say(
+                out,
+                "; opening cells would not help, so look at the one-way tiles, fences, solid lines "
+                "or map edges in the way");
         }
     }
     pf_finding_details details = at_marker(exit);

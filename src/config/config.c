@@ -24,21 +24,23 @@ typedef struct {
 /* ---- Rules ---- */
 
 static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *error) {
-    static const char *const directions[] = {"east", "west", "south", "north"};
-    static const uint8_t traits[] = {PF_ONEWAY_EAST, PF_ONEWAY_WEST, PF_ONEWAY_SOUTH,
-                                     PF_ONEWAY_NORTH};
+    /* In the order of the core's directions, which is also that of the bits of PF_ONEWAY_*. */
+    static const char *const points[] = {"east",      "west",      "south",     "north",
+                                         "southeast", "northwest", "southwest", "northeast"};
     const pf_place place = entry->value->place;
     if (rule->role == PF_ROLE_COST) {
         int64_t cost = 0;
         if (!entry->suffix || !pf_integer_between(entry->suffix, 1, UINT8_MAX, &cost))
             return pf_fail(error, place, "write cost.N, with N a whole number from 1 to 255");
         rule->amount = (uint8_t)cost;
-    } else if (rule->role == PF_ROLE_ONEWAY) {
-        if (!entry->suffix) return pf_fail(error, place, "give the direction, as in oneway.east");
-        size_t direction = 0;
-        PF_TRY(pf_choose_listed(entry->suffix, directions, PF_COUNT(directions), "oneway", place,
-                                &direction, error));
-        rule->amount = traits[direction];
+    } else if (rule->role == PF_ROLE_ONEWAY || rule->role == PF_ROLE_FENCE) {
+        const bool is_fence = rule->role == PF_ROLE_FENCE;
+        const char *key = is_fence ? "fence" : "oneway";
+        if (!entry->suffix) return pf_fail(error, place, "give the direction, as in %s.east", key);
+        size_t point = 0;
+        PF_TRY(pf_choose_listed(entry->suffix, points, is_fence ? PF_COUNT(points) : 4, key, place,
+                                &point, error));
+        rule->amount = (uint8_t)(1 << point);
     } else if (entry->suffix) {
         if (!*entry->suffix) return pf_fail(error, place, "a name must follow the dot");
         rule->name = strchr(rule->key, '.') + 1;

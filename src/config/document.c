@@ -38,6 +38,7 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_ROLE_COST] = {"cost", TILES | AGENT, true},
     [PF_ROLE_ONEWAY] = {"oneway", TILES | AGENT, true},
     [PF_ROLE_OPAQUE] = {"opaque", TILES | AGENT, false},
+    [PF_ROLE_FENCE] = {"fence", TILES | AGENT, true},
     [PF_ROLE_LAYERS] = {"layers", TILES | AGENT, false},
     [PF_KEY_IDS] = {"ids", TILES, false},
     [PF_KEY_PROJECT] = {"project", TILES, false},

@@ -16,6 +16,7 @@ typedef enum {
     PF_ROLE_COST,
     PF_ROLE_ONEWAY,
     PF_ROLE_OPAQUE,
+    PF_ROLE_FENCE,
     PF_ROLE_LAYERS, /* each name under `layers` is a selector of one layer= term */
     PF_ROLE_COUNT,
 } pf_role;
@@ -67,7 +68,7 @@ typedef struct {
     pf_role role;
     const char *key;  /* in lower case: "solid", "cost.5", "door.red" */
     const char *name; /* of a key, door or portal, in lower case; else "" */
-    uint8_t amount;   /* a cost, or a PF_ONEWAY_* */
+    uint8_t amount;   /* a cost, a PF_ONEWAY_*, or the bit of a fence's compass point */
     const char *text; /* as a line of config: "solid = layer=Walls" */
     int line;         /* 0 unless it is from a file */
     pf_rule_source source;

@@ -39,9 +39,9 @@ pf_status pf_agent_markers(const pf_level *level, pf_agent *agent, const pf_mark
 /* Portals come last: no link is cheaper, so they replace a user's link on the same pair. */
 static pf_status add_links(const pf_level *level, pf_agent *agent, pf_grid *grid, pf_error *error) {
     const pf_edits *edits = &level->version->edits;
-    for (uint32_t i = 0; i < edits->pairs.count; i++) {
-        const pf_pair pair = pf_edits_pair(edits, i);
-        if (edits->costs[i] > 0) PF_TRY(pf_grid_link(grid, pair.from, pair.to, edits->costs[i]));
+    for (uint32_t i = 0; i < edits->links.pairs.count; i++) {
+        const pf_pair pair = pf_pair_at(&edits->links, i);
+        PF_TRY(pf_grid_link(grid, pair.from, pair.to, edits->links.values[i]));
     }
     if (!agent->compiled->has_role[PF_ROLE_PORTAL]) return PF_OK;
     const pf_marker_set *markers = NULL;
@@ -57,6 +57,7 @@ static pf_status add_links(const pf_level *level, pf_agent *agent, pf_grid *grid
 static pf_status build_grid(const pf_level *level, pf_agent *agent, pf_doors doors, pf_grid **grid,
                             pf_error *error) {
     pf_status status = pf_view_grid(pf_agent_view(level, agent), doors, grid, error);
+    if (status == PF_OK) status = pf_add_fences(pf_agent_view(level, agent), *grid);
     if (status == PF_OK) status = add_links(level, agent, *grid, error);
     if (status == PF_OK) return PF_OK;
     pf_grid_destroy(*grid);

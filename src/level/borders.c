@@ -1,6 +1,7 @@
 /* Where the levels of an LDtk project meet, floor that faces floor is an exit. */
 #include <string.h>
 
+#include "core/grid/topology.h"
 #include "level/markers.h"
 
 static int32_t length_of(const pf_border *border) {
@@ -23,6 +24,19 @@ static bool is_floor(pf_level_view view, pf_cell cell) {
     if (!pf_map_holds(view.edits->map, cell)) return false;
     const pf_content content = pf_edits_content(view.edits, cell);
     return pf_content_terrain(view.compiled, view.edits, content, cell, PF_DOORS_OPEN).cost > 0;
+}
+
+/* Floor with no fence on that side. */
+static bool is_open_to(pf_level_view view, pf_cell cell, int side) {
+    if (!is_floor(view, cell)) return false;
+    const unsigned fences =
+        pf_content_fences(view.compiled, pf_edits_content(view.edits, cell), cell);
+    for (int point = 0; point < PF_DIRECTIONS; point++)
+        if (fences >> point & 1 &&
+            (point == side || (point >= PF_SOUTHEAST &&
+                               (pf_side_across(point) == side || pf_side_down(point) == side))))
+            return false;
+    return true;
 }
 
 size_t pf_border_cell_count(const pf_map *map) {
@@ -112,7 +126,7 @@ static pf_status find_crossings(const pf_border *border, const border_side *ours
     bool is_labelled = false;
     for (int32_t step = 0; status == PF_OK && step < length_of(border); step++) {
         const pf_cell beyond = cell_beyond(border, step);
-        crossings[step] = is_floor(theirs.view, beyond);
+        crossings[step] = is_open_to(theirs.view, beyond, pf_opposite(border->side));
         if (!crossings[step] || !ours->is_outside[label_at(ours, cell_along(border, step))])
             continue;
         if (!is_labelled) status = find_outside(&theirs);
@@ -158,7 +172,8 @@ static pf_status add_exit(pf_marker_set *set, const pf_border *border, int32_t f
 static pf_status add_exits_along(pf_marker_set *set, pf_level_view view, const pf_border *border) {
     const int32_t length = length_of(border);
     for (int32_t first = 0, step = 0; step <= length; step++) {
-        if (step < length && view.crossings[step] && is_floor(view, cell_along(border, step)))
+        if (step < length && view.crossings[step] &&
+            is_open_to(view, cell_along(border, step), border->side))
             continue;
         if (step > first) PF_TRY(add_exit(set, border, first, step));
         first = step + 1;

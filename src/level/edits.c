@@ -83,9 +83,7 @@ static pf_status replace_tile(pf_palette *palette, uint32_t stack, uint32_t laye
     return PF_OK;
 }
 
-/* ---- Storing edited rows and links ---- */
-
-enum { SPARE_PAIRS = 64 };
+/* ---- Storing edited rows ---- */
 
 static const pf_allocator *allocator_of(const pf_edits *edits) {
     return &edits->map->arena.allocator;
@@ -108,68 +106,10 @@ static pf_status make_row_writable(pf_edits *edits, int32_t y) {
     return pf_row_is_edited(edits, y) ? PF_OK : copy_row(edits, y, pf_edits_row(edits, y));
 }
 
-/* 0 if the pair is not linked. */
-static int32_t link_cost(const pf_edits *edits, pf_pair pair) {
-    const uint32_t number = pf_index_find(&edits->pairs, &pair, sizeof pair);
-    return number == PF_ABSENT ? 0 : edits->costs[number];
-}
-
-pf_pair pf_edits_pair(const pf_edits *edits, uint32_t number) {
-    pf_pair pair;
-    memcpy(&pair, pf_index_key(&edits->pairs, number, NULL), sizeof pair);
-    return pair;
-}
-
-static pf_status add_pair(pf_edits *edits, pf_pair pair) {
-    const uint32_t known = edits->pairs.count;
-    uint32_t number = 0;
-    if (PF_RESERVE(allocator_of(edits), edits->costs, known + 1) != PF_OK || !edits->costs)
-        return PF_NO_MEMORY;
-    edits->costs[known] = 0;
-    return pf_index_add(&edits->pairs, &pair, sizeof pair, &number);
-}
-
-static void set_link(pf_edits *edits, pf_pair pair, int32_t cost) {
-    int32_t *held = &edits->costs[pf_index_find(&edits->pairs, &pair, sizeof pair)];
-    edits->link_count = edits->link_count - (*held > 0) + (cost > 0);
-    *held = cost;
-}
-
-/* Leaves the unlinked pairs behind. */
-static pf_status copy_links(const pf_edits *edits, pf_edits *copy) {
-    for (uint32_t number = 0; number < edits->pairs.count; number++) {
-        if (edits->costs[number] == 0) continue;
-        PF_TRY(add_pair(copy, pf_edits_pair(edits, number)));
-        copy->costs[copy->link_count++] = edits->costs[number];
-    }
-    return PF_OK;
-}
-
-static void free_links(pf_edits *edits) {
-    pf_index_free(&edits->pairs);
-    pf_free(allocator_of(edits), edits->costs);
-}
-
-static pf_status forget_unlinked(pf_edits *edits) {
-    pf_edits kept = pf_edits_none(edits->map);
-    const pf_status status = copy_links(edits, &kept);
-    free_links(status == PF_OK ? edits : &kept);
-    if (status != PF_OK) return status;
-    edits->pairs = kept.pairs;
-    edits->costs = kept.costs;
-    return PF_OK;
-}
-
-/* Makes sure that each of the pairs can be given to set_link, which cannot fail. */
-static pf_status reserve_links(pf_edits *edits, const pf_pair *pairs, size_t count) {
-    if (edits->pairs.count > 2 * edits->link_count + SPARE_PAIRS) PF_TRY(forget_unlinked(edits));
-    for (size_t i = 0; i < count; i++) PF_TRY(add_pair(edits, pairs[i]));
-    return PF_OK;
-}
-
 pf_status pf_edits_copy(const pf_edits *edits, pf_edits *copy) {
     *copy = pf_edits_none(edits->map);
-    pf_status status = copy_links(edits, copy);
+    pf_status status = pf_pair_table_copy(&edits->links, &copy->links);
+    if (status == PF_OK) status = pf_pair_table_copy(&edits->fences, &copy->fences);
     for (int32_t y = 0; status == PF_OK && edits->rows && y < edits->map->height; y++)
         if (edits->rows[y]) status = copy_row(copy, y, edits->rows[y]);
     if (status == PF_OK && edits->large_tiles) {
@@ -187,14 +127,15 @@ void pf_edits_free(pf_edits *edits) {
         pf_free(allocator_of(edits), edits->rows[y]);
     pf_free(allocator_of(edits), edits->rows);
     pf_free(allocator_of(edits), edits->large_tiles);
-    free_links(edits);
+    pf_pair_table_free(&edits->links);
+    pf_pair_table_free(&edits->fences);
     *edits = pf_edits_none(edits->map);
 }
 
 size_t pf_edits_bytes(const pf_edits *edits) {
     const size_t row_bytes = (size_t)edits->map->width * sizeof(pf_content);
     return pf_allocation_size(edits->rows) + edits->row_count * row_bytes +
-           pf_index_bytes(&edits->pairs) + pf_allocation_size(edits->costs) +
+           pf_pair_table_bytes(&edits->links) + pf_pair_table_bytes(&edits->fences) +
            pf_allocation_size(edits->large_tiles);
 }
 
@@ -241,7 +182,7 @@ static pf_status prepare_portals(const cell_edit *edit, pf_agent *agent) {
     invalidate_row(edit, agent);
     PF_TRY(status);
     /* Each of the user's links that a portal hid may come back. */
-    size_t new_links = PF_MIN(markers->link_count, edit->level->version->edits.link_count);
+    size_t new_links = PF_MIN(markers->link_count, edit->level->version->edits.links.count);
     for (size_t i = 0; i < agent->next_markers->link_count; i++)
         new_links += !pf_portals_join(markers, agent->next_markers->links[i]);
     return pf_grid_reserve(agent->grid, new_links);
@@ -260,7 +201,7 @@ static void relink_portals(const pf_edits *edits, const pf_agent *agent) {
     for (size_t i = 0; i < before->link_count; i++) {
         const pf_pair pair = before->links[i];
         if (!pf_portals_join(after, pair))
-            pf_grid_link(agent->grid, pair.from, pair.to, link_cost(edits, pair));
+            pf_grid_link(agent->grid, pair.from, pair.to, pf_pair_value(&edits->links, pair));
     }
     for (size_t i = 0; i < after->link_count; i++) {
         const pf_pair pair = after->links[i];
@@ -301,14 +242,17 @@ static pf_status change_cell(pf_level *level, pf_cell cell, pf_content content) 
     if (edit.before == edit.after) return PF_OK;
     PF_TRY(pf_level_own_version(level));
     PF_TRY(make_row_writable(&level->version->edits, cell.y));
-    for (size_t i = 0; i < level->agent_count; i++) {
-        const pf_status status = prepare_agent(&edit, &level->agents[i]);
-        if (status == PF_OK) continue;
+    pf_status status = PF_OK;
+    for (size_t i = 0; status == PF_OK && i < level->agent_count; i++)
+        status = prepare_agent(&edit, &level->agents[i]);
+    if (status == PF_OK) status = pf_prepare_tile_fences(level, cell, edit.before, content);
+    if (status != PF_OK) {
         abandon_edit(level);
         return status;
     }
     level->version->edits.rows[cell.y][cell.x] = content;
     for (size_t i = 0; i < level->agent_count; i++) update_agent(&edit, &level->agents[i]);
+    pf_update_tile_fences(level, cell, edit.before, content);
     return PF_OK;
 }
 
@@ -435,12 +379,12 @@ static pf_status prepare_links(pf_level *level, const pf_pair *pairs, size_t cou
         PF_TRY(portals_of(level, &level->agents[i], &markers));
         PF_TRY(pf_grid_reserve(level->agents[i].grid, cost > 0 ? count : 0));
     }
-    return reserve_links(&level->version->edits, pairs, count);
+    return pf_reserve_pairs(&level->version->edits.links, pairs, count);
 }
 
 /* A portal on the same pair never costs more, so it stays whatever the user does. */
 static void update_link(pf_level *level, pf_pair pair, int32_t cost) {
-    set_link(&level->version->edits, pair, cost);
+    pf_set_pair(&level->version->edits.links, pair, cost);
     for (size_t i = 0; i < level->agent_count; i++) {
         const pf_marker_set *markers = NULL;
         portals_of(level, &level->agents[i], &markers);
@@ -457,7 +401,8 @@ pf_status pf_level_link(pf_level *level, pf_cell from, pf_cell to, int32_t cost,
     pf_pair changed[PF_COUNT(ways)];
     size_t count = 0;
     for (size_t i = 0; i < (oneway ? 1 : PF_COUNT(ways)); i++)
-        if (link_cost(&level->version->edits, ways[i]) != cost) changed[count++] = ways[i];
+        if (pf_pair_value(&level->version->edits.links, ways[i]) != cost)
+            changed[count++] = ways[i];
     if (count > 0) PF_TRY(prepare_links(level, changed, count, cost));
     for (size_t i = 0; i < count; i++) update_link(level, changed[i], cost);
     return PF_OK;

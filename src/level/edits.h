@@ -1,9 +1,10 @@
-/* How a level differs from its map: new stacks, edited rows, large tiles and the user's links. */
+/* How a level differs from its map: new stacks, edited rows, large tiles, and the user's links and
+ * fences. */
 #ifndef PF_LEVEL_EDITS_H
 #define PF_LEVEL_EDITS_H
 
-#include "base/index.h"
 #include "level/map.h"
+#include "level/pairs.h"
 
 /* A map's stacks, and after them those that edits have made. Stacks are only ever added, so a level
  * and its clones share one palette, and the rules' results for it. */
@@ -39,25 +40,20 @@ static inline pf_override pf_content_override(pf_content content) {
     return (pf_override)(content >> PF_OVERRIDE_SHIFT);
 }
 
-/* A step from one cell to another. */
-typedef struct {
-    pf_cell from, to;
-} pf_pair;
-
 typedef struct {
     const pf_map *map;
-    pf_content **rows; /* NULL until a cell is edited, and then for each row with no edit */
-    size_t row_count;  /* of those that are not NULL */
-    pf_index pairs;
-    int32_t *costs; /* of each pair; 0 once it is unlinked */
-    size_t link_count;
+    pf_content **rows;    /* NULL until a cell is edited, and then for each row with no edit */
+    size_t row_count;     /* of those that are not NULL */
+    pf_pair_table links;  /* their costs */
+    pf_pair_table fences; /* see fences.c */
     /* Each stands in for any large tile that the map has on the same cell and layer. */
     pf_large_tile *large_tiles;
     size_t large_tile_count;
 } pf_edits;
 
 static inline pf_edits pf_edits_none(const pf_map *map) {
-    return (pf_edits){.map = map, .pairs.allocator = map->arena.allocator};
+    const pf_pair_table empty = {.pairs.allocator = map->arena.allocator};
+    return (pf_edits){.map = map, .links = empty, .fences = empty};
 }
 
 pf_status pf_edits_copy(const pf_edits *edits, pf_edits *copy);
@@ -85,7 +81,5 @@ static inline pf_large_tile *pf_large_tile_at(pf_large_tile *tiles, size_t count
             return &tiles[i];
     return NULL;
 }
-
-pf_pair pf_edits_pair(const pf_edits *edits, uint32_t number);
 
 #endif

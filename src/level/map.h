@@ -207,6 +207,7 @@ typedef struct {
     const char *level;
     pf_cell first, last; /* the cells along our edge */
     pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
+    int side;            /* the direction in which it lies, as in the core's topology.h */
 } pf_border;
 
 /* A place that the file itself gives, as a maze's header does. */

@@ -26,6 +26,7 @@ static pf_effect join_effects(pf_effect one, pf_effect other) {
     pf_effect joined = keeps_cost ? one : other;
     joined.traits = one.traits | other.traits;
     joined.flags = one.flags | other.flags;
+    joined.fences = one.fences | other.fences;
     return joined;
 }
 
@@ -120,6 +121,7 @@ static pf_effect effect_of(const rule_match *match) {
     case PF_ROLE_COST: return (pf_effect){.cost = rule->amount, .cost_depth = rule->depth};
     case PF_ROLE_ONEWAY: return (pf_effect){.traits = rule->amount, .flags = floor};
     case PF_ROLE_OPAQUE: return (pf_effect){.traits = PF_OPAQUE};
+    case PF_ROLE_FENCE: return (pf_effect){.flags = floor, .fences = rule->amount};
     case PF_ROLE_LAYERS: return (pf_effect){0};
     default: return (pf_effect){.flags = floor};
     }

@@ -19,6 +19,7 @@ typedef struct {
     uint8_t cost_depth; /* of the rule that gave it */
     uint8_t traits;     /* as in pf_terrain */
     uint8_t flags;
+    uint8_t fences; /* the compass points that are closed, as for pf_neighbours_towards */
 } pf_effect;
 
 /* Says that something is a marker. A portal's {target} is its destination's `entry`, which is ""
@@ -37,7 +38,7 @@ typedef struct {
 } pf_match_result;
 
 static inline bool pf_has_effect(pf_effect effect) {
-    return effect.cost || effect.traits || effect.flags;
+    return effect.cost || effect.traits || effect.flags || effect.fences;
 }
 
 /* Whether two tags say the same. */
@@ -112,6 +113,13 @@ pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect
 pf_terrain pf_content_terrain(const pf_compiled_rules *compiled, const pf_edits *edits,
                               pf_content content, pf_cell cell, pf_doors doors);
 
+static inline unsigned pf_content_fences(const pf_compiled_rules *compiled, pf_content content,
+                                         pf_cell cell) {
+    const pf_effect *objects = compiled->object_rows ? compiled->object_rows[cell.y] : NULL;
+    return compiled->stacks[pf_content_stack(content)].total.effect.fences |
+           (objects ? objects[cell.x].fences : 0U);
+}
+
 /* ---- view.c: a level as one agent sees it now ---- */
 
 typedef struct {
@@ -130,8 +138,7 @@ pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *obj
 /* The agent's moves, fitted to the shape of the map's cells. */
 pf_movement pf_view_movement(pf_level_view view);
 
-/* A grid with the view's terrain and fences, and no links yet. The caller destroys it, even after
- * a failure. */
+/* A grid with the view's terrain, and no fences or links yet. */
 pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_error *error);
 
 #endif

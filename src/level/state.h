@@ -63,4 +63,14 @@ void pf_agent_free(pf_agent *agent);
 
 size_t pf_agents_bytes(const pf_level *level);
 
+/* ---- fences.c ---- */
+
+/* To a grid from pf_view_grid. */
+pf_status pf_add_fences(pf_level_view view, pf_grid *grid);
+
+/* The first comes before a cell's content changes, so that the second, after it, cannot fail. */
+pf_status pf_prepare_tile_fences(pf_level *level, pf_cell cell, pf_content before,
+                                 pf_content after);
+void pf_update_tile_fences(pf_level *level, pf_cell cell, pf_content before, pf_content after);
+
 #endif

@@ -72,15 +72,6 @@ static pf_status fill_terrain(pf_level_view view, pf_doors doors, pf_terrain *te
     return PF_OK;
 }
 
-static pf_status add_fences(const pf_compiled_rules *compiled, pf_grid *grid) {
-    for (size_t i = 0; i < compiled->object_count; i++) {
-        const pf_object *object = compiled->objects[i].object;
-        for (size_t n = 0; compiled->objects[i].fences && n < object->fence_count; n++)
-            PF_TRY(pf_grid_forbid_step(grid, object->fences[n].one, object->fences[n].other, true));
-    }
-    return PF_OK;
-}
-
 pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_error *error) {
     const pf_map *map = view.edits->map;
     const pf_allocator *allocator = &map->arena.allocator;
@@ -104,7 +95,7 @@ pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_er
     if (status == PF_OK)
         status = pf_grid_create(allocator, map->width, map->height, terrain, &movement, grid);
     pf_free(allocator, terrain);
-    return status == PF_OK ? add_fences(view.compiled, *grid) : status;
+    return status;
 }
 
 /* ---- Where a body stands when an object places it ---- */

@@ -55,7 +55,7 @@ static int level_agent(lua_State *L) {
     return 1;
 }
 
-/* ---- Tiles and links ---- */
+/* ---- Tiles, links and fences ---- */
 
 /* An edit off the level would be lost in silence, so it raises an error. */
 static pf_cell check_cell_on_level(const pf_lua_call *call, int argument, const char *x_name,
@@ -161,6 +161,27 @@ static int level_unlink(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin_method(&call, L, PF_IS_LEVEL, 5);
     return change_link(&call, 0, false);
+}
+
+static int change_fence(lua_State *L, pf_status (*change)(pf_level *, pf_cell, pf_cell)) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_LEVEL, 5);
+    const pf_cell one = check_cell_on_level(&call, 2, "x1", "y1");
+    const pf_cell other = check_cell_on_level(&call, 4, "x2", "y2");
+    const pf_lua_object *self = pf_lua_self(&call);
+    const pf_status status = change(self->level, one, other);
+    if (status == PF_BAD_ARGUMENT)
+        pf_lua_argument_error(&call, 4, "a fence goes between two neighbours");
+    pf_lua_check_status(&call, self, status);
+    return 0;
+}
+
+static int level_fence(lua_State *L) {
+    return change_fence(L, pf_level_fence);
+}
+
+static int level_unfence(lua_State *L) {
+    return change_fence(L, pf_level_unfence);
 }
 
 /* ---- Pixels ---- */
@@ -321,12 +342,10 @@ static int level_draw(lua_State *L) {
 }
 
 const luaL_Reg pf_lua_level_methods[] = {
-    {"clone", level_clone},       {"agent", level_agent},
-    {"get", level_get},           {"set", level_set},
-    {"block", level_block},       {"open", level_open},
-    {"restore", level_restore},   {"link", level_link},
-    {"unlink", level_unlink},     {"to_cell", level_to_cell},
-    {"to_pixel", level_to_pixel}, {"spawns", level_spawns},
-    {"exits", level_exits},       {"validate", level_validate},
-    {"draw", level_draw},         {NULL, NULL},
+    {"clone", level_clone},       {"agent", level_agent},     {"get", level_get},
+    {"set", level_set},           {"block", level_block},     {"open", level_open},
+    {"restore", level_restore},   {"link", level_link},       {"unlink", level_unlink},
+    {"fence", level_fence},       {"unfence", level_unfence}, {"to_cell", level_to_cell},
+    {"to_pixel", level_to_pixel}, {"spawns", level_spawns},   {"exits", level_exits},
+    {"validate", level_validate}, {"draw", level_draw},       {NULL, NULL},
 };

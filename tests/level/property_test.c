@@ -6,13 +6,15 @@
 
 enum { MAX_SIDE = 6, MAX_CELLS = MAX_SIDE * MAX_SIDE, LEVELS = 3, MOVES = 40 };
 
-static const char TILES[] = "......##~~_SEErRRTTU><?";
+static const char TILES[] = "......##~~_SEErRRTTU><]]J?";
 static const char *const AGENTS[] = {NULL, "bat", "ogre", "bee"};
-static const char CONFIG[] = "[tiles]\nwalkable = . ~\ncost.4 = ~\nkey.red = r\ndoor.red = R\n"
-                             "portal.a = T\nportal.b = U T\noneway.east = >\noneway.west = <\n"
-                             "[agent.bat]\nwalkable = . ~ _\nmoves = 8\nportal.a =\nopaque = '#'\n"
-                             "[agent.ogre]\nsize = 2\nkeys = red\nexit = r\n"
-                             "[agent.bee]\nmoves = 6\ncost.2 = ~";
+static const char CONFIG[] =
+    "[tiles]\nwalkable = . ~\ncost.4 = ~\nkey.red = r\ndoor.red = R\n"
+    "portal.a = T\nportal.b = U T\noneway.east = >\noneway.west = <\n"
+    "fence.east = ] J\nfence.south = J\n"
+    "[agent.bat]\nwalkable = . ~ _\nmoves = 8\nportal.a =\nopaque = '#'\n"
+    "[agent.ogre]\nsize = 2\nkeys = red\nexit = r\nfence.east =\nfence.north = ~\n"
+    "[agent.bee]\nmoves = 6\ncost.2 = ~";
 
 /* What a level should be. */
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     pf_tile tiles[MAX_CELLS];
     pf_override overrides[MAX_CELLS];
     uint8_t links[MAX_CELLS][MAX_CELLS];
+    enum { BY_TILES, FENCED, UNFENCED } sides[MAX_CELLS][2]; /* to the east and the south */
 } model;
 
 typedef struct {
@@ -29,6 +32,11 @@ typedef struct {
 
 static pf_cell cell_of(const model *plan, int index) {
     return (pf_cell){index % plan->width, index / plan->width};
+}
+
+static pf_status set_side(pf_level *level, pf_cell cell, int side, bool is_fenced) {
+    const pf_cell beyond = {cell.x + !side, cell.y + side};
+    return is_fenced ? pf_level_fence(level, cell, beyond) : pf_level_unfence(level, beyond, cell);
 }
 
 static pf_tile random_tile(uint64_t *seed) {
@@ -50,6 +58,10 @@ static pf_level *build_afresh(const model *plan, pf_config *config) {
     const int count = plan->width * plan->height;
     for (int from = 0; from < count; from++) {
         assert_ok(pf_level_override(level, cell_of(plan, from), plan->overrides[from]));
+        for (int side = 0; side < 2; side++)
+            if (plan->sides[from][side] != BY_TILES)
+                assert_ok(
+                    set_side(level, cell_of(plan, from), side, plan->sides[from][side] == FENCED));
         for (int to = 0; to < count; to++)
             if (plan->links[from][to])
                 assert_ok(pf_level_link(level, cell_of(plan, from), cell_of(plan, to),
@@ -116,17 +128,39 @@ static void link_at_random(subject *one, int from, uint64_t *seed) {
     if (!oneway) plan->links[to][from] = (uint8_t)cost;
 }
 
+static void fence_at_random(subject *one, int index, uint64_t *seed) {
+    model *plan = &one->expected;
+    const int side = random_below(seed, 2);
+    const bool is_fenced = random_percent(seed, 50);
+    const pf_status status = set_side(one->level, cell_of(plan, index), side, is_fenced);
+    if (status != PF_OUT_OF_BOUNDS && succeeded(status))
+        plan->sides[index][side] = is_fenced ? FENCED : UNFENCED;
+}
+
+static bool closes(pf_tile tile, int side) {
+    return tile == PF_CHARACTER('J') || (tile == PF_CHARACTER(']') && side == 0);
+}
+
+static void set_tile(model *plan, int index, pf_tile tile) {
+    for (int side = 0; side < 2; side++)
+        if (plan->sides[index][side] == UNFENCED && closes(tile, side) &&
+            !closes(plan->tiles[index], side))
+            plan->sides[index][side] = BY_TILES;
+    plan->tiles[index] = tile;
+}
+
 static void edit_at_random(subject *one, uint64_t *seed) {
     model *plan = &one->expected;
-    const int index = random_below(seed, plan->width * plan->height), kind = random_below(seed, 4);
+    const int index = random_below(seed, plan->width * plan->height), kind = random_below(seed, 5);
     const pf_cell cell = cell_of(plan, index);
     const pf_tile tile = random_tile(seed);
     const pf_override override = (pf_override)random_below(seed, 3);
     if (kind == 0) link_at_random(one, index, seed);
     if (kind == 1 && succeeded(pf_level_override(one->level, cell, override)))
         plan->overrides[index] = override;
-    if (kind > 1 && succeeded(pf_level_set(one->level, cell, NULL, tile)))
-        plan->tiles[index] = tile;
+    if (kind == 2) fence_at_random(one, index, seed);
+    if (kind > 2 && succeeded(pf_level_set(one->level, cell, NULL, tile)))
+        set_tile(plan, index, tile);
 }
 
 static void ask_at_random(pf_level *level, uint64_t *seed) {

@@ -105,6 +105,7 @@ local EDITS = {
   set = function(level) level:set(2, 3, "T") end,
   block = function(level) level:block(1, 2) end,
   open = function(level) level:open(7, 1) end,
+  fence = function(level) level:fence(1, 1, 1, 2) end,
   link = function(level) level:link(1, 1, 9, 1) end,
 }
 

@@ -106,4 +106,56 @@ t.test("neighbours have their costs, and each comes once", function()
   t.equal({ #neighbours, neighbours[1], neighbours[41].x }, { 41, { x = 2, y = 1, cost = 3 }, 42 })
 end)
 
+t.test("a fence closes one side, for every agent and field, until it is removed", function()
+  local level = fixtures.level ".. .."
+  local field, bat, copy = level:field { { 1, 1 } }, level:agent { moves = 8 }, level:clone()
+  level:fence(1, 1, 2, 1)
+  t.values("3 3 3 1", level:distance(2, 1, 1, 1), field:cost(2, 1), bat:distance(1, 1, 2, 1),
+    copy:distance(1, 1, 2, 1))
+  t.values("true 0", level:visible(1, 1, 2, 1), #level:agent { size = 2 }:neighbours(1, 1))
+  level:restore(1, 1)
+  t.values("3", level:clone():distance(1, 1, 2, 1))
+  level:unfence(2, 1, 1, 1)
+  t.values("1 1.414", field:cost(2, 1), bat:distance(1, 1, 2, 2))
+  t.raises("between two neighbours", level.fence, level, 1, 1, 2, 2)
+  t.raises("out_of_bounds", level.unfence, level, 1, 1, 0, 1)
+end)
+
+local function fenced_level(rows, movement)
+  local tiles = { ["fence.east"] = "]", ["fence.west"] = "[", ["fence.northeast"] = "7" }
+  return assert(pathfind.new(rows, { config = { tiles = tiles, movement = movement } }))
+end
+
+t.test("a row of fences has no diagonal gaps", function()
+  local level = fenced_level({ "S].", ".].", ".#E" }, { moves = 8, corners = "both" })
+  level:block(2, 3)
+  level:fence(2, 3, 3, 3)
+  local ok, findings = level:validate()
+  t.values("false false exit-unreachable", level:reachable(1, 1, 3, 3), ok, findings[1].rule)
+  t.contains(findings[1].message, "fences")
+  level:set(2, 1, ".")
+  t.values("true", (level:validate()))
+end)
+
+t.test("between two cells, the last fence to be laid or removed wins", function()
+  local level = fenced_level { "][" }
+  local function is_open() return level:reachable(1, 1, 2, 1) end
+  level:set(1, 1, ".")
+  t.equal(is_open(), false)
+  level:unfence(1, 1, 2, 1)
+  level:set(1, 1, "S")
+  t.equal(is_open(), true)
+  level:set(1, 1, "]")
+  t.equal(is_open(), false)
+  level:set(1, 1, ".")
+  level:set(2, 1, ".")
+  t.equal(is_open(), true)
+end)
+
+t.test("a direction closes the side that faces it, or the two nearest", function()
+  local function steps(movement) return #fenced_level({ "...", ".7.", "..." }, movement):neighbours(2, 2) end
+  t.values("2 5", steps {}, steps { moves = 6 })
+  t.values("2", fenced_level({ "..]" }, { wrap = "x" }):distance(1, 1, 3, 1))
+end)
+
 t.finish()

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "core/grid/topology.h"
 #include "formats/ldtk/project.h"
 
 /* ---- Where the edges of neighbouring levels meet ---- */
@@ -56,8 +57,13 @@ static bool find_border(const pf_ldtk_level *ours, const pf_ldtk_level *theirs, 
     if (!(abut(our_x, their_x, &x) && overlap(our_y, their_y, cell, &y)) &&
         !(abut(our_y, their_y, &y) && overlap(our_x, their_x, cell, &x)))
         return false;
-    *border = (pf_border){
-        .first = {x.first, y.first}, .last = {x.last, y.last}, .shift = {x.shift, y.shift}};
+    *border = (pf_border){.first = {x.first, y.first},
+                          .last = {x.last, y.last},
+                          .shift = {x.shift, y.shift},
+                          .side = our_x.end == their_x.start   ? PF_EAST
+                                  : our_x.start == their_x.end ? PF_WEST
+                                  : our_y.end == their_y.start ? PF_SOUTH
+                                                               : PF_NORTH};
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* libtcod's A* and Dijkstra, under pathfind's default rules: a step costs the cell that it enters,
- * and cuts no corner. */
+ * and cuts no corner. Also its symmetric shadowcasting. */
+#include <libtcod/fov.h>
 #include <libtcod/path.h>
+#include <time.h>
 
 #include "reference.h"
 
@@ -75,5 +77,37 @@ static int field(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg tcod_functions[] = {
-    {"tcod", new_searcher}, {"tcod_route", route}, {"tcod_field", field}, {NULL, NULL}};
+static double now(void) {
+    struct timespec time;
+    timespec_get(&time, TIME_UTC);
+    return (double)(time.tv_sec % 100000) + (double)time.tv_nsec / 1e9;
+}
+
+/* tcod_fov(grid, x, y, radius): the seconds that the view takes, and its cells. libtcod's time
+ * grows with its map, so it is given only the square round the viewer. */
+static int fov(lua_State *L) {
+    const plain_grid *map = grid_argument(L);
+    const int x = coordinate(L, 2), y = coordinate(L, 3), radius = integer_argument(L, 4);
+    const int left = x > radius ? x - radius : 0, top = y > radius ? y - radius : 0;
+    const int width = (x + radius < map->width ? x + radius + 1 : map->width) - left,
+              height = (y + radius < map->height ? y + radius + 1 : map->height) - top;
+    TCOD_Map *square = TCOD_map_new(width, height);
+    for (int i = 0; i < width * height; i++)
+        TCOD_map_set_properties(square, i % width, i / width,
+                                cost_at(map, left + i % width, top + i / width), true);
+    const double started = now();
+    TCOD_map_compute_fov(square, x - left, y - top, radius, true, FOV_SYMMETRIC_SHADOWCAST);
+    lua_pushnumber(L, now() - started);
+    int count = 0;
+    for (int i = 0; i < width * height; i++)
+        count += TCOD_map_is_in_fov(square, i % width, i / width);
+    TCOD_map_delete(square);
+    lua_pushinteger(L, count);
+    return 2;
+}
+
+const luaL_Reg tcod_functions[] = {{"tcod", new_searcher},
+                                   {"tcod_route", route},
+                                   {"tcod_field", field},
+                                   {"tcod_fov", fov},
+                                   {NULL, NULL}};

@@ -10,8 +10,9 @@ local function garbage(name, ask)
   report.cost("garbage of " .. name, "bytes a call", fields, function(map)
     local level, queries = map:warm(), map:sample(400)
     local field = level:field { { queries[1][3], queries[1][4] } }
+    local view = level:fov(map.width // 2, map.height // 2, 8)
     local function ask_all(first, last)
-      for i = first, last do ask(level, field, queries[i]) end
+      for i = first, last do ask(level, field, queries[i], view) end
     end
     collectgarbage "stop"
     ask_all(1, 1) -- lets Lua grow its stack
@@ -51,6 +52,7 @@ garbage("step", function(level, _, q) level:step(q[1], q[2], q[3], q[4]) end)
 garbage("distance", function(level, _, q) level:distance(q[1], q[2], q[3], q[4]) end)
 garbage("reachable", function(level, _, q) level:reachable(q[1], q[2], q[3], q[4]) end)
 garbage("field:next", function(_, field, q) field:next(q[1], q[2]) end)
+garbage("view:move", function(_, _, q, view) view:move(q[1], q[2]) end)
 report.cost("field:move and 1,000 steps, 256x256", "BFS floods", fields, crowd, 2)
 
 local RULES, NEAR = { moves = 8 }, { max_cost = 12 }
