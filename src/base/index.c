@@ -47,9 +47,8 @@ uint32_t pf_index_find(const pf_index *index, const void *key, size_t size) {
 static pf_status double_slots(pf_index *index) {
     if (index->slot_count > UINT32_MAX / 2) return PF_NO_MEMORY;
     const uint32_t slot_count = PF_MAX(2 * index->slot_count, FIRST_SLOT_COUNT);
-    uint32_t *slots = pf_resize(&index->allocator, index->slots, slot_count, sizeof *slots);
-    if (!slots) return PF_NO_MEMORY;
-    index->slots = memset(slots, 0xFF, slot_count * sizeof *slots);
+    PF_TRY(PF_RESERVE(&index->allocator, index->slots, slot_count));
+    memset(index->slots, 0xFF, slot_count * sizeof *index->slots);
     index->slot_count = slot_count;
     for (uint32_t number = 0; number < index->count; number++) {
         size_t size = 0;
@@ -72,6 +71,10 @@ pf_status pf_index_add(pf_index *index, const void *key, size_t size, uint32_t *
     }
     *number = *slot;
     return PF_OK;
+}
+
+void pf_index_clear(pf_index *index) {
+    index->count = index->slot_count = 0;
 }
 
 size_t pf_index_bytes(const pf_index *index) {

@@ -26,6 +26,9 @@ pf_status pf_index_add(pf_index *index, const void *key, size_t size, uint32_t *
 /* The bytes of a key, unaligned; they move when another key is added. `size` may be NULL. */
 const void *pf_index_key(const pf_index *index, uint32_t number, size_t *size);
 
+/* Forgets the keys, and keeps the memory. */
+void pf_index_clear(pf_index *index);
+
 size_t pf_index_bytes(const pf_index *index);
 void pf_index_free(pf_index *index);
 

@@ -3,6 +3,7 @@
 #ifndef PF_CHECK_SOLVER_GRAPH_H
 #define PF_CHECK_SOLVER_GRAPH_H
 
+#include "base/heap.h"
 #include "check/solver/keys.h"
 
 typedef struct {
@@ -51,40 +52,5 @@ bool pf_pick_up_keys_at(const pf_digraph *graph, uint32_t node, const pf_locks *
  * No such edge leads to a higher number. `order` may be NULL, or gets the nodes by rising number.
  */
 pf_status pf_strong_components(const pf_digraph *graph, uint32_t *components, uint32_t *order);
-
-typedef struct {
-    double cost;
-    uint32_t node;
-} pf_queued_node;
-
-/* A binary min-heap. Begin with `(pf_node_heap){0}`, and free `items` at the end. */
-typedef struct {
-    pf_queued_node *items;
-    uint32_t count;
-} pf_node_heap;
-
-static inline pf_status pf_node_heap_push(const pf_allocator *allocator, pf_node_heap *heap,
-                                          pf_queued_node item) {
-    PF_TRY(PF_RESERVE(allocator, heap->items, (size_t)heap->count + 1));
-    if (!heap->items) return PF_NO_MEMORY;
-    size_t slot = heap->count++;
-    for (; slot > 0 && heap->items[(slot - 1) / 2].cost > item.cost; slot = (slot - 1) / 2)
-        heap->items[slot] = heap->items[(slot - 1) / 2];
-    heap->items[slot] = item;
-    return PF_OK;
-}
-
-static inline pf_queued_node pf_node_heap_pop(pf_node_heap *heap) {
-    pf_queued_node *items = heap->items;
-    const pf_queued_node cheapest = items[0], last = items[--heap->count];
-    size_t slot = 0;
-    for (size_t child = 1; child < heap->count; slot = child, child = 2 * slot + 1) {
-        if (child + 1 < heap->count && items[child + 1].cost < items[child].cost) child++;
-        if (last.cost <= items[child].cost) break;
-        items[slot] = items[child];
-    }
-    items[slot] = last;
-    return cheapest;
-}
 
 #endif

@@ -1,4 +1,6 @@
 /* Flow fields, movement ranges and flee fields: a distance map that follows its grid's edits. */
+#include "core/flood/field.h"
+
 #include "core/flood/descent.h"
 #include "core/flood/goal_costs.h"
 #include "core/sight/fov.h"
@@ -436,4 +438,52 @@ pf_status pf_field_route(pf_field *field, pf_cell cell, pf_route *route) {
                                     : pf_flood_cost(&field->map, value));
     route->has_obstacles = obstacles;
     return pf_route_straighten(data, obstacles, route);
+}
+
+/* ---- For crowds ---- */
+
+pf_status pf_field_reset(pf_field *field, pf_grid *grid, pf_cell source, const pf_options *options,
+                         bool flees) {
+    field->grid = grid;
+    field->kind = flees ? FLEE_FIELD : FLOW_FIELD;
+    field->avoid_cost = options->avoid_cost;
+    field->within = options->within;
+    field->needs_sight = options->sight && options->within > 0;
+    field->max_cost = options->has_max_cost ? pf_cost_at_most(options->max_cost) : PF_COST_LIMIT;
+    PF_TRY(set_sources(field, (pf_cells){&source, 1}, NULL));
+    PF_TRY(copy_cells(field, options->blocked, &field->blocked));
+    return copy_cells(field, options->avoid, &field->avoid);
+}
+
+void pf_field_swap_memory(pf_field *field, pf_distance_map *map) {
+    const pf_distance_map own = field->map;
+    field->map = *map;
+    *map = own;
+    field->has_begun = false;
+}
+
+pf_status pf_field_flood_past(pf_field *field, pf_cell cell, int32_t margin,
+                              pf_field_extent *extent) {
+    pf_distance_map *map = &field->map;
+    pf_axial point;
+    pf_cost value = 0;
+    PF_TRY(read_value(field, cell, &point, &value));
+    const pf_metric metric = map->rules.weights.metric;
+    pf_cost most = map->rules.bound;
+    if (value != PF_UNREACHED) most = PF_MIN(most, value + (pf_cost)margin * metric.straight);
+    while (pf_flood_expand_next(map, most)) continue;
+    *extent = (pf_field_extent){metric, most, map->options.is_wide, value == PF_UNREACHED};
+    return map->status;
+}
+
+pf_status pf_field_copy_block(pf_field *field, pf_block_position position, void *values) {
+    pf_distance_map *map = &field->map;
+    const size_t size = PF_BLOCK_CELLS * map->kernels->lane_size;
+    const uint32_t number = pf_block_table_find(&map->table, position);
+    const void *cells = number ? pf_flood_cells(map, number) : NULL;
+    if (cells)
+        memcpy(values, cells, size);
+    else
+        memset(values, UINT8_MAX, size);
+    return map->status;
 }

@@ -1,0 +1,242 @@
+/* The steps that an actor can take, and the taking of one.
+ *
+ * An actor holds the cells that it steps into from the moment that the step begins, and is
+ * "leaving" its old ones until the step ends. Invariant: one that steps into cells that another is
+ * leaving stays so far behind it that the two are drawn at least half a cell apart. */
+#include "core/crowd/state.h"
+#include "core/grid/edges.h"
+
+/* How far a follower's share of its step may be ahead of its leader's. At a right angle, a lead of
+ * d leaves them (1 - d) / sqrt(2) apart. At 45 degrees it leaves them (1 - d) / sqrt(5) apart. */
+enum { LEAD = PF_WHOLE * 28 / 100, SHARP_LEAD = -PF_WHOLE * 12 / 100 };
+
+enum { DEEPEST_WALL = 32 }; /* how far from floor an actor can be and still walk out */
+
+/* ---- Listing moves ---- */
+
+bool pf_is_reversible(const pf_grid_data *data, int32_t from, int32_t to) {
+    if (data->stats.oneways == 0 && data->links.unpaired == 0) return true;
+    for (pf_edges edges = pf_edges_at(data, to, PF_FORWARD); pf_edges_next(&edges);)
+        if (edges.other == from) return true;
+    return false;
+}
+
+/* A cell may have any number of links, so the costliest moves may be left out. */
+PF_INLINE void add_move(pf_moves *moves, pf_move move) {
+    if (!PF_RARELY(moves->count == PF_MOST_MOVES)) {
+        moves->items[moves->count++] = move;
+        return;
+    }
+    pf_move *worst = moves->items;
+    for (pf_move *other = worst; other < moves->items + PF_MOST_MOVES; other++)
+        if (other->total > worst->total) worst = other;
+    if (move.total < worst->total) *worst = move;
+}
+
+/* Gives false if some distance that is not known might be the best. */
+PF_INLINE bool list_known_moves(const pf_actor_data *actor, const pf_order *guide,
+                                pf_moves *moves) {
+    const pf_grid_data *data = actor->grid->data;
+    pf_distance_reader reader = {.order = guide};
+    const pf_known_distance here = pf_read_distance(&reader, actor->cell);
+    moves->here = here.value;
+    moves->count = 0;
+    if (!here.is_known || here.value == PF_UNREACHED) return here.is_known;
+    bool has_best = here.value == 0, may_hide_best = pf_order_is_stale(guide);
+    for (pf_edges edges = pf_edges_at(data, actor->index, PF_FORWARD); pf_edges_next(&edges);) {
+        const pf_cost cost = pf_order_step_cost(guide, &edges);
+        pf_known_distance there =
+            pf_read_distance(&reader, pf_cell_of(&data->topology, edges.other));
+        if (cost == PF_UNREACHED || there.value == PF_UNREACHED) continue;
+        if (!there.is_known) {
+            may_hide_best |= there.value < here.value;
+            if (!pf_is_reversible(data, actor->index, edges.other)) continue;
+            there.value =
+                here.value + PF_MAX(cost, data->cost[actor->index] * guide->extent.metric.diagonal);
+        }
+        has_best |= there.value + cost <= here.value;
+        add_move(moves, (pf_move){edges.other, (uint8_t)edges.direction, 0, there.value,
+                                  there.value + cost});
+    }
+    return has_best || !may_hide_best;
+}
+
+static void list_aimless_moves(const pf_actor_data *actor, pf_moves *moves) {
+    const pf_grid_data *data = actor->grid->data;
+    moves->here = 0;
+    moves->count = 0;
+    for (pf_edges edges = pf_edges_at(data, actor->index, PF_FORWARD); pf_edges_next(&edges);) {
+        const pf_cost cost = pf_edge_cost(&edges, data->metric);
+        add_move(moves, (pf_move){edges.other, (uint8_t)edges.direction, 0, cost, cost});
+    }
+}
+
+pf_listing pf_list_moves(pf_crowd *crowd, pf_actor_data *actor, pf_order *guide, pf_moves *moves) {
+    if (!guide) {
+        list_aimless_moves(actor, moves);
+        return PF_LISTED;
+    }
+    /* Old distances will serve for a while, so half of the budget is saved for those with none. */
+    const bool is_stale = pf_order_is_stale(guide);
+    bool floods = is_stale && crowd->orders.budget > PF_WORK_IN_AN_UPDATE / 2;
+    for (;; floods = true) {
+        if (floods && (crowd->orders.budget <= 0 ||
+                       !pf_succeeds(crowd, pf_order_flood(&crowd->orders, guide, actor->cell))))
+            return PF_NOT_YET;
+        const bool is_sure = list_known_moves(actor, guide, moves);
+        if (floods || (is_sure && (moves->here != PF_UNREACHED || !is_stale)))
+            return moves->here == PF_UNREACHED ? PF_NO_WAY : PF_LISTED;
+    }
+}
+
+/* The fewest moves from a cell to one where the body fits, or more than `most`. */
+static int32_t depth_in_wall(const pf_grid_data *data, pf_cell centre, int32_t most) {
+    int32_t depth = most + 1;
+    for (int32_t radius = 1; depth > radius / 2 && radius < 2 * most; radius *= 2) {
+        pf_disc disc = pf_disc_around(&data->topology, centre, radius);
+        for (pf_cell cell; pf_disc_next(&disc, &cell);) {
+            const int32_t moves = pf_moves_apart(&data->topology, centre, cell);
+            if (moves < depth && pf_fits(data, cell)) depth = moves;
+        }
+    }
+    return depth;
+}
+
+static pf_listing list_moves_through_wall(const pf_actor_data *actor, pf_moves *moves) {
+    const pf_grid_data *data = actor->grid->data;
+    const int32_t depth = depth_in_wall(data, actor->cell, DEEPEST_WALL);
+    for (int direction = 0; depth <= DEEPEST_WALL && direction < data->topology.moves;
+         direction++) {
+        const int32_t to = pf_neighbour(data, actor->index, direction);
+        const pf_cell cell = pf_cell_of(&data->topology, to);
+        if (!pf_contains(&data->topology, cell)) continue;
+        const pf_cost left = data->cost[to] ? 0 : (pf_cost)depth_in_wall(data, cell, depth);
+        if (left < (pf_cost)depth)
+            add_move(moves, (pf_move){to, (uint8_t)direction, 0, left, left});
+    }
+    return moves->count > 0 ? PF_LISTED : PF_NO_WAY;
+}
+
+pf_listing pf_list_moves_out(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
+    const pf_grid_data *data = actor->grid->data;
+    moves->here = PF_UNREACHED;
+    moves->count = 0;
+    if (!actor->index) return PF_NO_WAY;
+    for (unsigned left = pf_moves_out_of_wall(data, actor->index); left; left &= left - 1) {
+        const int direction = pf_lowest_bit(left);
+        const int32_t to = pf_neighbour(data, actor->index, direction);
+        pf_cost value = 0;
+        if (actor->way && actor->order) {
+            if (crowd->orders.budget <= 0) return PF_NOT_YET;
+            if (pf_order_is_stale(actor->way)) pf_order_forget(&crowd->orders, actor->way);
+            if (!pf_succeeds(crowd, pf_order_distance(&crowd->orders, actor->way,
+                                                      pf_cell_of(&data->topology, to), &value)))
+                return PF_NOT_YET;
+        }
+        value = PF_MIN(value, PF_COST_LIMIT);
+        add_move(moves, (pf_move){to, (uint8_t)direction, 0, value, value});
+    }
+    return moves->count > 0 ? PF_LISTED : list_moves_through_wall(actor, moves);
+}
+
+/* ---- Taking a step ---- */
+
+PF_INLINE void add_body(pf_crowd *crowd, const pf_actor_data *actor) {
+    const uint32_t value = 2 * pf_number_of(crowd, actor) + actor->side;
+    for (pf_body body = pf_body_at(crowd, actor, actor->index); pf_body_next(&body);)
+        pf_cell_map_add(&crowd->bodies, body.index, value);
+}
+
+PF_INLINE void remove_body(pf_crowd *crowd, const pf_actor_data *actor, int32_t position,
+                           unsigned side) {
+    const uint32_t value = 2 * pf_number_of(crowd, actor) + side;
+    for (pf_body body = pf_body_at(crowd, actor, position); pf_body_next(&body);)
+        pf_cell_map_remove(&crowd->bodies, body.index, value);
+}
+
+void pf_hold_cells(pf_crowd *crowd, const pf_actor_data *actor) {
+    add_body(crowd, actor);
+}
+
+void pf_release_cells(pf_crowd *crowd, const pf_actor_data *actor) {
+    remove_body(crowd, actor, actor->index, actor->side);
+}
+
+static int64_t time_of(const pf_grid_data *data, int32_t from, const pf_move *move) {
+    enum { ROOT_TWO = 92681 }; /* in PF_WHOLE parts */
+    if (PF_RARELY(move->direction == PF_NO_DIRECTION))
+        return (int64_t)pf_links_cost(&data->links, from, move->to) * PF_WHOLE;
+    const bool is_longer = pf_move_unit(data->metric, move->direction) != PF_UNIT;
+    return PF_MAX(data->cost[move->to], 1) * (is_longer ? ROOT_TWO : PF_WHOLE);
+}
+
+void pf_begin_step(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move) {
+    const pf_grid_data *data = actor->grid->data;
+    actor->cost = time_of(data, actor->index, move);
+    actor->done = 0;
+    actor->direction = move->direction == PF_NO_DIRECTION
+                           ? PF_NO_DIRECTION
+                           : (uint8_t)pf_square_direction(&data->topology, move->direction);
+    actor->chain = crowd->chains;
+    actor->from = actor->index;
+    actor->index = move->to;
+    actor->side ^= 1;
+    add_body(crowd, actor);
+}
+
+void pf_cancel_step(pf_crowd *crowd, pf_actor_data *actor) {
+    remove_body(crowd, actor, actor->index, actor->side);
+    actor->side ^= 1;
+    actor->index = actor->from;
+    actor->cost = 0;
+}
+
+PF_INLINE void leave_old_cells(pf_crowd *crowd, pf_actor_data *actor) {
+    if (actor->from != actor->index) remove_body(crowd, actor, actor->from, actor->side ^ 1U);
+    actor->from = actor->index;
+}
+
+void pf_end_step(pf_crowd *crowd, pf_actor_data *actor) {
+    leave_old_cells(crowd, actor);
+    actor->cost = actor->done = 0;
+    actor->follows = false;
+}
+
+/* ---- Keeping apart ---- */
+
+bool pf_turns_sharply(const pf_crowd *crowd, int follower, int leader) {
+    if (follower == PF_NO_DIRECTION || leader == PF_NO_DIRECTION) return false;
+    const pf_axial both = pf_moved(pf_vector_of(follower), pf_vector_of(leader), 1);
+    return pf_moves_between(crowd->topology.moves == 6 ? 6 : 4, (pf_axial){0}, both) == 1;
+}
+
+/* The share of its step that it may have done; more than PF_WHOLE once no one can hold it back. */
+static int64_t share_allowed(const pf_crowd *crowd, const pf_actor_data *actor) {
+    int64_t allowed = 2 * PF_WHOLE;
+    for (pf_body body = pf_body_at(crowd, actor, actor->index); pf_body_next(&body);) {
+        for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
+            const pf_actor_data *leader = each.actor;
+            if (each.holds || leader == actor || leader->chain > actor->chain) continue;
+            const bool is_sharp = pf_turns_sharply(crowd, actor->direction, leader->direction);
+            const int64_t share = leader->done / leader->cost + (is_sharp ? SHARP_LEAD : LEAD);
+            allowed = PF_MIN(allowed, share);
+        }
+    }
+    return allowed;
+}
+
+void pf_walk(pf_crowd *crowd, pf_actor_data *actor) {
+    const bool jumps = actor->direction == PF_NO_DIRECTION;
+    int64_t share = PF_WHOLE;
+    if (actor->follows) {
+        const int64_t allowed = share_allowed(crowd, actor);
+        actor->follows = allowed < PF_WHOLE;
+        if (actor->follows) share = jumps ? 0 : allowed;
+    }
+    if (PF_RARELY(jumps && !actor->follows)) leave_old_cells(crowd, actor);
+    const int64_t room = PF_MAX(share * actor->cost - actor->done, 0);
+    const int64_t spent = PF_MIN(room, actor->effort);
+    actor->done += spent;
+    actor->effort -= spent;
+    if (actor->done == actor->cost * PF_WHOLE) pf_end_step(crowd, actor);
+}

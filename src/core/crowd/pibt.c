@@ -1,0 +1,542 @@
+/* Who steps where: priority inheritance with backtracking, or PIBT (Okumura and others, 2019), with
+ * LaCAM's rule for passing in a corridor (Okumura, 2023).
+ *
+ * An actor takes its best step. Whoever stands in the way is pushed: it must take a step of its
+ * own, and may push in turn. If it cannot, the first step is cancelled and the next best is tried.
+ * Actors decide whenever their own steps end, so there need be no common beat.
+ *
+ * Invariant: when a chain of pushes ends, no actor holds a cell that another has stepped into. */
+#include "core/crowd/state.h"
+#include "core/grid/edges.h"
+
+enum {
+    LONGEST_CHAIN = 96, /* which bounds the stack */
+    LONGEST_CORRIDOR = 256,
+    SETBACKS_TO_SEARCH = 6,
+    MOST_DELAYS = 16, /* of a joint plan, before it is dropped */
+};
+
+typedef struct {
+    pf_crowd *crowd;
+    pf_actor_data *root;
+    int length;
+    bool gains;      /* the root's step takes it nearer to its goal than it has been */
+    bool may_rotate; /* the chain so far could close on the root's cell */
+    bool met_traffic, met_pinned, met_stranger, must_rethink;
+} push_chain;
+
+static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *pusher);
+
+/* ---- Who may be pushed ---- */
+
+static bool is_busy(const pf_crowd *crowd, const pf_actor_data *actor) {
+    return actor->cost || (crowd->timing == PF_IN_TURNS && actor->next_turn > crowd->turn);
+}
+
+static bool is_at_rest(const pf_actor_data *actor) {
+    return !actor->is_active || actor->holdup == PF_BY_QUEUE;
+}
+
+/* Pushing back one with the same goal would gain nothing, and the two would never come to rest. */
+static bool queues_behind(const pf_actor_data *actor, const pf_actor_data *other) {
+    if (!actor->way || !other->way) return false;
+    if (is_at_rest(other) && other->order)
+        return pf_cells_equal(actor->way->key.cell, other->way->key.cell) &&
+               actor->way->key.kind == other->way->key.kind;
+    return pf_guide_of(actor) == pf_guide_of(other) && actor->size == 1;
+}
+
+/* One of higher rank that is waiting its turn is not pushed back either. */
+static bool yields_to(const pf_actor_data *actor, const pf_actor_data *other) {
+    return other->holdup == PF_BY_TRAFFIC && other->rank < actor->rank;
+}
+
+static void wait_for(push_chain *chain, pf_actor_data *other) {
+    pf_crowd *crowd = chain->crowd;
+    chain->met_traffic = true;
+    if (other->cost && (!other->waiter || crowd->actors[other->waiter].rank > chain->root->rank))
+        other->waiter = pf_number_of(crowd, chain->root);
+}
+
+/* If it may not, notes why. */
+static bool may_push(push_chain *chain, pf_actor_data *actor, const pf_move *move,
+                     pf_actor_data *other) {
+    pf_crowd *crowd = chain->crowd;
+    const pf_actor_data *root = chain->root;
+    const bool is_root = actor == root;
+    if (!other->cost && !pf_meet(crowd, actor, move, other)) {
+        chain->must_rethink = chain->met_traffic = true;
+        return false;
+    }
+    chain->met_stranger |= is_root && !queues_behind(root, other);
+    if (pf_is_fixed(crowd, other)) {
+        chain->met_pinned |= is_root;
+        chain->met_traffic |= other->cost && !pf_is_frozen(crowd, other);
+        return false;
+    }
+    if (is_busy(crowd, other) || other->plan || other->is_searching) {
+        wait_for(chain, other);
+        return false;
+    }
+    if (other->round == crowd->round) {
+        chain->met_traffic |= other->holdup == PF_BY_TRAFFIC;
+        return false;
+    }
+    const bool is_queueing = root->holdup == PF_BY_QUEUE && is_root && move->value > 0 &&
+                             is_at_rest(other) && queues_behind(root, other);
+    return root->holdup != PF_GAVE_UP && !is_queueing && chain->length < LONGEST_CHAIN;
+}
+
+/* ---- Trying one step ---- */
+
+static int square_direction(const pf_actor_data *actor, const pf_move *move) {
+    return move->direction == PF_NO_DIRECTION
+               ? PF_NO_DIRECTION
+               : pf_square_direction(&actor->grid->data->topology, move->direction);
+}
+
+/* A ring of actors can all step at once. In real time none may be held a step behind the next, or
+ * each would wait for the others. */
+static bool keeps_pace(const pf_crowd *crowd, int follower, int leader) {
+    return crowd->timing == PF_IN_TURNS ||
+           (follower != PF_NO_DIRECTION && !pf_turns_sharply(crowd, follower, leader));
+}
+
+static bool may_follow(push_chain *chain, const pf_actor_data *actor, const pf_move *move,
+                       pf_actor_data *leader) {
+    if (leader->index == actor->index) return false;
+    if (leader->in_chain)
+        return chain->may_rotate && actor->size == 1 &&
+               keeps_pace(chain->crowd, square_direction(actor, move), leader->direction);
+    return !pf_is_frozen(chain->crowd, leader);
+}
+
+static bool is_leaving(const pf_crowd *crowd, const pf_actor_data *actor, int32_t index) {
+    for (pf_occupants each = pf_occupants_of(crowd, index); pf_occupants_next(&each);)
+        if (each.actor == actor && !each.holds) return true;
+    return false;
+}
+
+static bool crosses_someone(push_chain *chain, const pf_actor_data *actor, const pf_move *move) {
+    const pf_grid_data *data = actor->grid->data;
+    if (!pf_is_diagonal(&data->topology, move->direction) || actor->size > 1) return false;
+    const int32_t sides[] = {pf_neighbour(data, actor->index, pf_side_across(move->direction)),
+                             pf_neighbour(data, actor->index, pf_side_down(move->direction))};
+    for (int i = 0; i < 2; i++) {
+        pf_actor_data *other = pf_holder_of(chain->crowd, sides[i], actor);
+        if (!other || !other->cost || !is_leaving(chain->crowd, other, sides[1 - i])) continue;
+        if (!other->in_chain) wait_for(chain, other);
+        return true;
+    }
+    return false;
+}
+
+/* A body that was put on top of another may move off it. */
+static bool is_entered(const pf_crowd *crowd, const pf_actor_data *actor, int32_t from,
+                       int32_t index) {
+    return actor->size == 1 ||
+           !pf_bodies_meet(crowd, actor, from, &(pf_actor_data){.size = 1}, index);
+}
+
+typedef enum { BLOCKED, CLEAR, FOLLOWING } step_room;
+
+static step_room find_room(push_chain *chain, pf_actor_data *actor, const pf_move *move) {
+    const pf_crowd *crowd = chain->crowd;
+    step_room room = CLEAR;
+    if (crosses_someone(chain, actor, move)) return BLOCKED;
+    for (pf_body body = pf_body_at(crowd, actor, move->to); pf_body_next(&body);) {
+        for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
+            pf_actor_data *other = each.actor;
+            if (other == actor) continue;
+            if (each.holds && other->in_chain) return BLOCKED;
+            if (!is_entered(crowd, actor, actor->index, body.index)) continue;
+            if (!(each.holds ? may_push(chain, actor, move, other)
+                             : may_follow(chain, actor, move, other))) {
+                chain->met_pinned |= !each.holds && !other->in_chain && actor == chain->root;
+                return BLOCKED;
+            }
+            room = FOLLOWING;
+        }
+    }
+    return room;
+}
+
+static bool clear_way(push_chain *chain, pf_actor_data *actor, const pf_move *move) {
+    for (pf_body body = pf_body_at(chain->crowd, actor, move->to); pf_body_next(&body);) {
+        if (!is_entered(chain->crowd, actor, actor->from, body.index)) continue;
+        for (pf_actor_data *other; (other = pf_holder_of(chain->crowd, body.index, actor));)
+            if (!push(chain, other, actor)) return false;
+    }
+    return true;
+}
+
+static void note_progress(const push_chain *chain, pf_actor_data *actor, pf_cost here,
+                          pf_cost value) {
+    const bool advances = value < here;
+    if (advances && here - value > actor->lost) {
+        actor->lost = 0;
+        actor->setbacks = actor->failures = 0;
+        actor->holdup = PF_NO_HOLDUP;
+    } else {
+        actor->lost += value - here;
+        actor->setbacks += !advances && actor->was_advancing && !chain->gains;
+    }
+    actor->was_advancing = advances;
+    if (actor->holdup != PF_GAVE_UP) actor->holdup = PF_NO_HOLDUP;
+}
+
+static void commit(const push_chain *chain, pf_actor_data *actor, pf_cost here,
+                   const pf_move *move) {
+    pf_crowd *crowd = chain->crowd;
+    actor->cell = pf_cell_of(&crowd->topology, move->to);
+    actor->is_on_goal = move->value == 0 && here != PF_UNREACHED;
+    actor->waited = 0;
+    note_progress(chain, actor, here, move->value);
+    if (crowd->timing == PF_IN_TURNS && actor->speed < 1)
+        actor->next_turn = PF_MAX(actor->next_turn, crowd->turn - PF_WHOLE + 1) +
+                           (int64_t)(PF_WHOLE / PF_MAX(actor->speed, 1e-6));
+    pf_activate(crowd, actor);
+    pf_note_change(crowd, actor);
+    if (!pf_is_stuck(actor)) pf_set_state(crowd, actor, PF_WALKING, PF_OK);
+    crowd->events++;
+}
+
+/* `pusher` is NULL for the root. */
+static bool try_move(push_chain *chain, pf_actor_data *actor, pf_cost here, const pf_move *move,
+                     const pf_actor_data *pusher) {
+    const bool could_rotate = chain->may_rotate;
+    if (!pusher) chain->gains = move->value < here && here - move->value > actor->lost;
+    chain->may_rotate = actor->size == 1 &&
+                        (!pusher || (could_rotate && keeps_pace(chain->crowd, pusher->direction,
+                                                                square_direction(actor, move))));
+    const step_room room = find_room(chain, actor, move);
+    bool moves = room != BLOCKED;
+    if (moves) pf_begin_step(chain->crowd, actor, move);
+    if (room == FOLLOWING) {
+        actor->in_chain = true;
+        chain->length++;
+        moves = clear_way(chain, actor, move);
+        chain->length--;
+        actor->in_chain = false;
+        if (!moves) pf_cancel_step(chain->crowd, actor);
+    }
+    chain->may_rotate = could_rotate;
+    actor->follows = moves && room == FOLLOWING;
+    if (moves) commit(chain, actor, here, move);
+    return moves;
+}
+
+/* ---- Ranking steps ---- */
+
+static bool is_downhill(const pf_crowd *crowd, const pf_actor_data *actor, int32_t from, int32_t to,
+                        bool if_unknown) {
+    if (!pf_guide_of(actor)) return false;
+    pf_distance_reader reader = {.order = pf_guide_of(actor)};
+    const pf_known_distance start = pf_read_distance(&reader, pf_cell_of(&crowd->topology, from)),
+                            end = pf_read_distance(&reader, pf_cell_of(&crowd->topology, to));
+    if (!start.is_known && !end.is_known) return if_unknown;
+    return end.is_known && (!start.is_known || end.value < start.value);
+}
+
+static uint32_t chance(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move) {
+    const uint64_t seed = crowd->chains << 24 ^ (uint64_t)move->to ^ actor->rank << 44;
+    return (uint32_t)((seed ^ seed >> 23) * UINT64_C(0x9E3779B97F4A7C15) >> 56);
+}
+
+/* How much the move would get in others' way (Okumura and Nagai, 2025). */
+static uint32_t hindrance_of(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move,
+                             const pf_actor_data *pusher) {
+    enum { PUSHES = 1, MEETS = 1, STAYS_IN_FRONT = 2, DISTURBS = 3 };
+    uint32_t hindrance = 0;
+    if (pusher && (pusher->size + actor->size > 2
+                       ? square_direction(actor, move) == pusher->direction
+                       : is_downhill(crowd, pusher, actor->index, move->to, false)))
+        hindrance += STAYS_IN_FRONT;
+    const pf_actor_data *other = pf_holder_under(crowd, actor, move->to);
+    if (other) hindrance += other->is_active ? PUSHES : DISTURBS;
+    if (move->direction == PF_NO_DIRECTION) return hindrance;
+    other = pf_holder_of(crowd, pf_neighbour(actor->grid->data, move->to, move->direction), actor);
+    if (other &&
+        (!other->is_active || other->direction == pf_opposite(square_direction(actor, move))))
+        hindrance += MEETS;
+    return hindrance;
+}
+
+/* Of two equal steps, the one along the longer side leaves a choice of steps for longest. */
+static uint32_t tie_of(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move,
+                       const pf_actor_data *pusher) {
+    uint32_t longer_side = 0;
+    if (!pusher && actor->way && actor->way->key.kind != PF_FLEE) {
+        const pf_cell to = pf_cell_of(&crowd->topology, move->to), goal = actor->way->key.cell;
+        const int32_t across = abs(goal.x - to.x), down = abs(goal.y - to.y);
+        longer_side = (uint32_t)PF_MAX(across, down);
+    }
+    return hindrance_of(crowd, actor, move, pusher) << 24 | longer_side << 8 |
+           chance(crowd, actor, move);
+}
+
+PF_INLINE bool comes_before(const pf_move *one, const pf_move *other) {
+    return one->total != other->total ? one->total < other->total : one->tie < other->tie;
+}
+
+/* Keeps the moves whose ends have a distance below `limit`, and puts the best first. */
+static void rank_moves(const pf_crowd *crowd, const pf_actor_data *actor, pf_moves *moves,
+                       pf_cost limit, const pf_actor_data *pusher) {
+    int count = 0;
+    for (int i = 0; i < moves->count; i++) {
+        moves->items[count] = moves->items[i];
+        count += moves->items[i].value < limit;
+    }
+    moves->count = count;
+    for (int i = 0; count > 1 && i < count; i++) {
+        pf_move move = moves->items[i];
+        move.tie = tie_of(crowd, actor, &move, pusher);
+        int at = i;
+        for (; at > 0 && comes_before(&move, &moves->items[at - 1]); at--)
+            moves->items[at] = moves->items[at - 1];
+        moves->items[at] = move;
+    }
+}
+
+/* ---- Passing in a corridor ---- */
+
+typedef struct {
+    int32_t behind, at;
+} corridor_walk;
+
+/* Gives how many ways lead on from where the walk is, and takes the way if there is just one. */
+static int walk_on(const pf_grid_data *data, corridor_walk *walk) {
+    int count = 0;
+    int32_t next = 0;
+    for (pf_edges edges = pf_edges_at(data, walk->at, PF_FORWARD); pf_edges_next(&edges);) {
+        count += edges.other != walk->behind;
+        if (edges.other != walk->behind) next = edges.other;
+    }
+    if (count == 1) *walk = (corridor_walk){walk->at, next};
+    return count;
+}
+
+/* Whether pushing `ahead` down the corridor would leave it no way round `behind`. */
+static bool must_pass(const pf_crowd *crowd, const pf_actor_data *behind,
+                      const pf_actor_data *ahead, corridor_walk walk) {
+    for (int length = 0; is_downhill(crowd, behind, walk.behind, walk.at, false); length++) {
+        const int ways = walk_on(behind->grid->data, &walk);
+        if (ways > 1 || length == LONGEST_CORRIDOR) return false;
+        if (ways == 0) return is_downhill(crowd, ahead, walk.at, walk.behind, true);
+    }
+    if (!pf_guide_of(behind)) return false;
+    const pf_known_distance end =
+        pf_known_distance_at(pf_guide_of(behind), pf_cell_of(&crowd->topology, walk.behind));
+    return end.is_known && end.value == 0 && is_downhill(crowd, ahead, walk.at, walk.behind, true);
+}
+
+static bool leads_to_fork(const pf_grid_data *data, corridor_walk walk) {
+    int ways = 1;
+    for (int length = 0; ways == 1 && length < LONGEST_CORRIDOR; length++)
+        ways = walk_on(data, &walk);
+    return ways > 1;
+}
+
+static bool may_pass(const pf_crowd *crowd, const pf_actor_data *actor,
+                     const pf_actor_data *other) {
+    return other && other->size == 1 && !other->in_chain && !other->plan &&
+           !pf_is_fixed(crowd, other) && other->holdup != PF_GAVE_UP &&
+           !queues_behind(actor, other);
+}
+
+/* The one that the actor must back away from, or let go first, rather than step to `to`. */
+static pf_actor_data *find_partner(pf_crowd *crowd, const pf_actor_data *actor, int32_t to) {
+    const pf_grid_data *data = actor->grid->data;
+    const corridor_walk inwards = {actor->index, to}, outwards = {to, actor->index};
+    if (walk_on(data, &(corridor_walk){actor->index, to}) > 1 || actor->size > 1 ||
+        actor->is_pinned || actor->holdup == PF_GAVE_UP)
+        return NULL;
+    pf_actor_data *other = pf_holder_of(crowd, to, actor);
+    pf_moves moves;
+    if (may_pass(crowd, actor, other) && !other->cost &&
+        !(other->has_place && actor->order == other->order) &&
+        (other->way || pf_prepare(crowd, other, &moves)) && must_pass(crowd, actor, other, inwards))
+        return leads_to_fork(data, outwards) ? other : NULL;
+    for (pf_edges edges = pf_edges_at(data, actor->index, PF_FORWARD); pf_edges_next(&edges);) {
+        other = edges.other == to ? NULL : pf_holder_of(crowd, edges.other, actor);
+        if (may_pass(crowd, actor, other) && other->is_active &&
+            is_downhill(crowd, other, actor->index, to, false) &&
+            must_pass(crowd, other, actor, inwards))
+            return leads_to_fork(data, outwards) ? other : NULL;
+    }
+    return NULL;
+}
+
+/* ---- Pushing ---- */
+
+/* In a small crowd, such a step is taken only once a joint search has found that it is safe. */
+static bool needs_care(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move) {
+    return PF_RARELY(pf_is_few(crowd)) && !actor->is_reckless && !actor->is_pinned &&
+           actor->grid->data->cost[actor->index] &&
+           !pf_is_reversible(actor->grid->data, actor->index, move->to);
+}
+
+static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *pusher) {
+    pf_crowd *crowd = chain->crowd;
+    pf_moves moves;
+    if (actor->cost || actor->round == crowd->round) return false;
+    if (!pf_prepare(crowd, actor, &moves)) {
+        chain->met_traffic = true;
+        return false;
+    }
+    const bool yields = yields_to(chain->root, actor);
+    const bool keeps_ground =
+        (yields || queues_behind(chain->root, actor)) && moves.here != PF_UNREACHED;
+    rank_moves(crowd, actor, &moves, keeps_ground ? moves.here + 1 : PF_UNREACHED, pusher);
+    const pf_move *best = moves.items;
+    const bool is_reversed = moves.count > 1 && best->value < moves.here &&
+                             best->to != pusher->from && find_partner(crowd, actor, best->to);
+    for (int i = 0; i < moves.count && !chain->must_rethink; i++) {
+        const pf_move *move = &moves.items[is_reversed ? moves.count - 1 - i : i];
+        if (!needs_care(crowd, actor, move) && try_move(chain, actor, moves.here, move, pusher))
+            return true;
+    }
+    chain->met_traffic |= yields;
+    actor->round = crowd->round;
+    return false;
+}
+
+/* ---- Deciding ---- */
+
+static push_chain begin_chain(pf_crowd *crowd, pf_actor_data *root) {
+    crowd->chains++;
+    return (push_chain){.crowd = crowd, .root = root};
+}
+
+static const pf_move *move_to(const pf_moves *moves, int32_t to) {
+    for (int i = 0; i < moves->count; i++)
+        if (moves->items[i].to == to) return &moves->items[i];
+    return NULL;
+}
+
+/* Backs away, and draws its partner after it if that is in the corridor. */
+static bool back_away(push_chain *chain, pf_actor_data *partner, int32_t corridor) {
+    pf_crowd *crowd = chain->crowd;
+    pf_actor_data *actor = chain->root;
+    pf_moves moves;
+    if (!pf_prepare(crowd, actor, &moves)) return false;
+    rank_moves(crowd, actor, &moves, PF_UNREACHED, partner);
+    for (int i = 0; i < moves.count && !actor->cost && !chain->must_rethink; i++) {
+        const pf_move *move = &moves.items[i];
+        if (move->to != corridor && move->to != partner->index && !needs_care(crowd, actor, move))
+            try_move(chain, actor, moves.here, move, NULL);
+    }
+    if (!actor->cost) return false;
+    if (is_busy(crowd, partner) || partner->is_searching || !pf_prepare(crowd, partner, &moves))
+        return true;
+    const pf_move *move = move_to(&moves, actor->from);
+    push_chain pull = begin_chain(crowd, partner);
+    if (move && !needs_care(crowd, partner, move)) try_move(&pull, partner, moves.here, move, NULL);
+    return true;
+}
+
+static void wait(pf_crowd *crowd, pf_actor_data *actor, pf_holdup holdup) {
+    if (actor->holdup != PF_GAVE_UP) actor->holdup = (uint8_t)holdup;
+    actor->setbacks += actor->holdup == PF_BY_JAM;
+    if (actor->holdup == PF_BY_JAM || actor->holdup == PF_BY_TRAFFIC) actor->round = crowd->round;
+    actor->pause = PF_PLAIN_STEP / 2;
+    if (!pf_is_stuck(actor))
+        pf_set_state(crowd, actor, actor->order ? PF_WAITING : PF_WALKING, PF_OK);
+}
+
+static bool is_at_end(const pf_actor_data *actor, const pf_moves *moves) {
+    if (moves->here == 0 || (moves->here == PF_UNREACHED && moves->count == 0)) return true;
+    if (moves->here == PF_UNREACHED || actor->way->key.kind != PF_FLEE) return false;
+    for (int i = 0; i < moves->count; i++)
+        if (moves->items[i].total <= moves->here) return false;
+    return true;
+}
+
+/* These give false if the actor must think again. */
+static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *moves) {
+    pf_planned_move *planned = NULL;
+    if (!pf_next_planned_move(crowd, actor, &planned) || !planned) {
+        if (!actor->plan) return false;
+        if (!planned && is_at_end(actor, moves))
+            pf_settle(crowd, actor);
+        else
+            wait(crowd, actor, PF_BY_TRAFFIC);
+        actor->pause = 0;
+        return true;
+    }
+    const pf_move *move = move_to(moves, planned->to);
+    push_chain chain = begin_chain(crowd, actor);
+    if (move && try_move(&chain, actor, moves->here, move, NULL)) {
+        pf_note_planned_move(crowd, actor, planned);
+        return true;
+    }
+    if (!chain.met_traffic || ++crowd->plans[actor->plan].delays > MOST_DELAYS)
+        pf_leave_plans(crowd, actor);
+    wait(crowd, actor, PF_BY_TRAFFIC);
+    return true;
+}
+
+static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
+    push_chain chain = begin_chain(crowd, actor);
+    rank_moves(crowd, actor, moves, moves->here, NULL);
+    const pf_move *best = moves->items;
+    pf_actor_data *partner = moves->count == 1 && moves->here != PF_UNREACHED
+                                 ? find_partner(crowd, actor, best->to)
+                                 : NULL;
+    if (partner && back_away(&chain, partner, best->to)) return true;
+    for (const pf_move *move = best; move < best + moves->count && !chain.must_rethink; move++) {
+        /* Waiting is better than a step that wastes as much as the best one costs. */
+        if (move > best && moves->here != PF_UNREACHED &&
+            move->total - best->total >= best->total - best->value)
+            break;
+        if (!needs_care(crowd, actor, move)) {
+            if (try_move(&chain, actor, moves->here, move, NULL)) return true;
+        } else if (actor->holdup != PF_GAVE_UP) {
+            pf_begin_search(crowd, actor, move->to);
+            return false;
+        }
+    }
+    if (chain.must_rethink) return false;
+    if (chain.met_pinned &&
+        (best->value > 0 || moves->count > 1 || actor->size > 1 ||
+         (actor->way && actor->way->key.options.within > 0)) &&
+        pf_try_detour(crowd, actor, moves->here))
+        return false;
+    wait(crowd, actor,
+         chain.met_pinned                          ? PF_BY_PINNED
+         : chain.met_traffic                       ? PF_BY_TRAFFIC
+         : chain.met_stranger || moves->count == 0 ? PF_BY_JAM
+                                                   : PF_BY_QUEUE);
+    return true;
+}
+
+/* One that has given up looks again, ever more seldom, but only if something has happened since. */
+static bool should_search(const pf_crowd *crowd, pf_actor_data *actor) {
+    if (actor->holdup != PF_GAVE_UP)
+        return actor->setbacks >= (uint32_t)SETBACKS_TO_SEARCH << PF_MIN(actor->failures, 4);
+    if (actor->rest > 0) actor->rest--;
+    return actor->rest == 0 && actor->rest_events != crowd->events;
+}
+
+static bool try_to_decide(pf_crowd *crowd, pf_actor_data *actor) {
+    pf_moves moves;
+    if (PF_RARELY(actor->is_searching)) pf_continue_search(crowd);
+    if (actor->is_searching || !pf_prepare(crowd, actor, &moves)) return true;
+    if (PF_RARELY(actor->plan)) return follow_plan(crowd, actor, &moves);
+    if (is_at_end(actor, &moves)) {
+        pf_settle(crowd, actor);
+        return true;
+    }
+    if (PF_RARELY(should_search(crowd, actor)) && crowd->search.member_count == 0 &&
+        moves.here != PF_UNREACHED) {
+        pf_begin_search(crowd, actor, 0);
+        return false;
+    }
+    return step_downhill(crowd, actor, &moves);
+}
+
+void pf_decide(pf_crowd *crowd, pf_actor_data *actor) {
+    enum { MOST_THOUGHTS = 4 };
+    assert(actor->is_active && !actor->cost);
+    for (int i = 0; i < MOST_THOUGHTS && !try_to_decide(crowd, actor); i++) continue;
+}
