@@ -57,6 +57,10 @@ pf_status pf_actor_configure(pf_crowd *crowd, pf_actor actor, const pf_actor_opt
 /* Puts it on a cell at once, with no order. Fails as pf_crowd_add does. */
 pf_status pf_actor_place(pf_crowd *crowd, pf_actor actor, pf_cell cell);
 
+/* Moves it to another crowd on the same level, with its order and the step that it is taking. There
+ * it is `unchecked`, and has the number `moved`. */
+pf_status pf_crowd_transfer(pf_crowd *from, pf_actor actor, pf_crowd *to, pf_actor *moved);
+
 /* ---- Orders. Giving the same one again changes nothing. ---- */
 
 /* Fails as pf_find_route does, except that it walks out of a solid start. It then keeps the order,
@@ -118,6 +122,9 @@ pf_actor_info pf_actor_get(const pf_crowd *crowd, pf_actor actor);
 /* The way that it would take from its cell if no other actor moved it aside. PF_NOT_FOUND if it has
  * no order. */
 pf_status pf_actor_route(pf_crowd *crowd, pf_actor actor, pf_route *route);
+
+/* What that way is found around. The lists last until the crowd is next changed. */
+pf_obstacles pf_actor_obstacles(const pf_crowd *crowd, pf_actor actor);
 
 /* The actors whose cell, state or reason has changed since this was last called, each once. The
  * list lasts until the crowd is next changed. */

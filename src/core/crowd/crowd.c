@@ -233,6 +233,38 @@ pf_status pf_actor_place(pf_crowd *crowd, pf_actor number, pf_cell cell) {
     return PF_OK;
 }
 
+/* `copy` stands where `actor` began its step. */
+static void copy_step(pf_crowd *crowd, pf_actor_data *copy, const pf_actor_data *actor) {
+    copy->cell = copy->home = actor->cell;
+    copy->cost = actor->cost;
+    copy->done = actor->done;
+    copy->direction = actor->direction;
+    if (copy->index == actor->index) return;
+    copy->index = actor->index;
+    copy->side ^= 1;
+    pf_hold_cells(crowd, copy);
+}
+
+pf_status pf_crowd_transfer(pf_crowd *from, pf_actor number, pf_crowd *to, pf_actor *moved) {
+    const pf_actor_data *actor = pf_actor_numbered(from, number);
+    if (!actor || from == to) return PF_BAD_ARGUMENT;
+    const pf_actor_options options = {actor->grid, actor->speed, actor->patience, actor->is_pinned,
+                                      .unchecked = true};
+    const pf_cell start = actor->cost ? pf_cell_of(&from->topology, actor->from) : actor->cell;
+    pf_order *order = NULL;
+    PF_TRY(pf_crowd_add(to, start, &options, moved));
+    if (actor->order && pf_order_acquire(&to->orders, &actor->order->key, &order) != PF_OK) {
+        pf_crowd_remove(to, *moved);
+        return PF_NO_MEMORY;
+    }
+    pf_actor_data *copy = &to->actors[*moved];
+    copy_step(to, copy, actor);
+    give_order(to, copy, order);
+    pf_activate(to, copy);
+    pf_crowd_remove(from, number);
+    return PF_OK;
+}
+
 /* ---- Orders ---- */
 
 static pf_status make_key(const pf_actor_data *actor, pf_order_kind kind, pf_cell cell,
@@ -361,6 +393,16 @@ pf_status pf_actor_route(pf_crowd *crowd, pf_actor number, pf_route *route) {
     if (key.kind == PF_FLEE) return find_flight(actor, &key, route);
     key.options.closest |= key.kind == PF_SEND;
     return pf_find_route(actor->grid, actor->cell, goal_of(actor), &key.options, route);
+}
+
+pf_obstacles pf_actor_obstacles(const pf_crowd *crowd, pf_actor number) {
+    const pf_actor_data *actor = pf_actor_numbered(crowd, number);
+    if (!actor || !actor->order) return (pf_obstacles){0};
+    const pf_order_key *key = &actor->order->key;
+    return (pf_obstacles){.blocked =
+                              (actor->takes_detour ? &actor->detour->key : key)->options.blocked,
+                          .avoid = key->options.avoid,
+                          .threats = {&key->cell, key->kind == PF_FLEE}};
 }
 
 pf_actors pf_crowd_changes(pf_crowd *crowd) {
