@@ -1,5 +1,7 @@
--- A chase. Goblins open doors and queue in doorways; the rat must wait until a door is open.
+-- A chase, turn by turn. Goblins open doors and queue in doorways; the rat must wait until a door
+-- is open.
 local pathfind = require "pathfind"
+local npc = require "pathfind.npc"
 local screen = require "examples.screen"
 
 local level = assert(pathfind.new({
@@ -12,44 +14,34 @@ local level = assert(pathfind.new({
   "#######################",
 }, { config = { tiles = { walkable = { ".", "/" }, ["door.wooden"] = "+" } } }))
 
-local with_hands = level:agent { keys = { "wooden" } }
-local player = { x = 17, y = 2, glyph = "@" }
-local monsters = {
-  { x = 5, y = 4, glyph = "r", mover = level },
-  { x = 2, y = 2, glyph = "g", mover = with_hands },
-  { x = 2, y = 4, glyph = "g", mover = with_hands },
-  { x = 2, y = 6, glyph = "g", mover = with_hands },
-}
+local crowd = npc.crowd(level)
 
+---@param glyph string
 ---@param x integer
 ---@param y integer
----@return boolean
-local function is_taken(x, y)
-  for _, monster in ipairs(monsters) do
-    if monster.x == x and monster.y == y then return true end
-  end
-  return false
+---@param options? pathfind.AddOptions
+---@return pathfind.Npc
+local function spawn(glyph, x, y, options)
+  local actor = assert(crowd:add(x, y, options))
+  actor.glyph = glyph
+  return actor
 end
 
--- Go around other monsters where that is cheap, stop beside the player, and if there is no way,
--- get as near as possible.
-local chase = { avoid = monsters, within = 1, closest = true }
+local goblin = { agent = level:agent { keys = { "wooden" } } }
+local player = spawn("@", 17, 2, { pinned = true }) -- nobody pushes the player aside
+local monsters = {
+  spawn("r", 5, 4), spawn("g", 2, 2, goblin), spawn("g", 2, 4, goblin), spawn("g", 2, 6, goblin),
+}
 
----@param monster {x: integer, y: integer, mover: pathfind.Mover}
-local function act(monster)
-  local x, y = monster.mover:step(monster.x, monster.y, player.x, player.y, chase)
-  if not x or is_taken(x, y) then return end
-  if level:get(x, y) == "+" then
-    level:set(x, y, "/")
-  else
-    monster.x, monster.y = x, y
-  end
-end
+player:go(20, 6) -- to the alcove, to fight them singly
+for _, monster in ipairs(monsters) do monster:follow(player, { closest = true }) end
 
 for turn = 0, 36 do
   if turn % 12 == 0 then screen.show("Turn " .. turn, level, monsters, { player }) end
-  player.x, player.y = level:step(player.x, player.y, 20, 6) -- to the alcove, to fight them singly
-  for _, monster in ipairs(monsters) do act(monster) end
+  crowd:turn()
+  for _, monster in ipairs(monsters) do
+    if level:get(monster.x, monster.y) == "+" then level:set(monster.x, monster.y, "/") end
+  end
 end
 
 local distances = {}

@@ -209,6 +209,9 @@ pf_grid *pf_level_grid(pf_level *level);
 pf_status pf_level_agent(pf_level *level, const char *name, const pf_setting *settings,
                          size_t count, pf_grid **grid, pf_error *error);
 
+/* Begins another use of an agent's grid, as asking for it again would. */
+void pf_level_retain_agent(pf_level *level, pf_grid *grid);
+
 /* Ends one use of an agent's grid. Of those not in use, the level keeps the config's own and the
  * last few with settings. */
 void pf_level_release_agent(pf_level *level, pf_grid *grid);

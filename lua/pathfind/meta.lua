@@ -2,7 +2,7 @@
 --- Annotations for the Lua language server. Nothing loads this file; docs/lua.md is the reference.
 
 ---@alias pathfind.Cell {x: integer, y: integer}|integer[]
----@alias pathfind.Cells pathfind.Cell[]|pathfind.View|pathfind.Field
+---@alias pathfind.Cells pathfind.Cell[]|pathfind.View|pathfind.Field|pathfind.Crowd
 ---@alias pathfind.Point {x: integer, y: integer}
 ---@alias pathfind.Marker {x: integer, y: integer, name: string}
 ---@alias pathfind.Tile integer|string An ID, or one character.
@@ -79,6 +79,7 @@
 
 ---@class pathfind
 ---@field version string
+---@field _crowds table What pathfind.npc is built on. It is not for scripts.
 local pathfind = {}
 
 --- A new, unedited level, as its files now stand. Loading it again parses nothing.
@@ -453,5 +454,110 @@ function View:move(x, y) end
 
 --- Frees it now.
 function View:close() end
+
+---@alias pathfind.NpcState "idle"|"walking"|"waiting"|"arrived"|"stuck"|"removed"
+
+---@class pathfind.ActorOptions
+---@field speed? number Cells of plain floor a second; costlier steps take longer. Default 1.
+---@field patience? number How long it waits at a pinned NPC before a long detour. Default 1.
+---@field pinned? boolean It moves only by its own orders.
+
+---@class pathfind.AddOptions: pathfind.ActorOptions
+---@field agent? pathfind.Mover Whose rules and size it has. By default, the crowd's.
+
+---@class pathfind.NpcOptions: pathfind.ActorOptions
+---@field others? pathfind.Cell[]|pathfind.Crowd NPCs that share a list are one crowd.
+
+--- NPCs that give way to each other, from `npc.crowd` in pathfind.npc.
+---@class pathfind.Crowd
+local Crowd = {}
+
+--- A new NPC, which is idle.
+---@param x integer
+---@param y integer
+---@param options? pathfind.AddOptions
+---@return pathfind.Npc?
+---@return "occupied"|pathfind.Reason|nil
+function Crowd:add(x, y, options) end
+
+--- Packs a group round a point.
+---@param npcs pathfind.Npc[]
+---@param x integer
+---@param y integer
+---@return true?
+---@return "out_of_bounds"?
+function Crowd:send(npcs, x, y) end
+
+--- The NPC whose body holds this cell.
+---@param x integer
+---@param y integer
+---@return pathfind.Npc?
+function Crowd:at(x, y) end
+
+--- Moves every NPC on, in real time.
+---@param seconds number
+function Crowd:update(seconds) end
+
+--- Moves every NPC by at most one step.
+function Crowd:turn() end
+
+--- Frees it now.
+function Crowd:close() end
+
+--- Its standing orders are in npc.lua.
+---@class pathfind.Npc
+---@field x integer The cell that it stands on, or is stepping into. Read only.
+---@field y integer
+---@field state pathfind.NpcState Read only.
+---@field reason? pathfind.Reason Why it is stuck. Read only.
+---@field route? pathfind.Route The way that it would take from here. Read only.
+---@field mover pathfind.Mover The level or agent whose rules it walks by.
+---@field speed number
+---@field patience number
+---@field pinned boolean
+---@field others? pathfind.Cell[]|pathfind.Crowd Only for an NPC from `npc.new`.
+---@field standing_order? fun(self: pathfind.Npc) It runs before each update or turn.
+---@field [string] any A game may keep its own fields here.
+local Npc = {}
+
+--- Sets its goal. If there is no way now, it is stuck until the level opens one.
+---@param x integer
+---@param y integer
+---@param opts? pathfind.RouteOptions
+---@return true?
+---@return pathfind.Reason?
+function Npc:go(x, y, opts) end
+
+--- Sends it away from a cell, as a flee field would.
+---@param x integer
+---@param y integer
+---@param opts? pathfind.CostOptions
+---@return true?
+---@return pathfind.Reason?
+function Npc:retreat(x, y, opts) end
+
+--- Drops its orders. It still finishes the step that it is taking.
+function Npc:stop() end
+
+--- Puts it on a cell at once, with no orders.
+---@param x integer
+---@param y integer
+---@return true?
+---@return "occupied"|pathfind.Reason|nil
+function Npc:place(x, y) end
+
+--- Moves it alone on.
+---@param seconds number
+---@return pathfind.NpcState
+function Npc:update(seconds) end
+
+--- Where to draw it: in cells, with fractions, or in the pixels of `level` if that is given.
+---@param level? pathfind.Level
+---@return number x
+---@return number y
+function Npc:position(level) end
+
+--- Takes it out of its crowd, for good.
+function Npc:remove() end
 
 return pathfind

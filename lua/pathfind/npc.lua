@@ -1,212 +1,317 @@
---- Walks an actor across a level in real time. It plans again when the level changes, and walks
---- around other actors or waits for them.
-
----@alias pathfind.NpcState "idle"|"walking"|"waiting"|"arrived"|"stuck"
----@alias pathfind.NpcGoal {x: integer, y: integer, options: pathfind.RouteOptions}
-
----@class pathfind.NpcOptions
----@field speed? number Cells of plain floor a second; costlier steps take longer. Default 1.
----@field others? pathfind.Cell[] The actors it must not walk into. It may be among them.
----@field patience? number Seconds it waits before taking a long way around. Default 1.
+--- NPCs that walk a level and give way to each other; docs/crowds.md is the manual. The module
+--- moves them. This file adds the standing orders, which are meant to be copied, and `others`.
+local core = require("pathfind")._crowds
 
 ---@class pathfind.Npc
----@field x integer The cell that it stands on, or is stepping into.
----@field y integer
----@field mover pathfind.Mover The level or agent whose rules it walks by.
----@field speed number
----@field others pathfind.Cell[]
----@field patience number
----@field state pathfind.NpcState
----@field reason? pathfind.Reason Why it is stuck.
----@field route? pathfind.Route Its present plan.
----@field [string] any A game may keep its own fields here.
----@field package goal? pathfind.NpcGoal
----@field package revision? integer The mover's, when it last planned.
----@field package steps_taken integer Along `route`.
----@field package waited? number While it waits, the seconds since it looked for a way around.
----@field package detour? "avoid"|"blocked" How it treats the others while it goes around them.
----@field package from_x integer
----@field package from_y integer
----@field package step_cost number
----@field package step_left number How much of that cost is still to be walked.
-local Npc = {}
-Npc.__index = Npc
+local Npc = core.Npc
 
 local npc = {}
 
-local OPTION_TYPES = { speed = "number", others = "table", patience = "number" }
+--- An empty crowd. Its NPCs walk by this mover's rules, unless they are given an agent.
+---@type fun(mover: pathfind.Mover): pathfind.Crowd
+npc.crowd = core.crowd
 
--- No neighbour is farther than this in x or y, even on a staggered map. A link may be.
-local LONGEST_STRIDE = 2
+--- An NPC that may stand anywhere, and is moved by its own `update`.
+---@type fun(m: pathfind.Mover, x: integer, y: integer, opts?: pathfind.NpcOptions): pathfind.Npc
+npc.new = core.new
 
----@param mover pathfind.Mover
----@param x integer
----@param y integer
----@param options? pathfind.NpcOptions
----@return pathfind.Npc
-function npc.new(mover, x, y, options)
-  mover:walkable(x, y) -- raises an error for a bad mover or cell now, not in some later frame
-  local self = { mover = mover, speed = 1, others = {}, patience = 1 }
-  for name, value in pairs(options or {}) do
-    local wanted = OPTION_TYPES[name]
-    if not wanted then error(("unknown option '%s'"):format(tostring(name)), 2) end
-    if type(value) ~= wanted then error(("%s must be a %s"):format(name, wanted), 2) end
-    self[name] = value
-  end
-  setmetatable(self, Npc):place(x, y)
-  return self
+-- Arguments
+
+--- Raises an error as the module's own methods do, at the line that called the method.
+---@param ok any
+---@param argument integer
+---@param problem string
+local function check(ok, argument, problem)
+  if ok then return end
+  local method = debug and debug.getinfo(2, "n").name or "?"
+  error(("bad argument #%d to '%s' (%s)"):format(argument, method, problem), 3)
 end
 
---- Puts it on a cell at once, with no goal.
----@param x integer
----@param y integer
-function Npc:place(x, y)
-  self.x, self.y, self.from_x, self.from_y = x, y, x, y
-  self.step_cost, self.step_left = 1, 0
-  self:stop()
-end
+local TOO_MANY = "too many arguments"
 
---- Drops its goal. It still finishes the step that it is taking.
-function Npc:stop()
-  self.goal, self.route, self.reason, self.state = nil, nil, nil, "idle"
-  self.waited, self.detour = nil, nil
-end
-
---- Iterates over a list of cells, past any holes, where ipairs would stop. A key that is not a
---- number is no item. A proxy has no keys of its own, and so needs ipairs.
----@param list pathfind.Cell[]
----@return fun(list: pathfind.Cell[], key: any): any, pathfind.Cell
----@return pathfind.Cell[]
-local function entries(list)
-  if next(list) == nil then return ipairs(list) end
-  return pairs(list)
-end
-
----@param cells pathfind.Cell[]?
----@param more pathfind.Cell[]
----@return pathfind.Cell[]
-local function joined(cells, more)
-  local all = {}
-  for _, list in ipairs { cells or {}, more } do
-    for key, cell in entries(list) do
-      if type(key) == "number" then all[#all + 1] = cell end
-    end
-  end
-  return all
-end
-
---- A route to the goal, with the other actors added to one option.
----@param self pathfind.Npc
----@param goal pathfind.NpcGoal
----@param option? "avoid"|"blocked"
----@return pathfind.Route?, pathfind.Reason?
-local function search(self, goal, option)
-  local options = {}
-  for name, value in pairs(goal.options) do options[name] = value end
-  if option then options[option] = joined(options[option], self.others) end
-  if option == "blocked" then options.closest = false end -- a crowd is no reason to give up
-  return self.mover:route(self.x, self.y, goal.x, goal.y, options)
-end
-
----@param self pathfind.Npc
----@param route pathfind.Route?
-local function follow(self, route)
-  self.route, self.steps_taken = route, 0
-end
-
---- A detour outlasts new plans while the others are in the way, or each would lead back to them.
----@param self pathfind.Npc
----@param goal pathfind.NpcGoal
-local function plan(self, goal)
-  local route, reason = search(self, goal)
-  local detour = route and self.detour and search(self, goal, self.detour)
-  if route and detour and detour.cost <= route.cost then self.detour = nil end
-  follow(self, detour or route)
-  self.goal, self.revision, self.reason = goal, self.mover:revision(), reason
-  self.state = route and "walking" or "stuck"
-end
-
---- Sets its goal. If there is no way now, it is stuck until the level opens one.
----@param x integer
----@param y integer
----@param options? pathfind.RouteOptions
----@return boolean? found
----@return pathfind.Reason?
-function Npc:go(x, y, options)
-  plan(self, { x = x, y = y, options = options or {} })
-  return self.route and true, self.reason
-end
-
----@param self pathfind.Npc
 ---@return boolean
-local function next_cell_is_taken(self)
-  local x, y = self.route:at(self.steps_taken + 1)
-  for key, other in entries(self.others) do
-    if type(key) == "number" and (other.x or other[1]) == x and (other.y or other[2]) == y then
-      return true
+local function all_nil(...)
+  for i = 1, select("#", ...) do
+    if select(i, ...) ~= nil then return false end
+  end
+  return true
+end
+
+---@param value any
+---@return boolean
+local function is_finite(value) return type(value) == "number" and value - value == 0 end
+
+--- The cell nearest to anything with `x` and `y`, or to `{x, y}`; nil for any other value.
+---@param thing any
+---@return integer? x
+---@return integer y
+local function cell_of(thing)
+  local kind = type(thing)
+  if kind ~= "table" and kind ~= "userdata" and kind ~= "cdata" then return nil, 0 end
+  local x, y = thing.x or thing[1], thing.y or thing[2]
+  if not (is_finite(x) and is_finite(y)) then return nil, 0 end
+  return math.floor(x + 0.5), math.floor(y + 0.5)
+end
+
+-- Standing orders. Each is a function of the NPC, which runs before each of its updates or turns.
+
+---@type table<function, string>
+local descriptions = setmetatable({}, { __mode = "k" })
+
+--- An order that remembers something has a description, so that giving it again changes nothing.
+---@param self pathfind.Npc
+---@param order fun(self: pathfind.Npc)
+---@param description? string
+local function give(self, order, description)
+  if description and descriptions[self.standing_order] == description then return end
+  order(self)
+  self.standing_order, descriptions[order] = order, description
+end
+
+--- An order that calls `method` with the target's cell whenever that changes.
+---@param target pathfind.Cell
+---@param method fun(self: pathfind.Npc, x: integer, y: integer, opts: table?)
+---@param opts? table
+---@return fun(self: pathfind.Npc)
+local function track(target, method, opts)
+  local last_x, last_y
+  return function(self)
+    if target.x == last_x and target.y == last_y and last_x then return end
+    local x, y = cell_of(target)
+    if not x or x == last_x and y == last_y then return end
+    method(self, x, y, opts)
+    last_x, last_y = x, y
+  end
+end
+
+local BESIDE = { within = 1 }
+
+--- Keeps beside a target, or as near as `opts.within` says.
+---@param target pathfind.Cell
+---@param opts? pathfind.RouteOptions
+function Npc:follow(target, opts, ...)
+  check(cell_of(target), 1, "target must have x and y")
+  check(opts == nil or type(opts) == "table", 2, "opts must be a table")
+  check(all_nil(...), 3, TOO_MANY)
+  if opts and not opts.within then
+    local given = opts
+    opts = setmetatable({ within = 1 }, { __index = given })
+    for name, value in pairs(given) do opts[name] = value end -- so that each name is checked
+  end
+  give(self, track(target, Npc.go, opts or BESIDE))
+end
+
+--- Keeps away from a target.
+---@param target pathfind.Cell
+---@param opts? pathfind.CostOptions
+function Npc:flee(target, opts, ...)
+  check(cell_of(target), 1, "target must have x and y")
+  check(opts == nil or type(opts) == "table", 2, "opts must be a table")
+  check(all_nil(...), 3, TOO_MANY)
+  give(self, track(target, Npc.retreat, opts))
+end
+
+--- Walks to each cell in turn, and round again. It skips a cell that the level has no way to.
+---@param cells pathfind.Cell[]
+function Npc:patrol(cells, ...)
+  check(type(cells) == "table" and cells[1], 1, "cells must be a list of one cell or more")
+  check(all_nil(...), 2, TOO_MANY)
+  local xs, ys = {}, {}
+  for i = 1, #cells do
+    xs[i], ys[i] = cell_of(cells[i])
+    check(xs[i], 1, "cells[" .. i .. "] must be a cell, as in {1, 2} or {x = 1, y = 2}")
+  end
+  local leg = 0
+  local function is_done(guard)
+    return leg == 0 or guard.state == "stuck" or guard.x == xs[leg] and guard.y == ys[leg]
+  end
+  give(self, function(guard)
+    for _ = 1, #xs do
+      if not is_done(guard) then return end
+      leg = leg % #xs + 1
+      Npc.go(guard, xs[leg], ys[leg])
+    end
+  end, "patrol " .. table.concat(xs, " ") .. " " .. table.concat(ys, " "))
+end
+
+--- Park and Miller's generator. Unlike math.random, it is the same in every version of Lua, and
+--- leaves the game's own numbers alone.
+---@param seed integer
+---@return fun(most: integer): integer generator It gives a number from -most to most.
+local function random_offsets(seed)
+  local MULTIPLIER, MODULUS = 48271, 2147483647
+  local state = seed % (MODULUS - 1) + 1
+  return function(most)
+    state = state * MULTIPLIER % MODULUS
+    return state % (2 * most + 1) - most
+  end
+end
+
+local WANDER_TRIES = 8 -- in one update
+
+--- Strolls between random cells that cost at most `radius` to reach from where it now stands.
+---@param radius number
+---@param seed? integer By default it comes from that cell.
+function Npc:wander(radius, seed, ...)
+  check(is_finite(radius) and radius >= 0, 1, "radius must be a finite number, 0 or more")
+  check(seed == nil or is_finite(seed) and seed % 1 == 0, 2, "seed must be a whole number")
+  check(all_nil(...), 3, TOO_MANY)
+  local home_x, home_y, near = self.x, self.y, { max_cost = radius }
+  local level = core.level_of(self.mover)
+  local most = math.floor(math.min(radius, math.max(level.width, level.height)))
+  local offset, has_begun = random_offsets(seed or home_x * 65536 + home_y), false
+  give(self, function(walker)
+    if has_begun and walker.state == "walking" then return end
+    if not walker.mover:walkable(home_x, home_y) then home_x, home_y = walker.x, walker.y end
+    for _ = 1, WANDER_TRIES do
+      local x, y = home_x + offset(most), home_y + offset(most)
+      if walker.mover:reachable(home_x, home_y, x, y, near) then
+        has_begun = true
+        if Npc.go(walker, x, y) then return end
+      end
+    end
+  end, ("wander %s %s"):format(radius, tostring(seed)))
+end
+
+-- Lists of others. NPCs that share one are a crowd, and its other entries are pinned bodies there.
+
+---@class (private) pathfind.Record What a group knows of a member, or of another entry of its list.
+---@field entry any
+---@field round? integer A member's: in which it was last updated.
+---@field body? pathfind.Npc Any other's: what stands for it in the crowd.
+---@field listed? integer The last round in which it was in the list.
+
+---@class (private) pathfind.Group
+---@field crowd pathfind.Crowd
+---@field list pathfind.Cell[]
+---@field round integer The list is read once in each. It ends when a member is updated again.
+---@field records pathfind.Record[] In a list, since the order of `pairs` must not change a move.
+---@field record_of table<any, pathfind.Record>
+---@field bodies pathfind.Record[]
+
+--- By level, then by list. A group lasts as long as any of its members.
+---@type table<pathfind.Level, table<table, pathfind.Group>>
+local groups = setmetatable({}, { __mode = "k" })
+
+-- Up to this many bodies are looked at in every update, and more only once a round.
+local FEW_BODIES = 16
+
+---@param group pathfind.Group
+---@param entry any
+---@return pathfind.Record
+local function record_for(group, entry)
+  local record = group.record_of[entry]
+  if not record then
+    record = { entry = entry }
+    group.record_of[entry], group.records[#group.records + 1] = record, record
+  end
+  return record
+end
+
+---@param record pathfind.Record
+local function remove_body(record)
+  if record.body then record.body:remove() end
+  record.body = nil
+end
+
+---@param group pathfind.Group
+---@param record pathfind.Record
+local function move_body(group, record)
+  local body, x, y = record.body, cell_of(record.entry)
+  if not x then error("each of `others` must be a cell, as in {1, 2} or {x = 1, y = 2}", 0) end
+  if not body then
+    record.body = core.add_body(group.crowd, x, y)
+  elseif body.x ~= x or body.y ~= y then
+    body:place(x, y)
+  end
+end
+
+--- Moves an NPC to another crowd. Its old group then sees it as any other entry.
+---@param self pathfind.Npc
+---@param crowd pathfind.Crowd
+---@param group pathfind.Group|false
+local function transfer(self, crowd, group)
+  local record = group and record_for(group, self)
+  if record then remove_body(record) end
+  core.transfer(crowd, self)
+  if self._group then self._group.record_of[self].round = nil end
+  self._group = group
+  if record then record.round, record.listed = group.round - 1, nil end
+end
+
+--- A member leaves when the game takes it out of the list or, if it never was in it, stops updating
+--- it. Its next update, if there is one, brings it back.
+---@param group pathfind.Group
+local function drop_absent(group)
+  local records, kept = group.records, 0
+  for i = 1, #records do
+    local record = records[i]
+    local last_seen = record.listed or record.round and record.round + 1
+    if last_seen and last_seen >= group.round then
+      kept = kept + 1
+      records[kept], records[i] = record, records[kept]
     end
   end
-  return false
+  for i = #records, kept + 1, -1 do
+    local record, entry = records[i], records[i].entry
+    remove_body(record)
+    if record.round and entry.mover then transfer(entry, core.crowd(entry.mover), false) end
+    records[i], group.record_of[entry] = nil, nil
+  end
 end
 
---- Looks for a short way around on first meeting an actor, and for any way once patience runs out.
+---@param group pathfind.Group
+local function begin_round(group)
+  local list, bodies, round = group.list, group.bodies, group.round + 1
+  group.round = round
+  for i = #bodies, 1, -1 do bodies[i] = nil end
+  -- ipairs would stop at a hole, and pairs finds nothing in a proxy.
+  for key, entry in (next(list) == nil and ipairs or pairs)(list) do
+    if type(key) == "number" and not (type(entry) == "table" and entry.state == "removed") then
+      local record = record_for(group, entry)
+      record.listed = round
+      if not record.round then bodies[#bodies + 1] = record end
+    end
+  end
+  drop_absent(group)
+  for i = 1, #bodies do move_body(group, bodies[i]) end
+end
+
 ---@param self pathfind.Npc
-local function go_around(self)
-  if self.waited and self.waited < self.patience then return end
-  self.detour, self.waited = self.waited and "blocked" or "avoid", 0
-  local route = search(self, self.goal, self.detour)
-  if route then follow(self, route) end
+---@param list pathfind.Cell[]
+---@return pathfind.Group
+local function group_for(self, list)
+  local level = core.level_of(self.mover)
+  groups[level] = groups[level] or setmetatable({}, { __mode = "kv" })
+  local group = groups[level][list] or {
+    crowd = self._group == nil and self._crowd or core.crowd(level), -- a new NPC's is its own
+    list = list, round = 0, records = {}, record_of = {}, bodies = {},
+  }
+  groups[level][list] = group
+  return group
 end
 
---- Begins the next step if it can, and says what it is now doing.
----@param self pathfind.Npc
----@return pathfind.NpcState
-local function begin_step(self)
-  if not self.goal then return self.state end
-  if self.revision ~= self.mover:revision() then plan(self, self.goal) end
-  if not self.route then return "stuck" end
-  if next_cell_is_taken(self) then go_around(self) end
-  if next_cell_is_taken(self) then return "waiting" end
-  self.waited = nil
-  local x, y = self.route:at(self.steps_taken + 1)
-  if not x then
-    self.goal, self.detour = nil, nil
-    return "arrived"
+-- The module calls this when npc.new has made an NPC, and before each of its updates.
+core.set_others_reader(function(self)
+  local others, group = self.others, self._group
+  if type(others) == "userdata" then return transfer(self, others, false) end
+  if type(others) ~= "table" then error("others must be a list of actors, or a crowd", 3) end
+  if not group or group.list ~= others then
+    local is_new = group == nil
+    group = group_for(self, others)
+    transfer(self, group.crowd, group)
+    if is_new then return end
   end
-  self.step_cost = assert(self.mover:distance(self.x, self.y, x, y))
-  self.step_left, self.steps_taken = self.step_cost, self.steps_taken + 1
-  self.from_x, self.from_y, self.x, self.y = self.x, self.y, x, y
-  return "walking"
-end
-
---- Moves it on by some seconds.
----@param seconds number
----@return pathfind.NpcState
-function Npc:update(seconds)
-  local effort = seconds * self.speed
-  while effort >= self.step_left do
-    effort, self.step_left = effort - self.step_left, 0
-    self.state = begin_step(self)
-    if self.state == "waiting" then self.waited = self.waited + seconds end
-    if self.state ~= "walking" then return self.state end
+  local record, bodies = group.record_of[self], group.bodies
+  if record.round == group.round or group.round == 0 then
+    record.round, record.listed = group.round, nil -- it stays, in the list or not
+    begin_round(group)
+  elseif #bodies <= FEW_BODIES then
+    for i = 1, #bodies do
+      if not bodies[i].round then move_body(group, bodies[i]) end
+    end
   end
-  self.step_left = self.step_left - effort
-  return self.state
-end
-
---- Where to draw it: in cells, with fractions, or in the pixels of `level` if that is given.
----@param level? pathfind.Level
----@return number x
----@return number y
-function Npc:position(level)
-  local x, y, from_x, from_y = self.x, self.y, self.from_x, self.from_y
-  local jumps = math.max(math.abs(x - from_x), math.abs(y - from_y)) > LONGEST_STRIDE
-  local behind = jumps and 0 or self.step_left / self.step_cost
-  if level then
-    x, y = level:to_pixel(x, y)
-    from_x, from_y = level:to_pixel(from_x, from_y)
-  end
-  return x + (from_x - x) * behind, y + (from_y - y) * behind
-end
+  record.round = group.round
+end)
 
 return npc

@@ -182,11 +182,20 @@ pf_status pf_level_agent(pf_level *level, const char *name, const pf_setting *se
     return PF_OK;
 }
 
+static pf_agent *agent_with(const pf_level *level, const pf_grid *grid) {
+    for (size_t i = 0; i < level->agent_count; i++)
+        if (level->agents[i].grid == grid) return &level->agents[i];
+    return NULL;
+}
+
+void pf_level_retain_agent(pf_level *level, pf_grid *grid) {
+    pf_agent *agent = agent_with(level, grid);
+    if (agent) agent->uses++;
+}
+
 void pf_level_release_agent(pf_level *level, pf_grid *grid) {
-    pf_agent *agent = level->agents, *end = agent + level->agent_count;
-    while (agent < end && agent->grid != grid) agent++;
-    if (agent == end || agent->uses == 0 || --agent->uses > 0) return;
-    mark_released(level, agent);
+    pf_agent *agent = agent_with(level, grid);
+    if (agent && agent->uses > 0 && --agent->uses == 0) mark_released(level, agent);
 }
 
 pf_status pf_level_agent_markers(pf_level *level, const char *agent, pf_marker_kind kind,

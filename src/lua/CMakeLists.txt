@@ -14,8 +14,8 @@ endif()
 
 # For a host that links the module in. Neither this nor the module links Lua: the host has it.
 pathfind_library(lua
-  call.c config.c handle.c level.c load.c load_cache.c load_rows.c module.c query.c route.c
-  tables.c view.c)
+  call.c config.c crowd.c crowd_npc.c handle.c level.c load.c load_cache.c load_rows.c module.c
+  query.c route.c tables.c view.c)
 if(PATHFIND_EDITORS)
   target_sources(pathfind_lua PRIVATE load_tiled.c)
 endif()

@@ -11,6 +11,7 @@ typedef struct {
     pf_lua_module *module;
     int count;                  /* of arguments; what lies above them on the stack is ours */
     int buffer_count;           /* of `buffers` */
+    int crowd;                  /* where on the stack the crowd that is `blocked` is, or 0 */
     struct pf_lua_handle *self; /* the first argument, in a method */
     pf_cell origin;             /* what the script calls the cell 0,0 */
     struct pf_lua_cell_buffer *buffers[PF_LUA_MAX_LISTS];
@@ -51,6 +52,7 @@ static inline void pf_lua_begin(pf_lua_call *call, lua_State *L, int most) {
     call->module = lua_touserdata(L, lua_upvalueindex(1));
     call->count = lua_gettop(L);
     call->buffer_count = 0;
+    call->crowd = 0;
     call->module->calls++;
     if (call->module->closed) pf_lua_error(L, "the Lua state is closing");
     if (call->count > most) pf_lua_check_no_more(call, most);

@@ -6,8 +6,8 @@ enum { ANCHOR_MOVER = 1, ANCHOR_DEPENDENCY };
 enum { ANY_HANDLE = ((1 << PF_LUA_KINDS) - 1) & ~PF_IS_ROUTE };
 
 const char *pf_lua_kind_name(pf_lua_kind kind) {
-    static const char *const names[] = {"level", "agent",  "route",  "field",
-                                        "view",  "config", "scratch"};
+    static const char *const names[] = {"level", "agent", "route",  "field",
+                                        "view",  "crowd", "config", "scratch"};
     return names[kind];
 }
 
@@ -106,6 +106,7 @@ void pf_lua_close(pf_lua_module *module, pf_lua_object *object) {
         break;
     case PF_LUA_FIELD: pf_field_destroy(object->field); break;
     case PF_LUA_VIEW: pf_fov_destroy(object->fov); break;
+    case PF_LUA_CROWD: pf_lua_free_crowd(module, object); break;
     case PF_LUA_CONFIG: pf_config_release(object->config); break;
     default: pf_report_destroy(object->report); pf_arena_free(&object->arena);
     }

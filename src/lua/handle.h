@@ -1,4 +1,4 @@
-/* The userdata that own C memory: levels, agents, fields, views, configs and scratch memory.
+/* The userdata that own C memory: levels, agents, fields, views, crowds, configs and scratch.
  *
  * A handle points to an object, and objects form a tree. So closing a level closes its agents and
  * fields, and closing the state frees whatever no finaliser reached.
@@ -34,6 +34,7 @@ struct pf_lua_object {
 
             pf_field *field;
             pf_fov *fov;
+            struct pf_lua_crowd *crowd;
             pf_config *config; /* a config's, or a level's while it is loading */
             pf_loader *loader; /* a level's while it is loading */
         };
@@ -51,6 +52,7 @@ enum {
     PF_IS_ROUTE = 1 << PF_LUA_ROUTE,
     PF_IS_FIELD = 1 << PF_LUA_FIELD,
     PF_IS_VIEW = 1 << PF_LUA_VIEW,
+    PF_IS_CROWD = 1 << PF_LUA_CROWD,
     PF_IS_CONFIG = 1 << PF_LUA_CONFIG,
 };
 
@@ -84,10 +86,12 @@ PF_INLINE void *pf_lua_check_self(const pf_lua_call *call, unsigned kinds) {
 static inline pf_lua_object *pf_lua_check_open(const pf_lua_call *call,
                                                const pf_lua_handle *handle) {
     if (handle->object && handle->object->is_open) return handle->object;
-    pf_lua_error(call->L, "attempt to use a closed level, agent, field or view");
+    pf_lua_error(call->L, "attempt to use a closed level, agent, field, view or crowd");
 }
 
+/* The same for the call's own handle. It also makes sure of the crowd that its options point at. */
 static inline pf_lua_object *pf_lua_self(const pf_lua_call *call) {
+    if (PF_RARELY(call->crowd)) pf_lua_check_open(call, lua_touserdata(call->L, call->crowd));
     return pf_lua_check_open(call, call->self);
 }
 
@@ -142,5 +146,8 @@ void pf_lua_adopt(pf_lua_object *parent, pf_lua_object *child);
 /* Frees what the object and its children own. */
 void pf_lua_close(pf_lua_module *module, pf_lua_object *object);
 void pf_lua_destroy_objects(pf_lua_module *module);
+
+/* pf_lua_close's part for a crowd, in crowd.c. */
+void pf_lua_free_crowd(pf_lua_module *module, pf_lua_object *object);
 
 #endif

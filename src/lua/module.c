@@ -2,6 +2,7 @@
 #include "lua/module.h"
 
 #include "lua/config.h"
+#include "lua/crowd.h"
 #include "lua/route.h"
 #include "lua/tables.h"
 #include "pathfind_lua.h"
@@ -26,6 +27,7 @@ static const struct {
     [PF_LUA_ROUTE] = {pf_lua_route_metamethods, {pf_lua_route_methods}},
     [PF_LUA_FIELD] = {pf_lua_handle_metamethods, {pf_lua_field_methods, pf_lua_handle_methods}},
     [PF_LUA_VIEW] = {pf_lua_handle_metamethods, {pf_lua_view_methods, pf_lua_handle_methods}},
+    [PF_LUA_CROWD] = {pf_lua_handle_metamethods, {pf_lua_crowd_methods, pf_lua_handle_methods}},
     [PF_LUA_CONFIG] = {pf_lua_handle_metamethods, {NULL}},
     [PF_LUA_SCRATCH] = {pf_lua_handle_metamethods, {NULL}},
 };
@@ -129,6 +131,25 @@ static void push_store(lua_State *L, pf_lua_module *module) {
     store_strings(L);
 }
 
+/* Pushes the table that pathfind.npc is built on. */
+static void push_crowd_functions(lua_State *L) {
+    for (int slot = 0; slot < PF_NPC_STRINGS; slot++) {
+        lua_pushstring(L, pf_lua_npc_strings[slot]);
+        lua_rawseti(L, STORE, PF_STORE_NPC + slot);
+    }
+    lua_newtable(L);
+    add_functions(L, pf_lua_npc_metamethods);
+    lua_rawseti(L, STORE, PF_STORE_NPC + PF_NPC_METATABLE);
+
+    lua_newtable(L);
+    add_functions(L, pf_lua_crowd_functions);
+    lua_newtable(L);
+    add_functions(L, pf_lua_npc_methods);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, STORE, PF_STORE_NPC + PF_NPC_METHODS);
+    lua_setfield(L, -2, "Npc");
+}
+
 /* The registry keeps the module until the state closes, so there is one cache however often it is
  * required. */
 EXPORTED int luaopen_pathfind(lua_State *L) {
@@ -144,6 +165,8 @@ EXPORTED int luaopen_pathfind(lua_State *L) {
     add_functions(L, pf_lua_load_functions);
     lua_pushliteral(L, PF_VERSION);
     lua_setfield(L, -2, "version");
+    push_crowd_functions(L);
+    lua_setfield(L, -2, "_crowds");
     lua_pushvalue(L, REGISTRY_KEY);
     lua_pushvalue(L, -2);
     lua_rawset(L, LUA_REGISTRYINDEX);

@@ -17,6 +17,7 @@ typedef enum {
     PF_LUA_ROUTE,
     PF_LUA_FIELD,
     PF_LUA_VIEW,
+    PF_LUA_CROWD,
     PF_LUA_CONFIG,
     PF_LUA_SCRATCH, /* C memory that one call needs while it builds Lua values */
     PF_LUA_KINDS,
@@ -25,6 +26,7 @@ typedef enum {
 enum {
     PF_LUA_MAX_LISTS = 4, /* of cells or costs, in one call */
     PF_LUA_RECENT_CONFIGS = 8,
+    PF_LUA_NPC_SLOTS = 15,
 };
 
 /* Every function's first upvalue is the pf_lua_module. Its second is a table with these slots. */
@@ -37,7 +39,8 @@ enum {
     PF_STORE_STEP_ITERATOR,
     PF_STORE_X, /* the string "x" */
     PF_STORE_Y,
-    PF_STORE_THREAD,
+    PF_STORE_NPC, /* see crowd.h */
+    PF_STORE_THREAD = PF_STORE_NPC + PF_LUA_NPC_SLOTS,
     PF_STORE_SLOTS = PF_STORE_THREAD,
 };
 
@@ -74,6 +77,8 @@ extern const luaL_Reg pf_lua_level_methods[];
 extern const luaL_Reg pf_lua_query_methods[], pf_lua_field_methods[];
 extern const luaL_Reg pf_lua_sight_methods[], pf_lua_view_methods[];
 extern const luaL_Reg pf_lua_route_methods[], pf_lua_route_metamethods[];
+extern const luaL_Reg pf_lua_crowd_functions[], pf_lua_crowd_methods[];
+extern const luaL_Reg pf_lua_npc_methods[], pf_lua_npc_metamethods[];
 extern const luaL_Reg pf_lua_handle_methods[], pf_lua_handle_metamethods[];
 
 #endif

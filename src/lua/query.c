@@ -268,12 +268,14 @@ static int field_next(lua_State *L) {
     pf_lua_begin_method(&call, L, PF_IS_FIELD, 4);
     const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
     pf_cells blocked = {0};
+    pf_crowd *crowd = NULL;
     if (pf_lua_has_argument(&call, 4))
-        blocked = pf_lua_check_cells(&call, pf_lua_argument(&call, 4, "blocked_cells"));
+        crowd = pf_lua_check_blocked(&call, pf_lua_argument(&call, 4, "blocked_cells"), &blocked);
     const pf_lua_object *self = pf_lua_self(&call);
     pf_cell next = {0};
-    if (finish(&call, self, pf_field_next(self->field, cell, blocked, &next)) != PF_OK)
-        return pf_lua_push_nil(L);
+    const pf_status status = crowd ? pf_crowd_field_next(crowd, self->field, cell, &next)
+                                   : pf_field_next(self->field, cell, blocked, &next);
+    if (finish(&call, self, status) != PF_OK) return pf_lua_push_nil(L);
     return pf_lua_push_cell(&call, next);
 }
 

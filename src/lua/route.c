@@ -1,6 +1,7 @@
 /* Making a route's userdata, and its methods. */
 #include "lua/route.h"
 
+#include "lua/crowd.h"
 #include "lua/tables.h"
 
 /* ---- Obstacles: a route keeps a copy of its query's, for smoothing ---- */
@@ -11,6 +12,7 @@ typedef struct {
 } saved_obstacles;
 
 static pf_obstacles query_obstacles(const pf_lua_object *self, const pf_lua_query *query) {
+    if (self->crowd) return pf_actor_obstacles(self->crowd->core, query->actor);
     if (self->field) return pf_field_obstacles(self->field);
     return (pf_obstacles){.blocked = query->options->blocked, .avoid = query->options->avoid};
 }
@@ -48,6 +50,16 @@ static pf_obstacles route_obstacles(const pf_lua_route *self) {
 
 /* ---- Making a route ---- */
 
+/* Makes the route on top of the stack hold another value, as well as its mover's anchor. */
+static void keep_alive(lua_State *L, int index) {
+    lua_createtable(L, 2, 0);
+    lua_getuservalue(L, -2);
+    lua_rawseti(L, -2, 1);
+    lua_pushvalue(L, index);
+    lua_rawseti(L, -2, 2);
+    lua_setuservalue(L, -2);
+}
+
 int pf_lua_push_route(pf_lua_call *call, pf_lua_search *search, const pf_lua_query *query) {
     lua_State *L = call->L;
     pf_lua_module *module = call->module;
@@ -72,6 +84,7 @@ int pf_lua_push_route(pf_lua_call *call, pf_lua_search *search, const pf_lua_que
         if (module->calls == calls) break;
     }
     copy->mover = self->mover;
+    copy->crowd = call->crowd ? lua_touserdata(L, call->crowd) : NULL;
     copy->origin = call->origin;
     copy->route = *found;
     copy->route.turns = memcpy(copy->turns, found->turns, found->turn_count * sizeof(pf_turn));
@@ -80,6 +93,7 @@ int pf_lua_push_route(pf_lua_call *call, pf_lua_search *search, const pf_lua_que
     lua_rawgeti(L, PF_LUA_STORE, PF_STORE_METATABLES + PF_LUA_ROUTE);
     lua_setmetatable(L, -2);
     pf_lua_share_anchor(L);
+    if (call->crowd) keep_alive(L, call->crowd);
     return 1;
 }
 
@@ -168,9 +182,14 @@ static int route_smooth(lua_State *L) {
     if (radius > 0.5) pf_lua_value_error(&call, given, "from 0 to 0.5");
     pf_cell *corners = lua_newuserdata(L, ((size_t)self->route.length + 1) * sizeof *corners);
     const pf_lua_object *mover = pf_lua_check_open(&call, self->mover);
+    pf_obstacles obstacles = route_obstacles(self);
+    if (self->crowd) { /* where it is now: a copy would make the query slower for a larger crowd */
+        pf_crowd *crowd = pf_lua_check_open(&call, self->crowd)->crowd->core;
+        pf_lua_check_status(&call, mover, pf_crowd_cells(crowd, &obstacles.blocked));
+    }
     size_t count = 0;
-    const pf_status status = pf_route_smooth_around(mover->grid, &self->route,
-                                                    route_obstacles(self), radius, corners, &count);
+    const pf_status status =
+        pf_route_smooth_around(mover->grid, &self->route, obstacles, radius, corners, &count);
     pf_lua_check_status(&call, mover, status);
     return pf_lua_push_cells(&call, (pf_cells){corners, count});
 }

@@ -3,9 +3,11 @@
 #define PF_LUA_ROUTE_H
 
 #include "lua/handle.h"
+#include "pathfind_crowd.h"
 
 typedef struct {
     const pf_lua_handle *mover;
+    const pf_lua_handle *crowd; /* that its query had as `blocked`, or NULL */
     pf_cell origin;
     pf_route route;
     pf_turn turns[]; /* followed by the obstacles, if the route has any */
@@ -15,6 +17,7 @@ typedef struct {
 typedef struct {
     pf_cell start, goal;
     pf_cells goals;
+    pf_actor actor;            /* in a crowd's search for an NPC's route */
     const pf_options *options; /* NULL, or `option_values` */
     pf_options option_values;
 } pf_lua_query;

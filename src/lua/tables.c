@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "lua/crowd.h"
 
 /* ---- Keys ---- */
 
@@ -167,14 +168,18 @@ static bool to_cell(lua_State *L, const pf_lua_call *call, int keys, pf_cell *ce
     return true;
 }
 
-enum { STANDS_FOR_CELLS = PF_IS_FIELD | PF_IS_VIEW };
+enum { STANDS_FOR_CELLS = PF_IS_FIELD | PF_IS_VIEW | PF_IS_CROWD };
 
 /* The list is the object's own, so it lasts only until Lua next allocates. */
 static pf_cells borrow_cells(const pf_lua_call *call, const pf_lua_object *object) {
     pf_cells cells = {0};
-    pf_lua_check_status(call, object,
-                        object->kind == PF_LUA_VIEW ? pf_fov_cells(object->fov, &cells)
-                                                    : pf_field_cells(object->field, &cells));
+    pf_status status = PF_OK;
+    switch (object->kind) {
+    case PF_LUA_VIEW: status = pf_fov_cells(object->fov, &cells); break;
+    case PF_LUA_CROWD: status = pf_crowd_cells(object->crowd->core, &cells); break;
+    default: status = pf_field_cells(object->field, &cells);
+    }
+    pf_lua_check_status(call, object, status);
     return cells;
 }
 
@@ -260,11 +265,27 @@ const double *pf_lua_check_costs(pf_lua_call *call, pf_lua_value value, size_t c
     return costs;
 }
 
+pf_crowd *pf_lua_check_blocked(pf_lua_call *call, pf_lua_value value, pf_cells *cells) {
+    const pf_lua_handle *handle =
+        lua_istable(call->L, value.index) ? NULL : pf_lua_test(call, value.index, PF_IS_CROWD);
+    if (handle) {
+        const pf_lua_object *given = pf_lua_check_open(call, handle), *self = pf_lua_self(call);
+        /* An NPC's order takes no notice of a crowd, so it needs the cells of any but its own. */
+        if (self->crowd ? self == given : self->level == given->level) {
+            call->crowd = value.index;
+            return given->crowd->core;
+        }
+    }
+    *cells = pf_lua_check_cells(call, value);
+    return NULL;
+}
+
 /* ---- Options ---- */
 
 const char *const pf_lua_option_names[PF_OPTION_COUNT] = {
-    "blocked", "avoid", "avoid_cost", "max_cost", "within", "sight", "closest", "costs",
-    "stop",    "read",  "config",     "format",   "level",  "path",  "cost",    "oneway",
+    "blocked", "avoid",  "avoid_cost", "max_cost", "within", "sight", "closest",
+    "costs",   "stop",   "read",       "config",   "format", "level", "path",
+    "cost",    "oneway", "speed",      "patience", "pinned", "agent", "others",
 };
 
 static _Noreturn void unknown_option_error(const pf_lua_call *call, int argument, unsigned allowed,
@@ -319,7 +340,7 @@ const pf_options *pf_lua_check_query_options(pf_lua_call *call, int argument, un
     *options = (pf_options){0};
     pf_lua_value value;
     if (pf_lua_get_option(call, table, PF_OPTION_BLOCKED, &value))
-        options->blocked = pf_lua_check_cells(call, value);
+        options->crowd = pf_lua_check_blocked(call, value, &options->blocked);
     if (pf_lua_get_option(call, table, PF_OPTION_AVOID, &value))
         options->avoid = pf_lua_check_cells(call, value);
     if (pf_lua_get_option(call, table, PF_OPTION_AVOID_COST, &value)) {

@@ -79,6 +79,10 @@ pf_cells pf_lua_copy_cells(pf_lua_call *call, const pf_lua_handle *handle);
 /* Reads a list of one number for each of `count` cells. It too lasts until pf_lua_release_cells. */
 const double *pf_lua_check_costs(pf_lua_call *call, pf_lua_value value, size_t count);
 
+/* Reads cells that are in the way. If they are a crowd that the core can look at for itself, this
+ * gives that and copies nothing; it is safe to use while pf_lua_self's object is. */
+pf_crowd *pf_lua_check_blocked(pf_lua_call *call, pf_lua_value value, pf_cells *cells);
+
 static inline void pf_lua_release_cells(pf_lua_call *call) {
     while (call->buffer_count > 0) call->buffers[--call->buffer_count]->in_use = false;
 }
@@ -102,6 +106,11 @@ typedef enum {
     PF_OPTION_PATH,
     PF_OPTION_COST,
     PF_OPTION_ONEWAY,
+    PF_OPTION_SPEED,
+    PF_OPTION_PATIENCE,
+    PF_OPTION_PINNED,
+    PF_OPTION_AGENT,
+    PF_OPTION_OTHERS,
     PF_OPTION_COUNT,
 } pf_lua_option;
 
@@ -122,6 +131,10 @@ enum {
     PF_NEW_OPTIONS = PF_CONFIG_OPTIONS | 1 << PF_OPTION_CONFIG | 1 << PF_OPTION_PATH,
 
     PF_LINK_OPTIONS = 1 << PF_OPTION_COST | 1 << PF_OPTION_ONEWAY,
+
+    PF_NPC_OPTIONS = 1 << PF_OPTION_SPEED | 1 << PF_OPTION_PATIENCE | 1 << PF_OPTION_PINNED,
+    PF_ADD_OPTIONS = PF_NPC_OPTIONS | 1 << PF_OPTION_AGENT,
+    PF_NEW_NPC_OPTIONS = PF_NPC_OPTIONS | 1 << PF_OPTION_OTHERS,
 };
 
 extern const char *const pf_lua_option_names[PF_OPTION_COUNT];

@@ -24,7 +24,8 @@ if(NOT PATHFIND_MODULE)
   return()
 endif()
 
-foreach(name annotations cache levels lists memory misuse npc queries reentry routes senses desires)
+foreach(name annotations cache crowd desires levels lists memory misuse npc orders queries reentry
+        routes senses)
   pathfind_lua_suite(${name})
 endforeach()
 pathfind_lua_suite(allocation $<BOOL:${PATHFIND_EDITORS}>)

@@ -1,7 +1,7 @@
 -- Fails each of the state's allocations in turn. The host fails the suite if anything leaks.
 -- arg[1] is 1 if the module reads editor files.
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
-local host = require "host"
+local host, npc = require "host", require "pathfind.npc"
 local cells_of = fixtures.cells_of
 
 if jit then jit.off() end
@@ -85,6 +85,24 @@ local CALLS = {
   end,
   agents = function(level)
     return { level:agent "bat":distance(1, 1, 9, 2), level:agent { keys = "red" }:step(5, 2, 8, 2) }
+  end,
+  crowds = function(level)
+    local crowd = npc.crowd(level)
+    local bat, guard = crowd:add(1, 1, { agent = level:agent "bat" }), crowd:add(2, 1)
+    crowd:send({ bat, guard }, 5, 3)
+    guard:follow(bat)
+    bat.speed = 2
+    for _ = 1, 4 do crowd:turn() end
+    local route = level:route(2, 3, 5, 1, { blocked = crowd, closest = true })
+    return { bat.x, bat.y, guard.state, cells_of(bat.route), route:smooth() }
+  end,
+  ["lists of others"] = function(level)
+    local others = { { 3, 1 } }
+    for x = 1, 2 do others[x + 1] = npc.new(level, x, 1, { others = others }) end
+    local first, second = others[2], table.remove(others)
+    first:go(4, 3)
+    second:flee(first)
+    return { first:update(1), first:update(1), second:update(1), first.x, second.x }
   end,
   reports = function(level) return { level:spawns(), level:exits(), level:clone():validate() } end,
 }

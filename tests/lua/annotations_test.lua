@@ -1,5 +1,6 @@
 -- lua/pathfind/meta.lua must describe the module as it is.
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
+local npc = require "pathfind.npc"
 
 local TEXT = t.read "lua/pathfind/meta.lua"
 
@@ -39,6 +40,7 @@ t.test("the members of each type", function()
   t.equal(annotated "Agent", members(level:agent {}))
   t.equal(annotated "Field", members(level:field {}))
   t.equal(annotated "View", members(level:fov(1, 1, 1)))
+  t.equal(annotated "Crowd", members(npc.crowd(level)))
   t.equal(annotated "CacheStats", keys(pathfind.cache_stats()))
   local _, findings = level:validate()
   for key in pairs(findings[1]) do t.equal(annotated("Finding")[key], true) end
@@ -52,6 +54,16 @@ t.test("the members of a route", function()
   for method in pairs(methods or {}) do t.equal(annotated("Route")[method], true) end
 end)
 
+t.test("the members of an NPC", function()
+  local walker = npc.new(level, 1, 1)
+  walker:wander(0)
+  local stuck = npc.new(level, 1, 1)
+  stuck:go(3, 1)
+  for member in pairs(annotated "Npc") do
+    t.equal(walker[member] ~= nil or stuck[member] ~= nil, true)
+  end
+end)
+
 t.test("the options of each call", function()
   local calls = {
     ReadOptions = function(opts) pathfind.config({}, opts) end,
@@ -62,6 +74,8 @@ t.test("the options of each call", function()
     FieldOptions = function(opts) level:field({}, opts) end,
     RouteOptions = function(opts) level:route(1, 1, 1, 1, opts) end,
     FileRouteOptions = function(opts) pathfind.route("levels/dungeon.txt", 1, 1, 1, 1, opts) end,
+    AddOptions = function(opts) npc.crowd(level):add(1, 1, opts) end,
+    NpcOptions = function(opts) npc.new(level, 1, 1, opts) end,
     LinkOptions = function(opts) level:clone():link(1, 1, 3, 1, opts) end,
   }
   for name, call in pairs(calls) do
@@ -81,7 +95,7 @@ t.test("the formats", function()
 end)
 
 t.test("every parameter has a type, and every function is in the reference", function()
-  local reference = t.read "docs/lua.md"
+  local reference = t.read "docs/lua.md" .. t.read "docs/crowds.md"
   for comment, name, parameters in TEXT:gmatch "(.-)\nfunction %w+[.:]([%w_]+)(%b())" do
     local typed = {}
     for parameter in comment:gmatch "@param ([%w_]+)" do typed[#typed + 1] = parameter end

@@ -19,6 +19,24 @@ function fixtures.level(picture, movement)
   return assert(pathfind.new(rows, { config = { tiles = TILES, movement = movement } }))
 end
 
+-- A level that is all floor.
+function fixtures.floor(width, height, movement)
+  return fixtures.level((("."):rep(width) .. " "):rep(height), movement)
+end
+
+-- Checks that no two of a list of NPCs are drawn within half a cell of each other.
+function fixtures.check_apart(npcs)
+  for i, one in ipairs(npcs) do
+    local x, y = one:position()
+    for j = i + 1, #npcs do
+      local other_x, other_y = npcs[j]:position()
+      if (x - other_x) ^ 2 + (y - other_y) ^ 2 < 0.25 then
+        error(("NPCs %d and %d overlap at %g,%g"):format(i, j, x, y), 2)
+      end
+    end
+  end
+end
+
 -- Rows of 0, with some share of them 1.
 function fixtures.random_rows(width, height, share)
   local rows = {}

@@ -3,7 +3,8 @@ local make = fixtures.level
 
 local level = make "... ..."
 local route, field, agent = level:route(1, 1, 3, 2), level:field { { 1, 1 } }, level:agent {}
-local view = level:fov(1, 1, 2)
+local view, crowd = level:fov(1, 1, 2), require("pathfind.npc").crowd(level)
+local walker = crowd:add(1, 1)
 
 local function refuses(piece, self, method, ...) t.raises(piece, self[method], self, ...) end
 
@@ -91,7 +92,10 @@ t.test("a route's and a drawing's arguments are checked", function()
 end)
 
 t.test("every function refuses an argument past its last, unless that is nil", function()
-  local selves = { Mover = agent, Level = level, Route = route, Field = field, View = view }
+  local selves = {
+    Mover = agent, Level = level, Route = route, Field = field, View = view, Crowd = crowd,
+    Npc = walker,
+  }
   local count = 0
   local annotations = t.read "lua/pathfind/meta.lua"
   for class, name, parameters in annotations:gmatch "function (%w+)[.:]([%w_]+)(%b())" do
@@ -150,11 +154,11 @@ t.test("no mix of arguments crashes any function", function()
   local values = {
     1, 1, 1, 2, 2, 0, -1, 0.5, 2 ^ 31, -2 ^ 63, 1e300, 0 / 0, "", ".", "a\0b", true, false, print,
     {}, { {} }, { { 1, 1 } }, { 1, 2 }, { x = 1 }, { within = 1 }, io.stdout, route, field, agent,
-    view,
+    view, crowd, walker, { walker },
   }
   local function any() return values[math.random(#values + 1)] end
   local answers = 0
-  for _, self in ipairs { level:clone(), agent, field, view, false } do
+  for _, self in ipairs { level:clone(), agent, field, view, crowd, false } do
     for name, call in pairs(self and debug.getmetatable(self).__index or pathfind) do
       for _ = 1, type(call) == "function" and name ~= "close" and 500 or 0 do
         local arguments = { self or any(), any(), any(), any(), any(), any() }

@@ -27,7 +27,7 @@ local function place(actor) return ("%g,%g"):format(actor:position()) end
 
 t.test("it walks at its speed, however time is cut up", function()
   local actor = npc.new(make ".....", 1, 1, { speed = 2 })
-  t.values("idle true nil", actor:update(1), actor:go(5, 1))
+  t.values("idle true", actor:update(1), actor:go(5, 1))
   t.values("walking 1.5,1 2", actor:update(0.25), place(actor), actor.x)
   t.values("walking 4.5,1", actor:update(1.5), place(actor))
   t.values("arrived 5,1", actor:update(100), place(actor))
@@ -128,6 +128,103 @@ t.test("it sees the actors after a hole in their list", function()
   local actor = npc.new(make "... ...", 1, 1, { others = { [2] = { x = 2, y = 1 } } })
   actor:go(3, 1)
   t.values("walking 1 2", actor:update(0.5), actor.x, actor.y)
+end)
+
+t.test("an NPC that is not updated stays where it is", function()
+  local level, actors = make "..... .....", {}
+  local awake, asleep = walker(level, 1, 1, 5, 1, actors), walker(level, 1, 2, 5, 2, actors)
+  play({ awake }, 5)
+  t.values("5,1 1,2", place(awake), place(asleep))
+end)
+
+t.test("it may begin on a wall, on another NPC or off the level", function()
+  local level, actors = make "#.... .....", {}
+  for _, goal in ipairs { { 5, 1 }, { 5, 2 }, { 4, 1 } } do
+    walker(level, 1, 1, goal[1], goal[2], actors)
+  end
+  for _ = 1, 80 do
+    for _, actor in ipairs(actors) do actor:update(1 / 8) end
+  end
+  t.equal(fixtures.points(actors), "5,1 5,2 4,1")
+  t.values("nil out_of_bounds", npc.new(level, 0, 9):go(2, 2))
+end)
+
+t.test("NPCs with no list pass through each other", function()
+  local level = make "..."
+  local west, east = walker(level, 1, 1, 3, 1), walker(level, 3, 1, 1, 1)
+  t.values("arrived arrived", west:update(2), east:update(2))
+end)
+
+t.test("it sees where the game has moved a body since the last update", function()
+  local level, player = make "..... .....", { x = 5, y = 2 }
+  local actors = { player }
+  local idler, actor = walker(level, 1, 2, 1, 2, actors), walker(level, 1, 1, 5, 1, actors)
+  idler:update(0.5)
+  player.x, player.y = 2, 1
+  actor:update(0.5)
+  t.equal(actor.x, 1)
+end)
+
+t.test("an NPC that is dropped from the game leaves the crowd, and is freed", function()
+  for _, is_listed in ipairs { true, false } do
+    local level, others = make ".....", {}
+    local actor = walker(level, 1, 1, 5, 1, others)
+    local dropped = setmetatable({ npc.new(level, 3, 1, { others = others }) }, { __mode = "v" })
+    if is_listed then table.insert(others, dropped[1]) end
+    play({ actor, dropped[1] }, 0.25)
+    others[2] = nil
+    play({ actor }, 5)
+    fixtures.collect()
+    t.values("arrived nil", actor.state, dropped[1])
+  end
+end)
+
+t.test("a removed NPC is no body, though it is still in the list", function()
+  local level, actors = make "...", {}
+  local actor = walker(level, 1, 1, 3, 1, actors)
+  walker(level, 2, 1, 2, 1, actors):remove()
+  t.equal(actor:update(2), "arrived")
+end)
+
+t.test("its list may be changed, even in every frame", function()
+  local level = make "....... ......."
+  local west, east = walker(level, 1, 1, 7, 1), walker(level, 7, 1, 1, 1)
+  for frame = 1, 100 do
+    local both, before = { west, east }, west:position()
+    for _, actor in ipairs(both) do
+      actor.others = both
+      actor:update(1 / 8)
+    end
+    t.equal(math.abs(west:position() - before) <= 1 / 8, true)
+    if frame > 1 then fixtures.check_apart(both) end
+  end
+  t.values("7,1 1,1", place(west), place(east))
+end)
+
+t.test("a list may outlast a level, and a crowd may stand for one", function()
+  local actors = {}
+  walker(make "#.", 2, 1, 2, 1, actors):update(1)
+  actors[1] = nil
+  t.equal(walker(make "...", 1, 1, 3, 1, actors):update(2), "arrived")
+  local level = make "..."
+  local crowd = npc.crowd(level)
+  local member = npc.new(level, 2, 1, { others = crowd })
+  t.equal(crowd:at(2, 1) == member, true)
+end)
+
+t.test("the list is read about once a frame, however many share it", function()
+  local level, actors, readings = fixtures.floor(20, 20), {}, 0
+  for x = 1, 20 do
+    actors[#actors + 1] = setmetatable({ y = 10 }, { __index = function(_, key)
+      if key == "x" then readings = readings + 1 end
+      return key == "x" and x or nil
+    end })
+  end
+  for i = 0, 99 do walker(level, i % 20 + 1, math.floor(i / 20) + 1, 1, 1, actors) end
+  for _ = 1, 10 do
+    for i = 21, #actors do actors[i]:update(1 / 8) end
+  end
+  t.equal(readings, 20 * 10)
 end)
 
 t.finish()
