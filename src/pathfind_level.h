@@ -160,8 +160,8 @@ pf_point pf_level_to_pixel(const pf_level *level, pf_cell cell);
 
 /* The level as lines of text, with a route or a field (or neither) drawn in: * for a route's cells,
  * and the last digit of a field's costs. A character stands for itself; other tiles are # solid,
- * . floor, ~ costly floor, an arrow if one-way, and S, E, k, D or T for a marker. The caller frees
- * it with pf_drawing_free. */
+ * . floor, ~ costly floor, an arrow if one-way, | or _ before a fence, and S, E, k, D or T for a
+ * marker. The caller frees it with pf_drawing_free. */
 pf_status pf_level_draw(pf_level *level, const pf_route *route, pf_field *field, char **drawing);
 void pf_drawing_free(const pf_level *level, char *drawing);
 

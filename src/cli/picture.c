@@ -178,6 +178,10 @@ static void draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point
     const icon_frame icon = {canvas, centre, size};
     const pf_rgb colour = pf_symbol_styles[symbol].colour;
     switch (symbol) {
+    case PF_SYMBOL_FENCE:
+        pf_stroke(canvas, icon_point(&icon, 0, -0.42), icon_point(&icon, 0, 0.42), 0.07 * size,
+                  colour);
+        break;
     case PF_SYMBOL_ROUTE:
         pf_stroke(canvas, icon_point(&icon, -0.38, 0), icon_point(&icon, 0.38, 0), 0.1 * size,
                   colour);
@@ -252,8 +256,8 @@ static pf_point interpolate(pf_point from, pf_point to, double fraction) {
     return (pf_point){from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
 }
 
-/* Where a step across a seam leaves the map. */
-static pf_point seam_point(const map_picture *self, pf_cell from, pf_cell to) {
+/* The middle of the side between two neighbours. On a seam, it is at the edge that `from` is on. */
+static pf_point side_between(const map_picture *self, pf_cell from, pf_cell to) {
     const pf_cell beyond = pf_grid_nearest_copy(self->scene->grid, from, to);
     return interpolate(cell_centre(&self->layout, from), cell_centre(&self->layout, beyond), 0.5);
 }
@@ -270,8 +274,8 @@ static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
         if (pf_cells_equal(pf_grid_nearest_copy(self->scene->grid, one, other), other)) {
             pf_stroke(&self->canvas, from, to, radius, colour);
         } else {
-            pf_stroke(&self->canvas, from, seam_point(self, one, other), radius, colour);
-            pf_stroke(&self->canvas, seam_point(self, other, one), to, radius, colour);
+            pf_stroke(&self->canvas, from, side_between(self, one, other), radius, colour);
+            pf_stroke(&self->canvas, side_between(self, other, one), to, radius, colour);
         }
         return;
     }
@@ -280,6 +284,22 @@ static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
         pf_stroke(&self->canvas, interpolate(from, to, (double)i / pieces),
                   interpolate(from, to, (i + 1.0) / pieces), 1,
                   pf_symbol_styles[PF_SYMBOL_PORTAL].colour);
+}
+
+/* Each is drawn from both its cells, so that one on a seam shows at both edges of the map. */
+static void draw_fences(map_picture *self, pf_cell cell) {
+    const picture_layout *layout = &self->layout;
+    const double half_side = layout->shape.sides == 6 ? 0.2886751 : 0.5;
+    const pf_point centre = cell_centre(layout, cell);
+    pf_cell beyond[PF_MOST_SIDES];
+    for (int i = pf_fenced_neighbours(self->scene->grid, cell, beyond); i-- > 0;) {
+        const pf_point middle = side_between(self, cell, beyond[i]);
+        const pf_point along = {2 * half_side * (middle.y - centre.y),
+                                2 * half_side * (centre.x - middle.x)};
+        pf_stroke(&self->canvas, (pf_point){middle.x - along.x, middle.y - along.y},
+                  (pf_point){middle.x + along.x, middle.y + along.y},
+                  fmax(0.07 * layout->size, 0.5), pf_symbol_styles[PF_SYMBOL_FENCE].colour);
+    }
 }
 
 /* What a reader looks for stays easy to find, however small the cells. */
@@ -299,6 +319,8 @@ static void draw_map(map_picture *self) {
     const pf_scene *scene = self->scene;
     for (pf_cell cell = {0, 0}; cell.y < scene->height; cell.y++)
         for (cell.x = 0; cell.x < scene->width; cell.x++) draw_cell(self, cell);
+    for (pf_cell cell = {0, 0}; scene->has_fences && cell.y < scene->height; cell.y++)
+        for (cell.x = 0; cell.x < scene->width; cell.x++) draw_fences(self, cell);
     for (size_t i = 0; i < scene->route_count; i++)
         for (size_t step = 1; step < scene->routes[i].count; step++)
             draw_step(self, scene->routes[i].items[step - 1], scene->routes[i].items[step]);
@@ -352,6 +374,7 @@ static void list_symbols(const pf_scene *scene, bool used[PF_SYMBOL_COUNT]) {
     for (int32_t i = 0; i < scene->width * scene->height; i++) used[scene->cells[i].ground] = true;
     for (size_t i = 0; i < scene->route_count; i++)
         used[PF_SYMBOL_ROUTE] |= scene->routes[i].count > 0;
+    used[PF_SYMBOL_FENCE] = scene->has_fences;
     for (size_t i = 0; i < scene->sprite_count; i++) used[scene->sprites[i].symbol] = true;
 }
 

@@ -15,6 +15,7 @@ const pf_symbol_style pf_symbol_styles[PF_SYMBOL_COUNT] = {
     [PF_SYMBOL_COSTLY] = {"costly floor", ":", "2", 0xC9CDCF},
     [PF_SYMBOL_WALL] = {"wall", "#", "38;5;244;48;5;240", 0x434A57},
     [PF_SYMBOL_CUT_OFF] = {"cut off", "░", "38;5;214", 0xF8D489},
+    [PF_SYMBOL_FENCE] = {"fence", "|", "1", 0x1B1F27},
     [PF_SYMBOL_ROUTE] = {"route", "*", "1;38;5;32", 0x0072B2},
     [PF_SYMBOL_ONEWAY] = {"one-way", ">", "1", 0x1B1F27},
     [PF_SYMBOL_DOOR] = {"door", "D", "1;38;5;16;48;5;117", 0x56B4E9},
@@ -129,8 +130,9 @@ static size_t write_cell(void *context, pf_cell cell, pf_scene_cell shown, char 
         size = (size_t)snprintf(text, PF_MAX_CELL_TEXT, "\033[0;%sm", style->ansi);
     state->styled_as = symbol;
     state->shown[symbol] = true;
-    const char arrow[] = {shown.detail, '\0'};
-    for (const char *byte = symbol == PF_SYMBOL_ONEWAY ? arrow : style->character; *byte; byte++)
+    const char detail[] = {shown.detail, '\0'};
+    const bool has_direction = symbol == PF_SYMBOL_ONEWAY || symbol == PF_SYMBOL_FENCE;
+    for (const char *byte = has_direction ? detail : style->character; *byte; byte++)
         text[size++] = *byte;
     return size;
 }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "core/grid/steps.h"
 #include "level/state.h"
 
 /* ---- Scenes ---- */
@@ -59,6 +60,20 @@ static char arrow_of(pf_terrain terrain) {
     return terrain.traits & PF_ONEWAY_NORTH ? '^' : '\0';
 }
 
+static void add_fences(pf_scene *scene, pf_cell cell) {
+    pf_cell beyond[PF_MOST_SIDES];
+    char character = '\0';
+    for (int i = pf_fenced_neighbours(scene->grid, cell, beyond); i-- > 0;) {
+        const pf_cell other = pf_grid_nearest_copy(scene->grid, cell, beyond[i]);
+        if (other.y > cell.y && !character) character = '_';
+        if (other.y == cell.y && other.x > cell.x) character = '|';
+        scene->has_fences = true;
+    }
+    const pf_scene_cell *shown = pf_scene_at(scene, cell);
+    if (character && !shown->top && shown->ground != PF_SYMBOL_WALL)
+        set_top(scene, cell, PF_SYMBOL_FENCE, character);
+}
+
 pf_status pf_scene_add_terrain(pf_scene *scene) {
     pf_scene_cell *shown = scene->cells;
     for (int32_t y = 0; y < scene->height; y++) {
@@ -70,6 +85,7 @@ pf_status pf_scene_add_terrain(pf_scene *scene) {
             if (terrain.traits && terrain.cost > 0 && arrow_of(terrain))
                 PF_TRY(pf_scene_add(scene, (pf_cells){&(pf_cell){x, y}, 1}, PF_SYMBOL_ONEWAY,
                                     arrow_of(terrain)));
+            add_fences(scene, (pf_cell){x, y});
         }
     }
     return PF_OK;

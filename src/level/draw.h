@@ -13,6 +13,7 @@ typedef enum {
     PF_SYMBOL_COSTLY,
     PF_SYMBOL_WALL,
     PF_SYMBOL_CUT_OFF,
+    PF_SYMBOL_FENCE,
     PF_SYMBOL_ROUTE,
     PF_SYMBOL_ONEWAY,
     PF_SYMBOL_DOOR,
@@ -49,6 +50,7 @@ typedef struct {
     size_t sprite_count;
     const pf_cells *routes; /* drawn under the sprites */
     size_t route_count;
+    bool has_fences;
 } pf_scene;
 
 /* An empty scene. `grid` is the agent's. Free the scene even if this fails. */
@@ -60,7 +62,8 @@ void pf_scene_set_routes(pf_scene *scene, const pf_cells *routes, size_t count);
 pf_status pf_scene_add(pf_scene *scene, pf_cells cells, pf_symbol symbol, char detail);
 pf_status pf_scene_add_markers(pf_scene *scene, pf_marker_kind kind);
 
-/* Sets the ground from the grid, and adds the arrows of one-way cells. */
+/* Sets the ground from the grid, and adds the arrows of one-way cells. In text, a fence is shown on
+ * the cell to its left or above it, if nothing else is. */
 pf_status pf_scene_add_terrain(pf_scene *scene);
 
 static inline pf_scene_cell *pf_scene_at(const pf_scene *scene, pf_cell cell) {

@@ -33,12 +33,37 @@ static char tile_at(const small_puzzle *puzzle, int x, int y) {
     return (char)(puzzle->opened[cell] ? '.' : puzzle->tiles[cell]);
 }
 
+static bool fences_off(const small_puzzle *puzzle, int cell, int other) {
+    const char tile = puzzle->tiles[cell];
+    return (tile == ']' || tile == '_') && other != cell &&
+           other == cell_at(puzzle, cell % puzzle->width + (tile == ']'),
+                            cell / puzzle->width + (tile == '_'));
+}
+
+static bool has_fence(const small_puzzle *puzzle, int x, int y, int dx, int dy) {
+    const int one = cell_at(puzzle, x, y), other = cell_at(puzzle, x + dx, y + dy);
+    return one >= 0 && other >= 0 &&
+           (fences_off(puzzle, one, other) || fences_off(puzzle, other, one));
+}
+
+/* Whether a move crosses a fence, or touches the end of one. */
+static bool meets_fence(const small_puzzle *puzzle, int left, int top, int dx, int dy) {
+    for (int y = top; y < top + puzzle->movement.size; y++)
+        for (int x = left; x < left + puzzle->movement.size; x++)
+            if (has_fence(puzzle, x, y, dx, 0) || has_fence(puzzle, x, y, 0, dy) ||
+                has_fence(puzzle, x, y + dy, dx, 0) || has_fence(puzzle, x + dx, y, 0, dy))
+                return true;
+    return false;
+}
+
 /* The set of groups under a body whose tiles are among `tiles`, or BLOCKED. */
 static int under(const small_puzzle *puzzle, int left, int top, const char *tiles) {
     int groups = 0;
     for (int y = top; y < top + puzzle->movement.size; y++) {
         for (int x = left; x < left + puzzle->movement.size; x++) {
-            if (tile_at(puzzle, x, y) == '#') return BLOCKED;
+            if (tile_at(puzzle, x, y) == '#' || (x > left && has_fence(puzzle, x, y, -1, 0)) ||
+                (y > top && has_fence(puzzle, x, y, 0, -1)))
+                return BLOCKED;
             if (strchr(tiles, tile_at(puzzle, x, y)))
                 groups |= 1 << puzzle->group[cell_at(puzzle, x, y)];
         }
@@ -125,7 +150,8 @@ static void add_move(const small_puzzle *puzzle, player_state from, int dx, int 
     const int x = from.cell % puzzle->width, y = from.cell / puzzle->width;
     const int cell = cell_at(puzzle, x + dx, y + dy);
     if (cell == from.cell || tile_at(puzzle, x + dx, y + dy) == '#' ||
-        !arrows_allow(puzzle, x, y, dx, dy) || !arrows_allow(puzzle, x + dx, y + dy, dx, dy))
+        meets_fence(puzzle, x, y, dx, dy) || !arrows_allow(puzzle, x, y, dx, dy) ||
+        !arrows_allow(puzzle, x + dx, y + dy, dx, dy))
         return;
     const double cost = (puzzle->tiles[cell] == '~' ? 3 : 1) * (dx && dy ? sqrt(2) : 1);
     const bool has_corners = dx && dy && puzzle->movement.corners != PF_CORNERS_BOTH;

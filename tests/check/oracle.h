@@ -21,7 +21,7 @@ typedef struct {
 } small_warp;
 
 /* S and E are spawns and exits, abc are keys and ABC their doors, <>^v are one-way, T and U are
- * portals, ~ costs 3, and # is solid. */
+ * portals, ] and _ have a fence to the east and the south, ~ costs 3, and # is solid. */
 typedef struct {
     int width, height;
     char tiles[MOST_CELLS];

@@ -63,6 +63,7 @@ static small_puzzle draft(uint64_t *seed) {
     scatter(&puzzle, seed, "###~", random_below(seed, area / puzzle.movement.size / 2 + 1));
     if (random_percent(seed, 45)) scatter(&puzzle, seed, "<>^v", 1 + random_below(seed, 5));
     if (random_percent(seed, 20)) scatter(&puzzle, seed, "TTU", 2 + random_below(seed, 3));
+    if (random_percent(seed, 25)) scatter(&puzzle, seed, "]_", 1 + random_below(seed, 6));
     add_locks(&puzzle, seed);
     scatter(&puzzle, seed, "E", random_percent(seed, 50) ? 1 : 3);
     scatter(&puzzle, seed, "S", random_percent(seed, 60) ? 1 : 3);
@@ -124,11 +125,12 @@ void write_config(pf_text *text, const small_puzzle *puzzle) {
     static const struct {
         const char *key;
         char tile;
-    } ROLES[] = {
-        {"solid", '#'},       {"spawn", 'S'},       {"exit", 'E'},         {"cost.3", '~'},
-        {"portal.t", 'T'},    {"portal.u", 'U'},    {"key.a", 'a'},        {"key.b", 'b'},
-        {"key.c", 'c'},       {"door.a", 'A'},      {"door.b", 'B'},       {"door.c", 'C'},
-        {"oneway.east", '>'}, {"oneway.west", '<'}, {"oneway.north", '^'}, {"oneway.south", 'v'}};
+    } ROLES[] = {{"solid", '#'},        {"spawn", 'S'},       {"exit", 'E'},
+                 {"cost.3", '~'},       {"portal.t", 'T'},    {"portal.u", 'U'},
+                 {"key.a", 'a'},        {"key.b", 'b'},       {"key.c", 'c'},
+                 {"door.a", 'A'},       {"door.b", 'B'},      {"door.c", 'C'},
+                 {"oneway.east", '>'},  {"oneway.west", '<'}, {"oneway.north", '^'},
+                 {"oneway.south", 'v'}, {"fence.east", ']'},  {"fence.south", '_'}};
     const char *const corners[] = {"never", "one", "both"};
     const char *const wraps[] = {"none", "x", "y", "xy"};
     pf_text_format(

@@ -14,6 +14,7 @@ enum {
     REPAIR = 0xF0E442,
     FAULT = 0xD55E00,
     SPAWN = 0x009E73,
+    FENCE = 0x1B1F27,
 };
 
 /* Where the map begins, and how far apart the cells of a small one are. */
@@ -88,6 +89,15 @@ static void other_findings_are_ringed(void **state) {
     free(drawn.pixels);
 }
 
+static void a_fence_is_a_line_between_its_cells(void **state) {
+    (void)state;
+    const picture drawn = draw(".].\n...\n", "[tiles]\nfence.east = ]\n");
+    assert_int_equal(pixel(&drawn, LEFT + 2 * CELL, TOP + CELL / 2), FENCE);
+    assert_int_not_equal(pixel(&drawn, LEFT + CELL, TOP + CELL / 2), FENCE);
+    assert_int_not_equal(pixel(&drawn, LEFT + 2 * CELL, TOP + 3 * CELL / 2), FENCE);
+    free(drawn.pixels);
+}
+
 static void hexagons_interlock(void **state) {
     (void)state;
     const picture rows = draw("#.\n.#\n", "[movement]\nmoves = 6\nstagger = odd-r\n");
@@ -126,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_thing_is_on_its_cell_and_in_the_legend),
         cmocka_unit_test(other_findings_are_ringed),
+        cmocka_unit_test(a_fence_is_a_line_between_its_cells),
         cmocka_unit_test(hexagons_interlock),
         cmocka_unit_test(the_widest_level_has_a_pixel_for_each_cell),
         cmocka_unit_test(the_ruler_makes_room_for_long_numbers),

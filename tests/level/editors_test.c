@@ -96,6 +96,23 @@ static void a_solid_polyline_blocks_steps_and_no_cell(void **state) {
     pf_grid *grid = pf_level_grid(level);
     assert_costs(grid, "1111");
     assert_true(distance(grid, 0, 0, 1, 0) == 1 && distance(grid, 1, 0, 2, 0) == -1);
+    assert_ok(pf_level_unfence(level, (pf_cell){1, 0}, (pf_cell){2, 0}));
+    assert_true(distance(grid, 1, 0, 2, 0) == 1);
+    pf_level_destroy(level);
+}
+
+static void tiles_and_objects_may_close_a_side(void **state) {
+    (void)state;
+    pf_level *level =
+        load(ROOM(LAYER("Ground", "1,1,1,1") LAYER("Rails", "2,0,0,0")
+                      OBJECTS("things", BOX("type='rail' x='24'", ""))),
+             "walkable = layer=Ground\nfence.east = class=water\nfence.west = object class=rail");
+    pf_grid *grid = pf_level_grid(level);
+    assert_true(distance(grid, 0, 0, 1, 0) == -1 && distance(grid, 1, 0, 2, 0) == 1);
+    assert_true(distance(grid, 2, 0, 3, 0) == -1);
+    assert_ok(pf_level_set(level, (pf_cell){0, 0}, "Rails", PF_NO_TILE));
+    assert_ok(pf_level_set(level, (pf_cell){1, 0}, "Rails", 2));
+    assert_true(distance(grid, 0, 0, 1, 0) == 1 && distance(grid, 1, 0, 2, 0) == -1);
     pf_level_destroy(level);
 }
 
@@ -239,6 +256,14 @@ static void assert_found(const char *text, const char *tile_rules, pf_marker_kin
     pf_level *level = load(text, tile_rules);
     assert_markers(level, kind, want);
     pf_level_destroy(level);
+}
+
+static void a_fence_on_either_side_closes_a_border(void **state) {
+    (void)state;
+    const char *project =
+        LDTK_PROJECT("0,3, 0,4, 0,0, 0,0, 1,1", PLAYER(24, 8), "0,0, 0,0, 3,0, 4,0, 1,1");
+    assert_found(project, "solid = id=1\nfence.northeast = id=3\nfence.west = id=4", PF_EXIT,
+                 "East@1,1+1,2>East:0,1");
 }
 
 static void the_space_outside_the_walls_is_no_exit(void **state) {
@@ -498,6 +523,7 @@ int main(void) {
         cmocka_unit_test(captures_name_markers_and_destinations),
         cmocka_unit_test(an_exit_to_no_cell_is_kept_as_a_broken_link),
         cmocka_unit_test(a_solid_polyline_blocks_steps_and_no_cell),
+        cmocka_unit_test(tiles_and_objects_may_close_a_side),
         cmocka_unit_test(guesses_and_ambiguities_are_listed),
         cmocka_unit_test(rules_that_do_not_fit_are_refused),
         cmocka_unit_test(rules_for_text_levels_decide_nothing_here),
@@ -505,6 +531,7 @@ int main(void) {
         cmocka_unit_test(unmatched_selectors_are_found),
         cmocka_unit_test(a_tile_is_set_on_its_layer),
         cmocka_unit_test(floor_that_meets_floor_is_an_exit),
+        cmocka_unit_test(a_fence_on_either_side_closes_a_border),
         cmocka_unit_test(the_space_outside_the_walls_is_no_exit),
         cmocka_unit_test(a_ladder_among_the_walls_is_floor),
         cmocka_unit_test(a_spawn_stands_at_its_pivot_or_beside_it),

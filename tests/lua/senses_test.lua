@@ -152,6 +152,13 @@ t.test("between two cells, the last fence to be laid or removed wins", function(
   t.equal(is_open(), true)
 end)
 
+t.test("a fence is drawn on the cell before it", function()
+  local level = fixtures.level "00 00"
+  level:fence(2, 1, 1, 1)
+  level:fence(2, 1, 2, 2)
+  t.equal(level:draw(), "|_\n..")
+end)
+
 t.test("a direction closes the side that faces it, or the two nearest", function()
   local function steps(movement) return #fenced_level({ "...", ".7.", "..." }, movement):neighbours(2, 2) end
   t.values("2 5", steps {}, steps { moves = 6 })
