@@ -61,6 +61,18 @@ pf_status pf_enlarge(const pf_allocator *allocator, void *pointer_to_array, size
     return PF_OK;
 }
 
+size_t pf_sort_unique(void *items, size_t count, size_t size,
+                      int (*compare)(const void *, const void *)) {
+    if (count < 2) return count;
+    qsort(items, count, size, compare);
+    char *bytes = items;
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++)
+        if (compare(bytes + i * size, bytes + (kept - 1) * size) != 0)
+            memmove(bytes + kept++ * size, bytes + i * size, size);
+    return kept;
+}
+
 /* ---- Arenas ---- */
 
 enum { SMALLEST_CHUNK = 960, LARGEST_CHUNK = 1 << 20 };

@@ -61,6 +61,10 @@ static inline pf_status pf_make_room(const pf_allocator *allocator, void *pointe
 #define PF_RESERVE(allocator, array, count)                                                        \
     pf_make_room(allocator, &(array), count, sizeof *(array))
 
+/* Sorts an array, keeps one of each run of equal items, and returns how many are left. */
+size_t pf_sort_unique(void *items, size_t count, size_t size,
+                      int (*compare)(const void *, const void *));
+
 /* ---- Arenas ---- */
 
 /* Many small allocations that are freed together. Begin with `(pf_arena){.allocator = ...}`. */

@@ -149,3 +149,38 @@ void pf_add_error_finding(pf_report_builder *out, const pf_error *error) {
     const pf_finding_details place = {.line = error->line, .column = error->column};
     pf_add_finding(out, PF_RULE_UNREADABLE, is_here ? place : (pf_finding_details){0});
 }
+
+/* ---- A finding as named values ---- */
+
+/* These two leave the name out of a value that does not apply. */
+static pf_finding_value text_value(const char *name, const char *text) {
+    return (pf_finding_value){text ? name : NULL, PF_TEXT_VALUE, .text = text};
+}
+
+static pf_finding_value number_value(const char *name, int64_t number, bool applies) {
+    return (pf_finding_value){applies ? name : NULL, PF_NUMBER_VALUE, .number = number};
+}
+
+size_t pf_finding_values(const pf_finding *finding, pf_cell origin,
+                         pf_finding_value values[PF_MOST_FINDING_VALUES]) {
+    const pf_finding_value all[PF_MOST_FINDING_VALUES] = {
+        text_value("rule", finding->rule),
+        text_value("severity", pf_severity_name(finding->severity)),
+        number_value("x", (int64_t)finding->cell.x + origin.x, finding->has_cell),
+        number_value("y", (int64_t)finding->cell.y + origin.y, finding->has_cell),
+        number_value("line", finding->line, finding->line > 0),
+        number_value("column", finding->column, finding->column > 0),
+        text_value("layer", finding->layer),
+        text_value("object", finding->object),
+        text_value("object_id", finding->object_id),
+        text_value("agent", finding->agent),
+        text_value("question", finding->question),
+        text_value("target", finding->target),
+        text_value("message", finding->message),
+        {"fix", PF_CELLS_VALUE, .cells = finding->fix},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < PF_COUNT(all); i++)
+        if (all[i].name) values[count++] = all[i];
+    return count;
+}

@@ -31,6 +31,10 @@ static inline pf_finding_details pf_at_cell(pf_cell cell, const pf_object *objec
     return (pf_finding_details){.has_cell = true, .cell = cell, .object = object};
 }
 
+static inline pf_finding_details pf_at_marker(const pf_marker *marker) {
+    return pf_at_cell(marker->cell, marker->object);
+}
+
 void pf_report_begin(pf_report_builder *out, const pf_allocator *allocator, const char *file,
                      const char *name, const pf_config *config);
 void pf_report_begin_level(pf_report_builder *out, const pf_level *level);
@@ -50,6 +54,10 @@ void pf_say_cell(pf_report_builder *out, pf_cell cell);
 /* `the exit "gate" at 3,4`, or without the name if it is "". */
 void pf_say_named(pf_report_builder *out, const char *kind, const char *name, pf_cell cell);
 
+static inline void pf_say_exit(pf_report_builder *out, const pf_marker *exit) {
+    pf_say_named(out, "exit", exit->name, exit->cell);
+}
+
 /* `the red key at 3,4`. */
 void pf_say_coloured(pf_report_builder *out, const char *kind, const pf_marker *marker);
 
@@ -58,5 +66,21 @@ void pf_add_finding(pf_report_builder *out, pf_check_rule rule, pf_finding_detai
 
 /* An `unreadable` finding. */
 void pf_add_error_finding(pf_report_builder *out, const pf_error *error);
+
+/* ---- A finding as named values, for JSON and for Lua ---- */
+
+typedef struct {
+    const char *name;
+    enum { PF_TEXT_VALUE, PF_NUMBER_VALUE, PF_CELLS_VALUE } kind;
+    const char *text;
+    int64_t number;
+    pf_cells cells; /* counted from 0 */
+} pf_finding_value;
+
+enum { PF_MOST_FINDING_VALUES = 14 };
+
+/* Lists those that apply, and returns how many. `origin` is added to its x and y. */
+size_t pf_finding_values(const pf_finding *finding, pf_cell origin,
+                         pf_finding_value values[PF_MOST_FINDING_VALUES]);
 
 #endif

@@ -3,12 +3,26 @@
 #define PF_CHECK_RULES_H
 
 #include "check/report.h"
+#include "check/solver/solution.h"
 #include "check/world.h"
 
 /* Applies every rule to one level. `linked` is its place in a world that has been searched, or NULL
  * if it has no links. */
 pf_status pf_check_level(pf_level *level, const pf_world_level *linked, const char *only_agent,
                          pf_report **report);
+
+/* ---- reach_rules.c ---- */
+
+/* `node` is the level's in its world, or NULL. */
+void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle, const pf_world_node *node);
+pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle);
+pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution);
+
+/* ---- link_rules.c ---- */
+
+void pf_check_exit_links(pf_report_builder *out, const pf_world_node *node);
+void pf_check_portal_links(pf_report_builder *out, const pf_puzzle *puzzle);
+pf_status pf_check_world_node(pf_report_builder *out, const pf_world_node *node, pf_puzzle *puzzle);
 
 /* Reports a config's broken starts and unused selectors. `starts` has a link or NULL for each of
  * its starts. `matched` has a flag for each selector, or is NULL if no editor's map used it. */

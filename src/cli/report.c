@@ -6,6 +6,7 @@
 #include "base/os_tool.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "check/report.h"
 #include "cli/output.h"
 
 enum { CONTEXT_LINES = 2, EXCERPT_WIDTH = 72 };
@@ -235,19 +236,17 @@ static json_t *json_of_exit(const pf_report *report, const pf_exit_report *exit)
 }
 
 static json_t *json_of_finding(const pf_report *report, const pf_finding *finding) {
-    json_t *json = json_pack("{ss ss}", "rule", finding->rule, "severity",
-                             pf_severity_name(finding->severity));
-    if (finding->has_cell) pf_json_set_cell(json, finding->cell, report->origin);
-    if (finding->line > 0) pf_json_set(json, "line", json_integer(finding->line));
-    if (finding->column > 0) pf_json_set(json, "column", json_integer(finding->column));
-    pf_json_set_optional(json, "layer", finding->layer);
-    pf_json_set_optional(json, "object", finding->object);
-    pf_json_set_optional(json, "object_id", finding->object_id);
-    pf_json_set_optional(json, "agent", finding->agent);
-    pf_json_set_optional(json, "question", finding->question);
-    pf_json_set_optional(json, "target", finding->target);
-    pf_json_set(json, "message", pf_json_of_text(finding->message));
-    pf_json_set(json, "fix", pf_json_of_cells(finding->fix, report->origin));
+    pf_finding_value values[PF_MOST_FINDING_VALUES];
+    const size_t count = pf_finding_values(finding, report->origin, values);
+    json_t *json = json_object();
+    for (const pf_finding_value *value = values; value < values + count; value++) {
+        if (value->kind == PF_TEXT_VALUE)
+            pf_json_set_optional(json, value->name, value->text);
+        else if (value->kind == PF_NUMBER_VALUE)
+            pf_json_set(json, value->name, json_integer(value->number));
+        else
+            pf_json_set(json, value->name, pf_json_of_cells(value->cells, report->origin));
+    }
     return json;
 }
 

@@ -244,16 +244,6 @@ static pf_status link_by_name(portal_linker *linker) {
     return PF_OK;
 }
 
-static void remove_duplicate_links(pf_marker_set *set) {
-    if (set->link_count == 0) return;
-    qsort(set->links, set->link_count, sizeof *set->links, compare_pairs);
-    size_t kept = 1;
-    for (size_t i = 1; i < set->link_count; i++)
-        if (compare_pairs(&set->links[i], &set->links[kept - 1]) != 0)
-            set->links[kept++] = set->links[i];
-    set->link_count = kept;
-}
-
 static pf_status link_all(portal_linker *linker, pf_marker_list portals) {
     linker->named = pf_allocate(&linker->ids.allocator, portals.count, sizeof *linker->named);
     if (!linker->named) return PF_NO_MEMORY;
@@ -264,7 +254,8 @@ static pf_status link_all(portal_linker *linker, pf_marker_list portals) {
             linker->named[linker->named_count++] = portal;
     }
     PF_TRY(link_by_name(linker));
-    remove_duplicate_links(linker->set);
+    linker->set->link_count =
+        pf_sort_unique(linker->set->links, linker->set->link_count, sizeof(pf_pair), compare_pairs);
     return PF_OK;
 }
 

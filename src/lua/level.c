@@ -1,6 +1,7 @@
 /* The methods that only a level has: cloning, agents, edits, markers, validation and drawing. */
 #include <math.h>
 
+#include "check/report.h"
 #include "level/markers.h"
 #include "lua/config.h"
 #include "lua/load.h"
@@ -258,21 +259,18 @@ static int level_exits(lua_State *L) {
 
 static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
     lua_State *L = call->L;
-    lua_newtable(L);
-    pf_lua_set_string(L, "rule", finding->rule);
-    pf_lua_set_string(L, "severity", pf_severity_name(finding->severity));
-    pf_lua_set_string(L, "message", finding->message);
-    pf_lua_set_string(L, "agent", finding->agent);
-    pf_lua_set_string(L, "layer", finding->layer);
-    pf_lua_set_string(L, "object", finding->object);
-    pf_lua_set_string(L, "object_id", finding->object_id);
-    pf_lua_set_string(L, "question", finding->question);
-    pf_lua_set_string(L, "target", finding->target);
-    if (finding->has_cell) pf_lua_set_xy(call, finding->cell);
-    if (finding->line > 0) pf_lua_set_number(L, "line", finding->line);
-    if (finding->column > 0) pf_lua_set_number(L, "column", finding->column);
-    pf_lua_push_cells(call, finding->fix);
-    lua_setfield(L, -2, "fix");
+    pf_finding_value values[PF_MOST_FINDING_VALUES];
+    const size_t count = pf_finding_values(finding, call->origin, values);
+    lua_createtable(L, 0, (int)count);
+    for (const pf_finding_value *value = values; value < values + count; value++) {
+        if (value->kind == PF_TEXT_VALUE)
+            lua_pushstring(L, value->text);
+        else if (value->kind == PF_NUMBER_VALUE)
+            pf_lua_push_number(L, (double)value->number);
+        else
+            pf_lua_push_cells(call, value->cells);
+        lua_setfield(L, -2, value->name);
+    }
 }
 
 static int level_validate(lua_State *L) {

@@ -270,3 +270,31 @@ pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *
     *is_walled_in = status == PF_UNREACHABLE && spawn->positions.count > 0;
     return status == PF_NO_MEMORY ? status : PF_OK;
 }
+
+/* ---- The layout's hash ---- */
+
+/* One step of FNV-1a, taking a whole value at a time. Baselines store the result. */
+static uint32_t mix(uint32_t hash, uint32_t value) {
+    return (hash ^ value) * 16777619U;
+}
+
+static uint32_t mix_markers(uint32_t hash, pf_markers markers) {
+    for (size_t i = 0; i < markers.count; i++)
+        hash = mix(mix(hash, (uint32_t)markers.items[i].cell.x), (uint32_t)markers.items[i].cell.y);
+    return mix(hash, (uint32_t)markers.count);
+}
+
+uint32_t pf_layout_hash(const pf_puzzle *puzzle) {
+    uint32_t hash = mix(2166136261U, (uint32_t)puzzle->width);
+    for (int32_t y = 0; y < puzzle->height; y++)
+        for (int32_t x = 0; x < puzzle->width; x++) {
+            const pf_terrain terrain = pf_grid_get(puzzle->grid, (pf_cell){x, y});
+            hash = mix(hash, terrain.cost ? 1U + (terrain.traits & PF_ANY_ONEWAY) : 0);
+            pf_cell fenced[PF_MOST_SIDES];
+            for (int i = pf_fenced_neighbours(puzzle->grid, (pf_cell){x, y}, fenced); i-- > 0;)
+                hash = mix(hash, pf_puzzle_index(puzzle, fenced[i]));
+        }
+    const pf_markers markers[] = {puzzle->exits, puzzle->keys, puzzle->doors, puzzle->portals};
+    for (size_t i = 0; i < PF_COUNT(markers); i++) hash = mix_markers(hash, markers[i]);
+    return PF_MAX(hash, 1);
+}

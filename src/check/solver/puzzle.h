@@ -207,4 +207,7 @@ static inline bool pf_has_clearance(const pf_grid *grid, const pf_clearance *cle
     return clear >= clearance->needed;
 }
 
+/* For a finding that leaves the level unchecked: see pf_finding's `layout`. */
+uint32_t pf_layout_hash(const pf_puzzle *puzzle);
+
 #endif

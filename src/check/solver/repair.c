@@ -211,14 +211,8 @@ static pf_status append(const repair_job *job, pf_cell_vector *vector, pf_cells 
 }
 
 static pf_cells sort_unique(pf_cell_vector *vector) {
-    if (vector->count > 1) {
-        qsort(vector->items, vector->count, sizeof *vector->items, pf_compare_cells);
-        size_t kept = 1;
-        for (size_t i = 1; i < vector->count; i++)
-            if (!pf_cells_equal(vector->items[i], vector->items[kept - 1]))
-                vector->items[kept++] = vector->items[i];
-        vector->count = kept;
-    }
+    vector->count =
+        pf_sort_unique(vector->items, vector->count, sizeof *vector->items, pf_compare_cells);
     return pf_vector_cells(*vector);
 }
 
