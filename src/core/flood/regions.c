@@ -301,8 +301,8 @@ static pf_status run_searches(region_split *split, const pf_blocks *blocks) {
 
 /* ---- Catching up with edits ---- */
 
-/* Fails with PF_TOO_FAR if it is as quick to build them again. That is so near links too, since a
- * link that is lost can cut off a part that no edited block touches. */
+/* Builds them again instead if that is as quick. It must near links, since a link that is lost can
+ * cut off a part that no edited block touches. */
 static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *split) {
     const uint32_t first_new = regions->component_count;
     block_component edited[PF_EDIT_LOG_SIZE];
@@ -317,7 +317,7 @@ static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *
         PF_TRY(add_components(regions, blocks, id, position));
         if ((blocks->by_id[id]->has_links && blocks->data->links.ends) ||
             regions->component_count - first_new > MOST_SEARCHES)
-            return PF_TOO_FAR;
+            return build(regions, blocks);
     }
     for (int i = 0; i < count; i++)
         visit_neighbours(blocks, edited[i], (1 << PF_SIDES) - 1, join, regions);
@@ -337,10 +337,9 @@ static bool can_catch_up(const pf_regions *regions, const pf_blocks *blocks) {
 pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks) {
     if (pf_regions_are_current(regions, blocks)) return PF_OK;
     region_split split = {.regions = regions, .allocator = &blocks->data->allocator};
-    pf_status status =
-        can_catch_up(regions, blocks) ? catch_up(regions, blocks, &split) : PF_TOO_FAR;
+    const pf_status status =
+        can_catch_up(regions, blocks) ? catch_up(regions, blocks, &split) : build(regions, blocks);
     pf_free(split.allocator, split.found);
-    if (status == PF_TOO_FAR) status = build(regions, blocks);
     regions->edit_count = blocks->edit_count;
     if (status != PF_OK) pf_regions_free(regions, split.allocator);
     return status;

@@ -137,10 +137,20 @@ PF_INLINE bool pf_has_one_cost(const pf_grid_data *data) {
     return data->stats.by_cost[data->stats.cheapest] == data->stats.floor;
 }
 
+/* Whether moves cross a seam of a grid so small that two cells may not tell which move joins them.
+ */
+PF_INLINE bool pf_wraps_tightly(const pf_grid_data *data) {
+    enum { LEAST_AROUND = 5 };
+    const pf_topology *topology = &data->topology;
+    return PF_RARELY(data->stats.seam_cells > 0) &&
+           ((topology->wrap & PF_WRAP_X && topology->width < LEAST_AROUND) ||
+            (topology->wrap & PF_WRAP_Y && topology->height < LEAST_AROUND));
+}
+
 /* Square cells of one cost, with only walls in the way and no corner to be cut. */
 PF_INLINE bool pf_is_plain(const pf_grid_data *data) {
     return pf_has_one_cost(data) && data->links.count == 0 && data->stats.oneways == 0 &&
-           data->stats.seam_cells == 0 && data->stats.fenced == 0 &&
+           !pf_wraps_tightly(data) && data->stats.fenced == 0 &&
            data->topology.stagger == PF_UNSTAGGERED &&
            (data->topology.moves == 4 || data->movement.corners == PF_CORNERS_NEVER);
 }

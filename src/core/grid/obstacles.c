@@ -196,36 +196,27 @@ static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *ma
     return sum;
 }
 
-/* For a run that cannot be taken by the plane of moves alone. */
-static pf_cost wrapping_run_cost(const pf_grid_data *data, const pf_obstacle_map *map,
-                                 int32_t index, int direction, int32_t count) {
-    pf_cost sum = 0;
-    for (; count > 0; count--) {
-        if (!((data->moves[index] | data->seam_moves[index]) >> direction & 1)) return PF_UNREACHED;
-        const pf_edges move = pf_move_edge(data, index, direction);
-        const pf_cost cost = pf_edge_cost_among(&move, map, data->metric);
-        if (cost == PF_UNREACHED) return cost;
-        sum += cost;
-        index = move.other;
-    }
-    return sum;
-}
-
 pf_cost pf_run_cost(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
                     int direction, int32_t count) {
-    const int32_t offset = data->topology.offsets[direction];
+    const pf_topology *topology = &data->topology;
+    const int32_t offset = topology->offsets[direction];
     const unsigned move = 1U << direction;
-    from = pf_wrapped_point(&data->topology, from);
-    pf_cost sum = 0;
-    for (int32_t left = count, index = pf_index_at(&data->topology, from); left > 0; left--) {
-        if (!(data->moves[index] & move))
-            return data->seam_moves && data->seam_moves[index] & move
-                       ? wrapping_run_cost(data, map, pf_index_at(&data->topology, from), direction,
-                                           count)
-                       : PF_UNREACHED;
-        sum += data->cost[index += offset];
+    from = pf_wrapped_point(topology, from);
+    for (pf_cost total = 0;;) {
+        int32_t index = pf_index_at(topology, from), left = count;
+        pf_cost sum = 0;
+        for (; left > 0 && data->moves[index] & move; left--) sum += data->cost[index += offset];
+        if (left > 0 && !(data->seam_moves && data->seam_moves[index] & move)) return PF_UNREACHED;
+        const int64_t surcharge = map ? run_surcharge(data, map, from, direction, count - left) : 0;
+        if (surcharge < 0) return PF_UNREACHED;
+        total += (sum + (pf_cost)surcharge) * pf_move_unit(data->metric, direction);
+        if (left == 0) return total;
+
+        const pf_edges across = pf_move_edge(data, index, direction);
+        const pf_cost cost = pf_edge_cost_among(&across, map, data->metric);
+        if (cost == PF_UNREACHED) return cost;
+        total += cost;
+        from = pf_point_at(topology, across.other);
+        count = left - 1;
     }
-    const int64_t surcharge = map ? run_surcharge(data, map, from, direction, count) : 0;
-    if (surcharge < 0) return PF_UNREACHED;
-    return (sum + (pf_cost)surcharge) * pf_move_unit(data->metric, direction);
 }

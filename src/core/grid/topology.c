@@ -112,6 +112,8 @@ static int32_t steps_between(int32_t value, int32_t step, int32_t low, int32_t h
 
 int32_t pf_moves_before_seam(const pf_topology *topology, pf_axial from, int direction,
                              int32_t most) {
+    const pf_axial end = pf_moved(from, pf_vector_on(topology, direction), most);
+    if (pf_contains(topology, pf_cell_at(topology, end))) return most;
     const pf_cell cell = pf_cell_at(topology, from), here = in_half_cells(topology->stagger, cell),
                   next = in_half_cells(topology->stagger, cell_beside(topology, cell, direction));
     const int32_t across = steps_between(here.x, next.x - here.x, 0, 2 * topology->width - 1),

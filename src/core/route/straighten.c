@@ -33,10 +33,18 @@ PF_INLINE bool is_link(const pf_grid_data *data, pf_turn from, pf_turn to) {
            pf_links_cost(&data->links, index, wrapped_index(&data->topology, to));
 }
 
-/* PF_NO_DIRECTION for a link. */
+/* On square cells. A link may count too. */
+PF_INLINE bool crosses_seam(pf_turn from, pf_turn to) {
+    return to.step - from.step == 1 &&
+           abs(to.cell.x - from.cell.x) + abs(to.cell.y - from.cell.y) > 2;
+}
+
+/* PF_NO_DIRECTION for a far edge. */
 PF_INLINE int direction_between(const pf_grid_data *data, pf_turn from, pf_turn to) {
     const pf_topology *topology = &data->topology;
-    if (is_link(data, from, to)) return PF_NO_DIRECTION;
+    if (is_link(data, from, to) ||
+        (PF_RARELY(topology->wrap) && !topology->stagger && crosses_seam(from, to)))
+        return PF_NO_DIRECTION;
     return pf_direction_towards(topology, pf_point_of(topology, from.cell),
                                 pf_point_of(topology, to.cell));
 }
@@ -207,13 +215,16 @@ static pf_status straighten(const pf_grid_data *data, const pf_obstacle_map *obs
 
 /* ---- Across seams ---- */
 
-/* On square cells. A link may count too. */
-static bool crosses_seam(const pf_route *route) {
-    for (const pf_turn *turn = route->turns + 1; turn < route->turns + route->turn_count; turn++)
-        if (turn->step - turn[-1].step == 1 &&
-            abs(turn->cell.x - turn[-1].cell.x) + abs(turn->cell.y - turn[-1].cell.y) > 2)
-            return true;
-    return false;
+/* Whether the route, or a straighter one, may cross a seam where that matters. On squares, a long
+ * route loses little by being straightened on each side of one, and an L on even ground is tested
+ * in a way that keeps it from crossing. */
+static bool needs_unwrapping(const pf_topology *topology, const pf_route *route, bool is_even) {
+    enum { SEAM_TURNS = 4 };
+    if (topology->stagger) return true;
+    if (route->turn_count > FEW_RUNS + 1 + SEAM_TURNS) return false;
+    for (size_t i = 1; i < route->turn_count; i++)
+        if (crosses_seam(route->turns[i - 1], route->turns[i])) return true;
+    return !is_even;
 }
 
 /* Lets the route go on into copies of the grid, so that a step across a seam is like any other. */
@@ -255,20 +266,11 @@ static pf_status wrap_again(const pf_grid_data *data, pf_route *route) {
 
 pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                               pf_route *route) {
-    /* Around anything smaller, two cells do not tell which move joins them. */
-    enum { LEAST_AROUND = 5 };
-    const pf_topology *topology = &data->topology;
     const bool is_even = !obstacles && pf_has_one_cost(data);
-    if (PF_RARELY(data->stats.seam_cells > 0)) {
-        if ((topology->wrap & PF_WRAP_X && topology->width < LEAST_AROUND) ||
-            (topology->wrap & PF_WRAP_Y && topology->height < LEAST_AROUND))
-            return PF_OK;
-        /* Only the quick test for an L on even ground keeps a route from crossing anew. */
-        if (!is_even || topology->stagger || crosses_seam(route)) {
-            unwrap(data, route);
-            PF_TRY(straighten(data, obstacles, false, route));
-            return wrap_again(data, route);
-        }
-    }
-    return straighten(data, obstacles, is_even, route);
+    if (pf_wraps_tightly(data)) return PF_OK;
+    if (data->stats.seam_cells == 0 || !needs_unwrapping(&data->topology, route, is_even))
+        return straighten(data, obstacles, is_even, route);
+    unwrap(data, route);
+    PF_TRY(straighten(data, obstacles, false, route));
+    return wrap_again(data, route);
 }

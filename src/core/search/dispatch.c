@@ -8,12 +8,9 @@ enum {
     NEARBY = 8, /* how far from a goal to look for floor before flooding instead */
 };
 
-/* ---- One goal ---- */
-
-static bool suits_plain_searches(const pf_request *request) {
-    return pf_is_plain(request->data) && !request->is_local &&
-           request->within <= (request->data->topology.wrap ? 0 : NEARBY);
-}
+/* ---- One goal ----
+ *
+ * The searches of plain floor may decline a request, and leave it to the block search. */
 
 /* Whether the walls of plain floor are so many, or so small, that jumps gain little. */
 static bool is_cluttered(const pf_grid_data *data) {
@@ -24,11 +21,20 @@ static bool is_cluttered(const pf_grid_data *data) {
                                          stats->islands > walls / WALL_TO_AN_ISLAND);
 }
 
+static bool has_plain_search(const pf_grid_data *data) {
+    return pf_is_plain(data) &&
+           (data->stats.seam_cells == 0 || !is_cluttered(data) || pf_allows_hadlock(data));
+}
+
+static bool suits_plain_searches(const pf_request *request) {
+    return has_plain_search(request->data) && !request->is_local && request->within <= NEARBY;
+}
+
 /* A cost is the same whichever search finds it, and Hadlock's is the quickest to set up. */
 static bool suits_hadlock(const pf_request *request) {
     const bool is_first =
         !request->route && !request->caches->jump_bits.words && !request->caches->bitboard;
-    return is_cluttered(request->data) || (is_first && request->data->topology.moves == 4);
+    return is_cluttered(request->data) || (is_first && pf_allows_hadlock(request->data));
 }
 
 static pf_status search_plain_to_cell(pf_request *request, pf_cell goal) {
@@ -40,11 +46,12 @@ static pf_status search_plain_to_cell(pf_request *request, pf_cell goal) {
         PF_PREFETCH(&rows[pf_index_of(&data->topology, start)]);
         PF_PREFETCH(&rows[pf_index_of(&data->topology, goal)]);
     }
-    const pf_direct_path path = pf_direct_path_between(
-        data->topology.moves, (pf_axial){start.x, start.y}, (pf_axial){goal.x, goal.y});
+    const pf_direct_path path = pf_direct_path_to(data, start, goal);
     const pf_cost least = pf_least_cost(data, path);
     if (least > request->limit) return PF_UNREACHABLE;
-    if (pf_direct_path_is_clear(data, pf_index_of(&data->topology, start), path))
+    if (data->stats.seam_cells > 0
+            ? pf_direct_path_cost(data, NULL, (pf_axial){start.x, start.y}, path) != PF_UNREACHED
+            : pf_direct_path_is_clear(data, pf_index_of(&data->topology, start), path))
         return pf_answer_directly(request, path, least);
     return suits_hadlock(request) ? pf_hadlock_search(request, goal)
                                   : pf_jump_search(request, goal, (pf_cells){0});
@@ -63,8 +70,8 @@ static pf_status search_plain_to_neighbour(pf_request *request, pf_cell goal) {
     return PF_OK;
 }
 
-/* Ignores the obstacles. PF_NOT_FOUND means that the goal has too many cells within reach. */
-static pf_status search_plain(pf_request *request, pf_cell goal) {
+/* Ignores the obstacles. Declines a goal that has too many cells within reach. */
+static pf_status search_plain(pf_request *request, pf_cell goal, bool *declined) {
     const pf_grid_data *data = request->data;
     if (request->within == 0) return search_plain_to_cell(request, goal);
     if (request->within == 1 && data->topology.moves == 4 && pf_fits(data, goal))
@@ -73,20 +80,21 @@ static pf_status search_plain(pf_request *request, pf_cell goal) {
     size_t count = 0, floor = 0;
     for (pf_disc disc = pf_disc_around(&data->topology, goal, request->within);
          pf_disc_next(&disc, &end);) {
-        if (pf_fits(data, end) && floor++ == PF_MOST_ENDS) return PF_NOT_FOUND;
+        *declined = pf_fits(data, end) && floor++ == PF_MOST_ENDS;
+        if (*declined) return PF_OK;
         if (pf_may_end_near(request, goal, end)) ends[count++] = end;
     }
     return count > 0 ? pf_jump_search(request, goal, (pf_cells){ends, count}) : PF_UNREACHABLE;
 }
 
 /* Few obstacles are ever in the way, so the route that ignores them is tried first. */
-static pf_status search_plain_past_obstacles(pf_request *request, pf_cell goal) {
+static pf_status search_plain_past_obstacles(pf_request *request, pf_cell goal, bool *declined) {
     pf_route *route = request->route;
     if (!route) request->route = &request->query->route;
-    pf_status status = search_plain(request, goal);
-    if (status == PF_OK &&
-        pf_route_cost(request->data, request->obstacles, request->route, 0) != request->cost)
-        status = PF_NOT_FOUND;
+    const pf_status status = search_plain(request, goal, declined);
+    if (status == PF_OK && !*declined)
+        *declined =
+            pf_route_cost(request->data, request->obstacles, request->route, 0) != request->cost;
     request->route = route;
     return status;
 }
@@ -94,11 +102,11 @@ static pf_status search_plain_past_obstacles(pf_request *request, pf_cell goal) 
 /* The goal's cost is left out. */
 static pf_status search_to_goal(pf_request *request, pf_cell goal) {
     request->costs.items = NULL;
-    pf_status status = PF_NOT_FOUND;
-    if (suits_plain_searches(request))
-        status = request->obstacles ? search_plain_past_obstacles(request, goal)
-                                    : search_plain(request, goal);
-    return status == PF_NOT_FOUND ? pf_block_search(request, (pf_cells){&goal, 1}) : status;
+    bool declined = !suits_plain_searches(request);
+    if (!declined)
+        PF_TRY(request->obstacles ? search_plain_past_obstacles(request, goal, &declined)
+                                  : search_plain(request, goal, &declined));
+    return declined ? pf_block_search(request, (pf_cells){&goal, 1}) : PF_OK;
 }
 
 /* ---- Several goals ---- */
@@ -138,14 +146,16 @@ static void list_candidates(pf_request *request, pf_cells goals,
     }
 }
 
-/* Tries the goals in order of their estimates, until no other can be better. Gives up with
- * PF_NOT_FOUND if that takes too long. `request` is a copy, whose limit falls. */
-static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_choice *best) {
+/* Tries the goals in order of their estimates, until no other can be better. Declines to go on if
+ * that takes too long. `request` is a copy, whose limit falls. */
+static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_choice *best,
+                                   bool *declined) {
     goal_choice candidates[MOST_SEPARATE_GOALS + 1];
     list_candidates(request, goals, candidates);
     const int64_t most_work = pf_all_work(request->work) + pf_flood_work(request->data) / 8;
     for (int i = 0; is_better(candidates[i], *best) && candidates[i].cost <= request->limit; i++) {
-        if (i == MOST_SEPARATE_GOALS || pf_all_work(request->work) > most_work) return PF_NOT_FOUND;
+        *declined = i == MOST_SEPARATE_GOALS || pf_all_work(request->work) > most_work;
+        if (*declined) break;
         const pf_cost extra = pf_extra_cost(&request->costs, candidates[i].goal);
         pf_request trial = *request;
         trial.route = NULL;
@@ -158,7 +168,7 @@ static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_cho
         *best = found;
         request->limit = found.cost;
     }
-    return best->cost == PF_UNREACHED ? PF_UNREACHABLE : PF_OK;
+    return PF_OK;
 }
 
 /* Searches for any of the first `count` goals, and makes `best` the first that its route serves. */
@@ -207,7 +217,7 @@ static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choi
         *best = found;
         limit = found.cost;
     }
-    return best->cost == PF_UNREACHED ? PF_UNREACHABLE : PF_OK;
+    return PF_OK;
 }
 
 /* Finds the first goal that has no extra cost, and is within reach of the start itself. */
@@ -225,11 +235,11 @@ static pf_status search_nearest(pf_request *request, pf_cells goals, size_t *cho
     goal_choice best = {0, PF_UNREACHED};
     if (goals.count != 1) {
         pf_request trial = *request;
-        pf_status status =
-            suits_plain_searches(request) ? choose_one_by_one(&trial, goals, &best) : PF_NOT_FOUND;
-        if (status == PF_NOT_FOUND) status = choose_among_all(&trial, goals, &best);
+        bool declined = !suits_plain_searches(request);
+        if (!declined) PF_TRY(choose_one_by_one(&trial, goals, &best, &declined));
+        if (declined) PF_TRY(choose_among_all(&trial, goals, &best));
         request->work = trial.work;
-        PF_TRY(status);
+        if (best.cost == PF_UNREACHED) return PF_UNREACHABLE;
         request->cost = best.cost - pf_extra_cost(&request->costs, best.goal);
     }
     *chosen = best.goal;
@@ -290,7 +300,7 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     const pf_grid_data *data = grid->data;
     pf_caches *caches = grid->caches;
     pf_distance_map *map = &grid->query->map;
-    const bool is_plain = pf_is_plain(data);
+    const bool is_plain = has_plain_search(data);
     PF_TRY(pf_regions_update(&caches->regions, grid->blocks));
     /* With four moves on plain floor, few rows are ever used, and the landmarks' floods find them.
      */

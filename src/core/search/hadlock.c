@@ -1,12 +1,14 @@
 /* Hadlock's algorithm (1977) on a bitboard: BFS by the number of detours, 64 cells at a time. A
  * detour is a step away from the target. Invariant: a cell's distance is the straight line plus two
  * for each detour. The search goes from the goal to the start, so that the route can be written
- * forward. */
+ * forward. Where the grid wraps, the straight line is the shorter way round. That must be an even
+ * number of cells, or a step could lead neither towards the target nor away. */
 #include "core/search/request.h"
 
 enum { PATCH_WORK = 8, LIST_COUNT = 3 };
 
 #define FIRST_COLUMN UINT64_C(0x0101010101010101)
+#define FIRST_ROW UINT64_C(0xFF)
 #define LAST_COLUMN (FIRST_COLUMN << 7)
 
 /* Each list has room for every patch, and one more to write to and discard. */
@@ -19,6 +21,9 @@ typedef struct {
     int32_t columns;
     pf_cell target;
     patch_list waiting, fresh, seen;
+    pf_wrap wrap;
+    pf_cell last; /* of the grid */
+    pf_cell half; /* of the way round; too far to matter along an axis that does not wrap */
 } hadlock_search;
 
 PF_INLINE void add_if(patch_list *list, pf_patch *patch, bool condition) {
@@ -62,16 +67,50 @@ PF_INLINE void step_down(hadlock_search *search, pf_patch *patch, patch_movers m
     reach(search, patch - search->columns, movers.north << 56);
 }
 
+PF_INLINE void step_across_seams(hadlock_search *search, pf_patch *patch, patch_movers movers) {
+    const int32_t column = search->last.x / PF_PATCH_SIDE, row = search->last.y / PF_PATCH_SIDE;
+    const int right = search->last.x % PF_PATCH_SIDE,
+              down = search->last.y % PF_PATCH_SIDE * PF_PATCH_SIDE;
+    if (PF_RARELY(patch->column == column) && search->wrap & PF_WRAP_X)
+        reach(search, patch - column, movers.east >> right & FIRST_COLUMN);
+    if (PF_RARELY(patch->column == 0) && search->wrap & PF_WRAP_X)
+        reach(search, patch + column, (movers.west & FIRST_COLUMN) << right);
+    if (PF_RARELY(patch->row == row) && search->wrap & PF_WRAP_Y)
+        reach(search, patch - row * search->columns, movers.south >> down & FIRST_ROW);
+    if (PF_RARELY(patch->row == 0) && search->wrap & PF_WRAP_Y)
+        reach(search, patch + row * search->columns, (movers.north & FIRST_ROW) << down);
+}
+
+/* The cells whose step each way leads towards a target at x, y of the patch. */
+PF_INLINE patch_movers movers_towards(const hadlock_search *search, int32_t x, int32_t y,
+                                      bool wraps) {
+    patch_movers towards = {columns_before(x), ~columns_before(x + 1), rows_before(y),
+                            ~rows_before(y + 1)};
+    const pf_cell half = search->half;
+    if (wraps && abs(x) > half.x - PF_PATCH_SIDE) {
+        towards.east ^= columns_before(x - half.x) | ~columns_before(x + half.x);
+        towards.west ^= columns_before(x - half.x + 1) | ~columns_before(x + half.x + 1);
+    }
+    if (wraps && abs(y) > half.y - PF_PATCH_SIDE) {
+        towards.south ^= rows_before(y - half.y) | ~rows_before(y + half.y);
+        towards.north ^= rows_before(y - half.y + 1) | ~rows_before(y + half.y + 1);
+    }
+    return towards;
+}
+
+PF_INLINE int32_t distance_around(int32_t offset, int32_t half) {
+    return half - abs(abs(offset) - half);
+}
+
 PF_INLINE patch_movers among(patch_movers all, uint64_t cells) {
     return (patch_movers){all.east & cells, all.west & cells, all.south & cells, all.north & cells};
 }
 
 /* Takes every step towards the target that the patch's waiting cells lead to. */
-PF_INLINE void advance(hadlock_search *search, pf_patch *patch, uint64_t parity) {
+PF_INLINE void advance(hadlock_search *search, pf_patch *patch, uint64_t parity, bool wraps) {
     const int32_t x = search->target.x - patch->column * PF_PATCH_SIDE;
     const int32_t y = search->target.y - patch->row * PF_PATCH_SIDE;
-    const patch_movers towards = {columns_before(x), ~columns_before(x + 1), rows_before(y),
-                                  ~rows_before(y + 1)};
+    const patch_movers towards = movers_towards(search, x, y, wraps);
     const uint64_t open = patch->floor & ~patch->seen;
     uint64_t cells = patch->waiting;
     for (uint64_t before = 0; cells != before;) {
@@ -87,14 +126,17 @@ PF_INLINE void advance(hadlock_search *search, pf_patch *patch, uint64_t parity)
     patch->fresh |= cells;
     patch->odd |= cells & parity;
     /* The way with farther to go is taken next, which keeps both open for longest. */
-    const bool is_wide = abs(x) > abs(y);
+    const bool is_wide =
+        wraps ? distance_around(x, search->half.x) > distance_around(y, search->half.y)
+              : abs(x) > abs(y);
     if (is_wide) step_down(search, patch, among(towards, cells));
     step_across(search, patch, among(towards, cells));
     if (!is_wide) step_down(search, patch, among(towards, cells));
+    if (wraps) step_across_seams(search, patch, among(towards, cells));
 }
 
 /* Once no step leads nearer, each unseen neighbour is one more detour away. */
-static void take_detours(hadlock_search *search) {
+PF_INLINE void take_detours(hadlock_search *search, bool wraps) {
     for (size_t i = 0; i < search->fresh.count; i++) {
         pf_patch *patch = search->fresh.items[i];
         const patch_movers all = {patch->fresh, patch->fresh, patch->fresh, patch->fresh};
@@ -102,28 +144,36 @@ static void take_detours(hadlock_search *search) {
         reach(search, patch, step_inside(all));
         step_across(search, patch, all);
         step_down(search, patch, all);
+        if (wraps) step_across_seams(search, patch, all);
     }
     search->fresh.count = 0;
 }
 
 /* Gives the number of detours, or -1 if more than `most` are needed. */
-static int64_t count_detours(hadlock_search *search, const pf_patch *target, int64_t most,
-                             int64_t *work) {
+PF_INLINE int64_t count_detours(hadlock_search *search, const pf_patch *target, int64_t most,
+                                int64_t *work, bool wraps) {
     const uint64_t target_bit = pf_patch_bit(search->target);
     for (int64_t detours = 0; detours <= most && search->waiting.count > 0; detours++) {
         while (search->waiting.count > 0) {
             advance(search, search->waiting.items[--search->waiting.count],
-                    -(uint64_t)(detours % 2));
+                    -(uint64_t)(detours % 2), wraps);
             *work += PATCH_WORK;
             if (target->seen & target_bit) return detours;
         }
-        take_detours(search);
+        take_detours(search, wraps);
     }
     return -1;
 }
 
+PF_INLINE int32_t line_to_target(const hadlock_search *search, pf_cell cell) {
+    return distance_around(cell.x - search->target.x, search->half.x) +
+           distance_around(cell.y - search->target.y, search->half.y);
+}
+
 /* A neighbour is a step nearer the goal, or a step farther. Its detours' parity tells which. */
-static pf_status trace(const pf_request *request, pf_cell start, int32_t length, bool odd) {
+PF_INLINE pf_status trace(const pf_request *request, const hadlock_search *search, int32_t length,
+                          bool odd, bool wraps) {
+    const pf_cell start = request->start;
     const pf_grid_data *data = request->data;
     pf_route_writer writer = pf_route_begin(request->route, data, (pf_axial){start.x, start.y});
     pf_cell cell = start;
@@ -131,16 +181,21 @@ static pf_status trace(const pf_request *request, pf_cell start, int32_t length,
         const pf_axial vector = pf_vector_of(direction);
         int32_t count = 0;
         for (; count < length; count++) {
-            const pf_cell next = {cell.x + vector.a, cell.y + vector.b};
+            pf_cell next = {cell.x + vector.a, cell.y + vector.b};
+            if (wraps) next = pf_wrapped(&data->topology, next);
             const bool undoes_detour =
-                (cell.x - start.x) * vector.a + (cell.y - start.y) * vector.b < 0;
+                wraps ? line_to_target(search, next) < line_to_target(search, cell)
+                      : (cell.x - start.x) * vector.a + (cell.y - start.y) * vector.b < 0;
             const pf_patch *patch = pf_patch_of(request->caches->bitboard, next);
             const bool next_odd = odd != undoes_detour;
             if (!((next_odd ? patch->odd : patch->seen & ~patch->odd) & pf_patch_bit(next))) break;
             cell = next;
             odd = next_odd;
         }
-        pf_route_add_run(&writer, direction, count);
+        if (wraps)
+            pf_route_add_wrapping_run(&writer, direction, count);
+        else
+            pf_route_add_run(&writer, direction, count);
         length -= count;
         direction = count > 0 ? (direction & 2) ^ 2 : (direction + 1) % 4;
     }
@@ -155,7 +210,7 @@ static void clean_up(const hadlock_search *search) {
     }
 }
 
-pf_status pf_hadlock_search(pf_request *request, pf_cell goal) {
+PF_INLINE pf_status search_as(pf_request *request, pf_cell goal, bool wraps) {
     const pf_grid_data *data = request->data;
     PF_TRY(pf_bitboard_prepare(&request->caches->bitboard, data));
     pf_bitboard *bitboard = request->caches->bitboard;
@@ -165,17 +220,39 @@ pf_status pf_hadlock_search(pf_request *request, pf_cell goal) {
 
     const pf_cell start = request->start;
     const pf_cost step = PF_UNIT * (pf_cost)data->stats.cheapest;
-    const int32_t line = abs(goal.x - start.x) + abs(goal.y - start.y);
-    hadlock_search search = {
-        bitboard->columns, start, {lists, 0}, {lists + room, 0}, {lists + 2 * room, 0}};
+    const pf_topology *topology = &data->topology;
+    const pf_wrap wrap = wraps ? topology->wrap : PF_NO_WRAP;
+    hadlock_search search = {bitboard->columns,
+                             start,
+                             {lists, 0},
+                             {lists + room, 0},
+                             {lists + 2 * room, 0},
+                             wrap,
+                             {topology->width - 1, topology->height - 1},
+                             {wrap & PF_WRAP_X ? topology->width / 2 : 2 * PF_MAX_SIDE,
+                              wrap & PF_WRAP_Y ? topology->height / 2 : 2 * PF_MAX_SIDE}};
+    const int32_t line = line_to_target(&search, goal);
     reach(&search, pf_patch_of(bitboard, goal), pf_patch_bit(goal));
-    const int64_t detours =
-        count_detours(&search, pf_patch_of(bitboard, start),
-                      ((int64_t)(request->limit / step) - line) / 2, &request->work.bitboard);
+    const int64_t detours = count_detours(&search, pf_patch_of(bitboard, start),
+                                          ((int64_t)(request->limit / step) - line) / 2,
+                                          &request->work.bitboard, wraps);
     pf_status status = detours < 0 ? PF_UNREACHABLE : PF_OK;
     const int32_t length = line + 2 * (int32_t)detours;
     request->cost = (pf_cost)length * step;
-    if (status == PF_OK && request->route) status = trace(request, start, length, detours % 2);
+    if (status == PF_OK && request->route)
+        status = trace(request, &search, length, detours % 2, wraps);
     clean_up(&search);
     return status;
+}
+
+bool pf_allows_hadlock(const pf_grid_data *data) {
+    const pf_topology *topology = &data->topology;
+    const bool is_odd_around = (topology->wrap & PF_WRAP_X && topology->width % 2) ||
+                               (topology->wrap & PF_WRAP_Y && topology->height % 2);
+    return topology->moves == 4 && !(data->stats.seam_cells > 0 && is_odd_around);
+}
+
+pf_status pf_hadlock_search(pf_request *request, pf_cell goal) {
+    return request->data->stats.seam_cells > 0 ? search_as(request, goal, true)
+                                               : search_as(request, goal, false);
 }

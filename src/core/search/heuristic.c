@@ -29,7 +29,9 @@ void pf_cell_heuristic_init(pf_cell_heuristic *heuristic, const pf_grid_data *da
 
 pf_cost pf_cell_estimate(const pf_cell_heuristic *heuristic, const pf_grid_data *data, pf_cell from,
                          pf_cell to) {
-    const pf_cost by_line = pf_line_estimate(heuristic, abs(to.x - from.x), abs(to.y - from.y));
+    const pf_cell copy =
+        data->stats.seam_cells > 0 ? pf_nearest_copy(&data->topology, from, to) : to;
+    const pf_cost by_line = pf_line_estimate(heuristic, abs(copy.x - from.x), abs(copy.y - from.y));
     if (!heuristic->rows) return by_line;
     const pf_cost by_landmarks =
         pf_landmark_estimate(heuristic, &heuristic->rows[pf_index_of(&data->topology, to)]);

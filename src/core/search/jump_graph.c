@@ -13,10 +13,15 @@ PF_INLINE uint8_t sides_of(int heading) {
     return heading < PF_SOUTH ? 1 << PF_SOUTH | 1 << PF_NORTH : 1 << PF_EAST | 1 << PF_WEST;
 }
 
+PF_INLINE unsigned seam_moves_at(const pf_grid_data *data, int32_t index) {
+    return PF_RARELY(data->seam_moves) ? data->seam_moves[index] : 0;
+}
+
 /* The forced neighbours: the sides that open for a run as it arrives at `index`. */
 PF_INLINE unsigned forced_sides(const pf_grid_data *data, int32_t index, int heading) {
-    const unsigned before = data->moves[index - data->topology.offsets[heading]];
-    return data->moves[index] & ~before & sides_of(heading);
+    const int32_t before = pf_neighbour(data, index, pf_opposite(heading));
+    return (data->moves[index] | seam_moves_at(data, index)) &
+           ~(data->moves[before] | seam_moves_at(data, before)) & sides_of(heading);
 }
 
 typedef struct {
@@ -42,9 +47,13 @@ PF_INLINE run_end end_of_run(const pf_jump_word *words, int32_t position) {
 /* The heading's bit where a run ends and, four places higher, where it finds a jump point. */
 PF_INLINE pf_bytes flags_for(const pf_grid_data *data, int32_t first, int heading) {
     const uint8_t onward = (uint8_t)(1 << heading);
-    const pf_bytes moves = pf_bytes_at(data->moves + first);
-    const pf_bytes before = pf_bytes_at(data->moves + first - data->topology.offsets[heading]);
+    const int32_t previous = first - data->topology.offsets[heading];
+    pf_bytes moves = pf_bytes_at(data->moves + first), before = pf_bytes_at(data->moves + previous);
     const pf_bytes ends = ~moves & onward & ~pf_where_zero(pf_bytes_at(data->cost + first));
+    if (PF_RARELY(data->seam_moves)) {
+        moves |= pf_bytes_at(data->seam_moves + first);
+        before |= pf_bytes_at(data->seam_moves + previous);
+    }
     const pf_bytes no_point =
         pf_where_zero(moves & ~before & sides_of(heading)) | pf_where_zero(before & onward);
     return ends | (~no_point & (uint8_t)(onward << PF_HEADINGS));
@@ -114,9 +123,10 @@ size_t pf_jump_bits_bytes(const pf_jump_bits *bits) {
 
 /* ---- Successors ---- */
 
-/* Each step of a sweep finds two jumps at most, and at most two sweeps cross a column. */
+/* Each step of a sweep finds two jumps at most, and at most two sweeps cross a column. A sweep
+ * may also end in one across a seam. */
 PF_INLINE uint32_t most_successors(const pf_grid_data *data) {
-    return 4 * (uint32_t)data->topology.width + PF_HEADINGS + 1;
+    return 4 * (uint32_t)data->topology.width + 2 * PF_HEADINGS + 1;
 }
 
 enum { LIST_WORK = 12, SWEEP_WORK = 2 };
@@ -126,15 +136,34 @@ typedef struct {
     const pf_jump_bits *bits;
     pf_jump *end;
     int32_t swept;
+    bool has_seams; /* the listing is compiled once for each value */
 } successor_list;
+
+/* Adds the jump across a seam, if a run or a sweep that ended on this cell can go on. */
+PF_INLINE void cross_seam(successor_list *list, pf_cell cell, int direction, bool is_sweep) {
+    const pf_topology *topology = &list->data->topology;
+    const pf_axial vector = pf_vector_of(direction);
+    const pf_cell beyond = {cell.x + vector.a, cell.y + vector.b};
+    if (pf_contains(topology, beyond) ||
+        !(list->data->seam_moves[pf_index_of(topology, cell)] >> direction & 1))
+        return;
+    const int onward = (uint32_t)beyond.x >= (uint32_t)topology->width ? pf_side_across(direction)
+                                                                       : pf_side_down(direction);
+    *list->end++ = pf_jump_to(beyond, is_sweep ? pf_opposite(onward) : onward);
+}
 
 /* The jump is always written, and counted only at a jump point: a branch would be slower. */
 PF_INLINE void look(successor_list *list, pf_cell cell, int32_t position, int heading) {
     const run_end stop = end_of_run(list->bits->words, position);
     const pf_axial vector = pf_vector_of(heading);
-    *list->end = pf_jump_to(
-        (pf_cell){cell.x + stop.steps * vector.a, cell.y + stop.steps * vector.b}, heading);
+    const pf_cell last = {cell.x + stop.steps * vector.a, cell.y + stop.steps * vector.b};
+    *list->end = pf_jump_to(last, heading);
     list->end += stop.is_jump_point;
+    if (list->has_seams &&
+        PF_RARELY(
+            !pf_contains(&list->data->topology, (pf_cell){last.x + vector.a, last.y + vector.b})) &&
+        !stop.is_jump_point)
+        cross_seam(list, last, heading, false);
 }
 
 /* Runs in `direction` until a wall, looking two ways from each cell. */
@@ -153,6 +182,7 @@ PF_INLINE void sweep(successor_list *list, pf_cell cell, int direction, int one_
         look(list, cell, one += one_stride, one_way);
         look(list, cell, other += other_stride, other_way);
     }
+    if (list->has_seams) cross_seam(list, cell, direction, true);
 }
 
 PF_INLINE void look_ahead(successor_list *list, pf_cell cell, unsigned ways, int heading) {
@@ -171,15 +201,22 @@ PF_INLINE void list_one_side(successor_list *list, pf_cell cell, unsigned ways, 
     if (ways >> PF_NORTH & 1) sweep(list, cell, pf_diagonal_of(across, PF_NORTH), across, PF_NORTH);
 }
 
-/* Lists the jumps along each heading in `ways`, and between any two of them, in a fixed order.
- * Returns how many it wrote, the one that ends the list included. */
-static uint32_t list_successors(const pf_jump_graph *graph, pf_cell cell, unsigned ways,
-                                pf_jump *jumps, int64_t *work) {
-    successor_list list = {graph->data, graph->bits, jumps, 0};
+PF_INLINE successor_list list_ways(successor_list list, pf_cell cell, unsigned ways) {
     look_ahead(&list, cell, ways, PF_SOUTH);
     look_ahead(&list, cell, ways, PF_NORTH);
     list_one_side(&list, cell, ways, PF_EAST);
     list_one_side(&list, cell, ways, PF_WEST);
+    return list;
+}
+
+/* Lists the jumps along each heading in `ways`, and between any two of them, in a fixed order.
+ * Returns how many it wrote, the one that ends the list included. */
+static uint32_t list_successors(const pf_jump_graph *graph, pf_cell cell, unsigned ways,
+                                pf_jump *jumps, int64_t *work) {
+    successor_list list =
+        graph->data->stats.seam_cells > 0
+            ? list_ways((successor_list){graph->data, graph->bits, jumps, 0, true}, cell, ways)
+            : list_ways((successor_list){graph->data, graph->bits, jumps, 0, false}, cell, ways);
     *list.end++ = (pf_jump){.heading = PF_END_OF_JUMPS};
     *work += LIST_WORK + SWEEP_WORK * list.swept;
     return (uint32_t)(list.end - jumps);
@@ -188,6 +225,7 @@ static uint32_t list_successors(const pf_jump_graph *graph, pf_cell cell, unsign
 /* ---- The graph ---- */
 
 enum {
+    ALL_HEADINGS = (1 << PF_HEADINGS) - 1,
     FEWEST_SLOTS = 64,
     BYTES_A_CELL = 7, /* the graph starts again when it outgrows this */
     SMALLEST_BUDGET = 12 * 1024,
@@ -242,9 +280,13 @@ static pf_status add_point(pf_jump_graph *graph, int32_t index) {
     return PF_OK;
 }
 
+PF_INLINE pf_cell landing_of(const pf_jump_graph *graph, pf_jump jump) {
+    return pf_wrapped(&graph->data->topology, (pf_cell){jump.x, jump.y});
+}
+
 static pf_status number_point(pf_jump_graph *graph, pf_jump *jump) {
     if (graph->point_count > graph->slot_count / 2) PF_TRY(resize_slots(graph, graph->point_count));
-    const int32_t index = pf_index_of(&graph->data->topology, (pf_cell){jump->x, jump->y});
+    const int32_t index = pf_index_of(&graph->data->topology, landing_of(graph, *jump));
     uint32_t *slot = slot_of(graph, index);
     if (!*slot) {
         PF_TRY(add_point(graph, index));
@@ -263,11 +305,13 @@ pf_status pf_jump_graph_number(pf_jump_graph *graph, uint32_t position) {
 pf_status pf_jump_graph_find(pf_jump_graph *graph, pf_jump jump, int64_t *work) {
     pf_jump_point *point = &graph->points[jump.point];
     const unsigned ways =
-        1U << jump.heading | forced_sides(graph->data, point->index, jump.heading);
+        seam_moves_at(graph->data, point->index) >> jump.heading & 1
+            ? ALL_HEADINGS
+            : 1U << jump.heading | forced_sides(graph->data, point->index, jump.heading);
     PF_TRY(PF_RESERVE(&graph->data->allocator, graph->lists,
                       graph->list_size + most_successors(graph->data)));
     point->lists[jump.heading] = graph->list_size;
-    graph->list_size += list_successors(graph, (pf_cell){jump.x, jump.y}, ways,
+    graph->list_size += list_successors(graph, landing_of(graph, jump), ways,
                                         graph->lists + graph->list_size, work);
     return PF_OK;
 }
@@ -318,7 +362,7 @@ void pf_jump_graph_revisit(pf_jump_graph *graph) {
 
 void pf_jump_graph_start(pf_jump_graph *graph, pf_cell start, int64_t *work) {
     pf_jump_graph_revisit(graph);
-    list_successors(graph, start, (1 << PF_HEADINGS) - 1, graph->lists, work);
+    list_successors(graph, start, ALL_HEADINGS, graph->lists, work);
 }
 
 static pf_status prepare_point(pf_jump_graph *graph, int32_t index, int heading) {

@@ -7,8 +7,9 @@
 
 enum { POINT_WORK = 8, JUMP_WORK = 2, SPARE_JUMPS = 16 };
 
-/* The inner loops are compiled once for each. TO_AREA may end on any of several cells. */
-typedef enum { FOUR_WAYS, EIGHT_WAYS, TO_AREA } jump_kind;
+/* The inner loops are compiled once for each. TO_AREA may end on any of several cells, and so
+ * may ACROSS_SEAMS. */
+typedef enum { FOUR_WAYS, EIGHT_WAYS, TO_AREA, ACROSS_SEAMS } jump_kind;
 
 typedef struct {
     const pf_grid_data *data;
@@ -19,6 +20,7 @@ typedef struct {
     int32_t within;
     pf_cost spread;           /* how much farther one end can be than the nearest */
     int32_t first_index, row; /* to find a cell's index without asking the topology */
+    pf_cell period; /* of the grid's copies; too long to matter along an axis that does not wrap */
     pf_cell_heuristic heuristic;
     int16_t rays[PF_MOST_ENDS][PF_HEADINGS]; /* how far the floor is known to run from each end */
 } jump_search;
@@ -36,11 +38,19 @@ typedef struct {
 } jump_estimate;
 
 PF_INLINE bool has_diagonals(const jump_search *search, jump_kind kind) {
-    return kind == TO_AREA ? search->data->topology.moves == 8 : kind == EIGHT_WAYS;
+    return kind >= TO_AREA ? search->data->topology.moves == 8 : kind == EIGHT_WAYS;
 }
 
 PF_INLINE pf_cell end_of(pf_jump jump) {
     return (pf_cell){jump.x, jump.y};
+}
+
+/* Where a jump across a seam comes back onto the grid. */
+PF_INLINE pf_cell landing_of(const jump_search *search, pf_jump jump, jump_kind kind) {
+    if (kind != ACROSS_SEAMS) return end_of(jump);
+    const pf_cell period = search->period;
+    return (pf_cell){jump.x + period.x * ((jump.x < 0) - (jump.x == period.x)),
+                     jump.y + period.y * ((jump.y < 0) - (jump.y == period.y))};
 }
 
 PF_INLINE int32_t index_of(const jump_search *search, pf_cell cell) {
@@ -60,24 +70,31 @@ PF_INLINE pf_cost cost_between(const jump_search *search, pf_cell one, pf_cell o
     return pf_line_estimate(&search->heuristic, wide, tall);
 }
 
-PF_INLINE pf_cost line_to_ends(const jump_search *search, pf_cell cell, jump_kind kind) {
-    const int32_t wide = abs(cell.x - search->goal.x), tall = abs(cell.y - search->goal.y),
-                  within = search->within;
-    if (kind != TO_AREA) return cost_between(search, cell, search->goal, kind);
+/* From a cell that lies so far from the goal. */
+PF_INLINE pf_cost line_to_ends(const jump_search *search, int32_t wide, int32_t tall,
+                               jump_kind kind) {
+    const int32_t within = search->within;
+    if (kind < TO_AREA) return cost_between(search, (pf_cell){0, 0}, (pf_cell){wide, tall}, kind);
     if (search->data->topology.moves == 4)
         return pf_line_estimate(&search->heuristic, PF_MAX(wide + tall - within, 0), 0);
     return pf_line_estimate(&search->heuristic, PF_MAX(wide - within, 0), PF_MAX(tall - within, 0));
 }
 
+/* A route finishes without crossing a seam, but may come nearer by crossing one first. */
 PF_INLINE jump_estimate estimate_after(const jump_search *search, pf_jump jump, jump_kind kind) {
-    const pf_cost by_line = line_to_ends(search, end_of(jump), kind);
+    const pf_cell cell = landing_of(search, jump, kind);
+    const int32_t wide = abs(cell.x - search->goal.x), tall = abs(cell.y - search->goal.y);
+    const pf_cost direct = line_to_ends(search, wide, tall, kind);
+    const pf_cost by_line = kind == ACROSS_SEAMS
+                                ? line_to_ends(search, PF_MIN(wide, search->period.x - wide),
+                                               PF_MIN(tall, search->period.y - tall), kind)
+                                : direct;
     if (!search->heuristic.rows) return (jump_estimate){by_line, true};
-    const pf_landmark_row *row = jump.point
-                                     ? &search->graph->points[jump.point].landmarks
-                                     : &search->heuristic.rows[index_of(search, end_of(jump))];
+    const pf_landmark_row *row = jump.point ? &search->graph->points[jump.point].landmarks
+                                            : &search->heuristic.rows[index_of(search, cell)];
     const pf_cost by_landmarks = pf_landmark_estimate(&search->heuristic, row);
     return (jump_estimate){PF_MAX(by_line, by_landmarks),
-                           by_landmarks <= by_line + (kind == TO_AREA ? search->spread : 0)};
+                           by_landmarks <= direct + (kind >= TO_AREA ? search->spread : 0)};
 }
 
 /* A dead end is worth a visit only if the route may finish from it. */
@@ -104,7 +121,7 @@ PF_INLINE bool sees_end(jump_search *search, pf_cell cell, size_t end, jump_kind
 PF_INLINE pf_cost finish_from(jump_search *search, pf_cell cell, jump_estimate left, pf_cost most,
                               size_t *end, jump_kind kind) {
     if (!left.may_finish) return PF_UNREACHED;
-    if (kind != TO_AREA) return sees_end(search, cell, 0, kind) ? left.best : PF_UNREACHED;
+    if (kind < TO_AREA) return sees_end(search, cell, 0, kind) ? left.best : PF_UNREACHED;
     pf_cost best = PF_UNREACHED;
     for (size_t i = 0; i < search->ends.count && best != left.best; i++) {
         const pf_cost cost = cost_between(search, cell, search->ends.items[i], kind);
@@ -173,7 +190,7 @@ PF_INLINE pf_status find_cost(jump_search *search, pf_cost least, pf_cost limit,
         const uint32_t position = (uint32_t)taken.item;
         const pf_jump jump = search->graph->lists[position];
         const jump_estimate left = estimate_after(search, jump, kind);
-        jump_frame here = {end_of(jump), taken.key - left.best, 0};
+        jump_frame here = {landing_of(search, jump, kind), taken.key - left.best, 0};
         pf_jump_point *point = NULL;
         PF_TRY(arrive(search, position, here.cost, &point));
         if (!point || !is_first(&point->queued, jump)) continue;
@@ -192,18 +209,31 @@ PF_INLINE pf_status find_cost(jump_search *search, pf_cost least, pf_cost limit,
     return outcome;
 }
 
+/* Gives the path's new end. */
+static pf_cell take_last_step_off(pf_direct_path *path, pf_cell end) {
+    const int run = path->counts[1] > 0;
+    const pf_axial vector = pf_vector_of(path->directions[run]);
+    path->counts[run]--;
+    return (pf_cell){end.x - vector.a, end.y - vector.b};
+}
+
 /* Each run is written, and kept only if it turns: a branch would often be mispredicted. */
 PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, size_t count,
                                 size_t end, jump_kind kind) {
     pf_route *route = search->request->route;
     if (!route) return PF_OK;
     pf_route_begin(route, search->data, (pf_axial){0});
-    PF_TRY(PF_RESERVE(&route->allocator, route->turns, 2 * count + 2));
+    PF_TRY(PF_RESERVE(&route->allocator, route->turns, 3 * count + 2));
     stack[count].cell = search->ends.items[end];
     pf_turn *last = route->turns, at = *last = (pf_turn){stack->cell, 0};
     int heading = PF_NO_DIRECTION;
     for (size_t i = 1; i <= count; i++) {
-        const pf_direct_path path = path_between(search, at.cell, stack[i].cell, kind);
+        pf_cell to = kind == ACROSS_SEAMS && i < count
+                         ? end_of(search->graph->lists[stack[i - 1].next - 1])
+                         : stack[i].cell;
+        pf_direct_path path = path_between(search, at.cell, to, kind);
+        const bool crosses = !pf_cells_equal(to, stack[i].cell);
+        if (PF_RARELY(crosses)) to = take_last_step_off(&path, to);
         const pf_axial vector = pf_vector_of(path.directions[0]);
         const pf_cell corner = {at.cell.x + path.counts[0] * vector.a,
                                 at.cell.y + path.counts[0] * vector.b};
@@ -212,8 +242,11 @@ PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, si
             const int is_step = path.counts[run] > 0;
             last += is_step & (path.directions[run] != heading);
             heading ^= (heading ^ path.directions[run]) & -is_step;
-            *last = at = (pf_turn){run ? stack[i].cell : corner, at.step + path.counts[run]};
+            *last = at = (pf_turn){run ? to : corner, at.step + path.counts[run]};
         }
+        if (!PF_RARELY(crosses)) continue;
+        *++last = at = (pf_turn){stack[i].cell, at.step + 1};
+        heading = PF_NO_DIRECTION;
     }
     route->turn_count = (size_t)(last - route->turns) + 1;
     route->length = at.step;
@@ -221,7 +254,7 @@ PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, si
 }
 
 /* Finds the first of the cheapest routes, given that none costs less than `least`. Fails with
- * PF_UNREACHABLE if none is within `limit`, or with PF_TOO_FAR on taking more than `most_jumps`. */
+ * PF_UNREACHABLE if none is within `limit`, or on taking more than `most_jumps`. */
 PF_INLINE pf_status walk(jump_search *search, pf_cost least, pf_cost limit, int64_t most_jumps,
                          jump_kind kind) {
     pf_request *request = search->request;
@@ -241,13 +274,14 @@ PF_INLINE pf_status walk(jump_search *search, pf_cost least, pf_cost limit, int6
         pf_jump_point *point = NULL;
         PF_TRY(arrive(search, position, cost, &point));
         if (!point || !is_first(&point->walked, jump)) continue;
-        if (most_jumps-- == 0) return PF_TOO_FAR;
+        if (most_jumps-- == 0) return PF_UNREACHABLE;
         stack = pf_query_list(request->query, depth + 3, sizeof *stack);
         if (!stack) return PF_NO_MEMORY;
         stack[depth] = here;
-        stack[depth + 1] = (jump_frame){end_of(jump), cost, 0};
+        stack[depth + 1] = (jump_frame){landing_of(search, jump, kind), cost, 0};
         size_t end = 0;
-        const pf_cost rest = finish_from(search, end_of(jump), left, limit - cost, &end, kind);
+        const pf_cost rest =
+            finish_from(search, stack[depth + 1].cell, left, limit - cost, &end, kind);
         if (rest != PF_UNREACHED) {
             request->cost = cost + rest;
             outcome = write_route(search, stack, depth + 2, end, kind);
@@ -288,19 +322,18 @@ PF_INLINE pf_status search_to_cell(jump_search *search, jump_kind kind) {
                       request->limit, kind);
 }
 
-static pf_status search_to_area(jump_search *search) {
+PF_INLINE pf_status search_to_area(jump_search *search, jump_kind kind) {
     pf_request *request = search->request;
-    const jump_estimate left = estimate_after(search, pf_jump_to(request->start, 0), TO_AREA);
+    const jump_estimate left = estimate_after(search, pf_jump_to(request->start, 0), kind);
     if (left.best > request->limit) return PF_UNREACHABLE;
     size_t end = 0;
-    const pf_cost direct = finish_from(search, request->start, left, request->limit, &end, TO_AREA);
+    const pf_cost direct = finish_from(search, request->start, left, request->limit, &end, kind);
     const pf_status status =
-        direct > left.best
-            ? find_route(search, left.best, PF_MIN(request->limit, direct - 1), TO_AREA)
-            : PF_UNREACHABLE;
+        direct > left.best ? find_route(search, left.best, PF_MIN(request->limit, direct - 1), kind)
+                           : PF_UNREACHABLE;
     if (status != PF_UNREACHABLE || direct == PF_UNREACHED) return status;
     return pf_answer_directly(
-        request, path_between(search, request->start, search->ends.items[end], TO_AREA), direct);
+        request, path_between(search, request->start, search->ends.items[end], kind), direct);
 }
 
 pf_status pf_jump_search(pf_request *request, pf_cell goal, pf_cells ends) {
@@ -319,8 +352,17 @@ pf_status pf_jump_search(pf_request *request, pf_cell goal, pf_cells ends) {
     pf_cell_heuristic_init(&search.heuristic, data, &caches->cell_landmarks, search.ends);
     search.spread = pf_line_estimate(&search.heuristic, 2 * search.within,
                                      data->topology.moves == 4 ? 0 : 2 * search.within);
+    const pf_topology *topology = &data->topology;
+    search.period = (pf_cell){topology->wrap & PF_WRAP_X ? topology->width : 4 * PF_MAX_SIDE,
+                              topology->wrap & PF_WRAP_Y ? topology->height : 4 * PF_MAX_SIDE};
+    /* Some ends may be on the far side of the grid from the goal. */
+    if (search.within > 0 &&
+        pf_boxes_grown(topology, (pf_box){goal, goal}, search.within, search.within).crosses_seam)
+        search.spread = PF_COST_LIMIT;
     PF_TRY(pf_jump_graph_open(search.graph, data, &caches->jump_bits, &caches->cell_landmarks));
-    const pf_status status = ends.count > 0              ? search_to_area(&search)
+    const pf_status status = data->stats.seam_cells > 0 || search.spread == PF_COST_LIMIT
+                                 ? search_to_area(&search, ACROSS_SEAMS)
+                             : ends.count > 0            ? search_to_area(&search, TO_AREA)
                              : data->topology.moves == 4 ? search_to_cell(&search, FOUR_WAYS)
                                                          : search_to_cell(&search, EIGHT_WAYS);
     pf_jump_graph_trim(search.graph);

@@ -67,6 +67,7 @@ pf_status pf_block_search(pf_request *request, pf_cells goals);
 enum { PF_MOST_ENDS = 128 };
 pf_status pf_jump_search(pf_request *request, pf_cell goal, pf_cells ends);
 pf_status pf_hadlock_search(pf_request *request, pf_cell goal);
+bool pf_allows_hadlock(const pf_grid_data *data);
 
 /* Goes as near to one of the goals as can be, and sets `within` to how near that is. */
 pf_status pf_closest_search(pf_request *request, pf_cells goals, size_t *chosen);
