@@ -12,11 +12,11 @@ fails the run.]]
 
 local SECTIONS = {
   "routes", "ground", "edits", "rules", "libtcod", "features", "scaling", "small", "core", "frames",
-  "desires", "sight", "stalls", "memory", "files", "tool",
+  "desires", "sight", "crowds", "stalls", "memory", "files", "tool",
 }
 
 local here, build = arg[0]:match "^(.-)[^/]*$", arg[1] or "build"
-package.path = ("%s?.lua;%s../lua/?.lua"):format(here, here)
+package.path = ("%s?.lua;%s../lua/?.lua;%s../../lua/?.lua"):format(here, here, here)
 package.cpath = ("%s/?.so;%s/tests/bench/?.so"):format(build, build)
 
 local harness = require "harness"
