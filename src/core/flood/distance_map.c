@@ -54,7 +54,8 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
     if (!flood.is_wide) map->rules.bound = PF_MIN(map->rules.bound, PF_NARROW_LIMIT);
     map->key = 0;
     map->uses_tables = flood.sense == PF_BACKWARD && !flood.is_wide && !flood.keeps_cells &&
-                       metric.straight == own.straight && metric.diagonal == own.diagonal;
+                       (flood.has_fractions ||
+                        (metric.straight == own.straight && metric.diagonal == own.diagonal));
     map->was_bounded = map->has_costly_sources = false;
     map->status = pf_blocks_open(blocks) ? PF_OK : PF_NO_MEMORY;
     map->work = 0;
@@ -261,11 +262,13 @@ static bool build_rows(pf_distance_map *map, pf_block *block, uint64_t rows) {
         cells[PF_BLOCK_CELLS];
     pf_block_view view;
     pf_view_block(&view, map->blocks->data, block, NULL, PF_BACKWARD);
+    pf_weights weights = map->rules.weights;
+    weights.metric = pf_narrow_metric(map->blocks->data);
     for (rows &= ~block->built_rows; rows; rows &= rows - 1) {
         const int row = pf_lowest_bit(rows);
         map->kernels->clear(border, PF_SIDES);
         border[row] = 0;
-        map->kernels->flood(&view, &map->rules.weights, border, cells, false,
+        map->kernels->flood(&view, &weights, border, cells, false,
                             is_short ? costs : (uint32_t *)block->table + row * PF_BORDER_LANES);
         if (is_short && !store_short_row(block, row, costs)) return false;
         block->built_rows |= UINT64_C(1) << row;
@@ -387,23 +390,35 @@ pf_cost pf_flood_read(pf_distance_map *map, pf_axial point) {
     return PF_UNREACHED;
 }
 
-pf_box pf_flood_box(pf_distance_map *map) {
-    const pf_topology *topology = &map->blocks->data->topology;
+/* Holds the cells of a block that the map has reached; it is empty if there are none. */
+static pf_box box_of(const pf_distance_map *map, const pf_flood_node *node) {
+    const pf_box inside = node->is_flooded
+                              ? map->kernels->extent(pf_cells_of(map, node), map->rules.bound)
+                              : (pf_box){{0, 0}, {PF_BLOCK_PERIOD, PF_BLOCK_PERIOD}};
+    const pf_axial corner = pf_block_corner(node->address.position);
     pf_box box = {{INT32_MAX, INT32_MAX}, {-1, -1}};
+    for (int i = 0; i < 4 && inside.first.x <= inside.last.x; i++)
+        box = pf_box_with(
+            box, pf_cell_at(&map->blocks->data->topology,
+                            (pf_axial){corner.a + (i % 2 ? inside.last.x : inside.first.x),
+                                       corner.b + (i / 2 ? inside.last.y : inside.first.y)}));
+    return box;
+}
+
+pf_flood_extent pf_flood_extent_of(const pf_distance_map *map) {
+    const pf_topology *topology = &map->blocks->data->topology;
+    const pf_cell middle = {topology->width / 2, topology->height / 2};
+    pf_box all = {{INT32_MAX, INT32_MAX}, {-1, -1}}, gap = pf_whole_box(topology);
     for (uint32_t number = 1; number <= map->table.count; number++) {
-        const pf_flood_node *node = pf_flood_node_at(map, number);
-        const pf_box inside = node->is_flooded
-                                  ? map->kernels->extent(pf_cells_of(map, node), map->rules.bound)
-                                  : (pf_box){{0, 0}, {PF_BLOCK_PERIOD, PF_BLOCK_PERIOD}};
-        const pf_axial corner = pf_block_corner(node->address.position);
-        for (int i = 0; i < 4 && inside.first.x <= inside.last.x; i++) {
-            const pf_cell cell = pf_cell_at(
-                topology, (pf_axial){corner.a + (i % 2 ? inside.last.x : inside.first.x),
-                                     corner.b + (i / 2 ? inside.last.y : inside.first.y)});
-            box = pf_box_with(box, cell);
-        }
+        const pf_box box = box_of(map, pf_flood_node_at(map, number));
+        if (box.first.x > box.last.x) continue;
+        all = pf_box_with(pf_box_with(all, box.first), box.last);
+        if (box.first.x <= middle.x) gap.first.x = PF_MAX(gap.first.x, box.last.x + 1);
+        if (box.last.x >= middle.x) gap.last.x = PF_MIN(gap.last.x, box.first.x - 1);
+        if (box.first.y <= middle.y) gap.first.y = PF_MAX(gap.first.y, box.last.y + 1);
+        if (box.last.y >= middle.y) gap.last.y = PF_MIN(gap.last.y, box.first.y - 1);
     }
-    return pf_box_grown(topology, box, 0, 0);
+    return (pf_flood_extent){pf_box_grown(topology, all, 0, 0), gap};
 }
 
 /* A block is left in the queue if its key is past the bound. A value that overflows inside a block

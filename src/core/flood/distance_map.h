@@ -88,8 +88,13 @@ void pf_flood_finish(pf_distance_map *map);
 /* The final value of a point of the grid, or PF_UNREACHED. This floods as far as it must. */
 pf_cost pf_flood_read(pf_distance_map *map, pf_axial point);
 
-/* Holds every cell that a finished map has reached. */
-pf_box pf_flood_box(pf_distance_map *map);
+/* Every cell that a finished map has reached is in `box`, and in no column or row of `gap`. The gap
+ * keeps this small for a map that has crossed a seam. */
+typedef struct {
+    pf_box box, gap;
+} pf_flood_extent;
+
+pf_flood_extent pf_flood_extent_of(const pf_distance_map *map);
 
 /* Builds every table, as far as their share of memory allows. `map` is working memory. */
 pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks);

@@ -17,8 +17,9 @@ LANES_INLINE lanes *border_lanes(pf_flood_node *node) {
 
 /* ---- Tables ---- */
 
+/* Each cost in the table is worth `unit`. */
 LANES_INLINE void look_up(const void *table, const lane *border, uint64_t rows, bool is_short,
-                          lanes *sides) {
+                          lane unit, lanes *sides) {
     for (int side = 0; side < PF_SIDES; side++) sides[side] = splat(UNREACHED);
     /* Taking the last row again costs less than guessing wrongly how many there are. */
     for (const uint64_t last = UINT64_C(1) << pf_highest_bit(rows | 1); rows;) {
@@ -29,9 +30,10 @@ LANES_INLINE void look_up(const void *table, const lane *border, uint64_t rows, 
 #pragma GCC unroll 4
             for (int side = 0; side < PF_SIDES; side++) {
                 const int first = row * PF_SIDES + side;
-                const lanes inside =
-                    is_short ? from_shorts((const int16_t *)table + first * PF_BLOCK_SIDE)
-                             : ((const lanes *)table)[first];
+                lanes inside = is_short
+                                   ? from_shorts((const int16_t *)table + first * PF_BLOCK_SIDE)
+                                   : ((const lanes *)table)[first];
+                if (unit > 1) inside = multiply(lesser(inside, splat(UNREACHED / unit + 1)), unit);
                 sides[side] = lesser(sides[side], add(cost, inside));
             }
         }
@@ -183,7 +185,10 @@ LANES_INLINE uint32_t expand_as(pf_distance_map *map, pf_cost most, bool has_heu
     const void *table = is_ready ? known->rows : pf_flood_table_for(map, node);
     lanes offered[PF_SIDES];
     if (table) {
-        look_up(table, pf_border_of(node), node->changed, is_short, offered);
+        if (is_short && !has_heuristic && PF_RARELY(map->options.has_fractions))
+            look_up(table, pf_border_of(node), node->changed, true, PF_NARROW_UNIT, offered);
+        else
+            look_up(table, pf_border_of(node), node->changed, is_short, 1, offered);
         map->work += TABLE_WORK;
     } else {
         lanes flooded[PF_SIDES];

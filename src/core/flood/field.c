@@ -34,8 +34,8 @@ struct pf_field {
     pf_distance_map map;
     pf_distance_map threat; /* of a flee field: the costs from the threats, kept for its memory */
     pf_cost depth; /* in a flee field, what is added to each value to keep it from being negative */
-    bool has_box;  /* the map is finished, and `box` holds every cell that it reached */
-    pf_box box;
+    bool has_extent; /* the map is finished */
+    pf_flood_extent extent;
     owned_cells reached; /* listed only when they are asked for */
 };
 
@@ -167,7 +167,7 @@ static pf_status begin(pf_field *field, bool is_wide) {
             ? begin_flee_field(field, is_wide)
             : begin_flood(field, &field->map, pf_field_obstacles(field), is_wide);
     field->has_begun = status == PF_OK;
-    field->has_box = false;
+    field->has_extent = false;
     field->edit_count = field->grid->blocks->edit_count;
     return status;
 }
@@ -180,13 +180,13 @@ PF_INLINE pf_status update(pf_field *field) {
         !pf_flood_repair(&field->map, field->edit_count))
         return begin(field, false);
     field->edit_count = blocks->edit_count;
-    field->has_box = false;
+    field->has_extent = false;
     return PF_OK;
 }
 
 /* Floods to the end, in wider lanes if those would reach more. */
 static pf_status finish(pf_field *field) {
-    if (field->has_box) return PF_OK;
+    if (field->has_extent) return PF_OK;
     pf_flood_finish(&field->map);
     if (field->map.status == PF_OK && field->kind != FLEE_FIELD &&
         pf_flood_may_have_overflowed(&field->map)) {
@@ -194,8 +194,8 @@ static pf_status finish(pf_field *field) {
         pf_flood_finish(&field->map);
     }
     PF_TRY(field->map.status);
-    field->box = pf_flood_box(&field->map);
-    field->has_box = true;
+    field->extent = pf_flood_extent_of(&field->map);
+    field->has_extent = true;
     field->reached.count = 0;
     return PF_OK;
 }
@@ -209,7 +209,7 @@ PF_INLINE pf_status read_value(pf_field *field, pf_cell cell, pf_axial *point, p
     *value = PF_UNREACHED;
     if (!pf_fits(data, cell)) return PF_OK;
     *value = pf_flood_read(&field->map, *point);
-    if (PF_RARELY(*value == PF_UNREACHED && !field->has_box && field->map.status == PF_OK)) {
+    if (PF_RARELY(*value == PF_UNREACHED && !field->has_extent && field->map.status == PF_OK)) {
         PF_TRY(finish(field));
         *value = pf_flood_read(&field->map, *point);
     }
@@ -363,12 +363,22 @@ pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *
     const pf_topology *topology = &field->grid->data->topology;
     PF_TRY(update(field));
     PF_TRY(finish(field));
-    const pf_cell first = pf_as_rows(topology->stagger, field->box.first),
-                  last = pf_as_rows(topology->stagger, field->box.last);
+    const pf_cell first = pf_as_rows(topology->stagger, field->extent.box.first),
+                  last = pf_as_rows(topology->stagger, field->extent.box.last),
+                  gap_first = pf_as_rows(topology->stagger, field->extent.gap.first),
+                  gap_last = pf_as_rows(topology->stagger, field->extent.gap.last);
     pf_cell at = {(int32_t)(*cursor % (PF_MAX_SIDE + 1)),
                   (int32_t)PF_MIN(*cursor / (PF_MAX_SIDE + 1), PF_MAX_SIDE)};
     for (at = at.y < first.y ? first : at; at.y <= last.y; at = (pf_cell){first.x, at.y + 1}) {
+        if (at.y >= gap_first.y && at.y <= gap_last.y) {
+            at.y = gap_last.y;
+            continue;
+        }
         for (at.x = PF_MAX(at.x, first.x); at.x <= last.x; at.x++) {
+            if (at.x >= gap_first.x && at.x <= gap_last.x) {
+                at.x = gap_last.x;
+                continue;
+            }
             const pf_status status = pf_field_cost(field, pf_as_rows(topology->stagger, at), cost);
             if (status == PF_UNREACHABLE) continue;
             *cell = pf_as_rows(topology->stagger, at);

@@ -113,7 +113,7 @@ static inline const pf_kernels *pf_narrow_kernels(void) {
 
 /* Where every step costs a whole number, a table holds 16-bit costs, and -1 for none. */
 PF_INLINE bool pf_has_short_tables(const pf_weights *weights) {
-    return weights->metric.diagonal == 1;
+    return weights->metric.diagonal == weights->metric.straight;
 }
 
 #endif

@@ -23,15 +23,15 @@ local function is_near(got, expected) return math.abs(got - expected) <= SPREAD 
 
 local function weighted_field(moves, grain)
   return function(map)
-    local field, probes = map:warm { moves = moves }:field {}, map:cells(32)
+    local probes = map:cells(32)
     local function asker(weighted)
+      local field = map:warm { moves = moves }:field {}
       return function(q)
         field:move(q.extra, weighted and q.extra.costs or nil)
         for _, cell in ipairs(probes) do field:cost(cell[1], cell[2]) end
         return field:cost(q[1], q[2])
       end
     end
-    measure.time(with_goals(map, 16, grain), asker(false))
     return measure.overhead(with_goals(map, 24, grain), asker(false), asker(true), is_near)
   end
 end
