@@ -2,7 +2,7 @@ add_library(core_helpers STATIC generator.c model.c oracle.c random_operations.c
             sight_model.c sketch.c)
 target_link_libraries(core_helpers PUBLIC test_helpers)
 
-foreach(suite cache field line property route sight)
+foreach(suite cache field line property route sight wrap)
   pathfind_suite(${suite} core_helpers)
 endforeach()
 

@@ -94,8 +94,25 @@ static void a_fugitive_minds_both_the_threat_and_avoided_cells(void **state) {
     pf_grid_destroy(grid);
 }
 
+static void a_goal_cost_must_be_a_number_within_the_limit(void **state) {
+    (void)state;
+    pf_grid *grid = sketch("...", (pf_movement){0});
+    pf_field *field = NULL;
+    const pf_cells goals = CELLS({0, 0}, {2, 0});
+    const pf_options widest = {.costs = (double[]){PF_MAX_GOAL_COST, -PF_MAX_GOAL_COST + 0.5}};
+    assert_ok(pf_field_create(grid, goals, &widest, &field));
+    assert_status(pf_field_move_with_costs(field, goals, (double[]){0, NAN}), PF_BAD_ARGUMENT);
+    assert_status(pf_field_move_with_costs(field, goals, (double[]){2e9, 0}), PF_BAD_ARGUMENT);
+    double cost = 0;
+    assert_ok(pf_field_cost(field, (pf_cell){0, 0}, &cost));
+    assert_true(cost == -PF_MAX_GOAL_COST + 2.5);
+    pf_field_destroy(field);
+    pf_grid_destroy(grid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_goal_cost_must_be_a_number_within_the_limit),
         cmocka_unit_test(a_walker_goes_around_others_or_waits),
         cmocka_unit_test(a_field_leads_out_of_walls_and_its_own_blocked_cells),
         cmocka_unit_test(a_fugitive_slips_past_the_threat_rather_than_into_a_dead_end),

@@ -9,13 +9,14 @@
 #include "helpers/random.h"
 #include "pathfind.h"
 
-#define GOLDEN_HASH UINT64_C(0x7c97bb6ca179b0f4)
+#define GOLDEN_HASH UINT64_C(0xfad166fc5b5fca50)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 
 typedef struct {
     uint64_t seed, hash;
     bool is_prepared;
+    int width, height;
     pf_grid *grid;
     pf_route route;
 } golden_run;
@@ -44,8 +45,8 @@ static void hash_cell(golden_run *run, pf_cell cell) {
 }
 
 static pf_cell any_cell(golden_run *run) {
-    const int index = random_below(&run->seed, WIDTH * HEIGHT);
-    return (pf_cell){index % WIDTH, index / WIDTH};
+    const int index = random_below(&run->seed, run->width * run->height);
+    return (pf_cell){index % run->width, index / run->width};
 }
 
 static void hash_route(golden_run *run, pf_status status, pf_obstacles obstacles) {
@@ -95,6 +96,22 @@ static void hash_query(golden_run *run, int query, const pf_cell *cells) {
     if (query % 6 == 0) hash_range(run, cells[0], options);
 }
 
+static void hash_desires(golden_run *run, const pf_cell *cells) {
+    static const double costs[] = {0, -7, 12.5, -3.1, 40, 0.001};
+    const pf_cells goals = {cells + 1, sizeof costs / sizeof *costs};
+    const pf_options options = {.costs = costs};
+    hash_route(run, pf_nearest(run->grid, cells[0], goals, &options, &run->route),
+               (pf_obstacles){0});
+    pf_field *field = NULL;
+    require(pf_field_create(run->grid, goals, &options, &field));
+    hash_field(run, field, cells[0]);
+    pf_field_destroy(field);
+
+    pf_cell zone[8];
+    const size_t count = (size_t)pf_neighbours(run->grid, cells[0], zone);
+    hash_range(run, cells[0], &(pf_options){.stop = {zone, count / 2}});
+}
+
 static void hash_queries(golden_run *run) {
     pf_field *towards = NULL, *away = NULL;
     const pf_cell goals[] = {any_cell(run), any_cell(run)};
@@ -106,6 +123,7 @@ static void hash_queries(golden_run *run) {
         if (query % 10 == 0)
             require(pf_grid_set(run->grid, cells[2], (pf_terrain){query % 20 == 0, 0}));
         hash_query(run, query, cells);
+        if (query % 15 == 0) hash_desires(run, cells);
         hash_field(run, query % 2 ? towards : away, cells[0]);
     }
     pf_field_destroy(towards);
@@ -131,14 +149,17 @@ static void add_features(golden_run *run, ground_recipe recipe) {
 static void hash_grid(golden_run *run, const pf_movement *movement, ground_recipe recipe) {
     static pf_terrain terrain[WIDTH * HEIGHT];
     const int area = movement->size > 1 ? movement->size * movement->size : 1;
-    for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        const bool between_rooms = i % WIDTH % 12 == 0 || i / WIDTH % 9 == 0;
+    /* Staggered rows, and Hadlock's algorithm, wrap only round an even number of cells. */
+    run->width = WIDTH - (movement->wrap == PF_WRAP_XY);
+    run->height = HEIGHT - (movement->wrap == PF_WRAP_XY);
+    for (int i = 0; i < run->width * run->height; i++) {
+        const bool between_rooms = i % run->width % 12 == 0 || i / run->width % 9 == 0;
         const bool is_wall =
             random_percent(&run->seed, (between_rooms ? 80 : recipe.wall_percent) / area);
         terrain[i].cost =
             is_wall ? 0 : (uint8_t)(1 + random_below(&run->seed, recipe.highest_cost));
     }
-    require(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, movement, &run->grid));
+    require(pf_grid_create(NULL, run->width, run->height, terrain, movement, &run->grid));
     add_features(run, recipe);
     if (run->is_prepared) require(pf_grid_prepare(run->grid));
     hash_queries(run);
@@ -155,6 +176,11 @@ static uint64_t hash_everything(bool is_prepared) {
         {.moves = 8, .stagger = PF_ODD_R},
         {.moves = 4, .size = 2},
         {.moves = 8, .size = 3},
+        {.moves = 4, .wrap = PF_WRAP_XY},
+        {.moves = 8, .wrap = PF_WRAP_Y},
+        {.moves = 6, .stagger = PF_ODD_R, .wrap = PF_WRAP_X},
+        {.moves = 8, .stagger = PF_EVEN_Q, .wrap = PF_WRAP_XY},
+        {.moves = 8, .size = 2, .wrap = PF_WRAP_XY},
     };
     static const ground_recipe recipes[] = {
         {0, 1, 0, 0, 0},  {15, 1, 0, 0, 0}, {5, 4, 0, 0, 0},     {5, 1, 12, 0, 0},
