@@ -176,6 +176,15 @@ pf_cost pf_far_edge_cost(const pf_grid_data *data, const pf_obstacle_map *map, i
     return least;
 }
 
+/* Whether any obstacle lies on the cells of a move inside the block, or beside a diagonal one. */
+PF_INLINE bool is_near_move(const pf_block_obstacles *obstacles, int offset, pf_axial vector) {
+    const int x = offset % PF_BLOCK_SIDE, y = offset / PF_BLOCK_SIDE;
+    unsigned rows = 0;
+    for (int kind = 0; kind < PF_OBSTACLE_KINDS; kind++)
+        rows |= obstacles->of[kind].rows[y] | obstacles->of[kind].rows[y + vector.b];
+    return rows & (1U << x | 1U << (x + vector.a));
+}
+
 /* The surcharges of a whole run. Most blocks have no obstacles, and are crossed in one go. */
 static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *map, pf_axial from,
                              int direction, int32_t count) {
@@ -183,10 +192,12 @@ static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *ma
     int64_t sum = 0;
     for (int32_t moves = 0; count > 0; count -= moves) {
         const pf_block_position block = pf_block_of_move(from, vector);
+        const pf_block_obstacles *obstacles = pf_obstacles_in(map, block);
         moves = PF_MIN(count, pf_moves_left_in(block, from, vector));
-        for (int32_t i = pf_obstacles_in(map, block) ? 0 : moves; i < moves; i++) {
-            const pf_edges move = pf_move_edge(
-                data, pf_index_at(&data->topology, pf_moved(from, vector, i)), direction);
+        for (int32_t i = 0; obstacles && i < moves; i++) {
+            const pf_axial point = pf_moved(from, vector, i);
+            if (!is_near_move(obstacles, pf_offset_in(block, point), vector)) continue;
+            const pf_edges move = pf_move_edge(data, pf_index_at(&data->topology, point), direction);
             const int32_t surcharge = surcharge_of(&move, map);
             if (surcharge < 0) return -1;
             sum += surcharge;

@@ -91,7 +91,8 @@ static pf_sense flood_from_start(pf_distance_map *map, pf_block_address address,
 }
 
 /* Sorts the potentials that give the highest bounds into `best`, without a branch. Each holds its
- * bound, but with the potential's number in the low bits; 0 if there are too few. */
+ * bound, but with the potential's number in the low bits; 0 if there are too few. Costs from a
+ * landmark and costs to one take alternate places, since they rule out different blocks. */
 static void rank_potentials(const pf_block_landmarks *landmarks, size_t from, size_t to,
                             int64_t best[PF_MOST_POTENTIALS]) {
     for (int i = 0; i < landmarks->count; i++) {
@@ -99,8 +100,7 @@ static void rank_potentials(const pf_block_landmarks *landmarks, size_t from, si
             ((int64_t)landmarks->values[i][to] - landmarks->values[i][from] - landmarks->slack[i]) *
                 PF_POTENTIALS +
             i;
-#pragma GCC unroll 8
-        for (int rank = 0; rank < PF_MOST_POTENTIALS; rank++) {
+        for (int rank = i % 2; rank < PF_MOST_POTENTIALS; rank += 2) {
             const int64_t higher = PF_MAX(entry, best[rank]);
             entry ^= best[rank] ^ higher;
             best[rank] = higher;
@@ -123,13 +123,14 @@ void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map
     rank_potentials(landmarks, nearest_lane(address, near_start),
                     nearest_lane(pf_flood_node_at(map, map->queue->number)->address, near_goal),
                     best);
-    for (int i = 0; i < PF_MOST_POTENTIALS && best[i] >= PF_POTENTIALS; i++, heuristic->count++) {
-        const uint32_t *values = heuristic->potentials[i] =
+    for (int i = 0; i < PF_MOST_POTENTIALS; i++) {
+        if (best[i] < PF_POTENTIALS) continue;
+        const uint32_t *values = heuristic->potentials[heuristic->count] =
             landmarks->values[best[i] % PF_POTENTIALS];
         /* Either is at least the start's own potential. */
         const pf_cost offset =
             (sense == PF_FORWARD ? map->kernels->most_excess
                                  : map->kernels->least_sum)(values, address, near_start);
-        heuristic->offsets[i] = (uint32_t)(offset + landmarks->slack[best[i] % PF_POTENTIALS]);
+        heuristic->offsets[heuristic->count++] = (uint32_t)(offset + landmarks->slack[best[i] % PF_POTENTIALS]);
     }
 }
