@@ -168,7 +168,7 @@ typedef struct {
     pf_cells stop; /* a range goes no farther once the body has stepped onto one of these */
     /* Its bodies are blocked too, in a time that does not depend on their number. A field copies
      * the cells that they hold when it is made. */
-    const pf_crowd *crowd;
+    pf_crowd *crowd;
 } pf_options;
 
 typedef struct {

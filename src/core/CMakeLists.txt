@@ -1,6 +1,6 @@
 pathfind_library(core
   grid.c
-  crowd/cell_map.c crowd/crowd.c crowd/goals.c crowd/joint_search.c crowd/moves.c crowd/orders.c
+  crowd/cell_map.c crowd/cells.c crowd/crowd.c crowd/goals.c crowd/joint_search.c crowd/moves.c crowd/orders.c
   crowd/pibt.c crowd/update.c
   grid/data.c grid/fences.c grid/links.c grid/obstacles.c grid/steps.c grid/topology.c
   sight/fov.c sight/line.c

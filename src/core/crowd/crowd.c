@@ -4,7 +4,8 @@
 
 pf_status pf_crowd_create(pf_grid *grid, pf_crowd **result) {
     const pf_allocator *allocator = &grid->data->allocator;
-    const pf_crowd empty = {.grid = grid,
+    const pf_crowd empty = {.source = pf_crowd_source(),
+                            .grid = grid,
                             .topology = grid->data->topology,
                             .allocator = *allocator,
                             .orders = {.grid = grid, .budget = PF_WORK_IN_AN_UPDATE},
@@ -19,6 +20,7 @@ pf_status pf_crowd_create(pf_grid *grid, pf_crowd **result) {
 void pf_crowd_destroy(pf_crowd *crowd) {
     if (!crowd) return;
     const pf_allocator *allocator = &crowd->allocator;
+    pf_drop_body_maps(crowd);
     for (pf_actor number = crowd->highest; number > 0; number--) pf_crowd_remove(crowd, number);
     for (uint32_t plan = 1; plan <= crowd->plan_count; plan++)
         pf_free(allocator, crowd->plans[plan].moves);
@@ -37,6 +39,8 @@ size_t pf_crowd_bytes(const pf_crowd *crowd) {
                    pf_orders_bytes(&crowd->orders);
     for (uint32_t plan = 1; plan <= crowd->plan_count; plan++)
         bytes += pf_allocation_size(crowd->plans[plan].moves);
+    for (size_t i = 0; i < crowd->body_map_count; i++)
+        bytes += pf_obstacle_map_bytes(&crowd->body_maps[i].map);
     const void *arrays[] = {PF_CROWD_ARRAYS(crowd)};
     for (size_t i = 0; i < PF_COUNT(arrays); i++) bytes += pf_allocation_size(arrays[i]);
     return bytes;
@@ -52,10 +56,8 @@ static pf_status choose_options(const pf_crowd *crowd, const pf_actor_options *g
                                 pf_actor_options *options) {
     *options = given ? *given : pf_actor_defaults();
     if (!options->grid) options->grid = crowd->grid;
-    const pf_topology *own = &crowd->topology, *other = &options->grid->data->topology;
     const pf_allocator *allocator = &options->grid->data->allocator;
-    const bool is_valid = own->width == other->width && own->height == other->height &&
-                          own->stagger == other->stagger && own->wrap == other->wrap &&
+    const bool is_valid = pf_has_shape_of(crowd, options->grid->data) &&
                           allocator->resize == crowd->allocator.resize &&
                           allocator->context == crowd->allocator.context && options->speed >= 0 &&
                           options->patience >= 0;
@@ -73,8 +75,9 @@ static size_t area_of(const pf_grid *grid) {
 /* Whether anyone but `self`, which may be NULL, holds a cell of this grid's body there. */
 static bool is_occupied(const pf_crowd *crowd, const pf_actor_data *self, const pf_grid *grid,
                         pf_cell cell) {
-    const pf_actor_data model = {.size = (uint8_t)grid->data->movement.size};
-    for (pf_body body = pf_body_at(crowd, &model, index_or_0(crowd, cell)); pf_body_next(&body);)
+
+    for (pf_body body = pf_body_at(crowd, grid->data->movement.size, index_or_0(crowd, cell));
+         pf_body_next(&body);)
         if (crowd->count > 0 && pf_holder_of(crowd, body.index, self)) return true;
     return false;
 }
@@ -414,29 +417,4 @@ pf_actors pf_crowd_changes(pf_crowd *crowd) {
     }
     crowd->changed_count = 0;
     return (pf_actors){crowd->changed, count};
-}
-
-pf_actor pf_crowd_at(const pf_crowd *crowd, pf_cell cell) {
-    if (crowd->count == 0 || !pf_contains(&crowd->topology, cell)) return 0;
-    const pf_actor_data *holder = pf_holder_of(crowd, pf_index_of(&crowd->topology, cell), NULL);
-    return holder ? pf_number_of(crowd, holder) : 0;
-}
-
-pf_status pf_crowd_cells(pf_crowd *crowd, pf_cells *cells) {
-    size_t count = 0;
-    PF_TRY(PF_RESERVE(&crowd->allocator, crowd->listed, crowd->area));
-    for (pf_actor number = 1; number <= crowd->highest; number++) {
-        const pf_actor_data *actor = &crowd->actors[number];
-        for (pf_body body = pf_body_at(crowd, actor, actor->index);
-             actor->grid && pf_body_next(&body);)
-            crowd->listed[count++] = pf_cell_of(&crowd->topology, body.index);
-    }
-    *cells = (pf_cells){crowd->listed, count};
-    return PF_OK;
-}
-
-pf_status pf_crowd_field_next(pf_crowd *crowd, pf_field *field, pf_cell cell, pf_cell *next) {
-    pf_cells cells;
-    PF_TRY(pf_crowd_cells(crowd, &cells));
-    return pf_field_next(field, cell, cells, next);
 }

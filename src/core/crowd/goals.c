@@ -46,7 +46,7 @@ static void claim(pf_crowd *crowd, pf_actor_data *actor, pf_cell place) {
     drop_way(crowd, actor);
     actor->home = place;
     actor->has_place = true;
-    for (pf_body body = pf_body_at(crowd, actor, pf_index_of(&crowd->topology, place));
+    for (pf_body body = pf_body_at(crowd, actor->size, pf_index_of(&crowd->topology, place));
          pf_body_next(&body);)
         pf_cell_map_add(&crowd->places, body.index, pf_number_of(crowd, actor));
 }
@@ -54,7 +54,7 @@ static void claim(pf_crowd *crowd, pf_actor_data *actor, pf_cell place) {
 static void unclaim(pf_crowd *crowd, pf_actor_data *actor) {
     if (!actor->has_place) return;
     actor->has_place = false;
-    for (pf_body body = pf_body_at(crowd, actor, pf_index_of(&crowd->topology, actor->home));
+    for (pf_body body = pf_body_at(crowd, actor->size, pf_index_of(&crowd->topology, actor->home));
          pf_body_next(&body);)
         pf_cell_map_remove(&crowd->places, body.index, pf_number_of(crowd, actor));
 }
@@ -76,7 +76,7 @@ static bool stands_for_good(const pf_crowd *crowd, const pf_actor_data *actor) {
 }
 
 static bool is_vacant(const pf_crowd *crowd, const pf_actor_data *actor, pf_cell place) {
-    for (pf_body body = pf_body_at(crowd, actor, pf_index_of(&crowd->topology, place));
+    for (pf_body body = pf_body_at(crowd, actor->size, pf_index_of(&crowd->topology, place));
          pf_body_next(&body);) {
         const pf_actor_data *holder = pf_holder_of(crowd, body.index, actor);
         if (pf_cell_map_first(&crowd->places, body.index) ||
@@ -384,12 +384,6 @@ static bool is_fixed_at(const pf_crowd *crowd, const pf_actor_data *actor, pf_ce
            !pf_body_covers(actor->grid->data, actor->cell, cell);
 }
 
-static pf_status list_cell(pf_crowd *crowd, size_t *count, pf_cell cell) {
-    PF_TRY(PF_RESERVE(&crowd->allocator, crowd->cells, *count + 1));
-    crowd->cells[(*count)++] = cell;
-    return PF_OK;
-}
-
 /* Its way, with the pinned actors blocked that are within `reach`, or that `old` has blocked.
  * Without the old ones it could pace between two doors that are both blocked. */
 static pf_status make_detour(pf_crowd *crowd, const pf_actor_data *actor, const pf_order *old,
@@ -399,15 +393,15 @@ static pf_status make_detour(pf_crowd *crowd, const pf_actor_data *actor, const 
     const pf_cells given = key.options.blocked,
                    earlier = old ? old->key.options.blocked : (pf_cells){0};
     size_t count = 0;
-    for (size_t i = 0; i < given.count; i++) PF_TRY(list_cell(crowd, &count, given.items[i]));
+    for (size_t i = 0; i < given.count; i++) PF_TRY(pf_list_cell(crowd, &count, given.items[i]));
     for (size_t i = 0; i < earlier.count; i++) {
         const pf_cell cell = earlier.items[i];
         if (is_fixed_at(crowd, actor, cell) && !pf_disc_holds(topology, actor->cell, reach, cell))
-            PF_TRY(list_cell(crowd, &count, cell));
+            PF_TRY(pf_list_cell(crowd, &count, cell));
     }
     pf_disc disc = pf_disc_around(topology, actor->cell, reach);
     for (pf_cell cell; pf_disc_next(&disc, &cell);)
-        if (is_fixed_at(crowd, actor, cell)) PF_TRY(list_cell(crowd, &count, cell));
+        if (is_fixed_at(crowd, actor, cell)) PF_TRY(pf_list_cell(crowd, &count, cell));
     key.options.blocked = (pf_cells){crowd->cells, count};
     return count > given.count ? pf_order_acquire(&crowd->orders, &key, detour) : PF_OK;
 }

@@ -143,23 +143,31 @@ pf_listing pf_list_moves_out(pf_crowd *crowd, pf_actor_data *actor, pf_moves *mo
 
 PF_INLINE void add_body(pf_crowd *crowd, const pf_actor_data *actor) {
     const uint32_t value = 2 * pf_number_of(crowd, actor) + actor->side;
-    for (pf_body body = pf_body_at(crowd, actor, actor->index); pf_body_next(&body);)
+    for (pf_body body = pf_body_at(crowd, actor->size, actor->index); pf_body_next(&body);)
         pf_cell_map_add(&crowd->bodies, body.index, value);
 }
 
 PF_INLINE void remove_body(pf_crowd *crowd, const pf_actor_data *actor, int32_t position,
                            unsigned side) {
     const uint32_t value = 2 * pf_number_of(crowd, actor) + side;
-    for (pf_body body = pf_body_at(crowd, actor, position); pf_body_next(&body);)
+    for (pf_body body = pf_body_at(crowd, actor->size, position); pf_body_next(&body);)
         pf_cell_map_remove(&crowd->bodies, body.index, value);
+}
+
+PF_INLINE void note_cells(pf_crowd *crowd, const pf_actor_data *actor, int32_t position) {
+    if (!PF_RARELY(crowd->body_map_count > 0)) return;
+    pf_update_body_maps(crowd, actor, actor->index);
+    if (position != actor->index) pf_update_body_maps(crowd, actor, position);
 }
 
 void pf_hold_cells(pf_crowd *crowd, const pf_actor_data *actor) {
     add_body(crowd, actor);
+    note_cells(crowd, actor, actor->index);
 }
 
 void pf_release_cells(pf_crowd *crowd, const pf_actor_data *actor) {
     remove_body(crowd, actor, actor->index, actor->side);
+    note_cells(crowd, actor, actor->index);
 }
 
 static int64_t time_of(const pf_grid_data *data, int32_t from, const pf_move *move) {
@@ -182,13 +190,16 @@ void pf_begin_step(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move) {
     actor->index = move->to;
     actor->side ^= 1;
     add_body(crowd, actor);
+    note_cells(crowd, actor, actor->from);
 }
 
 void pf_cancel_step(pf_crowd *crowd, pf_actor_data *actor) {
-    remove_body(crowd, actor, actor->index, actor->side);
+    const int32_t to = actor->index;
+    remove_body(crowd, actor, to, actor->side);
     actor->side ^= 1;
     actor->index = actor->from;
     actor->cost = 0;
+    note_cells(crowd, actor, to);
 }
 
 PF_INLINE void leave_old_cells(pf_crowd *crowd, pf_actor_data *actor) {
@@ -213,7 +224,7 @@ bool pf_turns_sharply(const pf_crowd *crowd, int follower, int leader) {
 /* The share of its step that it may have done; more than PF_WHOLE once no one can hold it back. */
 static int64_t share_allowed(const pf_crowd *crowd, const pf_actor_data *actor) {
     int64_t allowed = 2 * PF_WHOLE;
-    for (pf_body body = pf_body_at(crowd, actor, actor->index); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(crowd, actor->size, actor->index); pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
             const pf_actor_data *leader = each.actor;
             if (each.holds || leader == actor || leader->chain > actor->chain) continue;

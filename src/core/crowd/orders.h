@@ -144,15 +144,9 @@ PF_INLINE pf_known_distance pf_known_distance_at(const pf_order *order, pf_cell 
 
 /* In the units of its distances, with its obstacles; PF_UNREACHED if they forbid the step. */
 PF_INLINE pf_cost pf_order_step_cost(const pf_order *order, const pf_edges *edges) {
-    const pf_metric metric = order->extent.metric;
-    if (!PF_RARELY(order->has_obstacles) || edges->direction == PF_NO_DIRECTION)
-        return pf_edge_cost(edges, metric);
-    const pf_grid_data *data = edges->data;
-    const pf_axial from = pf_point_of(&data->topology, pf_cell_of(&data->topology, edges->index));
-    const pf_cost cost = pf_run_cost(data, &order->obstacles, from, edges->direction, 1);
-    if (cost == PF_UNREACHED) return cost;
-    return cost / pf_move_unit(data->metric, edges->direction) *
-           pf_move_unit(metric, edges->direction);
+    return PF_RARELY(order->has_obstacles)
+               ? pf_edge_cost_among(edges, &order->obstacles, order->extent.metric)
+               : pf_edge_cost(edges, order->extent.metric);
 }
 
 /* The distance of a cell where the body fits, flooding if it must, whatever the budget. */

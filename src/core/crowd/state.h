@@ -6,6 +6,7 @@
  *   joint_search.c  plans for a few actors that pibt.c cannot separate
  *   goals.c         what each actor heads for
  *   moves.c         the steps that an actor can take, and the taking of one
+ *   cells.c         the cells that bodies hold, for queries
  *   orders.c        shared distances */
 #ifndef PF_CORE_CROWD_STATE_H
 #define PF_CORE_CROWD_STATE_H
@@ -117,7 +118,14 @@ typedef struct {
     pf_node_heap open;
 } pf_joint_search;
 
+/* The bodies, as obstacles to queries for one size of body. */
+typedef struct {
+    pf_grid_data shape; /* only its topology, size and allocator are set */
+    pf_obstacle_map map;
+} pf_body_map;
+
 struct pf_crowd {
+    pf_obstacle_source source;
     pf_grid *grid;
     pf_topology topology;
     pf_allocator allocator;
@@ -128,10 +136,12 @@ struct pf_crowd {
     pf_actor *spare; /* numbers not in use */
     pf_crowd_grid *grids;
     size_t grid_count;
-    size_t area;        /* of all bodies */
-    pf_cell_map bodies; /* cells held or being left, to twice the actor's number plus a side */
-    pf_cell_map places; /* cells that groups' members have claimed, to their numbers */
-    uint64_t releases;  /* of places */
+    size_t area;            /* of all bodies */
+    pf_cell_map bodies;     /* cells held or being left, to twice the actor's number plus a side */
+    pf_cell_map places;     /* cells that groups' members have claimed, to their numbers */
+    uint64_t releases;      /* of places */
+    pf_body_map *body_maps; /* kept up to date from the first query that needs each */
+    size_t body_map_count;
     pf_orders orders;
 
     pf_actor *active, *changed, *ready;
@@ -154,7 +164,7 @@ struct pf_crowd {
 #define PF_CROWD_ARRAYS(crowd)                                                                     \
     (crowd)->actors, (crowd)->spare, (crowd)->grids, (crowd)->active, (crowd)->changed,            \
         (crowd)->ready, (crowd)->search.nodes, (crowd)->search.open.items, (crowd)->plans,         \
-        (crowd)->heap.items, (crowd)->cells, (crowd)->listed
+        (crowd)->heap.items, (crowd)->cells, (crowd)->listed, (crowd)->body_maps
 
 /* NULL if the number is not in use. */
 PF_INLINE pf_actor_data *pf_actor_numbered(const pf_crowd *crowd, pf_actor number) {
@@ -206,6 +216,13 @@ PF_INLINE bool pf_is_fixed(const pf_crowd *crowd, const pf_actor_data *actor) {
     return actor->is_pinned || pf_is_frozen(crowd, actor);
 }
 
+/* Adds to the first `count` of the crowd's `cells`. */
+PF_INLINE pf_status pf_list_cell(pf_crowd *crowd, size_t *count, pf_cell cell) {
+    PF_TRY(PF_RESERVE(&crowd->allocator, crowd->cells, *count + 1));
+    crowd->cells[(*count)++] = cell;
+    return PF_OK;
+}
+
 /* ---- Bodies ---- */
 
 /* Visits the indices of the grid's cells under a body. */
@@ -216,8 +233,8 @@ typedef struct {
     int32_t index;
 } pf_body;
 
-PF_INLINE pf_body pf_body_at(const pf_crowd *crowd, const pf_actor_data *actor, int32_t position) {
-    return (pf_body){.topology = &crowd->topology, .position = position, .size = actor->size};
+PF_INLINE pf_body pf_body_at(const pf_crowd *crowd, int size, int32_t position) {
+    return (pf_body){.topology = &crowd->topology, .position = position, .size = size};
 }
 
 PF_INLINE bool pf_body_next(pf_body *body) {
@@ -266,7 +283,7 @@ PF_INLINE pf_actor_data *pf_holder_of(const pf_crowd *crowd, int32_t index,
 /* Someone else who holds a cell of the body, were it at `position`; or NULL. */
 PF_INLINE pf_actor_data *pf_holder_under(const pf_crowd *crowd, const pf_actor_data *actor,
                                          int32_t position) {
-    for (pf_body body = pf_body_at(crowd, actor, position); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(crowd, actor->size, position); pf_body_next(&body);) {
         pf_actor_data *holder = pf_holder_of(crowd, body.index, actor);
         if (holder) return holder;
     }
@@ -286,6 +303,15 @@ PF_INLINE bool pf_bodies_meet(const pf_crowd *crowd, const pf_actor_data *one, i
     const uint32_t span = (uint32_t)one->size + other->size - 1;
     return (uint32_t)past.x < span && (uint32_t)past.y < span;
 }
+
+/* ---- cells.c ---- */
+
+bool pf_has_shape_of(const pf_crowd *crowd, const pf_grid_data *data);
+pf_obstacle_source pf_crowd_source(void);
+
+/* Tells the body maps that cells under this body may have been taken or freed. */
+void pf_update_body_maps(pf_crowd *crowd, const pf_actor_data *actor, int32_t position);
+void pf_drop_body_maps(pf_crowd *crowd);
 
 /* ---- moves.c ---- */
 

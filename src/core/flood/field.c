@@ -254,6 +254,15 @@ static pf_status create(const pf_field *model, pf_cells sources, const double *c
     return PF_OK;
 }
 
+static pf_status block_crowd(pf_field *field, pf_crowd *crowd) {
+    pf_cells bodies;
+    owned_cells *blocked = &field->blocked;
+    PF_TRY(pf_source_of(crowd)->get_cells(crowd, field->grid->data, &bodies));
+    PF_TRY(PF_RESERVE(allocator_of(field), blocked->items, blocked->count + bodies.count));
+    for (size_t i = 0; i < bodies.count; i++) blocked->items[blocked->count++] = bodies.items[i];
+    return PF_OK;
+}
+
 static pf_status create_with(pf_field *model, pf_cells sources, const pf_options *options,
                              pf_field **field) {
     const pf_options chosen = options ? *options : (pf_options){0};
@@ -267,7 +276,12 @@ static pf_status create_with(pf_field *model, pf_cells sources, const pf_options
         model->max_cost = PF_MIN(model->max_cost, pf_cost_at_most(chosen.max_cost));
     const pf_obstacles obstacles = {chosen.blocked, chosen.avoid,
                                     .stop = is_range ? chosen.stop : (pf_cells){0}};
-    return create(model, sources, chosen.costs, obstacles, field);
+    PF_TRY(create(model, sources, chosen.costs, obstacles, field));
+    const pf_status status = chosen.crowd ? block_crowd(*field, chosen.crowd) : PF_OK;
+    if (status == PF_OK) return PF_OK;
+    pf_field_destroy(*field);
+    *field = NULL;
+    return status;
 }
 
 pf_status pf_field_create(pf_grid *grid, pf_cells goals, const pf_options *options,
@@ -463,6 +477,10 @@ pf_status pf_field_reset(pf_field *field, pf_grid *grid, pf_cell source, const p
     PF_TRY(set_sources(field, (pf_cells){&source, 1}, NULL));
     PF_TRY(copy_cells(field, options->blocked, &field->blocked));
     return copy_cells(field, options->avoid, &field->avoid);
+}
+
+const pf_grid *pf_field_grid(const pf_field *field) {
+    return field->grid;
 }
 
 void pf_field_swap_memory(pf_field *field, pf_distance_map *map) {

@@ -10,6 +10,8 @@
 pf_status pf_field_reset(pf_field *field, pf_grid *grid, pf_cell source, const pf_options *options,
                          bool flees);
 
+const pf_grid *pf_field_grid(const pf_field *field);
+
 /* Exchanges its distance map with another, and so forgets its values. */
 void pf_field_swap_memory(pf_field *field, pf_distance_map *map);
 

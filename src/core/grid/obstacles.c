@@ -36,7 +36,10 @@ static pf_block_obstacles *add_block(pf_obstacle_map *map, const pf_allocator *a
     const uint32_t count = map->table.count;
     if (PF_RESERVE(allocator, map->blocks, count + 2) != PF_OK) return NULL;
     const uint32_t number = pf_block_table_add(&map->table, allocator, block);
-    if (number > count) map->blocks[number] = (pf_block_obstacles){0};
+    if (number > count) {
+        const pf_block_obstacles *inherited = pf_obstacles_in(map->base, block);
+        map->blocks[number] = inherited ? *inherited : (pf_block_obstacles){0};
+    }
     return number ? &map->blocks[number] : NULL;
 }
 
@@ -83,30 +86,66 @@ static pf_status mark_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_c
     return PF_OK;
 }
 
+/* Closes each position at which a big body would cover this cell, if it is blocked. */
+static pf_status close_if_blocked(pf_obstacle_map *map, const pf_grid_data *data, pf_cell cell) {
+    cell = pf_wrapped(&data->topology, cell);
+    if (!pf_contains(&data->topology, cell) ||
+        !(pf_obstacles_at(map, pf_point_of(&data->topology, cell)) >> PF_BLOCKED & 1))
+        return PF_OK;
+    return mark_cells(map, data, (pf_cells){&cell, 1}, data->movement.size - 1, 0, PF_CLOSED, true);
+}
+
+/* Works out again what is closed to a big body, after a square of cells has been freed. */
+static pf_status reopen(pf_obstacle_map *map, const pf_grid_data *data, pf_cell corner,
+                        int32_t side) {
+    const int32_t reach = data->movement.size - 1;
+    if (!pf_contains(&data->topology, corner)) return PF_OK;
+    PF_TRY(mark_cells(map, data, (pf_cells){&corner, 1}, reach, side - 1, PF_CLOSED, false));
+    for (int32_t y = corner.y - reach; y < corner.y + side + reach; y++)
+        for (int32_t x = corner.x - reach; x < corner.x + side + reach; x++)
+            PF_TRY(close_if_blocked(map, data, (pf_cell){x, y}));
+    return PF_OK;
+}
+
+pf_status pf_obstacle_map_block(pf_obstacle_map *map, const pf_grid_data *data, pf_cell cell,
+                                bool is_blocked) {
+    const bool is_big = data->movement.size > 1;
+    PF_TRY(mark_cells(map, data, (pf_cells){&cell, 1}, 0, 0, is_big ? PF_BLOCKED : PF_CLOSED,
+                      is_blocked));
+    if (!is_big) return PF_OK;
+    return is_blocked ? close_if_blocked(map, data, cell) : reopen(map, data, cell, 1);
+}
+
 static pf_status close_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells blocked,
                              const pf_cells spared[2]) {
     const int32_t reach = data->movement.size - 1;
     const pf_obstacle_kind kind = reach == 0 ? PF_CLOSED : PF_BLOCKED;
     PF_TRY(mark_cells(map, data, blocked, 0, 0, kind, true));
     for (int i = 0; i < 2; i++) PF_TRY(mark_cells(map, data, spared[i], 0, reach, kind, false));
-    for (size_t i = 0; reach > 0 && i < blocked.count; i++) {
-        if (!pf_contains(&data->topology, blocked.items[i])) continue;
-        const pf_axial point = pf_point_of(&data->topology, blocked.items[i]);
-        if (pf_obstacles_at(map, point) >> PF_BLOCKED & 1)
-            PF_TRY(
-                mark_cells(map, data, (pf_cells){&blocked.items[i], 1}, reach, 0, PF_CLOSED, true));
-    }
+    for (int i = 0; i < 2 && reach > 0 && map->base; i++)
+        for (size_t j = 0; j < spared[i].count; j++)
+            PF_TRY(reopen(map, data, spared[i].items[j], reach + 1));
+    for (size_t i = 0; reach > 0 && i < blocked.count; i++)
+        PF_TRY(close_if_blocked(map, data, blocked.items[i]));
     return PF_OK;
 }
 
 pf_status pf_obstacle_map_fill(pf_obstacle_map *map, const pf_grid_data *data,
                                pf_obstacles obstacles, int32_t avoid_cost,
                                const pf_cells spared[2]) {
+    return pf_obstacle_map_fill_over(map, NULL, data, obstacles, avoid_cost, spared);
+}
+
+pf_status pf_obstacle_map_fill_over(pf_obstacle_map *map, const pf_obstacle_map *base,
+                                    const pf_grid_data *data, pf_obstacles obstacles,
+                                    int32_t avoid_cost, const pf_cells spared[2]) {
     pf_block_table_clear(&map->table);
+    map->base = base;
     if (avoid_cost == 0) avoid_cost = PF_DEFAULT_AVOID_COST;
     map->surcharges[PF_AVOIDED] = obstacles.avoid.count > 0 ? avoid_cost : 0;
     map->surcharges[PF_THREATENED] = obstacles.threats.count > 0 ? THREAT_COST : 0;
-    if (obstacles.blocked.count > 0) PF_TRY(close_cells(map, data, obstacles.blocked, spared));
+    if (obstacles.blocked.count > 0 || base)
+        PF_TRY(close_cells(map, data, obstacles.blocked, spared));
     if (obstacles.stop.count > 0) {
         PF_TRY(mark_cells(map, data, obstacles.stop, data->movement.size - 1, 0, PF_STOP, true));
         PF_TRY(mark_cells(map, data, spared[0], 0, 0, PF_STOP, false));

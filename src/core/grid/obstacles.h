@@ -22,11 +22,23 @@ typedef struct {
 } pf_block_obstacles;
 
 /* Zeroed, it is empty. */
-typedef struct {
+typedef struct pf_obstacle_map {
+    const struct pf_obstacle_map *base; /* or NULL: has the blocks that this one lacks */
     pf_block_table table;
     pf_block_obstacles *blocks;             /* by their numbers in the table */
     int32_t surcharges[PF_SURCHARGE_KINDS]; /* 0 for a kind that is not there */
 } pf_obstacle_map;
+
+/* A pf_crowd begins with this, so that queries can block its bodies and know no more of it. */
+typedef struct {
+    /* Both fail with PF_BAD_ARGUMENT if the grid is not of the crowd's shape. */
+    pf_status (*get_map)(pf_crowd *crowd, const pf_grid_data *data, const pf_obstacle_map **map);
+    pf_status (*get_cells)(pf_crowd *crowd, const pf_grid_data *data, pf_cells *cells);
+} pf_obstacle_source;
+
+PF_INLINE const pf_obstacle_source *pf_source_of(const pf_crowd *crowd) {
+    return (const pf_obstacle_source *)crowd;
+}
 
 /* PF_BAD_ARGUMENT if a query's options are past their limits. */
 pf_status pf_check_options(const pf_grid_data *data, const pf_options *options, size_t goal_count);
@@ -42,14 +54,31 @@ PF_INLINE bool pf_any_obstacles(pf_obstacles obstacles) {
 pf_status pf_obstacle_map_fill(pf_obstacle_map *map, const pf_grid_data *data,
                                pf_obstacles obstacles, int32_t avoid_cost,
                                const pf_cells spared[2]);
+
+/* The same on top of `base`, whose cells are blocked too. It must not change while this is used. */
+pf_status pf_obstacle_map_fill_over(pf_obstacle_map *map, const pf_obstacle_map *base,
+                                    const pf_grid_data *data, pf_obstacles obstacles,
+                                    int32_t avoid_cost, const pf_cells spared[2]);
+
+/* Blocks one cell of a map that serves as a base, or frees it. */
+pf_status pf_obstacle_map_block(pf_obstacle_map *map, const pf_grid_data *data, pf_cell cell,
+                                bool is_blocked);
+
 void pf_obstacle_map_free(pf_obstacle_map *map, const pf_allocator *allocator);
 size_t pf_obstacle_map_bytes(const pf_obstacle_map *map);
 
 /* NULL if the block has none. `map` may be NULL, here and below. */
 PF_INLINE const pf_block_obstacles *pf_obstacles_in(const pf_obstacle_map *map,
                                                     pf_block_position block) {
-    const uint32_t number = map ? pf_block_table_find(&map->table, block) : 0;
-    return number ? &map->blocks[number] : NULL;
+    if (!map) return NULL;
+    uint32_t number = pf_block_table_find(&map->table, block);
+    if (number || !map->base) return number ? &map->blocks[number] : NULL;
+    number = pf_block_table_find(&map->base->table, block);
+    const pf_block_obstacles *obstacles = number ? &map->base->blocks[number] : NULL;
+    return obstacles && memcmp(&obstacles->of[PF_CLOSED], &(pf_block_bits){0},
+                               sizeof(pf_block_bits)) != 0
+               ? obstacles
+               : NULL;
 }
 
 /* A bit for each pf_obstacle_kind that is at a point of the grid. */

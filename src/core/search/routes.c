@@ -41,10 +41,14 @@ static pf_status apply_options(pf_request *request, pf_cells goals, const pf_opt
         if (!pf_limit_extra_costs(&request->costs, &request->limit)) return PF_UNREACHABLE;
         request->is_local = is_local(request->data, request->limit);
     }
-    if (!pf_any_obstacles(obstacles)) return PF_OK;
+    const pf_obstacle_map *bodies = NULL;
+    if (options->crowd)
+        PF_TRY(pf_source_of(options->crowd)->get_map(options->crowd, request->data, &bodies));
+    if (!pf_any_obstacles(obstacles) && !bodies) return PF_OK;
     request->obstacles = &request->query->obstacles;
-    return pf_obstacle_map_fill(&request->query->obstacles, request->data, obstacles,
-                                options->avoid_cost, (pf_cells[]){{&request->start, 1}, goals});
+    return pf_obstacle_map_fill_over(&request->query->obstacles, bodies, request->data, obstacles,
+                                     options->avoid_cost,
+                                     (pf_cells[]){{&request->start, 1}, goals});
 }
 
 /* `route` may be NULL. */
@@ -112,8 +116,8 @@ pf_status pf_region(pf_grid *grid, pf_cell cell, uint32_t *label) {
 
 pf_status pf_reachable(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *options) {
     double cost = 0;
-    if (options && (options->blocked.count > 0 || options->within != 0 || options->closest ||
-                    options->has_max_cost))
+    if (options && (options->blocked.count > 0 || options->crowd || options->within != 0 ||
+                    options->closest || options->has_max_cost))
         return pf_distance(grid, start, goal, options, &cost);
     if (options) PF_TRY(pf_check_options(grid->data, options, 1));
     PF_TRY(check_ends(grid->data, start, (pf_cells){&goal, 1}, &no_options));
