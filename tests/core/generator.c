@@ -58,10 +58,11 @@ static void choose_wrap(generator *gen, model *world) {
 
 /* Fences gather round the last one, so that some overlap and some close a way. */
 static model_fence draw_fence(generator *gen, const model *world) {
-    model_fence fence = {.from = any_cell(gen, world), .is_step_alone = percent(gen, 25)};
+    const bool is_odd = world->width % 3 == 0 && percent(gen, 50); /* such a fence rules out JPS */
+    model_fence fence = {.from = any_cell(gen, world), .is_step_alone = is_odd && percent(gen, 50)};
     if (world->fence_count > 0 && percent(gen, 60))
         fence.from = world->fences[world->fence_count - 1].to;
-    fence.to = model_neighbour(world, fence.from, below(gen, world->movement.moves));
+    fence.to = model_neighbour(world, fence.from, below(gen, is_odd ? world->movement.moves : 4));
     return fence;
 }
 
@@ -74,7 +75,7 @@ model random_model(generator *gen) {
     gen->costs = percent(gen, 35);
     gen->oneways = percent(gen, 15);
     gen->links = percent(gen, 15);
-    gen->fences = percent(gen, 15);
+    gen->fences = percent(gen, 18);
     /* A block is 16 cells a side, so the largest span 36 of them, and staggered ones more. */
     const int side = percent(gen, 15) ? MODEL_SIDE : percent(gen, 40) ? 40 : 16;
     model world = {.movement = random_movement(gen)};

@@ -9,7 +9,7 @@
 #include "helpers/random.h"
 #include "pathfind.h"
 
-#define GOLDEN_HASH UINT64_C(0xfad166fc5b5fca50)
+#define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 

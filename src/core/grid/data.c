@@ -323,8 +323,7 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
     copy_terrain(data, terrain);
     for (uint32_t end = 1; end < data->links.used; end++)
         data->traits[data->links.ends[end].other] |= PF_LINKED;
-    for (int32_t index = 0; fences && index < topology->size; index++)
-        data->stats.fenced += fences[index] != 0;
+    pf_count_fences(data);
     if (topology->wrap) mark_seams(data);
     const pf_boxes whole = {{pf_whole_box(topology)}, .count = 1};
     derive_moves(data, &whole);

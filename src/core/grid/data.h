@@ -27,6 +27,7 @@ typedef struct {
     int32_t cheapest;
     int32_t oneways;
     int32_t fenced;     /* cells with a bit in `fences` */
+    int32_t lone_steps; /* with 8 moves, the ends of forbidden steps and of fences on diagonals */
     int32_t seam_cells; /* that have a move across a seam */
     int32_t islands;    /* separate walls in the floor, less the floor's own separate parts */
 } pf_grid_stats;
@@ -147,10 +148,15 @@ PF_INLINE bool pf_wraps_tightly(const pf_grid_data *data) {
             (topology->wrap & PF_WRAP_Y && topology->height < LEAST_AROUND));
 }
 
-/* Square cells of one cost, with only walls in the way and no corner to be cut. */
+/* Whether the searches of plain floor can take the fences for walls with no thickness. */
+PF_INLINE bool pf_has_plain_fences(const pf_grid_data *data) {
+    return data->stats.fenced == 0 || (data->stats.lone_steps == 0 && data->stats.seam_cells == 0);
+}
+
+/* Square cells of one cost, with only walls and fences in the way and no corner to be cut. */
 PF_INLINE bool pf_is_plain(const pf_grid_data *data) {
     return pf_has_one_cost(data) && data->links.count == 0 && data->stats.oneways == 0 &&
-           !pf_wraps_tightly(data) && data->stats.fenced == 0 &&
+           !pf_wraps_tightly(data) && pf_has_plain_fences(data) &&
            data->topology.stagger == PF_UNSTAGGERED &&
            (data->topology.moves == 4 || data->movement.corners == PF_CORNERS_NEVER);
 }

@@ -36,19 +36,38 @@ static unsigned closed_steps(const pf_grid_data *data, int32_t index) {
     return closed;
 }
 
+/* Adds a cell to the statistics (sign 1), or takes it out (sign -1). */
+static void count_cell(pf_grid_data *data, int32_t index, int32_t sign) {
+    data->stats.fenced += sign * (data->fences[index] != 0);
+    data->stats.lone_steps +=
+        sign * (data->topology.moves == 8 && (plane_of(data, PF_FORBIDDEN_STEP)[index] ||
+                                              plane_of(data, PF_FENCE)[index] >> PF_SOUTHEAST));
+}
+
+void pf_count_fences(pf_grid_data *data) {
+    for (int32_t index = 0; data->fences && index < data->topology.size; index++)
+        count_cell(data, index, 1);
+}
+
+static void toggle(pf_grid_data *data, pf_fence_kind kind, int32_t index, int direction) {
+    count_cell(data, index, -1);
+    plane_of(data, kind)[index] ^= (uint8_t)(1 << direction);
+    count_cell(data, index, 1);
+}
+
 static void close_steps(pf_grid_data *data, int32_t index) {
     if (!pf_contains(&data->topology, pf_cell_of(&data->topology, index))) return;
-    data->stats.fenced -= data->fences[index] != 0;
+    count_cell(data, index, -1);
     data->fences[index] = (uint8_t)closed_steps(data, index);
-    data->stats.fenced += data->fences[index] != 0;
+    count_cell(data, index, 1);
 }
 
 void pf_toggle_fence(pf_grid_data *data, pf_fence_place place) {
-    uint8_t *plane = plane_of(data, place.kind);
     for (unsigned left = place.directions; left; left &= left - 1) {
         const int direction = pf_lowest_bit(left);
-        plane[place.index] ^= (uint8_t)(1 << direction);
-        plane[pf_neighbour(data, place.index, direction)] ^= (uint8_t)(1 << pf_opposite(direction));
+        toggle(data, place.kind, place.index, direction);
+        toggle(data, place.kind, pf_neighbour(data, place.index, direction),
+               pf_opposite(direction));
     }
     close_steps(data, place.index);
     for (int direction = 0; direction < data->topology.moves; direction++)

@@ -15,6 +15,9 @@ typedef struct {
 } pf_fence_place;
 
 pf_status pf_fences_reserve(pf_grid_data *data);
+
+/* Adds the fences that new data has been given to its statistics. */
+void pf_count_fences(pf_grid_data *data);
 bool pf_has_fence(const pf_grid_data *data, pf_fence_place place);
 
 /* Adds the fence or removes it, but leaves the moves to be derived. The planes must be reserved. */

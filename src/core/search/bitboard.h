@@ -16,16 +16,22 @@ typedef struct {
     int32_t column, row;
 } pf_patch;
 
+/* The cells of a patch that step each way. */
+typedef struct {
+    uint64_t east, west, south, north;
+} pf_patch_movers;
+
 typedef struct {
     int32_t columns, count;
+    pf_patch_movers *moves; /* of each patch; NULL unless the grid had fences when this was built */
     pf_patch items[];
 } pf_bitboard;
 
 /* Builds the bitboard if `*bitboard` is NULL. It is freed with pf_free. */
 pf_status pf_bitboard_prepare(pf_bitboard **bitboard, const pf_grid_data *data);
 
-/* After a change to the cells in `box`. Accepts NULL. */
-void pf_bitboard_update(pf_bitboard *bitboard, const pf_grid_data *data, pf_box box);
+/* After a change to the cells in `box`. One with no room for a new fence is freed. */
+void pf_bitboard_update(pf_bitboard **bitboard, const pf_grid_data *data, pf_box box);
 
 /* The cell may be one off the grid. */
 PF_INLINE pf_patch *pf_patch_of(pf_bitboard *bitboard, pf_cell cell) {

@@ -72,7 +72,7 @@ void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_e
     caches->jump_graph.is_current = false;
     for (int i = 0; i < edit->boxes.count; i++) {
         pf_jump_bits_update(&caches->jump_bits, data, edit->boxes.items[i]);
-        pf_bitboard_update(caches->bitboard, data, edit->boxes.items[i]);
+        pf_bitboard_update(&caches->bitboard, data, edit->boxes.items[i]);
     }
 }
 

@@ -57,8 +57,8 @@ static pf_status search_plain_to_cell(pf_request *request, pf_cell goal) {
                                   : pf_jump_search(request, goal, (pf_cells){0});
 }
 
-/* With four moves, each neighbour of the goal is one step from it, so the route to the goal passes
- * through the cheapest of them. */
+/* With four moves and no fence, each neighbour of the goal is one step from it, so the route to the
+ * goal passes through the cheapest of them. */
 static pf_status search_plain_to_neighbour(pf_request *request, pf_cell goal) {
     const pf_cost step = (pf_cost)request->data->stats.cheapest * PF_UNIT;
     request->limit += step;
@@ -74,7 +74,8 @@ static pf_status search_plain_to_neighbour(pf_request *request, pf_cell goal) {
 static pf_status search_plain(pf_request *request, pf_cell goal, bool *declined) {
     const pf_grid_data *data = request->data;
     if (request->within == 0) return search_plain_to_cell(request, goal);
-    if (request->within == 1 && data->topology.moves == 4 && pf_fits(data, goal))
+    if (request->within == 1 && data->topology.moves == 4 && pf_fits(data, goal) &&
+        !(data->fences && data->fences[pf_index_of(&data->topology, goal)]))
         return search_plain_to_neighbour(request, goal);
     pf_cell ends[PF_MOST_ENDS], end;
     size_t count = 0, floor = 0;

@@ -17,11 +17,23 @@ PF_INLINE unsigned seam_moves_at(const pf_grid_data *data, int32_t index) {
     return PF_RARELY(data->seam_moves) ? data->seam_moves[index] : 0;
 }
 
-/* The forced neighbours: the sides that open for a run as it arrives at `index`. */
+/* For sixteen cells, the sides from which a fence bars the way onward. */
+PF_INLINE pf_bytes fenced_sides(const pf_grid_data *data, int32_t first, int heading) {
+    pf_bytes sides = {0};
+    for (int side = heading < PF_SOUTH ? PF_SOUTH : PF_EAST, i = 0; i < 2; i++, side++)
+        sides |= pf_where_set(pf_bytes_at(data->fences + first + data->topology.offsets[side]) &
+                              (uint8_t)(1 << heading)) &
+                 (uint8_t)(1 << side);
+    return sides;
+}
+
+/* The forced neighbours: the sides that open for a run as it arrives at `index`, or that it could
+ * not have reached by turning a step sooner. */
 PF_INLINE unsigned forced_sides(const pf_grid_data *data, int32_t index, int heading) {
     const int32_t before = pf_neighbour(data, index, pf_opposite(heading));
-    return (data->moves[index] | seam_moves_at(data, index)) &
-           ~(data->moves[before] | seam_moves_at(data, before)) & sides_of(heading);
+    unsigned open_before = data->moves[before] | seam_moves_at(data, before);
+    if (PF_RARELY(data->fences)) open_before &= ~(unsigned)fenced_sides(data, before, heading)[0];
+    return (data->moves[index] | seam_moves_at(data, index)) & ~open_before & sides_of(heading);
 }
 
 typedef struct {
@@ -54,6 +66,7 @@ PF_INLINE pf_bytes flags_for(const pf_grid_data *data, int32_t first, int headin
         moves |= pf_bytes_at(data->seam_moves + first);
         before |= pf_bytes_at(data->seam_moves + previous);
     }
+    if (PF_RARELY(data->fences)) before &= ~fenced_sides(data, previous, heading);
     const pf_bytes no_point =
         pf_where_zero(moves & ~before & sides_of(heading)) | pf_where_zero(before & onward);
     return ends | (~no_point & (uint8_t)(onward << PF_HEADINGS));

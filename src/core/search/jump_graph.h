@@ -1,8 +1,8 @@
 /* The graph of jump point search (Harabor and Grastien, 2011), with block-based jumping (2014).
  *
  * On plain floor, some cheapest route bends only at jump points, where it passes the corner of a
- * wall, and goes from each to the next by a direct path. A jump point's successors are found when a
- * search first needs them, and kept until the next edit.
+ * wall or the end of a fence, and goes from each to the next by a direct path. A jump point's
+ * successors are found when a search first needs them, and kept until the next edit.
  *
  * A run or a sweep that crosses a seam ends there, in a jump to the first cell past the edge. After
  * a sweep, that jump's heading points back at the seam, and from such a point every way is tried.
