@@ -4,8 +4,8 @@ enum {
     RECENT_BLOCKS = 8, /* kept after an edit, so that a door that shuts again finds its table */
     MARGIN = 2 * PF_BLOCK_SIDE,
     /* What tables may take, in bytes a cell. Plain floor has the caches of JPS too. */
-    TABLE_SHARE = 59,
-    PLAIN_TABLE_SHARE = 32,
+    TABLE_SHARE = 58,
+    PLAIN_TABLE_SHARE = 29,
 };
 
 typedef struct pf_block_pool {
