@@ -19,6 +19,8 @@ enum {
     PF_MAX_SIDE = 32767,
     PF_MAX_CELLS = 16777216,
     PF_MAX_BODY = 64,      /* the side of a body, in cells */
+    PF_MAX_JUMP = 30,      /* `jump` and `leap` */
+    PF_MAX_DRIFT = 31,     /* how many columns a body can cross in one jump or fall */
     PF_MAX_PRICE = 65535,  /* a link's cost, and avoid_cost */
     PF_MAX_LIST = 1048576, /* a grid's links, and a query's avoided cells */
     /* With `within`: the goals, times the cells of the grid in a square that far around one. */
@@ -47,6 +49,8 @@ typedef enum { PF_UNSTAGGERED, PF_ODD_R, PF_EVEN_R, PF_ODD_Q, PF_EVEN_Q } pf_sta
 /* Which of a grid's edges join: left and right (X), top and bottom (Y), or both. */
 typedef enum { PF_NO_WRAP, PF_WRAP_X, PF_WRAP_Y, PF_WRAP_XY } pf_wrap;
 
+typedef enum { PF_TOP_VIEW, PF_SIDE_VIEW } pf_view;
+
 /* Zeroed, this is four-way movement on square cells. With 6 moves the cells are hexagons and need
  * a stagger. With 4 or 8 moves, a stagger makes them the diamonds of a staggered isometric map. */
 typedef struct {
@@ -56,6 +60,16 @@ typedef struct {
     pf_stagger stagger;
     int size; /* the side of a square body placed by its top-left cell; unstaggered grids only */
     pf_wrap wrap; /* staggered rows or columns can wrap only if there is an even number of them */
+
+    /* Seen from the side, cells are square, there are 4 moves whatever is asked, and only X can
+     * wrap. The body is `size` wide, and is placed by its bottom-left cell. From above, the fields
+     * after `view` are ignored. */
+    pf_view view;
+    int height; /* of the body; 0 means 1 */
+    int jump;   /* the highest ledge that a jump reaches */
+    int leap;   /* the widest gap that a running jump clears on the level */
+    bool has_max_fall;
+    int max_fall; /* the longest fall survived, in rows from the top of its arc */
 } pf_movement;
 
 /* A one-way cell is entered and left only in its direction. Where a staggered grid has no step
@@ -69,9 +83,19 @@ enum {
     PF_OPAQUE = 16,
 };
 
+/* What a cell is to a body seen from the side: `traits & PF_FEATURE` is 0 or one of these. A grid
+ * seen from above does not keep it. */
+enum {
+    PF_LADDER = 32,
+    PF_ROPE = 64,
+    PF_PLATFORM = 96, /* can be jumped through from below, stood on, and dropped through */
+    PF_HAZARD = 128,  /* for a cell of cost 0: it is never entered, and holds nothing up */
+    PF_FEATURE = 224,
+};
+
 typedef struct {
     uint8_t cost;   /* of entering the cell; 0 is solid */
-    uint8_t traits; /* PF_ONEWAY_* and PF_OPAQUE */
+    uint8_t traits; /* PF_ONEWAY_*, PF_OPAQUE and a feature */
 } pf_terrain;
 
 typedef struct pf_grid pf_grid;
@@ -137,7 +161,7 @@ pf_status pf_grid_reserve_fences(pf_grid *grid);
 /* Builds every cache now. Otherwise queries build them a little at a time. */
 pf_status pf_grid_prepare(pf_grid *grid);
 
-/* Whether the body fits with its top-left cell here. */
+/* Whether the body fits when it is placed on this cell, if only in the air. */
 bool pf_walkable(const pf_grid *grid, pf_cell cell);
 
 /* Lists the cells of the grid that are one move from `cell`, walls aside, and returns how many.
@@ -146,7 +170,7 @@ int pf_neighbours(const pf_grid *grid, pf_cell cell, pf_cell neighbours[8]);
 
 /* Calls `visit` for each step that can be taken from `cell`, links included. */
 typedef void pf_step_visitor(void *context, pf_cell to, double cost);
-void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context);
+pf_status pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context);
 
 /* ---- Routes ---- */
 
@@ -234,6 +258,44 @@ typedef struct {
 /* Smooths as above, and keeps as clear of the obstacles as of walls. */
 pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_obstacles obstacles,
                                  double radius, pf_cell *corners, size_t *count);
+
+/* ---- Side view ----
+ *
+ * A whole jump or fall is one step, which costs what its cells would from above. A start in the air
+ * falls, and a goal in the air is reached by passing through it. `within` and `closest` stop, and
+ * fields have costs, only where the body can stand. */
+
+typedef enum { PF_STEP_WALK, PF_STEP_LINK, PF_STEP_CLIMB, PF_STEP_JUMP, PF_STEP_FALL } pf_step_kind;
+
+/* Whether the body fits here and something holds it. From above, that is wherever it fits. */
+bool pf_can_stand(const pf_grid *grid, pf_cell cell);
+
+/* Where a body that is let go here comes to rest, if it does not steer. Fails with
+ * PF_OUT_OF_BOUNDS, PF_START_BLOCKED, or PF_UNREACHABLE if it does not survive. */
+pf_status pf_landing(const pf_grid *grid, pf_cell cell, pf_cell *landing);
+
+/* The cheapest jump or fall between two cells. */
+typedef struct {
+    pf_cell from, to;
+    pf_step_kind kind;
+    int height; /* how many rows it rises */
+    double cost;
+} pf_jump;
+
+/* Calls `visit` for each other cell where the body can land from `cell`, in reading order. */
+typedef void pf_jump_visitor(void *context, const pf_jump *jump);
+pf_status pf_each_jump(const pf_grid *grid, pf_cell cell, pf_jump_visitor *visit, void *context);
+
+/* Finds the cheapest jump or fall from one cell to another, or fails with PF_UNREACHABLE. `visit`
+ * is called for each cell on which the body is placed along it, from `from` to `to`; each shares a
+ * side with the last. `jump` and `visit` may be NULL. */
+typedef void pf_cell_visitor(void *context, pf_cell cell);
+pf_status pf_find_arc(const pf_grid *grid, pf_cell from, pf_cell to, pf_obstacles obstacles,
+                      pf_jump *jump, pf_cell_visitor *visit, void *context);
+
+/* How the route's step to pf_route_at(route, step) is taken on the grid as it is now, for `step`
+ * from 1 to route->length. It serves either view. A step that has been closed counts as a walk. */
+pf_step_kind pf_route_move(const pf_grid *grid, const pf_route *route, int32_t step);
 
 /* ---- Questions about the whole grid ---- */
 

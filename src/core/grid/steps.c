@@ -27,9 +27,10 @@ bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     return true;
 }
 
-void pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context) {
+pf_status pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context) {
     for (pf_step_iterator step = {.from = cell}; pf_next_step(grid, &step);)
         visit(context, step.to, step.cost);
+    return PF_OK;
 }
 
 pf_cell pf_grid_wrapped(const pf_grid *grid, pf_cell cell) {

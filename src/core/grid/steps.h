@@ -5,8 +5,6 @@
 
 #include "pathfind.h"
 
-typedef enum { PF_STEP_WALK, PF_STEP_LINK } pf_step_kind;
-
 /* Cells on the way from one end of a step to the other. Unless the body fits on `needed` of them,
  * the step cannot be taken. */
 typedef struct {
@@ -23,13 +21,35 @@ typedef struct {
     /* Private. */
     int32_t index; /* 0 before the first step */
     unsigned moves;
-    const void *link;
+    const void *link, *jump;
 } pf_step_iterator;
 
 /* for (pf_step_iterator step = {.from = cell}; pf_next_step(grid, &step);) ...
- * Moves come first, those that share a side before diagonals, and then links. A cell where the body
- * does not fit has no steps. The grid must not be edited during the loop. */
+ * Moves come first, those that share a side before diagonals, then links, and then jumps and falls.
+ * A cell where the body does not fit has no steps. The grid must not be edited during the loop.
+ *
+ * From the side, pf_grid_find_jumps must have been called since the last edit. A cell in the air has
+ * no steps unless a link ends there. A jump is left out if walking, alone or after a shorter jump,
+ * costs no more, and none has a clearance: pf_find_arc gives its cells. */
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
+
+/* Works out the jumps that are not yet known. From above, it does nothing. */
+pf_status pf_grid_find_jumps(const pf_grid *grid);
+
+/* Calls `visit` with the cheapest jump or fall from each cell that has steps to each of `positions`
+ * that it can touch, whether or not it can then land. Positions where the body can stand count too.
+ */
+pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, pf_jump_visitor *visit,
+                            void *context);
+
+/* Calls `visit` for each pair of cells between which a jump or fall can pass through any of
+ * `positions`. It may land where it began. Its cost is that of one such arc. */
+pf_status pf_each_jump_through(const pf_grid *grid, pf_cells positions, pf_jump_visitor *visit,
+                               void *context);
+
+/* The same two from one cell, which may be in the air. */
+pf_status pf_each_jump_from(const pf_grid *grid, pf_cell from, pf_cells positions, bool lands,
+                            pf_jump_visitor *visit, void *context);
 
 /* Lists the neighbours across the sides of a cell of the grid that face some compass points, and
  * returns how many. Where no side faces a point, the two nearest to it do. The points are bits, in
@@ -43,7 +63,7 @@ pf_cell pf_grid_wrapped(const pf_grid *grid, pf_cell cell);
 /* Where `to` is when seen from `from`: past an edge of the grid, if it is nearer across a seam. */
 pf_cell pf_grid_nearest_copy(const pf_grid *grid, pf_cell from, pf_cell to);
 
-/* Whether the body covers a cell when its top-left cell is on `position`. */
+/* Whether the body covers a cell when it is placed on `position`. */
 bool pf_grid_body_covers(const pf_grid *grid, pf_cell position, pf_cell cell);
 
 #endif
