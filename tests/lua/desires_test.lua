@@ -133,3 +133,12 @@ t.test("the validator crosses the edge, and joins an exit that lies on it", func
   local _, findings = level_of({ "S##E#" }, { wrap = "x" }):validate()
   t.equal(listed(findings[1].fix), "5,1")
 end)
+
+t.test("a field's next step crosses the edge, unless someone stands there", function()
+  local level = level_of({ ".....", "....." }, { moves = 8, wrap = "x" })
+  local field = level:field { { 5, 2 } }
+  t.values("5 2", field:next(1, 1))
+  t.values("1 2", field:next(1, 1, { { 5, 1 } }))
+  level:block(1, 2)
+  t.values("5 2", field:next(1, 2))
+end)

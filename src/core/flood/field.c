@@ -76,7 +76,7 @@ static pf_status begin_flood(pf_field *field, pf_distance_map *map, pf_obstacles
     const pf_flood_options flood = {.sense = field->kind == FLOW_FIELD ? PF_BACKWARD : PF_FORWARD,
                                     .limit = field->limit,
                                     .is_wide = is_wide,
-                                    .has_fractions = field->fractions.count > 0,
+                                    .has_fractions = field->fractions.has_fractions,
                                     .keeps_cells = field->kind != FLOW_FIELD};
     PF_TRY(begin_map(field, map, obstacles, flood));
     const pf_grid_data *data = field->grid->data;
@@ -95,20 +95,20 @@ static pf_status begin_flood(pf_field *field, pf_distance_map *map, pf_obstacles
 }
 
 /* A map's own bound is rounded up. */
-PF_INLINE pf_cost within_limit(const pf_field *field, const pf_distance_map *map, pf_cost value) {
+PF_INLINE pf_cost within_limit(pf_field *field, const pf_distance_map *map, pf_cost value) {
     if (field->limit == PF_COST_LIMIT || value == PF_UNREACHED) return value;
-    const pf_cost cost =
-        field->costs.items ? pf_weighted_cost_of(&field->costs, &field->fractions, map, value).extra
-                           : pf_flood_cost(map, value);
+    const pf_cost cost = field->costs.items
+                             ? pf_weighted_cost_of(&field->fractions, map, value).extra
+                             : pf_flood_cost(map, value);
     return cost <= field->limit ? value : PF_UNREACHED;
 }
 
-static pf_cost cell_value(const pf_field *field, const pf_distance_map *map, const void *cells,
+static pf_cost cell_value(pf_field *field, const pf_distance_map *map, const void *cells,
                           int offset) {
     return within_limit(field, map, pf_value_in(map, cells, offset));
 }
 
-static pf_cost farthest_value(const pf_field *field, pf_distance_map *map) {
+static pf_cost farthest_value(pf_field *field, pf_distance_map *map) {
     pf_cost farthest = 0;
     for (uint32_t number = 1; number <= map->table.count; number++) {
         const void *cells = pf_flood_cells(map, number);
@@ -350,7 +350,7 @@ pf_status pf_field_move(pf_field *field, pf_cells cells) {
 
 /* ---- Reading fields ---- */
 
-static double cost_of(const pf_field *field, pf_cost value) {
+static double cost_of(pf_field *field, pf_cost value) {
     const pf_goal_costs *costs = &field->costs;
     if (field->kind == FLEE_FIELD) {
         const double lowest = costs->items ? costs->items[costs->lowest_goal] : 0;
@@ -358,8 +358,7 @@ static double cost_of(const pf_field *field, pf_cost value) {
                    (double)field->map.rules.weights.metric.straight -
                lowest * FLEE_WORTH / FLEE_STEP;
     }
-    if (costs->items)
-        return pf_weighted_cost_of(costs, &field->fractions, &field->map, value).total;
+    if (costs->items) return pf_weighted_cost_of(&field->fractions, &field->map, value).total;
     return pf_cost_value(pf_flood_cost(&field->map, value));
 }
 

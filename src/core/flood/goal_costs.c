@@ -21,16 +21,24 @@ bool pf_limit_extra_costs(const pf_goal_costs *costs, pf_cost *limit) {
     return left >= 0;
 }
 
-static pf_cost fraction_value(pf_cost extra) {
-    return extra % PF_UNIT * PF_NARROW_UNIT / PF_UNIT;
+static pf_goal_fraction fraction_of(const pf_goal_costs *costs, size_t goal) {
+    const pf_cost extra = pf_extra_cost(costs, goal), whole = extra / PF_UNIT,
+                  value = extra % PF_UNIT * PF_NARROW_UNIT / PF_UNIT;
+    return (pf_goal_fraction){(uint16_t)pf_narrow_residue(value), (uint16_t)value,
+                              (uint32_t)(extra % PF_UNIT), costs->items[goal] - (double)whole};
 }
 
-/* The last fraction whose residue is at most this. The first is that of the lowest goal, 0. */
-static size_t find_fraction(const pf_goal_fractions *fractions, uint32_t residue) {
-    size_t low = 0;
+/* The last fraction whose residue is at most this. */
+PF_INLINE size_t find_fraction(pf_goal_fractions *fractions, uint32_t residue) {
+    const pf_goal_fraction *items = fractions->items;
+    size_t low = fractions->last_found;
+    if (items[low].residue <= residue &&
+        (low + 1 == fractions->count || residue < items[low + 1].residue))
+        return low;
+    low = 0;
     for (size_t count = fractions->count; count > 1; count -= count / 2)
-        if (fractions->items[low + count / 2].residue <= residue) low += count / 2;
-    return low;
+        low += items[low + count / 2].residue <= residue ? count / 2 : 0;
+    return fractions->last_found = low;
 }
 
 static pf_status insert(pf_goal_fractions *fractions, const pf_allocator *allocator, size_t place,
@@ -44,29 +52,25 @@ static pf_status insert(pf_goal_fractions *fractions, const pf_allocator *alloca
 
 pf_status pf_list_fractions(pf_goal_fractions *fractions, const pf_allocator *allocator,
                             const pf_goal_costs *costs, size_t goal_count) {
-    fractions->count = 0;
-    for (size_t goal = 0; costs->items && goal < goal_count; goal++) {
-        const uint32_t residue = pf_narrow_residue(fraction_value(pf_extra_cost(costs, goal)));
-        if (pf_extra_cost(costs, goal) % PF_UNIT == 0) continue;
-        if (fractions->count == 0)
-            PF_TRY(insert(fractions, allocator, 0,
-                          (pf_goal_fraction){0, (uint32_t)costs->lowest_goal}));
-        const size_t before = find_fraction(fractions, residue);
-        if (fractions->items[before].residue != residue)
-            PF_TRY(insert(fractions, allocator, before + 1,
-                          (pf_goal_fraction){residue, (uint32_t)goal}));
+    *fractions = (pf_goal_fractions){.items = fractions->items};
+    if (!costs->items || goal_count == 0) return PF_OK;
+    PF_TRY(insert(fractions, allocator, 0, fraction_of(costs, costs->lowest_goal)));
+    for (size_t goal = 0; goal < goal_count; goal++) {
+        const pf_goal_fraction fraction = fraction_of(costs, goal);
+        const size_t before = find_fraction(fractions, fraction.residue);
+        fractions->has_fractions |= fraction.cost > 0;
+        if (fractions->items[before].residue != fraction.residue)
+            PF_TRY(insert(fractions, allocator, before + 1, fraction));
     }
     return PF_OK;
 }
 
-pf_weighted_cost pf_weighted_cost_of(const pf_goal_costs *costs, const pf_goal_fractions *fractions,
-                                     const pf_distance_map *map, pf_cost value) {
-    const size_t goal =
-        fractions->count > 0
-            ? fractions->items[find_fraction(fractions, pf_narrow_residue(value))].goal
-            : costs->lowest_goal;
-    const pf_cost extra = pf_extra_cost(costs, goal), whole = extra / PF_UNIT;
-    const pf_cost steps = pf_flood_cost(map, value - fraction_value(extra));
-    return (pf_weighted_cost){steps + extra % PF_UNIT,
-                              pf_cost_value(steps) + (costs->items[goal] - (double)whole)};
+pf_weighted_cost pf_weighted_cost_of(pf_goal_fractions *fractions, const pf_distance_map *map,
+                                     pf_cost value) {
+    const pf_goal_fraction *fraction =
+        &fractions
+             ->items[fractions->has_fractions ? find_fraction(fractions, pf_narrow_residue(value))
+                                              : 0];
+    const pf_cost steps = pf_flood_cost(map, value - fraction->value);
+    return (pf_weighted_cost){steps + fraction->cost, pf_cost_value(steps) + fraction->base};
 }

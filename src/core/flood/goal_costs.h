@@ -24,17 +24,22 @@ bool pf_limit_extra_costs(const pf_goal_costs *costs, pf_cost *limit);
 
 /* ---- Reading exact costs from a map whose sources began at the extra costs ---- */
 
+/* A fraction of a step that some goal's extra cost has. */
 typedef struct {
-    uint32_t residue, goal;
+    uint16_t residue, value; /* in a map's units */
+    uint32_t cost;           /* in the grid's */
+    double base;             /* that goal's cost, less the whole steps of its extra cost */
 } pf_goal_fraction;
 
-/* One goal for each fraction of a step that the extra costs have. Zeroed, it is empty. */
+/* In order of residue, and so with the lowest goal's first. Zeroed, it is empty. */
 typedef struct {
     pf_goal_fraction *items;
     size_t count;
+    size_t last_found;  /* the next cell to be read is likely to have the same */
+    bool has_fractions; /* some extra cost is not whole, so the map needs the option of that name */
 } pf_goal_fractions;
 
-/* Leaves the list empty if every extra cost is whole. Else the map must have `has_fractions`. */
+/* The list is empty only if `costs` has no items, or `goal_count` is 0. */
 pf_status pf_list_fractions(pf_goal_fractions *fractions, const pf_allocator *allocator,
                             const pf_goal_costs *costs, size_t goal_count);
 
@@ -43,8 +48,8 @@ typedef struct {
     double total;  /* the route plus its goal's cost */
 } pf_weighted_cost;
 
-/* What a value of the map stands for. `costs` must have items. */
-pf_weighted_cost pf_weighted_cost_of(const pf_goal_costs *costs, const pf_goal_fractions *fractions,
-                                     const pf_distance_map *map, pf_cost value);
+/* What a value of the map stands for. The list must not be empty. */
+pf_weighted_cost pf_weighted_cost_of(pf_goal_fractions *fractions, const pf_distance_map *map,
+                                     pf_cost value);
 
 #endif

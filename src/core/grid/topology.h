@@ -89,7 +89,8 @@ PF_INLINE bool pf_contains(const pf_topology *topology, pf_cell cell) {
 /* The remainder that is never negative. */
 PF_INLINE int32_t pf_modulo(int32_t value, int32_t period) {
     if (!PF_RARELY((uint32_t)value >= (uint32_t)period)) return value;
-    return (value % period + period) % period;
+    value += value < 0 ? period : -period; /* which is usually enough, and quicker than dividing */
+    return (uint32_t)value < (uint32_t)period ? value : (value % period + period) % period;
 }
 
 /* Brings a cell that lies past an edge that wraps back onto the grid. */

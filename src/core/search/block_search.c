@@ -19,6 +19,7 @@ static void add_ends(pf_request *request, pf_cells goals) {
                 data->links.count > 0
                     ? 0
                     : pf_least_cost(data, pf_direct_path_to(data, request->start, end));
+            if (extra + least > map->options.limit) continue;
             pf_flood_add_source(map, end, extra,
                                 least / PF_UNIT * map->rules.weights.metric.straight);
         }
