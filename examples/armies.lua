@@ -3,24 +3,24 @@
 local pathfind = require "pathfind"
 local npc = require "pathfind.npc"
 
-local WIDTH, HEIGHT, GATE = 49, 17, 5
-local SPEED, FRAMES_A_SECOND = 8, 20
+local WIDTH, HEIGHT, GATE = 45, 13, 5
+local SPEED, FRAMES_A_SECOND = 9, 20
 
 local rows = {}
 for y = 1, HEIGHT do
   local is_gate = math.abs(2 * y - HEIGHT - 1) < GATE
-  rows[y] = ("."):rep(23) .. (is_gate and "..." or "###") .. ("."):rep(23)
+  rows[y] = ("."):rep(22) .. (is_gate and "." or "#") .. ("."):rep(22)
 end
 local level = assert(pathfind.new(rows, { config = { movement = { moves = 8 } } }))
 local crowd, west, east = npc.crowd(level), {}, {}
-for y = 4, HEIGHT - 3 do
-  for x = 3, 9 do
+for y = 3, HEIGHT - 2 do
+  for x = 5, 9 do
     table.insert(west, (crowd:add(x, y, { speed = SPEED })))
     table.insert(east, (crowd:add(WIDTH + 1 - x, y, { speed = SPEED })))
   end
 end
-crowd:send(west, WIDTH - 7, 9)
-crowd:send(east, 8, 9)
+crowd:send(west, WIDTH - 6, 7)
+crowd:send(east, 7, 7)
 
 local TILE = 12
 local WALL, FLOOR, RED, BLUE = "\51\56\71", "\236\232\218", "\199\64\38", "\40\100\190"

@@ -11,11 +11,11 @@ local function run_script(path) return run(t.quote(arg[1]) .. " " .. t.quote(pat
 
 local OUTPUTS = {
   ["examples/quickstart.lua"] = { "From 2,2 to 26,12: 34 steps", "the route is blocked" },
-  ["examples/roguelike.lua"] = { "The monsters queue at distances 1, 2, 3" },
+  ["examples/roguelike.lua"] = { "The goblins queue at distances 1, 2, 3", "The rat is at 14,6" },
   ["examples/tower_defence.lua"] = { "No tower at 1,4", "No tower at 7,6", "6 creeps walked" },
   ["examples/tactics.lua"] = { "The knight can reach", "enemy 1 from 11,4, for 3 points" },
   ["examples/guards.lua"] = { "W: walking", "W: arrived, E: arrived" },
-  ["examples/armies.lua"] = { "All 154 arrived" },
+  ["examples/armies.lua"] = { "All 90 arrived" },
   ["examples/screen.lua"] = {},
 }
 
