@@ -153,6 +153,20 @@ report.cost("1,000 that share a list: frame, for each", "x 250 NPCs", maps.mixed
     return seconds / shared_list(map, 250) / 4, seconds
   end, "same")
 
+-- The same short queries, with a crowd far from them that is a hundred times as large.
+report.cost("blocked = a crowd of 10,000", "x 100 NPCs", maps.squares({ 64 }, { "rooms" }),
+  function(map)
+    local level = map:repeated(4):warm()
+    local function asker(count)
+      local opts = { blocked = npc.crowd(level) }
+      for i = 0, count - 1 do
+        opts.blocked:add(level.width - i % level.width, level.height - i // level.width)
+      end
+      return function(q) return level:distance(q[1], q[2], q[3], q[4], opts) end
+    end
+    return measure.overhead(map:sample(2000), asker(ARMY // 100), asker(ARMY))
+  end, "same")
+
 local crowded = maps.squares({ 64, 128 }, { "rooms", "caves", "scatter" })
 local played = once_each(scenario)
 report.cost("a goal each: stuck", "NPCs", crowded, function(map) return played(map).stuck end, 0)
