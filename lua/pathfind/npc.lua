@@ -53,38 +53,35 @@ local function cell_of(thing)
   return math.floor(x + 0.5), math.floor(y + 0.5)
 end
 
--- Standing orders. Each is a function of the NPC, which runs before each of its updates or turns.
+-- Standing orders. Each is a function that runs before each of the NPC's updates or turns.
 
 ---@type table<function, string>
 local descriptions = setmetatable({}, { __mode = "k" })
 
 --- An order that remembers something has a description, so that giving it again changes nothing.
 ---@param self pathfind.Npc
----@param order fun(self: pathfind.Npc)
+---@param order function
 ---@param description? string
 local function give(self, order, description)
   if description and descriptions[self.standing_order] == description then return end
-  order(self)
+  order()
   self.standing_order, descriptions[order] = order, description
 end
 
---- An order that calls `method` with the target's cell whenever that changes.
+--- An order that calls `react` with the target's cell, at first and whenever that changes.
 ---@param target pathfind.Cell
----@param method fun(self: pathfind.Npc, x: integer, y: integer, opts: table?)
----@param opts? table
----@return fun(self: pathfind.Npc)
-local function track(target, method, opts)
-  local last_x, last_y
-  return function(self)
-    if target.x == last_x and target.y == last_y and last_x then return end
+---@param react fun(x: integer, y: integer)
+---@return function
+local function track(target, react)
+  local last_x, last_y = math.huge, math.huge
+  return function()
+    if target.x == last_x and target.y == last_y then return end -- the usual case, made quick
     local x, y = cell_of(target)
     if not x or x == last_x and y == last_y then return end
-    method(self, x, y, opts)
     last_x, last_y = x, y
+    react(x, y)
   end
 end
-
-local BESIDE = { within = 1 }
 
 --- Keeps beside a target, or as near as `opts.within` says.
 ---@param target pathfind.Cell
@@ -93,12 +90,10 @@ function Npc:follow(target, opts, ...)
   check(cell_of(target), 1, "target must have x and y")
   check(opts == nil or type(opts) == "table", 2, "opts must be a table")
   check(all_nil(...), 3, TOO_MANY)
-  if opts and not opts.within then
-    local given = opts
-    opts = setmetatable({ within = 1 }, { __index = given })
-    for name, value in pairs(given) do opts[name] = value end -- so that each name is checked
-  end
-  give(self, track(target, Npc.go, opts or BESIDE))
+  local near = { within = opts and opts.within or 1 }
+  for name, value in pairs(opts or near) do near[name] = value end
+  if getmetatable(opts) then setmetatable(near, { __index = opts }) end -- it may inherit options
+  give(self, track(target, function(x, y) self:go(x, y, near) end))
 end
 
 --- Keeps away from a target.
@@ -108,7 +103,7 @@ function Npc:flee(target, opts, ...)
   check(cell_of(target), 1, "target must have x and y")
   check(opts == nil or type(opts) == "table", 2, "opts must be a table")
   check(all_nil(...), 3, TOO_MANY)
-  give(self, track(target, Npc.retreat, opts))
+  give(self, track(target, function(x, y) self:retreat(x, y, opts) end))
 end
 
 --- Walks to each cell in turn, and round again. It skips a cell that the level has no way to.
@@ -122,14 +117,12 @@ function Npc:patrol(cells, ...)
     check(xs[i], 1, "cells[" .. i .. "] must be a cell, as in {1, 2} or {x = 1, y = 2}")
   end
   local leg = 0
-  local function is_done(guard)
-    return leg == 0 or guard.state == "stuck" or guard.x == xs[leg] and guard.y == ys[leg]
-  end
-  give(self, function(guard)
+  give(self, function()
     for _ = 1, #xs do
-      if not is_done(guard) then return end
+      local is_there = self.x == xs[leg] and self.y == ys[leg]
+      if leg > 0 and not is_there and self.state ~= "stuck" then return end
       leg = leg % #xs + 1
-      Npc.go(guard, xs[leg], ys[leg])
+      self:go(xs[leg], ys[leg])
     end
   end, "patrol " .. table.concat(xs, " ") .. " " .. table.concat(ys, " "))
 end
@@ -160,14 +153,14 @@ function Npc:wander(radius, seed, ...)
   local level = core.level_of(self.mover)
   local most = math.floor(math.min(radius, math.max(level.width, level.height)))
   local offset, has_begun = random_offsets(seed or home_x * 65536 + home_y), false
-  give(self, function(walker)
-    if has_begun and walker.state == "walking" then return end
-    if not walker.mover:walkable(home_x, home_y) then home_x, home_y = walker.x, walker.y end
+  give(self, function()
+    if has_begun and self.state == "walking" then return end
+    if not self.mover:walkable(home_x, home_y) then home_x, home_y = self.x, self.y end
     for _ = 1, WANDER_TRIES do
       local x, y = home_x + offset(most), home_y + offset(most)
-      if walker.mover:reachable(home_x, home_y, x, y, near) then
+      if self.mover:reachable(home_x, home_y, x, y, near) then
         has_begun = true
-        if Npc.go(walker, x, y) then return end
+        if self:go(x, y) then return end
       end
     end
   end, ("wander %s %s"):format(radius, tostring(seed)))
@@ -267,7 +260,8 @@ local function begin_round(group)
   for i = #bodies, 1, -1 do bodies[i] = nil end
   -- ipairs would stop at a hole, and pairs finds nothing in a proxy.
   for key, entry in (next(list) == nil and ipairs or pairs)(list) do
-    if type(key) == "number" and not (type(entry) == "table" and entry.state == "removed") then
+    local is_removed = type(entry) == "table" and rawget(entry, "state") == "removed"
+    if type(key) == "number" and not is_removed then
       local record = record_for(group, entry)
       record.listed = round
       if not record.round then bodies[#bodies + 1] = record end
@@ -302,6 +296,8 @@ core.set_others_reader(function(self)
     transfer(self, group.crowd, group)
     if is_new then return end
   end
+  local is_alone = not group.records[2] and next(others) == nil and not getmetatable(others)
+  if is_alone then return end
   local record, bodies = group.record_of[self], group.bodies
   if record.round == group.round or group.round == 0 then
     record.round, record.listed = group.round, nil -- it stays, in the list or not

@@ -27,6 +27,7 @@ void pf_lua_argument_error(const pf_lua_call *call, int argument, const char *pa
     va_start(arguments, pattern);
     const char *message = lua_pushvfstring(call->L, pattern, arguments);
     va_end(arguments);
+    if (argument == 0) pf_lua_error(call->L, "%s", message);
     luaL_argerror(call->L, argument, message);
     abort();
 }

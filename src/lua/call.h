@@ -20,7 +20,7 @@ typedef struct {
 /* A value on the stack, with the argument that it came from and its name for messages. */
 typedef struct {
     int index;
-    int argument;
+    int argument; /* 0 for a value that is assigned to a field */
     const char *name;
 } pf_lua_value;
 

@@ -174,7 +174,8 @@ static field find_field(lua_State *L) {
 
 static pf_status find_route(const pf_lua_object *self, const pf_lua_query *query, pf_route *route) {
     const pf_status status = pf_actor_route(self->crowd->core, query->actor, route);
-    return status == PF_NOT_FOUND ? PF_UNREACHABLE : status;
+    /* It has no order, or a finaliser has removed it. */
+    return status == PF_NOT_FOUND || status == PF_BAD_ARGUMENT ? PF_UNREACHABLE : status;
 }
 
 /* Searches on demand, and keeps the route in the NPC until that moves or is given an order. */
@@ -259,7 +260,7 @@ static int set_npc_field(lua_State *L) {
     }
     pf_lua_call call;
     const pf_lua_member self = begin_method(&call, L, 3);
-    const pf_lua_value value = pf_lua_argument(&call, 3, lua_tostring(L, 2));
+    const pf_lua_value value = {.index = 3, .name = lua_tostring(L, 2)};
     pf_actor_options options = self.crowd->actors[self.actor].options;
     switch (wanted) {
     case SPEED: options.speed = pf_lua_check_nonnegative(&call, value); break;

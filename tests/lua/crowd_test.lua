@@ -177,6 +177,31 @@ t.test("a removed NPC frees its cell, and is not taken for the next", function()
   refuses("npcs[2] is not an NPC of this crowd", crowd, "send", { new, old }, 2, 1)
 end)
 
+t.test("a crowd serves as cells", function()
+  local level = floor(7, 4)
+  local crowd = npc.crowd(level)
+  crowd:add(3, 1, { agent = level:agent { size = 2 } })
+  crowd:add(5, 3)
+  local cells = { { 3, 1 }, { 4, 1 }, { 3, 2 }, { 4, 2 }, { 5, 3 } }
+  local function ask(mover, given)
+    local route = mover:route(1, 1, 7, 1, { blocked = given })
+    return {
+      route.cost, route:smooth(0.2), mover:distance(1, 1, 7, 1, { avoid = given, avoid_cost = 1 }),
+      mover:nearest(7, 4, given).cost, mover:field(given):cost(1, 4),
+      mover:field({ { 7, 1 } }, { blocked = given }):cost(1, 1),
+      mover:range(1, 1, 9, { blocked = given }):cost(4, 4),
+      mover:would_block(given, { { 1, 1 } }, { { 7, 1 } }),
+      { mover:field { { 7, 2 } }:next(2, 1, given) },
+    }
+  end
+  for _, mover in ipairs { level, level:agent { moves = 8 }, level:clone() } do
+    t.equal(ask(mover, crowd), ask(mover, cells))
+  end
+  local stranger = npc.crowd(level):add(1, 1)
+  stranger:go(7, 1, { blocked = crowd })
+  t.equal(stranger.route.cost, 12)
+end)
+
 t.test("mistakes are named", function()
   local level = floor(3, 3)
   local crowd = npc.crowd(level)

@@ -199,4 +199,46 @@ t.test("memory is flat over a million mixed calls", function()
   assert(late - early < MIB / 4, late - early)
 end)
 
+t.test("a crowd's updates make no garbage", function()
+  local level, npc = fixtures.floor(40, 40), require "pathfind.npc"
+  local crowd, group, others = npc.crowd(level), {}, { { 20, 20 } }
+  for i = 1, 20 do
+    group[i], others[i + 1] = crowd:add(i, 1), npc.new(level, i, 40, { others = others })
+    others[i + 1]:patrol { { i, 38 }, { i, 40 } }
+    crowd:add(i, 20):follow(group[i])
+  end
+  crowd:send(group, 40, 40)
+  crowd:add(40, 1):wander(3)
+  local function play()
+    crowd:update(0.25)
+    for i = 2, #others do others[i]:update(0.25) end
+    return group[1]:position()
+  end
+  for _ = 1, 3 do play() end
+  fixtures.collect()
+  collectgarbage "stop"
+  grow_stack(20)
+  play()
+  local before = collectgarbage "count"
+  for _ = 1, 100 do play() end
+  local garbage = collectgarbage "count" - before
+  collectgarbage "restart"
+  t.equal(garbage, 0)
+end)
+
+t.test("crowds and NPCs that are dropped are freed", function()
+  local level, npc = fixtures.floor(40, 40), require "pathfind.npc"
+  local function play()
+    for _ = 1, 100 do
+      local others = {}
+      others[1] = npc.new(level, 1, 1, { others = others })
+      others[1]:follow(npc.crowd(level):add(40, 40))
+      others[1]:update(1)
+    end
+    return memory_after_collection()
+  end
+  local before = play()
+  t.equal(play() - before < 20000, true)
+end)
+
 t.finish()

@@ -201,6 +201,21 @@ t.test("its list may be changed, even in every frame", function()
   t.values("7,1 1,1", place(west), place(east))
 end)
 
+t.test("the list may hold the game's own copies of the NPCs' cells", function()
+  local level, entities = make "....... ....... .......", {}
+  for i, x in ipairs { 1, 7 } do
+    entities[i] = { x = x, y = 2, npc = npc.new(level, x, 2, { others = entities }) }
+    entities[i].npc:go(8 - x, 2)
+  end
+  for _ = 1, 100 do
+    for _, entity in ipairs(entities) do
+      entity.npc:update(1 / 8)
+      entity.x, entity.y = entity.npc.x, entity.npc.y
+    end
+  end
+  t.values("7,2 1,2 arrived", fixtures.points(entities), entities[1].npc.state)
+end)
+
 t.test("a list may outlast a level, and a crowd may stand for one", function()
   local actors = {}
   walker(make "#.", 2, 1, 2, 1, actors):update(1)

@@ -1,5 +1,6 @@
 -- Scripts that run in the middle of a call: metamethods, finalisers and opts.read.
 local pathfind, t, fixtures = require "pathfind", require "harness", require "fixtures"
+local npc = require "pathfind.npc"
 local make, cells_of = fixtures.level, fixtures.cells_of
 
 if jit then jit.off() end -- leaving a trace may run a finaliser, between any two instructions
@@ -88,6 +89,13 @@ t.test("a finaliser that searches or edits while a route is allocated", function
 end)
 
 local ALLOCATING_CALLS = {
+  function(level)
+    local crowd = npc.crowd(level)
+    local walker = crowd:add(1, 1, { agent = level:agent { moves = 8 } })
+    crowd:send({ walker }, 5, 3)
+    crowd:turn()
+    return { walker.x, level:route(5, 1, 1, 3, { blocked = crowd }):smooth() }
+  end,
   function(level) return cells_of(level:route(1, 1, 5, 3)) end,
   function(level) return level:route(1, 1, 5, 3):smooth() end,
   function(level) return { level:spawns(), level:exits() } end,
@@ -122,6 +130,27 @@ t.test("a finaliser that closes, edits or unloads gives an error or the right an
     end)
   end
   t.equal(errors > 0, true)
+end)
+
+t.test("a finaliser that removes an NPC while its route is allocated", function()
+  local crowd, walker, removals = npc.crowd(make(PICTURE)), nil, 0
+  local function remove()
+    if not walker then return end
+    removals = removals + 1
+    walker:remove()
+  end
+  with_eager_finaliser(remove, function()
+    for _ = 1, 5000 do
+      local added = crowd:add(1, 1)
+      added:go(5, 1)
+      walker = added
+      local route = added.route
+      walker = nil
+      t.equal(route and #route or added.state, route and 4 or "removed")
+      added:remove()
+    end
+  end)
+  t.equal(removals > 0, true)
 end)
 
 t.test("a level that a finaliser brings back is closed, not freed", function()
