@@ -240,37 +240,39 @@ static pf_status fill_window(pf_sight_window *window, const pf_grid_data *data, 
     return PF_OK;
 }
 
-/* Marks what the beam lights in its row, and pushes the parts of it that get through. If the last
- * of those reaches its right edge, the beam becomes that part instead, and this returns true. */
+/* SEEN if the light reaches the centre of a column that is on the beam's side of the edge. */
+PF_INLINE unsigned centre_mark(beam_edge edge, int32_t column) {
+    return (column > edge.column) | (edge.error <= 0);
+}
+
+/* Marks what the beam lights in its row, as far as `limit` from the middle, and pushes the parts of
+ * it that get through. If the last of those reaches its right edge, the beam becomes that part
+ * instead, and this returns true. */
 PF_INLINE bool cast_row(pf_beam *beam, uint8_t *row, ptrdiff_t sideways, int32_t limit,
                         pf_beam **top) {
-    const int32_t first = PF_MAX(beam->left.column, -limit),
-                  last = PF_MIN(-beam->right.column, limit);
-    if (first > last) return false;
-    uint8_t *cell = row + first * sideways;
-    /* The light may miss the centre of the cell at either end, unless it was seen already. */
-    const uint8_t kept_first = PF_OPAQUE | (*cell != 0) | (beam->left.error <= 0) |
-                               (first > beam->left.column),
-                  kept_last = PF_OPAQUE | (row[last * sideways] != 0) | (beam->right.error <= 0) |
-                              (last < -beam->right.column);
-    int32_t column = first;
-    bool is_lit = !(*cell & PF_OPAQUE);
-    for (;; is_lit = true) {
-        if (is_lit) {
-            do *cell = SEEN;
-            while (++column <= last && !(*(cell += sideways) & PF_OPAQUE));
-            if (column > last) break;
+    int32_t column = PF_MAX(beam->left.column, -limit);
+    const int32_t last = PF_MIN(-beam->right.column, limit);
+    if (column > last) return false;
+    uint8_t *cell = row + column * sideways;
+    for (unsigned mark = centre_mark(beam->left, column);; mark = SEEN) {
+        if (!(*cell & PF_OPAQUE)) {
+            do {
+                if (column == last) {
+                    *cell |= (uint8_t)(mark & centre_mark(beam->right, -last));
+                    return true;
+                }
+                *cell |= (uint8_t)mark;
+                mark = SEEN;
+                column++;
+            } while (!(*(cell += sideways) & PF_OPAQUE));
             *(*top)++ = (pf_beam){beam->left, edge_before(1 - column, beam->depth), beam->depth};
         }
-        is_lit = false;
-        do *cell = PF_OPAQUE | SEEN;
-        while (++column <= last && *(cell += sideways) & PF_OPAQUE);
-        if (column > last) break;
+        do {
+            *cell = PF_OPAQUE | SEEN;
+            if (column++ == last) return false;
+        } while (*(cell += sideways) & PF_OPAQUE);
         beam->left = edge_before(column, beam->depth);
     }
-    row[first * sideways] &= kept_first;
-    *cell &= kept_last;
-    return is_lit;
 }
 
 /* Returns whether any light goes deeper. */

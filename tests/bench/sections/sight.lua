@@ -5,24 +5,37 @@ local reference = require "reference"
 local report = require "report"
 local settings = require "settings"
 
+local TURNS = 4
+
 local function mover_of(view)
   return function(q) view:move(q[1], q[2]) end
 end
 
 -- libtcod leaves out the cells at exactly its radius, and rounds its slopes.
+local function assert_like_libtcod(level, grid, queries, radius)
+  local view, theirs, ours = level:fov(1, 1, radius - 1e-3), 0, 0
+  for _, q in ipairs(queries) do
+    theirs = theirs + select(2, reference.tcod_fov(grid, q[1], q[2], radius))
+    view:move(q[1], q[2])
+    for _ in view:cells() do ours = ours + 1 end
+  end
+  assert(math.abs(ours / theirs - 1) < 0.06, ours .. " cells, not " .. theirs)
+end
+
 local function against_libtcod(radius)
   return function(map)
     local level, grid, queries = map:cold(), map:grid(), map:sample(2000)
-    local smaller, their_seconds, their_cells, our_cells = level:fov(1, 1, radius - 1e-3), 0, 0, 0
-    for _, q in ipairs(queries) do
-      local seconds, cells = reference.tcod_fov(grid, q[1], q[2], radius)
-      their_seconds, their_cells = their_seconds + seconds, their_cells + cells
-      smaller:move(q[1], q[2])
-      for _ in smaller:cells() do our_cells = our_cells + 1 end
+    assert_like_libtcod(level, grid, queries, radius)
+    local view, theirs, ours = level:fov(1, 1, radius), 0, 0
+    for _ = 1, TURNS do
+      for _, q in ipairs(queries) do
+        theirs = theirs + reference.tcod_fov(grid, q[1], q[2], radius)
+      end
+      ours = ours + measure.once(function()
+        for i = 1, #queries do view:move(queries[i][1], queries[i][2]) end
+      end)
     end
-    assert(math.abs(our_cells / their_cells - 1) < 0.06, our_cells .. " cells, not " .. their_cells)
-    local seconds = measure.time(queries, mover_of(level:fov(1, 1, radius)))
-    return their_seconds / #queries / seconds, seconds
+    return theirs / ours, ours / TURNS / #queries
   end
 end
 
@@ -32,12 +45,12 @@ for _, radius in ipairs(reference.tcod and { 8, 40 } or {}) do
   report.speedup(("view:move, radius %d"):format(radius), "tcod from C", sights,
     against_libtcod(radius), 2, 2)
 end
-report.cost("view:move, radius 8, 2048x2048", "x 64x64", maps.squares({ 64 }, { "rooms", "scatter" }),
-  function(map)
-    local small, large = map:cold(), map:repeated(settings.smoke and 2 or 32):cold()
-    return measure.overhead(map:sample(2000), mover_of(small:fov(1, 1, 8)),
-      mover_of(large:fov(1, 1, 8)))
-  end, "same")
+local nearby = maps.squares({ 64 }, { "rooms", "scatter" })
+report.cost("view:move, radius 8, 2048x2048", "x 64x64", nearby, function(map)
+  local small, large = map:cold(), map:repeated(settings.smoke and 2 or 32):cold()
+  return measure.overhead(map:sample(2000), mover_of(small:fov(1, 1, 8)),
+    mover_of(large:fov(1, 1, 8)))
+end, "same")
 
 local NEAR, IN_SIGHT = { within = 6 }, { within = 6, sight = true }
 report.cost("within = 6 and sight", "x within = 6", sights, function(map)
@@ -48,35 +61,48 @@ report.cost("within = 6 and sight", "x within = 6", sights, function(map)
     function(cost, nearer) return cost >= nearer end)
 end)
 
--- One cell in a hundred has a fence on a side, but none is cut off by them.
-local function fenced(map, movement)
+-- A level with some fences, or as many solid cells, that cut nothing off.
+local function cluttered(map, movement, count, with_pillars)
   local level = map:cold(movement)
   math.randomseed(1)
-  for _, cell in ipairs(map:cells(map.width * map.height // 100)) do
+  for _, cell in ipairs(map:cells(count)) do
     local x, y, across = cell[1], cell[2], math.random(0, 1)
-    if level:walkable(x + across, y + 1 - across) then
-      level:fence(x, y, x + across, y + 1 - across)
-      if not level:reachable(x, y, x + across, y + 1 - across) then
-        level:unfence(x, y, x + across, y + 1 - across)
-      end
+    local x2, y2 = x + across, y + 1 - across
+    if with_pillars then
+      local beside = level:neighbours(x, y)
+      if not level:would_block({ cell }, beside, { beside[1] }) then level:block(x, y) end
+    elseif level:walkable(x2, y2) then
+      level:fence(x, y, x2, y2)
+      if not level:reachable(x, y, x2, y2) then level:unfence(x, y, x2, y2) end
     end
   end
   level:prepare()
   return level
 end
 
-local GROUNDS = { { "terrain", maps.mixed { 256 } }, { "plain floor", maps.squares { 256 } } }
-for _, ground in ipairs(GROUNDS) do
-  for _, moves in ipairs { 4, 8 } do
-    local function row(name, count, asker)
-      report.cost(("fences, %s, %s, %d moves"):format(name, ground[1], moves), "x none", ground[2],
-        function(map)
-          local movement = { moves = moves }
-          return measure.overhead(map:sample(count), asker(map:warm(movement), map),
-            asker(fenced(map, movement), map), function(cost, open) return cost >= open - 1e-6 end)
-        end, 1.5)
-    end
-    row("route", 800, measure.route)
-    row("field", 40, measure.field)
+local function no_cheaper(cost, open) return cost >= open - 1e-6 end
+
+local terrain, plain = maps.mixed { 256 }, maps.squares { 256 }
+for _, moves in ipairs { 4, 8 } do
+  local movement = { moves = moves }
+  local function row(query, ground, count, limit)
+    local name = ("%s, %s, %d fences, %d moves"):format(query,
+      ground == plain and "plain" or "terrain", count, moves)
+    report.cost(name, "x none", ground, function(map)
+      local asker, fenced = measure[query], cluttered(map, movement, settings.count(count))
+      return measure.overhead(map:sample(query == "route" and 800 or 40),
+        asker(map:warm(movement), map), asker(fenced, map), no_cheaper)
+    end, limit)
   end
+  row("route", terrain, 650, 1.5)
+  row("field", terrain, 650, 1.5)
+  row("field", plain, 650, 1.5)
+  row("route", plain, 20, 1.5)
+  -- Jump point search slows with every corner on the map, whether a wall's or a fence's.
+  row("route", plain, 650)
+  report.cost("  the same", "x 650 pillars", plain, function(map)
+    local count = settings.count(650)
+    return measure.overhead(map:sample(800), measure.route(cluttered(map, movement, count, true)),
+      measure.route(cluttered(map, movement, count)), function(cost) return cost end)
+  end)
 end
