@@ -61,6 +61,57 @@ static void routes_never_change_while_caches_are_built_and_repaired(void **state
     }
 }
 
+/* Row 30 is a border of blocks, and the wall along it is five cells thick. */
+static pf_grid *prepared_with_thick_wall(pf_terrain *terrain, int moves) {
+    pf_grid *grid = NULL;
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        const bool is_wall = abs(i / WIDTH - 30) <= 2 && i % WIDTH > 5;
+        terrain[i] = (pf_terrain){is_wall ? 0 : i / WIDTH < 80 ? 2 : 3, 0};
+    }
+    assert_ok(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, &(pf_movement){.moves = moves}, &grid));
+    assert_ok(pf_grid_prepare(grid));
+    return grid;
+}
+
+static void dig(pf_grid *grid, pf_terrain *terrain, pf_cell cell) {
+    assert_ok(pf_grid_set(grid, cell, terrain[cell.y * WIDTH + cell.x] = (pf_terrain){2, 0}));
+}
+
+static void digging_a_dead_end_leaves_the_landmarks_as_good(void **state) {
+    (void)state;
+    static pf_terrain terrain[WIDTH * HEIGHT];
+    pf_grid *grid = prepared_with_thick_wall(terrain, 4);
+    for (int y = 28; y <= 31; y++) {
+        dig(grid, terrain, AT(100, y));
+        assert_same_as_cold(grid, terrain, AT(100, y), AT(140, 100));
+    }
+    const pf_block_landmarks *landmarks = &grid->caches->block_landmarks;
+    assert_int_equal(landmarks->count, PF_POTENTIALS);
+    for (int i = 0; i < landmarks->count; i++) assert_int_equal(landmarks->slack[i], 0);
+    pf_grid_destroy(grid);
+}
+
+/* The two share their potentials, and reach the same cells of the wall from opposite sides. */
+static void clones_that_dig_through_one_wall_keep_their_own_routes(void **state) {
+    (void)state;
+    static pf_terrain terrains[2][WIDTH * HEIGHT];
+    for (uint64_t trial = 0; trial < 6; trial++) {
+        uint64_t seed = trial;
+        pf_grid *grids[2] = {prepared_with_thick_wall(terrains[0], 4 << trial % 2)};
+        memcpy(terrains[1], terrains[0], sizeof terrains[0]);
+        assert_ok(pf_grid_clone(grids[0], &grids[1]));
+        for (int turn = 0; turn < 80; turn++) {
+            const int which = turn % 2, depth = random_below(&seed, 3 + turn / 30);
+            const pf_cell dug = AT(103 + random_below(&seed, 5), which ? 32 - depth : 28 + depth);
+            dig(grids[which], terrains[which], dug);
+            assert_same_as_cold(grids[which], terrains[which], dug, any_cell(&seed));
+            assert_same_as_cold(grids[which], terrains[which], any_cell(&seed), dug);
+            assert_same_as_cold(grids[which], terrains[which], AT(140, 5), any_cell(&seed));
+        }
+        for (int i = 0; i < 2; i++) pf_grid_destroy(grids[i]);
+    }
+}
+
 static void a_door_opens_and_shuts_on_shared_tables(void **state) {
     (void)state;
     allocation_log log = {0};
@@ -125,6 +176,8 @@ static void regions_refuse_a_route_once_a_search_has_failed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_never_change_while_caches_are_built_and_repaired),
+        cmocka_unit_test(digging_a_dead_end_leaves_the_landmarks_as_good),
+        cmocka_unit_test(clones_that_dig_through_one_wall_keep_their_own_routes),
         cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),
         cmocka_unit_test(region_labels_hold_when_memory_runs_out),
         cmocka_unit_test(regions_refuse_a_route_once_a_search_has_failed),

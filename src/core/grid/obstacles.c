@@ -236,7 +236,8 @@ static int64_t run_surcharge(const pf_grid_data *data, const pf_obstacle_map *ma
         for (int32_t i = 0; obstacles && i < moves; i++) {
             const pf_axial point = pf_moved(from, vector, i);
             if (!is_near_move(obstacles, pf_offset_in(block, point), vector)) continue;
-            const pf_edges move = pf_move_edge(data, pf_index_at(&data->topology, point), direction);
+            const pf_edges move =
+                pf_move_edge(data, pf_index_at(&data->topology, point), direction);
             const int32_t surcharge = surcharge_of(&move, map);
             if (surcharge < 0) return -1;
             sum += surcharge;

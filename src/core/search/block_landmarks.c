@@ -7,6 +7,9 @@ enum {
     MUCH_SLACK = 16,      /* in steps of the cheapest ground */
 };
 
+/* The potential of a lane that has been solid ever since it was flooded. */
+#define UNSET ((uint32_t)INT32_MAX)
+
 void pf_block_landmarks_share(pf_block_landmarks *landmarks) {
     for (int i = 0; i < landmarks->count; i++) landmarks->potentials[i]->references++;
 }
@@ -32,6 +35,23 @@ static void add_slack(pf_block_landmarks *landmarks, int potential, pf_cost slac
         (uint32_t)PF_MIN(landmarks->slack[potential] + slack, PF_NARROW_LIMIT);
 }
 
+static void add_shortcut(pf_block_landmarks *landmarks, pf_shortcut shortcut) {
+    for (pf_shortcut *old = landmarks->shortcuts;
+         old < landmarks->shortcuts + landmarks->shortcut_count; old++) {
+        if (pf_block_key(old->position) != pf_block_key(shortcut.position)) continue;
+        old->saving = (uint32_t)PF_MIN((pf_cost)old->saving + shortcut.saving, PF_NARROW_LIMIT);
+        old->crossings =
+            old->crossings && shortcut.crossings
+                ? PF_MIN(old->crossings + shortcut.crossings, (uint32_t)PF_BORDER_LANES)
+                : 0;
+        return;
+    }
+    if (landmarks->shortcut_count < PF_MOST_SHORTCUTS)
+        landmarks->shortcuts[landmarks->shortcut_count++] = shortcut;
+    else
+        for (int i = 0; i < landmarks->count; i++) add_slack(landmarks, i, shortcut.saving);
+}
+
 void pf_block_landmarks_notice_edit(pf_block_landmarks *landmarks, const pf_blocks *blocks,
                                     const pf_grid_edit *edit, int block_count) {
     const pf_grid_data *data = blocks->data;
@@ -47,52 +67,90 @@ void pf_block_landmarks_notice_edit(pf_block_landmarks *landmarks, const pf_bloc
                                      pf_narrow_metric(data).diagonal);
         shortcut.crossings = 1;
     }
-    if (landmarks->shortcut_count + block_count > PF_MOST_SHORTCUTS) {
-        for (int i = 0; i < landmarks->count; i++) add_slack(landmarks, i, shortcut.saving);
-        return;
-    }
     for (uint64_t logged = blocks->edit_count - (uint64_t)block_count; logged < blocks->edit_count;
          logged++) {
         shortcut.position = blocks->edit_log[logged % PF_EDIT_LOG_SIZE];
-        landmarks->shortcuts[landmarks->shortcut_count++] = shortcut;
+        add_shortcut(landmarks, shortcut);
     }
 }
 
-/* The most by which a path across the block raises the potential more than it costs. */
-static pf_cost violation(const uint32_t *potential, pf_block_address address,
-                         const pf_block_view *view, const pf_weights *weights) {
-    _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES], lowest[PF_BORDER_LANES],
-        cells[PF_BLOCK_CELLS];
+/* The least that a path across the block makes of the potential at each lane. */
+static void flood_potential(const uint32_t *potential, const pf_grid_data *data,
+                            pf_block_address address, const pf_block_view *view, uint32_t *lowest) {
+    const pf_weights weights = {
+        PF_FORWARD, data->topology.moves > 4, pf_narrow_metric(data), {{0}}};
+    _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES], cells[PF_BLOCK_CELLS];
     for (int side = 0; side < PF_SIDES; side++)
         memcpy(border + side * PF_BLOCK_SIDE, potential + pf_side_start(address, side),
                sizeof border / PF_SIDES);
-    pf_narrow_kernels()->flood(view, weights, border, cells, false, lowest);
-    return pf_narrow_kernels()->most_excess(potential, address, lowest);
+    pf_narrow_kernels()->flood(view, &weights, border, cells, false, lowest);
+}
+
+static uint64_t unset_floor(const uint32_t *potential, pf_block_address address,
+                            const pf_block *block) {
+    uint64_t lanes = 0;
+    for (int side = 0; side < PF_SIDES; side++)
+        for (int i = 0, lane = side * PF_BLOCK_SIDE; i < PF_BLOCK_SIDE; i++, lane++)
+            lanes |= (uint64_t)((potential[pf_side_start(address, side) + (size_t)i] == UNSET) &
+                                (block->border_cost[lane] > 0))
+                     << lane;
+    return lanes;
+}
+
+/* Gives newly opened lanes the potential that a path to them has, or else at most `most`. */
+static void set_opened_lanes(uint32_t *potential, const pf_grid_data *data,
+                             pf_block_address address, const pf_block *block,
+                             const pf_block_view *view, uint32_t most) {
+    _Alignas(PF_CACHE_LINE) uint32_t lowest[PF_BORDER_LANES];
+    uint64_t lanes = unset_floor(potential, address, block);
+    if (lanes) flood_potential(potential, data, address, view, lowest);
+    for (; lanes; lanes &= lanes - 1) {
+        const int lane = pf_lowest_bit(lanes);
+        potential[pf_side_start(address, lane / PF_BLOCK_SIDE) + (size_t)lane % PF_BLOCK_SIDE] =
+            lowest[lane] < PF_NARROW_LIMIT ? lowest[lane] : most;
+    }
+}
+
+/* An opened lane may be reached from the block on either side of it, so all are given a first try
+ * before any is given up on or measured. */
+typedef enum { SET_REACHED_LANES, SET_OTHER_LANES, MEASURE_GAINS } check_stage;
+
+static void check_shortcut(pf_block_landmarks *landmarks, pf_blocks *blocks, pf_shortcut shortcut,
+                           check_stage stage) {
+    const pf_block_address address = pf_block_address_of(blocks, shortcut.position);
+    const pf_block *block = pf_get_block(blocks, address.id, address.position);
+    /* The potentials at a far edge's ends are not kept. */
+    if (!block || block->has_links) {
+        for (int i = 0; stage == MEASURE_GAINS && i < landmarks->count; i++)
+            add_slack(landmarks, i, shortcut.saving);
+        return;
+    }
+    pf_block_view view;
+    pf_view_block(&view, blocks->data, block, NULL, PF_FORWARD);
+    for (int i = 0; i < landmarks->count; i++) {
+        if (landmarks->slack[i] == PF_NARROW_LIMIT) continue;
+        uint32_t *potential = landmarks->values[i];
+        if (stage != MEASURE_GAINS) {
+            set_opened_lanes(potential, blocks->data, address, block, &view,
+                             stage == SET_REACHED_LANES ? UNSET : PF_NARROW_LIMIT);
+            continue;
+        }
+        _Alignas(PF_CACHE_LINE) uint32_t lowest[PF_BORDER_LANES];
+        flood_potential(potential, blocks->data, address, &view, lowest);
+        const pf_cost gain = pf_narrow_kernels()->most_excess(potential, address, lowest);
+        if (gain > 0)
+            add_slack(landmarks, i,
+                      shortcut.crossings ? PF_MIN(shortcut.crossings * gain, shortcut.saving)
+                                         : shortcut.saving);
+    }
 }
 
 void pf_block_landmarks_check(pf_block_landmarks *landmarks, pf_blocks *blocks) {
-    const pf_grid_data *data = blocks->data;
-    const pf_weights weights = {
-        PF_FORWARD, data->topology.moves > 4, pf_narrow_metric(data), {{0}}};
-    while (landmarks->shortcut_count > 0) {
-        const pf_shortcut shortcut = landmarks->shortcuts[--landmarks->shortcut_count];
-        const pf_block_address address = pf_block_address_of(blocks, shortcut.position);
-        const pf_block *block = pf_get_block(blocks, address.id, address.position);
-        /* The potentials at a link's end are not kept. */
-        const bool can_measure = block && !block->has_links;
-        pf_block_view view;
-        if (can_measure) pf_view_block(&view, data, block, NULL, PF_FORWARD);
-        for (int i = 0; i < landmarks->count; i++) {
-            if (landmarks->slack[i] == PF_NARROW_LIMIT) continue;
-            const pf_cost gain = can_measure
-                                     ? violation(landmarks->values[i], address, &view, &weights)
-                                     : shortcut.saving;
-            if (gain > 0)
-                add_slack(landmarks, i,
-                          shortcut.crossings ? PF_MIN(shortcut.crossings * gain, shortcut.saving)
-                                             : shortcut.saving);
-        }
-    }
+    for (check_stage stage = SET_REACHED_LANES; stage <= MEASURE_GAINS; stage++)
+        for (int i = 0; i < landmarks->shortcut_count; i++)
+            if (stage == MEASURE_GAINS || landmarks->shortcuts[i].saving == PF_NARROW_LIMIT)
+                check_shortcut(landmarks, blocks, landmarks->shortcuts[i], stage);
+    landmarks->shortcut_count = 0;
 }
 
 /* ---- Building ---- */
@@ -144,7 +202,7 @@ static int distances_of(const void *context, const pf_blocks *blocks, pf_cell *c
                         (size_t)(is_west ? point.b - corner.b : point.a - corner.a);
     int count = 0;
     for (int i = choice->next % 2; i < choice->landmarks->count; i += 2) {
-        const uint32_t value = choice->landmarks->values[i][lane];
+        const uint32_t value = PF_MIN(choice->landmarks->values[i][lane], PF_NARROW_LIMIT);
         if (i != choice->next)
             distances[count++] =
                 (float)(sense_of(i) == PF_FORWARD ? value : PF_NARROW_LIMIT - value);
@@ -153,21 +211,25 @@ static int distances_of(const void *context, const pf_blocks *blocks, pf_cell *c
 }
 
 /* A cost that is cut off at a constant is still a potential. */
-static void copy_borders(const pf_distance_map *map, bool is_forward, uint32_t *values,
-                         size_t count) {
-    for (size_t i = 0; i < count; i++) values[i] = is_forward ? PF_NARROW_LIMIT : 0;
-    for (uint32_t number = 1; number <= map->table.count; number++) {
-        pf_flood_node *node = pf_flood_node_at(map, number);
+static pf_status copy_borders(const pf_distance_map *map, bool is_forward, uint32_t *values) {
+    pf_block_position position;
+    for (int32_t id = -1; pf_next_block(map->blocks, &id, &position);) {
+        const pf_block *block = pf_get_block(map->blocks, id, position);
+        if (!block) return PF_NO_MEMORY;
+        const uint32_t number = pf_block_table_find(&map->table, position);
+        _Alignas(PF_CACHE_LINE) uint32_t unreached[PF_BORDER_LANES];
+        if (!number) map->kernels->clear(unreached, PF_SIDES);
+        const uint32_t *border = number ? pf_border_of(pf_flood_node_at(map, number)) : unreached;
         for (int side = PF_WEST; side <= PF_NORTH; side += PF_NORTH - PF_WEST) {
-            const uint32_t *restrict from =
-                (const uint32_t *)pf_border_of(node) + side * PF_BLOCK_SIDE;
-            uint32_t *restrict to = values + pf_side_start(node->address, side);
-            for (int lane = 0; lane < PF_BLOCK_SIDE; lane++) {
-                const uint32_t cost = PF_MIN(from[lane], (uint32_t)PF_NARROW_LIMIT);
-                to[lane] = is_forward ? cost : (uint32_t)PF_NARROW_LIMIT - cost;
+            uint32_t *restrict to = values + pf_side_start((pf_block_address){.id = id}, side);
+            for (int i = 0, lane = side * PF_BLOCK_SIDE; i < PF_BLOCK_SIDE; i++, lane++) {
+                const uint32_t cost = PF_MIN(border[lane], (uint32_t)PF_NARROW_LIMIT),
+                               value = is_forward ? cost : (uint32_t)PF_NARROW_LIMIT - cost;
+                to[i] = block->border_cost[lane] ? value : UNSET;
             }
         }
     }
+    return PF_OK;
 }
 
 pf_status pf_block_landmarks_build(pf_block_landmarks *landmarks, pf_blocks *blocks,
@@ -187,11 +249,14 @@ pf_status pf_block_landmarks_build(pf_block_landmarks *landmarks, pf_blocks *blo
         pf_flood_next_landmark(map, regions, distances_of, &(potential_choice){landmarks, next}));
     /* The last block's east side is one past it. */
     const size_t count = (size_t)(blocks->count + 1) * 2 * PF_BLOCK_SIDE;
-    pf_potential *potential =
-        pf_allocate(allocator, 1, sizeof *potential + PF_CACHE_LINE + count * sizeof(uint32_t));
+    pf_potential *potential = pf_allocate_zeroed(
+        allocator, 1, sizeof *potential + PF_CACHE_LINE + count * sizeof(uint32_t));
     if (!potential) return PF_NO_MEMORY;
     *potential = (pf_potential){1, pf_cache_aligned(potential + 1)};
-    copy_borders(map, sense_of(next) == PF_FORWARD, potential->values, count);
+    if (copy_borders(map, sense_of(next) == PF_FORWARD, potential->values) != PF_OK) {
+        release(potential, allocator);
+        return PF_NO_MEMORY;
+    }
     if (next == landmarks->count)
         landmarks->count++;
     else

@@ -11,7 +11,8 @@
 
 enum { PF_POTENTIALS = 2 * PF_LANDMARKS, PF_MOST_SHORTCUTS = 32 };
 
-/* Shared by a grid's copies, and never changed. */
+/* Shared by a grid's copies. The first of them to open a solid lane sets its value, which cannot
+ * matter to the others until they open it too, and check it. Nothing else is ever changed. */
 typedef struct {
     size_t references;
     uint32_t *values; /* in this allocation, laid out as pf_side_start says */
@@ -28,7 +29,7 @@ typedef struct {
 typedef struct {
     int count;
     pf_potential *potentials[PF_POTENTIALS];
-    const uint32_t *values[PF_POTENTIALS];
+    uint32_t *values[PF_POTENTIALS];
     uint32_t slack[PF_POTENTIALS]; /* at PF_NARROW_LIMIT, the potential is of no use */
     uint32_t stale;                /* a bit for each that was flooded before the last edit */
     int shortcut_count;            /* yet to be added to the slack */

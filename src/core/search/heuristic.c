@@ -96,6 +96,7 @@ static pf_sense flood_from_start(pf_distance_map *map, pf_block_address address,
 static void rank_potentials(const pf_block_landmarks *landmarks, size_t from, size_t to,
                             int64_t best[PF_MOST_POTENTIALS]) {
     for (int i = 0; i < landmarks->count; i++) {
+        if (landmarks->slack[i] == PF_NARROW_LIMIT) continue;
         int64_t entry =
             ((int64_t)landmarks->values[i][to] - landmarks->values[i][from] - landmarks->slack[i]) *
                 PF_POTENTIALS +
@@ -131,6 +132,7 @@ void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map
         const pf_cost offset =
             (sense == PF_FORWARD ? map->kernels->most_excess
                                  : map->kernels->least_sum)(values, address, near_start);
-        heuristic->offsets[heuristic->count++] = (uint32_t)(offset + landmarks->slack[best[i] % PF_POTENTIALS]);
+        heuristic->offsets[heuristic->count++] =
+            (uint32_t)(offset + landmarks->slack[best[i] % PF_POTENTIALS]);
     }
 }
