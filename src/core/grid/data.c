@@ -7,7 +7,7 @@
 enum { STRIP_WIDTH = 256 };
 
 /* The cells whose `cost` or moves depend on the terrain of this cell, or on its fences. */
-static pf_boxes boxes_affected_by(const pf_grid_data *data, pf_cell cell) {
+PF_INLINE pf_boxes boxes_affected_by(const pf_grid_data *data, pf_cell cell) {
     const int32_t margin = data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
     return pf_boxes_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + margin,
                           margin);
@@ -355,8 +355,11 @@ size_t pf_data_bytes(const pf_grid_data *data) {
 void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, pf_grid_edit *edit) {
     const int32_t index = pf_index_of(&data->topology, cell);
     const pf_terrain before = pf_terrain_at(data, index);
-    *edit =
-        (pf_grid_edit){PF_TERRAIN_EDIT, cell, cell, boxes_affected_by(data, cell), before, terrain};
+    edit->kind = PF_TERRAIN_EDIT;
+    edit->cell = edit->other = cell;
+    edit->boxes = boxes_affected_by(data, cell);
+    edit->before = before;
+    edit->after = terrain;
     count_cells(data, &edit->boxes, -1);
     data->ground[index] = terrain.cost;
     data->traits[index] = (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;

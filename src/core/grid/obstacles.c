@@ -38,7 +38,8 @@ static pf_block_obstacles *add_block(pf_obstacle_map *map, const pf_allocator *a
     const uint32_t number = pf_block_table_add(&map->table, allocator, block);
     if (number > count) {
         const pf_block_obstacles *inherited = pf_obstacles_in(map->base, block);
-        map->blocks[number] = inherited ? *inherited : (pf_block_obstacles){0};
+        static const pf_block_obstacles none; /* compilers copy this faster than they clear it */
+        memcpy(&map->blocks[number], inherited ? inherited : &none, sizeof none);
     }
     return number ? &map->blocks[number] : NULL;
 }
@@ -67,21 +68,29 @@ PF_INLINE pf_status mark(pf_obstacle_map *map, const pf_allocator *allocator, po
     return PF_OK;
 }
 
+/* On square cells, where a cell is its own point. */
+static pf_status mark_boxes(pf_obstacle_map *map, const pf_allocator *allocator, pf_boxes boxes,
+                            pf_obstacle_kind kind, bool on) {
+    for (const pf_box *box = boxes.items; box < boxes.items + boxes.count; box++)
+        PF_TRY(mark(map, allocator,
+                    (point_box){{box->first.x, box->first.y}, {box->last.x, box->last.y}}, kind,
+                    on));
+    return PF_OK;
+}
+
 /* Marks each cell, with margins before and after it. Only square cells may have margins. */
 static pf_status mark_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells cells,
                             int32_t before, int32_t after, pf_obstacle_kind kind, bool on) {
     const pf_topology *topology = &data->topology;
-    for (size_t item = 0; item < cells.count; item++) {
-        const pf_cell *cell = &cells.items[item];
-        if (!pf_contains(topology, *cell)) continue;
-        const pf_boxes boxes = before + after > 0
-                                   ? pf_boxes_grown(topology, (pf_box){*cell, *cell}, before, after)
-                                   : (pf_boxes){{{*cell, *cell}}, .count = 1};
-        for (int i = 0; i < boxes.count; i++)
-            PF_TRY(mark(map, &data->allocator,
-                        (point_box){pf_point_of(topology, boxes.items[i].first),
-                                    pf_point_of(topology, boxes.items[i].last)},
-                        kind, on));
+    for (size_t i = 0; i < cells.count; i++) {
+        const pf_cell cell = cells.items[i];
+        if (!pf_contains(topology, cell)) continue;
+        const pf_axial point = pf_point_of(topology, cell);
+        PF_TRY(before + after == 0
+                   ? mark(map, &data->allocator, (point_box){point, point}, kind, on)
+                   : mark_boxes(map, &data->allocator,
+                                pf_boxes_grown(topology, (pf_box){cell, cell}, before, after), kind,
+                                on));
     }
     return PF_OK;
 }

@@ -229,11 +229,7 @@ pf_boxes pf_wrapped_boxes(const pf_topology *topology, pf_box box, int32_t befor
 PF_INLINE pf_boxes pf_boxes_grown(const pf_topology *topology, pf_box box, int32_t before,
                                   int32_t after) {
     if (PF_RARELY(topology->wrap)) return pf_wrapped_boxes(topology, box, before, after);
-    pf_boxes boxes;
-    boxes.items[0] = pf_box_grown(topology, box, before, after);
-    boxes.count = 1;
-    boxes.crosses_seam = false;
-    return boxes;
+    return (pf_boxes){{pf_box_grown(topology, box, before, after)}, .count = 1};
 }
 
 /* Visits a box a stored row at a time. */
