@@ -89,7 +89,8 @@ PF_INLINE bool pf_contains(const pf_topology *topology, pf_cell cell) {
 /* The remainder that is never negative. */
 PF_INLINE int32_t pf_modulo(int32_t value, int32_t period) {
     if (!PF_RARELY((uint32_t)value >= (uint32_t)period)) return value;
-    return (value % period + period) % period;
+    value += value < 0 ? period : -period; /* which is usually enough, and quicker than dividing */
+    return (uint32_t)value < (uint32_t)period ? value : (value % period + period) % period;
 }
 
 /* Brings a cell that lies past an edge that wraps back onto the grid. */
@@ -228,11 +229,7 @@ pf_boxes pf_wrapped_boxes(const pf_topology *topology, pf_box box, int32_t befor
 PF_INLINE pf_boxes pf_boxes_grown(const pf_topology *topology, pf_box box, int32_t before,
                                   int32_t after) {
     if (PF_RARELY(topology->wrap)) return pf_wrapped_boxes(topology, box, before, after);
-    pf_boxes boxes;
-    boxes.items[0] = pf_box_grown(topology, box, before, after);
-    boxes.count = 1;
-    boxes.crosses_seam = false;
-    return boxes;
+    return (pf_boxes){{pf_box_grown(topology, box, before, after)}, .count = 1};
 }
 
 /* Visits a box a stored row at a time. */
