@@ -111,6 +111,10 @@ pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone);
 pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool keep_links,
                          pf_grid **copy);
 
+/* A grid with the same terrain, fences and links, but another body and other jumps. The rest of
+ * `movement` must be the same. */
+pf_status pf_grid_with_body(const pf_grid *grid, const pf_movement *movement, pf_grid **copy);
+
 /* Destroy a grid's fields and views first. Like every destroy function, this accepts NULL. */
 void pf_grid_destroy(pf_grid *grid);
 
@@ -280,18 +284,18 @@ typedef struct {
     pf_step_kind kind;
     int height; /* how many rows it rises */
     double cost;
-} pf_jump;
+} pf_arc;
 
 /* Calls `visit` for each other cell where the body can land from `cell`, in reading order. */
-typedef void pf_jump_visitor(void *context, const pf_jump *jump);
-pf_status pf_each_jump(const pf_grid *grid, pf_cell cell, pf_jump_visitor *visit, void *context);
+typedef void pf_arc_visitor(void *context, const pf_arc *arc);
+pf_status pf_each_jump(const pf_grid *grid, pf_cell cell, pf_arc_visitor *visit, void *context);
 
 /* Finds the cheapest jump or fall from one cell to another, or fails with PF_UNREACHABLE. `visit`
  * is called for each cell on which the body is placed along it, from `from` to `to`; each shares a
- * side with the last. `jump` and `visit` may be NULL. */
+ * side with the last. `arc` and `visit` may be NULL. */
 typedef void pf_cell_visitor(void *context, pf_cell cell);
 pf_status pf_find_arc(const pf_grid *grid, pf_cell from, pf_cell to, pf_obstacles obstacles,
-                      pf_jump *jump, pf_cell_visitor *visit, void *context);
+                      pf_arc *arc, pf_cell_visitor *visit, void *context);
 
 /* How the route's step to pf_route_at(route, step) is taken on the grid as it is now, for `step`
  * from 1 to route->length. It serves either view. A step that has been closed counts as a walk. */

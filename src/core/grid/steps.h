@@ -39,17 +39,17 @@ pf_status pf_grid_find_jumps(const pf_grid *grid);
 /* Calls `visit` with the cheapest jump or fall from each cell that has steps to each of `positions`
  * that it can touch, whether or not it can then land. Positions where the body can stand count too.
  */
-pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, pf_jump_visitor *visit,
+pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, pf_arc_visitor *visit,
                             void *context);
 
 /* Calls `visit` for each pair of cells between which a jump or fall can pass through any of
  * `positions`. It may land where it began. Its cost is that of one such arc. */
-pf_status pf_each_jump_through(const pf_grid *grid, pf_cells positions, pf_jump_visitor *visit,
+pf_status pf_each_jump_through(const pf_grid *grid, pf_cells positions, pf_arc_visitor *visit,
                                void *context);
 
 /* The same two from one cell, which may be in the air. */
 pf_status pf_each_jump_from(const pf_grid *grid, pf_cell from, pf_cells positions, bool lands,
-                            pf_jump_visitor *visit, void *context);
+                            pf_arc_visitor *visit, void *context);
 
 /* Lists the neighbours across the sides of a cell of the grid that face some compass points, and
  * returns how many. Where no side faces a point, the two nearest to it do. The points are bits, in
