@@ -17,6 +17,34 @@ static bool is_valid_movement(pf_movement movement) {
            movement.size <= (staggered ? 1 : PF_MAX_BODY);
 }
 
+static bool is_between(int value, int least, int most) {
+    return value >= least && value <= most;
+}
+
+static bool is_valid_side_view(pf_movement movement) {
+    return movement.view == PF_SIDE_VIEW && movement.stagger == PF_UNSTAGGERED &&
+           !(movement.wrap & PF_WRAP_Y) && is_between(movement.height, 1, PF_MAX_BODY) &&
+           is_between(movement.jump, 0, PF_MAX_JUMP) && is_between(movement.leap, 0, PF_MAX_JUMP) &&
+           movement.max_fall >= 0;
+}
+
+/* Fills in the defaults, and clears what does not apply. */
+static pf_status settle_movement(const pf_movement *given, pf_movement *movement) {
+    *movement = given ? *given : (pf_movement){0};
+    if (movement->moves == 0) movement->moves = 4;
+    if (movement->size == 0) movement->size = 1;
+    if (!is_valid_movement(*movement)) return PF_BAD_ARGUMENT;
+    if (movement->view == PF_TOP_VIEW) {
+        movement->height = movement->jump = movement->leap = movement->max_fall = 0;
+        movement->has_max_fall = false;
+        return PF_OK;
+    }
+    movement->moves = 4;
+    if (movement->height == 0) movement->height = 1;
+    movement->max_fall = movement->has_max_fall ? PF_MIN(movement->max_fall, PF_MAX_SIDE) : 0;
+    return is_valid_side_view(*movement) ? PF_OK : PF_BAD_ARGUMENT;
+}
+
 /* Releases the data, and what is derived from it. */
 static void release_data(const pf_grid *grid) {
     if (--grid->data->references > 0) return;
@@ -40,11 +68,9 @@ static pf_status make_grid(pf_grid_data *data, const pf_grid *kin, pf_grid **gri
 pf_status pf_grid_create(const pf_allocator *allocator, int32_t width, int32_t height,
                          const pf_terrain *terrain, const pf_movement *movement, pf_grid **grid) {
     *grid = NULL;
-    pf_movement chosen = movement ? *movement : (pf_movement){0};
-    if (chosen.moves == 0) chosen.moves = 4;
-    if (chosen.size == 0) chosen.size = 1;
-    if (!is_valid_size(width, height) || !is_valid_movement(chosen) ||
-        !pf_can_wrap(chosen, width, height))
+    pf_movement chosen;
+    PF_TRY(settle_movement(movement, &chosen));
+    if (!is_valid_size(width, height) || !pf_can_wrap(chosen, width, height))
         return PF_BAD_ARGUMENT;
 
     const pf_topology topology = pf_topology_of(width, height, chosen);
@@ -61,6 +87,28 @@ pf_status pf_grid_remake(const pf_grid *grid, const pf_terrain *terrain, bool ke
     PF_TRY(pf_data_create(&old->allocator, &old->topology, old->movement, terrain, old->fences,
                           keep_links ? &old->links : NULL, &data));
     return make_grid(data, grid, copy);
+}
+
+pf_status pf_grid_with_body(const pf_grid *grid, const pf_movement *movement, pf_grid **copy) {
+    const pf_grid_data *old = grid->data;
+    const pf_topology *topology = &old->topology;
+    pf_movement chosen;
+    *copy = NULL;
+    PF_TRY(settle_movement(movement, &chosen));
+    if (chosen.moves != topology->moves || chosen.stagger != topology->stagger ||
+        chosen.wrap != topology->wrap)
+        return PF_BAD_ARGUMENT;
+    pf_terrain *terrain = pf_allocate(
+        &old->allocator, (size_t)topology->width * (size_t)topology->height, sizeof *terrain);
+    if (!terrain) return PF_NO_MEMORY;
+    for (pf_cell cell = {0, 0}; cell.y < topology->height; cell.y++)
+        for (cell.x = 0; cell.x < topology->width; cell.x++)
+            terrain[cell.y * topology->width + cell.x] = pf_grid_get(grid, cell);
+    pf_grid_data *data = NULL;
+    const pf_status status =
+        pf_data_create(&old->allocator, topology, chosen, terrain, old->fences, &old->links, &data);
+    pf_free(&old->allocator, terrain);
+    return status == PF_OK ? make_grid(data, NULL, copy) : status;
 }
 
 pf_status pf_grid_clone(const pf_grid *grid, pf_grid **clone) {
@@ -144,7 +192,8 @@ pf_status pf_grid_reserve(pf_grid *grid, size_t new_links) {
 
 pf_status pf_grid_set(pf_grid *grid, pf_cell cell, pf_terrain terrain) {
     if (!pf_contains(&grid->data->topology, cell)) return PF_OUT_OF_BOUNDS;
-    if (terrain.traits & ~PF_PUBLIC_TRAITS) return PF_BAD_ARGUMENT;
+    if ((terrain.traits & PF_FEATURE) > PF_HAZARD) return PF_BAD_ARGUMENT;
+    terrain = pf_kept_terrain(grid->data, terrain);
     if (pf_same_terrain(pf_grid_get(grid, cell), terrain)) return PF_OK;
     pf_grid_edit edit;
     PF_TRY(unshare(grid));

@@ -103,7 +103,7 @@ pf_status pf_crowd_field_next(pf_crowd *crowd, pf_field *field, pf_cell cell, pf
         for (int direction = 0; direction < data->topology.moves; direction++)
             PF_TRY(list_held_cells(crowd, data, pf_neighbour(data, index, direction), &count));
         for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD; sense++)
-            for (pf_edges edges = pf_far_edges_at(data, index, sense); pf_edges_next(&edges);)
+            for (pf_edges edges = pf_seams_and_links_at(data, index, sense); pf_edges_next(&edges);)
                 PF_TRY(list_held_cells(crowd, data, edges.other, &count));
     }
     return pf_field_next(field, cell, (pf_cells){crowd->cells, count}, next);

@@ -184,9 +184,10 @@ static void gather(const pf_grid_data *data, pf_block_position position, block_c
         const uint8_t upright = y == 0 ? NORTHWARD : y == PF_BLOCK_PERIOD ? SOUTHWARD : 0;
         pf_store_bytes(content->planes.cost + y * PF_BYTES, row.cost);
         pf_store_bytes(content->planes.moves + y * PF_BYTES, row.moves & ~(sideways | upright));
-        const bool may_link = (data->links.ends || data->seam_moves) && y < PF_BLOCK_PERIOD;
-        content->linked.rows[y] =
-            may_link ? pf_mask_bits(pf_where_set(row.traits & PF_LINKED)) & 0x7FFF : 0;
+        const bool may_link =
+            (data->links.ends || data->seam_moves || data->jumps) && y < PF_BLOCK_PERIOD;
+        const pf_bytes linked = data->jumps ? row.cost : row.traits & PF_LINKED;
+        content->linked.rows[y] = may_link ? pf_mask_bits(pf_where_set(linked)) & 0x7FFF : 0;
     }
 }
 
@@ -438,16 +439,16 @@ static void forget_box(pf_blocks *blocks, pf_box box) {
 
 /* A move that an edit changes has both its ends, and any corner that it passes, in one block. So
  * only the blocks in which the body can cover the cell are touched, unless the move may cross a
- * seam. */
+ * seam. From the side, it may also change what holds the body in the next block. */
 int pf_blocks_notice_edit(pf_blocks *blocks, const pf_grid_edit *edit) {
     const pf_grid_data *data = blocks->data;
     const uint64_t before = blocks->edit_count;
     const pf_axial point = pf_point_of(&data->topology, edit->cell);
     const int32_t reach = edit->kind == PF_LINK_EDIT ? 0 : data->movement.size - 1;
-    for (int i = 0; edit->boxes.crosses_seam && i < edit->boxes.count; i++)
+    const bool uses_boxes = edit->boxes.crosses_seam || data->footing;
+    for (int i = 0; uses_boxes && i < edit->boxes.count; i++)
         forget_box(blocks, edit->boxes.items[i]);
-    if (!edit->boxes.crosses_seam)
-        forget(blocks, (pf_axial){point.a - reach, point.b - reach}, point);
+    if (!uses_boxes) forget(blocks, (pf_axial){point.a - reach, point.b - reach}, point);
     if (edit->kind == PF_LINK_EDIT) {
         const pf_axial other = pf_point_of(&data->topology, edit->other);
         forget(blocks, other, other);

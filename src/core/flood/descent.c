@@ -2,6 +2,9 @@
 
 #include <assert.h>
 
+#include "core/flood/air.h"
+#include "core/grid/flight.h"
+
 typedef struct {
     pf_distance_map *map;
     const pf_grid_data *data;
@@ -102,13 +105,18 @@ PF_INLINE bool try_move(map_walker *walker, int direction, map_step *step) {
     return step->value < walker->value;
 }
 
-static bool try_far_edge(map_walker *walker, const pf_edges *edge, map_step *step) {
+/* Obstacles take long to weigh, so an edge that is not under `total` without them is passed over.
+ */
+static bool try_far_edge(map_walker *walker, const pf_edges *edge, pf_cost total, map_step *step) {
     const pf_distance_map *map = walker->map;
     step->to = pf_point_at(&walker->data->topology, edge->other);
-    step->cost = pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
-    if (step->cost == PF_UNREACHED || !look_at(walker, pf_home_block(step->to))) return false;
+    if (!look_at(walker, pf_home_block(step->to))) return false;
     step->value = value_at(walker, pf_offset_in(walker->position, step->to));
-    return step->value < walker->value;
+    if (step->value >= walker->value ||
+        step->value + pf_edge_cost(edge, map->rules.weights.metric) >= total)
+        return false;
+    step->cost = pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
+    return step->cost != PF_UNREACHED;
 }
 
 /* ---- One step ---- */
@@ -142,6 +150,24 @@ static bool can_take(const map_walker *walker, pf_cells blocked, pf_edges edge) 
     return clearance.needed <= 0 && is_free(walker, blocked, edge.other);
 }
 
+/* The blocked cells may leave the jump only a costlier arc. */
+static bool can_take_far_edge(const map_walker *walker, pf_cells blocked, const pf_edges *edge,
+                              map_step *step) {
+    if (!edge->is_jump) return can_take(walker, blocked, *edge);
+    const pf_distance_map *map = walker->map;
+    const pf_flight flight = pf_cheapest_flight(
+        (pf_flight_query){walker->data, map->options.obstacles, .blocked = blocked},
+        pf_edge_tail(edge), pf_edge_head(edge));
+    step->cost = (pf_cost)flight.cost * map->rules.weights.metric.straight;
+    return flight.cost > 0 && is_free(walker, blocked, edge->other);
+}
+
+static bool try_air(const map_walker *walker, int32_t index, pf_cells blocked, map_step *step) {
+    const pf_air_step best = pf_best_air_step(walker->map, index, walker->value, blocked);
+    *step = (map_step){pf_point_at(&walker->data->topology, best.to), best.cost, best.value};
+    return best.value != PF_UNREACHED;
+}
+
 /* Returns the step's direction: PF_NO_DIRECTION for a far edge, and -1 if there is none. */
 PF_INLINE int best_step(map_walker *walker, pf_cells blocked, map_step *best) {
     const int32_t index = pf_index_at(&walker->data->topology, walker->point);
@@ -160,15 +186,23 @@ PF_INLINE int best_step(map_walker *walker, pf_cells blocked, map_step *best) {
     }
     if (total == walker->value) return chosen;
     const pf_sense sense = walker->map->options.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD;
-    for (pf_edges edges = pf_far_edges_at(walker->data, index, sense); pf_edges_next(&edges);) {
-        if (!try_far_edge(walker, &edges, &step) || step.cost + step.value >= total ||
-            (blocked.count > 0 && !can_take(walker, blocked, edges)))
+    const pf_jump_set set =
+        blocked.count > 0 ? PF_ALL_JUMPS : pf_jumps_among(walker->map->options.obstacles);
+    for (pf_edges edges = pf_far_edges_at(walker->data, set, index, sense);
+         pf_edges_next(&edges);) {
+        if (!try_far_edge(walker, &edges, total, &step) ||
+            (blocked.count > 0 && !can_take_far_edge(walker, blocked, &edges, &step)) ||
+            step.cost + step.value >= total)
             continue;
         *best = step;
         total = step.cost + step.value;
         chosen = PF_NO_DIRECTION;
     }
-    return chosen;
+    if (!walker->data->footing || total == walker->value ||
+        !try_air(walker, index, blocked, &step) || step.cost + step.value >= total)
+        return chosen;
+    *best = step;
+    return PF_NO_DIRECTION;
 }
 
 bool pf_best_step(pf_distance_map *map, pf_axial from, pf_cost value, pf_cells blocked,

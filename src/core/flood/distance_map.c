@@ -2,7 +2,9 @@
 
 #include <assert.h>
 
+#include "core/flood/air.h"
 #include "core/flood/block_queue.h"
+#include "core/grid/footing.h"
 
 /* The work of flooding a block. */
 enum { FLOOD_WORK = 250 };
@@ -57,7 +59,9 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
                        (flood.has_fractions ||
                         (metric.straight == own.straight && metric.diagonal == own.diagonal));
     map->was_bounded = map->has_costly_sources = false;
-    map->status = pf_blocks_open(blocks) ? PF_OK : PF_NO_MEMORY;
+    map->status = pf_blocks_open(blocks) ? pf_find_jumps(data, pf_jumps_among(flood.obstacles))
+                                         : PF_NO_MEMORY;
+    map->air_source_count = 0;
     map->work = 0;
     pf_block_table_clear(&map->table);
     map->node_size = sizeof(pf_flood_node) + PF_BORDER_LANES * map->kernels->lane_size;
@@ -71,19 +75,21 @@ void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator) {
     pf_free(allocator, map->nodes.memory);
     pf_free(allocator, map->interiors.memory);
     pf_free(allocator, map->queue);
+    pf_free(allocator, map->air_sources);
     *map = (pf_distance_map){0};
 }
 
 size_t pf_flood_bytes(const pf_distance_map *map) {
     return pf_allocation_size(map->table.slots) + pf_allocation_size(map->nodes.memory) +
-           pf_allocation_size(map->interiors.memory) + pf_allocation_size(map->queue);
+           pf_allocation_size(map->interiors.memory) + pf_allocation_size(map->queue) +
+           pf_allocation_size(map->air_sources);
 }
 
 static const pf_allocator *allocator_of(const pf_distance_map *map) {
     return &map->blocks->data->allocator;
 }
 
-static void *out_of_memory(pf_distance_map *map) {
+void *pf_flood_fail(pf_distance_map *map) {
     map->status = PF_NO_MEMORY;
     map->node_room = map->queue_size = map->queue_room = map->first_tie = 0;
     return NULL;
@@ -99,7 +105,7 @@ bool pf_flood_make_room(pf_distance_map *map) {
         (count > pf_block_table_room(&map->table) &&
          !pf_block_table_grow(&map->table, allocator)) ||
         PF_RESERVE(allocator, map->queue, map->queue_size + PF_SIDES) != PF_OK)
-        return out_of_memory(map);
+        return pf_flood_fail(map);
     map->node_room = PF_MIN(map->nodes.room / map->node_size, pf_block_table_room(&map->table));
     map->queue_room = pf_allocation_size(map->queue) / sizeof *map->queue;
     return true;
@@ -137,7 +143,7 @@ static pf_block_bits *sources_of(const pf_distance_map *map, const pf_flood_node
 static void *add_interior(pf_distance_map *map, uint32_t *number) {
     if (pf_aligned_reserve(&map->interiors, allocator_of(map),
                            (map->interior_count + 1) * map->interior_size) != PF_OK)
-        return out_of_memory(map);
+        return pf_flood_fail(map);
     *number = ++map->interior_count;
     return pf_interior_at(map, *number);
 }
@@ -163,7 +169,12 @@ void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_co
     /* No key or border need show how near to the bound such a source's own block has come. */
     map->was_bounded |= value > map->rules.bound / 2;
     if (value > map->rules.bound) return;
-    const pf_axial point = pf_point_of(&map->blocks->data->topology, cell);
+    const pf_grid_data *data = map->blocks->data;
+    if (PF_RARELY(data->footing) && pf_is_in_air(data, pf_index_of(&data->topology, cell))) {
+        pf_flood_add_air_source(map, pf_index_of(&data->topology, cell), value);
+        return;
+    }
+    const pf_axial point = pf_point_of(&data->topology, cell);
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_flood_add_node(map, position);
     if (!pf_flood_keep_cells(map, number)) return;
@@ -181,6 +192,9 @@ void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_co
 }
 
 bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost value) {
+    if (map->air_source_count > 0 &&
+        pf_air_source_value(map, pf_index_at(&map->blocks->data->topology, point)) == value)
+        return true;
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_block_table_find(&map->table, position);
     const pf_flood_node *node = number ? pf_flood_node_at(map, number) : NULL;
@@ -191,7 +205,7 @@ bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost valu
 
 PF_INLINE pf_block *block_of(pf_distance_map *map, const pf_flood_node *node) {
     pf_block *block = pf_get_block(map->blocks, node->address.id, node->address.position);
-    return block ? block : out_of_memory(map);
+    return block ? block : pf_flood_fail(map);
 }
 
 const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node,
@@ -325,14 +339,10 @@ bool pf_flood_cross(pf_distance_map *map, uint32_t number, void *border) {
     return map->status == PF_OK;
 }
 
-static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost value) {
-    const pf_cost cost =
-        pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
-    if (cost == PF_UNREACHED) return;
-    value += cost;
+void pf_flood_reach(pf_distance_map *map, int32_t index, pf_cost value) {
     map->was_bounded |= value > map->rules.bound;
     if (value > map->rules.bound) return;
-    const pf_axial point = pf_point_at(&edge->data->topology, edge->other);
+    const pf_axial point = pf_point_at(&map->blocks->data->topology, index);
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_flood_add_node(map, position);
     void *cells = pf_flood_keep_cells(map, number);
@@ -340,6 +350,12 @@ static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost valu
     pf_set_value(map, cells, pf_offset_in(position, point), value);
     /* The heuristic knows only borders, but no key falls along a path. */
     pf_flood_seed(map, number, PF_MAX(value, map->key));
+}
+
+static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost value) {
+    const pf_cost cost =
+        pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
+    if (cost != PF_UNREACHED) pf_flood_reach(map, edge->other, value + cost);
 }
 
 void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number) {
@@ -358,7 +374,8 @@ void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number) {
         if (value == PF_UNREACHED) continue;
         const int32_t index =
             pf_index_at(&data->topology, pf_point_in(node->address.position, offset));
-        for (pf_edges edges = pf_far_edges_at(data, index, map->options.sense);
+        for (pf_edges edges = pf_far_edges_at(data, pf_jumps_among(map->options.obstacles), index,
+                                              map->options.sense);
              pf_edges_next(&edges);)
             follow_edge(map, &edges, value);
     }
@@ -372,6 +389,9 @@ void pf_flood_finish(pf_distance_map *map) {
 
 pf_cost pf_flood_read(pf_distance_map *map, pf_axial point) {
     assert(!map->rules.heuristic);
+    const pf_grid_data *data = map->blocks->data;
+    if (PF_RARELY(data->footing) && pf_is_in_air(data, pf_index_at(&data->topology, point)))
+        return pf_flood_read_air(map, pf_index_at(&data->topology, point));
     const pf_block_position position = pf_home_block(point);
     uint32_t number = pf_block_table_find(&map->table, position);
     while (!number && pf_flood_expand_next(map, PF_UNREACHED))
@@ -452,7 +472,7 @@ typedef struct {
 static void queue_check(pf_distance_map *map, node_list *unchecked, uint32_t number) {
     if (!number || pf_flood_node_at(map, number)->needs_check) return;
     if (PF_RESERVE(allocator_of(map), unchecked->items, unchecked->count + 1) != PF_OK) {
-        out_of_memory(map);
+        pf_flood_fail(map);
         return;
     }
     pf_flood_node_at(map, number)->needs_check = true;
@@ -536,7 +556,8 @@ static bool repair(pf_distance_map *map, uint64_t edit_count, node_list *uncheck
 
 bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count) {
     node_list unchecked = {0};
-    const bool repaired = map->blocks->edit_count - edit_count <= PF_EDIT_LOG_SIZE &&
+    const bool repaired = !map->blocks->data->jumps &&
+                          map->blocks->edit_count - edit_count <= PF_EDIT_LOG_SIZE &&
                           repair(map, edit_count, &unchecked);
     pf_free(allocator_of(map), unchecked.items);
     return repaired;

@@ -44,6 +44,12 @@ typedef struct {
     pf_metric metric;   /* zeroed for the map's own; if set, `limit` is in these units */
 } pf_flood_options;
 
+/* See air.h. */
+typedef struct {
+    int32_t index;
+    pf_cost value;
+} pf_air_source;
+
 /* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
 typedef struct pf_distance_map {
     pf_blocks *blocks;
@@ -64,6 +70,8 @@ typedef struct pf_distance_map {
     pf_flood_entry *queue;
     size_t queue_size, queue_room;
     uint32_t first_tie, last_tie;
+    pf_air_source *air_sources;
+    size_t air_source_count;
 } pf_distance_map;
 
 void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood);
@@ -104,7 +112,7 @@ pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks);
 bool pf_flood_may_have_overflowed(const pf_distance_map *map);
 
 /* Takes back what the grid's edits since `edit_count` have made untrue, and queues their blocks.
- * Fails near links, if memory runs out, or if it is as quick to begin again. */
+ * Fails near links, among jumps, if memory runs out, or if it is as quick to begin again. */
 bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count);
 
 /* Between the grid's units and the map's own. The second rounds up. */
@@ -138,6 +146,12 @@ void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number);
 
 /* Queues a block whose cells the caller has lowered, the lowest of them to `key`. */
 void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key);
+
+/* Lowers a cell to a value at which a far edge or a flight reaches it, and queues its block. */
+void pf_flood_reach(pf_distance_map *map, int32_t index, pf_cost value);
+
+/* Records that memory has run out. Returns NULL. */
+void *pf_flood_fail(pf_distance_map *map);
 
 /* These give NULL if memory runs out. The cells' values follow from the border as it is now. */
 const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node, pf_block_view *view);

@@ -67,6 +67,14 @@ static pf_status begin_map(pf_field *field, pf_distance_map *map, pf_obstacles o
     return PF_OK;
 }
 
+/* For a cell of the disc round a goal. One that is solid counts where an edit could open it without
+ * the field beginning again. */
+PF_INLINE bool is_source(pf_field *field, pf_cell goal, pf_cell cell) {
+    const pf_grid_data *data = field->grid->data;
+    if (!field->needs_sight) return !data->footing || field->within == 0 || pf_fits(data, cell);
+    return pf_fits(data, cell) && pf_sees_goal(&field->window, data, goal, field->within, cell);
+}
+
 static pf_status begin_flood(pf_field *field, pf_distance_map *map, pf_obstacles obstacles,
                              bool is_wide) {
     field->limit = field->max_cost;
@@ -86,10 +94,7 @@ static pf_status begin_flood(pf_field *field, pf_distance_map *map, pf_obstacles
         const pf_cell source = field->sources.items[i];
         pf_disc disc = pf_disc_around(&data->topology, source, field->within);
         for (pf_cell cell; pf_disc_next(&disc, &cell);)
-            if (!field->needs_sight ||
-                (pf_fits(data, cell) &&
-                 pf_sees_goal(&field->window, data, source, field->within, cell)))
-                pf_flood_add_source(map, cell, extra, 0);
+            if (is_source(field, source, cell)) pf_flood_add_source(map, cell, extra, 0);
     }
     return map->status;
 }
@@ -207,7 +212,7 @@ PF_INLINE pf_status read_value(pf_field *field, pf_cell cell, pf_axial *point, p
     PF_TRY(update(field));
     *point = pf_point_of(&data->topology, cell);
     *value = PF_UNREACHED;
-    if (!pf_fits(data, cell)) return PF_OK;
+    if (!pf_has_room(data, cell)) return PF_OK;
     *value = pf_flood_read(&field->map, *point);
     if (PF_RARELY(*value == PF_UNREACHED && !field->has_extent && field->map.status == PF_OK)) {
         PF_TRY(finish(field));
@@ -392,6 +397,7 @@ pf_status pf_field_each(pf_field *field, size_t *cursor, pf_cell *cell, double *
                 at.x = gap_last.x;
                 continue;
             }
+            if (PF_RARELY(field->grid->data->footing) && !pf_fits(field->grid->data, at)) continue;
             const pf_status status = pf_field_cost(field, pf_as_rows(topology->stagger, at), cost);
             if (status == PF_UNREACHABLE) continue;
             *cell = pf_as_rows(topology->stagger, at);
@@ -424,7 +430,7 @@ pf_status pf_field_cells(pf_field *field, pf_cells *cells) {
 }
 
 static bool is_closed(const pf_field *field, pf_cell cell, pf_axial point) {
-    return !pf_fits(field->grid->data, cell) ||
+    return !pf_has_room(field->grid->data, cell) ||
            pf_obstacles_at(field->map.options.obstacles, point) >> PF_CLOSED & 1;
 }
 
@@ -432,6 +438,7 @@ pf_status pf_field_next(pf_field *field, pf_cell cell, pf_cells blocked, pf_cell
     pf_axial point, to = {0};
     pf_cost value = 0;
     PF_TRY(read_value(field, cell, &point, &value));
+    if (blocked.count > 0) PF_TRY(pf_find_jumps(field->grid->data, PF_ALL_JUMPS));
     bool found = false;
     if (value != PF_UNREACHED) {
         found = pf_best_step(&field->map, point, value, blocked, &to);

@@ -106,7 +106,8 @@ static void visit_links(const pf_blocks *blocks, block_component from, int offse
     const pf_grid_data *data = blocks->data;
     const int32_t index = pf_index_at(&data->topology, pf_point_in(from.position, offset));
     for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD; sense++)
-        for (pf_edges edges = pf_far_edges_at(data, index, sense); pf_edges_next(&edges);)
+        for (pf_edges edges = pf_far_edges_at(data, PF_NEEDED_JUMPS, index, sense);
+             pf_edges_next(&edges);)
             visit(context, from, component_at(blocks, pf_cell_of(&data->topology, edges.other)));
 }
 
@@ -329,13 +330,16 @@ static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *
 }
 
 /* Edits leave old components and sets behind, until there are too many. */
+/* A jump that is lost, like a link, may have neither end in an edited block. */
 static bool can_catch_up(const pf_regions *regions, const pf_blocks *blocks) {
-    return regions->firsts && blocks->edit_count - regions->edit_count <= PF_EDIT_LOG_SIZE &&
+    return regions->firsts && !blocks->data->jumps &&
+           blocks->edit_count - regions->edit_count <= PF_EDIT_LOG_SIZE &&
            regions->set_count <= 8 * regions->built_count + MOST_SEARCHES;
 }
 
 pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks) {
     if (pf_regions_are_current(regions, blocks)) return PF_OK;
+    PF_TRY(pf_find_jumps(blocks->data, PF_NEEDED_JUMPS));
     region_split split = {.regions = regions, .allocator = &blocks->data->allocator};
     const pf_status status =
         can_catch_up(regions, blocks) ? catch_up(regions, blocks, &split) : build(regions, blocks);

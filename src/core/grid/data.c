@@ -1,6 +1,8 @@
 #include "core/grid/data.h"
 
 #include "core/grid/fences.h"
+#include "core/grid/footing.h"
+#include "core/grid/jumps.h"
 
 /* ---- From terrain to moves ---- */
 
@@ -8,9 +10,9 @@ enum { STRIP_WIDTH = 256 };
 
 /* The cells whose `cost` or moves depend on the terrain of this cell, or on its fences. */
 PF_INLINE pf_boxes boxes_affected_by(const pf_grid_data *data, pf_cell cell) {
-    const int32_t margin = data->topology.stagger == PF_UNSTAGGERED ? 1 : 2;
-    return pf_boxes_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1 + margin,
-                          margin);
+    const int32_t margin = data->topology.stagger == PF_UNSTAGGERED && !data->footing ? 1 : 2;
+    const pf_box covering = pf_box_sum((pf_box){cell, cell}, pf_covering_box(&data->movement));
+    return pf_boxes_grown(&data->topology, covering, margin, margin);
 }
 
 static bool is_fenced(const pf_grid_data *data, int32_t index, int direction) {
@@ -22,12 +24,14 @@ static bool is_fenced(const pf_grid_data *data, int32_t index, int direction) {
 static void fit_body_in_strip(pf_grid_data *data, pf_box strip) {
     const int32_t size = data->movement.size;
     const pf_topology *topology = &data->topology;
+    const pf_box body = pf_body_box(&data->movement),
+                 covered = pf_box_grown(topology, pf_box_sum(strip, body), 0, 0);
     /* A body that is bigger than the grid fits nowhere, even if that wraps. */
-    pf_cell last = pf_box_grown(topology, strip, 0, size - 1).last;
+    pf_cell last = covered.last;
     if (topology->wrap & PF_WRAP_X && size <= topology->width) last.x = strip.last.x + size - 1;
     if (topology->wrap & PF_WRAP_Y && size <= topology->height) last.y = strip.last.y + size - 1;
     int32_t heights[STRIP_WIDTH] = {0};
-    for (int32_t y = last.y; y >= strip.first.y; y--) {
+    for (int32_t y = last.y; y >= covered.first.y; y--) {
         const int32_t row = pf_index_of(topology, pf_wrapped(topology, (pf_cell){0, y}));
         int32_t width = 0, unfenced_width = 0;
         for (int32_t x = last.x; x >= strip.first.x; x--) {
@@ -39,7 +43,10 @@ static void fit_body_in_strip(pf_grid_data *data, pf_box strip) {
             int32_t *height = &heights[x - strip.first.x];
             if (unfenced_width < size) *height = 0;
             *height = width >= size ? *height + 1 : 0;
-            if (y <= strip.last.y) data->cost[index] = *height >= size ? data->ground[index] : 0;
+            if (y - body.first.y > strip.last.y) continue;
+            const int32_t position = index - body.first.y * topology->offsets[PF_SOUTH];
+            data->cost[position] =
+                *height > body.last.y - body.first.y ? data->ground[position] : 0;
         }
     }
 }
@@ -131,7 +138,8 @@ static void restrict_around(pf_grid_data *data, int32_t index) {
 }
 
 static void restrict_moves(pf_grid_data *data, pf_box box) {
-    const pf_boxes near = pf_boxes_grown(&data->topology, box, 2, data->movement.size + 1);
+    const pf_boxes near =
+        pf_boxes_grown(&data->topology, pf_box_sum(box, pf_body_box(&data->movement)), 2, 2);
     for (int i = 0; i < near.count; i++)
         for (pf_rows rows = pf_rows_of(&data->topology, near.items[i]); pf_rows_next(&rows);)
             for (int32_t index = rows.first; index < rows.first + rows.length; index++)
@@ -149,12 +157,13 @@ static void open_box(pf_grid_data *data, pf_box box) {
     }
 }
 
-/* Works out `cost` and the moves again for the cells in the boxes. */
+/* Works out `cost` and the moves again for the cells in the boxes, as they are from above. */
 static void derive_moves(pf_grid_data *data, const pf_boxes *boxes) {
-    for (int i = 0; i < boxes->count && data->movement.size > 1; i++)
+    const bool has_oneways = data->stats.oneways > (data->footing ? 1 : 0);
+    for (int i = 0; i < boxes->count && pf_is_big(&data->movement); i++)
         fit_body(data, boxes->items[i]);
     for (int i = 0; i < boxes->count; i++) open_box(data, boxes->items[i]);
-    for (int i = 0; i < boxes->count && (data->stats.oneways > 0 || data->stats.fenced > 0); i++)
+    for (int i = 0; i < boxes->count && (has_oneways || data->stats.fenced > 0); i++)
         restrict_moves(data, boxes->items[i]);
 }
 
@@ -241,6 +250,31 @@ static void count_cells(pf_grid_data *data, const pf_boxes *boxes, int32_t sign)
     for (int i = 0; i < boxes->count; i++) count_box(data, boxes->items[i], sign);
 }
 
+/* ---- Changing cells ---- */
+
+static void swap_flying_planes(pf_grid_data *data) {
+    const pf_move_planes own = {data->cost, data->moves, data->seam_moves};
+    data->cost = data->flying.cost;
+    data->moves = data->flying.moves;
+    data->seam_moves = data->flying.seam_moves;
+    data->flying = own;
+}
+
+/* From here until end_change, a grid that is seen from the side has the planes of a flying body. */
+PF_INLINE void begin_change(pf_grid_data *data, const pf_boxes *boxes) {
+    if (PF_RARELY(data->footing)) swap_flying_planes(data);
+    count_cells(data, boxes, -1);
+}
+
+PF_INLINE void end_change(pf_grid_data *data, const pf_boxes *boxes) {
+    derive_moves(data, boxes);
+    count_cells(data, boxes, 1);
+    if (!PF_RARELY(data->footing)) return;
+    swap_flying_planes(data);
+    pf_derive_footing(data, boxes);
+    pf_jumps_notice_edit(data, boxes);
+}
+
 /* ---- Making and copying ---- */
 
 /* Returns the traits that the row has. */
@@ -270,6 +304,19 @@ static void copy_terrain(pf_grid_data *data, const pf_terrain *terrain) {
     }
 }
 
+static void copy_features(pf_grid_data *data, const pf_terrain *restrict terrain) {
+    for (pf_rows rows = pf_rows_of(&data->topology, pf_whole_box(&data->topology));
+         pf_rows_next(&rows); terrain += rows.length) {
+        uint8_t *restrict features = data->features + rows.first;
+        uint8_t *restrict ground = data->ground + rows.first;
+        for (int32_t i = 0, length = rows.length; i < length; i++) {
+            features[i] = terrain[i].traits & PF_FEATURE;
+            ground[i] = features[i] == PF_HAZARD ? 0 : ground[i];
+        }
+    }
+    data->stats.oneways++;
+}
+
 /* No move spans more than two cells. */
 static void mark_seams(pf_grid_data *data) {
     const pf_topology *topology = &data->topology;
@@ -284,25 +331,51 @@ static void mark_seams(pf_grid_data *data) {
     }
 }
 
+/* Returns how many planes there are. They are placed once `ground` is. */
+static size_t place_planes(pf_grid_data *data) {
+    const bool is_side = data->movement.view == PF_SIDE_VIEW, wraps = data->topology.wrap;
+    const struct {
+        uint8_t **plane;
+        bool is_needed;
+    } planes[] = {{&data->traits, true},
+                  {&data->flying.moves, true},
+                  {&data->flying.cost, pf_is_big(&data->movement)},
+                  {&data->flying.seam_moves, wraps},
+                  {&data->features, is_side},
+                  {&data->footing, is_side},
+                  {&data->cost, is_side},
+                  {&data->moves, is_side},
+                  {&data->seam_moves, is_side && wraps}};
+    size_t count = 1;
+    for (size_t i = 0; i < PF_COUNT(planes); count += planes[i++].is_needed)
+        *planes[i].plane = data->ground && planes[i].is_needed
+                               ? data->ground + count * (size_t)data->topology.size
+                               : NULL;
+    if (!data->flying.cost) data->flying.cost = data->ground;
+    if (is_side) return count;
+    data->cost = data->flying.cost;
+    data->moves = data->flying.moves;
+    data->seam_moves = data->flying.seam_moves;
+    return count;
+}
+
 /* Copies `model`, but for its planes, which are left unset. */
 static pf_status allocate(const pf_grid_data *model, const uint8_t *fences, pf_grid_data **result) {
     const pf_allocator *allocator = &model->allocator;
     const size_t size = (size_t)model->topology.size;
-    const bool is_big = model->movement.size > 1, wraps = model->topology.wrap;
     pf_grid_data *data = pf_duplicate(allocator, model, 1, sizeof *model);
     if (!data) return PF_NO_MEMORY;
     data->references = 1;
-    data->ground = pf_allocate(allocator, 3 + (size_t)is_big + (size_t)wraps, size);
+    data->jumps = NULL;
+    data->ground = pf_allocate(allocator, place_planes(data), size);
     data->fences = fences ? pf_duplicate(allocator, fences, PF_FENCE_PLANES, size) : NULL;
     if (pf_links_copy(allocator, &model->links, &data->links) != PF_OK || !data->ground ||
-        (fences && !data->fences)) {
+        (fences && !data->fences) ||
+        (data->movement.view == PF_SIDE_VIEW && pf_jumps_copy(data, model->jumps) != PF_OK)) {
         pf_data_destroy(data);
         return PF_NO_MEMORY;
     }
-    data->traits = data->ground + size;
-    data->moves = data->traits + size;
-    data->cost = is_big ? data->moves + size : data->ground;
-    data->seam_moves = wraps ? data->moves + (1 + (size_t)is_big) * size : NULL;
+    place_planes(data);
     *result = data;
     return PF_OK;
 }
@@ -321,13 +394,14 @@ pf_status pf_data_create(const pf_allocator *allocator, const pf_topology *topol
     pf_grid_data *data = *result;
     memset(data->ground, 0, pf_allocation_size(data->ground));
     copy_terrain(data, terrain);
+    if (data->features) copy_features(data, terrain);
     for (uint32_t end = 1; end < data->links.used; end++)
         data->traits[data->links.ends[end].other] |= PF_LINKED;
     pf_count_fences(data);
     if (topology->wrap) mark_seams(data);
     const pf_boxes whole = {{pf_whole_box(topology)}, .count = 1};
-    derive_moves(data, &whole);
-    count_cells(data, &whole, 1);
+    begin_change(data, &(pf_boxes){.count = 0});
+    end_change(data, &whole);
     return PF_OK;
 }
 
@@ -339,6 +413,7 @@ pf_status pf_data_copy(const pf_grid_data *data, pf_grid_data **copy) {
 
 void pf_data_destroy(pf_grid_data *data) {
     if (!data) return;
+    pf_jumps_free(data);
     pf_free(&data->allocator, data->ground);
     pf_free(&data->allocator, data->fences);
     pf_free(&data->allocator, data->links.ends);
@@ -347,7 +422,7 @@ void pf_data_destroy(pf_grid_data *data) {
 
 size_t pf_data_bytes(const pf_grid_data *data) {
     return sizeof *data + pf_allocation_size(data->ground) + pf_allocation_size(data->fences) +
-           pf_allocation_size(data->links.ends);
+           pf_allocation_size(data->links.ends) + pf_jumps_bytes(data);
 }
 
 /* ---- Edits ---- */
@@ -360,12 +435,13 @@ void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, p
     edit->boxes = boxes_affected_by(data, cell);
     edit->before = before;
     edit->after = terrain;
-    count_cells(data, &edit->boxes, -1);
+    begin_change(data, &edit->boxes);
     data->ground[index] = terrain.cost;
-    data->traits[index] = (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | terrain.traits;
+    data->traits[index] =
+        (data->traits[index] & (uint8_t)~PF_PUBLIC_TRAITS) | (terrain.traits & PF_PUBLIC_TRAITS);
+    if (PF_RARELY(data->features)) data->features[index] = terrain.traits & PF_FEATURE;
     data->stats.oneways += !!(terrain.traits & PF_ANY_ONEWAY) - !!(before.traits & PF_ANY_ONEWAY);
-    derive_moves(data, &edit->boxes);
-    count_cells(data, &edit->boxes, 1);
+    end_change(data, &edit->boxes);
 }
 
 pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,
@@ -380,6 +456,10 @@ pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t
     PF_TRY(pf_links_set(&data->allocator, &data->links, source, target, cost));
     data->traits[source] |= PF_LINKED;
     data->traits[target] |= PF_LINKED;
+    if (!data->footing) return PF_OK;
+    const pf_boxes ends = {{{from, from}, {to, to}}, .count = 2};
+    pf_derive_footing(data, &ends);
+    pf_jumps_notice_edit(data, &ends);
     return PF_OK;
 }
 
@@ -389,8 +469,7 @@ void pf_data_toggle_fence(pf_grid_data *data, pf_fence_place place, pf_grid_edit
                            .cell = cell,
                            .boxes = boxes_affected_by(data, cell),
                            .after.cost = pf_has_fence(data, place)};
-    count_cells(data, &edit->boxes, -1);
+    begin_change(data, &edit->boxes);
     pf_toggle_fence(data, place);
-    derive_moves(data, &edit->boxes);
-    count_cells(data, &edit->boxes, 1);
+    end_change(data, &edit->boxes);
 }

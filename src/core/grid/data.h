@@ -4,7 +4,10 @@
  * A big body is placed by its top-left cell. Its size, the corner rule, one-way cells and fences
  * are all folded into `cost` and `moves`, which are all that a search reads of the terrain. A seam
  * is where two edges of a grid that wraps join. The moves across one are kept apart, so that each
- * of the others is a fixed offset. */
+ * of the others is a fixed offset.
+ *
+ * Seen from the side, a body is placed by its bottom-left cell. `cost` and `moves` are then cut
+ * down to the cells that hold it (footing.h), and jumps join those (jumps.h). */
 #ifndef PF_CORE_GRID_DATA_H
 #define PF_CORE_GRID_DATA_H
 
@@ -25,12 +28,16 @@ typedef struct {
     int32_t floor; /* cells where the body fits */
     int32_t by_cost[UINT8_MAX + 1];
     int32_t cheapest;
-    int32_t oneways;
+    int32_t oneways;    /* and one more for gravity, if the grid is seen from the side */
     int32_t fenced;     /* cells with a bit in `fences` */
     int32_t lone_steps; /* with 8 moves, the ends of forbidden steps and of fences on diagonals */
     int32_t seam_cells; /* that have a move across a seam */
     int32_t islands;    /* separate walls in the floor, less the floor's own separate parts */
 } pf_grid_stats;
+
+typedef struct {
+    uint8_t *cost, *moves, *seam_moves;
+} pf_move_planes;
 
 typedef struct {
     size_t references;
@@ -48,6 +55,12 @@ typedef struct {
     uint8_t *fences;     /* a bit for each direction that is closed (see fences.h); may be NULL */
     pf_links links;
     pf_grid_stats stats;
+
+    /* The three planes as they are for a body that flies, which is what `stats` count. From above
+     * they are the same planes, and the rest is NULL. */
+    pf_move_planes flying;
+    uint8_t *features, *footing;
+    struct pf_jump_lists *jumps; /* one for each pf_jump_set; queries fill them in */
 } pf_grid_data;
 
 /* The blocks and caches are derived from the data, and shared with it. The query object is shared
@@ -107,26 +120,53 @@ unsigned pf_directions_between(const pf_grid_data *data, int32_t from, int32_t t
 unsigned pf_moves_out_of_wall(const pf_grid_data *data, int32_t index);
 
 PF_INLINE pf_terrain pf_terrain_at(const pf_grid_data *data, int32_t index) {
-    return (pf_terrain){data->ground[index], data->traits[index] & PF_PUBLIC_TRAITS};
+    const uint8_t feature = PF_RARELY(data->features) ? data->features[index] : 0;
+    return (pf_terrain){data->ground[index], (data->traits[index] & PF_PUBLIC_TRAITS) | feature};
+}
+
+/* The terrain as the grid would keep it. */
+PF_INLINE pf_terrain pf_kept_terrain(const pf_grid_data *data, pf_terrain terrain) {
+    if (!data->features) return (pf_terrain){terrain.cost, terrain.traits & PF_PUBLIC_TRAITS};
+    return (pf_terrain){(terrain.traits & PF_FEATURE) == PF_HAZARD ? 0 : terrain.cost,
+                        terrain.traits};
 }
 
 PF_INLINE bool pf_same_terrain(pf_terrain one, pf_terrain other) {
     return one.cost == other.cost && one.traits == other.traits;
 }
 
-/* The positions at which the body would cover this cell. */
+/* The cells that a body covers, as offsets from its position. */
+PF_INLINE pf_box pf_body_box(const pf_movement *movement) {
+    const int32_t reach = movement->size - 1;
+    return PF_RARELY(movement->view == PF_SIDE_VIEW)
+               ? (pf_box){{0, 1 - movement->height}, {reach, 0}}
+               : (pf_box){{0, 0}, {reach, reach}};
+}
+
+/* The positions at which the body would cover a cell, as offsets from that. */
+PF_INLINE pf_box pf_covering_box(const pf_movement *movement) {
+    const pf_box body = pf_body_box(movement);
+    return (pf_box){{-body.last.x, -body.last.y}, {-body.first.x, -body.first.y}};
+}
+
+PF_INLINE bool pf_is_big(const pf_movement *movement) {
+    return movement->size > 1 || movement->height > 1;
+}
+
 PF_INLINE pf_boxes pf_boxes_covering(const pf_grid_data *data, pf_cell cell) {
-    return pf_boxes_grown(&data->topology, (pf_box){cell, cell}, data->movement.size - 1, 0);
+    return pf_boxes_grown(&data->topology,
+                          pf_box_sum((pf_box){cell, cell}, pf_covering_box(&data->movement)), 0, 0);
 }
 
 PF_INLINE bool pf_body_covers(const pf_grid_data *data, pf_cell position, pf_cell cell) {
-    const uint32_t size = (uint32_t)data->movement.size;
+    const pf_box body = pf_body_box(&data->movement);
     if (PF_RARELY(data->topology.wrap) && pf_contains(&data->topology, cell)) {
         cell = pf_wrapped(&data->topology, (pf_cell){cell.x - position.x, cell.y - position.y});
         position = (pf_cell){0, 0};
     }
-    return (uint32_t)cell.x - (uint32_t)position.x < size &&
-           (uint32_t)cell.y - (uint32_t)position.y < size;
+    return (uint32_t)cell.x - (uint32_t)position.x <= (uint32_t)body.last.x &&
+           (uint32_t)cell.y - (uint32_t)position.y - (uint32_t)body.first.y <=
+               (uint32_t)(body.last.y - body.first.y);
 }
 
 /* The corner rule: whether a diagonal step may pass between two cells, this many of them free. */
@@ -183,7 +223,13 @@ PF_INLINE pf_corners pf_corner_rule(const pf_grid_data *data) {
     return data->topology.moves == 6 ? PF_CORNERS_BOTH : data->movement.corners;
 }
 
-/* Whether the cell is on the grid and the body fits there. */
+/* Whether the cell is on the grid and the body fits there, if only in the air. */
+PF_INLINE bool pf_has_room(const pf_grid_data *data, pf_cell cell) {
+    return pf_contains(&data->topology, cell) &&
+           data->flying.cost[pf_index_of(&data->topology, cell)];
+}
+
+/* The same, but not in the air. Only such a cell has edges. */
 PF_INLINE bool pf_fits(const pf_grid_data *data, pf_cell cell) {
     return pf_contains(&data->topology, cell) && data->cost[pf_index_of(&data->topology, cell)];
 }

@@ -1,5 +1,7 @@
 #include "core/grid/obstacles.h"
 
+#include "core/grid/flight.h"
+
 /* A threat's own cell costs this much more, so that a fugitive steps around it where it can. */
 enum { THREAT_COST = 3 };
 
@@ -78,19 +80,25 @@ static pf_status mark_boxes(pf_obstacle_map *map, const pf_allocator *allocator,
     return PF_OK;
 }
 
-/* Marks each cell, with margins before and after it. Only square cells may have margins. */
+static const pf_box itself;
+
+/* Marks the cells at some offsets from each cell. Only on square cells may that be more than
+ * itself.
+ */
 static pf_status mark_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells cells,
-                            int32_t before, int32_t after, pf_obstacle_kind kind, bool on) {
+                            pf_box offsets, pf_obstacle_kind kind, bool on) {
     const pf_topology *topology = &data->topology;
+    const bool is_one_cell = pf_cells_equal(offsets.first, offsets.last);
     for (size_t i = 0; i < cells.count; i++) {
         const pf_cell cell = cells.items[i];
         if (!pf_contains(topology, cell)) continue;
         const pf_axial point = pf_point_of(topology, cell);
-        PF_TRY(before + after == 0
+        PF_TRY(is_one_cell
                    ? mark(map, &data->allocator, (point_box){point, point}, kind, on)
-                   : mark_boxes(map, &data->allocator,
-                                pf_boxes_grown(topology, (pf_box){cell, cell}, before, after), kind,
-                                on));
+                   : mark_boxes(
+                         map, &data->allocator,
+                         pf_boxes_grown(topology, pf_box_sum((pf_box){cell, cell}, offsets), 0, 0),
+                         kind, on));
     }
     return PF_OK;
 }
@@ -101,40 +109,44 @@ static pf_status close_if_blocked(pf_obstacle_map *map, const pf_grid_data *data
     if (!pf_contains(&data->topology, cell) ||
         !(pf_obstacles_at(map, pf_point_of(&data->topology, cell)) >> PF_BLOCKED & 1))
         return PF_OK;
-    return mark_cells(map, data, (pf_cells){&cell, 1}, data->movement.size - 1, 0, PF_CLOSED, true);
+    return mark_cells(map, data, (pf_cells){&cell, 1}, pf_covering_box(&data->movement), PF_CLOSED,
+                      true);
 }
 
-/* Works out again what is closed to a big body, after a square of cells has been freed. */
-static pf_status reopen(pf_obstacle_map *map, const pf_grid_data *data, pf_cell corner,
-                        int32_t side) {
-    const int32_t reach = data->movement.size - 1;
-    if (!pf_contains(&data->topology, corner)) return PF_OK;
-    PF_TRY(mark_cells(map, data, (pf_cells){&corner, 1}, reach, side - 1, PF_CLOSED, false));
-    for (int32_t y = corner.y - reach; y < corner.y + side + reach; y++)
-        for (int32_t x = corner.x - reach; x < corner.x + side + reach; x++)
-            PF_TRY(close_if_blocked(map, data, (pf_cell){x, y}));
+/* Works out again what is closed to a big body, after the cells at some offsets from one have been
+ * freed. */
+static pf_status reopen(pf_obstacle_map *map, const pf_grid_data *data, pf_cell cell,
+                        pf_box freed) {
+    if (!pf_contains(&data->topology, cell)) return PF_OK;
+    const pf_box positions = pf_box_sum(freed, pf_covering_box(&data->movement)),
+                 near = pf_box_sum(positions, pf_body_box(&data->movement));
+    PF_TRY(mark_cells(map, data, (pf_cells){&cell, 1}, positions, PF_CLOSED, false));
+    for (int32_t y = near.first.y; y <= near.last.y; y++)
+        for (int32_t x = near.first.x; x <= near.last.x; x++)
+            PF_TRY(close_if_blocked(map, data, (pf_cell){cell.x + x, cell.y + y}));
     return PF_OK;
 }
 
 pf_status pf_obstacle_map_block(pf_obstacle_map *map, const pf_grid_data *data, pf_cell cell,
                                 bool is_blocked) {
-    const bool is_big = data->movement.size > 1;
-    PF_TRY(mark_cells(map, data, (pf_cells){&cell, 1}, 0, 0, is_big ? PF_BLOCKED : PF_CLOSED,
+    const bool is_big = pf_is_big(&data->movement);
+    PF_TRY(mark_cells(map, data, (pf_cells){&cell, 1}, itself, is_big ? PF_BLOCKED : PF_CLOSED,
                       is_blocked));
     if (!is_big) return PF_OK;
-    return is_blocked ? close_if_blocked(map, data, cell) : reopen(map, data, cell, 1);
+    return is_blocked ? close_if_blocked(map, data, cell) : reopen(map, data, cell, itself);
 }
 
 static pf_status close_cells(pf_obstacle_map *map, const pf_grid_data *data, pf_cells blocked,
                              const pf_cells spared[2]) {
-    const int32_t reach = data->movement.size - 1;
-    const pf_obstacle_kind kind = reach == 0 ? PF_CLOSED : PF_BLOCKED;
-    PF_TRY(mark_cells(map, data, blocked, 0, 0, kind, true));
-    for (int i = 0; i < 2; i++) PF_TRY(mark_cells(map, data, spared[i], 0, reach, kind, false));
-    for (int i = 0; i < 2 && reach > 0 && map->base; i++)
+    const bool is_big = pf_is_big(&data->movement);
+    const pf_box body = pf_body_box(&data->movement);
+    const pf_obstacle_kind kind = is_big ? PF_BLOCKED : PF_CLOSED;
+    PF_TRY(mark_cells(map, data, blocked, itself, kind, true));
+    for (int i = 0; i < 2; i++) PF_TRY(mark_cells(map, data, spared[i], body, kind, false));
+    for (int i = 0; i < 2 && is_big && map->base; i++)
         for (size_t j = 0; j < spared[i].count; j++)
-            PF_TRY(reopen(map, data, spared[i].items[j], reach + 1));
-    for (size_t i = 0; reach > 0 && i < blocked.count; i++)
+            PF_TRY(reopen(map, data, spared[i].items[j], body));
+    for (size_t i = 0; is_big && i < blocked.count; i++)
         PF_TRY(close_if_blocked(map, data, blocked.items[i]));
     return PF_OK;
 }
@@ -156,11 +168,12 @@ pf_status pf_obstacle_map_fill_over(pf_obstacle_map *map, const pf_obstacle_map 
     if (obstacles.blocked.count > 0 || base)
         PF_TRY(close_cells(map, data, obstacles.blocked, spared));
     if (obstacles.stop.count > 0) {
-        PF_TRY(mark_cells(map, data, obstacles.stop, data->movement.size - 1, 0, PF_STOP, true));
-        PF_TRY(mark_cells(map, data, spared[0], 0, 0, PF_STOP, false));
+        PF_TRY(
+            mark_cells(map, data, obstacles.stop, pf_covering_box(&data->movement), PF_STOP, true));
+        PF_TRY(mark_cells(map, data, spared[0], itself, PF_STOP, false));
     }
-    PF_TRY(mark_cells(map, data, obstacles.avoid, 0, 0, PF_AVOIDED, true));
-    return mark_cells(map, data, obstacles.threats, 0, 0, PF_THREATENED, true);
+    PF_TRY(mark_cells(map, data, obstacles.avoid, itself, PF_AVOIDED, true));
+    return mark_cells(map, data, obstacles.threats, itself, PF_THREATENED, true);
 }
 
 void pf_obstacle_map_free(pf_obstacle_map *map, const pf_allocator *allocator) {
@@ -188,34 +201,67 @@ PF_INLINE unsigned obstacles_on(const pf_grid_data *data, const pf_obstacle_map 
     return pf_obstacles_at(map, pf_point_at(&data->topology, index));
 }
 
+int32_t pf_surcharge_between(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                             int32_t to) {
+    const unsigned kinds = obstacles_on(data, map, to);
+    if (kinds >> PF_CLOSED & 1 || obstacles_on(data, map, from) & (1 << PF_CLOSED | 1 << PF_STOP))
+        return -1;
+    return (kinds >> PF_AVOIDED & 1 ? map->surcharges[PF_AVOIDED] : 0) +
+           (kinds >> PF_THREATENED & 1 ? map->surcharges[PF_THREATENED] : 0);
+}
+
 /* What obstacles add to the entry cost of an edge of the grid; negative if they forbid it. */
 static int32_t surcharge_of(const pf_edges *edge, const pf_obstacle_map *map) {
     const pf_grid_data *data = edge->data;
-    const unsigned kinds = obstacles_on(data, map, pf_edge_head(edge));
-    if (kinds >> PF_CLOSED & 1 ||
-        obstacles_on(data, map, pf_edge_tail(edge)) & (1 << PF_CLOSED | 1 << PF_STOP))
-        return -1;
+    const int32_t surcharge =
+        pf_surcharge_between(data, map, pf_edge_tail(edge), pf_edge_head(edge));
+    if (surcharge < 0) return -1;
     pf_edge_clearance clearance = pf_clearance_of(edge);
     for (int i = 0; i < clearance.count; i++)
         clearance.needed -= data->cost[clearance.cells[i]] &&
                             !(obstacles_on(data, map, clearance.cells[i]) >> PF_CLOSED & 1);
     if (clearance.needed > 0) return -1;
-    if (edge->direction == PF_NO_DIRECTION) return 0;
-    return (kinds >> PF_AVOIDED & 1 ? map->surcharges[PF_AVOIDED] : 0) +
-           (kinds >> PF_THREATENED & 1 ? map->surcharges[PF_THREATENED] : 0);
+    return edge->direction == PF_NO_DIRECTION ? 0 : surcharge;
+}
+
+static pf_cost flight_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                           int32_t to, pf_metric metric) {
+    const pf_flight flight = pf_flight_step((pf_flight_query){data, .obstacles = map}, from, to);
+    return flight.cost > 0 ? (pf_cost)flight.cost * metric.straight : PF_UNREACHED;
+}
+
+/* Whether any block that the jump's arcs could enter has an obstacle. */
+static bool may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map) {
+    const pf_grid_data *data = jump->data;
+    const pf_cell from = pf_cell_of(&data->topology, pf_edge_tail(jump));
+    const int32_t drop = pf_cell_of(&data->topology, pf_edge_head(jump)).y - from.y,
+                  reach = pf_flight_reach(data, drop);
+    const pf_box arcs = {{-reach, -pf_highest_apex(data)}, {reach, PF_MAX(drop, 0)}};
+    const pf_boxes near =
+        pf_boxes_grown(&data->topology, pf_box_sum((pf_box){from, from}, arcs), 0, 0);
+    for (const pf_box *box = near.items; box < near.items + near.count; box++) {
+        const pf_block_position first = pf_home_block((pf_axial){box->first.x, box->first.y}),
+                                last = pf_home_block((pf_axial){box->last.x, box->last.y});
+        for (pf_block_position block = first; block.row <= last.row; block.row++)
+            for (block.column = first.column; block.column <= last.column; block.column++)
+                if (pf_obstacles_in(map, block)) return true;
+    }
+    return false;
 }
 
 pf_cost pf_edge_cost_among(const pf_edges *edge, const pf_obstacle_map *map, pf_metric metric) {
     const int32_t surcharge = map ? surcharge_of(edge, map) : 0;
     if (surcharge < 0) return PF_UNREACHED;
+    if (PF_RARELY(edge->is_jump) && map && may_meet_obstacles(edge, map))
+        return flight_cost(edge->data, map, pf_edge_tail(edge), pf_edge_head(edge), metric);
     return pf_edge_cost(edge, metric) + (pf_cost)surcharge * pf_move_unit(metric, edge->direction);
 }
 
 pf_cost pf_far_edge_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
                          int32_t to) {
-    pf_edges edges = pf_far_edges_at(data, from, PF_FORWARD);
+    pf_edges edges = pf_seams_and_links_at(data, from, PF_FORWARD);
     if (edges.link) edges.link = pf_links_find(&data->links, from, to);
-    pf_cost least = PF_UNREACHED;
+    pf_cost least = data->footing ? flight_cost(data, map, from, to, data->metric) : PF_UNREACHED;
     while (pf_edges_next(&edges) && (edges.other == to || edges.direction != PF_NO_DIRECTION)) {
         const pf_cost cost =
             edges.other == to ? pf_edge_cost_among(&edges, map, data->metric) : PF_UNREACHED;

@@ -84,6 +84,15 @@ PF_INLINE const pf_block_obstacles *pf_obstacles_in(const pf_obstacle_map *map,
 /* A bit for each pf_obstacle_kind that is at a point of the grid. */
 unsigned pf_obstacles_at(const pf_obstacle_map *map, pf_axial point);
 
+/* What obstacles add to the cost of a move between two positions; negative if they forbid it. */
+int32_t pf_surcharge_between(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                             int32_t to);
+
+/* An obstacle on a walk can call for any jump. */
+PF_INLINE pf_jump_set pf_jumps_among(const pf_obstacle_map *map) {
+    return map ? PF_ALL_JUMPS : PF_NEEDED_JUMPS;
+}
+
 /* What an edge costs among the obstacles, or PF_UNREACHED if they forbid it. */
 pf_cost pf_edge_cost_among(const pf_edges *edge, const pf_obstacle_map *map, pf_metric metric);
 

@@ -5,18 +5,21 @@
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     const pf_grid_data *data = grid->data;
     const pf_topology *topology = &data->topology;
-    pf_edges edges = {data, step->index, PF_FORWARD, step->moves, .link = step->link};
+    pf_edges edges = {data, step->index, PF_FORWARD, step->moves, step->link, .jump = step->jump};
     if (!step->index) {
         if (!pf_contains(topology, step->from)) return false;
-        edges = pf_edges_at(data, pf_index_of(topology, step->from), PF_FORWARD);
+        edges =
+            pf_far_edges_at(data, PF_NEEDED_JUMPS, pf_index_of(topology, step->from), PF_FORWARD);
+        edges.moves |= data->moves[edges.index];
     }
     if (!pf_edges_next(&edges)) return false;
     step->index = edges.index;
     step->moves = edges.moves;
     step->link = edges.link;
+    step->jump = edges.jump;
     step->to = pf_cell_of(topology, edges.other);
-    step->kind = edges.direction == PF_NO_DIRECTION ? PF_STEP_LINK : PF_STEP_WALK;
-    step->cost = step->kind == PF_STEP_LINK ? edges.link_cost : data->cost[edges.other];
+    step->kind = pf_kind_of_edge(&edges);
+    step->cost = edges.direction == PF_NO_DIRECTION ? edges.far_cost : data->cost[edges.other];
     if (pf_is_diagonal(topology, edges.direction) && !data->movement.unit_diagonals)
         step->cost *= PF_SQRT_2;
     const pf_edge_clearance clearance = pf_clearance_of(&edges);
@@ -27,10 +30,22 @@ bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     return true;
 }
 
+typedef struct {
+    pf_step_visitor *visit;
+    void *context;
+} step_listener;
+
+static void visit_arc(void *context, const pf_arc *arc) {
+    const step_listener *listener = context;
+    listener->visit(listener->context, arc->to, arc->cost);
+}
+
 pf_status pf_each_step(const pf_grid *grid, pf_cell cell, pf_step_visitor *visit, void *context) {
-    for (pf_step_iterator step = {.from = cell}; pf_next_step(grid, &step);)
+    PF_TRY(pf_grid_find_jumps(grid));
+    for (pf_step_iterator step = {.from = cell};
+         pf_next_step(grid, &step) && step.kind != PF_STEP_JUMP;)
         visit(context, step.to, step.cost);
-    return PF_OK;
+    return pf_each_jump(grid, cell, visit_arc, &(step_listener){visit, context});
 }
 
 pf_cell pf_grid_wrapped(const pf_grid *grid, pf_cell cell) {
@@ -46,7 +61,7 @@ bool pf_grid_body_covers(const pf_grid *grid, pf_cell position, pf_cell cell) {
 }
 
 bool pf_walkable(const pf_grid *grid, pf_cell cell) {
-    return pf_fits(grid->data, cell);
+    return pf_has_room(grid->data, cell);
 }
 
 int pf_neighbours(const pf_grid *grid, pf_cell cell, pf_cell neighbours[8]) {

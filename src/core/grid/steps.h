@@ -28,9 +28,10 @@ typedef struct {
  * Moves come first, those that share a side before diagonals, then links, and then jumps and falls.
  * A cell where the body does not fit has no steps. The grid must not be edited during the loop.
  *
- * From the side, pf_grid_find_jumps must have been called since the last edit. A cell in the air has
- * no steps unless a link ends there. A jump is left out if walking, alone or after a shorter jump,
- * costs no more, and none has a clearance: pf_find_arc gives its cells. */
+ * From the side, pf_grid_find_jumps must have been called since the last edit. A cell in the air
+ * has no steps unless a link ends there. A jump is left out if walking, alone or after a shorter
+ * jump, costs no more, and none has a clearance: pf_find_arc gives its cells, and tells a fall from
+ * a jump. */
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
 
 /* Works out the jumps that are not yet known. From above, it does nothing. */
@@ -47,7 +48,13 @@ pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, pf_arc_visi
 pf_status pf_each_jump_through(const pf_grid *grid, pf_cells positions, pf_arc_visitor *visit,
                                void *context);
 
-/* The same two from one cell, which may be in the air. */
+/* As pf_find_arc, but if there are any positions in `via` the arc passes one, and may then end
+ * where it began. The body covers no cell of `blocked`, but for those under it at the start. */
+pf_status pf_find_arc_through(const pf_grid *grid, pf_cell from, pf_cell to, pf_cells via,
+                              pf_cells blocked, pf_arc *arc, pf_cell_visitor *visit, void *context);
+
+/* pf_each_jump_into or, if it `lands`, pf_each_jump_through, from one cell, which may be in the
+ * air. */
 pf_status pf_each_jump_from(const pf_grid *grid, pf_cell from, pf_cells positions, bool lands,
                             pf_arc_visitor *visit, void *context);
 

@@ -208,6 +208,12 @@ PF_INLINE pf_box pf_box_with(pf_box box, pf_cell cell) {
                     {PF_MAX(box.last.x, cell.x), PF_MAX(box.last.y, cell.y)}};
 }
 
+/* The cells that these offsets lead to from any cell of the box. */
+PF_INLINE pf_box pf_box_sum(pf_box box, pf_box offsets) {
+    return (pf_box){{box.first.x + offsets.first.x, box.first.y + offsets.first.y},
+                    {box.last.x + offsets.last.x, box.last.y + offsets.last.y}};
+}
+
 /* `box` with margins before and after it, clipped to the grid. */
 PF_INLINE pf_box pf_box_grown(const pf_topology *topology, pf_box box, int32_t before,
                               int32_t after) {

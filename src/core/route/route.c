@@ -65,7 +65,7 @@ pf_cost pf_direct_path_cost(const pf_grid_data *data, const pf_obstacle_map *obs
 static pf_cost cost_between(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                             pf_turn from, pf_turn to) {
     const pf_topology *topology = &data->topology;
-    if (!pf_fits(data, to.cell)) return PF_UNREACHED;
+    if (!pf_has_room(data, to.cell)) return PF_UNREACHED;
     const pf_axial first = pf_point_of(topology, from.cell), last = pf_point_of(topology, to.cell);
     const int32_t count = to.step - from.step;
     const int direction = pf_direction_towards(topology, first, last);
@@ -84,7 +84,7 @@ pf_cost pf_route_cost(const pf_grid_data *data, const pf_obstacle_map *obstacles
                       const pf_route *route, int32_t step) {
     pf_turn from = {pf_route_at(route, step), step};
     pf_cost sum = 0;
-    if (!pf_fits(data, from.cell)) return PF_UNREACHED;
+    if (!pf_has_room(data, from.cell)) return PF_UNREACHED;
     for (size_t turn = pf_route_turn_at(route, step) + 1; turn < route->turn_count; turn++) {
         const pf_cost cost = cost_between(data, obstacles, from, route->turns[turn]);
         if (cost == PF_UNREACHED) return cost;

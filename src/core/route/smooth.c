@@ -83,6 +83,10 @@ static size_t find_corners(route_smoother smoother, pf_cell *corners) {
     const pf_route *route = smoother.route;
     smoother.radius = smoother.radius > 0 ? PF_MIN(smoother.radius, 0.5) : 0;
     size_t count = 0;
+    /* Gravity allows no shortcuts. */
+    for (; smoother.data->footing && count < route->turn_count; count++)
+        corners[count] = route->turns[count].cell;
+    if (count > 0) return count;
     corners[count++] = route->turns[0].cell;
     for (int32_t before = 0, corner = 0; corner < route->length;) {
         const int32_t next = next_corner(&smoother, corner);

@@ -267,7 +267,7 @@ static pf_status wrap_again(const pf_grid_data *data, pf_route *route) {
 pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                               pf_route *route) {
     const bool is_even = !obstacles && pf_has_one_cost(data);
-    if (pf_wraps_tightly(data)) return PF_OK;
+    if (pf_wraps_tightly(data) || data->footing) return PF_OK;
     if (data->stats.seam_cells == 0 || !needs_unwrapping(&data->topology, route, is_even))
         return straighten(data, obstacles, is_even, route);
     unwrap(data, route);

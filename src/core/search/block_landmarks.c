@@ -56,7 +56,10 @@ void pf_block_landmarks_notice_edit(pf_block_landmarks *landmarks, const pf_bloc
                                     const pf_grid_edit *edit, int block_count) {
     const pf_grid_data *data = blocks->data;
     landmarks->stale = UINT32_MAX;
-    if (landmarks->count == 0 || !pf_may_shorten_routes(edit)) return;
+    /* Even a new wall can be stood on, and the jumps that it changes are not known yet. */
+    for (int i = 0; data->jumps && i < landmarks->count; i++)
+        add_slack(landmarks, i, PF_NARROW_LIMIT);
+    if (landmarks->count == 0 || data->jumps || !pf_may_shorten_routes(edit)) return;
     /* A route enters a cell once, and can pass each of its four corners. */
     pf_shortcut shortcut = {.saving = PF_NARROW_LIMIT,
                             .crossings = data->movement.size > 1     ? 0

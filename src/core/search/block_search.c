@@ -54,7 +54,9 @@ static pf_status search(pf_request *request, pf_cells goals, pf_cost limit, bool
                                       .is_wide = is_wide});
     add_ends(request, goals);
     pf_cost value = PF_UNREACHED;
-    if (map->queue_size > 0) {
+    if (!pf_fits(request->data, request->start)) {
+        value = pf_flood_read(map, start);
+    } else if (map->queue_size > 0) {
         pf_block_heuristic heuristic;
         pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
         map->rules.heuristic = &heuristic;
@@ -177,6 +179,7 @@ pf_status pf_closest_search(pf_request *request, pf_cells goals, size_t *chosen)
     pf_distance_map *map = &request->query->map;
     PF_TRY(flood_from_start(request, false));
     const closest_cell best = find_closest(request, goals);
+    if (best.moves == INT32_MAX) return PF_UNREACHABLE; /* it falls, and has nowhere to land */
     *chosen = best.goal;
     request->within = best.moves;
     request->cost = pf_flood_cost(map, best.value);

@@ -223,6 +223,7 @@ static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choi
 
 /* Finds the first goal that has no extra cost, and is within reach of the start itself. */
 static bool is_there_already(const pf_request *request, pf_cells goals, size_t *chosen) {
+    if (!pf_fits(request->data, request->start)) return false;
     for (*chosen = 0; request->within > 0 && *chosen < goals.count; ++*chosen)
         if (pf_is_within_reach(request, goals.items[*chosen], request->start) &&
             pf_extra_cost(&request->costs, *chosen) == 0)
@@ -279,8 +280,8 @@ static pf_status search_closest(pf_request *request, pf_cells goals, size_t *cho
 pf_status pf_dispatch(pf_request *request, pf_cells goals, bool closest, size_t *chosen) {
     pf_regions *regions = &request->caches->regions;
     /* What the regions say decides how a closest route is found, so it always asks them. */
-    const bool asks_regions =
-        !request->is_local && (closest || pf_caches_regions_pay(request->caches, request->blocks));
+    const bool asks_regions = !request->is_local && pf_fits(request->data, request->start) &&
+                              (closest || pf_caches_regions_pay(request->caches, request->blocks));
     if (asks_regions) {
         PF_TRY(pf_regions_update(regions, request->blocks));
         request->region = pf_region_of(regions, request->blocks, request->start);

@@ -40,6 +40,8 @@ PF_INLINE bool pf_may_end_at(pf_request *request, pf_cell cell) {
 
 /* The same for a cell of the disc round a goal. */
 PF_INLINE bool pf_may_end_near(pf_request *request, pf_cell goal, pf_cell cell) {
+    if (PF_RARELY(request->data->footing) && request->within == 0 && !pf_fits(request->data, cell))
+        return pf_has_room(request->data, cell);
     return pf_may_end_at(request, cell) &&
            (!request->needs_sight ||
             pf_sees_goal(&request->query->window, request->data, goal, request->within, cell));

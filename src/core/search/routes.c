@@ -10,11 +10,11 @@ static pf_status check_ends(const pf_grid_data *data, pf_cell start, pf_cells go
     bool any_will_do = false;
     for (size_t i = 0; i < goals.count && !any_will_do; i++)
         any_will_do = may_be_solid ? pf_contains(&data->topology, goals.items[i])
-                                   : pf_fits(data, goals.items[i]);
+                                   : pf_has_room(data, goals.items[i]);
     if (!pf_contains(&data->topology, start)) return PF_OUT_OF_BOUNDS;
     if (!any_will_do && goals.count > 0 && !pf_contains(&data->topology, goals.items[0]))
         return PF_OUT_OF_BOUNDS;
-    if (!pf_fits(data, start)) return PF_START_BLOCKED;
+    if (!pf_has_room(data, start)) return PF_START_BLOCKED;
     if (any_will_do) return PF_OK;
     return goals.count > 0 ? PF_GOAL_BLOCKED : PF_UNREACHABLE;
 }
@@ -108,7 +108,7 @@ pf_status pf_step(pf_grid *grid, pf_cell start, pf_cell goal, const pf_options *
 pf_status pf_region(pf_grid *grid, pf_cell cell, uint32_t *label) {
     *label = 0;
     if (!pf_contains(&grid->data->topology, cell)) return PF_OUT_OF_BOUNDS;
-    if (!pf_fits(grid->data, cell)) return PF_OK;
+    if (!pf_fits(grid->data, cell) && pf_landing(grid, cell, &cell) != PF_OK) return PF_OK;
     PF_TRY(pf_regions_update(&grid->caches->regions, grid->blocks));
     *label = pf_region_of(&grid->caches->regions, grid->blocks, cell);
     return PF_OK;
@@ -121,6 +121,8 @@ pf_status pf_reachable(pf_grid *grid, pf_cell start, pf_cell goal, const pf_opti
         return pf_distance(grid, start, goal, options, &cost);
     if (options) PF_TRY(pf_check_options(grid->data, options, 1));
     PF_TRY(check_ends(grid->data, start, (pf_cells){&goal, 1}, &no_options));
+    if (!pf_fits(grid->data, start) || !pf_fits(grid->data, goal))
+        return pf_distance(grid, start, goal, NULL, &cost);
     uint32_t labels[2];
     PF_TRY(pf_region(grid, start, &labels[0]));
     PF_TRY(pf_region(grid, goal, &labels[1]));
@@ -130,37 +132,50 @@ pf_status pf_reachable(pf_grid *grid, pf_cell start, pf_cell goal, const pf_opti
 
 /* ---- Whether new walls would cut someone off ---- */
 
-static pf_status strands_by_flood(pf_grid *grid, pf_cells starts, pf_cells goals, bool is_wide,
-                                  bool *strands) {
+static pf_status strands_by_flood(pf_grid *grid, const pf_obstacle_map *walls, pf_cells starts,
+                                  pf_cells goals, bool is_wide, bool *strands) {
     pf_distance_map *map = &grid->query->map;
-    pf_flood_begin(map, grid->blocks,
-                   (pf_flood_options){.sense = PF_BACKWARD,
-                                      .limit = PF_COST_LIMIT,
-                                      .obstacles = &grid->query->obstacles,
-                                      .is_wide = is_wide});
+    pf_flood_begin(
+        map, grid->blocks,
+        (pf_flood_options){
+            .sense = PF_BACKWARD, .limit = PF_COST_LIMIT, .obstacles = walls, .is_wide = is_wide});
     for (size_t i = 0; i < goals.count; i++)
-        if (pf_fits(grid->data, goals.items[i])) pf_flood_add_source(map, goals.items[i], 0, 0);
+        if (pf_has_room(grid->data, goals.items[i])) pf_flood_add_source(map, goals.items[i], 0, 0);
     *strands = false;
     for (size_t i = 0; i < starts.count && !*strands; i++) {
         *strands = true;
-        if (!pf_fits(grid->data, starts.items[i])) return PF_OK;
+        if (!pf_has_room(grid->data, starts.items[i])) return PF_OK;
         *strands =
             pf_flood_read(map, pf_point_of(&grid->data->topology, starts.items[i])) == PF_UNREACHED;
     }
     PF_TRY(map->status);
     return *strands && pf_flood_may_have_overflowed(map)
-               ? strands_by_flood(grid, starts, goals, true, strands)
+               ? strands_by_flood(grid, walls, starts, goals, true, strands)
                : PF_OK;
+}
+
+/* From the side, a wall is also something to stand on, so it has to be built. */
+static pf_status strands_once_built(const pf_grid *grid, pf_cells walls, pf_cells starts,
+                                    pf_cells goals, bool *strands) {
+    pf_grid *built = NULL;
+    pf_status status = pf_grid_clone(grid, &built);
+    for (size_t i = 0; status == PF_OK && i < walls.count; i++)
+        if (pf_contains(&grid->data->topology, walls.items[i]))
+            status = pf_grid_set(built, walls.items[i], (pf_terrain){0});
+    if (status == PF_OK) status = strands_by_flood(built, NULL, starts, goals, false, strands);
+    pf_grid_destroy(built);
+    return status;
 }
 
 pf_status pf_would_block(pf_grid *grid, pf_cells walls, pf_cells starts, pf_cells goals,
                          bool *blocks) {
     enum { MOST_SEPARATE_STARTS = 4 }; /* with more starts than this, one flood is quicker */
+    if (grid->data->footing) return strands_once_built(grid, walls, starts, goals, blocks);
     pf_obstacle_map *obstacles = &grid->query->obstacles;
     PF_TRY(pf_obstacle_map_fill(obstacles, grid->data, (pf_obstacles){.blocked = walls}, 0,
                                 (pf_cells[2]){{0}}));
     if (starts.count > MOST_SEPARATE_STARTS)
-        return strands_by_flood(grid, starts, goals, false, blocks);
+        return strands_by_flood(grid, obstacles, starts, goals, false, blocks);
     *blocks = false;
     for (size_t i = 0; i < starts.count && !*blocks; i++) {
         const pf_cell start = starts.items[i];

@@ -1,0 +1,251 @@
+/* Invariant: once the lists are up to date, they are what they would be on a new grid of the same
+ * cells, and each edge of a forward list is in the backward list of its other end. */
+#include "core/grid/jumps.h"
+
+#include "core/grid/flight.h"
+
+enum {
+    MOST_EDGES = 1 << 28,
+    SPARE_EDGES = 4096, /* that edits may leave unused in any case */
+};
+
+/* ---- Keeping the lists ---- */
+
+pf_status pf_jumps_copy(pf_grid_data *data, const pf_jump_lists *lists) {
+    const pf_allocator *allocator = &data->allocator;
+    data->jumps = pf_allocate_zeroed(allocator, PF_JUMP_SETS, sizeof *data->jumps);
+    if (!data->jumps) return PF_NO_MEMORY;
+    for (int set = 0; lists && set < PF_JUMP_SETS; set++) {
+        if (!lists[set].firsts) continue;
+        pf_jump_lists *copy = &data->jumps[set];
+        *copy = lists[set];
+        copy->firsts = pf_duplicate(allocator, copy->firsts, 1, pf_allocation_size(copy->firsts));
+        copy->edges = pf_duplicate(allocator, copy->edges, copy->count, sizeof *copy->edges);
+        if (!copy->firsts || !copy->edges) return PF_NO_MEMORY;
+    }
+    return PF_OK;
+}
+
+static void forget(pf_jump_lists *lists, const pf_allocator *allocator) {
+    pf_free(allocator, lists->firsts);
+    pf_free(allocator, lists->edges);
+    *lists = (pf_jump_lists){0};
+}
+
+void pf_jumps_free(pf_grid_data *data) {
+    for (int set = 0; data->jumps && set < PF_JUMP_SETS; set++)
+        forget(&data->jumps[set], &data->allocator);
+    pf_free(&data->allocator, data->jumps);
+}
+
+size_t pf_jumps_bytes(const pf_grid_data *data) {
+    size_t bytes = pf_allocation_size(data->jumps);
+    for (int set = 0; data->jumps && set < PF_JUMP_SETS; set++)
+        bytes += pf_allocation_size(data->jumps[set].firsts) +
+                 pf_allocation_size(data->jumps[set].edges);
+    return bytes;
+}
+
+void pf_jumps_notice_edit(pf_grid_data *data, const pf_boxes *boxes) {
+    for (pf_jump_lists *lists = data->jumps; lists < data->jumps + PF_JUMP_SETS; lists++) {
+        for (const pf_box *box = boxes->items; lists->firsts && box < boxes->items + boxes->count;
+             box++) {
+            pf_box *last = &lists->edited[PF_MOST_EDITED_BOXES - 1];
+            if (lists->edited_count < PF_MOST_EDITED_BOXES)
+                lists->edited[lists->edited_count++] = *box;
+            else
+                *last = pf_box_with(pf_box_with(*last, box->first), box->last);
+        }
+    }
+}
+
+/* ---- The list of one take-off ---- */
+
+typedef struct {
+    const pf_grid_data *data;
+    pf_jump_set set;
+    pf_jump_lists *lists;
+    pf_flight_list flights;
+} list_writer;
+
+static pf_status make_room(const list_writer *writer, size_t more) {
+    pf_jump_lists *lists = writer->lists;
+    if (lists->count + more > MOST_EDGES) return PF_NO_MEMORY;
+    return PF_RESERVE(&writer->data->allocator, lists->edges, lists->count + more);
+}
+
+/* Whether it costs no more to walk to the flight's end from that of another, or from the take-off.
+ */
+static bool is_needless(const pf_grid_data *data, const pf_flight_list *flights, size_t number) {
+    const pf_flight *flight = &flights->items[number];
+    for (int direction = PF_EAST; direction <= PF_WEST; direction++) {
+        const int32_t step = direction == PF_EAST ? 1 : -1, before = flight->to - step;
+        const size_t other = number - (size_t)step;
+        if (!(data->moves[before] >> direction & 1)) continue;
+        if (before == flight->from ||
+            (other < flights->count && flights->items[other].to == before &&
+             flights->items[other].cost + data->cost[flight->to] <= flight->cost))
+            return true;
+    }
+    return false;
+}
+
+/* Writes the forward list of a position after all other lists. */
+static pf_status write_list(list_writer *writer, int32_t from) {
+    const pf_grid_data *data = writer->data;
+    pf_jump_lists *lists = writer->lists;
+    pf_flight_list *flights = &writer->flights;
+    flights->count = 0;
+    const int32_t lowest =
+        pf_fly_from(&(pf_flight_query){data, .visit = pf_list_flight, .context = flights}, from);
+    PF_TRY(flights->status);
+    PF_TRY(make_room(writer, flights->count + 1));
+    lists->firsts[2 * from + PF_FORWARD] = lists->count;
+    for (size_t i = 0; i < flights->count; i++)
+        if (writer->set == PF_ALL_JUMPS || !is_needless(data, flights, i))
+            lists->edges[lists->count++] =
+                (pf_jump_edge){flights->items[i].to, (int32_t)flights->items[i].cost};
+    lists->edges[lists->count++] = (pf_jump_edge){0, lowest};
+    return PF_OK;
+}
+
+/* ---- Building ---- */
+
+/* Finds the first index from `*index` on that has edges. */
+PF_INLINE bool seek_cell(const pf_grid_data *data, int32_t *index) {
+    for (const int32_t end = data->topology.size - PF_BYTES; *index < end; *index += PF_BYTES) {
+        const unsigned lanes = pf_mask_bits(pf_where_set(pf_bytes_at(data->cost + *index)));
+        if (!lanes) continue;
+        *index += pf_lowest_bit(lanes);
+        return true;
+    }
+    return false;
+}
+
+/* A counting sort. Each list is filled from its start, which is then moved back. */
+static pf_status write_backward_lists(list_writer *writer) {
+    const pf_grid_data *data = writer->data;
+    pf_jump_lists *lists = writer->lists;
+    const uint32_t forward_count = lists->count;
+    PF_TRY(make_room(writer, 2 * (size_t)forward_count));
+    pf_jump_edge *edges = lists->edges;
+    uint32_t *firsts = lists->firsts + PF_BACKWARD;
+    for (uint32_t i = 0; i < forward_count; i++) firsts[2 * edges[i].other]++;
+    firsts[0] = 0;
+    for (int32_t to = 0; seek_cell(data, &to); to++) {
+        if (!firsts[2 * to]) continue;
+        const uint32_t first = lists->count;
+        lists->count += firsts[2 * to];
+        edges[lists->count++] = (pf_jump_edge){0, (int32_t)first};
+        firsts[2 * to] = first;
+    }
+    for (int32_t from = 0; seek_cell(data, &from); from++)
+        for (const pf_jump_edge *edge = edges + lists->firsts[2 * from]; edge->other; edge++)
+            edges[firsts[2 * edge->other]++] = (pf_jump_edge){from, edge->cost};
+    for (int32_t to = 0; seek_cell(data, &to); to++)
+        firsts[2 * to] = (uint32_t)edges[firsts[2 * to]].cost;
+    return PF_OK;
+}
+
+static pf_status build(list_writer *writer) {
+    const pf_grid_data *data = writer->data;
+    pf_jump_lists *lists = writer->lists;
+    forget(lists, &data->allocator);
+    lists->firsts = pf_allocate_zeroed(&data->allocator, 2 * (size_t)data->topology.size,
+                                       sizeof *lists->firsts);
+    if (!lists->firsts) return PF_NO_MEMORY;
+    PF_TRY(make_room(writer, 1));
+    lists->edges[lists->count++] = (pf_jump_edge){0, 0};
+    for (int32_t from = 0; seek_cell(data, &from); from++)
+        if (data->footing[from] & (PF_HELD | PF_LINK_EXIT)) PF_TRY(write_list(writer, from));
+    PF_TRY(write_backward_lists(writer));
+    lists->built_count = lists->count;
+    return PF_OK;
+}
+
+/* ---- After edits ---- */
+
+static uint32_t end_of(const pf_jump_lists *lists, uint32_t edge) {
+    while (lists->edges[edge].other) edge++;
+    return edge;
+}
+
+/* Adds or reprices an edge of a backward list. A cost of 0 removes it. */
+static pf_status set_backward_edge(const list_writer *writer, int32_t to, pf_jump_edge edge) {
+    pf_jump_lists *lists = writer->lists;
+    uint32_t *first = &lists->firsts[2 * to + PF_BACKWARD];
+    const uint32_t length = end_of(lists, *first) - *first + 1;
+    uint32_t place = 0;
+    while (place + 1 < length && lists->edges[*first + place].other < edge.other) place++;
+    pf_jump_edge *at = &lists->edges[*first + place];
+    if (at->other == edge.other) {
+        *at = edge;
+        if (!edge.cost) memmove(at, at + 1, (length - place - 1) * sizeof *at);
+        return PF_OK;
+    }
+    PF_TRY(make_room(writer, length + 1));
+    const pf_jump_edge *old = lists->edges + *first;
+    pf_jump_edge *copy = lists->edges + lists->count;
+    memcpy(copy, old, place * sizeof *old);
+    copy[place] = edge;
+    memcpy(copy + place + 1, old + place, (length - place) * sizeof *old);
+    *first = lists->count;
+    lists->count += length + 1;
+    return PF_OK;
+}
+
+static pf_status rewrite_list(list_writer *writer, int32_t from) {
+    pf_jump_lists *lists = writer->lists;
+    uint32_t *first = &lists->firsts[2 * from + PF_FORWARD], old = *first;
+    *first = 0;
+    if (writer->data->footing[from] & (PF_HELD | PF_LINK_EXIT)) PF_TRY(write_list(writer, from));
+    for (uint32_t now = *first; lists->edges[old].other || lists->edges[now].other;) {
+        /* The ends of the lists become the highest. */
+        const pf_jump_edge before = lists->edges[old], after = lists->edges[now];
+        const uint32_t was = (uint32_t)before.other - 1, is = (uint32_t)after.other - 1;
+        old += was <= is;
+        now += is <= was;
+        if (was < is)
+            PF_TRY(set_backward_edge(writer, before.other, (pf_jump_edge){from, 0}));
+        else if (is < was || before.cost != after.cost)
+            PF_TRY(set_backward_edge(writer, after.other, (pf_jump_edge){from, after.cost}));
+    }
+    return PF_OK;
+}
+
+/* A take-off above the box matters only if its flights came down as far as that. */
+static pf_status rewrite_row(list_writer *writer, pf_box row, int32_t first_edited_row) {
+    const pf_grid_data *data = writer->data;
+    const pf_jump_lists *lists = writer->lists;
+    const int32_t last = pf_index_of(&data->topology, row.last);
+    for (int32_t from = pf_index_of(&data->topology, row.first); from <= last; from++) {
+        const uint32_t first = lists->firsts[2 * from + PF_FORWARD];
+        if (first ? lists->edges[end_of(lists, first)].cost >= first_edited_row : data->cost[from])
+            PF_TRY(rewrite_list(writer, from));
+    }
+    return PF_OK;
+}
+
+static pf_status rewrite_near(list_writer *writer, pf_box edited) {
+    const pf_grid_data *data = writer->data;
+    const int32_t last_row =
+        PF_MIN(edited.last.y + pf_highest_apex(data), data->topology.height - 1);
+    for (int32_t y = 0; y <= last_row; y++) {
+        const pf_boxes row = pf_take_offs_near(data, edited, y);
+        for (int i = 0; i < row.count; i++)
+            PF_TRY(rewrite_row(writer, row.items[i], edited.first.y));
+    }
+    return PF_OK;
+}
+
+pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set) {
+    pf_jump_lists *lists = &data->jumps[set];
+    list_writer writer = {data, set, lists, {.allocator = &data->allocator}};
+    const bool starts_again = !lists->firsts || lists->count > 2 * lists->built_count + SPARE_EDGES;
+    pf_status status = starts_again ? build(&writer) : PF_OK;
+    while (status == PF_OK && lists->edited_count > 0)
+        status = rewrite_near(&writer, lists->edited[--lists->edited_count]);
+    pf_free(&data->allocator, writer.flights.items);
+    if (status != PF_OK) forget(lists, &data->allocator);
+    return status;
+}
