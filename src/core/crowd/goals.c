@@ -15,6 +15,7 @@ enum {
     FIRST_RADIUS = 8,  /* in steps, of the places that are listed at first */
     DETOUR_REACH = 12, /* how far round it an actor looks for pinned ones */
     SEARCH_WORK = 8,   /* a route search costs about this share of a flood */
+    MOST_CLAIMS = 16,  /* after which a member stays where it is */
     PLACE_WORK = 40,
 };
 
@@ -143,7 +144,9 @@ static pf_status take_place(pf_crowd *crowd, pf_actor_data *actor) {
     pf_cell place;
     const pf_status status = find_place(crowd, actor, &place);
     if (status == PF_NO_MEMORY) return status;
-    claim(crowd, actor, status == PF_OK ? place : actor->cell);
+    if (actor->claims < MOST_CLAIMS) actor->claims++;
+    if (status != PF_OK || actor->claims == MOST_CLAIMS) actor->searches = PF_MOST_SEARCHES;
+    claim(crowd, actor, actor->searches == PF_MOST_SEARCHES ? actor->cell : place);
     return PF_OK;
 }
 
@@ -324,6 +327,9 @@ bool pf_prepare(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
     enum { MOST_CHANGES = 6 };
     if (PF_RARELY(!actor->grid->data->cost[actor->index]))
         return prepare_in_wall(crowd, actor, moves);
+    if (PF_RARELY(actor->searches == PF_MOST_SEARCHES) && pf_has_loose_goal(actor) &&
+        !pf_is_travelling(actor) && !actor->plan && !pf_cells_equal(actor->cell, actor->home))
+        pf_stay_here(crowd, actor);
     if (PF_RARELY(needs_check(actor)) && crowd->orders.budget > 0 &&
         !pf_succeeds(crowd, check_order(crowd, actor)))
         return false;
@@ -351,7 +357,7 @@ void pf_set_order(pf_crowd *crowd, pf_actor_data *actor, pf_order *order) {
     pf_order_release(&crowd->orders, &actor->order);
     actor->order = order;
     actor->home = actor->cell;
-    actor->setbacks = actor->failures = 0;
+    actor->setbacks = actor->searches = actor->failures = actor->claims = 0;
     actor->is_reckless = false;
     crowd->events++;
     pf_set_state(crowd, actor, order ? PF_WALKING : PF_IDLE, PF_OK);
@@ -377,10 +383,16 @@ void pf_settle(pf_crowd *crowd, pf_actor_data *actor) {
 
 /* ---- Detours ---- */
 
+bool pf_has_taken_an_end(const pf_actor_data *actor, const pf_actor_data *other) {
+    return actor->way && actor->way->key.kind == PF_GO && actor->way->key.options.within > 0 &&
+           other->state == PF_ARRIVED &&
+           pf_cells_equal(other->order->key.cell, actor->way->key.cell);
+}
+
 static bool is_fixed_at(const pf_crowd *crowd, const pf_actor_data *actor, pf_cell cell) {
     if (!pf_contains(&crowd->topology, cell)) return false;
     const pf_actor_data *holder = pf_holder_of(crowd, pf_index_of(&crowd->topology, cell), actor);
-    return holder && pf_is_fixed(crowd, holder) &&
+    return holder && (pf_is_fixed(crowd, holder) || pf_has_taken_an_end(actor, holder)) &&
            !pf_body_covers(actor->grid->data, actor->cell, cell);
 }
 
@@ -406,9 +418,16 @@ static pf_status make_detour(pf_crowd *crowd, const pf_actor_data *actor, const 
     return count > given.count ? pf_order_acquire(&crowd->orders, &key, detour) : PF_OK;
 }
 
+static bool is_beside_fixed_goal(const pf_crowd *crowd, const pf_actor_data *actor) {
+    const pf_order_key *key = &actor->way->key;
+    return key->kind == PF_GO && key->options.within == 0 && is_fixed_at(crowd, actor, key->cell) &&
+           pf_moves_apart(&actor->grid->data->topology, actor->cell, key->cell) == 1;
+}
+
 bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here) {
     pf_order *detour = NULL;
-    if (!actor->way || here == PF_UNREACHED || crowd->orders.budget <= 0 ||
+    if (!actor->way || here == PF_UNREACHED || is_beside_fixed_goal(crowd, actor) ||
+        crowd->orders.budget <= 0 ||
         !pf_succeeds(crowd,
                      make_detour(crowd, actor, actor->detour, DETOUR_REACH + actor->size, &detour)))
         return false;
@@ -446,16 +465,23 @@ static void share_detour(pf_crowd *crowd, const pf_actor_data *from, pf_actor_da
     to->holdup = PF_NO_HOLDUP;
 }
 
+/* What is known of the way to a place goes with it, so that trading is never taken for a gain. */
 static void trade_places(pf_crowd *crowd, pf_actor_data *one, pf_actor_data *other) {
-    const pf_cell place = one->home;
-    pf_order *way = one->way, *other_way = other->way;
+    const pf_actor_data old[] = {*one, *other};
+    pf_actor_data *owners[] = {other, one};
     one->way = other->way = NULL;
     unclaim(crowd, one);
     unclaim(crowd, other);
-    claim(crowd, one, other->home);
-    claim(crowd, other, place);
-    one->way = other_way;
-    other->way = way;
+    for (int i = 0; i < 2; i++) {
+        pf_actor_data *owner = owners[i];
+        claim(crowd, owner, old[i].home);
+        owner->way = old[i].way;
+        owner->setbacks = old[i].setbacks;
+        owner->searches = old[i].searches;
+        owner->failures = old[i].failures;
+        owner->lost = pf_cells_equal(old[i].cell, old[i].home) ? PF_COST_LIMIT : old[i].lost;
+        owner->was_advancing = true;
+    }
     pf_activate(crowd, other);
     pf_set_state(crowd, other, PF_WALKING, PF_OK);
 }
@@ -478,8 +504,8 @@ static bool has_taken_home(const pf_crowd *crowd, const pf_actor_data *actor,
 }
 
 bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_actor_data *other) {
-    if (actor->plan || other->plan || other->is_searching) return true;
-    if (actor->way && actor->way == other->way && actor->takes_detour != other->takes_detour) {
+    if (!actor->way || actor->plan || other->plan || other->is_searching) return true;
+    if (actor->way == other->way && actor->takes_detour != other->takes_detour) {
         const bool leads = actor->takes_detour;
         share_detour(crowd, leads ? actor : other, leads ? other : actor);
         return leads;
@@ -492,7 +518,7 @@ bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_acto
     }
     if (is_peer && move->to == other->index && should_trade(actor, other)) {
         trade_places(crowd, actor, other);
-        return true;
+        return pf_cells_equal(actor->home, other->cell);
     }
     if (!pf_has_loose_goal(actor) || !has_taken_home(crowd, actor, other)) return true;
     if (actor->order)

@@ -15,7 +15,7 @@ enum {
     FIRST_STATES = 512, /* a search's limit, which rises each time that it fails */
     MOST_FAILURES = 4,  /* before the actor gives up */
     MOST_STATES_OF_FEW = 1 << 18,
-    MOST_STATES_OF_MANY = 1 << 14,
+    MOST_STATES_OF_MANY = 1 << 12,
     MOST_KEPT_STATES = 1 << 15,
     STATE_WORK = 400,
     FIRST_REST = 4, /* in tries */
@@ -87,7 +87,10 @@ static pf_status set_target(pf_crowd *crowd, int number) {
     pf_cost here = 0;
     PF_TRY(pf_order_distance(&crowd->orders, member->guide, actor->cell, &here));
     if (here == PF_UNREACHED) pf_order_release(&crowd->orders, &member->guide);
-    member->target = here - PF_MIN(here, actor->lost + (number == 0));
+    /* If the first has been on its goal before, it is the others that must gain. */
+    const bool must_gain = number == 0 || crowd->search.first_has_arrived;
+    if (number == 0) crowd->search.first_has_arrived = here <= actor->lost;
+    member->target = here - PF_MIN(here, actor->lost + must_gain);
     if (wants_all_to_arrive(crowd) && member->guide && member->guide->key.kind != PF_FLEE)
         member->target = 0;
     if (may_end_anywhere(crowd, number)) member->target = PF_COST_LIMIT;
@@ -193,7 +196,7 @@ static pf_status restart(pf_crowd *crowd) {
         PF_TRY(find_shortfall(crowd, &search->members[i], start.of[i], &shortfall));
         node.shortfall += shortfall;
     }
-    const bool is_few = search->member_count <= 3;
+    const bool is_few = pf_is_few(crowd);
     const int failures =
         search->first_step ? 2 : PF_MIN(member_actor(crowd, 0)->failures, MOST_FAILURES - 1);
     search->most_states = PF_MIN((uint32_t)FIRST_STATES << 3 * failures,
@@ -259,9 +262,7 @@ static pf_status adopt_plan(pf_crowd *crowd, uint32_t last) {
         pf_actor_data *actor = member_actor(crowd, i);
         plan->members[i] = search->members[i].actor;
         actor->plan = number;
-        if (search->first_step) continue;
-        actor->setbacks = 0;
-        if (i == 0) actor->holdup = PF_NO_HOLDUP;
+
         actor->gives_way = search->is_relaxed && i > 0 && pf_has_loose_goal(actor);
     }
     for (uint32_t i = 0; i < plan->count; i++)
@@ -314,18 +315,14 @@ void pf_note_planned_move(pf_crowd *crowd, pf_actor_data *actor, pf_planned_move
 
 /* ---- Searching ---- */
 
-static void give_up(pf_crowd *crowd, pf_actor_data *actor, bool is_proven) {
+static void note_search(pf_crowd *crowd, pf_actor_data *actor, search_result result) {
+    const bool is_proven = result == EXHAUSTED && !crowd->search.blocker;
     actor->setbacks = 0;
-    if (actor->failures < UINT8_MAX) actor->failures++;
-    if (!is_proven && actor->failures < MOST_FAILURES) {
-        if (actor->holdup == PF_GAVE_UP) actor->holdup = PF_NO_HOLDUP;
-        return;
-    }
-    if (pf_has_loose_goal(actor) && !pf_is_travelling(actor)) {
-        pf_stay_here(crowd, actor);
-        return;
-    }
-    actor->holdup = PF_GAVE_UP;
+    if (result != FOUND && actor->failures < UINT8_MAX) actor->failures++;
+    actor->searches = is_proven || actor->failures >= MOST_FAILURES
+                          ? PF_MOST_SEARCHES
+                          : (uint8_t)PF_MIN(actor->searches + 1, PF_MOST_SEARCHES);
+    actor->holdup = actor->searches == PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;
     actor->rest = FIRST_REST << PF_MIN(actor->failures, LONGEST_REST_SHIFT);
     actor->rest_events = crowd->events;
 }
@@ -359,16 +356,15 @@ static pf_status search_on(pf_crowd *crowd) {
         uint32_t last = 0;
         PF_TRY(run(crowd, &result, &last));
         if (result == SEARCHING) return PF_OK;
-        if (result == FOUND) {
-            PF_TRY(adopt_plan(crowd, last));
-        } else if (widen(crowd)) {
+        if (result != FOUND && widen(crowd)) {
             PF_TRY(restart(crowd));
             continue;
-        } else if (search->asks_about_step) {
-            member_actor(crowd, 0)->is_reckless = true;
-        } else {
-            give_up(crowd, member_actor(crowd, 0), result == EXHAUSTED && !search->blocker);
         }
+        if (result == FOUND) PF_TRY(adopt_plan(crowd, last));
+        if (!search->asks_about_step)
+            note_search(crowd, member_actor(crowd, 0), result);
+        else if (result != FOUND)
+            member_actor(crowd, 0)->is_reckless = true;
         end_search(crowd);
         return PF_OK;
     }

@@ -199,6 +199,7 @@ void pf_cancel_step(pf_crowd *crowd, pf_actor_data *actor) {
     actor->side ^= 1;
     actor->index = actor->from;
     actor->cost = 0;
+    actor->follows = false;
     note_cells(crowd, actor, to);
 }
 

@@ -19,10 +19,11 @@ enum {
 typedef struct {
     pf_crowd *crowd;
     pf_actor_data *root;
+    pf_actor last; /* of those whose steps have begun, and may yet be cancelled */
     int length;
     bool gains;      /* the root's step takes it nearer to its goal than it has been */
     bool may_rotate; /* the chain so far could close on the root's cell */
-    bool met_traffic, met_pinned, met_stranger, must_rethink;
+    bool met_traffic, met_pinned, met_arrived, met_stranger, must_rethink;
 } push_chain;
 
 static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *pusher);
@@ -53,6 +54,7 @@ static bool yields_to(const pf_actor_data *actor, const pf_actor_data *other) {
 
 static void wait_for(push_chain *chain, pf_actor_data *other) {
     pf_crowd *crowd = chain->crowd;
+    if (other->cost && other->chain == crowd->chains) return;
     chain->met_traffic = true;
     if (other->cost && (!other->waiter || crowd->actors[other->waiter].rank > chain->root->rank))
         other->waiter = pf_number_of(crowd, chain->root);
@@ -69,6 +71,7 @@ static bool may_push(push_chain *chain, pf_actor_data *actor, const pf_move *mov
         return false;
     }
     chain->met_stranger |= is_root && !queues_behind(root, other);
+    chain->met_arrived |= is_root && pf_has_taken_an_end(root, other);
     if (pf_is_fixed(crowd, other)) {
         chain->met_pinned |= is_root;
         chain->met_traffic |= other->cost && !pf_is_frozen(crowd, other);
@@ -79,7 +82,7 @@ static bool may_push(push_chain *chain, pf_actor_data *actor, const pf_move *mov
         return false;
     }
     if (other->round == crowd->round) {
-        chain->met_traffic |= other->holdup == PF_BY_TRAFFIC;
+        chain->met_traffic |= other->met_traffic;
         return false;
     }
     const bool is_queueing = root->holdup == PF_BY_QUEUE && is_root && move->value > 0 &&
@@ -125,7 +128,7 @@ static bool crosses_someone(push_chain *chain, const pf_actor_data *actor, const
     for (int i = 0; i < 2; i++) {
         pf_actor_data *other = pf_holder_of(chain->crowd, sides[i], actor);
         if (!other || !other->cost || !is_leaving(chain->crowd, other, sides[1 - i])) continue;
-        if (!other->in_chain) wait_for(chain, other);
+        wait_for(chain, other);
         return true;
     }
     return false;
@@ -170,60 +173,81 @@ static bool clear_way(push_chain *chain, pf_actor_data *actor, const pf_move *mo
     return true;
 }
 
-static void note_progress(const push_chain *chain, pf_actor_data *actor, pf_cost here,
-                          pf_cost value) {
-    const bool advances = value < here;
-    if (advances && here - value > actor->lost) {
-        actor->lost = 0;
-        actor->setbacks = actor->failures = 0;
-        actor->holdup = PF_NO_HOLDUP;
-    } else {
-        actor->lost += value - here;
-        actor->setbacks += !advances && actor->was_advancing && !chain->gains;
-    }
+static void note_progress(const push_chain *chain, pf_actor_data *actor) {
+    const pf_cost here = actor->here, value = actor->there;
+    const bool advances = value < here, gains = advances && here - value > actor->lost;
+    actor->lost = gains ? 0 : actor->lost + value - here;
+    if (gains) actor->setbacks = 0;
+    if (gains || chain->gains) actor->searches = actor->failures = 0;
+    actor->setbacks += !advances && (actor->was_advancing || value == here) && !chain->gains;
     actor->was_advancing = advances;
-    if (actor->holdup != PF_GAVE_UP) actor->holdup = PF_NO_HOLDUP;
+    actor->holdup = actor->searches >= PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;
+    chain->crowd->events += gains;
 }
 
-static void commit(const push_chain *chain, pf_actor_data *actor, pf_cost here,
-                   const pf_move *move) {
+static void commit(const push_chain *chain, pf_actor_data *actor) {
     pf_crowd *crowd = chain->crowd;
-    actor->cell = pf_cell_of(&crowd->topology, move->to);
-    actor->is_on_goal = move->value == 0 && here != PF_UNREACHED;
+    actor->cell = pf_cell_of(&crowd->topology, actor->index);
+    actor->is_on_goal = actor->has_place ? pf_cells_equal(actor->cell, actor->home)
+                                         : actor->there == 0 && actor->here != PF_UNREACHED;
     actor->waited = 0;
-    note_progress(chain, actor, here, move->value);
+    crowd->steps++;
+    note_progress(chain, actor);
     if (crowd->timing == PF_IN_TURNS && actor->speed < 1)
         actor->next_turn = PF_MAX(actor->next_turn, crowd->turn - PF_WHOLE + 1) +
                            (int64_t)(PF_WHOLE / PF_MAX(actor->speed, 1e-6));
     pf_activate(crowd, actor);
     pf_note_change(crowd, actor);
     if (!pf_is_stuck(actor)) pf_set_state(crowd, actor, PF_WALKING, PF_OK);
-    crowd->events++;
 }
 
-/* `pusher` is NULL for the root. */
+/* A big body may have pushed some aside before it met one that it could not. Those are not asked
+ * again in this round, which keeps the work linear. */
+static void cancel_since(push_chain *chain, const pf_actor_data *first) {
+    for (pf_actor_data *actor = NULL; actor != first; chain->last = actor->earlier) {
+        actor = &chain->crowd->actors[chain->last];
+        pf_cancel_step(chain->crowd, actor);
+        if (actor != first) actor->round = chain->crowd->round;
+        if (actor != first) actor->met_traffic = false;
+    }
+}
+
+/* Begins the step, and those of all that it pushes, or none. `pusher` is NULL for the root. */
 static bool try_move(push_chain *chain, pf_actor_data *actor, pf_cost here, const pf_move *move,
                      const pf_actor_data *pusher) {
     const bool could_rotate = chain->may_rotate;
-    if (!pusher) chain->gains = move->value < here && here - move->value > actor->lost;
     chain->may_rotate = actor->size == 1 &&
                         (!pusher || (could_rotate && keeps_pace(chain->crowd, pusher->direction,
                                                                 square_direction(actor, move))));
     const step_room room = find_room(chain, actor, move);
     bool moves = room != BLOCKED;
-    if (moves) pf_begin_step(chain->crowd, actor, move);
+    if (moves) {
+        pf_begin_step(chain->crowd, actor, move);
+        actor->follows = room == FOLLOWING;
+        actor->here = here;
+        actor->there = move->value;
+        actor->earlier = chain->last;
+        chain->last = pf_number_of(chain->crowd, actor);
+    }
     if (room == FOLLOWING) {
         actor->in_chain = true;
         chain->length++;
         moves = clear_way(chain, actor, move);
         chain->length--;
         actor->in_chain = false;
-        if (!moves) pf_cancel_step(chain->crowd, actor);
+        if (!moves) cancel_since(chain, actor);
     }
     chain->may_rotate = could_rotate;
-    actor->follows = moves && room == FOLLOWING;
-    if (moves) commit(chain, actor, here, move);
     return moves;
+}
+
+/* The same for the root, whose step is then final. */
+static bool take_step(push_chain *chain, pf_cost here, const pf_move *move) {
+    chain->gains = move->value < here && here - move->value > chain->root->lost;
+    if (!try_move(chain, chain->root, here, move, NULL)) return false;
+    for (pf_actor number = chain->last; number; number = chain->crowd->actors[number].earlier)
+        commit(chain, &chain->crowd->actors[number]);
+    return true;
 }
 
 /* ---- Ranking steps ---- */
@@ -385,8 +409,9 @@ static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *p
         return false;
     }
     const bool yields = yields_to(chain->root, actor);
+    const bool is_peer = actor->has_place && actor->order == chain->root->order && actor->size == 1;
     const bool keeps_ground =
-        (yields || queues_behind(chain->root, actor)) && moves.here != PF_UNREACHED;
+        (yields || is_peer || queues_behind(chain->root, actor)) && moves.here != PF_UNREACHED;
     rank_moves(crowd, actor, &moves, keeps_ground ? moves.here + 1 : PF_UNREACHED, pusher);
     const pf_move *best = moves.items;
     const bool is_reversed = moves.count > 1 && best->value < moves.here &&
@@ -398,6 +423,7 @@ static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *p
     }
     chain->met_traffic |= yields;
     actor->round = crowd->round;
+    actor->met_traffic = chain->met_traffic;
     return false;
 }
 
@@ -424,14 +450,14 @@ static bool back_away(push_chain *chain, pf_actor_data *partner, int32_t corrido
     for (int i = 0; i < moves.count && !actor->cost && !chain->must_rethink; i++) {
         const pf_move *move = &moves.items[i];
         if (move->to != corridor && move->to != partner->index && !needs_care(crowd, actor, move))
-            try_move(chain, actor, moves.here, move, NULL);
+            take_step(chain, moves.here, move);
     }
     if (!actor->cost) return false;
     if (is_busy(crowd, partner) || partner->is_searching || !pf_prepare(crowd, partner, &moves))
         return true;
     const pf_move *move = move_to(&moves, actor->from);
     push_chain pull = begin_chain(crowd, partner);
-    if (move && !needs_care(crowd, partner, move)) try_move(&pull, partner, moves.here, move, NULL);
+    if (move && !needs_care(crowd, partner, move)) take_step(&pull, moves.here, move);
     return true;
 }
 
@@ -439,6 +465,7 @@ static void wait(pf_crowd *crowd, pf_actor_data *actor, pf_holdup holdup) {
     if (actor->holdup != PF_GAVE_UP) actor->holdup = (uint8_t)holdup;
     actor->setbacks += actor->holdup == PF_BY_JAM;
     if (actor->holdup == PF_BY_JAM || actor->holdup == PF_BY_TRAFFIC) actor->round = crowd->round;
+    actor->met_traffic = holdup == PF_BY_TRAFFIC;
     actor->pause = PF_PLAIN_STEP / 2;
     if (!pf_is_stuck(actor))
         pf_set_state(crowd, actor, actor->order ? PF_WAITING : PF_WALKING, PF_OK);
@@ -466,7 +493,7 @@ static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *m
     }
     const pf_move *move = move_to(moves, planned->to);
     push_chain chain = begin_chain(crowd, actor);
-    if (move && try_move(&chain, actor, moves->here, move, NULL)) {
+    if (move && take_step(&chain, moves->here, move)) {
         pf_note_planned_move(crowd, actor, planned);
         return true;
     }
@@ -490,17 +517,16 @@ static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves
             move->total - best->total >= best->total - best->value)
             break;
         if (!needs_care(crowd, actor, move)) {
-            if (try_move(&chain, actor, moves->here, move, NULL)) return true;
+            const pf_order *way = actor->way;
+            if (take_step(&chain, moves->here, move)) return true;
+            chain.must_rethink |= actor->way != way;
         } else if (actor->holdup != PF_GAVE_UP) {
             pf_begin_search(crowd, actor, move->to);
             return false;
         }
     }
     if (chain.must_rethink) return false;
-    if (chain.met_pinned &&
-        (best->value > 0 || moves->count > 1 || actor->size > 1 ||
-         (actor->way && actor->way->key.options.within > 0)) &&
-        pf_try_detour(crowd, actor, moves->here))
+    if ((chain.met_pinned || chain.met_arrived) && pf_try_detour(crowd, actor, moves->here))
         return false;
     wait(crowd, actor,
          chain.met_pinned                          ? PF_BY_PINNED
@@ -520,6 +546,11 @@ static bool should_search(const pf_crowd *crowd, pf_actor_data *actor) {
 
 static bool try_to_decide(pf_crowd *crowd, pf_actor_data *actor) {
     pf_moves moves;
+    if (PF_RARELY(actor->is_pinned && !actor->order)) {
+        pf_stay_here(crowd, actor);
+        pf_settle(crowd, actor);
+        return true;
+    }
     if (PF_RARELY(actor->is_searching)) pf_continue_search(crowd);
     if (actor->is_searching || !pf_prepare(crowd, actor, &moves)) return true;
     if (PF_RARELY(actor->plan)) return follow_plan(crowd, actor, &moves);

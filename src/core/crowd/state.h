@@ -50,16 +50,19 @@ typedef struct {
     pf_order *order; /* as it was given; NULL if it is idle */
     pf_order *way;   /* whose distances lead it; made when it is needed */
     pf_order *detour;
-    uint64_t chain;  /* the number of the chain of pushes that began its step */
-    uint64_t round;  /* the last in which it was found unable to move */
-    uint64_t rank;   /* the lower, the higher its priority */
-    pf_cost lost;    /* how much farther it is from its goal than it has been */
-    pf_actor waiter; /* the first in rank of those that wait for its step to end */
-    uint32_t plan;   /* the number of the joint plan that it follows, or 0 */
+    uint64_t chain;      /* the number of the chain of pushes that began its step */
+    uint64_t round;      /* the last in which it was found unable to move */
+    uint64_t rank;       /* the lower, the higher its priority */
+    pf_cost lost;        /* how much farther it is from its goal than it has been */
+    pf_cost here, there; /* the distances of the ends of its step */
+    pf_actor earlier;    /* in the chain of pushes */
+    pf_actor waiter;     /* the first in rank of those that wait for its step to end */
+    uint32_t plan;       /* the number of the joint plan that it follows, or 0 */
     uint32_t setbacks;
-    uint8_t failures; /* of joint searches, since it last gained ground */
+    uint8_t searches, failures; /* since it last gained ground */
+    uint8_t claims;             /* of places, under this order */
     bool is_pinned, is_unchecked, is_listed, has_changed, in_chain, is_searching;
-    bool was_advancing, is_on_goal, has_place, takes_detour, is_reckless, gives_way;
+    bool was_advancing, is_on_goal, has_place, takes_detour, is_reckless, gives_way, met_traffic;
 
     pf_cell home;      /* of an idle actor, or the place of a group's member */
     uint64_t revision; /* its grid's, when its order was last checked */
@@ -77,7 +80,7 @@ typedef struct {
     pf_order *sending; /* during pf_crowd_send */
 } pf_crowd_grid;
 
-enum { PF_MOST_MEMBERS = 6 };
+enum { PF_MOST_MEMBERS = 6, PF_MOST_SEARCHES = 8 };
 
 typedef struct {
     pf_actor actor; /* 0 once the move is made */
@@ -110,8 +113,9 @@ typedef struct {
     int member_count;
     int32_t first_step;   /* where the first member must step first, or 0 */
     bool asks_about_step; /* it began with a `first_step` */
-    bool is_relaxed;      /* idle actors and groups' members may end anywhere */
-    pf_actor blocker;     /* the first actor in the way that could have been a member */
+    bool first_has_arrived;
+    bool is_relaxed;  /* idle actors and groups' members may end anywhere */
+    pf_actor blocker; /* the first actor in the way that could have been a member */
     uint32_t most_states;
     pf_index states;
     pf_search_node *nodes;
@@ -146,8 +150,8 @@ struct pf_crowd {
 
     pf_actor *active, *changed, *ready;
     uint32_t active_count, sorted_count, changed_count; /* `active` is in order of rank */
-    uint64_t ranks, chains, round;
-    uint64_t events;  /* rises with every step, order, edit and change of an actor */
+    uint64_t ranks, chains, steps, round;
+    uint64_t events;  /* rises with each change that the game makes, and each gain of ground */
     uint64_t updates; /* of single actors */
     double fastest;   /* of the speeds of the active actors, or more */
     int64_t turn;     /* in PF_WHOLE parts */
@@ -405,6 +409,9 @@ void pf_stay_here(pf_crowd *crowd, pf_actor_data *actor);
 /* `actor` would step onto a cell of `other`. Where that calls for it, they trade places in their
  * group, or one takes a new goal or the other's detour. Gives false if `actor` must think again. */
 bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_actor_data *other);
+
+/* Whether `other` has arrived on one of several cells that would do for `actor`. */
+bool pf_has_taken_an_end(const pf_actor_data *actor, const pf_actor_data *other);
 
 /* Looks for a way round the pinned actors near it, and says whether it now takes one. */
 bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here);

@@ -77,7 +77,7 @@ PF_INLINE bool pass_time(pf_crowd *crowd, pf_actor_data *actor, double seconds) 
         pf_walk(crowd, actor);
         return !actor->cost;
     }
-    if (actor->holdup == PF_BY_PINNED) actor->waited += seconds;
+    if (actor->holdup >= PF_BY_PINNED) actor->waited += seconds;
     actor->pause -= PF_MIN(actor->pause, actor->effort);
     return actor->pause == 0 && actor->speed > 0;
 }
@@ -105,7 +105,8 @@ static void spend_effort(pf_crowd *crowd, pf_actor_data *actor) {
 
 /* Gives the speed of the fastest that is still active. */
 static double run_slice(pf_crowd *crowd, double seconds, bool *is_still) {
-    const uint64_t events = crowd->events;
+
+    const uint64_t steps = crowd->steps;
     uint32_t ready = 0;
     double fastest = 0;
     *is_still = true;
@@ -118,7 +119,7 @@ static double run_slice(pf_crowd *crowd, double seconds, bool *is_still) {
     }
     crowd->round++;
     for (uint32_t i = 0; i < ready; i++) spend_effort(crowd, &crowd->actors[crowd->ready[i]]);
-    *is_still &= events == crowd->events;
+    *is_still &= steps == crowd->steps;
     return fastest;
 }
 
@@ -182,7 +183,7 @@ pf_status pf_crowd_turn(pf_crowd *crowd) {
     crowd->turn += PF_WHOLE;
     for (uint32_t i = 0; i < crowd->active_count; i++) {
         pf_actor_data *actor = &crowd->actors[crowd->active[i]];
-        if (actor->holdup == PF_BY_PINNED) actor->waited++;
+        if (actor->holdup >= PF_BY_PINNED) actor->waited++;
         if (actor->is_active && !actor->cost && actor->speed > 0 && actor->next_turn <= crowd->turn)
             pf_decide(crowd, actor);
     }
