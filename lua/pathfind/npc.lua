@@ -109,10 +109,13 @@ end
 --- Walks to each cell in turn, and round again. It skips a cell that the level has no way to.
 ---@param cells pathfind.Cell[]
 function Npc:patrol(cells, ...)
-  check(type(cells) == "table" and cells[1], 1, "cells must be a list of one cell or more")
+  check(type(cells) == "table" and cells[1] and not cells[0], 1, "cells must be a list of cells")
   check(all_nil(...), 2, TOO_MANY)
-  local xs, ys = {}, {}
-  for i = 1, #cells do
+  local xs, ys, count = {}, {}, #cells
+  for key in pairs(cells) do -- `#` may stop at a hole
+    if type(key) == "number" and key > count then count = key end
+  end
+  for i = 1, count do
     xs[i], ys[i] = cell_of(cells[i])
     check(xs[i], 1, "cells[" .. i .. "] must be a cell, as in {1, 2} or {x = 1, y = 2}")
   end

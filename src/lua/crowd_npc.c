@@ -2,13 +2,16 @@
 #include "lua/crowd.h"
 #include "lua/route.h"
 
+static _Noreturn void not_an_npc_error(const pf_lua_call *call) {
+    pf_lua_argument_error(call, 1, "NPC expected, got %s; call methods with a colon",
+                          luaL_typename(call->L, 1));
+}
+
 /* The NPC that is the first argument. Find it again after anything that may run a script. */
 static pf_lua_member check_self(pf_lua_call *call) {
     lua_State *L = call->L;
     const pf_lua_member self = pf_lua_find_npc(call, 1);
-    if (!self.index)
-        pf_lua_argument_error(call, 1, "NPC expected, got %s; call methods with a colon",
-                              luaL_typename(L, 1));
+    if (!self.index) not_an_npc_error(call);
     call->self = lua_touserdata(L, self.index);
     call->origin = pf_lua_self(call)->origin;
     if (!self.actor) pf_lua_error(L, "attempt to use a removed NPC");
@@ -31,12 +34,12 @@ typedef pf_status order_function(pf_crowd *, pf_actor, pf_cell, const pf_options
 
 static int give_order(lua_State *L, order_function *order, unsigned allowed) {
     pf_lua_call call;
-    pf_lua_member self = begin_method(&call, L, 4);
+    begin_method(&call, L, 4);
     const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
     pf_options values;
     const pf_options *options = pf_lua_check_query_options(&call, 4, allowed, 1, &values);
     luaL_checkstack(L, LUA_MINSTACK, NULL); /* the options lie on the stack */
-    self = check_self(&call);
+    const pf_lua_member self = check_self(&call);
     const pf_status status = order(self.crowd->core, self.actor, cell, options);
     pf_lua_release_cells(&call);
     pf_lua_finish_crowd(&call, self, status);
@@ -137,7 +140,7 @@ static int npc_remove(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin(&call, L, 1);
     const pf_lua_member self = pf_lua_find_npc(&call, 1);
-    if (!self.index) check_self(&call);
+    if (!self.index) not_an_npc_error(&call);
     if (!self.actor) return 0;
     pf_lua_forget_route(L, self, 1);
     pf_crowd_remove(self.crowd->core, self.actor);
@@ -187,10 +190,10 @@ static int push_route(pf_lua_call *call, pf_lua_member self) {
     lua_replace(L, NPC_INDEX);
     pf_lua_get_npc_field(L, NPC_INDEX, PF_NPC_MOVER);
     lua_replace(L, MOVER_INDEX);
-    const pf_lua_handle *mover = pf_lua_check_self(call, PF_IS_MOVER);
+    pf_lua_check_mover(call, (pf_lua_value){MOVER_INDEX, 0, "mover"}, self.object->level);
     if (pf_lua_push_route(call, find_route, &(pf_lua_query){.actor = self.actor}) != 1) return 0;
     const int route = lua_gettop(L);
-    ((pf_lua_route *)lua_touserdata(L, route))->mover = mover;
+    ((pf_lua_route *)lua_touserdata(L, route))->mover = lua_touserdata(L, MOVER_INDEX);
     self = pf_lua_find_npc(call, NPC_INDEX);
     lua_settop(L, route);
     if (!self.actor) return 0;

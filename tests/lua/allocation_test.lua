@@ -46,6 +46,9 @@ local unedited = describe(new_level())
 
 local function read(path) return ({ ["a.txt"] = TEXT, ["config.ini"] = CONFIG })[path] end
 
+-- Not `follow`: if LuaJIT fails while making a closure, it later frees it with the wrong size.
+local function go_east(walker) walker:go(5, 1) end
+
 local CALLS = {
   load = function()
     pathfind.unload()
@@ -90,7 +93,7 @@ local CALLS = {
     local crowd = npc.crowd(level)
     local bat, guard = crowd:add(1, 1, { agent = level:agent "bat" }), crowd:add(2, 1)
     crowd:send({ bat, guard }, 5, 3)
-    guard:follow(bat)
+    guard.standing_order = go_east
     bat.speed = 2
     for _ = 1, 4 do crowd:turn() end
     local route = level:route(2, 3, 5, 1, { blocked = crowd, closest = true })
@@ -101,7 +104,7 @@ local CALLS = {
     for x = 1, 2 do others[x + 1] = npc.new(level, x, 1, { others = others }) end
     local first, second = others[2], table.remove(others)
     first:go(4, 3)
-    second:flee(first)
+    second:retreat(1, 1)
     return { first:update(1), first:update(1), second:update(1), first.x, second.x }
   end,
   reports = function(level) return { level:spawns(), level:exits(), level:clone():validate() } end,
