@@ -22,6 +22,7 @@ t.test("a radius is measured between centres", function()
   t.equal(listed(level:fov(2, 2, 0)), "2,2")
   t.equal(listed(level:fov(2, 2, 1)), "2,1 1,2 2,2 3,2 2,3")
   t.values("true", level:fov(2, 2, 1.5):sees(1, 1))
+  t.values("true", fixtures.level ".... .... ....":fov(1, 1, math.sqrt(13)):sees(4, 3))
   t.raises("radius must be a number, 0 or more", level.fov, level, 1, 1, -1)
 end)
 
@@ -160,7 +161,9 @@ t.test("a fence is drawn on the cell before it", function()
 end)
 
 t.test("a direction closes the side that faces it, or the two nearest", function()
-  local function steps(movement) return #fenced_level({ "...", ".7.", "..." }, movement):neighbours(2, 2) end
+  local function steps(movement)
+    return #fenced_level({ "...", ".7.", "..." }, movement):neighbours(2, 2)
+  end
   t.values("2 5", steps {}, steps { moves = 6 })
   t.values("2", fenced_level({ "..]" }, { wrap = "x" }):distance(1, 1, 3, 1))
 end)

@@ -69,9 +69,12 @@ static pf_axial offset_between(const pf_topology *topology, pf_cell from, pf_cel
     return (pf_axial){other.a - one.a, other.b - one.b};
 }
 
-/* Where edges join, a cell can be seen either way round, but not after a whole turn. */
-static int copies_of(const pf_topology *topology, pf_cell viewer, pf_cell cell, pf_cell copies[4]) {
+/* Where edges join, a cell can be seen either way round, but not after a whole turn. The nearest
+ * copy comes first. */
+static int copies_in_sight(const pf_topology *topology, pf_cell viewer, pf_cell cell,
+                           pf_cell copies[PF_MOST_COPIES]) {
     int count = 0;
+    if (PF_RARELY(topology->wrap)) cell = pf_nearest_copy(topology, viewer, cell);
     copies[count++] = cell;
     if (topology->wrap & PF_WRAP_X && cell.x != viewer.x)
         copies[count++] =
@@ -125,8 +128,9 @@ static bool is_lit_in(const pf_grid_data *data, pf_axial row, const sector *towa
 
 static bool is_lit(const pf_grid_data *data, pf_cell viewer, pf_cell cell) {
     const pf_topology *topology = &data->topology;
-    pf_cell copies[4];
-    for (int copy = copies_of(topology, viewer, cell, copies); copy-- > 0;) {
+    pf_cell copies[PF_MOST_COPIES];
+    const int count = copies_in_sight(topology, viewer, cell, copies);
+    for (int copy = 0; copy < count; copy++) {
         const pf_axial way = offset_between(topology, viewer, copies[copy]);
         for (int i = 0; i < sector_count(topology); i++) {
             const sector *towards = &sectors_of(topology)[i];
@@ -194,6 +198,7 @@ PF_INLINE void copy_run(const uint8_t *traits, int32_t length, uint8_t *cells) {
     memset(cells + length, PF_OPAQUE, PF_BYTES);
 }
 
+/* A row may be staggered, or cross a seam. Returns where it ends in the window. */
 static uint8_t *copy_any_row(const pf_sight_window *window, const pf_grid_data *data, pf_cell first,
                              int32_t length) {
     const pf_topology *topology = &data->topology;
@@ -295,6 +300,7 @@ static bool cast_sector(const pf_sight_window *window, const sector *towards, in
     }
 }
 
+/* The limits are kept from one viewer to the next. */
 static pf_status limit_rows(pf_sight_window *window, const pf_allocator *allocator, int32_t depth,
                             double squared_radius) {
     if (window->squared_radius != squared_radius) window->limit_count = 0;
@@ -387,10 +393,10 @@ pf_status pf_fov_create(const pf_grid *grid, pf_cell viewer, double radius, pf_f
     *fov = NULL;
     if (!(radius >= 0)) return PF_BAD_ARGUMENT;
     radius = PF_MIN(radius, MAX_DEPTH);
-    const pf_fov made = {.grid = grid,
-                         .depth = (int32_t)radius,
-                         .squared_radius =
-                             grid->data->topology.moves == 6 ? ANY_RADIUS : floor(radius * radius)};
+    /* Squaring a root may round it down. */
+    const double squared =
+        grid->data->topology.moves == 6 ? ANY_RADIUS : floor(radius * radius + 1e-9);
+    const pf_fov made = {.grid = grid, .depth = (int32_t)radius, .squared_radius = squared};
     *fov = pf_duplicate(&grid->data->allocator, &made, 1, sizeof made);
     if (*fov && pf_fov_move(*fov, viewer) == PF_OK) return PF_OK;
     pf_fov_destroy(*fov);
@@ -409,8 +415,8 @@ void pf_fov_destroy(pf_fov *fov) {
 /* Finds the first of a cell's copies that is in view. */
 static bool find_in_view(const pf_fov *fov, pf_cell cell, pf_cell *position) {
     const pf_topology *topology = &fov->grid->data->topology;
-    pf_cell copies[4];
-    for (int i = 0, count = copies_of(topology, fov->viewer, cell, copies); i < count; i++)
+    pf_cell copies[PF_MOST_COPIES];
+    for (int i = 0, count = copies_in_sight(topology, fov->viewer, cell, copies); i < count; i++)
         if (is_seen(&fov->window, topology, *position = copies[i])) return true;
     return false;
 }
