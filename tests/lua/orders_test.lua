@@ -31,6 +31,16 @@ t.test("follow keeps beside a target that moves", function()
   t.equal(trail(crowd, dog, 3), "3,1 2,1 2,1")
 end)
 
+t.test("followers surround their target", function()
+  local crowd, player = alone(floor(9, 9), 5, 5)
+  player.pinned = true
+  for x = 1, 6 do crowd:add(x, 1):follow(player) end
+  trail(crowd, player, 30)
+  for _, cell in ipairs { { 4, 5 }, { 6, 5 }, { 5, 4 }, { 5, 6 } } do
+    t.equal(crowd:at(cell[1], cell[2]).state, "arrived")
+  end
+end)
+
 t.test("flee keeps away from a target that moves", function()
   local crowd, rabbit = alone(floor(9, 1), 5, 1)
   local fox = { x = 4, y = 1 }
