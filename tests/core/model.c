@@ -1,5 +1,6 @@
 #include "core/model.h"
 
+#include <limits.h>
 #include <math.h>
 
 /* A move as it is drawn, in half cells. */
@@ -168,7 +169,7 @@ typedef struct {
 
 static void relax(const model *world, bool towards, double *costs, frontier *open, pf_cell cell,
                   pf_cell other) {
-    if (!model_contains(world, other)) return;
+    if (!model_contains(world, other) || !world->terrain[model_index(world, other)].cost) return;
     const double here = costs[model_index(world, cell)];
     double *there = &costs[model_index(world, other)];
     if (*there <= here) return;
@@ -222,15 +223,16 @@ void model_components(const model *world, int *components) {
     for (int i = 0; i < count; i++) components[i] = first_of(components, i);
 }
 
-void model_moves_from(const model *world, pf_cell cell, int *moves) {
+void model_moves_from(const model *world, pf_cell cell, int most, int *moves) {
     /* A margin lets the count cross the ragged edge of a staggered grid. */
     enum { MARGIN = 2, MOST_CELLS = 2 * MODEL_CELLS };
     const int stride = world->width + 2 * MARGIN;
     bool seen[MOST_CELLS] = {0};
     model_pair queue[MOST_CELLS];
+    for (int i = 0; i < world->width * world->height; i++) moves[i] = INT_MAX;
     queue[0] = (model_pair){.to = cell};
     seen[(cell.y + MARGIN) * stride + cell.x + MARGIN] = true;
-    for (int head = 0, tail = 1; head < tail; head++) {
+    for (int head = 0, tail = 1; head < tail && queue[head].cost <= most; head++) {
         const model_pair here = queue[head];
         if (model_contains(world, here.to)) moves[model_index(world, here.to)] = here.cost;
         for (int direction = 0; direction < world->movement.moves; direction++) {

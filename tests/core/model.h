@@ -65,8 +65,8 @@ void model_dijkstra(const model *world, bool towards, double *costs);
 /* For each cell, the first of those that steps join to it, in either direction. */
 void model_components(const model *world, int *components);
 
-/* The fewest moves from `cell` to every cell, walls aside. */
-void model_moves_from(const model *world, pf_cell cell, int *moves);
+/* The fewest moves from `cell` to every cell, walls aside; INT_MAX where that is over `most`. */
+void model_moves_from(const model *world, pf_cell cell, int most, int *moves);
 
 /* The model as a query with these options sees it. */
 model model_under(const model *world, const pf_options *options, pf_cells starts, pf_cells goals);

@@ -42,7 +42,7 @@ static void place_goals(const model *world, pf_cells goals, const pf_options *op
     for (size_t goal = 0; goal < goals.count; goal++) {
         if (!model_contains(world, goals.items[goal])) continue;
         int moves[MODEL_CELLS];
-        model_moves_from(world, goals.items[goal], moves);
+        model_moves_from(world, goals.items[goal], options->within, moves);
         for (int i = 0; i < cell_count(world); i++)
             if (moves[i] <= options->within && model_fits(world, model_cell(world, i)) &&
                 !is_hidden(world, options, goals.items[goal], i))
@@ -80,7 +80,7 @@ static expectation choose_end(const model *world, pf_cells goals, const pf_optio
     for (size_t goal = 0; goal < goals.count; goal++) {
         if (!model_contains(world, goals.items[goal])) continue;
         int moves[MODEL_CELLS];
-        model_moves_from(world, goals.items[goal], moves);
+        model_moves_from(world, goals.items[goal], best.moves, moves);
         for (int i = 0; i < cell_count(world); i++) {
             const int gap = moves[i] > options->within ? moves[i] : options->within;
             const double total = costs[i] + goal_cost(options, goal);
@@ -165,7 +165,7 @@ pf_status check_route(const model *world, pf_grid *grid, const question *asked) 
     if (answered(pf_nearest(grid, asked->start, asked->goals, &asked->options, &route),
                  wanted.status, &outcome)) {
         int moves[MODEL_CELLS];
-        model_moves_from(world, asked->goals.items[wanted.goal], moves);
+        model_moves_from(world, asked->goals.items[wanted.goal], wanted.moves, moves);
         assert_walkable(&seen, &route, asked->start, wanted.cost);
         const int end = model_index(world, pf_route_at(&route, route.length));
         assert_true(moves[end] <= wanted.moves);

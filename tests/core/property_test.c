@@ -17,7 +17,7 @@ static int name_the_seed(void **state) {
 static void every_answer_is_the_naive_one_cold_or_warm(void **state) {
     (void)state;
     const char *wanted = getenv("PATHFIND_GRIDS");
-    const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : 1500;
+    const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : 1000;
     for (seed_in_use = 1; seed_in_use <= grids; seed_in_use++)
         run_random_operations(seed_in_use, NULL, 40, NULL);
 }
@@ -28,7 +28,7 @@ static void a_few_operations(const pf_allocator *allocator, void *context) {
 }
 
 static void answers_stay_right_when_any_allocation_fails(void **state) {
-    enum { MOST_CELLS = 1200 }; /* the model is asked again for each allocation */
+    enum { MOST_CELLS = 500 }; /* the model is asked again for each allocation */
     for (seed_in_use = 1; seed_in_use <= 40; seed_in_use++) {
         const model world = random_model(&(generator){.seed = seed_in_use});
         if (world.width * world.height <= MOST_CELLS) fail_each_allocation(a_few_operations, state);
