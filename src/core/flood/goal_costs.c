@@ -1,8 +1,7 @@
 /* A map rounds a fraction of a step to its own unit, but the exact cost can be read back. Straight
  * steps leave a value's remainder alone, and each diagonal raises its residue (see
  * pf_narrow_residue) by one. So the goal's fraction is taken to be the one with the nearest residue
- * below the value's. Where two fractions fit, their costs differ by less than two of those units.
- */
+ * below the value's. Where two fractions fit, their costs differ by under two units. */
 #include "core/flood/goal_costs.h"
 
 pf_goal_costs pf_goal_costs_of(const double *items, size_t count) {

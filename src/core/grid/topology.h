@@ -90,6 +90,7 @@ PF_INLINE bool pf_contains(const pf_topology *topology, pf_cell cell) {
 PF_INLINE int32_t pf_modulo(int32_t value, int32_t period) {
     if (!PF_RARELY((uint32_t)value >= (uint32_t)period)) return value;
     value += value < 0 ? period : -period; /* which is usually enough, and quicker than dividing */
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no grid is empty */
     return (uint32_t)value < (uint32_t)period ? value : (value % period + period) % period;
 }
 
