@@ -158,10 +158,10 @@ typedef struct {
     pf_cells avoid;     /* costlier by avoid_cost */
     int32_t avoid_cost; /* 0 means PF_DEFAULT_AVOID_COST */
     int32_t within;     /* stop this many moves from a goal, walls aside; the goal may be solid */
-    bool sight;         /* with `within`: stop only where that goal is visible */
     bool closest;       /* if no goal can be reached, go as near to one as possible */
     bool has_max_cost;
     double max_cost; /* a goal that is not reached within this is PF_TOO_FAR */
+    bool sight;      /* with `within`: stop only where that goal is visible */
     /* NULL, or a number for each goal. It is added to the cost of reaching that goal when goals are
      * compared, in a field's costs and against max_cost, but is no part of a route's own cost. */
     const double *costs;
