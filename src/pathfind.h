@@ -266,8 +266,8 @@ pf_status pf_route_smooth_around(const pf_grid *grid, const pf_route *route, pf_
 /* ---- Side view ----
  *
  * A whole jump or fall is one step, which costs what its cells would from above. A start in the air
- * falls, and a goal in the air is reached by passing through it. `within` and `closest` stop, and
- * fields have costs, only where the body can stand. */
+ * falls, and a goal in the air is reached by passing through it. `within` and `closest` stop short
+ * of a goal only where the body can stand, and a field lists only such cells. */
 
 typedef enum { PF_STEP_WALK, PF_STEP_LINK, PF_STEP_CLIMB, PF_STEP_JUMP, PF_STEP_FALL } pf_step_kind;
 

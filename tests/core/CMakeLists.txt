@@ -1,5 +1,5 @@
 add_library(core_helpers STATIC crowd_operations.c generator.c model.c oracle.c random_operations.c
-            sight_model.c sketch.c)
+            side_model.c sight_model.c sketch.c)
 target_link_libraries(core_helpers PUBLIC test_helpers)
 
 foreach(suite cache crowd_property field line property route sight wrap)

@@ -1,5 +1,7 @@
 #include "core/generator.h"
 
+#include "core/side_model.h"
+
 static const pf_terrain WALL = {0, PF_OPAQUE};
 
 static int below(generator *gen, int bound) {
@@ -29,6 +31,9 @@ static pf_terrain random_floor(generator *gen, int usual_cost) {
         terrain.cost = (uint8_t)(1 + below(gen, percent(gen, 90) ? 6 : 255));
     if (gen->oneways && percent(gen, 6)) terrain.traits = (uint8_t)(1 << below(gen, 4));
     if (percent(gen, 2)) terrain.traits |= PF_OPAQUE;
+    if (gen->is_side_view && percent(gen, 8))
+        terrain.traits |= (uint8_t)(PF_LADDER * (1 + below(gen, 4)));
+    if ((terrain.traits & PF_FEATURE) == PF_HAZARD) terrain.cost = 0;
     return terrain;
 }
 
@@ -71,11 +76,54 @@ static bool is_new_fence(const model *world, model_fence fence) {
            !same_cell(fence.from, fence.to) && model_find_fence(world, fence) < 0;
 }
 
+/* Ledges, platforms, ropes, spikes, ladders and walls. */
+static void draw_side_view(generator *gen, model *world) {
+    static const pf_terrain kinds[] = {{0, PF_OPAQUE}, {0, PF_OPAQUE}, {1, PF_PLATFORM},
+                                       {1, PF_ROPE},   {0, PF_HAZARD}, {1, PF_LADDER},
+                                       {0, PF_OPAQUE}};
+    const int cells = world->width * world->height, usual_cost = percent(gen, 85) ? 1 : 3;
+    const bool has_ground = percent(gen, 80), is_cluttered = percent(gen, 40);
+    for (int i = 0; i < cells; i++) {
+        world->terrain[i] = random_floor(gen, usual_cost);
+        if (!is_cluttered && percent(gen, 95))
+            world->terrain[i] = (pf_terrain){(uint8_t)usual_cost, 0};
+        if (has_ground && i >= cells - world->width && percent(gen, 85)) world->terrain[i] = WALL;
+    }
+    for (int left = below(gen, 2 + cells / 14 / world->movement.height); left > 0; left--) {
+        const int kind = below(gen, 7);
+        pf_cell cell = any_cell(gen, world);
+        for (int length = below(gen, 7); length >= 0 && model_contains(world, cell); length--) {
+            world->terrain[model_index(world, cell)] =
+                (pf_terrain){(uint8_t)(kinds[kind].cost * usual_cost), kinds[kind].traits};
+            cell = model_neighbour(world, cell, kind >= 5);
+        }
+    }
+}
+
+static model random_side_view(generator *gen) {
+    model world = {.number = gen->seed, .movement = {.moves = 4, .view = PF_SIDE_VIEW}};
+    pf_movement *movement = &world.movement;
+    movement->size = percent(gen, 80) ? 1 : 2 + below(gen, 2);
+    movement->height = percent(gen, 70) ? 1 : 2 + below(gen, 2);
+    movement->jump = below(gen, 5);
+    movement->leap = below(gen, 9);
+    movement->has_max_fall = percent(gen, 25);
+    movement->max_fall = movement->has_max_fall ? below(gen, 8) : 0;
+    movement->wrap = percent(gen, 25) ? PF_WRAP_X : PF_NO_WRAP;
+    const bool is_large = percent(gen, 40);
+    world.width = 1 + below(gen, is_large ? SIDE_MODEL_WIDTH : 18);
+    world.height = 1 + below(gen, is_large ? SIDE_MODEL_HEIGHT : 10);
+    draw_side_view(gen, &world);
+    return world;
+}
+
 model random_model(generator *gen) {
+    gen->is_side_view = gen->seed & SIDE_VIEW_SEED;
     gen->costs = percent(gen, 35);
     gen->oneways = percent(gen, 15);
     gen->links = percent(gen, 15);
     gen->fences = percent(gen, 18);
+    if (gen->is_side_view) return random_side_view(gen);
     /* A block is 16 cells a side, so the largest span 36 of them, and staggered ones more. */
     const int side = percent(gen, 15) ? MODEL_SIDE : percent(gen, 40) ? 40 : 16;
     model world = {.movement = random_movement(gen)};
@@ -110,7 +158,8 @@ pf_cell random_cell(generator *gen, const model *world) {
     pf_cell cell = any_cell(gen, world);
     for (int tries = below(gen, 8); tries > 0 && !model_fits(world, cell); tries--)
         cell = any_cell(gen, world);
-    return cell;
+    if (!gen->is_side_view || percent(gen, 30)) return cell;
+    return model_landing(world, cell).x < 0 ? cell : model_landing(world, cell);
 }
 
 static pf_status random_link(generator *gen, model *world, pf_grid *grid) {

@@ -9,10 +9,13 @@
  */
 typedef struct {
     uint64_t seed;
-    bool costs, oneways, links, fences;
+    bool costs, oneways, links, fences, is_side_view;
     pf_cell edited; /* last, so that the edit can be undone */
     pf_terrain replaced;
 } generator;
+
+/* A seed with this bit gives a grid that is seen from the side. */
+#define SIDE_VIEW_SEED (UINT64_C(1) << 40)
 
 model random_model(generator *gen);
 

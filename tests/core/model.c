@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <math.h>
 
+#include "core/side_model.h"
+
 /* A move as it is drawn, in half cells. */
 typedef struct {
     int right, down;
@@ -45,13 +47,23 @@ bool model_contains(const model *world, pf_cell cell) {
     return cell.x >= 0 && cell.y >= 0 && cell.x < world->width && cell.y < world->height;
 }
 
+static bool is_side_view(const model *world) {
+    return world->movement.view == PF_SIDE_VIEW;
+}
+
+static int part_count(const model *world) {
+    return world->movement.size *
+           (is_side_view(world) ? world->movement.height : world->movement.size);
+}
+
 static pf_cell part_of(const model *world, pf_cell place, int part) {
     const int size = world->movement.size;
-    return wrapped(world, (pf_cell){place.x + part % size, place.y + part / size});
+    const int row = is_side_view(world) ? -(part / size) : part / size;
+    return wrapped(world, (pf_cell){place.x + part % size, place.y + row});
 }
 
 static bool covers(const model *world, pf_cell place, pf_cell cell) {
-    for (int part = 0; part < world->movement.size * world->movement.size; part++)
+    for (int part = 0; part < part_count(world); part++)
         if (same_cell(part_of(world, place, part), cell)) return true;
     return false;
 }
@@ -70,19 +82,21 @@ static bool has_fence(const model *world, pf_cell one, pf_cell other) {
     return model_find_fence(world, (model_fence){one, other, false}) >= 0;
 }
 
-static bool is_fenced(const model *world, pf_cell one, pf_cell other) {
+bool model_is_fenced(const model *world, pf_cell one, pf_cell other) {
     return has_fence(world, one, other) ||
            model_find_fence(world, (model_fence){one, other, true}) >= 0;
 }
 
 bool model_fits(const model *world, pf_cell cell) {
     const int size = world->movement.size;
-    if (!model_contains(world, cell) || size > world->width || size > world->height) return false;
-    for (int part = 0; part < size * size; part++) {
+    if (!model_contains(world, cell) || size > world->width ||
+        part_count(world) / size > world->height)
+        return false;
+    for (int part = 0; part < part_count(world); part++) {
         const pf_cell under = part_of(world, cell, part);
         if (!model_contains(world, under) || !world->terrain[model_index(world, under)].cost ||
-            (part % size > 0 && is_fenced(world, part_of(world, cell, part - 1), under)) ||
-            (part >= size && is_fenced(world, part_of(world, cell, part - size), under)))
+            (part % size > 0 && model_is_fenced(world, part_of(world, cell, part - 1), under)) ||
+            (part >= size && model_is_fenced(world, part_of(world, cell, part - size), under)))
             return false;
     }
     return true;
@@ -131,10 +145,11 @@ static double move_cost(const model *world, pf_cell from, int direction) {
     const bool diagonal = world->movement.moves == 8 && direction >= 4;
     if (!model_fits(world, from) || !model_fits(world, to) || same_cell(from, to)) return INFINITY;
     if (diagonal && !may_pass_corner(world, from, direction)) return INFINITY;
-    for (int part = 0; part < world->movement.size * world->movement.size; part++) {
+    for (int part = 0; part < part_count(world); part++) {
         const pf_cell left = part_of(world, from, part), entered = part_of(world, to, part);
         if (!oneway_allows(world, left, direction) || !oneway_allows(world, entered, direction) ||
-            is_fenced(world, left, entered) || (diagonal && touches_fence(world, left, direction)))
+            model_is_fenced(world, left, entered) ||
+            (diagonal && touches_fence(world, left, direction)))
             return INFINITY;
     }
     const int index = model_index(world, to);
@@ -142,7 +157,12 @@ static double move_cost(const model *world, pf_cell from, int direction) {
     return (world->terrain[index].cost + world->extra_cost[index]) * factor;
 }
 
+bool model_allows_move(const model *world, pf_cell from, int direction) {
+    return !isinf(move_cost(world, from, direction));
+}
+
 double model_step_cost(const model *world, pf_cell from, pf_cell to) {
+    if (is_side_view(world)) return side_model_steps(world, from)[model_index(world, to)];
     double cost = INFINITY;
     if (model_contains(world, from) && world->stops[model_index(world, from)]) return cost;
     for (int direction = 0; direction < world->movement.moves; direction++)
@@ -181,6 +201,10 @@ static void relax(const model *world, bool towards, double *costs, frontier *ope
 }
 
 void model_dijkstra(const model *world, bool towards, double *costs) {
+    if (is_side_view(world)) {
+        side_model_flood(world, towards, costs);
+        return;
+    }
     frontier open;
     open.count = 0;
     for (int i = 0; i < world->width * world->height; i++)
@@ -205,7 +229,9 @@ static int first_of(const int *components, int index) {
 }
 
 static void join_if_stepped(const model *world, int *components, pf_cell from, pf_cell to) {
-    if (!model_contains(world, to) || isinf(model_step_cost(world, from, to))) return;
+    if (!model_contains(world, to) || model_in_air(world, from) || model_in_air(world, to) ||
+        isinf(model_step_cost(world, from, to)))
+        return;
     const int one = first_of(components, model_index(world, from)),
               other = first_of(components, model_index(world, to));
     components[one > other ? one : other] = one < other ? one : other;
@@ -220,6 +246,13 @@ void model_components(const model *world, int *components) {
                             model_neighbour(world, model_cell(world, i), direction));
     for (int i = 0; i < world->link_count; i++)
         join_if_stepped(world, components, world->links[i].from, world->links[i].to);
+    for (int from = 0; is_side_view(world) && from < count; from++) {
+        if (model_in_air(world, model_cell(world, from))) continue;
+        const double *steps = side_model_steps(world, model_cell(world, from));
+        for (int to = 0; to < count; to++)
+            if (!isinf(steps[to]))
+                join_if_stepped(world, components, model_cell(world, from), model_cell(world, to));
+    }
     for (int i = 0; i < count; i++) components[i] = first_of(components, i);
 }
 
@@ -254,13 +287,20 @@ static bool is_under_any(const model *world, pf_cells places, pf_cell cell) {
     return false;
 }
 
+/* From the side, a blocked cell is no wall, since it holds nothing up. */
+static void block_cell(model *world, pf_cell cell) {
+    if (!is_side_view(world)) world->terrain[model_index(world, cell)].cost = 0;
+    for (int i = 0; is_side_view(world) && i < world->width * world->height; i++)
+        world->closed[i] |= covers(world, model_cell(world, i), cell);
+}
+
 model model_under(const model *world, const pf_options *options, pf_cells starts, pf_cells goals) {
     model changed = *world;
     for (size_t i = 0; i < options->blocked.count; i++) {
         const pf_cell cell = options->blocked.items[i];
         if (model_contains(world, cell) && !is_under_any(world, starts, cell) &&
             !is_under_any(world, goals, cell))
-            changed.terrain[model_index(world, cell)].cost = 0;
+            block_cell(&changed, cell);
     }
     for (size_t i = 0; i < options->avoid.count; i++)
         if (model_contains(world, options->avoid.items[i]))

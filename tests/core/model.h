@@ -22,7 +22,9 @@ typedef struct {
     pf_movement movement;
     pf_terrain terrain[MODEL_CELLS];
     int extra_cost[MODEL_CELLS];
-    bool stops[MODEL_CELLS]; /* no step leaves the body's place here */
+    bool stops[MODEL_CELLS];  /* no step leaves the body's place here */
+    bool closed[MODEL_CELLS]; /* from the side: the body would cover a blocked cell */
+    uint64_t number;          /* differs between models whose movement does */
     model_pair links[MODEL_LIST];
     model_fence fences[MODEL_LIST];
     int link_count, fence_count;
@@ -45,6 +47,10 @@ bool model_fits(const model *world, pf_cell cell);
 
 /* The cell one move away, which may be off the grid. */
 pf_cell model_neighbour(const model *world, pf_cell cell, int direction);
+
+/* Whether walls, fences and one-way cells let the body make a move, gravity aside. */
+bool model_allows_move(const model *world, pf_cell from, int direction);
+bool model_is_fenced(const model *world, pf_cell one, pf_cell other);
 
 /* Replaces any link between the two; a cost of 0 only removes it. */
 void model_link(model *world, pf_cell from, pf_cell to, int cost);

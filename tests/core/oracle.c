@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/side_model.h"
 #include "core/sight_model.h"
 #include "helpers/test.h"
 
@@ -35,6 +36,11 @@ static bool is_hidden(const model *world, const pf_options *options, pf_cell goa
     return options->sight && !model_visible(world, model_cell(world, index), goal);
 }
 
+/* Only a goal itself may be in the air. */
+static bool may_stop_at(const model *world, pf_cell goal, int index) {
+    return index == model_index(world, goal) || !model_in_air(world, model_cell(world, index));
+}
+
 /* Each goal's own cost, on the places within reach of it. */
 static void place_goals(const model *world, pf_cells goals, const pf_options *options,
                         double *costs) {
@@ -45,6 +51,7 @@ static void place_goals(const model *world, pf_cells goals, const pf_options *op
         model_moves_from(world, goals.items[goal], options->within, moves);
         for (int i = 0; i < cell_count(world); i++)
             if (moves[i] <= options->within && model_fits(world, model_cell(world, i)) &&
+                !world->closed[i] && may_stop_at(world, goals.items[goal], i) &&
                 !is_hidden(world, options, goals.items[goal], i))
                 costs[i] = fmin(costs[i], goal_cost(options, goal));
     }
@@ -86,7 +93,9 @@ static expectation choose_end(const model *world, pf_cells goals, const pf_optio
             const double total = costs[i] + goal_cost(options, goal);
             if (isinf(total) || is_too_far(options, total) || gap > best.moves) continue;
             if (gap == best.moves && total >= least - TOLERANCE) continue;
-            if (is_hidden(world, options, goals.items[goal], i)) continue;
+            if (is_hidden(world, options, goals.items[goal], i) ||
+                !may_stop_at(world, goals.items[goal], i))
+                continue;
             best = (expectation){PF_OK, costs[i], goal, gap, false};
             least = total;
         }
@@ -219,7 +228,8 @@ static bool has_right_cell(const field_expectation *wanted, pf_field *field, int
     if (status == PF_OK) {
         const double step = wanted->is_range ? model_step_cost(world, next, cell)
                                              : model_step_cost(world, cell, next);
-        assert_true(fabs(step + costs[model_index(world, next)] - cost) < wanted->tolerance);
+        const double *rest = model_in_air(world, next) ? wanted->goal_costs : costs;
+        assert_true(fabs(step + rest[model_index(world, next)] - cost) < wanted->tolerance);
         assert_true(wanted->goal_costs[index] > costs[index] || wanted->tolerance > TOLERANCE);
     } else if (status != PF_NO_MEMORY) {
         assert_true(fabs(wanted->goal_costs[index] - cost) < wanted->tolerance);
@@ -231,7 +241,8 @@ static bool has_right_cells(const field_expectation *wanted, pf_field *field) {
     int unlisted = 0;
     for (int i = 0; i < cell_count(&wanted->seen); i++) {
         if (!has_right_cell(wanted, field, i)) return false;
-        unlisted += !isinf(wanted->costs[i]);
+        unlisted +=
+            !isinf(wanted->costs[i]) && !model_in_air(&wanted->seen, model_cell(&wanted->seen, i));
     }
     pf_status status = PF_OK;
     pf_cell cell = {0};
@@ -277,6 +288,7 @@ static double expect_flee_costs(model *seen, const question *asked, double *cost
     memset(unavoided.extra_cost, 0, sizeof unavoided.extra_cost);
     flood(&unavoided, asked->goals, false, &asked->options, costs);
     for (int i = 0; i < cell_count(seen); i++) {
+        if (model_in_air(seen, model_cell(seen, i))) costs[i] = INFINITY;
         if (!isinf(costs[i])) costs[i] *= -1.2;
         bool is_threat = false;
         for (size_t goal = 0; goal < asked->goals.count; goal++)
@@ -332,6 +344,13 @@ pf_status check_regions(const model *world, pf_grid *grid) {
         pf_status outcome = PF_OK;
         if (!answered(pf_region(grid, model_cell(world, i), &label), PF_OK, &outcome))
             return outcome;
+        if (model_in_air(world, model_cell(world, i))) {
+            const pf_cell landing = model_landing(world, model_cell(world, i));
+            uint32_t landing_label = 0;
+            pf_region(grid, landing, &landing_label);
+            assert_int_equal(label, landing_label);
+            continue;
+        }
         assert_int_equal(label != 0, model_fits(world, model_cell(world, i)));
         for (int other = 0; label && components[i] == i && other < i; other++)
             assert_int_not_equal(labels[other], label);
@@ -342,9 +361,11 @@ pf_status check_regions(const model *world, pf_grid *grid) {
 }
 
 pf_status check_would_block(const model *world, pf_grid *grid, const question *asked) {
-    const pf_options walls = {.blocked = asked->options.blocked};
-    const pf_cells starts = asked->options.avoid;
-    const model seen = model_under(world, &walls, (pf_cells){0}, (pf_cells){0});
+    const pf_cells walls = asked->options.blocked, starts = asked->options.avoid;
+    model seen = *world;
+    for (size_t i = 0; i < walls.count; i++)
+        if (model_contains(world, walls.items[i]))
+            seen.terrain[model_index(world, walls.items[i])] = (pf_terrain){0};
     double costs[MODEL_CELLS];
     flood(&seen, asked->goals, true, &(pf_options){0}, costs);
     bool strands = false, blocks = false;
@@ -352,8 +373,7 @@ pf_status check_would_block(const model *world, pf_grid *grid, const question *a
         strands |= !model_contains(world, starts.items[i]) ||
                    isinf(costs[model_index(world, starts.items[i])]);
     pf_status outcome = PF_OK;
-    if (answered(pf_would_block(grid, walls.blocked, starts, asked->goals, &blocks), PF_OK,
-                 &outcome))
+    if (answered(pf_would_block(grid, walls, starts, asked->goals, &blocks), PF_OK, &outcome))
         assert_int_equal(blocks, strands);
     return outcome;
 }

@@ -14,12 +14,21 @@ static int name_the_seed(void **state) {
 }
 
 /* PATHFIND_GRIDS in the environment asks for a longer run. */
+static void try_grids(uint64_t view, uint64_t usual_count) {
+    const char *wanted = getenv("PATHFIND_GRIDS");
+    const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : usual_count;
+    for (seed_in_use = view + 1; seed_in_use <= view + grids; seed_in_use++)
+        run_random_operations(seed_in_use, NULL, 40, NULL);
+}
+
 static void every_answer_is_the_naive_one_cold_or_warm(void **state) {
     (void)state;
-    const char *wanted = getenv("PATHFIND_GRIDS");
-    const uint64_t grids = wanted ? strtoull(wanted, NULL, 10) : 1000;
-    for (seed_in_use = 1; seed_in_use <= grids; seed_in_use++)
-        run_random_operations(seed_in_use, NULL, 40, NULL);
+    try_grids(0, 1000);
+}
+
+static void so_is_every_answer_from_the_side(void **state) {
+    (void)state;
+    try_grids(SIDE_VIEW_SEED, 300);
 }
 
 static void a_few_operations(const pf_allocator *allocator, void *context) {
@@ -29,7 +38,8 @@ static void a_few_operations(const pf_allocator *allocator, void *context) {
 
 static void answers_stay_right_when_any_allocation_fails(void **state) {
     enum { MOST_CELLS = 500 }; /* the model is asked again for each allocation */
-    for (seed_in_use = 1; seed_in_use <= 40; seed_in_use++) {
+    for (uint64_t i = 1; i <= 52; i++) {
+        seed_in_use = i <= 40 ? i : SIDE_VIEW_SEED + i;
         const model world = random_model(&(generator){.seed = seed_in_use});
         if (world.width * world.height <= MOST_CELLS) fail_each_allocation(a_few_operations, state);
     }
@@ -37,6 +47,7 @@ static void answers_stay_right_when_any_allocation_fails(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(so_is_every_answer_from_the_side, name_the_seed),
         cmocka_unit_test_teardown(every_answer_is_the_naive_one_cold_or_warm, name_the_seed),
         cmocka_unit_test_teardown(answers_stay_right_when_any_allocation_fails, name_the_seed),
     };

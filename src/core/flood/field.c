@@ -71,7 +71,8 @@ static pf_status begin_map(pf_field *field, pf_distance_map *map, pf_obstacles o
  * the field beginning again. */
 PF_INLINE bool is_source(pf_field *field, pf_cell goal, pf_cell cell) {
     const pf_grid_data *data = field->grid->data;
-    if (!field->needs_sight) return !data->footing || field->within == 0 || pf_fits(data, cell);
+    if (data->footing && !pf_fits(data, cell)) return pf_cells_equal(cell, goal);
+    if (!field->needs_sight) return true;
     return pf_fits(data, cell) && pf_sees_goal(&field->window, data, goal, field->within, cell);
 }
 

@@ -223,7 +223,6 @@ static pf_status choose_among_all(pf_request *request, pf_cells goals, goal_choi
 
 /* Finds the first goal that has no extra cost, and is within reach of the start itself. */
 static bool is_there_already(const pf_request *request, pf_cells goals, size_t *chosen) {
-    if (!pf_fits(request->data, request->start)) return false;
     for (*chosen = 0; request->within > 0 && *chosen < goals.count; ++*chosen)
         if (pf_is_within_reach(request, goals.items[*chosen], request->start) &&
             pf_extra_cost(&request->costs, *chosen) == 0)

@@ -38,16 +38,18 @@ PF_INLINE bool pf_may_end_at(pf_request *request, pf_cell cell) {
     return false;
 }
 
-/* The same for a cell of the disc round a goal. */
+/* The same for a cell of the disc round a goal. Only the goal itself may be in the air. */
 PF_INLINE bool pf_may_end_near(pf_request *request, pf_cell goal, pf_cell cell) {
-    if (PF_RARELY(request->data->footing) && request->within == 0 && !pf_fits(request->data, cell))
-        return pf_has_room(request->data, cell);
+    if (PF_RARELY(request->data->footing) && !pf_fits(request->data, cell))
+        return pf_cells_equal(cell, goal) && pf_has_room(request->data, cell);
     return pf_may_end_at(request, cell) &&
            (!request->needs_sight ||
             pf_sees_goal(&request->query->window, request->data, goal, request->within, cell));
 }
 
 PF_INLINE bool pf_is_within_reach(const pf_request *request, pf_cell goal, pf_cell cell) {
+    if (PF_RARELY(request->data->footing) && !pf_fits(request->data, cell))
+        return pf_cells_equal(cell, goal);
     return pf_disc_holds(&request->data->topology, goal, request->within, cell) &&
            (!request->needs_sight || pf_is_visible(request->data, cell, goal));
 }
