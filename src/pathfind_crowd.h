@@ -112,8 +112,11 @@ typedef struct {
     pf_cell from;
     double behind;
     pf_actor_state state;
-    pf_status reason; /* why it is stuck; else PF_OK */
-    pf_cell goal;     /* or its threat, or its place in a group; with no order, where it belongs */
+    pf_status reason;  /* why it is stuck; else PF_OK */
+    pf_cell goal;      /* or its threat, or its place in a group; with no order, where it belongs */
+    pf_step_kind move; /* of the step that it is taking; a walk if it stands */
+    double sway_x,
+        sway_y; /* in a jump or fall: how many cells from `cell` to draw it, on its arc */
 } pf_actor_info;
 
 /* Zeroed for a number not in use. */

@@ -131,8 +131,9 @@ static int npc_position(lua_State *L) {
     }
     const pf_actor_info info = pf_actor_get(self.crowd->core, self.actor);
     const pf_point to = to_point(&call, level, info.cell), from = to_point(&call, level, info.from);
-    lua_pushnumber(L, to.x + (from.x - to.x) * info.behind);
-    lua_pushnumber(L, to.y + (from.y - to.y) * info.behind);
+    const pf_point past = to_point(&call, level, (pf_cell){info.cell.x + 1, info.cell.y + 1});
+    lua_pushnumber(L, to.x + (from.x - to.x) * info.behind + (past.x - to.x) * info.sway_x);
+    lua_pushnumber(L, to.y + (from.y - to.y) * info.behind + (past.y - to.y) * info.sway_y);
     return 2;
 }
 

@@ -1,6 +1,7 @@
 /* The cells that a crowd's bodies hold, for queries. As obstacles they are kept up to date step by
  * step, so that a query need not look at every actor. */
 #include "core/crowd/state.h"
+#include "core/grid/flight.h"
 
 bool pf_has_shape_of(const pf_crowd *crowd, const pf_grid_data *data) {
     const pf_topology *own = &crowd->topology, *other = &data->topology;
@@ -20,7 +21,7 @@ pf_status pf_crowd_cells(pf_crowd *crowd, pf_cells *cells) {
     for (pf_actor number = 1; number <= crowd->highest; number++) {
         const pf_actor_data *actor = &crowd->actors[number];
         if (!actor->grid) continue;
-        for (pf_body body = pf_body_at(crowd, actor->size, actor->index); pf_body_next(&body);)
+        for (pf_body body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);)
             crowd->listed[count++] = pf_cell_of(&crowd->topology, body.index);
     }
     *cells = (pf_cells){crowd->listed, count};
@@ -36,7 +37,7 @@ void pf_drop_body_maps(pf_crowd *crowd) {
 
 /* If memory runs out, the next query builds its map again. */
 void pf_update_body_maps(pf_crowd *crowd, const pf_actor_data *actor, int32_t position) {
-    for (pf_body body = pf_body_at(crowd, actor->size, position); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);) {
         const pf_cell cell = pf_cell_of(&crowd->topology, body.index);
         const bool is_held = pf_holder_of(crowd, body.index, NULL);
         for (size_t i = 0; i < crowd->body_map_count; i++) {
@@ -47,13 +48,13 @@ void pf_update_body_maps(pf_crowd *crowd, const pf_actor_data *actor, int32_t po
     }
 }
 
-static pf_status add_body_map(pf_crowd *crowd, int size) {
+static pf_status add_body_map(pf_crowd *crowd, const pf_movement *movement) {
     pf_cells cells;
     PF_TRY(pf_crowd_cells(crowd, &cells));
     PF_TRY(PF_RESERVE(&crowd->allocator, crowd->body_maps, crowd->body_map_count + 1));
     pf_body_map *bodies = &crowd->body_maps[crowd->body_map_count++];
     *bodies = (pf_body_map){.shape = {.allocator = crowd->allocator,
-                                      .movement.size = size,
+                                      .movement = *movement,
                                       .topology = crowd->topology}};
     const pf_status status = pf_obstacle_map_fill(
         &bodies->map, &bodies->shape, (pf_obstacles){.blocked = cells}, 0, (pf_cells[2]){{0}});
@@ -67,9 +68,10 @@ static pf_status get_map(pf_crowd *crowd, const pf_grid_data *data, const pf_obs
     if (crowd->count == 0) return PF_OK;
     size_t i = 0;
     while (i < crowd->body_map_count &&
-           crowd->body_maps[i].shape.movement.size != data->movement.size)
+           !pf_same_shape(pf_shape_of(&crowd->body_maps[i].shape.movement),
+                          pf_shape_of(&data->movement)))
         i++;
-    if (i == crowd->body_map_count) PF_TRY(add_body_map(crowd, data->movement.size));
+    if (i == crowd->body_map_count) PF_TRY(add_body_map(crowd, &data->movement));
     *map = &crowd->body_maps[i].map;
     return PF_OK;
 }
@@ -87,9 +89,36 @@ pf_obstacle_source pf_crowd_source(void) {
 static pf_status list_held_cells(pf_crowd *crowd, const pf_grid_data *data, int32_t position,
                                  size_t *count) {
     if (!data->cost[position]) return PF_OK;
-    for (pf_body body = pf_body_at(crowd, data->movement.size, position); pf_body_next(&body);)
+    for (pf_body body = pf_body_at(crowd, pf_shape_of(&data->movement), position);
+         pf_body_next(&body);)
         if (pf_holder_of(crowd, body.index, NULL))
             PF_TRY(pf_list_cell(crowd, count, pf_cell_of(&crowd->topology, body.index)));
+    return PF_OK;
+}
+
+/* For a range, these are the jumps that end at the cell. */
+static pf_status list_near_jumps(pf_crowd *crowd, const pf_grid_data *data, pf_cell cell,
+                                 size_t *count) {
+    const int32_t index = pf_index_of(&crowd->topology, cell);
+    int32_t top = cell.y, bottom = pf_is_in_air(data, index) ? crowd->topology.height - 1 : cell.y;
+    PF_TRY(pf_find_jumps(data, PF_ALL_JUMPS));
+    for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD; sense++) {
+        for (const pf_jump_edge *jump = pf_jumps_at(data, PF_ALL_JUMPS, index, sense); jump->other;
+             jump++) {
+            const int32_t y = pf_cell_of(&crowd->topology, jump->other).y;
+            top = PF_MIN(top, y);
+            bottom = PF_MAX(bottom, y);
+        }
+    }
+    const int32_t reach = 2 * pf_flight_reach(data, bottom - top);
+    const pf_box arcs = {{cell.x - reach, top - pf_highest_apex(data)}, {cell.x + reach, bottom}};
+    const pf_boxes near =
+        pf_boxes_grown(&crowd->topology, pf_box_sum(arcs, pf_body_box(&data->movement)), 0, 0);
+    for (int i = 0; i < near.count; i++)
+        for (pf_rows rows = pf_rows_of(&crowd->topology, near.items[i]); pf_rows_next(&rows);)
+            for (int32_t each = rows.first; each < rows.first + rows.length; each++)
+                if (pf_holder_of(crowd, each, NULL))
+                    PF_TRY(pf_list_cell(crowd, count, pf_cell_of(&crowd->topology, each)));
     return PF_OK;
 }
 
@@ -105,6 +134,7 @@ pf_status pf_crowd_field_next(pf_crowd *crowd, pf_field *field, pf_cell cell, pf
         for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD; sense++)
             for (pf_edges edges = pf_seams_and_links_at(data, index, sense); pf_edges_next(&edges);)
                 PF_TRY(list_held_cells(crowd, data, edges.other, &count));
+        if (data->jumps) PF_TRY(list_near_jumps(crowd, data, cell, &count));
     }
     return pf_field_next(field, cell, (pf_cells){crowd->cells, count}, next);
 }

@@ -69,14 +69,16 @@ static int32_t index_or_0(const pf_crowd *crowd, pf_cell cell) {
 }
 
 static size_t area_of(const pf_grid *grid) {
-    return (size_t)grid->data->movement.size * (size_t)grid->data->movement.size;
+    const pf_body_shape shape = pf_shape_of(&grid->data->movement);
+    return (size_t)shape.width * shape.height;
 }
 
 /* Whether anyone but `self`, which may be NULL, holds a cell of this grid's body there. */
 static bool is_occupied(const pf_crowd *crowd, const pf_actor_data *self, const pf_grid *grid,
                         pf_cell cell) {
 
-    for (pf_body body = pf_body_at(crowd, grid->data->movement.size, index_or_0(crowd, cell));
+    for (pf_body body =
+             pf_body_at(crowd, pf_shape_of(&grid->data->movement), index_or_0(crowd, cell));
          pf_body_next(&body);)
         if (crowd->count > 0 && pf_holder_of(crowd, body.index, self)) return true;
     return false;
@@ -85,7 +87,7 @@ static bool is_occupied(const pf_crowd *crowd, const pf_actor_data *self, const 
 static pf_status check_cell(const pf_crowd *crowd, const pf_actor_data *self, const pf_grid *grid,
                             pf_cell cell) {
     if (!pf_contains(&crowd->topology, cell)) return PF_OUT_OF_BOUNDS;
-    if (!pf_fits(grid->data, cell)) return PF_START_BLOCKED;
+    if (!pf_has_room(grid->data, cell)) return PF_START_BLOCKED;
     return is_occupied(crowd, self, grid, cell) ? PF_OCCUPIED : PF_OK;
 }
 
@@ -110,7 +112,8 @@ static void use_grid(pf_crowd *crowd, pf_actor_data *actor, pf_grid *grid) {
     entry->users++;
     crowd->area += area_of(grid);
     actor->grid = grid;
-    actor->size = (uint8_t)grid->data->movement.size;
+    actor->shape = pf_shape_of(&grid->data->movement);
+    actor->size = PF_MAX(actor->shape.width, actor->shape.height);
 }
 
 static void stop_using_grid(pf_crowd *crowd, pf_actor_data *actor) {
@@ -181,6 +184,7 @@ pf_status pf_crowd_add(pf_crowd *crowd, pf_cell cell, const pf_actor_options *gi
     use_grid(crowd, actor, options.grid);
     put_down(crowd, actor, cell);
     set_traits(crowd, actor, &options);
+    if (options.grid->data->footing) pf_wake_if_affected(crowd, actor);
     return PF_OK;
 }
 
@@ -203,7 +207,7 @@ static pf_status change_grid(pf_crowd *crowd, pf_actor_data *actor, pf_grid *gri
         key.grid = grid;
         PF_TRY(pf_order_acquire(&crowd->orders, &key, &order));
     }
-    const bool resizes = grid->data->movement.size != actor->size;
+    const bool resizes = !pf_same_shape(pf_shape_of(&grid->data->movement), actor->shape);
     give_order(crowd, actor, order);
     if (resizes) lift(crowd, actor);
     stop_using_grid(crowd, actor);
@@ -217,8 +221,10 @@ pf_status pf_actor_configure(pf_crowd *crowd, pf_actor number, const pf_actor_op
     pf_actor_options options;
     if (!actor) return PF_BAD_ARGUMENT;
     PF_TRY(choose_options(crowd, given, &options));
-    if (options.grid->data->movement.size > actor->size && !options.unchecked &&
-        is_occupied(crowd, actor, options.grid, actor->cell))
+    const pf_body_shape shape = pf_shape_of(&options.grid->data->movement);
+    const bool grows = shape.width > actor->shape.width || shape.rise > actor->shape.rise ||
+                       shape.height - shape.rise > actor->shape.height - actor->shape.rise;
+    if (grows && !options.unchecked && is_occupied(crowd, actor, options.grid, actor->cell))
         return PF_OCCUPIED;
     if (options.grid != actor->grid) PF_TRY(change_grid(crowd, actor, options.grid));
     set_traits(crowd, actor, &options);
@@ -242,6 +248,7 @@ static void copy_step(pf_crowd *crowd, pf_actor_data *copy, const pf_actor_data 
     copy->cost = actor->cost;
     copy->done = actor->done;
     copy->direction = actor->direction;
+    copy->take_off = actor->take_off;
     if (copy->index == actor->index) return;
     copy->index = actor->index;
     copy->side ^= 1;
@@ -362,9 +369,12 @@ static pf_cell goal_of(const pf_actor_data *actor) {
 pf_actor_info pf_actor_get(const pf_crowd *crowd, pf_actor number) {
     const pf_actor_data *actor = pf_actor_numbered(crowd, number);
     if (!actor) return (pf_actor_info){0};
-    pf_actor_info info = {
-        actor->cell,   actor->cell, 0, (pf_actor_state)actor->state, (pf_status)actor->reason,
-        goal_of(actor)};
+    pf_actor_info info = {actor->cell,
+                          actor->cell,
+                          0,
+                          (pf_actor_state)actor->state,
+                          (pf_status)actor->reason,
+                          .goal = goal_of(actor)};
     if (!actor->cost) return info;
     info.from = pf_cell_of(&crowd->topology, actor->from);
     if (actor->direction == PF_NO_DIRECTION) {
@@ -373,6 +383,7 @@ pf_actor_info pf_actor_get(const pf_crowd *crowd, pf_actor number) {
         info.from = pf_nearest_copy(&crowd->topology, actor->cell, info.from);
         info.behind = 1 - (double)actor->done / (double)(actor->cost * PF_WHOLE);
     }
+    pf_describe_step(crowd, actor, &info);
     return info;
 }
 
@@ -395,7 +406,8 @@ pf_status pf_actor_route(pf_crowd *crowd, pf_actor number, pf_route *route) {
     if (actor->takes_detour) key.options.blocked = actor->detour->key.options.blocked;
     if (key.kind == PF_FLEE) return find_flight(actor, &key, route);
     key.options.closest |= key.kind == PF_SEND;
-    return pf_find_route(actor->grid, actor->cell, goal_of(actor), &key.options, route);
+    return pf_find_route(actor->grid, actor->cell, pf_goal_on_ground(actor->grid, goal_of(actor)),
+                         &key.options, route);
 }
 
 pf_obstacles pf_actor_obstacles(const pf_crowd *crowd, pf_actor number) {

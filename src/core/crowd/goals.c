@@ -47,7 +47,7 @@ static void claim(pf_crowd *crowd, pf_actor_data *actor, pf_cell place) {
     drop_way(crowd, actor);
     actor->home = place;
     actor->has_place = true;
-    for (pf_body body = pf_body_at(crowd, actor->size, pf_index_of(&crowd->topology, place));
+    for (pf_body body = pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, place));
          pf_body_next(&body);)
         pf_cell_map_add(&crowd->places, body.index, pf_number_of(crowd, actor));
 }
@@ -55,7 +55,7 @@ static void claim(pf_crowd *crowd, pf_actor_data *actor, pf_cell place) {
 static void unclaim(pf_crowd *crowd, pf_actor_data *actor) {
     if (!actor->has_place) return;
     actor->has_place = false;
-    for (pf_body body = pf_body_at(crowd, actor->size, pf_index_of(&crowd->topology, actor->home));
+    for (pf_body body = pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, actor->home));
          pf_body_next(&body);)
         pf_cell_map_remove(&crowd->places, body.index, pf_number_of(crowd, actor));
 }
@@ -77,7 +77,7 @@ static bool stands_for_good(const pf_crowd *crowd, const pf_actor_data *actor) {
 }
 
 static bool is_vacant(const pf_crowd *crowd, const pf_actor_data *actor, pf_cell place) {
-    for (pf_body body = pf_body_at(crowd, actor->size, pf_index_of(&crowd->topology, place));
+    for (pf_body body = pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, place));
          pf_body_next(&body);) {
         const pf_actor_data *holder = pf_holder_of(crowd, body.index, actor);
         if (pf_cell_map_first(&crowd->places, body.index) ||
@@ -106,8 +106,9 @@ static pf_status sort_places(pf_crowd *crowd, pf_field *range, pf_places *places
 
 static pf_status list_places(pf_crowd *crowd, pf_order *group, double radius) {
     pf_places *places = &group->places;
+    const pf_cell centre = pf_goal_on_ground(group->key.grid, group->key.cell);
     pf_field *range = NULL;
-    PF_TRY(pf_range_create(group->key.grid, (pf_cells){&group->key.cell, 1}, radius, NULL, &range));
+    PF_TRY(pf_range_create(group->key.grid, (pf_cells){&centre, 1}, radius, NULL, &range));
     const pf_status status = sort_places(crowd, range, places);
     pf_field_destroy(range);
     PF_TRY(status);
@@ -200,13 +201,16 @@ pf_status pf_find_way(pf_crowd *crowd, const pf_actor_data *actor, const pf_orde
     /* From inside a wall only the goal can be checked. The rest waits until it has walked out. */
     const bool is_in_wall = actor->index && !pf_fits(actor->grid->data, actor->cell);
     if (is_in_wall && !pf_contains(&crowd->topology, key.cell)) return PF_OUT_OF_BOUNDS;
+    const pf_cell goal = pf_goal_on_ground(actor->grid, key.cell);
     if (is_in_wall && options->within == 0 && !options->closest &&
-        !pf_fits(actor->grid->data, key.cell))
+        !pf_has_room(actor->grid->data, goal))
         return PF_GOAL_BLOCKED;
+    if (!pf_fits(actor->grid->data, goal) && pf_has_room(actor->grid->data, goal) &&
+        options->within == 0 && !options->closest)
+        return PF_UNREACHABLE; /* it is over a pit */
     if (!is_in_wall)
-        PF_TRY(options->closest
-                   ? find_closest(actor, actor->cell, key.cell, options, &options->within)
-                   : pf_reachable(actor->grid, actor->cell, key.cell, options));
+        PF_TRY(options->closest ? find_closest(actor, actor->cell, goal, options, &options->within)
+                                : pf_reachable(actor->grid, actor->cell, goal, options));
     options->closest = options->has_max_cost = false;
     PF_TRY(unblock_body(crowd, actor, &options->blocked));
     return pf_order_acquire(&crowd->orders, &key, way);
@@ -235,7 +239,9 @@ static pf_status find_centre(const pf_actor_data *actor, pf_cell point, pf_cell 
     pf_disc disc = pf_disc_around(topology, point, radius);
     for (pf_cell cell; pf_disc_next(&disc, &cell);) {
         const int32_t moves = pf_moves_apart(topology, actor->cell, cell);
-        if (moves >= least || pf_moves_apart(topology, point, cell) < radius) continue;
+        if (moves >= least || !pf_fits(actor->grid->data, cell) ||
+            pf_moves_apart(topology, point, cell) < radius)
+            continue;
         const pf_status status = pf_reachable(actor->grid, actor->cell, cell, NULL);
         if (status == PF_NO_MEMORY) return status;
         if (status != PF_OK) continue;

@@ -5,6 +5,7 @@
  * leaving stays so far behind it that the two are drawn at least half a cell apart. */
 #include "core/crowd/state.h"
 #include "core/grid/edges.h"
+#include "core/grid/flight.h"
 
 /* How far a follower's share of its step may be ahead of its leader's. At a right angle, a lead of
  * d leaves them (1 - d) / sqrt(2) apart. At 45 degrees it leaves them (1 - d) / sqrt(5) apart. */
@@ -117,24 +118,47 @@ static pf_listing list_moves_through_wall(const pf_actor_data *actor, pf_moves *
     return moves->count > 0 ? PF_LISTED : PF_NO_WAY;
 }
 
+/* Adds a move out of a wall or the air, unless the distance of its end must wait. */
+static bool add_move_out(pf_crowd *crowd, pf_actor_data *actor, pf_move move, pf_moves *moves) {
+    if (actor->way && actor->order) {
+        if (crowd->orders.budget <= 0) return false;
+        if (pf_order_is_stale(actor->way)) pf_order_forget(&crowd->orders, actor->way);
+        if (!pf_succeeds(crowd,
+                         pf_order_distance(&crowd->orders, actor->way,
+                                           pf_cell_of(&crowd->topology, move.to), &move.value)))
+            return false;
+    }
+    move.value = PF_MIN(move.value, PF_COST_LIMIT);
+    move.total += move.value;
+    add_move(moves, move);
+    return true;
+}
+
+static pf_listing list_falls(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
+    pf_flight_list falls = {.allocator = &crowd->allocator};
+    pf_fly_from(&(pf_flight_query){actor->grid->data, .visit = pf_list_flight, .context = &falls},
+                actor->index);
+    bool is_listed = pf_succeeds(crowd, falls.status);
+    for (size_t i = 0; i < falls.count && is_listed; i++) {
+        const pf_flight fall = falls.items[i];
+        is_listed = add_move_out(
+            crowd, actor, (pf_move){fall.to, PF_NO_DIRECTION, .total = (pf_cost)fall.cost}, moves);
+    }
+    pf_free(&crowd->allocator, falls.items);
+    return !is_listed ? PF_NOT_YET : moves->count > 0 ? PF_LISTED : PF_NO_WAY;
+}
+
 pf_listing pf_list_moves_out(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
     const pf_grid_data *data = actor->grid->data;
     moves->here = PF_UNREACHED;
     moves->count = 0;
     if (!actor->index) return PF_NO_WAY;
+    if (pf_is_in_air(data, actor->index)) return list_falls(crowd, actor, moves);
     for (unsigned left = pf_moves_out_of_wall(data, actor->index); left; left &= left - 1) {
         const int direction = pf_lowest_bit(left);
-        const int32_t to = pf_neighbour(data, actor->index, direction);
-        pf_cost value = 0;
-        if (actor->way && actor->order) {
-            if (crowd->orders.budget <= 0) return PF_NOT_YET;
-            if (pf_order_is_stale(actor->way)) pf_order_forget(&crowd->orders, actor->way);
-            if (!pf_succeeds(crowd, pf_order_distance(&crowd->orders, actor->way,
-                                                      pf_cell_of(&data->topology, to), &value)))
-                return PF_NOT_YET;
-        }
-        value = PF_MIN(value, PF_COST_LIMIT);
-        add_move(moves, (pf_move){to, (uint8_t)direction, 0, value, value});
+        const pf_move move = {pf_neighbour(data, actor->index, direction),
+                              .direction = (uint8_t)direction};
+        if (!add_move_out(crowd, actor, move, moves)) return PF_NOT_YET;
     }
     return moves->count > 0 ? PF_LISTED : list_moves_through_wall(actor, moves);
 }
@@ -143,14 +167,14 @@ pf_listing pf_list_moves_out(pf_crowd *crowd, pf_actor_data *actor, pf_moves *mo
 
 PF_INLINE void add_body(pf_crowd *crowd, const pf_actor_data *actor) {
     const uint32_t value = 2 * pf_number_of(crowd, actor) + actor->side;
-    for (pf_body body = pf_body_at(crowd, actor->size, actor->index); pf_body_next(&body);)
+    for (pf_body body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);)
         pf_cell_map_add(&crowd->bodies, body.index, value);
 }
 
 PF_INLINE void remove_body(pf_crowd *crowd, const pf_actor_data *actor, int32_t position,
                            unsigned side) {
     const uint32_t value = 2 * pf_number_of(crowd, actor) + side;
-    for (pf_body body = pf_body_at(crowd, actor->size, position); pf_body_next(&body);)
+    for (pf_body body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);)
         pf_cell_map_remove(&crowd->bodies, body.index, value);
 }
 
@@ -178,9 +202,21 @@ static int64_t time_of(const pf_grid_data *data, int32_t from, const pf_move *mo
     return PF_MAX(data->cost[move->to], 1) * (is_longer ? ROOT_TWO : PF_WHOLE);
 }
 
+/* Its cost is that of a link, or 0 if there is none. */
+static void fly_if_quicker(pf_actor_data *actor, int32_t to) {
+    const pf_flight flight =
+        pf_flight_step((pf_flight_query){.data = actor->grid->data}, actor->index, to);
+    if (flight.cost == 0 || (actor->cost > 0 && actor->cost <= flight.cost * PF_WHOLE)) return;
+    actor->cost = flight.cost * PF_WHOLE;
+    actor->take_off = actor->index;
+}
+
 void pf_begin_step(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move) {
     const pf_grid_data *data = actor->grid->data;
     actor->cost = time_of(data, actor->index, move);
+    actor->take_off = 0;
+    if (PF_RARELY(data->footing) && move->direction == PF_NO_DIRECTION)
+        fly_if_quicker(actor, move->to);
     actor->done = 0;
     actor->direction = move->direction == PF_NO_DIRECTION
                            ? PF_NO_DIRECTION
@@ -214,6 +250,61 @@ void pf_end_step(pf_crowd *crowd, pf_actor_data *actor) {
     actor->follows = false;
 }
 
+/* ---- Drawing a jump ---- */
+
+/* Follows an arc's cells, and averages its points half a cell either side of `at`, which rounds its
+ * corners. */
+typedef struct {
+    const pf_topology *topology;
+    pf_cell last;
+    int32_t count;
+    double at, x, y; /* `at` counts moves, and the others are cells from its end */
+} arc_tracer;
+
+static double share_between(double value) {
+    return value < 0 ? 0 : PF_MIN(value, 1);
+}
+
+static void trace_cell(void *context, pf_cell cell) {
+    arc_tracer *tracer = context;
+    const pf_cell near = pf_nearest_copy(tracer->topology, tracer->last, cell);
+    const double past = tracer->at - (tracer->count++ - 1),
+                 share = (share_between(past - 0.5) + share_between(past + 0.5)) / 2;
+    tracer->x += (near.x - tracer->last.x) * (share - 1);
+    tracer->y += (near.y - tracer->last.y) * (share - 1);
+    tracer->last = cell;
+}
+
+static void count_cell(void *count, pf_cell cell) {
+    (void)cell;
+    ++*(int32_t *)count;
+}
+
+/* If its arc has been closed, or memory runs out, it is drawn as if it took a link. */
+void pf_describe_step(const pf_crowd *crowd, const pf_actor_data *actor, pf_actor_info *info) {
+    if (actor->direction != PF_NO_DIRECTION) {
+        if (actor->grid->data->footing && actor->direction >= PF_SOUTH) info->move = PF_STEP_CLIMB;
+        return;
+    }
+    info->move = PF_STEP_LINK;
+    if (!actor->take_off) return;
+    const pf_cell start = pf_cell_of(&crowd->topology, actor->take_off);
+    const pf_obstacles obstacles = pf_actor_obstacles(crowd, pf_number_of(crowd, actor));
+    int32_t cells = 0;
+    pf_arc arc;
+    if (pf_find_arc(actor->grid, start, actor->cell, obstacles, &arc, count_cell, &cells) != PF_OK)
+        return;
+    const double done = (double)actor->done / (double)(actor->cost * PF_WHOLE);
+    arc_tracer tracer = {&crowd->topology, start, .at = done * cells - 0.5};
+    if (pf_find_arc(actor->grid, start, actor->cell, obstacles, NULL, trace_cell, &tracer) != PF_OK)
+        return;
+    info->move = arc.kind;
+    info->from = start;
+    info->behind = 0;
+    info->sway_x = tracer.x;
+    info->sway_y = tracer.y;
+}
+
 /* ---- Keeping apart ---- */
 
 bool pf_turns_sharply(const pf_crowd *crowd, int follower, int leader) {
@@ -225,7 +316,7 @@ bool pf_turns_sharply(const pf_crowd *crowd, int follower, int leader) {
 /* The share of its step that it may have done; more than PF_WHOLE once no one can hold it back. */
 static int64_t share_allowed(const pf_crowd *crowd, const pf_actor_data *actor) {
     int64_t allowed = 2 * PF_WHOLE;
-    for (pf_body body = pf_body_at(crowd, actor->size, actor->index); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
             const pf_actor_data *leader = each.actor;
             if (each.holds || leader == actor || leader->chain > actor->chain) continue;

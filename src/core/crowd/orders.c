@@ -232,8 +232,9 @@ static pf_status take_field(pf_orders *orders, pf_order *order) {
         PF_TRY(choose_kept_field(orders, &chosen));
     pf_kept_field *kept = &orders->fields[chosen];
     const pf_order_key *key = &order->key;
-    const pf_status status =
-        pf_field_reset(kept->field, key->grid, key->cell, &key->options, key->kind == PF_FLEE);
+    const bool flees = key->kind == PF_FLEE;
+    const pf_cell source = flees ? key->cell : pf_goal_on_ground(key->grid, key->cell);
+    const pf_status status = pf_field_reset(kept->field, key->grid, source, &key->options, flees);
     kept->owner = order;
     if (status != PF_OK) park(orders, kept);
     order->field = chosen;
@@ -350,6 +351,7 @@ pf_status pf_order_flood(pf_orders *orders, pf_order *order, pf_cell cell) {
     if (pf_order_is_stale(order)) {
         drop_blocks(orders, order);
         order->floods = 0;
+        if (order->key.grid->data->footing) pf_order_forget(orders, order); /* its goal may fall */
     }
     order->revision = order->key.grid->revision;
     if (!keeps_field(orders, order)) PF_TRY(take_field(orders, order));

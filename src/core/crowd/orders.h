@@ -79,6 +79,12 @@ typedef struct {
 
 enum { PF_WORK_IN_AN_UPDATE = 600000 };
 
+/* An actor cannot stay in the air, so a goal there stands for the cell that it would fall to. */
+PF_INLINE pf_cell pf_goal_on_ground(const pf_grid *grid, pf_cell goal) {
+    if (PF_RARELY(grid->data->footing) && !pf_fits(grid->data, goal)) pf_landing(grid, goal, &goal);
+    return goal;
+}
+
 /* Finds or makes the order, and counts one more user. Its options must be valid. */
 pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **order);
 

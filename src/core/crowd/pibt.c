@@ -138,7 +138,8 @@ static bool crosses_someone(push_chain *chain, const pf_actor_data *actor, const
 static bool is_entered(const pf_crowd *crowd, const pf_actor_data *actor, int32_t from,
                        int32_t index) {
     return actor->size == 1 ||
-           !pf_bodies_meet(crowd, actor, from, &(pf_actor_data){.size = 1}, index);
+           !pf_bodies_meet(crowd, actor, from, &(pf_actor_data){.size = 1, .shape = {1, 1, 0}},
+                           index);
 }
 
 typedef enum { BLOCKED, CLEAR, FOLLOWING } step_room;
@@ -147,7 +148,7 @@ static step_room find_room(push_chain *chain, pf_actor_data *actor, const pf_mov
     const pf_crowd *crowd = chain->crowd;
     step_room room = CLEAR;
     if (crosses_someone(chain, actor, move)) return BLOCKED;
-    for (pf_body body = pf_body_at(crowd, actor->size, move->to); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(crowd, actor->shape, move->to); pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
             pf_actor_data *other = each.actor;
             if (other == actor) continue;
@@ -165,7 +166,7 @@ static step_room find_room(push_chain *chain, pf_actor_data *actor, const pf_mov
 }
 
 static bool clear_way(push_chain *chain, pf_actor_data *actor, const pf_move *move) {
-    for (pf_body body = pf_body_at(chain->crowd, actor->size, move->to); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(chain->crowd, actor->shape, move->to); pf_body_next(&body);) {
         if (!is_entered(chain->crowd, actor, actor->from, body.index)) continue;
         for (pf_actor_data *other; (other = pf_holder_of(chain->crowd, body.index, actor));)
             if (!push(chain, other, actor)) return false;

@@ -32,15 +32,32 @@ typedef enum {
     PF_GAVE_UP, /* a joint search found no way */
 } pf_holdup;
 
+/* The cells of a body. `rise` is how many of its rows lie above its position. */
+typedef struct {
+    uint8_t width, height, rise;
+} pf_body_shape;
+
+PF_INLINE pf_body_shape pf_shape_of(const pf_movement *movement) {
+    const pf_box box = pf_body_box(movement);
+    return (pf_body_shape){(uint8_t)movement->size, (uint8_t)(box.last.y - box.first.y + 1),
+                           (uint8_t)-box.first.y};
+}
+
+PF_INLINE bool pf_same_shape(pf_body_shape one, pf_body_shape other) {
+    return one.width == other.width && one.height == other.height && one.rise == other.rise;
+}
+
 typedef struct {
     /* Its step. `cost` is 0 while it stands. */
     int64_t cost, done, effort;
     int64_t pause; /* the effort to let pass before it tries again */
     double speed;
     int32_t index, from; /* 0 if it is off the grid */
-    uint8_t direction;   /* as on square cells; PF_NO_DIRECTION for a link */
+    int32_t take_off;    /* where its step began if that is a jump or a fall; else 0 */
+    uint8_t direction;   /* as on square cells; PF_NO_DIRECTION for a link or a jump */
     uint8_t side;        /* tells the entries of its new cells from those of its old ones */
-    uint8_t size;
+    uint8_t size;        /* the longer side of its body */
+    pf_body_shape shape;
     uint8_t state, reason, holdup;
     bool follows;   /* someone may still be leaving a cell that it is entering */
     bool is_active; /* it has something to do */
@@ -124,7 +141,7 @@ typedef struct {
 
 /* The bodies, as obstacles to queries for one size of body. */
 typedef struct {
-    pf_grid_data shape; /* only its topology, size and allocator are set */
+    pf_grid_data shape; /* only its topology, movement and allocator are set */
     pf_obstacle_map map;
 } pf_body_map;
 
@@ -233,22 +250,25 @@ PF_INLINE pf_status pf_list_cell(pf_crowd *crowd, size_t *count, pf_cell cell) {
 typedef struct {
     const pf_topology *topology;
     int32_t position;
-    int size, count;
+    pf_body_shape shape;
+    int count;
     int32_t index;
 } pf_body;
 
-PF_INLINE pf_body pf_body_at(const pf_crowd *crowd, int size, int32_t position) {
-    return (pf_body){.topology = &crowd->topology, .position = position, .size = size};
+PF_INLINE pf_body pf_body_at(const pf_crowd *crowd, pf_body_shape shape, int32_t position) {
+    return (pf_body){.topology = &crowd->topology, .position = position, .shape = shape};
 }
 
 PF_INLINE bool pf_body_next(pf_body *body) {
     body->index = body->position;
     if (body->count++ == 0) return body->position;
-    for (; PF_RARELY(body->count <= body->size * body->size); body->count++) {
+    const int width = body->shape.width;
+    for (; PF_RARELY(body->count <= width * body->shape.height); body->count++) {
         const pf_cell corner = pf_cell_of(body->topology, body->position);
+        const int row = (body->count - 1) / width;
         const pf_cell cell =
-            pf_wrapped(body->topology, (pf_cell){corner.x + (body->count - 1) % body->size,
-                                                 corner.y + (body->count - 1) / body->size});
+            pf_wrapped(body->topology, (pf_cell){corner.x + (body->count - 1) % width,
+                                                 corner.y + (body->shape.rise ? -row : row)});
         if (!pf_contains(body->topology, cell)) continue;
         body->index = pf_index_of(body->topology, cell);
         return true;
@@ -287,7 +307,7 @@ PF_INLINE pf_actor_data *pf_holder_of(const pf_crowd *crowd, int32_t index,
 /* Someone else who holds a cell of the body, were it at `position`; or NULL. */
 PF_INLINE pf_actor_data *pf_holder_under(const pf_crowd *crowd, const pf_actor_data *actor,
                                          int32_t position) {
-    for (pf_body body = pf_body_at(crowd, actor->size, position); pf_body_next(&body);) {
+    for (pf_body body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);) {
         pf_actor_data *holder = pf_holder_of(crowd, body.index, actor);
         if (holder) return holder;
     }
@@ -302,10 +322,12 @@ PF_INLINE bool pf_bodies_meet(const pf_crowd *crowd, const pf_actor_data *one, i
     const pf_cell first = pf_cell_of(topology, position),
                   second = pf_cell_of(topology, other_position);
     /* How far the first's last cell lies past the second's first. */
-    const pf_cell past = pf_wrapped(topology, (pf_cell){first.x + one->size - 1 - second.x,
-                                                        first.y + one->size - 1 - second.y});
-    const uint32_t span = (uint32_t)one->size + other->size - 1;
-    return (uint32_t)past.x < span && (uint32_t)past.y < span;
+    const pf_body_shape own = one->shape, theirs = other->shape;
+    const pf_cell past = pf_wrapped(
+        topology, (pf_cell){first.x + own.width - 1 - second.x,
+                            first.y - own.rise + own.height - 1 - (second.y - theirs.rise)});
+    return (uint32_t)past.x < (uint32_t)own.width + theirs.width - 1 &&
+           (uint32_t)past.y < (uint32_t)own.height + theirs.height - 1;
 }
 
 /* ---- cells.c ---- */
@@ -323,7 +345,7 @@ enum { PF_MOST_MOVES = 12 };
 
 typedef struct {
     int32_t to;
-    uint8_t direction; /* PF_NO_DIRECTION for a link */
+    uint8_t direction; /* PF_NO_DIRECTION for a link or a jump */
     uint32_t tie;      /* of moves with one total, the lowest is tried first */
     pf_cost value;     /* the distance of its end, or a bound above that */
     pf_cost total;     /* that, and the step's cost */
@@ -341,7 +363,7 @@ typedef enum { PF_LISTED, PF_NO_WAY, PF_NOT_YET } pf_listing;
  * PF_NOT_YET if the distances must wait for a later update, or memory ran out. */
 pf_listing pf_list_moves(pf_crowd *crowd, pf_actor_data *actor, pf_order *guide, pf_moves *moves);
 
-/* The same for one that is in a wall. Gives PF_NO_WAY if there is no floor near. */
+/* The same for one that is in a wall, or in the air. Gives PF_NO_WAY if there is no floor near. */
 pf_listing pf_list_moves_out(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves);
 
 /* Whether a step could be taken back at once. */
@@ -358,6 +380,9 @@ void pf_end_step(pf_crowd *crowd, pf_actor_data *actor);
 
 /* Spends its effort on its step, keeping its distance from anyone that it follows. */
 void pf_walk(pf_crowd *crowd, pf_actor_data *actor);
+
+/* Fills in the `move` and `sway` of an actor that is taking a step. */
+void pf_describe_step(const pf_crowd *crowd, const pf_actor_data *actor, pf_actor_info *info);
 
 /* Whether a step turns back at less than a right angle from the one that follows it. */
 bool pf_turns_sharply(const pf_crowd *crowd, int follower, int leader);

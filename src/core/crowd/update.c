@@ -29,12 +29,15 @@ static void notice_edits(pf_crowd *crowd) {
         if (crowd->actors[number].grid) pf_wake_if_affected(crowd, &crowd->actors[number]);
 }
 
-static void begin_update(pf_crowd *crowd, int timing, int64_t work) {
+static pf_status begin_update(pf_crowd *crowd, int timing, int64_t work) {
+    for (size_t i = 0; i < crowd->grid_count; i++)
+        PF_TRY(pf_find_jumps(crowd->grids[i].grid->data, PF_ALL_JUMPS));
     crowd->timing = timing;
     crowd->status = PF_OK;
     crowd->orders.budget = PF_MIN(crowd->orders.budget + work, PF_MAX(work, PF_WORK_IN_AN_UPDATE));
     notice_edits(crowd);
     pf_continue_search(crowd);
+    return PF_OK;
 }
 
 /* Of those that set off together, the farthest from their goals go first. */
@@ -125,7 +128,7 @@ static double run_slice(pf_crowd *crowd, double seconds, bool *is_still) {
 
 pf_status pf_crowd_update(pf_crowd *crowd, double seconds) {
     if (!(seconds >= 0)) return PF_BAD_ARGUMENT;
-    begin_update(crowd, PF_ALL_AT_ONCE, PF_WORK_IN_AN_UPDATE);
+    PF_TRY(begin_update(crowd, PF_ALL_AT_ONCE, PF_WORK_IN_AN_UPDATE));
     double left = PF_MIN(seconds, LONGEST_UPDATE), passed = 0, slice = 0;
     bool is_still = false;
     do {
@@ -148,7 +151,8 @@ pf_status pf_actor_update(pf_crowd *crowd, pf_actor number, double seconds) {
     pf_actor_data *actor = pf_actor_numbered(crowd, number);
     if (!actor || !(seconds >= 0)) return PF_BAD_ARGUMENT;
     actor->last_update = ++crowd->updates;
-    begin_update(crowd, PF_ONE_BY_ONE, PF_WORK_IN_AN_UPDATE / PF_MAX(crowd->unpinned, 1U) + 1);
+    PF_TRY(
+        begin_update(crowd, PF_ONE_BY_ONE, PF_WORK_IN_AN_UPDATE / PF_MAX(crowd->unpinned, 1U) + 1));
     crowd->round++;
     if (!actor->is_active || !pass_time(crowd, actor, seconds)) return crowd->status;
     const bool was_waiting = actor->holdup == PF_BY_PINNED;
@@ -177,7 +181,7 @@ static void end_steps(pf_crowd *crowd) {
 
 pf_status pf_crowd_turn(pf_crowd *crowd) {
     if (crowd->timing != PF_IN_TURNS) end_steps(crowd);
-    begin_update(crowd, PF_IN_TURNS, INT64_MAX / 4);
+    PF_TRY(begin_update(crowd, PF_IN_TURNS, INT64_MAX / 4));
     tidy_active(crowd);
     crowd->round++;
     crowd->turn += PF_WHOLE;
