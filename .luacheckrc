@@ -3,6 +3,8 @@ std = "min"
 max_line_length = 100
 
 files["examples/love/"] = { std = "luajit+love" }
+files["examples/platformer/"] = { std = "luajit+love" }
 files["lua/pathfind/meta.lua"] = { unused = false }
 files["tests/"] = { std = "max" }
 files["tests/lua/love/"] = { std = "luajit+love" }
+files["tests/lua/platformer/"] = { std = "luajit+love" }

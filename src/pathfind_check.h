@@ -25,6 +25,7 @@ typedef struct {
     const char *layer, *object; /* names in an editor file, or NULL */
     const char *object_id;      /* or NULL */
     pf_cells fix;               /* solid cells to open */
+    pf_cells blocks;            /* from the side: empty cells to make solid, as part of that fix */
     const char *question;       /* of an `undecided` finding: which was left open; else NULL */
     const char *target;         /* what a `link-broken` or `unsure` finding is about; else NULL */
     /* If the finding leaves the level unchecked, a hash of its floor and markers; else 0. To excuse
@@ -44,6 +45,7 @@ typedef struct {
     const char *config; /* the config's file, or NULL for the defaults */
     int32_t width, height;
     pf_cell origin;
+    pf_view view; /* that of the first agent checked */
     const pf_exit_report *exits;
     size_t exit_count;
     const pf_finding *findings;

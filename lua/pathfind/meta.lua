@@ -60,6 +60,7 @@
 ---@field severity "error"|"warning"
 ---@field message string
 ---@field fix pathfind.Point[] Solid cells to open.
+---@field blocks? pathfind.Point[] From the side: empty cells to make solid, as part of that fix.
 ---@field x? integer
 ---@field y? integer
 ---@field agent? string
@@ -223,6 +224,25 @@ function Mover:region(x, y) end
 ---@param y integer
 ---@return {x: integer, y: integer, cost: number}[]
 function Mover:neighbours(x, y) end
+
+--- From the side, each cell where a jump or a fall from this one can land.
+---@param x integer
+---@param y integer
+---@return {x: integer, y: integer, cost: number, move: "jump"|"fall", height: integer}[]
+function Mover:jumps(x, y) end
+
+--- Whether the body fits here and, from the side, something holds it.
+---@param x integer
+---@param y integer
+---@return boolean
+function Mover:can_stand(x, y) end
+
+--- Where a body that is let go here comes to rest, or nil and a reason.
+---@param x integer
+---@param y integer
+---@return integer? x
+---@return integer|pathfind.Reason y
+function Mover:landing(x, y) end
 
 --- What can be seen from a cell.
 ---@param x integer
@@ -391,6 +411,17 @@ function Route:smooth(radius) end
 ---@param i? integer Default 0.
 ---@return boolean
 function Route:valid(i) end
+
+--- How step `i` is taken, and how many rows a jump rises; nil past either end.
+---@param i integer From 1.
+---@return "walk"|"climb"|"jump"|"fall"|"link"|nil move
+---@return integer? height
+function Route:move(i) end
+
+--- Each cell that step `i` passes, with both its ends; nil past either end of the route.
+---@param i integer From 1.
+---@return pathfind.Point[]?
+function Route:arc(i) end
 
 --- A cost for each cell. It follows the level's edits.
 ---@class pathfind.Field

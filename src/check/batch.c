@@ -326,9 +326,12 @@ static pf_status describe_puzzle(owned_detail *owned, pf_puzzle *puzzle,
     detail->walks = walks;
     detail->walk_count = puzzle->exits.count;
     PF_TRY(pf_copy_cells(&owned->arena, pf_vector_cells(puzzle->starts), &detail->starts));
-    for (uint32_t i = 0; i < puzzle->area; i++)
-        if (pf_grid_get(puzzle->open, pf_puzzle_cell(puzzle, i)).cost)
-            ground[i] = PF_GROUND_CUT_OFF;
+    for (uint32_t i = 0; i < puzzle->area; i++) {
+        const pf_cell cell = pf_puzzle_cell(puzzle, i);
+        const bool is_air = puzzle->side_view && !pf_can_stand(puzzle->open, cell);
+        if (pf_grid_get(puzzle->open, cell).cost)
+            ground[i] = is_air ? PF_GROUND_AIR : PF_GROUND_CUT_OFF;
+    }
     if (puzzle->usable_spawn_count == 0) return PF_OK;
     pf_solution solution;
     pf_status status = pf_solve(&solution, puzzle, walks, &owned->arena);

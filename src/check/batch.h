@@ -65,6 +65,7 @@ typedef enum {
     PF_GROUND_SOLID,
     PF_GROUND_CUT_OFF, /* floor, or a door, that no spawn reaches */
     PF_GROUND_REACHED, /* under the body somewhere that it can get to, picking up keys */
+    PF_GROUND_AIR,     /* from the side, where a body cannot stand: it is neither of those */
 } pf_ground;
 
 typedef struct {

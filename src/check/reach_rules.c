@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "check/rules.h"
-#include "check/solver/repair.h"
+#include "check/solver/side_repair.h"
 
 enum { MAX_CELLS_NAMED = 4, MAX_DOORS_NAMED = 64 };
 
@@ -49,7 +49,9 @@ static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, cons
     if (!pf_map_holds(out->map, spawn->cell))
         pf_say(out, " is off the map, which is %dx%d", puzzle->width, puzzle->height);
     else if (pf_grid_get(puzzle->grid, spawn->cell).cost)
-        pf_say(out, " has no room for a %dx%d body", puzzle->body, puzzle->body);
+        pf_say(out, " has no room for a %dx%d body", puzzle->body.width, puzzle->body.height);
+    else if ((pf_grid_get(puzzle->grid, spawn->cell).traits & PF_FEATURE) == PF_HAZARD)
+        pf_say(out, " is on a hazard");
     else
         pf_say(out, " is on %s",
                pf_marker_at(puzzle->doors, spawn->cell) ? "a shut door" : "a solid cell");
@@ -162,24 +164,36 @@ static bool say_cause(pf_report_builder *out, const pf_solution *solution,
         pf_say_exit(out, repair->warp);
         pf_say(out, ", which takes the player away; move that exit aside");
     } else if (!has_floor(puzzle->open, puzzle->exits.items[repair->exit].cells)) {
-        pf_say(out, " is on a solid cell");
+        const pf_terrain under = pf_grid_get(puzzle->open, puzzle->exits.items[repair->exit].cell);
+        pf_say(out, " is on a %s",
+               (under.traits & PF_FEATURE) == PF_HAZARD ? "hazard" : "solid cell");
+    } else if (repair->jump.is_found) {
+        pf_say(out, " is out of reach: ");
+        pf_say_failed_jump(out, puzzle, repair->jump);
     } else {
         pf_say(out, " is cut off from %s spawn", puzzle->usable_spawn_count == 1 ? "the" : "every");
-        if (puzzle->body > 1) pf_say(out, " for a %dx%d body", puzzle->body, puzzle->body);
+        if (pf_body_area(puzzle) > 1)
+            pf_say(out, " for a %dx%d body", puzzle->body.width, puzzle->body.height);
     }
     return is_locked || repair->warp;
 }
 
-static void say_fix(pf_report_builder *out, pf_cells fix) {
-    if (fix.count == 1)
-        pf_say(out, "open the cell at ");
-    else
-        pf_say(out, "open the %zu cells at ", fix.count);
+static void say_cells(pf_report_builder *out, pf_cells fix) {
     for (size_t i = 0; i < PF_MIN(fix.count, MAX_CELLS_NAMED); i++) {
         if (i > 0) pf_say(out, i + 1 == fix.count ? " and " : " ");
         pf_say_cell(out, fix.items[i]);
     }
     if (fix.count > MAX_CELLS_NAMED) pf_say(out, " and %zu more", fix.count - MAX_CELLS_NAMED);
+}
+
+static void say_fix(pf_report_builder *out, const pf_exit_repair *repair) {
+    if (repair->blocks.count == 1) pf_say(out, "add a block at ");
+    if (repair->blocks.count > 1) pf_say(out, "add %zu blocks at ", repair->blocks.count);
+    say_cells(out, repair->blocks);
+    if (repair->blocks.count > 0 && repair->fix.count > 0) pf_say(out, ", and ");
+    if (repair->fix.count == 1) pf_say(out, "open the cell at ");
+    if (repair->fix.count > 1) pf_say(out, "open the %zu cells at ", repair->fix.count);
+    say_cells(out, repair->fix);
 }
 
 /* `missing` is NULL past PF_MAX_REPAIRS, where the repair has not been worked out. */
@@ -191,9 +205,11 @@ static void report_unreachable(pf_report_builder *out, const pf_solution *soluti
         pf_say(out, " is off the map; move it to open floor");
     } else {
         const bool has_remedy = say_cause(out, solution, repair, missing);
-        if (repair->fix.count > 0) {
+        if (repair->fix.count + repair->blocks.count > 0) {
             pf_say(out, has_remedy ? ", or " : "; ");
-            say_fix(out, repair->fix);
+            say_fix(out, repair);
+        } else if (solution->puzzle->side_view) {
+            if (!has_remedy) pf_say(out, "; give it a way, such as a ladder, or move it");
         } else if (missing && !has_remedy) {
             pf_say(
                 out,
@@ -203,6 +219,7 @@ static void report_unreachable(pf_report_builder *out, const pf_solution *soluti
     }
     pf_finding_details details = pf_at_marker(exit);
     details.fix = repair->fix;
+    details.blocks = repair->blocks;
     pf_add_finding(out, PF_RULE_EXIT_UNREACHABLE, details);
 }
 
@@ -266,7 +283,7 @@ static pf_status check_exit_partial(pf_report_builder *out, const pf_solution *s
 
 /* The cell comes first, so that pf_compare_cells sorts it. */
 typedef struct {
-    pf_cell cell; /* the portal, or the one-way tile that the step enters or leaves */
+    pf_cell cell; /* the portal, the landing, or the one-way tile that the step enters or leaves */
     const pf_dead_end *dead_end;
 } located_trap;
 
@@ -289,8 +306,13 @@ static void report_trap(pf_report_builder *out, const located_trap *trap, pf_mar
     const pf_transition *step = &trap->dead_end->step;
     const pf_marker *marker = step->is_link ? pf_marker_at(portals, trap->cell) : NULL;
     const pf_object *portal = marker ? marker->object : NULL;
-    pf_say_named(out, step->is_link ? "portal" : "one-way step", portal ? portal->name : "",
-                 trap->cell);
+    if (step->is_jump) {
+        pf_say(out, "the %s to ", step->to.y > step->from.y ? "drop" : "jump");
+        pf_say_cell(out, step->to);
+    } else {
+        pf_say_named(out, step->is_link ? "portal" : "one-way step", portal ? portal->name : "",
+                     trap->cell);
+    }
     pf_say(out, step->is_link ? " leads to " : " leads where");
     if (step->is_link) {
         pf_say_cell(out, step->to);
@@ -307,15 +329,19 @@ static pf_status check_trap(pf_report_builder *out, const pf_solution *solution)
     pf_puzzle *puzzle = solution->puzzle;
     located_trap *traps =
         pf_arena_allocate(&puzzle->arena, solution->dead_ends.count, sizeof *traps);
-    if (!traps) return PF_NO_MEMORY;
+    bool *is_fallen_into =
+        pf_arena_allocate(&puzzle->arena, solution->search.graph.names.count, sizeof(bool));
+    if (!traps || !is_fallen_into) return PF_NO_MEMORY;
     size_t count = 0;
     for (size_t i = 0; i < solution->dead_ends.count; i++) {
         const pf_dead_end *dead_end = &solution->dead_ends.items[i];
         const pf_transition *step = &dead_end->step;
+        if (dead_end->door_count > 0 || (step->is_jump && is_fallen_into[dead_end->area])) continue;
+        is_fallen_into[dead_end->area] |= step->is_jump;
         const bool enters =
-            !step->is_link && (pf_grid_get(puzzle->open, step->to).traits & PF_ANY_ONEWAY);
-        if (dead_end->door_count == 0)
-            traps[count++] = (located_trap){enters ? step->to : step->from, dead_end};
+            step->is_jump ||
+            (!step->is_link && (pf_grid_get(puzzle->open, step->to).traits & PF_ANY_ONEWAY));
+        traps[count++] = (located_trap){enters ? step->to : step->from, dead_end};
     }
     qsort(traps, count, sizeof *traps, compare_traps);
     for (size_t i = 0; i < count; i++)
@@ -340,14 +366,22 @@ static void check_soft_lock(pf_report_builder *out, const pf_solution *solution)
     }
 }
 
-static void check_key_unreachable(pf_report_builder *out, const pf_solution *solution) {
-    const pf_markers keys = solution->puzzle->keys;
+static pf_status check_key_unreachable(pf_report_builder *out, const pf_solution *solution) {
+    pf_puzzle *puzzle = solution->puzzle;
+    const pf_markers keys = puzzle->keys;
+    pf_reset_work(puzzle);
     for (size_t i = 0; i < keys.count && !solution->undecided.reach; i++) {
         if (solution->keys_reached[i]) continue;
         pf_say_coloured(out, "key", &keys.items[i]);
-        pf_say(out, " can never be picked up; move it to where a player can get without it");
+        pf_say(out, " can never be picked up");
+        pf_failed_jump jump = {0};
+        if (puzzle->side_view && puzzle->work > 0)
+            PF_TRY(pf_find_failed_jump(puzzle, &puzzle->key_objectives[i], &jump));
+        pf_say(out, jump.is_found ? ": " : "; move it to where a player can get without it");
+        if (jump.is_found) pf_say_failed_jump(out, puzzle, jump);
         pf_add_finding(out, PF_RULE_KEY_UNREACHABLE, pf_at_marker(&keys.items[i]));
     }
+    return PF_OK;
 }
 
 /* An unknown cost cannot make a level impossible, so it is at most a warning. */
@@ -388,7 +422,7 @@ pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution) {
     PF_TRY(check_exit_partial(out, solution));
     PF_TRY(check_trap(out, solution));
     check_soft_lock(out, solution);
-    check_key_unreachable(out, solution);
+    PF_TRY(check_key_unreachable(out, solution));
     check_undecided(out, solution);
     return PF_OK;
 }

@@ -127,6 +127,8 @@ static pf_status store_finding(pf_report_builder *out, pf_check_rule rule,
                           .target = string_or_null(out, pf_text_string(&out->target))};
     locate_finding(out, details, &finding);
     PF_TRY(pf_copy_cells(&out->arena, details->fix, &finding.fix));
+    if (details->blocks.count > 0)
+        PF_TRY(pf_copy_cells(&out->arena, details->blocks, &finding.blocks));
     PF_TRY(PF_RESERVE(&out->arena.allocator, out->findings, out->report.finding_count + 1));
     out->findings[out->report.finding_count++] = finding;
     out->report.errors += finding.severity == PF_SEVERITY_ERROR;
@@ -178,6 +180,7 @@ size_t pf_finding_values(const pf_finding *finding, pf_cell origin,
         text_value("target", finding->target),
         text_value("message", finding->message),
         {"fix", PF_CELLS_VALUE, .cells = finding->fix},
+        {finding->blocks.count > 0 ? "blocks" : NULL, PF_CELLS_VALUE, .cells = finding->blocks},
     };
     size_t count = 0;
     for (size_t i = 0; i < PF_COUNT(all); i++)

@@ -21,7 +21,7 @@ typedef struct {
     pf_cell cell;
     const pf_object *object;
     int line, column; /* where there is no cell */
-    pf_cells fix;
+    pf_cells fix, blocks;
     const char *question;
     uint32_t layout;
     bool is_at_most_warning;
@@ -77,7 +77,7 @@ typedef struct {
     pf_cells cells; /* counted from 0 */
 } pf_finding_value;
 
-enum { PF_MOST_FINDING_VALUES = 14 };
+enum { PF_MOST_FINDING_VALUES = 15 };
 
 /* Lists those that apply, and returns how many. `origin` is added to its x and y. */
 size_t pf_finding_values(const pf_finding *finding, pf_cell origin,

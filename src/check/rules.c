@@ -16,8 +16,10 @@ static pf_status check_unsure(pf_report_builder *out, pf_level *level) {
         const pf_object *object = found.ambiguities[i].object;
         pf_say(out, "%s", found.ambiguities[i].message);
         pf_text_add_string(&out->target, found.ambiguities[i].message);
-        pf_add_finding(out, PF_RULE_UNSURE,
-                       object ? pf_at_cell(object->anchor, object) : (pf_finding_details){0});
+        pf_finding_details details =
+            object ? pf_at_cell(object->anchor, object) : (pf_finding_details){0};
+        details.is_at_most_warning = found.ambiguities[i].is_minor;
+        pf_add_finding(out, PF_RULE_UNSURE, details);
     }
     return PF_OK;
 }
@@ -48,6 +50,7 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
     pf_report_builder *out = &check->out;
     const pf_world_node *node = check->linked ? &check->linked->nodes[agent] : NULL;
     out->agent = pf_report_string(out, puzzle->profile->name);
+    if (agent == 0) out->report.view = pf_grid_movement(puzzle->grid).view;
     PF_TRY(pf_add_placed_spawns(puzzle));
     if (node) PF_TRY(pf_add_arrivals(node, puzzle));
     if (puzzle->spawn_count == 0 && !check->lacks_spawn) pf_report_no_spawn(out, puzzle, node);

@@ -3,7 +3,7 @@
 #define PF_CHECK_RULES_H
 
 #include "check/report.h"
-#include "check/solver/solution.h"
+#include "check/solver/repair.h"
 #include "check/world.h"
 
 /* Applies every rule to one level. `linked` is its place in a world that has been searched, or NULL
@@ -17,6 +17,11 @@ pf_status pf_check_level(pf_level *level, const pf_world_level *linked, const ch
 void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle, const pf_world_node *node);
 pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle);
 pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution);
+
+/* ---- side_wording.c ---- */
+
+/* "the gap at 41,12 is 6 wide, and `leap` is 4", and the like. */
+void pf_say_failed_jump(pf_report_builder *out, const pf_puzzle *puzzle, pf_failed_jump jump);
 
 /* ---- link_rules.c ---- */
 

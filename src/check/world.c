@@ -167,23 +167,31 @@ static int32_t from_corner(int32_t coordinate, int32_t corner) {
     return (int32_t)PF_MAX(PF_MIN((int64_t)coordinate - corner, INT32_MAX / 2), INT32_MIN / 2);
 }
 
-static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_link *link) {
+static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_node *source,
+                                 const pf_world_link *link) {
     const pf_map *map = pf_level_map(arrival->node->owner->level);
     const pf_cell extent = extent_of(link);
     const pf_cell first = {from_corner(link->to.cell.x, map->geometry.corner.x),
                            from_corner(link->to.cell.y, map->geometry.corner.y)};
     const int32_t length = PF_MAX(extent.x, extent.y) + 1;
-    pf_cell *cells = pf_arena_allocate(&arrival->node->owner->arena, (size_t)length, sizeof *cells);
-    if (!cells) return PF_NO_MEMORY;
     pf_spawn *spawn = &arrival->spawn;
     spawn->need_only_touch = spawn->over_border = link->exit && pf_is_border_exit(link->exit);
     spawn->cell = first;
-    spawn->cells.items = cells;
-    for (int32_t i = 0; i < length; i++) {
-        const pf_cell cell = {first.x + PF_MIN(i, extent.x), first.y + PF_MIN(i, extent.y)};
-        if (pf_map_holds(map, cell)) cells[spawn->cells.count++] = cell;
+    pf_arena *arena = &arrival->node->owner->arena;
+    pf_cell_vector cells = {0};
+    pf_status status = PF_OK;
+    for (int32_t i = 0; i < length && status == PF_OK; i++) {
+        pf_cell cell = {first.x + PF_MIN(i, extent.x), first.y + PF_MIN(i, extent.y)};
+        int rows = 1;
+        if (spawn->over_border)
+            status = pf_level_rows_jumped_into(source->owner->level, source->agent, link->to.level,
+                                               link->exit->cells.items[i], &rows);
+        for (; rows > 0 && status == PF_OK && pf_map_holds(map, cell); rows--, cell.y--)
+            status = pf_append_cells(&arena->allocator, &cells, (pf_cells){&cell, 1});
     }
-    return PF_OK;
+    if (status == PF_OK) status = pf_copy_cells(arena, pf_vector_cells(cells), &spawn->cells);
+    pf_free(&arena->allocator, cells.items);
+    return status;
 }
 
 static pf_arrival *new_arrival(pf_world_node *node, pf_spawn_kind kind) {
@@ -219,7 +227,8 @@ typedef struct {
     pf_text key;
 } arrival_table;
 
-static pf_status find_arrival(arrival_table *table, pf_world_node *node, const pf_world_link *link,
+static pf_status find_arrival(arrival_table *table, pf_world_node *node,
+                              const pf_world_node *source, const pf_world_link *link,
                               pf_arrival **found) {
     const pf_destination *to = &link->to;
     *found = node->arrivals;
@@ -240,7 +249,7 @@ static pf_status find_arrival(arrival_table *table, pf_world_node *node, const p
     *found = table->arrivals[number];
     if (!*found) return PF_NO_MEMORY;
     if (number < known) return PF_OK;
-    return to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, link);
+    return to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, source, link);
 }
 
 /* A level whose config lacks the agent sends its first one instead. */
@@ -272,7 +281,7 @@ static pf_status connect_link(arrival_table *table, const pf_world_node *source,
     if (!link->arrivals) return PF_NO_MEMORY;
     for (size_t i = 0; i < target->node_count; i++) {
         if (link->exit && source != node_for_agent(source->owner, target->nodes[i].agent)) continue;
-        PF_TRY(find_arrival(table, &target->nodes[i], link, &link->arrivals[i]));
+        PF_TRY(find_arrival(table, &target->nodes[i], source, link, &link->arrivals[i]));
         if (!link->exit || pf_level_config(target->level)->check.start_at_arrivals)
             pf_reach_arrival(link->arrivals[i], source->owner, link);
     }

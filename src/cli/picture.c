@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/grid/steps.h"
 #include "level/geometry.h"
@@ -156,10 +157,31 @@ static void draw_initial(const icon_frame *icon, char letter) {
     pf_draw_label(icon->canvas, text, icon_point(icon, 0, -0.04), 0.42 * icon->size, INK);
 }
 
-static void draw_repair(const icon_frame *icon, pf_rgb colour) {
+static void draw_repair(const icon_frame *icon, bool adds_block, pf_rgb colour) {
     const bool has_room = icon->size >= MIN_OUTLINED_ICON;
     draw_outlined(icon, SQUARE, 0.5, pf_solid_paint(colour), has_room ? INK : colour);
-    if (has_room) draw_cross(icon, 0.26, 0, INK);
+    if (has_room && adds_block) draw_outlined(icon, SQUARE, 0.25, pf_solid_paint(INK), INK);
+    if (has_room && !adds_block) draw_cross(icon, 0.26, 0, INK);
+}
+
+static void draw_line(const icon_frame *icon, pf_point from, pf_point to, double radius,
+                      pf_rgb colour) {
+    pf_stroke(icon->canvas, icon_point(icon, from.x, from.y), icon_point(icon, to.x, to.y),
+              radius * icon->size, colour);
+}
+
+static void draw_ladder(const icon_frame *icon, pf_rgb colour) {
+    for (int side = -1; side <= 1; side += 2) {
+        const double x = 0.3 * side, y = 0.25 * side;
+        draw_line(icon, (pf_point){x, -0.46}, (pf_point){x, 0.46}, 0.05, colour);
+        draw_line(icon, (pf_point){-0.3, y}, (pf_point){0.3, y}, 0.05, colour);
+    }
+}
+
+static void draw_spikes(const icon_frame *icon, pf_rgb colour) {
+    for (int i = 0; i < 4; i++)
+        draw_line(icon, (pf_point){0.22 * i - 0.44, i % 2 ? -0.2 : 0.42},
+                  (pf_point){0.22 * i - 0.22, i % 2 ? 0.42 : -0.2}, 0.06, colour);
 }
 
 static void draw_alert(const icon_frame *icon, pf_rgb colour) {
@@ -178,6 +200,14 @@ static void draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point
     const icon_frame icon = {canvas, centre, size};
     const pf_rgb colour = pf_symbol_styles[symbol].colour;
     switch (symbol) {
+    case PF_SYMBOL_LADDER: draw_ladder(&icon, colour); break;
+    case PF_SYMBOL_ROPE:
+        draw_line(&icon, (pf_point){-0.47, -0.25}, (pf_point){0.47, -0.25}, 0.04, colour);
+        break;
+    case PF_SYMBOL_PLATFORM:
+        draw_line(&icon, (pf_point){-0.42, -0.4}, (pf_point){0.42, -0.4}, 0.1, colour);
+        break;
+    case PF_SYMBOL_HAZARD: draw_spikes(&icon, colour); break;
     case PF_SYMBOL_FENCE:
         pf_stroke(canvas, icon_point(&icon, 0, -0.42), icon_point(&icon, 0, 0.42), 0.07 * size,
                   colour);
@@ -200,7 +230,8 @@ static void draw_icon(pf_canvas *canvas, pf_symbol symbol, char detail, pf_point
         draw_disc(&icon, 0.3, PF_WHITE);
         draw_initial(&icon, detail);
         break;
-    case PF_SYMBOL_REPAIR: draw_repair(&icon, colour); break;
+    case PF_SYMBOL_REPAIR:
+    case PF_SYMBOL_BLOCK: draw_repair(&icon, symbol == PF_SYMBOL_BLOCK, colour); break;
     case PF_SYMBOL_EXIT:
         draw_outlined(&icon, SQUARE, 0.46, pf_solid_paint(colour), PF_WHITE);
         pf_fill_polygon(canvas, SQUARE, centre, 0.16 * size, pf_solid_paint(PF_WHITE));
@@ -235,6 +266,8 @@ static void draw_cell(map_picture *self, pf_cell cell) {
     if (layout->stagger == PF_UNSTAGGERED || layout->size < MIN_SHAPED_CELL) {
         if (outlined) fill_square(self, centre, 0, pf_solid_paint(GRID_LINES));
         fill_square(self, centre, outlined, paint);
+        const pf_symbol feature = pf_scene_at(self->scene, cell)->feature;
+        if (feature) draw_icon(&self->canvas, feature, 0, centre, layout->size);
         return;
     }
     /* Each overlaps its neighbours by half a pixel, or the background would show between them. */
@@ -262,14 +295,17 @@ static pf_point side_between(const map_picture *self, pf_cell from, pf_cell to) 
     return interpolate(cell_centre(&self->layout, from), cell_centre(&self->layout, beyond), 0.5);
 }
 
+/* The edges must fall between pixels, or the joints of the steps would show. */
+static double route_radius(const picture_layout *layout) {
+    return fmax(round(0.1 * layout->size), 1) + (fmod(layout->size, 2) == 1 ? 0.5 : 0);
+}
+
 /* A step through a portal is dashed, and one across a seam is drawn in two halves. */
 static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
     const pf_point from = cell_centre(&self->layout, one);
     const pf_point to = cell_centre(&self->layout, other);
     if (are_neighbours(self->scene->grid, one, other)) {
-        const double size = self->layout.size;
-        /* The edges must fall between pixels, or the joints of the steps would show. */
-        const double radius = fmax(round(0.1 * size), 1) + (fmod(size, 2) == 1 ? 0.5 : 0);
+        const double radius = route_radius(&self->layout);
         const pf_rgb colour = pf_symbol_styles[PF_SYMBOL_ROUTE].colour;
         if (pf_cells_equal(pf_grid_nearest_copy(self->scene->grid, one, other), other)) {
             pf_stroke(&self->canvas, from, to, radius, colour);
@@ -284,6 +320,92 @@ static void draw_step(map_picture *self, pf_cell one, pf_cell other) {
         pf_stroke(&self->canvas, interpolate(from, to, (double)i / pieces),
                   interpolate(from, to, (i + 1.0) / pieces), 1,
                   pf_symbol_styles[PF_SYMBOL_PORTAL].colour);
+}
+
+/* How many steps from the first cell are one jump or fall; 1 if the first is neither. It ends at a
+ * portal or a seam, and takes in a step on to a ledge beside the one that it left. */
+static size_t jump_length(const pf_grid *grid, pf_cells cells) {
+    size_t length = 0;
+    do {
+        const pf_cell from = cells.items[length], to = cells.items[length + 1];
+        if (abs(to.x - from.x) + abs(to.y - from.y) != 1) break;
+    } while (++length + 1 < cells.count && !pf_can_stand(grid, cells.items[length]));
+    return PF_MAX(length, 1);
+}
+
+/* A point of the uniform cubic B-spline on the cells' centres, from 0 to the last index. Mirroring
+ * a cell beyond each end makes it pass through both. */
+static pf_point spline_point(const picture_layout *layout, pf_cells cells, double along) {
+    const int last = (int)cells.count - 1, piece = PF_MIN((int)along, last - 1);
+    const double t = along - piece, u = 1 - t;
+    const double weights[] = {u * u * u, 4 - 3 * t * t * (1 + u), 4 - 3 * u * u * (1 + t),
+                              t * t * t};
+    pf_point sum = {0, 0};
+    for (int i = piece - 1; i <= piece + 2; i++) {
+        const int end = PF_MIN(PF_MAX(i, 0), last);
+        const pf_point point = interpolate(cell_centre(layout, cells.items[2 * end - i]),
+                                           cell_centre(layout, cells.items[end]), 2);
+        sum.x += point.x * weights[i - piece + 1] / 6;
+        sum.y += point.y * weights[i - piece + 1] / 6;
+    }
+    return sum;
+}
+
+/* In cells: a point of the parabola between the ends that peaks in the jump's highest row. */
+static pf_point parabola_point(pf_cells cells, double fraction) {
+    const pf_cell from = cells.items[0], to = cells.items[cells.count - 1];
+    double peak = from.y;
+    for (size_t i = 0; i < cells.count; i++) peak = fmin(peak, cells.items[i].y - 0.3);
+    const double up = sqrt(from.y - peak), since_peak = fraction * (up + sqrt(to.y - peak)) - up;
+    return (pf_point){from.x + (to.x - from.x) * fraction, peak + since_peak * since_peak};
+}
+
+/* Not for a fall, nor if it would go through a wall or miss something that the jump fetches. */
+static bool parabola_fits(const pf_scene *scene, pf_cells cells, size_t pieces) {
+    bool is_fall = cells.items[cells.count - 1].y > cells.items[0].y;
+    for (size_t i = 1; i + 1 < cells.count; i++) {
+        if (pf_scene_at(scene, cells.items[i])->top > PF_SYMBOL_ROUTE) return false;
+        is_fall &= cells.items[i].y >= cells.items[0].y;
+    }
+    if (is_fall) return false;
+    for (size_t i = 1; i < pieces; i++) {
+        const pf_point point = parabola_point(cells, (double)i / (double)pieces);
+        if (!pf_walkable(scene->grid, (pf_cell){(int32_t)round(point.x), (int32_t)round(point.y)}))
+            return false;
+    }
+    return true;
+}
+
+static void draw_jump(map_picture *self, pf_cells cells) {
+    enum { PIECES_PER_STEP = 6 };
+    const picture_layout *layout = &self->layout;
+    const size_t pieces = PIECES_PER_STEP * (cells.count - 1);
+    const bool is_parabola = parabola_fits(self->scene, cells, pieces);
+    pf_point from = cell_centre(layout, cells.items[0]);
+    for (size_t i = 1; i <= pieces; i++) {
+        pf_point to = spline_point(layout, cells, (double)i / PIECES_PER_STEP);
+        if (is_parabola) {
+            const pf_point point = parabola_point(cells, (double)i / (double)pieces);
+            to = (pf_point){layout->first.x + point.x * layout->pitch.x,
+                            layout->first.y + point.y * layout->pitch.y};
+        }
+        pf_stroke(&self->canvas, from, to, 0.7 * route_radius(&self->layout),
+                  pf_symbol_styles[PF_SYMBOL_ROUTE].colour);
+        from = to;
+    }
+}
+
+static void draw_route(map_picture *self, pf_cells route) {
+    const pf_grid *grid = self->scene->grid;
+    const bool may_jump = pf_grid_movement(grid).view == PF_SIDE_VIEW;
+    for (size_t step = 0, length = 0; step + 1 < route.count; step += length) {
+        const pf_cell *cells = route.items + step;
+        length = may_jump ? jump_length(grid, (pf_cells){cells, route.count - step}) : 1;
+        if (length > 1)
+            draw_jump(self, (pf_cells){cells, length + 1});
+        else
+            draw_step(self, cells[0], cells[1]);
+    }
 }
 
 /* Each is drawn from both its cells, so that one on a seam shows at both edges of the map. */
@@ -307,7 +429,8 @@ static double icon_size(const picture_layout *layout, pf_symbol symbol) {
     const double fitting = layout->size * (layout->stagger == PF_UNSTAGGERED ? 1 : 0.8);
     switch (symbol) {
     case PF_SYMBOL_ONEWAY: return fitting;
-    case PF_SYMBOL_REPAIR: return fmax(fitting, MIN_REPAIR_ICON);
+    case PF_SYMBOL_REPAIR:
+    case PF_SYMBOL_BLOCK: return fmax(fitting, MIN_REPAIR_ICON);
     case PF_SYMBOL_UNREACHED_EXIT: return fmax(fitting, MIN_ERROR_ICON);
     case PF_SYMBOL_FINDING:
         return fmax(1.6 * fitting, 1.4 * MIN_ERROR_ICON); /* it surrounds the others */
@@ -321,9 +444,7 @@ static void draw_map(map_picture *self) {
         for (cell.x = 0; cell.x < scene->width; cell.x++) draw_cell(self, cell);
     for (pf_cell cell = {0, 0}; scene->has_fences && cell.y < scene->height; cell.y++)
         for (cell.x = 0; cell.x < scene->width; cell.x++) draw_fences(self, cell);
-    for (size_t i = 0; i < scene->route_count; i++)
-        for (size_t step = 1; step < scene->routes[i].count; step++)
-            draw_step(self, scene->routes[i].items[step - 1], scene->routes[i].items[step]);
+    for (size_t i = 0; i < scene->route_count; i++) draw_route(self, scene->routes[i]);
     for (size_t i = 0; i < scene->sprite_count; i++) {
         const pf_sprite *sprite = &scene->sprites[i];
         draw_icon(&self->canvas, sprite->symbol, sprite->detail,
@@ -371,7 +492,10 @@ static void draw_swatch(pf_canvas *canvas, pf_symbol symbol, pf_point centre, do
 }
 
 static void list_symbols(const pf_scene *scene, bool used[PF_SYMBOL_COUNT]) {
-    for (int32_t i = 0; i < scene->width * scene->height; i++) used[scene->cells[i].ground] = true;
+    for (int32_t i = 0; i < scene->width * scene->height; i++) {
+        used[scene->cells[i].ground] = true;
+        used[scene->cells[i].feature] |= scene->cells[i].feature != 0;
+    }
     for (size_t i = 0; i < scene->route_count; i++)
         used[PF_SYMBOL_ROUTE] |= scene->routes[i].count > 0;
     used[PF_SYMBOL_FENCE] = scene->has_fences;

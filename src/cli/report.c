@@ -117,6 +117,11 @@ const char *pf_describe_totals(pf_arena *arena, const pf_check_run *run) {
     pf_text_format(&text, "%zu level%s checked, %zu failed: %zu error%s, %zu warning%s",
                    totals.levels, pf_plural(totals.levels), totals.failed, totals.errors,
                    pf_plural(totals.errors), totals.warnings, pf_plural(totals.warnings));
+    if (totals.from_above > 0 && totals.from_the_side > 0)
+        pf_text_format(&text, "; %zu walked from above and %zu from the side", totals.from_above,
+                       totals.from_the_side);
+    else if (totals.from_above + totals.from_the_side > 0)
+        pf_text_format(&text, "; walked from %s", totals.from_above > 0 ? "above" : "the side");
     if (totals.skipped > 0)
         pf_text_format(&text, "; %zu %s skipped", totals.skipped,
                        totals.skipped == 1 ? "file that is not a level was"
@@ -265,6 +270,8 @@ json_t *pf_json_of_heading(const pf_report *report) {
 
 json_t *pf_json_of_report(const pf_report *report) {
     json_t *json = pf_json_of_heading(report);
+    if (report->width > 0)
+        pf_json_set_optional(json, "view", report->view == PF_SIDE_VIEW ? "side" : "top");
     json_t *guesses = pf_json_set(json, "guesses", json_array());
     for (size_t i = 0; i < report->guess_count; i++)
         pf_json_append(guesses, pf_json_of_text(report->guesses[i]));
@@ -277,10 +284,12 @@ json_t *pf_json_of_report(const pf_report *report) {
 
 static json_t *json_of_summary(const pf_check_run *run) {
     const pf_run_totals totals = pf_run_total(run);
-    return json_pack("{sI sI sI sI sI sI sI}", "levels", (json_int_t)totals.levels, "failed",
+    return json_pack("{sI sI sI sI sI sI sI sI sI}", "levels", (json_int_t)totals.levels, "failed",
                      (json_int_t)totals.failed, "errors", (json_int_t)totals.errors, "warnings",
                      (json_int_t)totals.warnings, "skipped", (json_int_t)totals.skipped, "known",
-                     (json_int_t)run->known, "fixed", (json_int_t)run->fixed);
+                     (json_int_t)run->known, "fixed", (json_int_t)run->fixed, "from_above",
+                     (json_int_t)totals.from_above, "from_the_side",
+                     (json_int_t)totals.from_the_side);
 }
 
 void pf_print_json_report(const pf_check_run *run) {

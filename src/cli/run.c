@@ -217,6 +217,8 @@ pf_run_totals pf_run_total(const pf_check_run *run) {
         const bool is_level = subject == PF_ABOUT_LEVEL || subject == PF_ABOUT_UNREADABLE;
         totals.bad_configs += subject == PF_ABOUT_BAD_CONFIG;
         totals.levels += is_level;
+        totals.from_above += subject == PF_ABOUT_LEVEL && run->reports[i]->view == PF_TOP_VIEW;
+        totals.from_the_side += subject == PF_ABOUT_LEVEL && run->reports[i]->view == PF_SIDE_VIEW;
         totals.failed += is_level && result != PF_RESULT_PASS;
         totals.errors += run->reports[i]->errors;
         totals.warnings += run->reports[i]->warnings;

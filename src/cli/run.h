@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     size_t levels, failed; /* an unreadable file counts as one level */
     size_t skipped;        /* files in folders that have a level's extension but are not levels */
+    size_t from_above, from_the_side; /* the levels that were walked */
     size_t bad_configs;
     size_t errors, warnings;
     pf_cli_result result;

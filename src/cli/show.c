@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "check/solver/puzzle.h"
 #include "cli/level_file.h"
 #include "cli/output.h"
 #include "cli/report.h"
@@ -220,11 +221,10 @@ static route_result find_route(pf_arena *arena, pf_grid *grid, pf_cell origin,
     const pf_status status = pf_find_route(grid, start, result.goal, NULL, &route);
     if (status == PF_NO_MEMORY) pf_out_of_memory();
     if (status == PF_OK) {
-        const size_t count = (size_t)route.length + 1;
-        pf_cell *cells = pf_arena_allocate(arena, count, sizeof *cells);
-        for (int32_t step = 0; step <= route.length; step++)
-            cells[step] = pf_route_at(&route, step);
-        result.cells = (pf_cells){cells, count};
+        pf_cell_vector cells = {0};
+        pf_require_memory(pf_append_route(&pf_tool_memory, &cells, grid, &route));
+        pf_require_memory(pf_copy_cells(arena, pf_vector_cells(cells), &result.cells));
+        pf_free(&pf_tool_memory, cells.items);
         result.cost = route.cost;
     } else {
         result.reason = pf_status_name(status);

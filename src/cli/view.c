@@ -15,6 +15,10 @@ const pf_symbol_style pf_symbol_styles[PF_SYMBOL_COUNT] = {
     [PF_SYMBOL_COSTLY] = {"costly floor", ":", "2", 0xC9CDCF},
     [PF_SYMBOL_WALL] = {"wall", "#", "38;5;244;48;5;240", 0x434A57},
     [PF_SYMBOL_CUT_OFF] = {"cut off", "░", "38;5;214", 0xF8D489},
+    [PF_SYMBOL_LADDER] = {"ladder", "H", "38;5;137", 0x8A6A43},
+    [PF_SYMBOL_ROPE] = {"rope", "-", "38;5;137", 0x8A6A43},
+    [PF_SYMBOL_PLATFORM] = {"platform", "=", "38;5;244", 0x434A57},
+    [PF_SYMBOL_HAZARD] = {"hazard", "x", "38;5;166", 0xA33B00},
     [PF_SYMBOL_FENCE] = {"fence", "|", "1", 0x1B1F27},
     [PF_SYMBOL_ROUTE] = {"route", "*", "1;38;5;32", 0x0072B2},
     [PF_SYMBOL_ONEWAY] = {"one-way", ">", "1", 0x1B1F27},
@@ -22,6 +26,7 @@ const pf_symbol_style pf_symbol_styles[PF_SYMBOL_COUNT] = {
     [PF_SYMBOL_KEY] = {"key", "k", "1;38;5;74", 0x56B4E9},
     [PF_SYMBOL_PORTAL] = {"portal", "O", "1;38;5;175", 0xCC79A7},
     [PF_SYMBOL_REPAIR] = {"open this", "+", "1;38;5;16;48;5;227", 0xF0E442},
+    [PF_SYMBOL_BLOCK] = {"add a block", "%", "1;38;5;16;48;5;227", 0xF0E442},
     [PF_SYMBOL_EXIT] = {"exit", "E", "1;38;5;231;48;5;25", 0x0072B2},
     [PF_SYMBOL_UNREACHED_EXIT] = {"exit not reached", "X", "1;38;5;231;48;5;166", 0xD55E00},
     [PF_SYMBOL_SPAWN] = {"spawn", "S", "1;38;5;231;48;5;29", 0x009E73},
@@ -47,7 +52,7 @@ static void shade_ground(pf_scene *scene, const uint8_t *ground) {
     for (int32_t i = 0; i < scene->width * scene->height; i++) {
         pf_scene_cell *cell = &scene->cells[i];
         if (ground[i] == PF_GROUND_CUT_OFF) cell->ground = PF_SYMBOL_CUT_OFF;
-        if (ground[i] == PF_GROUND_REACHED && cell->ground == PF_SYMBOL_WALL)
+        if (ground[i] != PF_GROUND_SOLID && cell->ground == PF_SYMBOL_WALL)
             cell->ground = PF_SYMBOL_FLOOR;
     }
 }
@@ -79,8 +84,10 @@ static pf_status add_results(pf_scene *scene, const pf_level_detail *detail,
     PF_TRY(add_terrain_and_items(scene));
     if (has_start) shade_ground(scene, detail->ground);
     PF_TRY(has_start ? add_checked_exits(scene, report) : pf_scene_add_markers(scene, PF_EXIT));
-    for (size_t i = 0; i < report->finding_count; i++)
+    for (size_t i = 0; i < report->finding_count; i++) {
         PF_TRY(pf_scene_add(scene, report->findings[i].fix, PF_SYMBOL_REPAIR, 0));
+        PF_TRY(pf_scene_add(scene, report->findings[i].blocks, PF_SYMBOL_BLOCK, 0));
+    }
     PF_TRY(pf_scene_add_markers(scene, PF_SPAWN));
     return pf_scene_add(scene, detail->starts, PF_SYMBOL_SPAWN, 0);
 }

@@ -10,6 +10,7 @@
 #include "config/document.h"
 #include "config/rule.h"
 #include "config/selector.h"
+#include "config/side_view.h"
 
 enum { MAX_RULES = 4096, DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
 
@@ -197,23 +198,14 @@ static pf_status read_steps(const pf_section *section, pf_movement *movement, pf
     return PF_OK;
 }
 
-static pf_status read_size(const pf_value *value, int *size, pf_error *error) {
-    const char *word = NULL;
-    int64_t number = 0;
-    PF_TRY(pf_value_word(value, &word, error));
-    if (!pf_integer_between(word, 1, PF_MAX_BODY, &number))
-        return pf_fail(error, value->place, "size takes a whole number from 1 to %d, not \"%s\"",
-                       PF_MAX_BODY, word);
-    *size = (int)number;
-    return PF_OK;
-}
-
-static pf_status read_movement(const pf_section *section, pf_movement *movement, pf_error *error) {
+static pf_status read_movement(const pf_section *section, pf_profile *profile, pf_error *error) {
+    pf_movement *movement = &profile->movement;
     PF_TRY(read_steps(section, movement, error));
+    PF_TRY(pf_read_side_view(section, profile, error));
     const pf_value *size = pf_section_value(section, PF_KEY_SIZE);
-    if (size) PF_TRY(read_size(size, &movement->size, error));
+    if (size) PF_TRY(pf_value_between(size, 1, PF_MAX_BODY, &movement->size, error));
     const pf_value *value = size ? size : pf_section_value(section, PF_KEY_MOVES);
-    if (value && movement->moves == 6 && movement->size > 1)
+    if (value && movement->view == PF_TOP_VIEW && movement->moves == 6 && movement->size > 1)
         return pf_fail(error, value->place, "a body on hexagons (moves = 6) must have size = 1");
     return PF_OK;
 }
@@ -255,7 +247,8 @@ static pf_status read_default_profile(rule_reader *reader, const pf_section *til
         .editor_rules = pf_guess_rules,
     };
     PF_TRY(read_profile_rules(reader, tiles, profile));
-    return read_movement(movement, &profile->movement, reader->error);
+    PF_TRY(read_movement(movement, profile, reader->error));
+    return pf_require_view(tiles, profile, reader->error);
 }
 
 static pf_status read_agent_profile(rule_reader *reader, const pf_section *section,
@@ -267,7 +260,8 @@ static pf_status read_agent_profile(rule_reader *reader, const pf_section *secti
     const pf_value *keys = pf_section_value(section, PF_KEY_KEYS);
     if (keys) PF_TRY(read_keys(keys, reader->arena, &profile->keys));
     PF_TRY(read_profile_rules(reader, section, profile));
-    return read_movement(section, &profile->movement, reader->error);
+    PF_TRY(read_movement(section, profile, reader->error));
+    return pf_require_view(section, profile, reader->error);
 }
 
 pf_status pf_profile_derive(pf_arena *arena, const pf_profile *base, const pf_setting *settings,

@@ -18,6 +18,7 @@ uint32_t pf_find_name(pf_names names, const char *name);
 typedef struct {
     const char *name;      /* in lower case; NULL for the default agent */
     pf_movement movement;  /* its stagger is set even where the moves do not use it */
+    bool says_view;        /* `view` is set, to either value */
     pf_names keys;         /* held from the start, in lower case */
     uint8_t depth;         /* that of its own rules; see pf_rule */
     pf_rules text_rules;   /* for text levels, defaults included */

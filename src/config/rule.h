@@ -17,9 +17,22 @@ typedef enum {
     PF_ROLE_ONEWAY,
     PF_ROLE_OPAQUE,
     PF_ROLE_FENCE,
+    PF_ROLE_LADDER,
+    PF_ROLE_ROPE,
+    PF_ROLE_PLATFORM,
+    PF_ROLE_HAZARD,
     PF_ROLE_LAYERS, /* each name under `layers` is a selector of one layer= term */
     PF_ROLE_COUNT,
 } pf_role;
+
+/* Whether it holds a body that is seen from the side. */
+static inline bool pf_is_foothold(pf_role role) {
+    return role >= PF_ROLE_LADDER && role <= PF_ROLE_PLATFORM;
+}
+
+static inline bool pf_is_side_view_role(pf_role role) {
+    return pf_is_foothold(role) || role == PF_ROLE_HAZARD;
+}
 
 typedef enum {
     PF_CAPTURE_LEVEL,

@@ -99,6 +99,18 @@ pf_status pf_value_choice(const pf_value *value, const char *const *choices, siz
     return pf_choose_listed(word, choices, count, value->key, value->place, choice, error);
 }
 
+pf_status pf_value_between(const pf_value *value, int least, int most, int *number,
+                           pf_error *error) {
+    const char *word = NULL;
+    int64_t read = 0;
+    PF_TRY(pf_value_word(value, &word, error));
+    if (!pf_integer_between(word, least, most, &read))
+        return pf_fail(error, value->place, "%s takes a whole number from %d to %d, not \"%s\"",
+                       value->key, least, most, word);
+    *number = (int)read;
+    return PF_OK;
+}
+
 size_t pf_value_total(const pf_value *value) {
     size_t total = 0;
     for (; value; value = value->next) total += value->count;

@@ -29,6 +29,10 @@ pf_status pf_value_word(const pf_value *value, const char **word, pf_error *erro
 pf_status pf_value_choice(const pf_value *value, const char *const *choices, size_t count,
                           size_t *choice, pf_error *error);
 
+/* That word as a whole number within these bounds. */
+pf_status pf_value_between(const pf_value *value, int least, int most, int *number,
+                           pf_error *error);
+
 /* How many words this line and the later ones have. */
 size_t pf_value_total(const pf_value *value);
 

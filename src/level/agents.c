@@ -15,7 +15,7 @@ enum { MIN_IDLE = 4, MAX_IDLE = 32 };
 pf_level_view pf_agent_view(const pf_level *level, const pf_agent *agent) {
     const pf_shared_state *shared = level->shared;
     const size_t profile = (size_t)(agent->compiled->spec.profile - shared->config->profiles);
-    const bool *crossings = shared->crossings;
+    const uint8_t *crossings = shared->crossings;
     return (pf_level_view){agent->compiled, &level->version->edits,
                            crossings ? crossings + profile * shared->border_cell_count : NULL,
                            agent->edits_without_markers};
@@ -246,5 +246,13 @@ pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_ob
     pf_agent *found = NULL;
     PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
     *cell = pf_standing_cell(found->compiled, object);
+    return PF_OK;
+}
+
+pf_status pf_level_rows_jumped_into(pf_level *level, const char *agent, const char *neighbour,
+                                    pf_cell cell, int *rows) {
+    pf_agent *found = NULL;
+    PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
+    *rows = pf_rows_jumped_into(pf_agent_view(level, found), neighbour, cell);
     return PF_OK;
 }

@@ -17,6 +17,10 @@ static const struct {
              {PF_ROLE_KEY, "key", "a key"},
              {PF_ROLE_DOOR, "door", "a door"},
              {PF_ROLE_PORTAL, "portal", "a portal"},
+             {PF_ROLE_LADDER, "ladder", "a ladder"},
+             {PF_ROLE_ROPE, "rope", "a rope"},
+             {PF_ROLE_PLATFORM, "platform", "a platform"},
+             {PF_ROLE_HAZARD, "hazard", "a hazard"},
              {PF_ROLE_SOLID, "solid", "a wall"}};
 
 typedef struct {
@@ -99,11 +103,14 @@ static pf_status write_guess(detector *self, size_t rule) {
 }
 
 /* Keys and doors are never guessed, but are looked for in a level that relies on guesses. An empty
- * list says that the game has none. */
+ * list says that the game has none. From the side, so are ladders and the like, until named. */
 static void add_unguessed_roles(detector *self, bool has_guesses) {
     const pf_rules rules = self->compiled->matcher.rules;
     self->is_detected[PF_ROLE_KEY] = self->is_detected[PF_ROLE_DOOR] = has_guesses;
     self->is_detected[PF_ROLE_PORTAL] = has_guesses && self->is_detected[PF_ROLE_EXIT];
+    for (pf_role role = PF_ROLE_LADDER; pf_is_side_view_role(role); role++)
+        self->is_detected[role] = self->compiled->profile->movement.view == PF_SIDE_VIEW &&
+                                  !self->compiled->has_role[role];
     for (size_t i = 0; i < rules.count; i++)
         if (!rules.items[i]->is_selector && rules.items[i]->tiles.count == 0)
             self->is_detected[rules.items[i]->role] = false;
@@ -116,7 +123,7 @@ static pf_status report(detector *self, const pf_object *object) {
     const char *message = pf_move_to_arena(self->arena, &self->text);
     if (!message) return PF_NO_MEMORY;
     PF_TRY(PF_RESERVE(&self->arena->allocator, self->found, self->found_count + 1));
-    self->found[self->found_count++] = (pf_ambiguity){message, object};
+    self->found[self->found_count++] = (pf_ambiguity){message, object, false};
     return PF_OK;
 }
 
@@ -147,20 +154,25 @@ static void write_advice(detector *self, size_t role) {
         pf_text_format(&self->text, "add \"%s =\" if it is none, or else: ", ROLES[role].key);
 }
 
+/* Begins the message with what the evidence was found in. */
+static void write_subject(pf_text *text, const pf_map_item *item, pf_evidence evidence) {
+    const bool by_name = !*evidence.prefix &&
+                         (strcmp(evidence.key, "name") == 0 || strcmp(evidence.key, "class") == 0);
+    pf_text_clear(text);
+    if (by_name)
+        pf_text_format(text, "\"%s\"", evidence.value);
+    else
+        pf_text_format(text, "%s on layer \"%s\"", item->object ? "an object" : "a tile",
+                       item->layer->name);
+}
+
 static pf_status report_untaken(detector *self, size_t role, const pf_map_item *item,
                                 pf_evidence evidence) {
     bool fresh = false;
     write_line(&self->line, role, item, evidence);
     PF_TRY(is_new(self, &self->line, &fresh));
     if (!fresh) return PF_OK;
-    const bool by_name = !*evidence.prefix &&
-                         (strcmp(evidence.key, "name") == 0 || strcmp(evidence.key, "class") == 0);
-    pf_text_clear(&self->text);
-    if (by_name)
-        pf_text_format(&self->text, "\"%s\"", evidence.value);
-    else
-        pf_text_format(&self->text, "%s on layer \"%s\"", item->object ? "an object" : "a tile",
-                       item->layer->name);
+    write_subject(&self->text, item, evidence);
     pf_text_format(&self->text, " looks like %s, but no rule covers it; under [tiles], ",
                    ROLES[role].noun);
     write_advice(self, role);
@@ -254,7 +266,7 @@ static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item 
     return PF_OK;
 }
 
-/* ---- Doors that block nothing ---- */
+/* ---- Doubts that make no difference ---- */
 
 typedef struct {
     pf_cell *items;
@@ -281,42 +293,48 @@ static pf_status list_unknown_doors(const detector *self, cell_array *cells) {
     return PF_OK;
 }
 
-/* The doors do not matter if, with all of them solid, every exit is reached from every spawn and
- * from every border with another level. */
-static pf_status test_doors(detector *self, cell_array *doors, cell_array *starts) {
-    enum { MAX_EXITS = 64 }; /* each takes a flood of the level */
-    PF_TRY(list_unknown_doors(self, doors));
-    if (doors->count == 0 || doors->count > PF_MAX_LIST) return PF_OK;
-    pf_markers spawns, exits;
+static pf_status list_starts(const detector *self, pf_markers exits, cell_array *starts) {
+    pf_markers spawns;
     PF_TRY(pf_level_markers(self->level, PF_SPAWN, &spawns));
-    PF_TRY(pf_level_markers(self->level, PF_EXIT, &exits));
     for (size_t i = 0; i < spawns.count; i++) PF_TRY(add_cell(self, starts, spawns.items[i].cell));
     for (const pf_marker *exit = exits.items; exit < exits.items + exits.count; exit++)
         for (size_t i = 0; exit->destination.level && i < exit->cells.count; i++)
             PF_TRY(add_cell(self, starts, exit->cells.items[i]));
-    bool blocks = starts->count == 0 || exits.count == 0 || exits.count > MAX_EXITS;
-    for (size_t i = 0; i < exits.count && !blocks; i++) {
-        const pf_status status =
-            pf_would_block(pf_level_grid(self->level), (pf_cells){doors->items, doors->count},
-                           (pf_cells){starts->items, starts->count}, exits.items[i].cells, &blocks);
-        if (status == PF_NO_MEMORY) return status;
-        blocks |= status != PF_OK;
-    }
-    self->doors_matter = blocks;
     return PF_OK;
 }
 
-/* With other agents, links or starts, the level alone does not say who sets out from where. */
-static pf_status find_whether_doors_matter(detector *self) {
+/* The cells do not matter if, with all of them solid, every exit is reached from every spawn and
+ * from every border with another level. With other agents, links or starts, the level alone does
+ * not say who sets out from where. From the side, a solid cell could also be a help. */
+static pf_status find_whether_cells_matter(const detector *self, cell_array cells, bool *matter) {
+    enum { MAX_EXITS = 64 }; /* each takes a flood of the level */
     const pf_config *config = pf_level_config(self->level);
-    self->doors_matter = true;
-    if (!self->is_detected[PF_ROLE_DOOR] || config->profile_count > 1 || config->links_levels ||
-        config->check.start_count > 0)
+    *matter = true;
+    if (config->profile_count > 1 || config->links_levels || config->check.start_count > 0 ||
+        config->profiles->movement.view == PF_SIDE_VIEW || cells.count > PF_MAX_LIST)
         return PF_OK;
-    cell_array doors = {0}, starts = {0};
-    const pf_status status = test_doors(self, &doors, &starts);
-    pf_free(&self->arena->allocator, doors.items);
+    pf_markers exits;
+    PF_TRY(pf_level_markers(self->level, PF_EXIT, &exits));
+    cell_array starts = {0};
+    pf_status status = list_starts(self, exits, &starts);
+    *matter = status != PF_OK || starts.count == 0 || exits.count == 0 || exits.count > MAX_EXITS;
+    for (size_t i = 0; i < exits.count && !*matter; i++) {
+        status =
+            pf_would_block(pf_level_grid(self->level), (pf_cells){cells.items, cells.count},
+                           (pf_cells){starts.items, starts.count}, exits.items[i].cells, matter);
+        *matter |= status != PF_OK;
+    }
     pf_free(&self->arena->allocator, starts.items);
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
+static pf_status find_whether_doors_matter(detector *self) {
+    cell_array doors = {0};
+    self->doors_matter = true;
+    pf_status status = self->is_detected[PF_ROLE_DOOR] ? list_unknown_doors(self, &doors) : PF_OK;
+    if (status == PF_OK && doors.count > 0)
+        status = find_whether_cells_matter(self, doors, &self->doors_matter);
+    pf_free(&self->arena->allocator, doors.items);
     return status;
 }
 
@@ -356,6 +374,69 @@ static pf_status report_unread_defaults(detector *self) {
     return PF_OK;
 }
 
+/* ---- Which way the level is seen ---- */
+
+/* A ladder that is an exit or a portal is as likely to be seen from above. */
+static bool is_way_out(const pf_matcher *matcher, const pf_map_item *item) {
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        const pf_role role = matcher->rules.items[i]->role;
+        if ((role == PF_ROLE_EXIT || role == PF_ROLE_PORTAL) && pf_matches(matcher, i, item, NULL))
+            return true;
+    }
+    return false;
+}
+
+/* The view does not matter if no way needs a cell that would be in mid-air, with `self->line` in
+ * the config. The bottom row counts as ground, since from above it is. */
+static pf_status find_whether_view_matters(detector *self, const char *key, bool *matters) {
+    PF_TRY(self->line.status);
+    const pf_setting settings[] = {{"", "view", "side"},
+                                   {"", key, self->line.bytes + strlen(key) + strlen(" = ")}};
+    pf_grid *grid = NULL;
+    pf_status status = pf_level_agent(self->level, NULL, settings, PF_COUNT(settings), &grid, NULL);
+    *matters = true;
+    if (status != PF_OK) return status == PF_NO_MEMORY ? status : PF_OK;
+    cell_array air = {0};
+    for (pf_cell at = {0, 0}; at.y + 1 < self->map->height && air.count <= PF_MAX_LIST; at.y++)
+        for (at.x = 0; at.x < self->map->width && status == PF_OK; at.x++)
+            if (pf_walkable(grid, at) && !pf_can_stand(grid, at)) status = add_cell(self, &air, at);
+    pf_level_release_agent(self->level, grid);
+    if (status == PF_OK) status = find_whether_cells_matter(self, air, matters);
+    pf_free(&self->arena->allocator, air.items);
+    return status;
+}
+
+static pf_status report_view(detector *self, size_t role, const pf_map_item *item,
+                             pf_evidence evidence) {
+    bool matters = true;
+    write_line(&self->line, role, item, evidence);
+    PF_TRY(find_whether_view_matters(self, ROLES[role].key, &matters));
+    write_subject(&self->text, item, evidence);
+    pf_text_format(&self->text,
+                   " looks like %s, but the level was walked from above; under [movement], add "
+                   "\"view = top\" if that is right, or else: view = side",
+                   ROLES[role].noun);
+    pf_text_clear(&self->line);
+    PF_TRY(report(self, item->object));
+    self->found[self->found_count - 1].is_minor = !matters;
+    return PF_OK;
+}
+
+static pf_status report_unsaid_view(detector *self) {
+    for (size_t i = 0; i < item_count(self->map); i++) {
+        const pf_map_item item = item_at(self->map, i);
+        for (size_t role = 0; (item.object || item.tile != PF_NO_TILE) && role < PF_COUNT(ROLES);
+             role++) {
+            if (ROLES[role].role != PF_ROLE_LADDER && ROLES[role].role != PF_ROLE_PLATFORM)
+                continue;
+            const pf_evidence evidence = pf_evidence_for(ROLES[role].role, &item);
+            if (evidence.key && !is_way_out(&self->compiled->matcher, &item))
+                return report_view(self, role, &item, evidence);
+        }
+    }
+    return PF_OK;
+}
+
 /* ---- The whole level ---- */
 
 static pf_status examine(detector *self, size_t number) {
@@ -383,6 +464,17 @@ static pf_status examine(detector *self, size_t number) {
     return PF_OK;
 }
 
+static pf_status examine_all(detector *self) {
+    const pf_map *map = self->map;
+    for (size_t i = 0; i < map->layer_count; i++)
+        if (!pf_draws_int_grid(map, &map->layers[i]))
+            self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
+    PF_TRY(report_several_spawns(self));
+    PF_TRY(find_whether_doors_matter(self));
+    for (size_t i = 0; i < item_count(map); i++) PF_TRY(examine(self, i));
+    return PF_OK;
+}
+
 static pf_status detect(detector *self, pf_autodetection *result) {
     const pf_map *map = self->map;
     const size_t rule_count = self->compiled->matcher.rules.count;
@@ -400,14 +492,9 @@ static pf_status detect(detector *self, pf_autodetection *result) {
     }
     add_unguessed_roles(self, result->guesses.count > 0);
     if (map->may_lack_defaults) PF_TRY(report_unread_defaults(self));
-    if (!memchr(self->is_detected, true, sizeof self->is_detected)) return PF_OK;
-
-    for (size_t i = 0; i < map->layer_count; i++)
-        if (!pf_draws_int_grid(map, &map->layers[i]))
-            self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
-    PF_TRY(report_several_spawns(self));
-    PF_TRY(find_whether_doors_matter(self));
-    for (size_t i = 0; i < item_count(map); i++) PF_TRY(examine(self, i));
+    if (!self->compiled->profile->says_view && map->geometry.orientation == PF_ORTHOGONAL)
+        PF_TRY(report_unsaid_view(self));
+    if (memchr(self->is_detected, true, sizeof self->is_detected)) PF_TRY(examine_all(self));
     result->ambiguities =
         pf_arena_duplicate(self->arena, self->found, self->found_count, sizeof *self->found);
     result->ambiguity_count = self->found_count;

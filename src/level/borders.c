@@ -120,7 +120,7 @@ static pf_status find_outside(border_side *side) {
 
 /* Floor that faces floor is a crossing, unless both lie outside their levels' walls. */
 static pf_status find_crossings(const pf_border *border, const border_side *ours,
-                                const pf_map *neighbour, bool *crossings, pf_error *error) {
+                                const pf_map *neighbour, uint8_t *crossings, pf_error *error) {
     border_side theirs;
     pf_status status = create_side(&theirs, neighbour, ours->view.compiled->profile, error);
     bool is_labelled = false;
@@ -133,12 +133,14 @@ static pf_status find_crossings(const pf_border *border, const border_side *ours
         is_labelled = true;
         crossings[step] = status == PF_OK && !theirs.is_outside[label_at(&theirs, beyond)];
     }
+    if (status == PF_OK && ours->view.compiled->profile->movement.view == PF_SIDE_VIEW)
+        status = pf_limit_crossings_by_gravity(border, ours->view, theirs.view, crossings);
     free_side(&theirs);
     return status;
 }
 
 pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
-                                   pf_map *const *project, size_t project_count, bool *crossings,
+                                   pf_map *const *project, size_t project_count, uint8_t *crossings,
                                    pf_error *error) {
     border_side ours;
     pf_status status = create_side(&ours, map, profile, error);
@@ -179,6 +181,18 @@ static pf_status add_exits_along(pf_marker_set *set, pf_level_view view, const p
         first = step + 1;
     }
     return PF_OK;
+}
+
+int pf_rows_jumped_into(pf_level_view view, const char *neighbour, pf_cell cell) {
+    const pf_map *map = view.edits->map;
+    for (const pf_border *border = map->borders; border < map->borders + map->border_count;
+         border++) {
+        if (border->side == PF_NORTH && strcmp(border->level, neighbour) == 0 &&
+            cell.x >= border->first.x && cell.x <= border->last.x)
+            return PF_MAX(view.crossings[cell.x - border->first.x], 1);
+        view.crossings += length_of(border);
+    }
+    return 1;
 }
 
 pf_status pf_add_border_exits(pf_marker_set *set, pf_level_view view) {

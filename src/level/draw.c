@@ -60,6 +60,16 @@ static char arrow_of(pf_terrain terrain) {
     return terrain.traits & PF_ONEWAY_NORTH ? '^' : '\0';
 }
 
+static uint8_t feature_symbol(pf_terrain terrain) {
+    switch (terrain.traits & PF_FEATURE) {
+    case PF_LADDER: return PF_SYMBOL_LADDER;
+    case PF_ROPE: return PF_SYMBOL_ROPE;
+    case PF_PLATFORM: return PF_SYMBOL_PLATFORM;
+    case PF_HAZARD: return PF_SYMBOL_HAZARD;
+    default: return 0;
+    }
+}
+
 static void add_fences(pf_scene *scene, pf_cell cell) {
     pf_cell beyond[PF_MOST_SIDES];
     char character = '\0';
@@ -82,6 +92,8 @@ pf_status pf_scene_add_terrain(pf_scene *scene) {
             shown->ground = terrain.cost == 0   ? PF_SYMBOL_WALL
                             : terrain.cost == 1 ? PF_SYMBOL_FLOOR
                                                 : PF_SYMBOL_COSTLY;
+            shown->feature = feature_symbol(terrain);
+            if (shown->feature == PF_SYMBOL_HAZARD) shown->ground = PF_SYMBOL_FLOOR;
             if (terrain.traits && terrain.cost > 0 && arrow_of(terrain))
                 PF_TRY(pf_scene_add(scene, (pf_cells){&(pf_cell){x, y}, 1}, PF_SYMBOL_ONEWAY,
                                     arrow_of(terrain)));
@@ -151,9 +163,10 @@ static pf_tile character_at(const pf_level *level, pf_cell cell) {
 /* A tile that is a character stands for itself, unless a route or a field covers it. */
 static size_t write_plain_cell(void *level, pf_cell cell, pf_scene_cell shown, char *text) {
     static const char CHARACTERS[PF_SYMBOL_COUNT] = {
-        [PF_SYMBOL_FLOOR] = '.', [PF_SYMBOL_COSTLY] = '~', [PF_SYMBOL_WALL] = '#',
-        [PF_SYMBOL_DOOR] = 'D',  [PF_SYMBOL_KEY] = 'k',    [PF_SYMBOL_PORTAL] = 'T',
-        [PF_SYMBOL_EXIT] = 'E',  [PF_SYMBOL_SPAWN] = 'S',
+        [PF_SYMBOL_FLOOR] = '.', [PF_SYMBOL_COSTLY] = '~',   [PF_SYMBOL_WALL] = '#',
+        [PF_SYMBOL_DOOR] = 'D',  [PF_SYMBOL_KEY] = 'k',      [PF_SYMBOL_PORTAL] = 'T',
+        [PF_SYMBOL_EXIT] = 'E',  [PF_SYMBOL_SPAWN] = 'S',    [PF_SYMBOL_LADDER] = 'H',
+        [PF_SYMBOL_ROPE] = '-',  [PF_SYMBOL_PLATFORM] = '=', [PF_SYMBOL_HAZARD] = 'x',
     };
     const pf_symbol symbol = pf_visible_symbol(shown);
     const pf_tile tile = symbol == PF_SYMBOL_ROUTE ? PF_NO_TILE : character_at(level, cell);
@@ -172,13 +185,30 @@ static pf_status add_field(pf_scene *scene, pf_field *field) {
     return status == PF_NOT_FOUND ? PF_OK : status;
 }
 
+static void add_route_cell(void *scene, pf_cell cell) {
+    set_top(scene, cell, PF_SYMBOL_ROUTE, '*');
+}
+
+/* The route may be another agent's, so a jump that this one cannot make shows only its ends. */
+static pf_status add_route(pf_scene *scene, const pf_route *route) {
+    const bool may_jump = pf_grid_movement(scene->grid).view == PF_SIDE_VIEW;
+    for (int32_t step = 0; step <= route->length; step++) {
+        const pf_cell cell = pf_route_at(route, step);
+        add_route_cell(scene, cell);
+        if (may_jump && step > 0 && pf_is_jump(pf_route_move(scene->grid, route, step)) &&
+            pf_find_arc(scene->grid, pf_route_at(route, step - 1), cell, (pf_obstacles){0}, NULL,
+                        add_route_cell, scene) == PF_NO_MEMORY)
+            return PF_NO_MEMORY;
+    }
+    return PF_OK;
+}
+
 /* The route goes under spawns and exits, so that its ends can be seen. */
 static pf_status build_plain_scene(pf_scene *scene, const pf_route *route, pf_field *field) {
     PF_TRY(pf_scene_add_terrain(scene));
     for (pf_marker_kind kind = PF_KEY; kind < PF_MARKER_KINDS; kind++)
         PF_TRY(pf_scene_add_markers(scene, kind));
-    for (int32_t step = 0; route && step <= route->length; step++)
-        set_top(scene, pf_route_at(route, step), PF_SYMBOL_ROUTE, '*');
+    if (route) PF_TRY(add_route(scene, route));
     PF_TRY(pf_scene_add_markers(scene, PF_EXIT));
     PF_TRY(pf_scene_add_markers(scene, PF_SPAWN));
     return field ? add_field(scene, field) : PF_OK;

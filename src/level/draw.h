@@ -13,6 +13,10 @@ typedef enum {
     PF_SYMBOL_COSTLY,
     PF_SYMBOL_WALL,
     PF_SYMBOL_CUT_OFF,
+    PF_SYMBOL_LADDER,
+    PF_SYMBOL_ROPE,
+    PF_SYMBOL_PLATFORM,
+    PF_SYMBOL_HAZARD,
     PF_SYMBOL_FENCE,
     PF_SYMBOL_ROUTE,
     PF_SYMBOL_ONEWAY,
@@ -20,6 +24,7 @@ typedef enum {
     PF_SYMBOL_KEY,
     PF_SYMBOL_PORTAL,
     PF_SYMBOL_REPAIR,
+    PF_SYMBOL_BLOCK,
     PF_SYMBOL_EXIT,
     PF_SYMBOL_UNREACHED_EXIT,
     PF_SYMBOL_SPAWN,
@@ -35,8 +40,9 @@ typedef struct {
 
 typedef struct {
     uint8_t ground;
-    uint8_t top; /* the last symbol put on the cell, or 0 */
-    char detail; /* that symbol's */
+    uint8_t feature; /* a ladder, rope, platform or hazard, which routes are drawn over; or 0 */
+    uint8_t top;     /* the last symbol put on the cell, or 0 */
+    char detail;     /* that symbol's */
 } pf_scene_cell;
 
 typedef struct {
@@ -71,7 +77,7 @@ static inline pf_scene_cell *pf_scene_at(const pf_scene *scene, pf_cell cell) {
 }
 
 static inline pf_symbol pf_visible_symbol(pf_scene_cell cell) {
-    return (pf_symbol)(cell.top ? cell.top : cell.ground);
+    return (pf_symbol)(cell.top ? cell.top : cell.feature ? cell.feature : cell.ground);
 }
 
 /* Whether the cell's row or column is drawn half a cell along. */

@@ -27,6 +27,23 @@ pf_status pf_level_agent_markers(pf_level *level, const char *agent, pf_marker_k
 pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_object *object,
                                  pf_cell *cell);
 
+/* For a cell of an exit over an LDtk border: in how many rows of the neighbour a body may arrive,
+ * upwards from its edge. That is 1, unless the body jumps up into it. */
+pf_status pf_level_rows_jumped_into(pf_level *level, const char *agent, const char *neighbour,
+                                    pf_cell cell, int *rows);
+
+/* The cells that a body covers. Its top row is `top` rows below its position, which is negative for
+ * a tall body seen from the side, as that is placed by its feet. */
+typedef struct {
+    int32_t width, height, top;
+} pf_body;
+
+static inline pf_body pf_body_of(pf_movement movement) {
+    const int32_t size = PF_MAX(movement.size, 1), height = PF_MAX(movement.height, 1);
+    return movement.view == PF_SIDE_VIEW ? (pf_body){size, height, 1 - height}
+                                         : (pf_body){size, size, 0};
+}
+
 typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN } pf_doors;
 
 /* A grid of the level as it stands, which the caller may edit and must destroy. It is a clone of
@@ -43,6 +60,7 @@ pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell ce
 typedef struct {
     const char *message;     /* whole: it ends with the line of config to add */
     const pf_object *object; /* NULL for tiles */
+    bool is_minor;           /* every exit is reached whichever way it is settled */
 } pf_ambiguity;
 
 typedef struct {

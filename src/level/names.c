@@ -21,6 +21,11 @@ static const char NOT_WALL_WORDS[] =
 static const char PASSABLE_WORDS[] =
     "ladder rope vine stair water air empty walkable passable oneway way ";
 
+static const char LADDER_WORDS[] = "ladder climbable ", ROPE_WORDS[] = "rope ";
+static const char PLATFORM_WORDS[] = "platform oneway jumpthrough jumpthru semisolid ";
+static const char PLATFORM_STEMS[] = "one_way one-way jump_through ";
+static const char HAZARD_WORDS[] = "hazard spike lava acid deadly death kill ";
+
 static const char PLAYER_STEMS[] = "player ", PLAYER_WORDS[] = "hero start ";
 static const char CREATURE_WORDS[] =
     "enemy enemie monster mob npc boss creature critter item loot pickup powerup coin wave bullet ";
@@ -257,7 +262,33 @@ static pf_evidence evidence_for_marker(pf_role role, const pf_map_item *item) {
     return is_plain_layer ? term("layer", layer->name) : NONE;
 }
 
+/* ---- Ladders, ropes, platforms and hazards ---- */
+
+static bool names_side_view_role(pf_role role, const char *name) {
+    if (has_word(name, "no non not bg background deco decor decoration shadow ")) return false;
+    switch (role) {
+    case PF_ROLE_LADDER: return has_word(name, LADDER_WORDS);
+    case PF_ROLE_ROPE: return has_word(name, ROPE_WORDS);
+    case PF_ROLE_PLATFORM: return has_word(name, PLATFORM_WORDS) || has_stem(name, PLATFORM_STEMS);
+    default: return has_word(name, HAZARD_WORDS);
+    }
+}
+
+static pf_evidence evidence_for_side_view_role(pf_role role, const pf_map_item *item) {
+    if (names_side_view_role(role, item->class_name)) return term("class", item->class_name);
+    if (names_side_view_role(role, item->name)) return term("name", item->name);
+    for (size_t i = 0; i < item->properties.count; i++) {
+        const pf_property property = item->properties.items[i];
+        if (names_side_view_role(role, property.key) && pf_same_word(property.value, "true"))
+            return property_term(property);
+    }
+    const pf_layer *layer = item->layer;
+    const bool by_layer = !layer->is_decoration && names_side_view_role(role, layer->name);
+    return by_layer ? term("layer", layer->name) : NONE;
+}
+
 pf_evidence pf_evidence_for(pf_role role, const pf_map_item *item) {
+    if (pf_is_side_view_role(role)) return evidence_for_side_view_role(role, item);
     if (role == PF_ROLE_SOLID) return evidence_for_wall(item);
     const pf_evidence evidence = evidence_for_marker(role, item);
     return evidence.key && is_plainly_other(role, item) ? NONE : evidence;

@@ -122,6 +122,10 @@ static pf_effect effect_of(const rule_match *match) {
     case PF_ROLE_ONEWAY: return (pf_effect){.traits = rule->amount, .flags = floor};
     case PF_ROLE_OPAQUE: return (pf_effect){.traits = PF_OPAQUE};
     case PF_ROLE_FENCE: return (pf_effect){.flags = floor, .fences = rule->amount};
+    case PF_ROLE_LADDER: return (pf_effect){.flags = floor | PF_EFFECT_LADDER};
+    case PF_ROLE_ROPE: return (pf_effect){.flags = floor | PF_EFFECT_ROPE};
+    case PF_ROLE_PLATFORM: return (pf_effect){.flags = floor | PF_EFFECT_PLATFORM};
+    case PF_ROLE_HAZARD: return (pf_effect){.flags = floor | PF_EFFECT_HAZARD};
     case PF_ROLE_LAYERS: return (pf_effect){0};
     default: return (pf_effect){.flags = floor};
     }
@@ -158,6 +162,19 @@ static rule_match match_of(const pf_rule *rule, const pf_map_item *item, bool lo
     return (rule_match){rule, {.loose = loose}, item->object ? item->name : NULL, NULL};
 }
 
+/* Editors keep ladders, platforms and spikes on the layer of walls, which one `solid` rule takes
+ * whole. An agent's own `solid` still comes before what it inherits. */
+static bool is_exempt_from(const pf_compiled_rules *compiled, const pf_rule *rule,
+                           const pf_map_item *item) {
+    const pf_rules rules = compiled->matcher.rules;
+    if (rule->role != PF_ROLE_SOLID || !compiled->has_side_view_rule) return false;
+    for (size_t i = 0; i < rules.count; i++)
+        if (pf_is_side_view_role(rules.items[i]->role) && rules.items[i]->depth >= rule->depth &&
+            pf_matches(&compiled->matcher, i, item, NULL))
+            return true;
+    return false;
+}
+
 static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *item,
                              rule_subset subset, pf_match_result *result) {
     const pf_matcher *matcher = &compiled->matcher;
@@ -174,7 +191,7 @@ static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *ite
         rule_match match = match_of(rule, item, subset == LOOSE_EXITS);
         if (rule->captures && !pf_matches(matcher, i, item, &match.captures)) continue;
         compiled->has_matched[i] = compiled->has_role[rule->role] = true;
-        PF_TRY(add_match(compiled, result, &match));
+        if (!is_exempt_from(compiled, rule, item)) PF_TRY(add_match(compiled, result, &match));
     }
     return PF_OK;
 }
@@ -305,7 +322,8 @@ static pf_effect effect_of_shape(const pf_compiled_rules *compiled, const pf_map
     for (size_t i = 0; i < matcher->rules.count; i++) {
         if (!matcher->rules.items[i]->covers_shape || !pf_matches(matcher, i, item, NULL)) continue;
         const rule_match match = match_of(matcher->rules.items[i], item, false);
-        effect = join_effects(effect, effect_of(&match));
+        if (!is_exempt_from(compiled, match.rule, item))
+            effect = join_effects(effect, effect_of(&match));
     }
     return effect;
 }
@@ -393,6 +411,14 @@ static pf_effect add_edited_shapes(pf_effect effect, const pf_compiled_rules *co
     return effect;
 }
 
+/* A cell has only one. A ladder's top holds a body as a platform would. */
+static uint8_t feature_of(const pf_compiled_rules *compiled, unsigned flags) {
+    if (flags < PF_EFFECT_LADDER || compiled->profile->movement.view == PF_TOP_VIEW) return 0;
+    if (flags & PF_EFFECT_HAZARD) return PF_HAZARD;
+    if (flags & PF_EFFECT_LADDER) return PF_LADDER;
+    return flags & PF_EFFECT_PLATFORM ? PF_PLATFORM : PF_ROPE;
+}
+
 pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect,
                              pf_override override, pf_doors doors) {
     static const uint8_t barriers[] = {
@@ -402,6 +428,10 @@ pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect
     };
     const bool floor = effect.flags & PF_EFFECT_FLOOR && !(effect.flags & barriers[doors]);
     const uint8_t cost = PF_MAX(effect.cost, 1);
+    if (floor && override == PF_BY_RULES && effect.flags & PF_EFFECT_HAZARD)
+        return (pf_terrain){0,
+                            (effect.traits & PF_OPAQUE) | feature_of(compiled, PF_EFFECT_HAZARD)};
+    effect.traits |= feature_of(compiled, effect.flags & ~(unsigned)PF_EFFECT_HAZARD);
     if (floor && override != PF_FORCED_SOLID) return (pf_terrain){cost, effect.traits};
     if (override == PF_FORCED_FLOOR) return (pf_terrain){cost, effect.traits & (uint8_t)~PF_OPAQUE};
     return (pf_terrain){0,
@@ -456,6 +486,7 @@ static pf_status index_rules(pf_compiled_rules *compiled) {
     for (uint32_t i = 0; i < count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         compiled->has_role[rule->role] |= rule->source != PF_FROM_AUTODETECTION;
+        compiled->has_side_view_rule |= pf_is_side_view_role(rule->role);
         compiled->has_capturing_exit[rule->selects_objects] |=
             rule->role == PF_ROLE_EXIT && rule->captures;
         if (rule->selects_objects) objects.items[objects.count++] = i;

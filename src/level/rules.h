@@ -12,6 +12,10 @@ enum {
     PF_EFFECT_SOLID = 2,
     PF_EFFECT_DOOR = 4,
     PF_EFFECT_LOCKED = 8, /* a door to which the agent has no key */
+    PF_EFFECT_LADDER = 16,
+    PF_EFFECT_ROPE = 32,
+    PF_EFFECT_PLATFORM = 64,
+    PF_EFFECT_HAZARD = 128,
 };
 
 typedef struct {
@@ -79,6 +83,7 @@ typedef struct {
     bool *layers_seen;            /* for each layer, whether any rule but `walkable` looks at it */
     bool *has_matched;            /* for each rule */
     bool has_capturing_exit[2];   /* among the rules for tiles, and for objects */
+    bool has_side_view_rule;
     /* The rules that can match each. A blank tile has no class, name, property or shape. */
     pf_rule_numbers object_rules, tile_rules, blank_tile_rules;
     bool found_solid; /* whether some tile or object is solid */
@@ -125,7 +130,7 @@ static inline unsigned pf_content_fences(const pf_compiled_rules *compiled, pf_c
 typedef struct {
     pf_compiled_rules *compiled;
     const pf_edits *edits;
-    const bool *crossings;       /* whether each border cell in turn leads over; or NULL */
+    const uint8_t *crossings;    /* from pf_find_border_crossings; or NULL */
     bool *edits_without_markers; /* the edited rows that are known to hold no marker */
 } pf_level_view;
 

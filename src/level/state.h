@@ -13,7 +13,7 @@ typedef struct {
     pf_map *map;
     pf_config *config;
     pf_palette palette;
-    bool *crossings; /* as in pf_level_view, for each of the config's profiles in turn */
+    uint8_t *crossings; /* as in pf_level_view, for each of the config's profiles in turn */
     size_t border_cell_count;
 } pf_shared_state;
 

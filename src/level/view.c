@@ -17,6 +17,12 @@ typedef union {
 pf_movement pf_view_movement(pf_level_view view) {
     const pf_geometry *geometry = &view.edits->map->geometry;
     pf_movement movement = view.compiled->profile->movement;
+    if (movement.view == PF_SIDE_VIEW) {
+        movement.moves = 4;
+        movement.stagger = PF_UNSTAGGERED;
+        movement.wrap &= PF_WRAP_X;
+        return movement;
+    }
     if (geometry->orientation == PF_HEXAGONAL) movement.moves = 6;
     /* The config counts odd and even from the editor's 0, where an infinite map need not begin. */
     if (geometry->stagger == PF_UNSTAGGERED && movement.moves == 6)
@@ -77,6 +83,9 @@ pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_er
     const pf_allocator *allocator = &map->arena.allocator;
     const pf_movement movement = pf_view_movement(view);
     *grid = NULL;
+    if (movement.view == PF_SIDE_VIEW && map->geometry.orientation != PF_ORTHOGONAL)
+        return pf_fail(error, (pf_place){.file = map->file},
+                       "view = side needs an orthogonal map, not an isometric or hexagonal one");
     if (movement.size > 1 && movement.stagger != PF_UNSTAGGERED)
         return pf_fail(error, (pf_place){.file = map->file},
                        "a body on a staggered or hexagonal map must have size = 1");
@@ -164,21 +173,32 @@ static pf_cell leave_wall(const pf_compiled_rules *compiled, const pf_object *ob
     return best;
 }
 
-static bool body_fits(const pf_compiled_rules *compiled, pf_cell corner, int size) {
-    for (int32_t y = corner.y + size; y-- > corner.y;)
-        for (int32_t x = corner.x + size; x-- > corner.x;)
+static bool body_fits(const pf_compiled_rules *compiled, pf_cell position, pf_body body) {
+    for (int32_t y = position.y + body.top; y < position.y + body.top + body.height; y++)
+        for (int32_t x = position.x; x < position.x + body.width; x++)
             if (!pf_is_floor_in_map(compiled, (pf_cell){x, y})) return false;
     return true;
 }
 
+/* From the side, the pivot of a sprite may be at its head, and its feet are what it stands by. */
+static pf_cell lowest_open_cell(const pf_compiled_rules *compiled, const pf_object *object,
+                                pf_cell cell) {
+    for (pf_cell below = {cell.x, cell.y + 1};
+         covers(object, below) && pf_is_floor_in_map(compiled, below); below.y++)
+        cell = below;
+    return cell;
+}
+
 pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object) {
     if (object->span_count == 0) return object->anchor;
-    const pf_cell foot = leave_wall(compiled, object, covered_cell_at_pivot(object));
-    /* A big body is placed by its top-left cell, anywhere that keeps it over the foot. */
-    const int size = compiled->profile->movement.size;
-    for (int32_t y = foot.y - size + 1; y <= foot.y; y++)
-        for (int32_t x = foot.x - size + 1; x <= foot.x; x++)
-            if (covers(object, (pf_cell){x, y}) && body_fits(compiled, (pf_cell){x, y}, size))
+    pf_cell foot = leave_wall(compiled, object, covered_cell_at_pivot(object));
+    if (compiled->profile->movement.view == PF_SIDE_VIEW)
+        foot = lowest_open_cell(compiled, object, foot);
+    /* A big body goes anywhere that keeps it over the foot. */
+    const pf_body body = pf_body_of(compiled->profile->movement);
+    for (int32_t y = foot.y - body.top - body.height + 1; y <= foot.y - body.top; y++)
+        for (int32_t x = foot.x - body.width + 1; x <= foot.x; x++)
+            if (covers(object, (pf_cell){x, y}) && body_fits(compiled, (pf_cell){x, y}, body))
                 return (pf_cell){x, y};
     return foot;
 }

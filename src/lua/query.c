@@ -171,6 +171,60 @@ static int mover_neighbours(lua_State *L) {
     return 1;
 }
 
+/* It counts those that it has no room for too. */
+typedef struct {
+    pf_arc *items;
+    size_t count, capacity;
+} arc_list;
+
+static void add_arc(void *context, const pf_arc *arc) {
+    arc_list *list = context;
+    if (list->count < list->capacity) list->items[list->count] = *arc;
+    list->count++;
+}
+
+static int mover_jumps(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    pf_arc few[48];
+    arc_list list = {few, 0, PF_COUNT(few)};
+    for (;;) {
+        const pf_lua_object *mover = pf_lua_self(&call);
+        pf_lua_check_status(&call, mover, pf_each_jump(mover->grid, cell, add_arc, &list));
+        if (list.count <= list.capacity) break;
+        lua_settop(L, call.count);
+        list = (arc_list){lua_newuserdata(L, list.count * sizeof *few), 0, list.count};
+    }
+    lua_createtable(L, (int)list.count, 0);
+    for (size_t i = 0; i < list.count; i++) {
+        lua_createtable(L, 0, 5);
+        pf_lua_set_xy(&call, list.items[i].to);
+        pf_lua_set_number(L, "cost", list.items[i].cost);
+        pf_lua_set_number(L, "height", list.items[i].height);
+        lua_pushstring(L, pf_lua_move_name(list.items[i].kind));
+        lua_setfield(L, -2, "move");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int mover_can_stand(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    return pf_lua_push_boolean(L, pf_can_stand(pf_lua_self(&call)->grid, cell));
+}
+
+static int mover_landing(lua_State *L) {
+    pf_lua_call call;
+    pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
+    const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
+    pf_cell landing = {0};
+    const pf_status status = pf_landing(pf_lua_self(&call)->grid, cell, &landing);
+    return status == PF_OK ? pf_lua_push_cell(&call, landing) : pf_lua_push_reason(L, status);
+}
+
 static int mover_revision(lua_State *L) {
     pf_lua_call call;
     pf_lua_begin_method(&call, L, PF_IS_MOVER, 1);
@@ -222,6 +276,9 @@ const luaL_Reg pf_lua_query_methods[] = {
     {"walkable", mover_walkable},
     {"region", mover_region},
     {"neighbours", mover_neighbours},
+    {"jumps", mover_jumps},
+    {"can_stand", mover_can_stand},
+    {"landing", mover_landing},
     {"revision", mover_revision},
     {"prepare", mover_prepare},
     {"field", mover_field},

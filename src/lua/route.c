@@ -1,6 +1,7 @@
 /* Making a route's userdata, and its methods. */
 #include "lua/route.h"
 
+#include "core/grid/steps.h"
 #include "lua/crowd.h"
 #include "lua/tables.h"
 
@@ -204,6 +205,68 @@ static int route_valid(lua_State *L) {
     return pf_lua_push_boolean(L, pf_route_valid(grid, &self->route, step));
 }
 
+const char *pf_lua_move_name(pf_step_kind kind) {
+    static const char *const NAMES[] = {[PF_STEP_WALK] = "walk",
+                                        [PF_STEP_LINK] = "link",
+                                        [PF_STEP_CLIMB] = "climb",
+                                        [PF_STEP_JUMP] = "jump",
+                                        [PF_STEP_FALL] = "fall"};
+    return NAMES[kind];
+}
+
+/* A jump also gives its height, which is what a game needs to launch it. */
+static int route_move(lua_State *L) {
+    pf_lua_call call;
+    const pf_lua_route *self = begin_method(&call, L, 2);
+    const int64_t step = pf_lua_check_integer(&call, pf_lua_argument(&call, 2, "i"));
+    const pf_lua_object *mover = pf_lua_check_open(&call, self->mover);
+    if (step < 1 || step > self->route.length) return pf_lua_push_nil(L);
+    const pf_step_kind kind = pf_route_move(mover->grid, &self->route, (int32_t)step);
+    pf_arc arc = {0};
+    if (kind == PF_STEP_JUMP)
+        pf_lua_check_status(&call, mover,
+                            pf_find_arc(mover->grid, pf_route_at(&self->route, (int32_t)step - 1),
+                                        pf_route_at(&self->route, (int32_t)step),
+                                        route_obstacles(self), &arc, NULL, NULL));
+    lua_pushstring(L, pf_lua_move_name(kind));
+    return kind == PF_STEP_JUMP ? 1 + pf_lua_push_number(L, arc.height) : 1;
+}
+
+/* It counts those that it has no room for too. */
+typedef struct {
+    pf_cell *items;
+    size_t count, capacity;
+} cell_buffer;
+
+static void add_to_buffer(void *context, pf_cell cell) {
+    cell_buffer *buffer = context;
+    if (buffer->count < buffer->capacity) buffer->items[buffer->count] = cell;
+    buffer->count++;
+}
+
+static int route_arc(lua_State *L) {
+    pf_lua_call call;
+    const pf_lua_route *self = begin_method(&call, L, 2);
+    const int64_t step = pf_lua_check_integer(&call, pf_lua_argument(&call, 2, "i"));
+    if (step < 1 || step > self->route.length) return pf_lua_push_nil(L);
+    const pf_cell from = pf_route_at(&self->route, (int32_t)step - 1);
+    const pf_cell to = pf_route_at(&self->route, (int32_t)step);
+    pf_cell few[64];
+    cell_buffer buffer = {few, 0, PF_COUNT(few)};
+    for (;;) {
+        const pf_lua_object *mover = pf_lua_check_open(&call, self->mover);
+        if (!pf_is_jump(pf_route_move(mover->grid, &self->route, (int32_t)step)))
+            return pf_lua_push_cells(&call, (pf_cells){(pf_cell[]){from, to}, 2});
+        const pf_status status =
+            pf_find_arc(mover->grid, from, to, route_obstacles(self), NULL, add_to_buffer, &buffer);
+        if (pf_lua_check_status(&call, mover, status) != PF_OK) return pf_lua_push_nil(L);
+        if (buffer.count <= buffer.capacity) break;
+        lua_settop(L, call.count);
+        buffer = (cell_buffer){lua_newuserdata(L, buffer.count * sizeof *few), 0, buffer.count};
+    }
+    return pf_lua_push_cells(&call, (pf_cells){buffer.items, buffer.count});
+}
+
 const luaL_Reg pf_lua_route_metamethods[] = {{"__len", route_length}, {NULL, NULL}};
 
 const luaL_Reg pf_lua_route_methods[] = {
@@ -213,5 +276,7 @@ const luaL_Reg pf_lua_route_methods[] = {
     {"waypoints", route_waypoints},
     {"smooth", route_smooth},
     {"valid", route_valid},
+    {"move", route_move},
+    {"arc", route_arc},
     {NULL, NULL},
 };

@@ -37,6 +37,9 @@ int pf_lua_answer_route(pf_lua_call *call, unsigned allowed);
 int pf_lua_index_route(lua_State *L);
 void pf_lua_add_route_fields(lua_State *L);
 
+/* "walk", "jump" and so on. */
+const char *pf_lua_move_name(pf_step_kind kind);
+
 /* The iterator of route:steps. */
 int pf_lua_next_step(lua_State *L);
 

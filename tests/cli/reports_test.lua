@@ -11,7 +11,7 @@ local MIXED = {
   ["c-shut.txt"] = "// A note\n#####\nS.#.E\n#####\n",
   ["d-ragged.txt"] = "0 0\n0\n",
 }
-local SUMMARY = "4 levels checked, 2 failed: 2 errors, 1 warning\n"
+local SUMMARY = "4 levels checked, 2 failed: 2 errors, 1 warning; walked from above\n"
 
 local function caret_of(level, config)
   local out = tool.run("check", {["a.txt"] = level, ["config.ini"] = config}).out
@@ -68,12 +68,12 @@ test("json", function()
   shut.findings[1].message = nil
   equal(shut, {
     file = "c-shut.txt", name = "c-shut", width = 5, height = 3, config = "config.ini",
-    guesses = {}, exits = {{x = 5, y = 2, name = "", reachable = false, cost = json.null}},
+    view = "top", guesses = {}, exits = {{x = 5, y = 2, name = "", reachable = false, cost = json.null}},
     findings = {{rule = "exit-unreachable", severity = "error", x = 5, y = 2, line = 3, column = 5,
                  fix = {{x = 3, y = 2}}}},
   })
-  equal(report.summary,
-        {levels = 4, failed = 2, errors = 2, warnings = 1, skipped = 0, known = 0, fixed = 0})
+  equal(report.summary, {levels = 4, failed = 2, errors = 2, warnings = 1, skipped = 0, known = 0,
+                         fixed = 0, from_above = 3, from_the_side = 0})
 end)
 
 test("json counts cells from the origin, and keeps a config's findings apart", function()
@@ -123,7 +123,7 @@ end)
 test("every format counts the files that were skipped", function()
   local folder = harness.folder {["a.txt"] = "SE\n", ["README.txt"] = "Hello", ["b.png"] = "",
                                  ["package.json"] = '{"name": "game"}'}
-  local said = "0 warnings; 2 files that are not levels were skipped"
+  local said = "from above; 2 files that are not levels were skipped"
   for _, format in ipairs {"text", "github", "junit"} do
     contains(tool.run("check --report out.html --format " .. format, folder).out, said)
   end

@@ -278,8 +278,8 @@ static void a_ladder_among_the_walls_is_floor(void **state) {
     (void)state;
     pf_arena arena = {0};
     pf_autodetection found;
-    pf_level *level =
-        load(LDTK_PROJECT("0,0, 3,4, 0,0, 1,1, 1,1", "", "0,0, 0,0, 0,0, 0,0, 0,0"), "");
+    pf_level *level = load(LDTK_PROJECT("0,0, 3,4, 0,0, 1,1, 1,1", "", "0,0, 0,0, 0,0, 0,0, 0,0"),
+                           "[movement]\nview = top\n");
     assert_costs(pf_level_grid(level), "11/1#/11/##/##");
     assert_ok(pf_level_autodetection(level, &arena, &found));
     assert_string_equal(found.guesses.items[0], "solid = layer=walls !name=ladder");

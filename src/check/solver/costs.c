@@ -43,8 +43,36 @@ static pf_status read_range(pf_field *range, pf_cells goals, pf_route *route,
     return PF_OK;
 }
 
+/* From the side, a range has no costs in the air, where a start or an exit may be. */
+static pf_status route_from_each_start(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out,
+                                       size_t exit) {
+    const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
+    pf_route route = {0};
+    pf_cell_vector cells = {0};
+    pf_status status = PF_OK;
+    double *best = &out->costs[exit];
+    *best = -1;
+    for (size_t i = 0; i < puzzle->starts.count && status != PF_NO_MEMORY; i++) {
+        if (pf_spend_work(puzzle, puzzle->area) != PF_OK) break;
+        status = pf_nearest(grid, puzzle->starts.items[i], puzzle->exit_objectives[exit].positions,
+                            NULL, &route);
+        if (status != PF_OK || (*best >= 0 && *best <= route.cost)) continue;
+        *best = route.cost;
+        cells.count = 0;
+        if (out->routes) status = pf_append_route(allocator, &cells, grid, &route);
+    }
+    if (status != PF_NO_MEMORY && cells.count > 0)
+        status = pf_copy_cells(out->arena, pf_vector_cells(cells), &out->routes[exit]);
+    pf_free(allocator, cells.items);
+    pf_route_free(&route);
+    return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
 pf_status pf_route_across_warps(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out) {
-    if (puzzle->exits.count == 0) return PF_OK;
+    pf_reset_work(puzzle);
+    for (size_t exit = 0; puzzle->side_view && exit < puzzle->exits.count; exit++)
+        if (is_wanted(out, exit)) PF_TRY(route_from_each_start(puzzle, grid, out, exit));
+    if (puzzle->exits.count == 0 || puzzle->side_view) return PF_OK;
     if (!out->routes && puzzle->starts.count == 1 && puzzle->exits.count == 1 &&
         puzzle->exit_objectives[0].positions.count == 1)
         return cost_of_one_route(puzzle, grid, &out->costs[0]);

@@ -11,7 +11,8 @@ typedef struct {
     pf_arena *arena;    /* for those */
 } pf_exit_routes;
 
-/* Routes on one of the puzzle's grids, whose doors stay as they are. */
+/* Routes on one of the puzzle's grids, whose doors stay as they are. From the side it must have no
+ * warps, and with many starts and exits, some routes are left out. */
 pf_status pf_route_without_keys(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out);
 
 /* The same, as though a player could walk across the warps. */

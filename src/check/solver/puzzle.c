@@ -16,6 +16,40 @@ pf_status pf_copy_cells(pf_arena *arena, pf_cells cells, pf_cells *copy) {
     return PF_OK;
 }
 
+typedef struct {
+    const pf_allocator *allocator;
+    pf_cell_vector *vector;
+    bool has_begun;
+    pf_status status;
+} arc_collector;
+
+static void collect_after_first(void *context, pf_cell cell) {
+    arc_collector *self = context;
+    if (self->has_begun && self->status == PF_OK)
+        self->status = pf_append_cells(self->allocator, self->vector, (pf_cells){&cell, 1});
+    self->has_begun = true;
+}
+
+pf_status pf_append_arc(const pf_allocator *allocator, pf_cell_vector *vector, const pf_grid *grid,
+                        pf_cell from, pf_cell to) {
+    arc_collector collector = {.allocator = allocator, .vector = vector};
+    PF_TRY(pf_find_arc(grid, from, to, (pf_obstacles){0}, NULL, collect_after_first, &collector));
+    return collector.status;
+}
+
+pf_status pf_append_route(const pf_allocator *allocator, pf_cell_vector *vector,
+                          const pf_grid *grid, const pf_route *route) {
+    const bool may_jump = pf_grid_movement(grid).view == PF_SIDE_VIEW;
+    for (int32_t step = 0; step <= route->length; step++) {
+        const pf_cell cell = pf_route_at(route, step);
+        if (may_jump && step > 0 && pf_is_jump(pf_route_move(grid, route, step)))
+            PF_TRY(pf_append_arc(allocator, vector, grid, pf_route_at(route, step - 1), cell));
+        else
+            PF_TRY(pf_append_cells(allocator, vector, (pf_cells){&cell, 1}));
+    }
+    return PF_OK;
+}
+
 int pf_compare_cells(const void *one, const void *other) {
     return pf_reading_order(*(const pf_cell *)one, *(const pf_cell *)other);
 }
@@ -43,20 +77,23 @@ static bool continues_row(pf_cells cells, size_t i) {
 /* The positions where the body covers one of the cells. */
 static pf_status find_touching(pf_puzzle *puzzle, pf_cells cells, pf_cells *touching) {
     *touching = cells;
-    if (puzzle->body == 1) return PF_OK;
-    const size_t body = (size_t)puzzle->body;
+    if (pf_body_area(puzzle) == 1) return PF_OK;
+    const pf_body body = puzzle->body;
     size_t columns = 0;
-    for (size_t i = 0; i < cells.count; i++) columns += continues_row(cells, i) ? 1 : body;
-    pf_cell *positions = pf_arena_allocate(&puzzle->arena, columns * body, sizeof *positions);
+    for (size_t i = 0; i < cells.count; i++)
+        columns += continues_row(cells, i) ? 1 : (size_t)body.width;
+    pf_cell *positions =
+        pf_arena_allocate(&puzzle->arena, columns * (size_t)body.height, sizeof *positions);
     if (!positions) return PF_NO_MEMORY;
     *touching = (pf_cells){positions, 0};
     for (size_t i = 0; i < cells.count; i++) {
         const pf_cell cell = cells.items[i];
-        const int32_t left = continues_row(cells, i) ? cell.x : cell.x - puzzle->body + 1;
-        for (int32_t y = cell.y - puzzle->body + 1; y <= cell.y; y++) {
+        const int32_t left = continues_row(cells, i) ? cell.x : cell.x - body.width + 1;
+        for (int32_t y = cell.y - body.top - body.height + 1; y <= cell.y - body.top; y++) {
             for (int32_t x = left; x <= cell.x; x++) {
                 const pf_cell position = pf_grid_wrapped(puzzle->grid, (pf_cell){x, y});
-                if (position.x >= 0 && position.y >= 0) positions[touching->count++] = position;
+                if (position.x >= 0 && position.y >= 0 && position.y < puzzle->height)
+                    positions[touching->count++] = position;
             }
         }
     }
@@ -122,12 +159,17 @@ static pf_status find_warps(pf_puzzle *puzzle) {
     return pf_block_warps(puzzle, puzzle->closed);
 }
 
+pf_status pf_make_hazards(pf_grid *grid, pf_cells cells) {
+    for (size_t i = 0; i < cells.count; i++)
+        if (pf_grid_get(grid, cells.items[i]).cost)
+            PF_TRY(pf_grid_set(grid, cells.items[i], (pf_terrain){0, PF_HAZARD}));
+    return PF_OK;
+}
+
 pf_status pf_block_warps(const pf_puzzle *puzzle, pf_grid *grid) {
-    for (size_t exit = 0; exit < puzzle->exits.count; exit++) {
-        const pf_cells cells = puzzle->exits.items[exit].cells;
-        for (size_t i = 0; puzzle->exit_objectives[exit].is_warp && i < cells.count; i++)
-            PF_TRY(pf_grid_set(grid, cells.items[i], (pf_terrain){0}));
-    }
+    for (size_t exit = 0; exit < puzzle->exits.count; exit++)
+        if (puzzle->exit_objectives[exit].is_warp)
+            PF_TRY(pf_make_hazards(grid, puzzle->exits.items[exit].cells));
     return PF_OK;
 }
 
@@ -148,6 +190,24 @@ uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
 
 /* ---- The puzzle ---- */
 
+/* A player may stand on a hatch without opening it. So that a key never takes a way away, the top
+ * of an open door is a platform. */
+static pf_status put_platforms_on_doors(const pf_puzzle *puzzle) {
+    for (size_t door = 0; door < puzzle->doors.count; door++) {
+        const pf_cells cells = puzzle->doors.items[door].cells;
+        for (const pf_cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
+            pf_terrain terrain = pf_grid_get(puzzle->open, *cell);
+            if (!terrain.cost || (terrain.traits & PF_FEATURE) == PF_LADDER ||
+                pf_grid_get(puzzle->grid, *cell).cost ||
+                !pf_grid_get(puzzle->grid, (pf_cell){cell->x, cell->y - 1}).cost)
+                continue;
+            terrain.traits = (uint8_t)((terrain.traits & ~PF_FEATURE) | PF_PLATFORM);
+            PF_TRY(pf_grid_set(puzzle->open, *cell, terrain));
+        }
+    }
+    return PF_OK;
+}
+
 pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, pf_error *error) {
     *puzzle = (pf_puzzle){.arena = {.allocator = *pf_level_allocator(level)},
                           .level = level,
@@ -157,13 +217,15 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
     PF_TRY(pf_config_profile(pf_level_config(level), agent, &puzzle->profile, error));
     PF_TRY(pf_level_agent(level, agent, NULL, 0, &puzzle->grid, error));
     puzzle->open = puzzle->closed = puzzle->grid;
-    puzzle->body = PF_MAX(pf_grid_movement(puzzle->grid).size, 1);
+    puzzle->body = pf_body_of(pf_grid_movement(puzzle->grid));
+    puzzle->side_view = pf_grid_movement(puzzle->grid).view == PF_SIDE_VIEW;
     PF_TRY(pf_level_agent_markers(level, agent, PF_EXIT, &puzzle->exits));
     PF_TRY(pf_level_agent_markers(level, agent, PF_KEY, &puzzle->keys));
     PF_TRY(pf_level_agent_markers(level, agent, PF_DOOR, &puzzle->doors));
     PF_TRY(pf_level_agent_markers(level, agent, PF_PORTAL, &puzzle->portals));
     if (puzzle->doors.count > 0)
         PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));
+    if (puzzle->side_view) PF_TRY(put_platforms_on_doors(puzzle));
     PF_TRY(make_objectives(puzzle, puzzle->exits, &puzzle->exit_objectives));
     PF_TRY(make_objectives(puzzle, puzzle->keys, &puzzle->key_objectives));
     return find_warps(puzzle);
@@ -176,6 +238,7 @@ void pf_puzzle_free(pf_puzzle *puzzle) {
     if (puzzle->grid) pf_level_release_agent(puzzle->level, puzzle->grid);
     pf_free(allocator, puzzle->warp_positions);
     pf_free(allocator, puzzle->warp_position_at);
+    pf_free(allocator, puzzle->flights);
     pf_free(allocator, puzzle->spawns);
     pf_free(allocator, puzzle->starts.items);
     pf_arena_free(&puzzle->arena);
@@ -197,7 +260,7 @@ static bool has_keys_for_cell(const pf_puzzle *puzzle, const uint64_t *keys, pf_
 static bool can_stand(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell position) {
     if (pf_walkable(puzzle->grid, position)) return true;
     if (!keys || !pf_walkable(puzzle->open, position)) return false;
-    for (int32_t nth = 0; nth < puzzle->body * puzzle->body; nth++) {
+    for (int32_t nth = 0; nth < pf_body_area(puzzle); nth++) {
         const pf_cell cell = pf_body_cell(puzzle, position, nth);
         if (!pf_grid_get(puzzle->grid, cell).cost && !has_keys_for_cell(puzzle, keys, cell))
             return false;
@@ -243,7 +306,16 @@ static bool touches_level_exit(const pf_puzzle *puzzle, pf_cell position) {
     return puzzle->warp_position_at && puzzle->warp_position_at[pf_puzzle_index(puzzle, position)];
 }
 
-/* A breadth-first search, with `seen` as its queue. Returns PF_UNREACHABLE if it finds no floor. */
+/* Returns PF_UNREACHABLE unless the position is new, and off every exit to a level. */
+static pf_status try_for_floor(const pf_puzzle *puzzle, pf_cell position, pf_index *seen) {
+    const uint32_t known = seen->count;
+    uint32_t number = 0;
+    PF_TRY(pf_index_add(seen, &position, sizeof position, &number));
+    return number == known && !touches_level_exit(puzzle, position) ? PF_OK : PF_UNREACHABLE;
+}
+
+/* A breadth-first search, with `seen` as its queue. Returns PF_UNREACHABLE if it finds no floor.
+ * From the side, any air will do: whether it leads anywhere is for the other rules to say. */
 static pf_status find_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_index *seen) {
     uint32_t number = 0;
     for (size_t i = 0; i < spawn->positions.count; i++) {
@@ -251,16 +323,19 @@ static pf_status find_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_i
         if (!spawn->over_border && !touches_level_exit(puzzle, position)) return PF_OK;
         PF_TRY(pf_index_add(seen, &position, sizeof position, &number));
     }
-    for (uint32_t next = 0; next < seen->count; next++) {
+    pf_status status = PF_UNREACHABLE;
+    for (uint32_t next = 0; next < seen->count && status == PF_UNREACHABLE; next++) {
         pf_step_iterator step = {0};
         memcpy(&step.from, pf_index_key(seen, next, NULL), sizeof step.from);
-        while (pf_next_step(puzzle->open, &step)) {
-            const uint32_t known = seen->count;
-            PF_TRY(pf_index_add(seen, &step.to, sizeof step.to, &number));
-            if (number == known && !touches_level_exit(puzzle, step.to)) return PF_OK;
-        }
+        pf_cell beside[8];
+        int count = puzzle->side_view ? pf_neighbours(puzzle->open, step.from, beside) : 0;
+        while (count-- > 0 && status == PF_UNREACHABLE)
+            if (pf_walkable(puzzle->open, beside[count]))
+                status = try_for_floor(puzzle, beside[count], seen);
+        while (!puzzle->side_view && status == PF_UNREACHABLE && pf_next_step(puzzle->open, &step))
+            status = try_for_floor(puzzle, step.to, seen);
     }
-    return PF_UNREACHABLE;
+    return status;
 }
 
 pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *is_walled_in) {
@@ -289,7 +364,8 @@ uint32_t pf_layout_hash(const pf_puzzle *puzzle) {
     for (int32_t y = 0; y < puzzle->height; y++)
         for (int32_t x = 0; x < puzzle->width; x++) {
             const pf_terrain terrain = pf_grid_get(puzzle->grid, (pf_cell){x, y});
-            hash = mix(hash, terrain.cost ? 1U + (terrain.traits & PF_ANY_ONEWAY) : 0);
+            hash = mix(hash, (terrain.cost ? 1U + (terrain.traits & PF_ANY_ONEWAY) : 0) |
+                                 (terrain.traits & PF_FEATURE));
             pf_cell fenced[PF_MOST_SIDES];
             for (int i = pf_fenced_neighbours(puzzle->grid, (pf_cell){x, y}, fenced); i-- > 0;)
                 hash = mix(hash, pf_puzzle_index(puzzle, fenced[i]));

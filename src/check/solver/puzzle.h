@@ -1,9 +1,10 @@
 /* A level as one agent plays it: where it may start, what it must reach, and what is in the way.
  *
- * A position is a place for the body, given by its top-left cell. A warp is an exit that takes the
- * player to a level as soon as the body steps on to it. So the searches run over vertices: one for
- * standing at each position, and a sink, with no way on, for entering a warp at a position. The
- * only way to stand on a warp is to start there. */
+ * A position is a place for the body, given by the cell that it is placed by. A warp is an exit
+ * that takes the player to a level as soon as the body steps on to it. So the searches run over
+ * vertices: one for standing at each position, and a sink, with no way on, for entering a warp at a
+ * position. The only way to stand on a warp is to start there. From the side there are also
+ * flights, for being in the middle of one jump. */
 #ifndef PF_CHECK_SOLVER_PUZZLE_H
 #define PF_CHECK_SOLVER_PUZZLE_H
 
@@ -34,6 +35,12 @@ static inline pf_cells pf_vector_cells(pf_cell_vector vector) {
 
 pf_status pf_append_cells(const pf_allocator *allocator, pf_cell_vector *vector, pf_cells cells);
 pf_status pf_copy_cells(pf_arena *arena, pf_cells cells, pf_cells *copy);
+
+/* These append each cell of a cheapest jump but the first, and each of a route, with its jumps'. */
+pf_status pf_append_arc(const pf_allocator *allocator, pf_cell_vector *vector, const pf_grid *grid,
+                        pf_cell from, pf_cell to);
+pf_status pf_append_route(const pf_allocator *allocator, pf_cell_vector *vector,
+                          const pf_grid *grid, const pf_route *route);
 
 /* Reading order, for qsort and bsearch. */
 int pf_compare_cells(const void *one, const void *other);
@@ -75,13 +82,20 @@ typedef struct {
 } pf_warp_position;
 
 typedef struct {
+    pf_cell end;
+    pf_cells arc; /* its positions after the first; empty if any arc will do */
+} pf_flight;
+
+typedef struct {
     pf_arena arena;
     pf_level *level;
     const pf_profile *profile;
     pf_grid *grid;   /* the agent's: a door is shut unless the agent has its key from the start */
     pf_grid *open;   /* with every door open */
     pf_grid *closed; /* with the warps solid as well as the doors. Either may be `grid`. */
-    int32_t width, height, body;
+    int32_t width, height;
+    pf_body body;
+    bool side_view;
     uint32_t area;
     pf_markers exits, keys, doors, portals;
     pf_objective *exit_objectives, *key_objectives;
@@ -90,6 +104,9 @@ typedef struct {
     uint32_t warp_position_count;
     uint32_t *warp_position_at; /* each position's first, numbered from 1; NULL if there are none */
     bool has_warps;             /* there are some, and they take the player away */
+
+    pf_flight *flights;
+    uint32_t flight_count;
 
     pf_spawn *spawns;
     size_t spawn_count, usable_spawn_count;
@@ -113,7 +130,10 @@ pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *
 /* Whether the exit is the edge of an LDtk level, which a player may walk along. */
 bool pf_is_border_exit(const pf_marker *exit);
 
-/* Makes the cells of every warp solid. */
+/* Makes cells solid. From the side, they hold nothing up. */
+pf_status pf_make_hazards(pf_grid *grid, pf_cells cells);
+
+/* Does that to the cells of every warp. */
 pf_status pf_block_warps(const pf_puzzle *puzzle, pf_grid *grid);
 
 /* The first marker that has this cell, or NULL. */
@@ -162,22 +182,37 @@ static inline uint32_t pf_puzzle_index(const pf_puzzle *puzzle, pf_cell cell) {
     return (uint32_t)(cell.y * puzzle->width + cell.x);
 }
 
-/* The position of any vertex. */
-static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t vertex) {
-    if (vertex >= puzzle->area) return puzzle->warp_positions[vertex - puzzle->area].position;
-    return (pf_cell){(int32_t)vertex % puzzle->width, (int32_t)vertex / puzzle->width};
-}
-
-/* Cell `index` of the body, from 0 to body * body - 1. */
-static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t index) {
-    return pf_grid_wrapped(puzzle->grid, (pf_cell){position.x + index % puzzle->body,
-                                                   position.y + index / puzzle->body});
-}
-
+/* The flights are numbered after these. */
 static inline uint32_t pf_vertex_count(const pf_puzzle *puzzle) {
     return puzzle->area + puzzle->warp_position_count;
 }
 
+/* NULL if the vertex is not one. */
+static inline const pf_flight *pf_flight_of(const pf_puzzle *puzzle, uint32_t vertex) {
+    const uint32_t first = pf_vertex_count(puzzle);
+    return vertex >= first ? &puzzle->flights[vertex - first] : NULL;
+}
+
+/* The position of any vertex. */
+static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t vertex) {
+    if (vertex < puzzle->area)
+        return (pf_cell){(int32_t)vertex % puzzle->width, (int32_t)vertex / puzzle->width};
+    const pf_flight *flight = pf_flight_of(puzzle, vertex);
+    return flight ? flight->end : puzzle->warp_positions[vertex - puzzle->area].position;
+}
+
+static inline int32_t pf_body_area(const pf_puzzle *puzzle) {
+    return puzzle->body.width * puzzle->body.height;
+}
+
+/* Cell `index` of the body, from 0 to one less than its area. */
+static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t index) {
+    const pf_body body = puzzle->body;
+    return pf_grid_wrapped(puzzle->grid, (pf_cell){position.x + index % body.width,
+                                                   position.y + body.top + index / body.width});
+}
+
+/* Or a flight: nobody can stop on either. */
 static inline bool pf_is_sink(const pf_puzzle *puzzle, uint32_t vertex) {
     return vertex >= puzzle->area;
 }

@@ -388,6 +388,8 @@ static pf_status add_dead_end(dead_end_search *work, uint32_t number, pf_dead_en
     *listed = true;
     const uint32_t transition = search->graph.edges[state->edge].transition;
     pf_dead_end dead_end = {.step = search->partition.transitions[transition],
+                            .area =
+                                search->frontier.states[search->components[number].component].node,
                             .needs_other_keys = work->has_escape[state->node]};
     if (spends) PF_TRY(list_door_order(work, number, &dead_end));
     PF_TRY(PF_RESERVE(&work->arena.allocator, dead_ends->items, dead_ends->count + 1));

@@ -98,6 +98,7 @@ pf_status pf_list_exits_by_spawn(pf_reach *search, pf_arena *arena, pf_exit_list
 /* A step after which no exit can be reached, though one could be before. */
 typedef struct {
     pf_transition step;
+    uint32_t area;         /* the same for steps that lead into one component */
     bool needs_other_keys; /* with those, a player could get out */
     /* For a soft-lock, the doors that keys were spent on, in order. Empty for a trap. */
     const uint32_t *doors;

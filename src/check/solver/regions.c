@@ -1,6 +1,8 @@
 /* Finding the regions of a puzzle and the transitions between them, and making a graph of those. */
 #include "check/solver/regions.h"
 
+#include "check/solver/jumps.h"
+
 typedef struct {
     pf_partition *partition;
     bool *has_start;  /* for each exit: a player starts on it, and so may stand on it */
@@ -11,6 +13,7 @@ typedef struct {
 /* ---- Transitions ---- */
 
 static bool can_step_back(const pf_grid *grid, const pf_transition *step) {
+    if (step->is_jump) return false;
     if (step->is_link) return pf_grid_link_cost(grid, step->to, step->from) > 0;
     if (pf_grid_two_way(grid)) return true;
     for (pf_step_iterator back = {.from = step->to}; pf_next_step(grid, &back);)
@@ -21,9 +24,9 @@ static bool can_step_back(const pf_grid *grid, const pf_transition *step) {
 static pf_status need_gates_under(pf_partition *partition, pf_cell position) {
     pf_puzzle *puzzle = partition->puzzle;
     const pf_locks *locks = &partition->locks;
-    if (pf_walkable(puzzle->grid, position)) return PF_OK;
-    PF_TRY(pf_spend_work(puzzle, (size_t)(puzzle->body * puzzle->body)));
-    for (int32_t nth = 0; nth < puzzle->body * puzzle->body; nth++) {
+    if (!locks->gate_at || pf_walkable(puzzle->grid, position)) return PF_OK;
+    PF_TRY(pf_spend_work(puzzle, (size_t)pf_body_area(puzzle)));
+    for (int32_t nth = 0; nth < pf_body_area(puzzle); nth++) {
         const uint32_t index = pf_puzzle_index(puzzle, pf_body_cell(puzzle, position, nth));
         for (uint32_t i = locks->gate_at[index]; i != PF_ABSENT; i = locks->gates[i].next) {
             PF_TRY(PF_RESERVE(pf_puzzle_allocator(puzzle), partition->needed_gates,
@@ -34,8 +37,7 @@ static pf_status need_gates_under(pf_partition *partition, pf_cell position) {
     return PF_OK;
 }
 
-/* `passed` are the positions besides its end that the step needs clear. */
-static pf_status add_transition(pf_partition *partition, pf_transition step, pf_cells passed) {
+pf_status pf_add_transition(pf_partition *partition, pf_transition step, pf_cells passed) {
     if (partition->transition_count >= PF_MAX_STORED ||
         partition->needed_gate_count >= 4 * PF_MAX_STORED)
         return PF_PAST_LIMIT;
@@ -71,22 +73,25 @@ static bool stays_in_region(const transition_scan *scan, const pf_step_iterator 
 
 static pf_status scan_step(const transition_scan *scan, const pf_step_iterator *step) {
     pf_partition *partition = scan->partition;
+    const pf_puzzle *puzzle = partition->puzzle;
     const pf_clearance *clearance = &step->clearance;
     const pf_transition transition = {.from = step->from,
                                       .to = step->to,
+                                      .source = pf_puzzle_index(puzzle, step->from),
+                                      .target = pf_step_target(puzzle, step->from, step->to),
                                       .cost = step->cost,
                                       .is_link = step->kind == PF_STEP_LINK,
                                       .touches_warp = touches_warp(partition, step)};
-    if (pf_has_clearance(partition->puzzle->grid, clearance)) {
+    if (pf_has_clearance(puzzle->grid, clearance)) {
         if (!transition.touches_warp && stays_in_region(scan, step)) return PF_OK;
-        return add_transition(partition, transition, (pf_cells){0});
+        return pf_add_transition(partition, transition, (pf_cells){0});
     }
     if (clearance->needed == clearance->count)
-        return add_transition(partition, transition,
-                              (pf_cells){clearance->cells, (size_t)clearance->count});
+        return pf_add_transition(partition, transition,
+                                 (pf_cells){clearance->cells, (size_t)clearance->count});
     for (int i = 0; i < clearance->count; i++)
         if (pf_walkable(partition->open, clearance->cells[i]))
-            PF_TRY(add_transition(partition, transition, (pf_cells){&clearance->cells[i], 1}));
+            PF_TRY(pf_add_transition(partition, transition, (pf_cells){&clearance->cells[i], 1}));
     return PF_OK;
 }
 
@@ -145,8 +150,8 @@ static pf_status find_transitions(pf_partition *partition) {
         for (; entry; entry = puzzle->warp_positions[entry - 1].next)
             scan.has_start[puzzle->warp_positions[entry - 1].exit] = true;
     }
-    const bool is_local =
-        pf_grid_two_way(partition->open) && (puzzle->body == 1 || partition->locks.gate_count == 0);
+    const bool is_local = pf_grid_two_way(partition->open) &&
+                          (pf_body_area(puzzle) == 1 || partition->locks.gate_count == 0);
     const pf_status status = is_local ? scan_near_gates_and_warps(&scan) : scan_everywhere(&scan);
     pf_free(pf_puzzle_allocator(puzzle), scan.labels);
     pf_free(pf_puzzle_allocator(puzzle), scan.is_near);
@@ -189,6 +194,7 @@ static pf_status open_walls(pf_partition *partition, pf_cells walls) {
 pf_status pf_partition_init(pf_partition *partition, pf_puzzle *puzzle, pf_cells walls) {
     *partition = (pf_partition){.puzzle = puzzle, .open = puzzle->open, .interior = puzzle->closed};
     PF_TRY(pf_locks_init(&partition->locks, puzzle, walls));
+    if (puzzle->side_view) return pf_find_side_view_transitions(partition);
     if (walls.count > 0) PF_TRY(open_walls(partition, walls));
     if (!pf_grid_two_way(partition->open))
         PF_TRY(make_interior(partition));
@@ -204,6 +210,8 @@ void pf_partition_free(pf_partition *partition) {
     pf_locks_free(&partition->locks, puzzle);
     pf_free(pf_puzzle_allocator(puzzle), partition->transitions);
     pf_free(pf_puzzle_allocator(puzzle), partition->needed_gates);
+    pf_free(pf_puzzle_allocator(puzzle), partition->ledges);
+    pf_free(pf_puzzle_allocator(puzzle), partition->passed);
 }
 
 /* ---- Graphs ---- */
@@ -212,18 +220,24 @@ static bool is_walkable_vertex(const pf_partition *partition, uint32_t vertex) {
     return pf_walkable(partition->open, pf_puzzle_cell(partition->puzzle, vertex));
 }
 
+static pf_status add_marker(const pf_partition *partition, pf_digraph *graph,
+                            pf_node_finder *node_at, pf_passed_marker passed) {
+    uint32_t number = 0;
+    PF_TRY(node_at(partition, graph, passed.vertex, &number));
+    pf_digraph_node *node = &graph->nodes[number];
+    return pf_digraph_add_marker(graph, passed.kind == PF_KEY ? &node->keys : &node->exits,
+                                 passed.marker);
+}
+
 static pf_status add_objective(const pf_partition *partition, pf_digraph *graph,
                                pf_node_finder *node_at, pf_marker_kind kind, uint32_t marker) {
     const pf_puzzle *puzzle = partition->puzzle;
     const pf_objective *objective =
         kind == PF_KEY ? &puzzle->key_objectives[marker] : &puzzle->exit_objectives[marker];
-    uint32_t vertex = 0, number = 0;
-    for (size_t cursor = 0; pf_next_objective_vertex(puzzle, objective, &cursor, &vertex);) {
-        if (!is_walkable_vertex(partition, vertex)) continue;
-        PF_TRY(node_at(partition, graph, vertex, &number));
-        pf_digraph_node *node = &graph->nodes[number];
-        PF_TRY(pf_digraph_add_marker(graph, kind == PF_KEY ? &node->keys : &node->exits, marker));
-    }
+    uint32_t vertex = 0;
+    for (size_t cursor = 0; pf_next_objective_vertex(puzzle, objective, &cursor, &vertex);)
+        if (is_walkable_vertex(partition, vertex))
+            PF_TRY(add_marker(partition, graph, node_at, (pf_passed_marker){vertex, kind, marker}));
     return PF_OK;
 }
 
@@ -233,22 +247,31 @@ pf_status pf_add_objectives(const pf_partition *partition, pf_digraph *graph,
         PF_TRY(add_objective(partition, graph, node_at, PF_KEY, key));
     for (uint32_t exit = 0; exit < partition->puzzle->exits.count; exit++)
         PF_TRY(add_objective(partition, graph, node_at, PF_EXIT, exit));
+    for (size_t i = 0; i < partition->passed_count; i++)
+        PF_TRY(add_marker(partition, graph, node_at, partition->passed[i]));
     return PF_OK;
 }
 
 pf_status pf_transition_edge(const pf_partition *partition, pf_digraph *graph,
                              pf_node_finder *node_at, uint32_t transition, uint32_t *from,
                              pf_digraph_edge *edge) {
-    const pf_puzzle *puzzle = partition->puzzle;
     const pf_transition *step = &partition->transitions[transition];
     *edge = (pf_digraph_edge){
         .cost = step->cost, .transition = transition, .has_gates = step->gate_count > 0};
-    PF_TRY(node_at(partition, graph, pf_puzzle_index(puzzle, step->from), from));
-    return node_at(partition, graph, pf_step_target(puzzle, step->from, step->to), &edge->to);
+    PF_TRY(node_at(partition, graph, step->source, from));
+    return node_at(partition, graph, step->target, &edge->to);
+}
+
+static uint32_t ledge_of(const pf_partition *partition, uint32_t vertex) {
+    return pf_is_sink(partition->puzzle, vertex) ? vertex : partition->ledges[vertex];
 }
 
 static pf_status name_region(const pf_partition *partition, uint32_t vertex, uint64_t *name) {
     uint32_t label = 0;
+    if (partition->ledges) {
+        *name = ledge_of(partition, vertex);
+        return PF_OK;
+    }
     PF_TRY(pf_region(partition->interior, pf_puzzle_cell(partition->puzzle, vertex), &label));
     *name = label ? (uint64_t)label << 32 : vertex;
     return PF_OK;
@@ -283,6 +306,8 @@ static bool is_one_way(const pf_partition *partition, const pf_transition *step,
 static pf_status add_region_edge(const pf_partition *partition, pf_digraph *graph,
                                  uint32_t transition, pf_index *joined) {
     const pf_transition *step = &partition->transitions[transition];
+    if (partition->ledges && ledge_of(partition, step->source) == ledge_of(partition, step->target))
+        return PF_OK;
     uint32_t from = 0;
     pf_digraph_edge edge;
     PF_TRY(pf_transition_edge(partition, graph, region_at, transition, &from, &edge));

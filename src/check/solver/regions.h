@@ -1,6 +1,7 @@
 /* A puzzle partitioned into regions, inside which a player can walk anywhere and back. A position
  * on a gate, a warp or a one-way tile is a region by itself. So is one on a key, in a puzzle with
- * one-way steps, where a player might leave it behind. */
+ * one-way steps, where a player might leave it behind. From the side, a region is a stretch of
+ * ledge: see jumps.c. */
 #ifndef PF_CHECK_SOLVER_REGIONS_H
 #define PF_CHECK_SOLVER_REGIONS_H
 
@@ -10,11 +11,19 @@
  * positions clear is listed for each. */
 typedef struct {
     pf_cell from, to;
+    uint32_t source, target; /* vertices: one is a flight if this is half of a jump */
     double cost;
     uint32_t first_gate, gate_count; /* in the partition's `needed_gates` */
-    bool is_link, is_one_way;
+    bool is_link, is_jump, is_one_way;
     bool touches_warp; /* it is not a step of a grid whose warps are solid */
 } pf_transition;
+
+/* A key or an exit that a flight touches. */
+typedef struct {
+    uint32_t vertex;
+    pf_marker_kind kind;
+    uint32_t marker;
+} pf_passed_marker;
 
 typedef struct {
     pf_puzzle *puzzle;
@@ -24,11 +33,18 @@ typedef struct {
     pf_transition *transitions;
     uint32_t *needed_gates;
     uint32_t transition_count, needed_gate_count;
+    uint32_t *ledges; /* from the side: for each position, the first of its region */
+    pf_passed_marker *passed;
+    size_t passed_count;
 } pf_partition;
 
 /* `walls` are solid cells to make gates of. Free the partition even if this fails. */
 pf_status pf_partition_init(pf_partition *partition, pf_puzzle *puzzle, pf_cells walls);
 void pf_partition_free(pf_partition *partition);
+
+/* Works out its gates, and whether it is one-way. `passed` are the positions besides its end that
+ * the step needs clear. */
+pf_status pf_add_transition(pf_partition *partition, pf_transition step, pf_cells passed);
 
 static inline pf_gate_list pf_edge_gates(const pf_partition *partition,
                                          const pf_digraph_edge *edge) {

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "check/solver/costs.h"
+#include "check/solver/side_repair.h"
 #include "level/matcher.h"
 
 /* ---- The ways through the fewest walls ---- */
@@ -158,7 +159,7 @@ static pf_status add_solid_cells(const wall_search *search, pf_cell position, ui
                                  pf_cell_vector *cells) {
     const pf_puzzle *puzzle = search->puzzle;
     if (!pf_walkable(search->cleared, position)) return PF_OK;
-    for (int32_t nth = 0; nth < puzzle->body * puzzle->body; nth++) {
+    for (int32_t nth = 0; nth < pf_body_area(puzzle); nth++) {
         const pf_cell cell = pf_body_cell(puzzle, position, nth);
         if (!pf_grid_get(search->ground, cell).cost && !body_covers(puzzle, added, cell))
             PF_TRY(pf_append_cells(pf_puzzle_allocator(puzzle), cells, (pf_cells){&cell, 1}));
@@ -328,7 +329,7 @@ static pf_status find_fixes(repair_job *job, const pf_solution *solution) {
             job->goals[job->goal_count++] = puzzle->key_objectives[key];
 
     const bool has_gates = solution->search.partition.locks.gate_count > 0;
-    job->needs_trimming = has_gates || puzzle->body > 1;
+    job->needs_trimming = has_gates || pf_body_area(puzzle) > 1;
     /* A way off a warp and back on to it may count one wall twice. */
     for (size_t i = 0; i < puzzle->starts.count; i++)
         job->needs_trimming |= pf_is_on_warp(puzzle, puzzle->starts.items[i]);
@@ -367,6 +368,7 @@ static pf_status find_warps_in_the_way(pf_puzzle *puzzle, pf_exit_repair *repair
 pf_status pf_find_repairs(const pf_solution *solution, pf_exit_repair *repairs, size_t count) {
     pf_puzzle *puzzle = solution->puzzle;
     if (puzzle->has_warps) PF_TRY(find_warps_in_the_way(puzzle, repairs, count));
+    if (puzzle->side_view) return pf_find_side_view_repairs(solution, repairs, count);
     repair_job job = {.puzzle = puzzle, .repairs = repairs, .count = count};
     const pf_status status = find_fixes(&job, solution);
     pf_reach_free(&job.search);

@@ -6,9 +6,17 @@
 
 enum { PF_MAX_REPAIRS = 1000 }; /* for one level and agent */
 
+/* From the side, the first jump on the way that cannot be made. */
+typedef struct {
+    bool is_found;
+    pf_cell from, to;
+} pf_failed_jump;
+
 typedef struct {
     uint32_t exit;
-    pf_cells fix;          /* empty if opening cells cannot help */
+    pf_cells fix;    /* empty if opening cells cannot help */
+    pf_cells blocks; /* from the side, cells to make solid as well */
+    pf_failed_jump jump;
     const pf_marker *warp; /* one that the shortest way there would cross, or NULL */
 } pf_exit_repair;
 

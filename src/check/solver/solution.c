@@ -77,6 +77,13 @@ static bool needs_regions(const pf_puzzle *puzzle) {
            puzzle->usable_spawn_count > 1 || !pf_grid_two_way(puzzle->grid);
 }
 
+/* From the side, the graph that keys need is also the quicker way to many exits. */
+static bool needs_waypoints(const pf_puzzle *puzzle) {
+    return puzzle->doors.count > 0 ||
+           (puzzle->side_view &&
+            (puzzle->has_warps || puzzle->starts.count * puzzle->exits.count > 1));
+}
+
 pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, pf_arena *arena) {
     const size_t count = puzzle->exits.count;
     *solution = (pf_solution){
@@ -94,10 +101,10 @@ pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, p
 
     const bool knows_reach = needs_regions(puzzle) && !solution->undecided.reach;
     const pf_exit_routes out = {knows_reach ? reached : NULL, solution->costs, routes, arena};
-    if (puzzle->doors.count == 0)
+    if (!needs_waypoints(puzzle))
         PF_TRY(pf_route_without_keys(puzzle, puzzle->grid, &out));
     else if (!knows_reach)
-        return find_sealed_exits(solution);
+        return puzzle->side_view ? PF_OK : find_sealed_exits(solution);
     else if (memchr(reached, true, count))
         PF_TRY(note_limit(pf_route_with_keys(&solution->search.partition, &out),
                           &solution->undecided.costs));
@@ -160,9 +167,10 @@ pf_status pf_mark_reached_cells(pf_solution *solution, uint8_t *cells, uint8_t v
     const size_t width = (size_t)puzzle->width;
     PF_TRY(solution->search.partition.puzzle ? mark_by_region(solution, cells, value)
                                              : mark_by_flood(puzzle, cells, value));
+    if (puzzle->side_view) return PF_OK;
     for (size_t y = 0; y < (size_t)puzzle->height; y++)
-        dilate(cells + y * width, puzzle->width, 1, puzzle->body, value);
+        dilate(cells + y * width, puzzle->width, 1, puzzle->body.width, value);
     for (size_t x = 0; x < width; x++)
-        dilate(cells + x, puzzle->height, width, puzzle->body, value);
+        dilate(cells + x, puzzle->height, width, puzzle->body.height, value);
     return PF_OK;
 }

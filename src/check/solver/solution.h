@@ -24,7 +24,8 @@ typedef struct {
 pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, pf_arena *arena);
 void pf_solution_free(pf_solution *solution);
 
-/* Sets each cell that the body can get to cover to `value`, which no cell may have yet. */
+/* Sets each cell that the body can get to cover to `value`, which no cell may have yet. From the
+ * side, it sets the positions where the body can get to stand. */
 pf_status pf_mark_reached_cells(pf_solution *solution, uint8_t *cells, uint8_t value);
 
 #endif

@@ -5,12 +5,15 @@
  * is what is connected while all of those are solid. As in HPA* (Botea, Müller and Schaeffer 2004),
  * the waypoints of a room are joined by shortcuts, whose costs the core's flood measures.
  *
+ * From the side there are no rooms, since few cells can be stood on: every step is an edge.
+ *
  * Invariant: the lower bound of a node never exceeds its true cost to an exit. */
 #include <assert.h>
 #include <math.h>
 
 #include "check/solver/costs.h"
 #include "check/solver/frontier.h"
+#include "check/solver/jumps.h"
 
 enum {
     ORIGIN = 0, /* the node that stands for every start inside a room */
@@ -61,7 +64,7 @@ static pf_cell position_of(const pf_puzzle *puzzle, const pf_digraph *graph, uin
 
 /* Whether a start needs a node of its own, because ORIGIN cannot stand for it. */
 static bool needs_start_node(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell position) {
-    return spawn->keys || pf_is_on_warp(puzzle, position);
+    return spawn->keys || puzzle->side_view || pf_is_on_warp(puzzle, position);
 }
 
 static pf_status add_start_nodes(waypoint_builder *build, const pf_spawn *spawn) {
@@ -77,7 +80,7 @@ static pf_status add_start_nodes(waypoint_builder *build, const pf_spawn *spawn)
 static pf_status add_transitions(waypoint_builder *build, bool with_edges) {
     for (uint32_t i = 0, from = 0; i < build->partition->transition_count; i++) {
         const pf_transition *step = &build->partition->transitions[i];
-        if (step->gate_count == 0 && !step->touches_warp &&
+        if (step->gate_count == 0 && !step->touches_warp && !build->puzzle->side_view &&
             pf_walkable(build->puzzle->closed, step->from))
             continue;
         pf_digraph_edge edge;
@@ -170,7 +173,8 @@ static pf_status find_waypoints(waypoint_builder *build) {
     PF_TRY(pf_add_objectives(build->partition, build->graph, node_at));
     for (size_t i = 0; i < build->puzzle->spawn_count; i++)
         PF_TRY(add_start_nodes(build, &build->puzzle->spawns[i]));
-    PF_TRY(add_transitions(build, false));
+    PF_TRY(add_transitions(build, build->puzzle->side_view));
+    if (build->puzzle->side_view) return PF_OK;
     build->waypoint_count = build->graph->names.count;
     build->waypoints =
         pf_allocate(&build->labels.allocator, build->waypoint_count, sizeof *build->waypoints);
@@ -199,7 +203,7 @@ static pf_status build_graph(const pf_partition *partition, pf_digraph *graph) {
                               .graph = graph,
                               .labels.allocator = graph->names.allocator};
     pf_status status = find_waypoints(&build);
-    if (status == PF_OK) status = join_waypoints(&build);
+    if (status == PF_OK && !build.puzzle->side_view) status = join_waypoints(&build);
     pf_field_destroy(build.range);
     pf_free(&build.labels.allocator, build.rooms);
     pf_free(&build.labels.allocator, build.waypoints);
@@ -254,7 +258,11 @@ static pf_status find_lower_bounds(waypoint_search *search) {
         pf_field_create(search->partition->open, (pf_cells){goals, count}, NULL, &field);
     for (uint32_t node = 1; node < graph->names.count && status != PF_NO_MEMORY; node++) {
         double *bound = &search->lower_bounds[node];
-        status = pf_field_cost(field, position_of(search->puzzle, graph, node), bound);
+        const pf_cell position = position_of(search->puzzle, graph, node);
+        if (search->puzzle->side_view && (pf_is_sink(search->puzzle, graph->nodes[node].vertex) ||
+                                          !pf_can_stand(search->partition->open, position)))
+            continue;
+        status = pf_field_cost(field, position, bound);
         if (status != PF_OK) *bound = INFINITY;
     }
     pf_field_destroy(field);
@@ -285,7 +293,8 @@ static inline pf_status set_label(waypoint_search *search, uint32_t node, waypoi
     return PF_OK;
 }
 
-/* The core cannot retrace a step that touches a warp, so a route needs a state for each. */
+/* The core cannot retrace a step that touches a warp, or a flight, so a route needs a state for
+ * each. */
 static inline pf_status follow_edge(waypoint_search *search, uint32_t number, waypoint_label from) {
     const pf_digraph_edge *edge = &search->graph.edges[number];
     pf_key_frontier *frontier = &search->frontier;
@@ -299,7 +308,8 @@ static inline pf_status follow_edge(waypoint_search *search, uint32_t number, wa
     if (result != PF_GATES_OPEN || !improves(search, edge->to, cost)) return PF_OK;
     waypoint_label label = {.cost = cost, .state = from.state, .by_shortcut = edge->is_shortcut};
     if (edge->transition != PF_ABSENT &&
-        search->partition->transitions[edge->transition].touches_warp) {
+        (search->partition->transitions[edge->transition].touches_warp ||
+         (search->puzzle->side_view && search->out->routes))) {
         label.state = frontier->state_count;
         PF_TRY(pf_record_state(frontier, state));
     }
@@ -453,12 +463,15 @@ static pf_status walk_to_state(route_tracer *trace, uint32_t number) {
     if (state->node == ORIGIN) return PF_OK;
     const pf_cell position = position_of(search->puzzle, &search->graph, state->node);
     if (state->edge != PF_ABSENT) {
-        const uint32_t transition = search->graph.edges[state->edge].transition;
-        PF_TRY(walk_to(trace, search->partition->transitions[transition].from));
+        const pf_transition *step =
+            &search->partition->transitions[search->graph.edges[state->edge].transition];
+        if (search->puzzle->side_view)
+            return pf_append_transition_cells(search->partition, step, &trace->cells);
+        PF_TRY(walk_to(trace, step->from));
     }
     const bool is_there = state->edge != PF_ABSENT || state->parent == PF_ABSENT;
     PF_TRY(is_there ? add_cell(trace, position) : walk_to(trace, position));
-    return open_gates(trace, number);
+    return search->puzzle->side_view ? PF_OK : open_gates(trace, number);
 }
 
 static pf_status trace_route(route_tracer *trace, size_t exit) {
@@ -474,7 +487,8 @@ static pf_status trace_route(route_tracer *trace, size_t exit) {
     trace->cells.count = 0;
     PF_TRY(pf_grid_clone(search->puzzle->closed, &trace->grid));
     while (count > 0) PF_TRY(walk_to_state(trace, trace->states[--count]));
-    PF_TRY(walk_to(trace, position_of(search->puzzle, &search->graph, end.node)));
+    if (!search->puzzle->side_view)
+        PF_TRY(walk_to(trace, position_of(search->puzzle, &search->graph, end.node)));
     return pf_copy_cells(search->out->arena, pf_vector_cells(trace->cells),
                          &search->out->routes[exit]);
 }

@@ -5,6 +5,11 @@
 
 #include "pathfind.h"
 
+/* Or a fall. */
+static inline bool pf_is_jump(pf_step_kind kind) {
+    return kind == PF_STEP_JUMP || kind == PF_STEP_FALL;
+}
+
 /* Cells on the way from one end of a step to the other. Unless the body fits on `needed` of them,
  * the step cannot be taken. */
 typedef struct {

@@ -1,0 +1,378 @@
+/* Turning the core's steps from the side into transitions, for the same searches as from above.
+ *
+ * A jump is one step, but keys, doors, warps and exits lie along it. The interior has none of the
+ * first three, so its steps need nothing and give nothing. Every other jump is asked for as an arc,
+ * and becomes a flight: a vertex between take-off and landing, which needs the gates on that arc
+ * and holds its keys. An arc through a door or a warp is asked for again without it.
+ *
+ * Invariant: each transition stands for one arc that the core allows, so a player is never credited
+ * with the key of one arc and the landing of another. */
+#include "check/solver/jumps.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    MAX_AVOIDED = 3, /* the doors and warps that one arc is steered round */
+    WORK_PER_ARC = 1024,
+};
+
+typedef struct {
+    pf_partition *partition;
+    pf_puzzle *puzzle;
+    const pf_allocator *allocator;
+    pf_cell_vector special;    /* the positions that the open grid has, and the interior lacks */
+    pf_cell_vector air_starts; /* those that a player falls from */
+    pf_cell_vector targets;    /* the positions in the air of one key or exit */
+    pf_cell_vector blocked;    /* the cells that the next arc must avoid */
+    pf_cell_vector arc;
+    pf_arc *jumps;
+    size_t jump_count;
+    uint32_t *key_at; /* each position's first of `keys`; NULL if there is nothing special */
+    pf_node_marker *keys;
+    pf_status status; /* of the visitors */
+} jump_scan;
+
+/* What a jump is wanted for. */
+typedef struct {
+    pf_cells via;  /* it passes one of these, if there are any */
+    uint32_t key;  /* which lies there, or PF_ABSENT */
+    uint32_t exit; /* that it ends on, in the air; or PF_ABSENT if it lands */
+} jump_aim;
+
+static const jump_aim JUST_TO_LAND = {.key = PF_ABSENT, .exit = PF_ABSENT};
+
+static pf_status append(const jump_scan *scan, pf_cell_vector *cells, pf_cell cell) {
+    return pf_append_cells(scan->allocator, cells, (pf_cells){&cell, 1});
+}
+
+static bool is_special(const pf_partition *partition, pf_cell position) {
+    if (!pf_walkable(partition->interior, position)) return pf_walkable(partition->open, position);
+    return pf_can_stand(partition->open, position) && !pf_can_stand(partition->interior, position);
+}
+
+static pf_transition transition_of(const pf_puzzle *puzzle, pf_cell from, pf_cell to,
+                                   pf_step_kind kind, double cost) {
+    return (pf_transition){.from = from,
+                           .to = to,
+                           .source = pf_puzzle_index(puzzle, from),
+                           .target = pf_step_target(puzzle, from, to),
+                           .cost = cost,
+                           .is_link = kind == PF_STEP_LINK,
+                           .is_jump = pf_is_jump(kind)};
+}
+
+/* ---- Steps that need no arc ---- */
+
+/* A region is a stretch of ledge that can be walked along both ways. */
+static pf_status scan_interior(jump_scan *scan) {
+    pf_partition *partition = scan->partition;
+    const pf_puzzle *puzzle = scan->puzzle;
+    PF_TRY(pf_grid_find_jumps(partition->interior));
+    uint32_t walked_to = PF_ABSENT; /* eastwards, from the last position that could */
+    for (uint32_t i = 0; i < puzzle->area; i++) {
+        pf_step_iterator step = {.from = pf_puzzle_cell(puzzle, i)};
+        const bool is_walked_to = walked_to == i;
+        partition->ledges[i] = i;
+        while (pf_next_step(partition->interior, &step)) {
+            const pf_transition made =
+                transition_of(puzzle, step.from, step.to, step.kind, step.cost);
+            if (step.kind == PF_STEP_WALK && made.target == i + 1) walked_to = i + 1;
+            if (step.kind == PF_STEP_WALK && made.target + 1 == i && is_walked_to)
+                partition->ledges[i] = partition->ledges[i - 1];
+            PF_TRY(pf_add_transition(partition, made, (pf_cells){0}));
+        }
+    }
+    return PF_OK;
+}
+
+static pf_status scan_special_steps(jump_scan *scan) {
+    pf_partition *partition = scan->partition;
+    for (uint32_t i = 0; i < scan->puzzle->area; i++) {
+        pf_step_iterator step = {.from = pf_puzzle_cell(scan->puzzle, i)};
+        while (pf_next_step(partition->open, &step)) {
+            const pf_transition made =
+                transition_of(scan->puzzle, step.from, step.to, step.kind, step.cost);
+            if (made.is_jump) break;
+            if (is_special(partition, step.from) || is_special(partition, step.to))
+                PF_TRY(pf_add_transition(partition, made, (pf_cells){0}));
+        }
+    }
+    return PF_OK;
+}
+
+/* ---- Flights ---- */
+
+static pf_status add_flight(jump_scan *scan, pf_flight flight, uint32_t *vertex) {
+    pf_puzzle *puzzle = scan->puzzle;
+    PF_TRY(PF_RESERVE(scan->allocator, puzzle->flights, puzzle->flight_count + 1));
+    *vertex = pf_vertex_count(puzzle) + puzzle->flight_count;
+    puzzle->flights[puzzle->flight_count++] = flight;
+    return PF_OK;
+}
+
+static pf_status add_passed(jump_scan *scan, pf_passed_marker passed) {
+    pf_partition *partition = scan->partition;
+    if (passed.marker == PF_ABSENT) return PF_OK;
+    PF_TRY(PF_RESERVE(scan->allocator, partition->passed, partition->passed_count + 1));
+    partition->passed[partition->passed_count++] = passed;
+    return PF_OK;
+}
+
+/* `step` is the whole jump, and `arc` the positions after its first, if they matter. */
+static pf_status add_as_flight(jump_scan *scan, pf_transition step, pf_cells arc, jump_aim aim) {
+    pf_transition take_off = step;
+    pf_flight flight = {.end = step.to};
+    PF_TRY(pf_copy_cells(&scan->puzzle->arena, arc, &flight.arc));
+    PF_TRY(add_flight(scan, flight, &take_off.target));
+    PF_TRY(pf_add_transition(scan->partition, take_off, arc));
+    for (size_t i = 0; i < arc.count; i++) {
+        uint32_t key = scan->key_at[pf_puzzle_index(scan->puzzle, arc.items[i])];
+        for (; key != PF_ABSENT; key = scan->keys[key].next)
+            PF_TRY(add_passed(scan,
+                              (pf_passed_marker){take_off.target, PF_KEY, scan->keys[key].marker}));
+    }
+    if (arc.count == 0)
+        PF_TRY(add_passed(scan, (pf_passed_marker){take_off.target, PF_KEY, aim.key}));
+    if (aim.exit != PF_ABSENT)
+        return add_passed(scan, (pf_passed_marker){take_off.target, PF_EXIT, aim.exit});
+    step.source = take_off.target;
+    step.cost = 0;
+    return pf_add_transition(scan->partition, step, (pf_cells){0});
+}
+
+/* The arc that was just found, as far as the first warp that it enters. */
+static pf_status add_arc(jump_scan *scan, const pf_arc *jump, jump_aim aim) {
+    const pf_puzzle *puzzle = scan->puzzle;
+    const pf_cell *cells = scan->arc.items;
+    assert(scan->arc.count > 0 && pf_cells_equal(cells[0], jump->from));
+    pf_transition step = transition_of(puzzle, jump->from, jump->to, PF_STEP_JUMP, 0);
+    size_t length = 0;
+    bool enters_warp = false;
+    while (length + 1 < scan->arc.count && !enters_warp) {
+        step.to = cells[++length];
+        step.target = pf_step_target(puzzle, cells[length - 1], step.to);
+        step.cost += pf_grid_get(puzzle->open, step.to).cost;
+        enters_warp = pf_is_sink(puzzle, step.target);
+    }
+    if (length + 1 == scan->arc.count) step.cost = jump->cost;
+    scan->arc.count = length + 1;
+    if (enters_warp) aim.exit = PF_ABSENT;
+    if (aim.exit != PF_ABSENT && puzzle->exit_objectives[aim.exit].is_warp) return PF_OK;
+    return add_as_flight(scan, step, (pf_cells){cells + 1, length}, aim);
+}
+
+typedef struct {
+    const pf_marker *items[2 * MAX_AVOIDED];
+    size_t count;
+} marker_shortlist;
+
+static void shortlist(marker_shortlist *list, const pf_marker *marker) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == marker) return;
+    if (list->count < PF_COUNT(list->items)) list->items[list->count++] = marker;
+}
+
+/* The doors and the warp that the arc meets before its goal. */
+static marker_shortlist markers_in_the_way(const jump_scan *scan, pf_cell goal) {
+    const pf_puzzle *puzzle = scan->puzzle;
+    const pf_locks *locks = &scan->partition->locks;
+    marker_shortlist list = {0};
+    for (size_t i = 1; i < scan->arc.count; i++) {
+        const pf_cell position = scan->arc.items[i];
+        if (pf_cells_equal(position, goal)) continue;
+        const uint32_t warp = pf_warp_entered(puzzle, scan->arc.items[i - 1], position);
+        if (warp != PF_ABSENT) shortlist(&list, &puzzle->exits.items[warp]);
+        for (int32_t nth = 0; locks->gate_at && nth < pf_body_area(puzzle); nth++) {
+            const pf_cell cell = pf_body_cell(puzzle, position, nth);
+            const uint32_t gate = locks->gate_at[pf_puzzle_index(puzzle, cell)];
+            if (gate != PF_ABSENT) shortlist(&list, &puzzle->doors.items[locks->gates[gate].door]);
+        }
+    }
+    return list;
+}
+
+static void collect_cell(void *context, pf_cell cell) {
+    jump_scan *scan = context;
+    if (scan->status == PF_OK) scan->status = append(scan, &scan->arc, cell);
+}
+
+static pf_status add_arcs(jump_scan *scan, pf_arc jump, jump_aim aim, int avoided) {
+    PF_TRY(pf_spend_work(scan->puzzle, WORK_PER_ARC + scan->blocked.count));
+    scan->arc.count = 0;
+    const pf_status status =
+        pf_find_arc_through(scan->partition->open, jump.from, jump.to, aim.via,
+                            pf_vector_cells(scan->blocked), &jump, collect_cell, scan);
+    if (status != PF_OK) return status == PF_NO_MEMORY ? status : PF_OK;
+    PF_TRY(scan->status);
+    PF_TRY(add_arc(scan, &jump, aim));
+    const marker_shortlist in_the_way = markers_in_the_way(scan, jump.to);
+    const size_t earlier = scan->blocked.count;
+    for (size_t i = 0; i < in_the_way.count && avoided < MAX_AVOIDED; i++) {
+        PF_TRY(pf_append_cells(scan->allocator, &scan->blocked, in_the_way.items[i]->cells));
+        PF_TRY(add_arcs(scan, jump, aim, avoided + 1));
+        scan->blocked.count = earlier;
+    }
+    return PF_OK;
+}
+
+/* ---- Which jumps to ask about ---- */
+
+static void collect_jump(void *context, const pf_arc *jump) {
+    jump_scan *scan = context;
+    if (scan->status == PF_OK && scan->jump_count >= PF_MAX_STORED) scan->status = PF_PAST_LIMIT;
+    if (scan->status == PF_OK)
+        scan->status = PF_RESERVE(scan->allocator, scan->jumps, scan->jump_count + 1);
+    if (scan->status == PF_OK) scan->jumps[scan->jump_count++] = *jump;
+}
+
+static int compare_jumps(const void *one, const void *other) {
+    const pf_arc *a = one, *b = other;
+    const int order = pf_compare_cells(&a->from, &b->from);
+    return order ? order : pf_compare_cells(&a->to, &b->to);
+}
+
+/* Adds the jumps that were collected, and forgets them. With nothing special, arcs do not matter,
+ * and one flight serves for all the jumps into an exit. */
+static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
+    PF_TRY(scan->status);
+    uint32_t exit_flight = 0;
+    for (size_t i = 0; i < scan->jump_count; i++) {
+        const pf_arc *jump = &scan->jumps[i];
+        pf_transition step =
+            transition_of(scan->puzzle, jump->from, jump->to, PF_STEP_JUMP, jump->cost);
+        if (scan->special.count > 0) {
+            PF_TRY(add_arcs(scan, *jump, aim, 0));
+        } else if (aim.key != PF_ABSENT || (aim.exit != PF_ABSENT && !exit_flight)) {
+            exit_flight = pf_vertex_count(scan->puzzle) + scan->puzzle->flight_count;
+            PF_TRY(add_as_flight(scan, step, (pf_cells){0}, aim));
+        } else {
+            if (aim.exit != PF_ABSENT) step.target = exit_flight;
+            PF_TRY(pf_add_transition(scan->partition, step, (pf_cells){0}));
+        }
+    }
+    scan->jump_count = 0;
+    return PF_OK;
+}
+
+/* Those that land from a start in the air, or that have to do with a special position. */
+static pf_status scan_landings(jump_scan *scan) {
+    const pf_grid *open = scan->partition->open;
+    for (size_t i = 0; i < scan->air_starts.count; i++)
+        PF_TRY(pf_each_jump(open, scan->air_starts.items[i], collect_jump, scan));
+    for (size_t i = 0; i < scan->special.count; i++) {
+        pf_step_iterator step = {.from = scan->special.items[i]};
+        if (pf_can_stand(open, step.from) || pf_next_step(open, &step))
+            PF_TRY(pf_each_jump(open, step.from, collect_jump, scan));
+    }
+    if (scan->special.count > 0)
+        PF_TRY(pf_each_jump_through(open, pf_vector_cells(scan->special), collect_jump, scan));
+    scan->jump_count =
+        pf_sort_unique(scan->jumps, scan->jump_count, sizeof *scan->jumps, compare_jumps);
+    return add_jumps(scan, JUST_TO_LAND);
+}
+
+/* An exit counts even if the jump then ends badly. A key must be landed with. */
+static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, jump_aim aim) {
+    const pf_grid *open = scan->partition->open;
+    const bool lands = aim.key != PF_ABSENT;
+    scan->targets.count = 0;
+    for (size_t i = 0; i < objective->positions.count; i++) {
+        const pf_cell position = objective->positions.items[i];
+        if (pf_walkable(open, position) && !pf_can_stand(open, position))
+            PF_TRY(append(scan, &scan->targets, position));
+    }
+    if (scan->targets.count == 0) return PF_OK;
+    const pf_cells targets = pf_vector_cells(scan->targets);
+    PF_TRY(pf_spend_work(scan->puzzle, WORK_PER_ARC + scan->air_starts.count));
+    PF_TRY((lands ? pf_each_jump_through : pf_each_jump_into)(open, targets, collect_jump, scan));
+    for (size_t i = 0; i < scan->air_starts.count; i++)
+        PF_TRY(
+            pf_each_jump_from(open, scan->air_starts.items[i], targets, lands, collect_jump, scan));
+    if (lands) aim.via = targets;
+    return add_jumps(scan, aim);
+}
+
+/* ---- The whole puzzle ---- */
+
+/* A key is a hazard there, so that a player who can leave it behind has a step that does. */
+static pf_status make_interior(pf_partition *partition) {
+    const pf_puzzle *puzzle = partition->puzzle;
+    for (size_t key = 0; key < puzzle->keys.count; key++) {
+        if (partition->locks.keys[key].bit == PF_ABSENT) continue;
+        if (partition->interior == puzzle->closed)
+            PF_TRY(pf_grid_clone(puzzle->closed, &partition->interior));
+        PF_TRY(pf_make_hazards(partition->interior, puzzle->keys.items[key].cells));
+    }
+    return PF_OK;
+}
+
+static pf_status index_keys(jump_scan *scan) {
+    const pf_puzzle *puzzle = scan->puzzle;
+    scan->key_at = pf_allocate(scan->allocator, puzzle->area, sizeof *scan->key_at);
+    if (!scan->key_at) return PF_NO_MEMORY;
+    memset(scan->key_at, 0xFF, puzzle->area * sizeof *scan->key_at);
+    for (uint32_t key = 0, count = 0; key < puzzle->keys.count; key++) {
+        const pf_cells positions = puzzle->key_objectives[key].positions;
+        PF_TRY(PF_RESERVE(scan->allocator, scan->keys, count + positions.count));
+        for (size_t i = 0; i < positions.count; i++) {
+            uint32_t *first = &scan->key_at[pf_puzzle_index(puzzle, positions.items[i])];
+            scan->keys[count] = (pf_node_marker){key, *first};
+            *first = count++;
+        }
+    }
+    return PF_OK;
+}
+
+static pf_status list_positions(jump_scan *scan) {
+    const pf_puzzle *puzzle = scan->puzzle;
+    const pf_partition *partition = scan->partition;
+    for (uint32_t i = 0; partition->interior != partition->open && i < puzzle->area; i++)
+        if (is_special(partition, pf_puzzle_cell(puzzle, i)))
+            PF_TRY(append(scan, &scan->special, pf_puzzle_cell(puzzle, i)));
+    for (size_t i = 0; i < puzzle->starts.count; i++)
+        if (!pf_can_stand(partition->open, puzzle->starts.items[i]))
+            PF_TRY(append(scan, &scan->air_starts, puzzle->starts.items[i]));
+    return scan->special.count > 0 ? index_keys(scan) : PF_OK;
+}
+
+static pf_status scan_puzzle(jump_scan *scan) {
+    const pf_puzzle *puzzle = scan->puzzle;
+    PF_TRY(make_interior(scan->partition));
+    PF_TRY(list_positions(scan));
+    PF_TRY(pf_grid_find_jumps(scan->partition->open));
+    PF_TRY(scan_interior(scan));
+    if (scan->special.count > 0) PF_TRY(scan_special_steps(scan));
+    PF_TRY(scan_landings(scan));
+    for (uint32_t key = 0; key < puzzle->keys.count; key++)
+        PF_TRY(scan_objective(scan, &puzzle->key_objectives[key],
+                              (jump_aim){.key = key, .exit = PF_ABSENT}));
+    for (uint32_t exit = 0; exit < puzzle->exits.count; exit++)
+        PF_TRY(scan_objective(scan, &puzzle->exit_objectives[exit],
+                              (jump_aim){.key = PF_ABSENT, .exit = exit}));
+    return PF_OK;
+}
+
+pf_status pf_find_side_view_transitions(pf_partition *partition) {
+    pf_puzzle *puzzle = partition->puzzle;
+    jump_scan scan = {partition, puzzle, .allocator = pf_puzzle_allocator(puzzle)};
+    partition->ledges = pf_allocate(scan.allocator, puzzle->area, sizeof *partition->ledges);
+    const pf_status status = partition->ledges ? scan_puzzle(&scan) : PF_NO_MEMORY;
+    const void *const blocks[] = {scan.special.items, scan.air_starts.items,
+                                  scan.targets.items, scan.blocked.items,
+                                  scan.arc.items,     scan.jumps,
+                                  scan.key_at,        scan.keys};
+    for (size_t i = 0; i < PF_COUNT(blocks); i++) pf_free(scan.allocator, blocks[i]);
+    return status;
+}
+
+pf_status pf_append_transition_cells(const pf_partition *partition, const pf_transition *step,
+                                     pf_cell_vector *cells) {
+    const pf_puzzle *puzzle = partition->puzzle;
+    const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
+    if (pf_flight_of(puzzle, step->source)) return PF_OK;
+    if (!step->is_jump) return pf_append_cells(allocator, cells, (pf_cells){&step->to, 1});
+    const pf_flight *flight = pf_flight_of(puzzle, step->target);
+    if (flight && flight->arc.count > 0) return pf_append_cells(allocator, cells, flight->arc);
+    return pf_append_arc(allocator, cells, partition->interior, step->from, step->to);
+}
