@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/side_model.h"
 #include "helpers/test.h"
 #include "pathfind_crowd.h"
 
@@ -48,7 +49,7 @@ model random_small_model(generator *gen, int side, int wall_percent) {
     model world = random_model(gen);
     const int known = world.width * world.height;
     const bool must_be_even = world.movement.stagger && world.movement.wrap;
-    world.movement.size = 1;
+    world.movement.size = world.movement.height = 1;
     world.fence_count = 0;
     world.width = 2 + random_below(&gen->seed, side - 1);
     world.height = 1 + random_below(&gen->seed, side);
@@ -78,7 +79,9 @@ static bool covers(const model *world, pf_cell position, pf_cell cell) {
     int across = cell.x - position.x, down = cell.y - position.y;
     if (world->movement.wrap & PF_WRAP_X) across = (across + world->width) % world->width;
     if (world->movement.wrap & PF_WRAP_Y) down = (down + world->height) % world->height;
-    return across >= 0 && across < world->movement.size && down >= 0 && down < world->movement.size;
+    if (across < 0 || across >= world->movement.size) return false;
+    return world->movement.view == PF_SIDE_VIEW ? down <= 0 && -down < world->movement.height
+                                                : down >= 0 && down < world->movement.size;
 }
 
 static void check_cells(const crowd_test *test) {
@@ -125,12 +128,16 @@ static void check_pair(const crowd_test *test, const pf_actor_info *before, pf_a
     const drawn_point here = drawn_at(movement, first), there = drawn_at(movement, second);
     /* On a grid this small, a step across an edge looks like one the other way. */
     const bool is_tiny = movement.wrap && (test->worlds->width < 5 || test->worlds->height < 5);
-    assert_true(is_tiny || hypot(here.x - there.x, here.y - there.y) >= 0.5);
+    /* A jump holds only the cells that it ends on. */
+    const bool is_flying = first.move >= PF_STEP_JUMP || second.move >= PF_STEP_JUMP;
+    assert_true(is_tiny || is_flying || hypot(here.x - there.x, here.y - there.y) >= 0.5);
     assert_false(same_cell(first.cell, before[other].cell) &&
                  same_cell(second.cell, before[one].cell));
     /* Two steps that cross have the same middle. */
     const pf_cell from = before[one].cell, other_from = before[other].cell;
-    if (movement.stagger || movement.wrap || test->worlds->link_count > 0) return;
+    if (movement.stagger || movement.wrap || movement.view == PF_SIDE_VIEW ||
+        test->worlds->link_count > 0)
+        return;
     assert_false(from.x + first.cell.x == other_from.x + second.cell.x &&
                  from.y + first.cell.y == other_from.y + second.cell.y);
 }
@@ -147,7 +154,7 @@ static bool check_steps(crowd_test *test) {
         const pf_actor_info old = before[actor] = tracked->seen;
         const pf_actor_info info = tracked->seen = pf_actor_get(test->crowd, actor);
         const bool moved = !same_cell(old.cell, info.cell);
-        any_moved |= moved || old.behind != info.behind;
+        any_moved |= moved || old.behind != info.behind || info.move >= PF_STEP_JUMP;
         assert_true(has_changed[actor] || (!moved && old.state == info.state));
         for (pf_actor other = 1; other < actor; other++)
             if (test->actors[other].exists) check_pair(test, before, actor, other);
@@ -237,13 +244,21 @@ static void change_actor(crowd_test *test, pf_actor actor) {
             tracked->order = NO_ORDER;
     } else {
         const int agent =
-            tracked->seen.behind == 0 && choice == 3 ? below(test, AGENTS) : tracked->agent;
+            tracked->seen.behind == 0 && tracked->seen.move < PF_STEP_JUMP && choice == 3
+                ? below(test, AGENTS)
+                : tracked->agent;
         const pf_actor_options options = random_options(test, agent);
         const pf_status status = pf_actor_configure(test->crowd, actor, &options);
         if (ran_out(test, status) || status != PF_OK) return;
         tracked->agent = agent;
         tracked->options = options;
     }
+}
+
+/* An actor cannot stay in the air, so a goal there stands for the cell that it would fall to. */
+static pf_cell goal_on_ground(const model *world, pf_cell goal) {
+    const bool falls = model_in_air(world, goal) && model_landing(world, goal).x >= 0;
+    return falls ? model_landing(world, goal) : goal;
 }
 
 static void give_order(crowd_test *test, pf_actor actor) {
@@ -259,9 +274,13 @@ static void give_order(crowd_test *test, pf_actor actor) {
     const bool is_new = tracked->order == NO_ORDER || !same_cell(tracked->goal, asked.start);
     tracked->order = is_plain ? PLAIN_GO : OTHER_ORDER;
     tracked->goal = asked.start;
-    if (flees || !is_new || !model_fits(world_of(test, actor), tracked->seen.cell)) return;
+    const model *world = world_of(test, actor);
+    const pf_cell goal = goal_on_ground(world, asked.start);
+    if (flees || !is_new || !model_fits(world, tracked->seen.cell) ||
+        model_in_air(world, tracked->seen.cell) || model_in_air(world, goal))
+        return;
     const pf_status wanted =
-        pf_reachable(test->grids[tracked->agent], tracked->seen.cell, asked.start, options);
+        pf_reachable(test->grids[tracked->agent], tracked->seen.cell, goal, options);
     if (!ran_out(test, wanted)) assert_status(status, wanted);
 }
 
@@ -281,12 +300,12 @@ static void edit_level(crowd_test *test) {
     const generator gen = test->gen;
     const model before = test->worlds[0];
     for (int agent = 0; agent < AGENTS; agent++) {
-        const int size = test->worlds[agent].movement.size;
+        const pf_movement movement = test->worlds[agent].movement;
         do {
             test->gen = gen;
             test->worlds[agent] = before;
         } while (ran_out(test, random_edit(&test->gen, &test->worlds[agent], test->grids[agent])));
-        test->worlds[agent].movement.size = size;
+        test->worlds[agent].movement = movement;
     }
     test->had_slow_link |= has_slow_link(test->worlds);
 }
@@ -342,16 +361,19 @@ static void make_call(crowd_test *test, int choice) {
 
 static void check_state(const crowd_test *test, const tracked_actor *tracked) {
     const pf_actor_info info = tracked->seen;
+    const model *world = &test->worlds[tracked->agent];
     if (tracked->order != PLAIN_GO || tracked->options.speed == 0 ||
-        !model_fits(&test->worlds[tracked->agent], info.cell))
+        !model_fits(world, info.cell) || model_in_air(world, info.cell))
         return;
-    const pf_status route =
-        pf_reachable(test->grids[tracked->agent], info.cell, tracked->goal, NULL);
+    const pf_cell goal = goal_on_ground(world, tracked->goal);
+    const pf_status route = model_in_air(world, goal)
+                                ? PF_UNREACHABLE
+                                : pf_reachable(test->grids[tracked->agent], info.cell, goal, NULL);
     if (ran_out(test, route)) return;
     assert_status(info.reason, route);
-    assert_int_equal(info.state, route != PF_OK                        ? PF_STUCK
-                                 : same_cell(info.cell, tracked->goal) ? PF_ARRIVED
-                                                                       : PF_WAITING);
+    assert_int_equal(info.state, route != PF_OK               ? PF_STUCK
+                                 : same_cell(info.cell, goal) ? PF_ARRIVED
+                                                              : PF_WAITING);
 }
 
 static void come_to_rest(crowd_test *test) {
@@ -371,16 +393,23 @@ void run_crowd_operations(uint64_t seed, const uint8_t *script, size_t calls,
     enum { CHOICES = 32 };
     crowd_test *test = calloc(1, sizeof *test);
     assert_non_null(test);
-    test->gen.seed = seed;
+    test->gen = generator_from(seed);
     test->may_fail = allocator;
     test->timing = below(test, TIMINGS + 1);
-    const int side = percent(test, 80) ? 10 : 36, walls = below(test, 30);
+    const int side = percent(test, 80)        ? 10
+                     : test->gen.is_side_view ? SIDE_MODEL_HEIGHT
+                                              : 36,
+              walls = below(test, 30);
     test->worlds[0] = random_small_model(&test->gen, side, walls);
     for (int agent = 0; agent < AGENTS; agent++) {
         model *world = &test->worlds[agent];
         *world = test->worlds[0];
         if (!world->movement.stagger && agent < world->width && agent < world->height)
             world->movement.size = 1 + agent;
+        if (test->gen.is_side_view) {
+            world->movement.size = agent == 2 ? 2 : 1;
+            world->movement.height = agent > 0 ? 2 : 1;
+        }
         while (ran_out(test, model_build(world, allocator, &test->grids[agent])))
             pf_grid_destroy(test->grids[agent]);
     }

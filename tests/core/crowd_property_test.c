@@ -27,6 +27,8 @@ static void no_bodies_ever_meet_and_all_come_to_rest(void **state) {
     (void)state;
     for (seed_in_use = 1; seed_in_use <= grids_or(150); seed_in_use++)
         run_crowd_operations(seed_in_use, NULL, 120, NULL);
+    for (seed_in_use = SIDE_VIEW_SEED; seed_in_use < SIDE_VIEW_SEED + grids_or(60); seed_in_use++)
+        run_crowd_operations(seed_in_use, NULL, 120, NULL);
 }
 
 static void a_few_operations(const pf_allocator *allocator, void *context) {
@@ -36,6 +38,8 @@ static void a_few_operations(const pf_allocator *allocator, void *context) {
 
 static void the_rules_hold_when_any_allocation_fails(void **state) {
     for (seed_in_use = 1; seed_in_use <= 8; seed_in_use++)
+        fail_each_allocation(a_few_operations, state);
+    for (seed_in_use = SIDE_VIEW_SEED; seed_in_use < SIDE_VIEW_SEED + 2; seed_in_use++)
         fail_each_allocation(a_few_operations, state);
 }
 

@@ -101,7 +101,7 @@ static void draw_side_view(generator *gen, model *world) {
 }
 
 static model random_side_view(generator *gen) {
-    model world = {.number = gen->seed, .movement = {.moves = 4, .view = PF_SIDE_VIEW}};
+    model world = {.movement = {.moves = 4, .view = PF_SIDE_VIEW}};
     pf_movement *movement = &world.movement;
     movement->size = percent(gen, 80) ? 1 : 2 + below(gen, 2);
     movement->height = percent(gen, 70) ? 1 : 2 + below(gen, 2);
@@ -118,7 +118,6 @@ static model random_side_view(generator *gen) {
 }
 
 model random_model(generator *gen) {
-    gen->is_side_view = gen->seed & SIDE_VIEW_SEED;
     gen->costs = percent(gen, 35);
     gen->oneways = percent(gen, 15);
     gen->links = percent(gen, 15);

@@ -17,6 +17,10 @@ typedef struct {
 /* A seed with this bit gives a grid that is seen from the side. */
 #define SIDE_VIEW_SEED (UINT64_C(1) << 40)
 
+static inline generator generator_from(uint64_t seed) {
+    return (generator){seed, .is_side_view = seed & SIDE_VIEW_SEED};
+}
+
 model random_model(generator *gen);
 
 /* Mostly floor, and now and then a wall or a cell off the grid. */

@@ -24,7 +24,6 @@ typedef struct {
     int extra_cost[MODEL_CELLS];
     bool stops[MODEL_CELLS];  /* no step leaves the body's place here */
     bool closed[MODEL_CELLS]; /* from the side: the body would cover a blocked cell */
-    uint64_t number;          /* differs between models whose movement does */
     model_pair links[MODEL_LIST];
     model_fence fences[MODEL_LIST];
     int link_count, fence_count;

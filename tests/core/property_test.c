@@ -40,7 +40,8 @@ static void answers_stay_right_when_any_allocation_fails(void **state) {
     enum { MOST_CELLS = 500 }; /* the model is asked again for each allocation */
     for (uint64_t i = 1; i <= 52; i++) {
         seed_in_use = i <= 40 ? i : SIDE_VIEW_SEED + i;
-        const model world = random_model(&(generator){.seed = seed_in_use});
+        generator gen = generator_from(seed_in_use);
+        const model world = random_model(&gen);
         if (world.width * world.height <= MOST_CELLS) fail_each_allocation(a_few_operations, state);
     }
 }

@@ -94,7 +94,7 @@ static pf_status make_call(test_state *state, int choice) {
 void run_random_operations(uint64_t seed, const uint8_t *script, size_t calls,
                            const pf_allocator *allocator) {
     enum { CHOICES = 32 };
-    test_state state = {.gen = {.seed = seed}};
+    test_state state = {.gen = generator_from(seed)};
     state.main.world = random_model(&state.gen);
     /* Only one allocation fails, so a second try must work. */
     pf_status built = model_build(&state.main.world, allocator, &state.main.grid);

@@ -64,11 +64,17 @@ static struct {
     double steps[CELLS][CELLS];
 } known;
 
+static bool same_movement(pf_movement one, pf_movement other) {
+    return one.size == other.size && one.height == other.height && one.jump == other.jump &&
+           one.leap == other.leap && one.has_max_fall == other.has_max_fall &&
+           one.max_fall == other.max_fall && one.wrap == other.wrap;
+}
+
 static void learn(const model *world) {
     const size_t count = (size_t)(world->width * world->height);
     const model *last = &known.world;
     if (last->width == world->width && last->height == world->height &&
-        last->number == world->number && last->link_count == world->link_count &&
+        same_movement(last->movement, world->movement) && last->link_count == world->link_count &&
         last->fence_count == world->fence_count &&
         !memcmp(last->terrain, world->terrain, count * sizeof *world->terrain) &&
         !memcmp(last->extra_cost, world->extra_cost, count * sizeof *world->extra_cost) &&

@@ -96,24 +96,12 @@ static pf_status list_held_cells(pf_crowd *crowd, const pf_grid_data *data, int3
     return PF_OK;
 }
 
-/* For a range, these are the jumps that end at the cell. */
+/* The held cells of the columns that a jump from a cell, or to it, could pass. */
 static pf_status list_near_jumps(pf_crowd *crowd, const pf_grid_data *data, pf_cell cell,
                                  size_t *count) {
-    const int32_t index = pf_index_of(&crowd->topology, cell);
-    int32_t top = cell.y, bottom = pf_is_in_air(data, index) ? crowd->topology.height - 1 : cell.y;
-    PF_TRY(pf_find_jumps(data, PF_ALL_JUMPS));
-    for (pf_sense sense = PF_FORWARD; sense <= PF_BACKWARD; sense++) {
-        for (const pf_jump_edge *jump = pf_jumps_at(data, PF_ALL_JUMPS, index, sense); jump->other;
-             jump++) {
-            const int32_t y = pf_cell_of(&crowd->topology, jump->other).y;
-            top = PF_MIN(top, y);
-            bottom = PF_MAX(bottom, y);
-        }
-    }
-    const int32_t reach = 2 * pf_flight_reach(data, bottom - top);
-    const pf_box arcs = {{cell.x - reach, top - pf_highest_apex(data)}, {cell.x + reach, bottom}};
-    const pf_boxes near =
-        pf_boxes_grown(&crowd->topology, pf_box_sum(arcs, pf_body_box(&data->movement)), 0, 0);
+    const int32_t height = crowd->topology.height, reach = pf_flight_reach(data, height);
+    const pf_box columns = {{cell.x - reach, 0}, {cell.x + reach + data->movement.size, height}};
+    const pf_boxes near = pf_boxes_grown(&crowd->topology, columns, 0, 0);
     for (int i = 0; i < near.count; i++)
         for (pf_rows rows = pf_rows_of(&crowd->topology, near.items[i]); pf_rows_next(&rows);)
             for (int32_t each = rows.first; each < rows.first + rows.length; each++)

@@ -290,7 +290,8 @@ static pf_status check_order(pf_crowd *crowd, pf_actor_data *actor) {
 
 /* Whether an edit may have changed what its order comes to, in a way that distances do not show. */
 PF_INLINE bool needs_check(const pf_actor_data *actor) {
-    return actor->way != actor->order && actor->order && actor->order->key.kind == PF_GO &&
+    return (actor->way != actor->order || PF_RARELY(actor->grid->data->footing)) && actor->order &&
+           actor->order->key.kind == PF_GO &&
            (actor->revision != actor->grid->revision || (!actor->way && actor->state != PF_STUCK));
 }
 

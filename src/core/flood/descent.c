@@ -162,6 +162,25 @@ static bool can_take_far_edge(const map_walker *walker, pf_cells blocked, const 
     return flight.cost > 0 && is_free(walker, blocked, edge->other);
 }
 
+/* Takes the first that is cheapest, if that is under `total`. */
+PF_INLINE bool try_far_edges(map_walker *walker, pf_jump_set set, pf_cells blocked, pf_cost *total,
+                             map_step *best) {
+    const int32_t index = pf_index_at(&walker->data->topology, walker->point);
+    const pf_sense sense = walker->map->options.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD;
+    const pf_cost before = *total;
+    map_step step;
+    for (pf_edges edges = pf_far_edges_at(walker->data, set, index, sense);
+         *total != walker->value && pf_edges_next(&edges);) {
+        if (!try_far_edge(walker, &edges, *total, &step) ||
+            (blocked.count > 0 && !can_take_far_edge(walker, blocked, &edges, &step)) ||
+            step.cost + step.value >= *total)
+            continue;
+        *best = step;
+        *total = step.cost + step.value;
+    }
+    return *total < before;
+}
+
 static bool try_air(const map_walker *walker, int32_t index, pf_cells blocked, map_step *step) {
     const pf_air_step best = pf_best_air_step(walker->map, index, walker->value, blocked);
     *step = (map_step){pf_point_at(&walker->data->topology, best.to), best.cost, best.value};
@@ -185,22 +204,12 @@ PF_INLINE int best_step(map_walker *walker, pf_cells blocked, map_step *best) {
         chosen = direction;
     }
     if (total == walker->value) return chosen;
-    const pf_sense sense = walker->map->options.sense == PF_BACKWARD ? PF_FORWARD : PF_BACKWARD;
-    const pf_jump_set set =
-        blocked.count > 0 ? PF_ALL_JUMPS : pf_jumps_among(walker->map->options.obstacles);
-    for (pf_edges edges = pf_far_edges_at(walker->data, set, index, sense);
-         pf_edges_next(&edges);) {
-        if (!try_far_edge(walker, &edges, total, &step) ||
-            (blocked.count > 0 && !can_take_far_edge(walker, blocked, &edges, &step)) ||
-            step.cost + step.value >= total)
-            continue;
-        *best = step;
-        total = step.cost + step.value;
+    const pf_jump_set set = pf_jumps_among(walker->map->options.obstacles);
+    if (try_far_edges(walker, set, blocked, &total, best)) chosen = PF_NO_DIRECTION;
+    if (!walker->data->footing || total == walker->value) return chosen;
+    if (blocked.count > 0 && try_far_edges(walker, PF_ALL_JUMPS, blocked, &total, best))
         chosen = PF_NO_DIRECTION;
-    }
-    if (!walker->data->footing || total == walker->value ||
-        !try_air(walker, index, blocked, &step) || step.cost + step.value >= total)
-        return chosen;
+    if (!try_air(walker, index, blocked, &step) || step.cost + step.value >= total) return chosen;
     *best = step;
     return PF_NO_DIRECTION;
 }
