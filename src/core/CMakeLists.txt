@@ -3,7 +3,7 @@ pathfind_library(core
   crowd/cell_map.c crowd/cells.c crowd/crowd.c crowd/goals.c crowd/joint_search.c crowd/moves.c crowd/orders.c
   crowd/pibt.c crowd/update.c
   grid/data.c grid/fences.c grid/links.c grid/obstacles.c grid/steps.c grid/topology.c
-  grid/flight.c grid/footing.c grid/jumps.c route/arcs.c flood/air.c
+  grid/flight.c grid/flight_bits.c grid/footing.c grid/jumps.c route/arcs.c flood/air.c
   sight/fov.c sight/line.c
   route/route.c route/smooth.c route/straighten.c
   flood/blocks.c flood/descent.c flood/distance_map.c flood/field.c flood/goal_costs.c

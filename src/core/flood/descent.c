@@ -286,7 +286,7 @@ pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_rout
     map_walker walker;
     begin(&walker, map, from, value);
     pf_route_writer writer = pf_route_begin(route, walker.data, from);
-    map_step step;
+    map_step step = {.to = from};
     for (int direction = 0;
          !has_arrived(&walker) && (direction = best_step(&walker, (pf_cells){0}, &step)) >= 0;) {
         assert(map->options.metric.straight || map->status != PF_OK ||

@@ -3,6 +3,7 @@
 #include "core/grid/jumps.h"
 
 #include "core/grid/flight.h"
+#include "core/grid/flight_bits.h"
 
 enum {
     MOST_EDGES = 1 << 28,
@@ -66,6 +67,7 @@ typedef struct {
     pf_jump_set set;
     pf_jump_lists *lists;
     pf_flight_list flights;
+    pf_flight_bits *bits;
 } list_writer;
 
 static pf_status make_room(const list_writer *writer, size_t more) {
@@ -90,8 +92,7 @@ static bool is_needless(const pf_grid_data *data, const pf_flight_list *flights,
     return false;
 }
 
-/* Writes the forward list of a position after all other lists. */
-static pf_status write_list(list_writer *writer, int32_t from) {
+static pf_status write_list_slowly(list_writer *writer, int32_t from) {
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
     pf_flight_list *flights = &writer->flights;
@@ -100,12 +101,27 @@ static pf_status write_list(list_writer *writer, int32_t from) {
         pf_fly_from(&(pf_flight_query){data, .visit = pf_list_flight, .context = flights}, from);
     PF_TRY(flights->status);
     PF_TRY(make_room(writer, flights->count + 1));
-    lists->firsts[2 * from + PF_FORWARD] = lists->count;
     for (size_t i = 0; i < flights->count; i++)
         if (writer->set == PF_ALL_JUMPS || !is_needless(data, flights, i))
             lists->edges[lists->count++] =
                 (pf_jump_edge){flights->items[i].to, (int32_t)flights->items[i].cost};
     lists->edges[lists->count++] = (pf_jump_edge){0, lowest};
+    return PF_OK;
+}
+
+/* Writes the forward list of a position after all other lists. */
+static pf_status write_list(list_writer *writer, int32_t from) {
+    const pf_grid_data *data = writer->data;
+    pf_jump_lists *lists = writer->lists;
+    pf_flight_bits *bits = writer->bits;
+    const bool flies = data->footing[from] & (PF_HELD | PF_LINK_EXIT);
+    lists->firsts[2 * from + PF_FORWARD] = flies ? lists->count : 0;
+    if (!flies) return PF_OK;
+    if (!(data->footing[from] & PF_HELD) ||
+        !pf_flight_bits_list(bits, pf_cell_of(&data->topology, from)))
+        return write_list_slowly(writer, from);
+    PF_TRY(make_room(writer, (size_t)bits->count));
+    for (int i = 0; i < bits->count; i++) lists->edges[lists->count++] = bits->edges[i];
     return PF_OK;
 }
 
@@ -147,6 +163,18 @@ static pf_status write_backward_lists(list_writer *writer) {
     return PF_OK;
 }
 
+static pf_status write_strip(list_writer *writer, int32_t x) {
+    const pf_grid_data *data = writer->data;
+    const pf_bytes inside = pf_first_lanes(data->topology.width - x);
+    for (int32_t y = 0; y < data->topology.height; y++) {
+        const int32_t first = pf_index_of(&data->topology, (pf_cell){x, y});
+        for (unsigned lanes = pf_mask_bits(pf_where_set(pf_bytes_at(data->cost + first)) & inside);
+             lanes; lanes &= lanes - 1)
+            PF_TRY(write_list(writer, first + pf_lowest_bit(lanes)));
+    }
+    return PF_OK;
+}
+
 static pf_status build(list_writer *writer) {
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
@@ -156,8 +184,8 @@ static pf_status build(list_writer *writer) {
     if (!lists->firsts) return PF_NO_MEMORY;
     PF_TRY(make_room(writer, 1));
     lists->edges[lists->count++] = (pf_jump_edge){0, 0};
-    for (int32_t from = 0; seek_cell(data, &from); from++)
-        if (data->footing[from] & (PF_HELD | PF_LINK_EXIT)) PF_TRY(write_list(writer, from));
+    for (int32_t x = 0; x < data->topology.width; x += PF_STRIP_WIDTH)
+        PF_TRY(write_strip(writer, x));
     PF_TRY(write_backward_lists(writer));
     lists->built_count = lists->count;
     return PF_OK;
@@ -197,8 +225,7 @@ static pf_status set_backward_edge(const list_writer *writer, int32_t to, pf_jum
 static pf_status rewrite_list(list_writer *writer, int32_t from) {
     pf_jump_lists *lists = writer->lists;
     uint32_t *first = &lists->firsts[2 * from + PF_FORWARD], old = *first;
-    *first = 0;
-    if (writer->data->footing[from] & (PF_HELD | PF_LINK_EXIT)) PF_TRY(write_list(writer, from));
+    PF_TRY(write_list(writer, from));
     for (uint32_t now = *first; lists->edges[old].other || lists->edges[now].other;) {
         /* The ends of the lists become the highest. */
         const pf_jump_edge before = lists->edges[old], after = lists->edges[now];
@@ -240,7 +267,9 @@ static pf_status rewrite_near(list_writer *writer, pf_box edited) {
 
 pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set) {
     pf_jump_lists *lists = &data->jumps[set];
-    list_writer writer = {data, set, lists, {.allocator = &data->allocator}};
+    pf_flight_bits bits;
+    pf_flight_bits_begin(&bits, data, set);
+    list_writer writer = {data, set, lists, {.allocator = &data->allocator}, &bits};
     const bool starts_again = !lists->firsts || lists->count > 2 * lists->built_count + SPARE_EDGES;
     pf_status status = starts_again ? build(&writer) : PF_OK;
     while (status == PF_OK && lists->edited_count > 0)
