@@ -6,7 +6,7 @@ local reference = require "reference"
 local report = require "report"
 local settings = require "settings"
 
-local FRAME, SPEED, GROUPS = 1 / 60, 4, 20
+local FRAME, SPEED, GROUPS, MOST_TURNS = 1 / 60, 4, 20, 3000
 
 local function flood_seconds(map) return (measure.time(map:sample(20), measure.bfs_flood(map))) end
 
@@ -24,8 +24,10 @@ local function muster(map, crowd, count)
   local level, groups, everyone = map:cold(), {}, {}
   for i, q in ipairs(map:sample(GROUPS)) do
     local group, camp = { goal = { q[3], q[4] } }, {}
-    for x, y, cost in level:range(q[1], q[2], 150):cells() do table.insert(camp, { x, y, cost }) end
-    table.sort(camp, function(one, other) return one[3] < other[3] end)
+    for x, y, cost in level:range(q[1], q[2], 150):cells() do
+      table.insert(camp, { x, y, order = cost << 32 | #camp })
+    end
+    table.sort(camp, function(one, other) return one.order < other.order end)
     for _, cell in ipairs(camp) do
       if #group < count // GROUPS then
         table.insert(group, (crowd:add(cell[1], cell[2], { speed = SPEED })))
@@ -89,6 +91,17 @@ local function shared_list(map, count)
   return seconds / frames
 end
 
+-- How many have not arrived, long after the groups were sent across each other's ways.
+local function left_behind(map)
+  local crowd, count = npc.crowd(map:cold()), 0
+  local groups, everyone = muster(map, crowd, map.width * 4)
+  for _, group in ipairs(groups) do crowd:send(group, group.goal[1], group.goal[2]) end
+  for _ = 1, MOST_TURNS do crowd:turn() end
+  check_apart(everyone)
+  for _, actor in ipairs(everyone) do count = count + (actor.state == "arrived" and 0 or 1) end
+  return count
+end
+
 -- One actor for each query whose start and goal no other has. Also gives their shortest distances.
 local function choose_trips(map, count)
   local grid, trips, starts, goals, shortest = map:grid(), {}, {}, {}, 0
@@ -104,7 +117,6 @@ end
 
 -- Turns until all have arrived. The delay is the sum of their times over that of their distances.
 local function scenario(map)
-  local MOST_TURNS = 3000
   local crowd, actors = npc.crowd(map:cold()), {}
   local trips, shortest = choose_trips(map, map.width * 4)
   local seconds = measure.once(function()
@@ -168,6 +180,7 @@ report.cost("blocked = a crowd of 10,000", "x 100 NPCs", maps.squares({ 64 }, { 
   end, "same")
 
 local crowded = maps.squares({ 64, 128 }, { "rooms", "caves", "scatter" })
+report.cost("20 groups: stuck", "NPCs", crowded, left_behind, 0)
 local played = once_each(scenario)
 report.cost("a goal each: stuck", "NPCs", crowded, function(map) return played(map).stuck end, 0)
 report.cost("  delay", "x shortest", crowded, function(map) return played(map).delay end)
