@@ -85,10 +85,13 @@ static void write_fields(const pf_lua_call *call, pf_lua_member member, int npc)
     lua_rawgeti(L, PF_LUA_STORE, PF_STORE_Y);
     lua_pushinteger(L, (lua_Integer)info.cell.y + member.object->origin.y);
     lua_rawset(L, npc);
+    pf_lua_forget_route(L, member, npc);
+    pf_lua_actor *actor = &member.crowd->actors[member.actor];
+    if (actor->is_walking && info.state == PF_WALKING) return;
+    actor->is_walking = info.state == PF_WALKING;
     pf_lua_push_npc_slot(L, PF_NPC_STATE);
     pf_lua_push_npc_slot(L, PF_NPC_STATES + info.state);
     lua_rawset(L, npc);
-    pf_lua_forget_route(L, member, npc);
 }
 
 pf_status pf_lua_finish_crowd(const pf_lua_call *call, pf_lua_member member, pf_status status) {

@@ -16,6 +16,7 @@ typedef struct {
     bool has_standing_order;
     bool has_route; /* the NPC's `route` field is set, until it next moves */
     bool has_others;
+    bool is_walking; /* its `state` field says so already */
 } pf_lua_actor;
 
 typedef struct pf_lua_crowd {

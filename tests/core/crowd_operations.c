@@ -195,24 +195,13 @@ static pf_actor_options random_options(crowd_test *test, int agent) {
     return options;
 }
 
-/* One that is put on a cell that another is still leaving would be drawn on top of it. */
-static bool is_being_left(const crowd_test *test, const model *world, pf_cell cell) {
-    for (pf_actor actor = 1; actor <= MOST_ACTORS; actor++) {
-        const pf_actor_info info = test->actors[actor].seen;
-        const pf_cell from = {(info.from.x + world->width) % world->width,
-                              (info.from.y + world->height) % world->height};
-        if (info.behind > 0 && same_cell(from, cell)) return true;
-    }
-    return false;
-}
-
 static void add_actor(crowd_test *test) {
     int count = 0;
     for (pf_actor actor = 1; actor <= MOST_ACTORS; actor++) count += test->actors[actor].exists;
     const int agent = percent(test, 80) ? 0 : below(test, AGENTS);
     const pf_actor_options options = random_options(test, agent);
     const pf_cell cell = random_cell(&test->gen, &test->worlds[agent]);
-    if (count == MOST_ACTORS || is_being_left(test, test->worlds, cell)) return;
+    if (count == MOST_ACTORS) return;
     pf_actor actor = 0;
     const pf_status status = pf_crowd_add(test->crowd, cell, &options, &actor);
     if (ran_out(test, status)) return;
@@ -232,9 +221,7 @@ static void change_actor(crowd_test *test, pf_actor actor) {
         tracked->order = NO_ORDER;
     } else if (choice == 2) {
         const pf_cell cell = random_cell(&test->gen, world_of(test, actor));
-        if (!is_being_left(test, test->worlds, cell) &&
-            pf_actor_place(test->crowd, actor, cell) == PF_OK)
-            tracked->order = NO_ORDER;
+        if (pf_actor_place(test->crowd, actor, cell) == PF_OK) tracked->order = NO_ORDER;
     } else {
         const int agent =
             tracked->seen.behind == 0 && choice == 3 ? below(test, AGENTS) : tracked->agent;

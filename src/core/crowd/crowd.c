@@ -26,6 +26,7 @@ void pf_crowd_destroy(pf_crowd *crowd) {
         pf_free(allocator, crowd->plans[plan].moves);
     const void *arrays[] = {PF_CROWD_ARRAYS(crowd)};
     for (size_t i = 0; i < PF_COUNT(arrays); i++) pf_free(allocator, arrays[i]);
+    pf_route_free(&crowd->route);
     pf_index_free(&crowd->search.states);
     pf_cell_map_free(&crowd->bodies, allocator);
     pf_cell_map_free(&crowd->places, allocator);
@@ -36,7 +37,7 @@ void pf_crowd_destroy(pf_crowd *crowd) {
 size_t pf_crowd_bytes(const pf_crowd *crowd) {
     size_t bytes = sizeof *crowd + pf_index_bytes(&crowd->search.states) +
                    pf_cell_map_bytes(&crowd->bodies) + pf_cell_map_bytes(&crowd->places) +
-                   pf_orders_bytes(&crowd->orders);
+                   pf_orders_bytes(&crowd->orders) + pf_allocation_size(crowd->route.turns);
     for (uint32_t plan = 1; plan <= crowd->plan_count; plan++)
         bytes += pf_allocation_size(crowd->plans[plan].moves);
     for (size_t i = 0; i < crowd->body_map_count; i++)
@@ -72,13 +73,17 @@ static size_t area_of(const pf_grid *grid) {
     return (size_t)grid->data->movement.size * (size_t)grid->data->movement.size;
 }
 
-/* Whether anyone but `self`, which may be NULL, holds a cell of this grid's body there. */
+/* Whether anyone but `self`, which may be NULL, holds a cell of this grid's body there, or has yet
+ * to get clear of one. */
 static bool is_occupied(const pf_crowd *crowd, const pf_actor_data *self, const pf_grid *grid,
                         pf_cell cell) {
-
+    if (crowd->count == 0) return false;
     for (pf_body body = pf_body_at(crowd, grid->data->movement.size, index_or_0(crowd, cell));
          pf_body_next(&body);)
-        if (crowd->count > 0 && pf_holder_of(crowd, body.index, self)) return true;
+        for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);)
+            if (each.actor != self &&
+                (each.holds || 4 * each.actor->done < 3 * each.actor->cost * PF_WHOLE))
+                return true;
     return false;
 }
 
@@ -158,7 +163,9 @@ static pf_status reserve_actor(pf_crowd *crowd) {
     pf_actor **lists[] = {&crowd->spare, &crowd->active, &crowd->changed, &crowd->ready};
     for (size_t i = 0; i < PF_COUNT(lists); i++)
         PF_TRY(PF_RESERVE(&crowd->allocator, *lists[i], count));
-    PF_TRY(PF_RESERVE(&crowd->allocator, crowd->actors, count));
+    PF_TRY(
+        pf_aligned_reserve(&crowd->actor_memory, &crowd->allocator, count * sizeof *crowd->actors));
+    crowd->actors = (pf_actor_data *)crowd->actor_memory.bytes;
     crowd->actors[0] = crowd->actors[count - 1] = (pf_actor_data){0};
     return PF_OK;
 }
@@ -362,18 +369,18 @@ static pf_cell goal_of(const pf_actor_data *actor) {
 pf_actor_info pf_actor_get(const pf_crowd *crowd, pf_actor number) {
     const pf_actor_data *actor = pf_actor_numbered(crowd, number);
     if (!actor) return (pf_actor_info){0};
-    pf_actor_info info = {
-        actor->cell,   actor->cell, 0, (pf_actor_state)actor->state, (pf_status)actor->reason,
-        goal_of(actor)};
-    if (!actor->cost) return info;
-    info.from = pf_cell_of(&crowd->topology, actor->from);
-    if (actor->direction == PF_NO_DIRECTION) {
-        info.behind = actor->follows;
-    } else {
-        info.from = pf_nearest_copy(&crowd->topology, actor->cell, info.from);
-        info.behind = 1 - (double)actor->done / (double)(actor->cost * PF_WHOLE);
+    pf_cell from = actor->cell;
+    double behind = 0;
+    if (actor->cost) from = pf_cell_of(&crowd->topology, actor->from);
+    if (actor->cost && actor->direction == PF_NO_DIRECTION) {
+        behind = actor->follows;
+    } else if (actor->cost) {
+        if (crowd->topology.wrap) from = pf_nearest_copy(&crowd->topology, actor->cell, from);
+        behind = 1 - (double)actor->done / (double)(actor->cost * PF_WHOLE);
     }
-    return info;
+    return (pf_actor_info){
+        actor->cell,   from, behind, (pf_actor_state)actor->state, (pf_status)actor->reason,
+        goal_of(actor)};
 }
 
 static pf_status find_flight(const pf_actor_data *actor, const pf_order_key *key, pf_route *route) {

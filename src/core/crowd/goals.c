@@ -14,8 +14,10 @@ enum {
     CLAIM_MARGIN = 3,  /* a member claims a place once it is this many steps from the group's rim */
     FIRST_RADIUS = 8,  /* in steps, of the places that are listed at first */
     DETOUR_REACH = 12, /* how far round it an actor looks for pinned ones */
-    SEARCH_WORK = 8,   /* a route search costs about this share of a flood */
-    MOST_CLAIMS = 16,  /* after which a member stays where it is */
+    SEARCH_WORK = 32,  /* a route search costs about this share of a flood */
+    BIG_GRID = 1 << 15, /* in cells of floor */
+    LEG = 40,           /* the steps to a waypoint */
+    MOST_CLAIMS = 16,   /* after which a member stays where it is */
     PLACE_WORK = 40,
 };
 
@@ -37,7 +39,7 @@ static void drop_way(pf_crowd *crowd, pf_actor_data *actor) {
     pf_order_release(&crowd->orders, &actor->way);
     drop_detour(crowd, actor);
     actor->lost = 0;
-    actor->is_on_goal = false;
+    actor->is_on_goal = actor->has_waypoint = false;
     actor->holdup = PF_NO_HOLDUP;
 }
 
@@ -169,15 +171,14 @@ static void charge_search(pf_crowd *crowd, const pf_actor_data *actor) {
 }
 
 /* How near to the goal a route with `closest` comes, in moves. */
-static pf_status find_closest(const pf_actor_data *actor, pf_cell start, pf_cell goal,
+static pf_status find_closest(pf_crowd *crowd, const pf_actor_data *actor, pf_cell goal,
                               const pf_options *options, int32_t *within) {
-    pf_route route = {0};
-    const pf_status status = pf_find_route(actor->grid, start, goal, options, &route);
-    if (status == PF_OK && route.partial)
+    pf_route *route = &crowd->route;
+    PF_TRY(pf_find_route(actor->grid, actor->cell, goal, options, route));
+    if (route->partial)
         *within =
-            pf_moves_apart(&actor->grid->data->topology, goal, pf_route_at(&route, route.length));
-    pf_route_free(&route);
-    return status;
+            pf_moves_apart(&actor->grid->data->topology, goal, pf_route_at(route, route->length));
+    return PF_OK;
 }
 
 /* A route may begin on a blocked cell, but distances cannot. */
@@ -204,9 +205,8 @@ pf_status pf_find_way(pf_crowd *crowd, const pf_actor_data *actor, const pf_orde
         !pf_fits(actor->grid->data, key.cell))
         return PF_GOAL_BLOCKED;
     if (!is_in_wall)
-        PF_TRY(options->closest
-                   ? find_closest(actor, actor->cell, key.cell, options, &options->within)
-                   : pf_reachable(actor->grid, actor->cell, key.cell, options));
+        PF_TRY(options->closest ? find_closest(crowd, actor, key.cell, options, &options->within)
+                                : pf_reachable(actor->grid, actor->cell, key.cell, options));
     options->closest = options->has_max_cost = false;
     PF_TRY(unblock_body(crowd, actor, &options->blocked));
     return pf_order_acquire(&crowd->orders, &key, way);
@@ -228,10 +228,11 @@ void pf_set_way(pf_crowd *crowd, pf_actor_data *actor, pf_order *way, pf_status 
 }
 
 /* Of the cells that the actor can reach, one of the nearest to the point, on its own side. */
-static pf_status find_centre(const pf_actor_data *actor, pf_cell point, pf_cell *centre) {
+static pf_status find_centre(pf_crowd *crowd, const pf_actor_data *actor, pf_cell point,
+                             pf_cell *centre) {
     const pf_topology *topology = &actor->grid->data->topology;
     int32_t radius = 0, least = INT32_MAX;
-    PF_TRY(find_closest(actor, actor->cell, point, &(pf_options){.closest = true}, &radius));
+    PF_TRY(find_closest(crowd, actor, point, &(pf_options){.closest = true}, &radius));
     pf_disc disc = pf_disc_around(topology, point, radius);
     for (pf_cell cell; pf_disc_next(&disc, &cell);) {
         const int32_t moves = pf_moves_apart(topology, actor->cell, cell);
@@ -250,7 +251,7 @@ static pf_status change_centre(pf_crowd *crowd, pf_actor_data *actor) {
     pf_places *places = &actor->order->places;
     if (!places->has_centre || pf_cells_equal(places->centre, actor->way->key.cell)) {
         charge_search(crowd, actor);
-        PF_TRY(find_centre(actor, actor->order->key.cell, &places->centre));
+        PF_TRY(find_centre(crowd, actor, actor->order->key.cell, &places->centre));
         places->has_centre = true;
     }
     drop_way(crowd, actor);
@@ -259,15 +260,19 @@ static pf_status change_centre(pf_crowd *crowd, pf_actor_data *actor) {
 
 /* An actor that is already farther than `max_cost` from its threat has no need of a way. */
 static pf_status find_refuge(pf_crowd *crowd, pf_actor_data *actor) {
-    const pf_order_key *key = &actor->order->key;
-    const pf_options reach = {.has_max_cost = true, .max_cost = key->options.max_cost};
-    const pf_status status = key->options.has_max_cost && key->options.within == 0
-                                 ? pf_reachable(actor->grid, key->cell, actor->cell, &reach)
-                                 : PF_OK;
-    if (status == PF_TOO_FAR) return PF_OK;
-    return status == PF_OK          ? pf_order_acquire(&crowd->orders, key, &actor->way)
-           : status == PF_NO_MEMORY ? status
-                                    : PF_OK;
+    pf_order_key key = actor->order->key;
+    pf_options *options = &key.options;
+    /* A threat that stands where this body cannot is fled from the cells beside it. */
+    if (options->within == 0 && !pf_fits(actor->grid->data, key.cell))
+        options->within = actor->size;
+    const pf_options reach = {
+        .within = options->within, .has_max_cost = true, .max_cost = options->max_cost};
+    const pf_status status = !options->has_max_cost ? PF_OK
+                             : options->within > 0
+                                 ? pf_reachable(actor->grid, actor->cell, key.cell, &reach)
+                                 : pf_reachable(actor->grid, key.cell, actor->cell, &reach);
+    if (status != PF_OK) return status == PF_NO_MEMORY ? status : PF_OK;
+    return pf_order_acquire(&crowd->orders, &key, &actor->way);
 }
 
 static pf_status check_order(pf_crowd *crowd, pf_actor_data *actor) {
@@ -282,10 +287,41 @@ static pf_status check_order(pf_crowd *crowd, pf_actor_data *actor) {
     return PF_OK;
 }
 
+/* On a big grid, a route is much quicker to find than a flood from a far goal. Unless many share
+ * that flood, the way leads only to a waypoint on the route. */
+PF_INLINE bool needs_waypoint(const pf_actor_data *actor) {
+    const pf_order *way = actor->way;
+    return way && way == actor->order && way->table.count == 0 && way->key.kind == PF_GO &&
+           !pf_order_is_shared(way) && !actor->detour &&
+           actor->grid->data->stats.floor > BIG_GRID &&
+           pf_moves_apart(&actor->grid->data->topology, actor->cell, way->key.cell) > 2 * LEG;
+}
+
+static pf_status take_waypoint(pf_crowd *crowd, pf_actor_data *actor) {
+    pf_order_key key = actor->order->key;
+    pf_route *route = &crowd->route;
+    charge_search(crowd, actor);
+    const pf_status status = pf_find_route(actor->grid, actor->cell, key.cell, &key.options, route);
+    if (status != PF_OK || route->length <= 2 * LEG) return status == PF_NO_MEMORY ? status : PF_OK;
+    key.cell = pf_route_at(route, LEG);
+    key.options.within = 0;
+    pf_order *way = NULL;
+    PF_TRY(pf_order_acquire(&crowd->orders, &key, &way));
+    pf_set_way(crowd, actor, way, PF_OK);
+    actor->has_waypoint = true;
+    return PF_OK;
+}
+
+PF_INLINE bool is_near_waypoint(const pf_actor_data *actor) {
+    return actor->has_waypoint && pf_moves_apart(&actor->grid->data->topology, actor->cell,
+                                                 actor->way->key.cell) <= LEG / 8;
+}
+
 /* Whether an edit may have changed what its order comes to, in a way that distances do not show. */
 PF_INLINE bool needs_check(const pf_actor_data *actor) {
     return actor->way != actor->order && actor->order && actor->order->key.kind == PF_GO &&
-           (actor->revision != actor->grid->revision || (!actor->way && actor->state != PF_STUCK));
+           (actor->revision != actor->grid->revision || is_near_waypoint(actor) ||
+            (!actor->way && actor->state != PF_STUCK));
 }
 
 static pf_status make_way(pf_crowd *crowd, pf_actor_data *actor) {
@@ -325,13 +361,18 @@ static bool prepare_in_wall(pf_crowd *crowd, pf_actor_data *actor, pf_moves *mov
 
 bool pf_prepare(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
     enum { MOST_CHANGES = 6 };
+    actor->must_retry = false;
     if (PF_RARELY(!actor->grid->data->cost[actor->index]))
         return prepare_in_wall(crowd, actor, moves);
     if (PF_RARELY(actor->searches == PF_MOST_SEARCHES) && pf_has_loose_goal(actor) &&
         !pf_is_travelling(actor) && !actor->plan && !pf_cells_equal(actor->cell, actor->home))
         pf_stay_here(crowd, actor);
-    if (PF_RARELY(needs_check(actor)) && crowd->orders.budget > 0 &&
-        !pf_succeeds(crowd, check_order(crowd, actor)))
+    const bool may_plan = crowd->orders.budget > 0;
+    if (PF_RARELY(needs_check(actor)) &&
+        (may_plan ? !pf_succeeds(crowd, check_order(crowd, actor)) : is_near_waypoint(actor)))
+        return false;
+    if (PF_RARELY(needs_waypoint(actor)) &&
+        !(may_plan && pf_succeeds(crowd, take_waypoint(crowd, actor))))
         return false;
     for (int changes = 0; changes < MOST_CHANGES; changes++) {
         if (PF_RARELY(!actor->way) &&
@@ -357,7 +398,7 @@ void pf_set_order(pf_crowd *crowd, pf_actor_data *actor, pf_order *order) {
     pf_order_release(&crowd->orders, &actor->order);
     actor->order = order;
     actor->home = actor->cell;
-    actor->setbacks = actor->searches = actor->failures = actor->claims = 0;
+    actor->setbacks = actor->searches = actor->failures = actor->claims = actor->fresh_starts = 0;
     actor->is_reckless = false;
     crowd->events++;
     pf_set_state(crowd, actor, order ? PF_WALKING : PF_IDLE, PF_OK);
@@ -426,6 +467,12 @@ static bool is_beside_fixed_goal(const pf_crowd *crowd, const pf_actor_data *act
 
 bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here) {
     pf_order *detour = NULL;
+    if (actor->has_waypoint && crowd->orders.budget > 0) {
+        /* The way round may not lead past its waypoint. */
+        if (!pf_succeeds(crowd, check_order(crowd, actor)) || !actor->way ||
+            !pf_succeeds(crowd, pf_order_distance(&crowd->orders, actor->way, actor->cell, &here)))
+            return false;
+    }
     if (!actor->way || here == PF_UNREACHED || is_beside_fixed_goal(crowd, actor) ||
         crowd->orders.budget <= 0 ||
         !pf_succeeds(crowd,
@@ -488,6 +535,7 @@ static void trade_places(pf_crowd *crowd, pf_actor_data *one, pf_actor_data *oth
 
 /* Whether `other` has reached its place, or would rather be where `actor` is. */
 static bool should_trade(const pf_actor_data *actor, const pf_actor_data *other) {
+    if (pf_cells_equal(actor->home, other->home)) return false;
     if (pf_cells_equal(other->cell, other->home)) return true;
     if (!other->way || other->takes_detour) return false;
     const pf_known_distance there = pf_known_distance_at(other->way, other->cell),
@@ -513,11 +561,13 @@ bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_acto
     const bool is_peer = is_sent(actor) && actor->order == other->order && other->has_place &&
                          !pf_is_fixed(crowd, other);
     if (is_peer && !actor->has_place) {
+        if (other->is_active && other->holdup != PF_GAVE_UP) return true;
         if (crowd->orders.budget > 0) pf_succeeds(crowd, take_place(crowd, actor));
         return false;
     }
     if (is_peer && move->to == other->index && should_trade(actor, other)) {
         trade_places(crowd, actor, other);
+        actor->must_retry = true;
         return pf_cells_equal(actor->home, other->cell);
     }
     if (!pf_has_loose_goal(actor) || !has_taken_home(crowd, actor, other)) return true;

@@ -12,10 +12,11 @@
 #include "core/grid/edges.h"
 
 enum {
-    FIRST_STATES = 512, /* a search's limit, which rises each time that it fails */
-    MOST_FAILURES = 4,  /* before the actor gives up */
+    FIRST_STATES = 64, /* a search's limit, which rises each time that it fails */
+    FAILURES_TO_PROVE = 2,
+    MOST_FAILURES = 5, /* before the actor gives up */
     MOST_STATES_OF_FEW = 1 << 18,
-    MOST_STATES_OF_MANY = 1 << 12,
+    MOST_STATES_OF_MANY = 1 << 14,
     MOST_KEPT_STATES = 1 << 15,
     STATE_WORK = 400,
     FIRST_REST = 4, /* in tries */
@@ -50,15 +51,20 @@ static void add_member(pf_crowd *crowd, pf_actor_data *actor) {
     pf_joint_search *search = &crowd->search;
     search->members[search->member_count++].actor = pf_number_of(crowd, actor);
     actor->is_searching = true;
+    search->met_proven |= actor->holdup == PF_GAVE_UP && actor->is_proven;
+}
+
+static void keep_members(pf_crowd *crowd, int count) {
+    pf_joint_search *search = &crowd->search;
+    while (search->member_count > count) {
+        member_actor(crowd, --search->member_count)->is_searching = false;
+        pf_order_release(&crowd->orders, &search->members[search->member_count].guide);
+    }
 }
 
 static void end_search(pf_crowd *crowd) {
     pf_joint_search *search = &crowd->search;
-    for (int i = 0; i < search->member_count; i++) {
-        member_actor(crowd, i)->is_searching = false;
-        pf_order_release(&crowd->orders, &search->members[i].guide);
-    }
-    search->member_count = 0;
+    keep_members(crowd, 0);
     if (search->states.count <= MOST_KEPT_STATES) return;
     pf_index_free(&search->states);
     pf_free(&crowd->allocator, search->nodes);
@@ -138,6 +144,13 @@ static pf_status add_state(pf_crowd *crowd, const joint_position *position, pf_s
                              (pf_queued_node){node.penalty + node.shortfall, state});
 }
 
+/* One that is getting on well will be gone by the time that a plan needs its cell. */
+static bool is_passable(const pf_crowd *crowd, const pf_actor_data *actor) {
+    const bool is_passing = actor->is_active && actor->holdup == PF_NO_HOLDUP &&
+                            actor->setbacks == 0 && actor->lost == 0;
+    return (is_passing || crowd->search.ignores_others) && !pf_is_fixed(crowd, actor);
+}
+
 static bool has_room(pf_crowd *crowd, const joint_position *position, int member, int32_t to) {
     pf_joint_search *search = &crowd->search;
     const pf_actor_data *actor = member_actor(crowd, member);
@@ -147,7 +160,7 @@ static bool has_room(pf_crowd *crowd, const joint_position *position, int member
             return false;
     for (pf_body body = pf_body_at(crowd, actor->size, to); pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
-            if (!each.holds || each.actor->is_searching) continue;
+            if (!each.holds || each.actor->is_searching || is_passable(crowd, each.actor)) continue;
             if (!search->blocker && !pf_is_fixed(crowd, each.actor))
                 search->blocker = pf_number_of(crowd, each.actor);
             return false;
@@ -197,10 +210,13 @@ static pf_status restart(pf_crowd *crowd) {
         node.shortfall += shortfall;
     }
     const bool is_few = pf_is_few(crowd);
-    const int failures =
-        search->first_step ? 2 : PF_MIN(member_actor(crowd, 0)->failures, MOST_FAILURES - 1);
-    search->most_states = PF_MIN((uint32_t)FIRST_STATES << 3 * failures,
-                                 (uint32_t)(is_few ? MOST_STATES_OF_FEW : MOST_STATES_OF_MANY));
+    const int failures = search->first_step ? 2
+                         : search->ignores_others
+                             ? MOST_FAILURES - 1
+                             : PF_MIN(member_actor(crowd, 0)->failures, MOST_FAILURES - 1);
+    search->most_states =
+        PF_MIN((uint32_t)FIRST_STATES << (is_few ? 3 + 3 * failures : 2 * failures),
+               (uint32_t)(is_few ? MOST_STATES_OF_FEW : MOST_STATES_OF_MANY));
     search->blocker = 0;
     search->open.count = 0;
     pf_index_clear(&search->states);
@@ -211,7 +227,9 @@ static pf_status restart(pf_crowd *crowd) {
 static pf_status run(pf_crowd *crowd, search_result *result, uint32_t *found) {
     pf_joint_search *search = &crowd->search;
     *result = SEARCHING;
-    while (crowd->orders.budget > 0) {
+    /* In a big crowd some search is always wanted, so each update gives it only a little. */
+    const int64_t spared = pf_is_few(crowd) ? 0 : PF_WORK_IN_AN_UPDATE - PF_WORK_IN_AN_UPDATE / 8;
+    while (crowd->orders.budget > spared) {
         if (search->open.count == 0 ||
             search->states.count - search->open.count >= search->most_states) {
             *result = search->open.count == 0 ? EXHAUSTED : AT_LIMIT;
@@ -316,14 +334,17 @@ void pf_note_planned_move(pf_crowd *crowd, pf_actor_data *actor, pf_planned_move
 /* ---- Searching ---- */
 
 static void note_search(pf_crowd *crowd, pf_actor_data *actor, search_result result) {
-    const bool is_proven = result == EXHAUSTED && !crowd->search.blocker;
+    const bool is_proven = actor->is_proven =
+        result == EXHAUSTED ? !crowd->search.blocker
+                            : result == AT_LIMIT && crowd->search.met_proven && actor->failures > 0;
     actor->setbacks = 0;
     if (result != FOUND && actor->failures < UINT8_MAX) actor->failures++;
     actor->searches = is_proven || actor->failures >= MOST_FAILURES
                           ? PF_MOST_SEARCHES
                           : (uint8_t)PF_MIN(actor->searches + 1, PF_MOST_SEARCHES);
     actor->holdup = actor->searches == PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;
-    actor->rest = FIRST_REST << PF_MIN(actor->failures, LONGEST_REST_SHIFT);
+    actor->rest = FIRST_REST << PF_MIN(actor->is_proven ? actor->failures : actor->fresh_starts,
+                                       LONGEST_REST_SHIFT);
     actor->rest_events = crowd->events;
 }
 
@@ -343,6 +364,11 @@ static bool widen(pf_crowd *crowd) {
         search->first_step = 0;
     } else if (!search->is_relaxed && has_loose_members(crowd)) {
         search->is_relaxed = true;
+    } else if (!search->ignores_others && search->member_count > 2 && !pf_is_few(crowd) &&
+               member_actor(crowd, 0)->failures == FAILURES_TO_PROVE) {
+        /* If two could not pass with the level to themselves, nothing can help. */
+        search->ignores_others = true;
+        keep_members(crowd, 2);
     } else {
         return false;
     }
@@ -360,6 +386,7 @@ static pf_status search_on(pf_crowd *crowd) {
             PF_TRY(restart(crowd));
             continue;
         }
+        if (result == FOUND && search->ignores_others) result = AT_LIMIT;
         if (result == FOUND) PF_TRY(adopt_plan(crowd, last));
         if (!search->asks_about_step)
             note_search(crowd, member_actor(crowd, 0), result);
@@ -375,7 +402,7 @@ void pf_begin_search(pf_crowd *crowd, pf_actor_data *actor, int32_t first_step) 
     if (search->member_count > 0) return;
     search->first_step = first_step;
     search->asks_about_step = first_step;
-    search->is_relaxed = false;
+    search->is_relaxed = search->ignores_others = search->met_proven = false;
     add_member(crowd, actor);
     for (pf_actor other = 1; pf_is_few(crowd) && other <= crowd->highest; other++)
         if (may_join(crowd, &crowd->actors[other])) add_member(crowd, &crowd->actors[other]);

@@ -34,21 +34,21 @@ PF_INLINE void add_move(pf_moves *moves, pf_move move) {
 }
 
 /* Gives false if some distance that is not known might be the best. */
-PF_INLINE bool list_known_moves(const pf_actor_data *actor, const pf_order *guide,
-                                pf_moves *moves) {
+PF_INLINE bool list_known_moves(pf_actor_data *actor, const pf_order *guide, pf_moves *moves) {
     const pf_grid_data *data = actor->grid->data;
-    pf_distance_reader reader = {.order = guide};
-    const pf_known_distance here = pf_read_distance(&reader, actor->cell);
+
+    const pf_axial point = pf_point_of(&data->topology, actor->cell);
+    const pf_known_distance here = pf_read_distance(guide, point, &actor->block);
     moves->here = here.value;
     moves->count = 0;
     if (!here.is_known || here.value == PF_UNREACHED) return here.is_known;
     bool has_best = here.value == 0, may_hide_best = pf_order_is_stale(guide);
     for (pf_edges edges = pf_edges_at(data, actor->index, PF_FORWARD); pf_edges_next(&edges);) {
         const pf_cost cost = pf_order_step_cost(guide, &edges);
-        pf_known_distance there =
-            pf_read_distance(&reader, pf_cell_of(&data->topology, edges.other));
+        const pf_distance_block *block = actor->block;
+        pf_known_distance there = pf_read_distance(guide, pf_point_across(&edges, point), &block);
         if (cost == PF_UNREACHED || there.value == PF_UNREACHED) continue;
-        if (!there.is_known) {
+        if (PF_RARELY(!there.is_known)) {
             may_hide_best |= there.value < here.value;
             if (!pf_is_reversible(data, actor->index, edges.other)) continue;
             there.value =
@@ -83,6 +83,7 @@ pf_listing pf_list_moves(pf_crowd *crowd, pf_actor_data *actor, pf_order *guide,
         if (floods && (crowd->orders.budget <= 0 ||
                        !pf_succeeds(crowd, pf_order_flood(&crowd->orders, guide, actor->cell))))
             return PF_NOT_YET;
+
         const bool is_sure = list_known_moves(actor, guide, moves);
         if (floods || (is_sure && (moves->here != PF_UNREACHED || !is_stale)))
             return moves->here == PF_UNREACHED ? PF_NO_WAY : PF_LISTED;
@@ -181,7 +182,7 @@ static int64_t time_of(const pf_grid_data *data, int32_t from, const pf_move *mo
 void pf_begin_step(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move) {
     const pf_grid_data *data = actor->grid->data;
     actor->cost = time_of(data, actor->index, move);
-    actor->done = 0;
+    actor->done = actor->allowed = 0;
     actor->direction = move->direction == PF_NO_DIRECTION
                            ? PF_NO_DIRECTION
                            : (uint8_t)pf_square_direction(&data->topology, move->direction);
@@ -239,12 +240,11 @@ static int64_t share_allowed(const pf_crowd *crowd, const pf_actor_data *actor) 
 
 void pf_walk(pf_crowd *crowd, pf_actor_data *actor) {
     const bool jumps = actor->direction == PF_NO_DIRECTION;
-    int64_t share = PF_WHOLE;
-    if (actor->follows) {
-        const int64_t allowed = share_allowed(crowd, actor);
-        actor->follows = allowed < PF_WHOLE;
-        if (actor->follows) share = jumps ? 0 : allowed;
+    if (actor->follows && (jumps || actor->done + actor->effort > actor->allowed * actor->cost)) {
+        actor->allowed = (int32_t)share_allowed(crowd, actor);
+        actor->follows = actor->allowed < PF_WHOLE;
     }
+    const int64_t share = !actor->follows ? PF_WHOLE : jumps ? 0 : actor->allowed;
     if (PF_RARELY(jumps && !actor->follows)) leave_old_cells(crowd, actor);
     const int64_t room = PF_MAX(share * actor->cost - actor->done, 0);
     const int64_t spent = PF_MIN(room, actor->effort);

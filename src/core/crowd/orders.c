@@ -5,9 +5,9 @@
 #include "core/search/query.h"
 
 enum {
-    MARGIN = 12, /* how many steps an actor can be pushed back before it needs a new flood */
-    /* An order keeps a field once it has needed this many floods, or has this many users. */
-    BUSY_ORDER = 3,
+    MARGIN = 8, /* how many steps an actor can be pushed back before it needs a new flood */
+    BUSY_ORDER =
+        3, /* an order that has needed this many floods keeps a field, as a shared one does */
     KEPT_CELLS = 1 << 24, /* the cells of the grid, times the fields that are kept */
     FEWEST_KEPT_FIELDS = 6,
     FLOOD_WORK = 1000, /* beside that of its cells */
@@ -85,6 +85,9 @@ static pf_status set_key(pf_orders *orders, pf_order *order, const pf_order_key 
     const pf_obstacles obstacles = {blocked, avoid,
                                     .threats = key->kind == PF_FLEE ? goal : (pf_cells){0}};
     order->key = *key;
+    const pf_topology *topology = &key->grid->data->topology;
+    order->point =
+        pf_contains(topology, key->cell) ? pf_point_of(topology, key->cell) : (pf_axial){0};
     order->has_obstacles = pf_any_obstacles(obstacles);
     if (!order->has_obstacles) return PF_OK;
     PF_TRY(PF_RESERVE(allocator_of(orders), order->cells, blocked.count + avoid.count + 1));
@@ -130,12 +133,15 @@ static bool keeps_field(const pf_orders *orders, const pf_order *order) {
     return order->field > 0 && orders->fields[order->field].owner == order;
 }
 
+static void spare_block(pf_orders *orders, pf_distance_block *block) {
+    block->owner = NULL;
+    block->next_spare = orders->spare_blocks[block->width];
+    orders->spare_blocks[block->width] = block;
+}
+
 static void drop_blocks(pf_orders *orders, pf_order *order) {
-    pf_distance_block **spare = &orders->spare_blocks[order->extent.is_wide];
-    for (uint32_t number = 1; number <= order->table.count; number++) {
-        order->blocks[number]->next_spare = *spare;
-        *spare = order->blocks[number];
-    }
+    for (uint32_t number = 1; number <= order->table.count; number++)
+        spare_block(orders, order->blocks[number]);
     pf_block_table_clear(&order->table);
     order->extent = (pf_field_extent){0};
     order->paid = 0;
@@ -201,6 +207,18 @@ size_t pf_orders_bytes(const pf_orders *orders) {
     return bytes;
 }
 
+pf_known_distance pf_look_up_distance(const pf_order *order, pf_axial point,
+                                      const pf_distance_block **last) {
+    const uint32_t number = pf_block_table_find(&order->table, pf_home_block(point));
+    if (!number) return (pf_known_distance){0, false};
+    const pf_distance_block *block = *last = order->blocks[number];
+    const pf_cost value = pf_value_in_copy(block, pf_offset_in_copy(block, point));
+    if (value <= block->most) return (pf_known_distance){value, true};
+    if (order->extent.is_complete && block->most == order->extent.most)
+        return (pf_known_distance){PF_UNREACHED, true};
+    return (pf_known_distance){block->most + 1, false};
+}
+
 /* ---- Choosing a field ---- */
 
 static pf_status add_field(pf_orders *orders) {
@@ -228,7 +246,7 @@ static pf_status choose_kept_field(pf_orders *orders, int *chosen) {
 static pf_status take_field(pf_orders *orders, pf_order *order) {
     if (orders->field_count == 0) PF_TRY(add_field(orders));
     int chosen = 0;
-    if (order->users > 2 * BUSY_ORDER || order->floods >= BUSY_ORDER)
+    if (pf_order_is_shared(order) || order->floods >= BUSY_ORDER)
         PF_TRY(choose_kept_field(orders, &chosen));
     pf_kept_field *kept = &orders->fields[chosen];
     const pf_order_key *key = &order->key;
@@ -250,69 +268,90 @@ typedef struct {
     pf_field_extent extent;
 } block_copier;
 
-static pf_status add_block(pf_orders *orders, pf_order *order, pf_block_position position) {
-    const bool is_wide = order->extent.is_wide;
-    pf_distance_block **spare = &orders->spare_blocks[is_wide];
-    if (!*spare) {
-        const size_t size = sizeof **spare + (PF_BLOCK_CELLS * sizeof(uint32_t) << is_wide);
-        *spare = pf_allocate(allocator_of(orders), 1, size);
-        if (!*spare) return PF_NO_MEMORY;
-        (*spare)->next_spare = NULL;
-        orders->block_bytes += size;
-    }
-    PF_TRY(PF_RESERVE(allocator_of(orders), order->blocks, order->table.count + 2));
-    const uint32_t number = pf_block_table_add(&order->table, allocator_of(orders), position);
-    if (!number) return PF_NO_MEMORY;
-    order->blocks[number] = *spare;
-    *spare = (*spare)->next_spare;
+static pf_status make_spare_block(pf_orders *orders, pf_value_width width) {
+    if (orders->spare_blocks[width]) return PF_OK;
+    const size_t size = sizeof(pf_distance_block) + ((size_t)PF_BLOCK_CELLS << width);
+    pf_distance_block *block = pf_allocate(allocator_of(orders), 1, size);
+    if (!block) return PF_NO_MEMORY;
+    block->width = width;
+    orders->block_bytes += size;
+    spare_block(orders, block);
     return PF_OK;
 }
 
-/* Copies the cell's home block, unless the copy that the order has is as good. */
-static pf_status copy_block_at(block_copier *copier, pf_cell cell) {
+static void copy_values(pf_distance_block *block, const void *values) {
+    const size_t size = (size_t)PF_BLOCK_CELLS << block->width;
+    const uint32_t *restrict from = values;
+    uint16_t *restrict shorts = (uint16_t *)block->values;
+    if (!values) {
+        memset(block->values, UINT8_MAX, size);
+    } else if (block->width == PF_16_BITS) {
+        for (int i = 0; i < PF_BLOCK_CELLS; i++)
+            shorts[i] = (uint16_t)(from[i] >> 15 ? UINT16_MAX : from[i]);
+    } else {
+        memcpy(block->values, values, size);
+    }
+}
+
+/* Copies the point's home block, unless the copy that the order has is as good. */
+static pf_status copy_block_at(block_copier *copier, pf_axial point) {
+    pf_orders *orders = copier->orders;
     pf_order *order = copier->order;
-    const pf_block_position position =
-        pf_home_block(pf_point_of(&order->key.grid->data->topology, cell));
-    const uint32_t number = pf_block_table_find(&order->table, position);
-    if (number && order->blocks[number]->most >= copier->extent.most) return PF_OK;
-    if (!number) PF_TRY(add_block(copier->orders, order, position));
-    pf_distance_block *block = order->blocks[number ? number : order->table.count];
-    block->most = copier->extent.most;
-    copier->orders->budget -= COPY_WORK;
-    return pf_field_copy_block(copier->field, position, block->values);
+    const pf_cost most = copier->extent.most;
+    const pf_block_position position = pf_home_block(point);
+    const uint32_t old = pf_block_table_find(&order->table, position);
+    if (old && order->blocks[old]->most >= most) return PF_OK;
+    const pf_value_width width = copier->extent.is_wide ? PF_64_BITS
+                                 : most > INT16_MAX     ? PF_32_BITS
+                                                        : PF_16_BITS;
+    const void *values = NULL;
+    PF_TRY(pf_field_block_values(copier->field, position, &values));
+    PF_TRY(make_spare_block(orders, width));
+    PF_TRY(PF_RESERVE(allocator_of(orders), order->blocks, order->table.count + 2));
+    const uint32_t number = pf_block_table_add(&order->table, allocator_of(orders), position);
+    if (!number) return PF_NO_MEMORY;
+    if (old) spare_block(orders, order->blocks[old]);
+    pf_distance_block *block = order->blocks[number] = orders->spare_blocks[width];
+    orders->spare_blocks[width] = block->next_spare;
+    *block = (pf_distance_block){order, pf_block_corner(position), most, .width = width};
+    copy_values(block, values);
+    orders->budget -= COPY_WORK;
+    return PF_OK;
 }
 
 /* Walks down from `cell`, copying the blocks of each cell and its neighbours, until it has gone
  * some way with nothing new to copy. */
-static pf_status copy_way(block_copier *copier, pf_cell cell) {
-    const pf_grid_data *data = copier->order->key.grid->data;
-    const bool joins_others = copier->order->table.count > 0;
-    pf_distance_reader reader = {.order = copier->order};
-    PF_TRY(copy_block_at(copier, cell));
-    pf_cost here = pf_read_distance(&reader, cell).value;
-    int32_t index = pf_index_of(&data->topology, cell);
+static pf_status copy_way(block_copier *copier, pf_axial point) {
+    const pf_order *order = copier->order;
+    const pf_grid_data *data = order->key.grid->data;
+    const bool joins_others = order->table.count > 0;
+    const pf_distance_block *last = NULL;
+    PF_TRY(copy_block_at(copier, point));
+    pf_cost here = pf_read_distance(order, point, &last).value;
     for (int quiet_steps = 0; !joins_others || quiet_steps < 2 * PF_BLOCK_SIDE; quiet_steps++) {
         pf_cost best = PF_UNREACHED, lowest = here;
-        int32_t next = 0;
-        for (pf_edges edges = pf_edges_at(data, index, PF_FORWARD); pf_edges_next(&edges);) {
-            const pf_cell to = pf_cell_of(&data->topology, edges.other);
-            pf_known_distance distance = pf_read_distance(&reader, to);
+        pf_axial next = point;
+        pf_edges edges = pf_edges_at(data, pf_index_at(&data->topology, point), PF_FORWARD);
+        while (pf_edges_next(&edges)) {
+            const pf_axial to = pf_point_across(&edges, point);
+            pf_known_distance distance = pf_read_distance(order, to, &last);
             if (!distance.is_known && distance.value <= copier->extent.most) {
                 PF_TRY(copy_block_at(copier, to));
-                reader.block = NULL;
-                distance = pf_read_distance(&reader, to);
+                distance = pf_read_distance(order, to, &last);
                 quiet_steps = 0;
             }
             if (!distance.is_known || distance.value >= here) continue;
             const pf_cost total = distance.value + pf_edge_cost(&edges, copier->extent.metric);
-            if (total >= best) continue;
+            if (total > best ||
+                (total == best && pf_longer_side(order, to) >= pf_longer_side(order, next)))
+                continue;
             best = total;
             lowest = distance.value;
-            next = edges.other;
+            next = to;
         }
-        if (!next) break;
+        if (lowest == here) break;
         here = lowest;
-        index = next;
+        point = next;
     }
     return PF_OK;
 }
@@ -343,7 +382,7 @@ static pf_status flood_and_copy(pf_orders *orders, pf_order *order, pf_cell cell
     orders->budget -= PF_MAX(price - order->paid, 0);
     order->paid = PF_MAX(order->paid, price);
     order->floods++;
-    return copy_way(&copier, cell);
+    return copy_way(&copier, pf_point_of(&data->topology, cell));
 }
 
 pf_status pf_order_flood(pf_orders *orders, pf_order *order, pf_cell cell) {

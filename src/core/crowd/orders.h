@@ -19,11 +19,17 @@ typedef struct {
     pf_options options;
 } pf_order_key;
 
+/* The size of a value, as a shift. Narrow values take less of the CPU's cache. */
+typedef enum { PF_16_BITS = 1, PF_32_BITS, PF_64_BITS } pf_value_width;
+
 /* A copy of a field's block. */
 typedef struct pf_distance_block {
+    const struct pf_order *owner; /* NULL while it is spare */
+    pf_axial corner;
     pf_cost most; /* a value above this is not known */
+    pf_value_width width;
     struct pf_distance_block *next_spare;
-    uint64_t values[]; /* of 32 bits each, unless the order's extent is wide */
+    uint64_t values[];
 } pf_distance_block;
 
 /* Where a group may stand: the cells round its point, nearest first. */
@@ -37,12 +43,13 @@ typedef struct {
 } pf_places;
 
 typedef struct pf_order {
+    pf_field_extent extent; /* the widest flood since `revision` */
+    uint64_t revision;      /* the grid's, when the blocks were copied */
+    bool has_obstacles;
+    pf_axial point; /* of the key's cell */
+    pf_order_key key;
     pf_block_table table;
     pf_distance_block **blocks; /* by their numbers in the table */
-    pf_field_extent extent;     /* the widest flood since `revision` */
-    uint64_t revision;          /* the grid's, when the blocks were copied */
-    bool has_obstacles;
-    pf_order_key key;
 
     uint32_t users, hash;
     uint32_t floods;       /* since `revision` */
@@ -67,7 +74,7 @@ typedef struct {
     pf_grid *grid; /* the crowd's */
     pf_order **buckets, *spare;
     uint32_t bucket_count, count;
-    pf_distance_block *spare_blocks[2]; /* narrow and wide */
+    pf_distance_block *spare_blocks[PF_64_BITS + 1];
     size_t block_bytes;
     pf_kept_field *fields; /* the first keeps nothing, and borrows the query's memory */
     int field_count;
@@ -77,7 +84,7 @@ typedef struct {
     int64_t budget;
 } pf_orders;
 
-enum { PF_WORK_IN_AN_UPDATE = 600000 };
+enum { PF_WORK_IN_AN_UPDATE = 500000 };
 
 /* Finds or makes the order, and counts one more user. Its options must be valid. */
 pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **order);
@@ -86,6 +93,11 @@ pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order 
 void pf_order_release(pf_orders *orders, pf_order **order);
 
 bool pf_order_matches(const pf_order *order, const pf_order_key *key);
+
+/* Whether several actors have it. Most use it both as their order and as their way. */
+PF_INLINE bool pf_order_is_shared(const pf_order *order) {
+    return order->users > 6;
+}
 
 /* Gives back the memory of its distances. */
 void pf_order_forget(pf_orders *orders, pf_order *order);
@@ -104,42 +116,58 @@ PF_INLINE bool pf_order_is_stale(const pf_order *order) {
  * the goal, and of a way from there. */
 pf_status pf_order_flood(pf_orders *orders, pf_order *order, pf_cell cell);
 
-/* Reads an order's distances, quickest when each cell is near the last. A flood spoils it. */
-typedef struct {
-    const pf_order *order;
-    const pf_distance_block *block; /* or NULL */
-    pf_axial corner;
-} pf_distance_reader;
-
 typedef struct {
     pf_cost value; /* PF_UNREACHED if there is no way */
     bool is_known; /* if not, `value` is a lower bound */
 } pf_known_distance;
 
-PF_INLINE pf_known_distance pf_read_distance(pf_distance_reader *reader, pf_cell cell) {
-    const pf_order *order = reader->order;
-    const pf_axial point = pf_point_of(&order->key.grid->data->topology, cell);
-    if (!reader->block || ((uint32_t)(point.a - reader->corner.a) |
-                           (uint32_t)(point.b - reader->corner.b)) >= PF_BLOCK_SIDE) {
-        const pf_block_position position = pf_home_block(point);
-        const uint32_t number = pf_block_table_find(&order->table, position);
-        if (!number) return (pf_known_distance){0, false};
-        reader->block = order->blocks[number];
-        reader->corner = pf_block_corner(position);
-    }
-    const pf_distance_block *block = reader->block;
-    const int offset = (point.b - reader->corner.b) * PF_BLOCK_SIDE + point.a - reader->corner.a;
-    const pf_cost value = PF_RARELY(order->extent.is_wide)
-                              ? block->values[offset]
-                              : ((const uint32_t *)block->values)[offset];
-    if (value <= block->most) return (pf_known_distance){value, true};
-    if (order->extent.is_complete && block->most == order->extent.most)
-        return (pf_known_distance){PF_UNREACHED, true};
-    return (pf_known_distance){block->most + 1, false};
+/* The offset of a point in the block, or PF_BLOCK_CELLS or more if it is not there. */
+PF_INLINE uint32_t pf_offset_in_copy(const pf_distance_block *block, pf_axial point) {
+    const uint32_t across = (uint32_t)(point.a - block->corner.a),
+                   down = (uint32_t)(point.b - block->corner.b);
+    return (across | down) < PF_BLOCK_SIDE ? down * PF_BLOCK_SIDE + across : PF_BLOCK_CELLS;
+}
+
+PF_INLINE pf_cost pf_value_in_copy(const pf_distance_block *block, uint32_t offset) {
+    return block->width == PF_16_BITS   ? ((const uint16_t *)block->values)[offset]
+           : block->width == PF_32_BITS ? ((const uint32_t *)block->values)[offset]
+                                        : block->values[offset];
+}
+
+/* Reads the point's home block, and leaves that in `last` if there is one. */
+pf_known_distance pf_look_up_distance(const pf_order *order, pf_axial point,
+                                      const pf_distance_block **last);
+
+/* `last` is NULL, or any block of the crowd's, which is tried first. */
+PF_INLINE pf_known_distance pf_read_distance(const pf_order *order, pf_axial point,
+                                             const pf_distance_block **last) {
+    const pf_distance_block *block = *last;
+    const uint32_t offset =
+        block && block->owner == order ? pf_offset_in_copy(block, point) : PF_BLOCK_CELLS;
+    const pf_cost value = offset < PF_BLOCK_CELLS ? pf_value_in_copy(block, offset) : PF_UNREACHED;
+    if (PF_RARELY(offset == PF_BLOCK_CELLS || value > block->most))
+        return pf_look_up_distance(order, point, last);
+    return (pf_known_distance){value, true};
 }
 
 PF_INLINE pf_known_distance pf_known_distance_at(const pf_order *order, pf_cell cell) {
-    return pf_read_distance(&(pf_distance_reader){.order = order}, cell);
+    const pf_distance_block *last = NULL;
+    return pf_read_distance(order, pf_point_of(&order->key.grid->data->topology, cell), &last);
+}
+
+/* The end of an edge from `point`. Most are one vector away, which is quicker to work out. */
+PF_INLINE pf_axial pf_point_across(const pf_edges *edges, pf_axial point) {
+    const pf_topology *topology = &edges->data->topology;
+    return PF_RARELY(edges->data->traits[edges->index] & PF_LINKED)
+               ? pf_point_at(topology, edges->other)
+               : pf_moved(point, pf_vector_on(topology, edges->direction), 1);
+}
+
+/* Of two steps that are equally good, the one that shortens the longer side of the way to the goal
+ * leaves a choice of steps for longest. This is that side's length after a step to `point`. */
+PF_INLINE int32_t pf_longer_side(const pf_order *order, pf_axial point) {
+    const int32_t across = abs(order->point.a - point.a), down = abs(order->point.b - point.b);
+    return order->key.kind == PF_FLEE ? 0 : PF_MAX(across, down);
 }
 
 /* In the units of its distances, with its obstacles; PF_UNREACHED if they forbid the step. */

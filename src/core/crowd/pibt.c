@@ -12,7 +12,11 @@
 enum {
     LONGEST_CHAIN = 96, /* which bounds the stack */
     LONGEST_CORRIDOR = 256,
-    SETBACKS_TO_SEARCH = 6,
+    SETBACKS_TO_SEARCH = 8,
+    MOST_STILL_TRIES = 4,
+    LONGEST_PAUSE = 4, /* in half steps */
+    MOST_RETRIES = 6,
+    MOST_FRESH_STARTS = 8,
     MOST_DELAYS = 16, /* of a joint plan, before it is dropped */
 };
 
@@ -21,9 +25,10 @@ typedef struct {
     pf_actor_data *root;
     pf_actor last; /* of those whose steps have begun, and may yet be cancelled */
     int length;
-    bool gains;      /* the root's step takes it nearer to its goal than it has been */
-    bool may_rotate; /* the chain so far could close on the root's cell */
-    bool met_traffic, met_pinned, met_arrived, met_stranger, must_rethink;
+    bool gains;       /* the root's step takes it nearer to its goal than it has been */
+    bool may_rotate;  /* the chain so far could close on the root's cell */
+    uint64_t traffic; /* the latest of those that were in the way, or 0 */
+    bool met_pinned, met_arrived, met_stranger;
 } push_chain;
 
 static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *pusher);
@@ -40,11 +45,21 @@ static bool is_at_rest(const pf_actor_data *actor) {
 
 /* Pushing back one with the same goal would gain nothing, and the two would never come to rest. */
 static bool queues_behind(const pf_actor_data *actor, const pf_actor_data *other) {
-    if (!actor->way || !other->way) return false;
-    if (is_at_rest(other) && other->order)
+    if (!actor->way || !other->way || !other->order) return false;
+    if (is_at_rest(other))
         return pf_cells_equal(actor->way->key.cell, other->way->key.cell) &&
                actor->way->key.kind == other->way->key.kind;
     return pf_guide_of(actor) == pf_guide_of(other) && actor->size == 1;
+}
+
+/* Whether pushing `other` would only find again that it must wait. */
+static bool is_next_in_line(const pf_crowd *crowd, const pf_actor_data *actor,
+                            const pf_actor_data *other) {
+    const bool waits = other->holdup == PF_BY_TRAFFIC
+                           ? crowd->timing != PF_IN_TURNS && other->pause > 0
+                       : other->is_active ? other->holdup == PF_BY_QUEUE
+                                          : actor->holdup == PF_BY_QUEUE;
+    return waits && queues_behind(actor, other);
 }
 
 /* One of higher rank that is waiting its turn is not pushed back either. */
@@ -52,11 +67,15 @@ static bool yields_to(const pf_actor_data *actor, const pf_actor_data *other) {
     return other->holdup == PF_BY_TRAFFIC && other->rank < actor->rank;
 }
 
-static void wait_for(push_chain *chain, pf_actor_data *other) {
+static void note_traffic(push_chain *chain, uint64_t round) {
+    chain->traffic = PF_MAX(chain->traffic, round);
+}
+
+static void wait_for(push_chain *chain, pf_actor_data *other, uint64_t traffic) {
     pf_crowd *crowd = chain->crowd;
     if (other->cost && other->chain == crowd->chains) return;
-    chain->met_traffic = true;
-    if (other->cost && (!other->waiter || crowd->actors[other->waiter].rank > chain->root->rank))
+    note_traffic(chain, traffic);
+    if (!other->waiter || crowd->actors[other->waiter].rank > chain->root->rank)
         other->waiter = pf_number_of(crowd, chain->root);
 }
 
@@ -66,28 +85,30 @@ static bool may_push(push_chain *chain, pf_actor_data *actor, const pf_move *mov
     pf_crowd *crowd = chain->crowd;
     const pf_actor_data *root = chain->root;
     const bool is_root = actor == root;
-    if (!other->cost && !pf_meet(crowd, actor, move, other)) {
-        chain->must_rethink = chain->met_traffic = true;
+    if (!other->cost && move->value < actor->here && !pf_meet(crowd, actor, move, other)) {
+        actor->must_retry = true;
         return false;
     }
+    /* Followers leave their target where it is. */
+    if (root->way && root->way->key.options.within > 0 &&
+        pf_body_covers(other->grid->data, other->cell, root->way->key.cell))
+        return false;
     chain->met_stranger |= is_root && !queues_behind(root, other);
     chain->met_arrived |= is_root && pf_has_taken_an_end(root, other);
     if (pf_is_fixed(crowd, other)) {
         chain->met_pinned |= is_root;
-        chain->met_traffic |= other->cost && !pf_is_frozen(crowd, other);
+        if (other->cost && !pf_is_frozen(crowd, other)) note_traffic(chain, crowd->round);
         return false;
     }
     if (is_busy(crowd, other) || other->plan || other->is_searching) {
-        wait_for(chain, other);
+        wait_for(chain, other, crowd->round);
         return false;
     }
-    if (other->round == crowd->round) {
-        chain->met_traffic |= other->met_traffic;
+    if (other->round == crowd->round || (move->value > 0 && is_next_in_line(crowd, root, other))) {
+        wait_for(chain, other, other->traffic);
         return false;
     }
-    const bool is_queueing = root->holdup == PF_BY_QUEUE && is_root && move->value > 0 &&
-                             is_at_rest(other) && queues_behind(root, other);
-    return root->holdup != PF_GAVE_UP && !is_queueing && chain->length < LONGEST_CHAIN;
+    return root->holdup != PF_GAVE_UP && chain->length < LONGEST_CHAIN;
 }
 
 /* ---- Trying one step ---- */
@@ -128,7 +149,7 @@ static bool crosses_someone(push_chain *chain, const pf_actor_data *actor, const
     for (int i = 0; i < 2; i++) {
         pf_actor_data *other = pf_holder_of(chain->crowd, sides[i], actor);
         if (!other || !other->cost || !is_leaving(chain->crowd, other, sides[1 - i])) continue;
-        wait_for(chain, other);
+        wait_for(chain, other, chain->crowd->round);
         return true;
     }
     return false;
@@ -178,7 +199,7 @@ static void note_progress(const push_chain *chain, pf_actor_data *actor) {
     const bool advances = value < here, gains = advances && here - value > actor->lost;
     actor->lost = gains ? 0 : actor->lost + value - here;
     if (gains) actor->setbacks = 0;
-    if (gains || chain->gains) actor->searches = actor->failures = 0;
+    if (gains || (chain->gains && !actor->is_active)) actor->searches = actor->failures = 0;
     actor->setbacks += !advances && (actor->was_advancing || value == here) && !chain->gains;
     actor->was_advancing = advances;
     actor->holdup = actor->searches >= PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;
@@ -188,9 +209,12 @@ static void note_progress(const push_chain *chain, pf_actor_data *actor) {
 static void commit(const push_chain *chain, pf_actor_data *actor) {
     pf_crowd *crowd = chain->crowd;
     actor->cell = pf_cell_of(&crowd->topology, actor->index);
-    actor->is_on_goal = actor->has_place ? pf_cells_equal(actor->cell, actor->home)
-                                         : actor->there == 0 && actor->here != PF_UNREACHED;
-    actor->waited = 0;
+    actor->is_on_goal =
+        actor->has_place ? pf_cells_equal(actor->cell, actor->home)
+                         : actor->there == 0 && actor->here != PF_UNREACHED && !actor->has_waypoint;
+    actor->waited = actor->tries = 0;
+    crowd->actors[actor->waiter].pause = 0;
+    actor->waiter = 0;
     crowd->steps++;
     note_progress(chain, actor);
     if (crowd->timing == PF_IN_TURNS && actor->speed < 1)
@@ -208,7 +232,6 @@ static void cancel_since(push_chain *chain, const pf_actor_data *first) {
         actor = &chain->crowd->actors[chain->last];
         pf_cancel_step(chain->crowd, actor);
         if (actor != first) actor->round = chain->crowd->round;
-        if (actor != first) actor->met_traffic = false;
     }
 }
 
@@ -219,12 +242,12 @@ static bool try_move(push_chain *chain, pf_actor_data *actor, pf_cost here, cons
     chain->may_rotate = actor->size == 1 &&
                         (!pusher || (could_rotate && keeps_pace(chain->crowd, pusher->direction,
                                                                 square_direction(actor, move))));
+    actor->here = here;
     const step_room room = find_room(chain, actor, move);
     bool moves = room != BLOCKED;
     if (moves) {
         pf_begin_step(chain->crowd, actor, move);
         actor->follows = room == FOLLOWING;
-        actor->here = here;
         actor->there = move->value;
         actor->earlier = chain->last;
         chain->last = pf_number_of(chain->crowd, actor);
@@ -255,9 +278,11 @@ static bool take_step(push_chain *chain, pf_cost here, const pf_move *move) {
 static bool is_downhill(const pf_crowd *crowd, const pf_actor_data *actor, int32_t from, int32_t to,
                         bool if_unknown) {
     if (!pf_guide_of(actor)) return false;
-    pf_distance_reader reader = {.order = pf_guide_of(actor)};
-    const pf_known_distance start = pf_read_distance(&reader, pf_cell_of(&crowd->topology, from)),
-                            end = pf_read_distance(&reader, pf_cell_of(&crowd->topology, to));
+    const pf_distance_block *last = actor->block;
+    const pf_known_distance start = pf_read_distance(pf_guide_of(actor),
+                                                     pf_point_at(&crowd->topology, from), &last),
+                            end = pf_read_distance(pf_guide_of(actor),
+                                                   pf_point_at(&crowd->topology, to), &last);
     if (!start.is_known && !end.is_known) return if_unknown;
     return end.is_known && (!start.is_known || end.value < start.value);
 }
@@ -270,7 +295,7 @@ static uint32_t chance(const pf_crowd *crowd, const pf_actor_data *actor, const 
 /* How much the move would get in others' way (Okumura and Nagai, 2025). */
 static uint32_t hindrance_of(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move,
                              const pf_actor_data *pusher) {
-    enum { PUSHES = 1, MEETS = 1, STAYS_IN_FRONT = 2, DISTURBS = 3 };
+    enum { PUSHES = 1, STAYS_IN_FRONT = 2, DISTURBS = 3 };
     uint32_t hindrance = 0;
     if (pusher && (pusher->size + actor->size > 2
                        ? square_direction(actor, move) == pusher->direction
@@ -278,48 +303,43 @@ static uint32_t hindrance_of(const pf_crowd *crowd, const pf_actor_data *actor, 
         hindrance += STAYS_IN_FRONT;
     const pf_actor_data *other = pf_holder_under(crowd, actor, move->to);
     if (other) hindrance += other->is_active ? PUSHES : DISTURBS;
-    if (move->direction == PF_NO_DIRECTION) return hindrance;
-    other = pf_holder_of(crowd, pf_neighbour(actor->grid->data, move->to, move->direction), actor);
-    if (other &&
-        (!other->is_active || other->direction == pf_opposite(square_direction(actor, move))))
-        hindrance += MEETS;
     return hindrance;
 }
 
-/* Of two equal steps, the one along the longer side leaves a choice of steps for longest. */
 static uint32_t tie_of(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move,
                        const pf_actor_data *pusher) {
-    uint32_t longer_side = 0;
-    if (!pusher && actor->way && actor->way->key.kind != PF_FLEE) {
-        const pf_cell to = pf_cell_of(&crowd->topology, move->to), goal = actor->way->key.cell;
-        const int32_t across = abs(goal.x - to.x), down = abs(goal.y - to.y);
-        longer_side = (uint32_t)PF_MAX(across, down);
-    }
-    return hindrance_of(crowd, actor, move, pusher) << 24 | longer_side << 8 |
+    const int32_t side = !pusher && actor->way
+                             ? pf_longer_side(actor->way, pf_point_at(&crowd->topology, move->to))
+                             : 0;
+    return hindrance_of(crowd, actor, move, pusher) << 25 | (uint32_t)side << 8 |
            chance(crowd, actor, move);
 }
 
-PF_INLINE bool comes_before(const pf_move *one, const pf_move *other) {
-    return one->total != other->total ? one->total < other->total : one->tie < other->tie;
+/* A bit for each move whose end has a distance below `limit`. */
+static unsigned moves_below(const pf_moves *moves, pf_cost limit) {
+    unsigned chosen = 0;
+    for (int i = 0; i < moves->count; i++) chosen |= (unsigned)(moves->items[i].value < limit) << i;
+    return chosen;
 }
 
-/* Keeps the moves whose ends have a distance below `limit`, and puts the best first. */
-static void rank_moves(const pf_crowd *crowd, const pf_actor_data *actor, pf_moves *moves,
-                       pf_cost limit, const pf_actor_data *pusher) {
-    int count = 0;
-    for (int i = 0; i < moves->count; i++) {
-        moves->items[count] = moves->items[i];
-        count += moves->items[i].value < limit;
+/* Takes the best move out of `left`, which must have one. Most actors need only their first, so
+ * ties are weighed as they come up. */
+static const pf_move *take_best(const pf_crowd *crowd, const pf_actor_data *actor, pf_moves *moves,
+                                unsigned *left, const pf_actor_data *pusher) {
+    pf_move *best = &moves->items[pf_lowest_bit(*left)];
+    for (unsigned others = *left & (*left - 1); others; others &= others - 1) {
+        pf_move *move = &moves->items[pf_lowest_bit(others)];
+        best = move->total < best->total ? move : best;
     }
-    moves->count = count;
-    for (int i = 0; count > 1 && i < count; i++) {
-        pf_move move = moves->items[i];
-        move.tie = tie_of(crowd, actor, &move, pusher);
-        int at = i;
-        for (; at > 0 && comes_before(&move, &moves->items[at - 1]); at--)
-            moves->items[at] = moves->items[at - 1];
-        moves->items[at] = move;
+    for (unsigned others = *left & ~1U << (best - moves->items); others; others &= others - 1) {
+        pf_move *move = &moves->items[pf_lowest_bit(others)];
+        if (move->total != best->total) continue;
+        if (!best->tie) best->tie = tie_of(crowd, actor, best, pusher);
+        if (!move->tie) move->tie = tie_of(crowd, actor, move, pusher);
+        if (move->tie < best->tie) best = move;
     }
+    *left &= ~(1U << (best - moves->items));
+    return best;
 }
 
 /* ---- Passing in a corridor ---- */
@@ -372,8 +392,8 @@ static bool may_pass(const pf_crowd *crowd, const pf_actor_data *actor,
 static pf_actor_data *find_partner(pf_crowd *crowd, const pf_actor_data *actor, int32_t to) {
     const pf_grid_data *data = actor->grid->data;
     const corridor_walk inwards = {actor->index, to}, outwards = {to, actor->index};
-    if (walk_on(data, &(corridor_walk){actor->index, to}) > 1 || actor->size > 1 ||
-        actor->is_pinned || actor->holdup == PF_GAVE_UP)
+    const unsigned others = data->moves[to] & (data->moves[to] - 1U);
+    if (others & (others - 1) || actor->size > 1 || actor->is_pinned || actor->holdup == PF_GAVE_UP)
         return NULL;
     pf_actor_data *other = pf_holder_of(crowd, to, actor);
     pf_moves moves;
@@ -405,25 +425,29 @@ static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *p
     pf_moves moves;
     if (actor->cost || actor->round == crowd->round) return false;
     if (!pf_prepare(crowd, actor, &moves)) {
-        chain->met_traffic = true;
+        note_traffic(chain, crowd->round);
         return false;
     }
     const bool yields = yields_to(chain->root, actor);
     const bool is_peer = actor->has_place && actor->order == chain->root->order && actor->size == 1;
-    const bool keeps_ground =
-        (yields || is_peer || queues_behind(chain->root, actor)) && moves.here != PF_UNREACHED;
-    rank_moves(crowd, actor, &moves, keeps_ground ? moves.here + 1 : PF_UNREACHED, pusher);
-    const pf_move *best = moves.items;
-    const bool is_reversed = moves.count > 1 && best->value < moves.here &&
-                             best->to != pusher->from && find_partner(crowd, actor, best->to);
-    for (int i = 0; i < moves.count && !chain->must_rethink; i++) {
-        const pf_move *move = &moves.items[is_reversed ? moves.count - 1 - i : i];
+    const bool keeps_ground = (yields || is_peer || queues_behind(chain->root, actor)) &&
+                              moves.here != PF_UNREACHED && chain->root->here != PF_UNREACHED;
+    const unsigned all = moves_below(&moves, keeps_ground ? moves.here + 1 : PF_UNREACHED);
+    for (unsigned left = all; left && !actor->must_retry;) {
+        const bool is_first = left == all;
+        const pf_move *move = take_best(crowd, actor, &moves, &left, pusher);
+        if (is_first && left && move->value < moves.here && move->to != pusher->from &&
+            find_partner(crowd, actor, move->to)) {
+            moves.items[move - moves.items].total = PF_UNREACHED;
+            left = all;
+            move = take_best(crowd, actor, &moves, &left, pusher);
+        }
         if (!needs_care(crowd, actor, move) && try_move(chain, actor, moves.here, move, pusher))
             return true;
     }
-    chain->met_traffic |= yields;
+    if (yields) note_traffic(chain, actor->traffic);
     actor->round = crowd->round;
-    actor->met_traffic = chain->met_traffic;
+    actor->traffic = PF_MAX(actor->traffic, chain->traffic);
     return false;
 }
 
@@ -446,9 +470,10 @@ static bool back_away(push_chain *chain, pf_actor_data *partner, int32_t corrido
     pf_actor_data *actor = chain->root;
     pf_moves moves;
     if (!pf_prepare(crowd, actor, &moves)) return false;
-    rank_moves(crowd, actor, &moves, PF_UNREACHED, partner);
-    for (int i = 0; i < moves.count && !actor->cost && !chain->must_rethink; i++) {
-        const pf_move *move = &moves.items[i];
+
+    for (unsigned left = moves_below(&moves, PF_UNREACHED);
+         left && !actor->cost && !actor->must_retry;) {
+        const pf_move *move = take_best(crowd, actor, &moves, &left, partner);
         if (move->to != corridor && move->to != partner->index && !needs_care(crowd, actor, move))
             take_step(chain, moves.here, move);
     }
@@ -465,8 +490,11 @@ static void wait(pf_crowd *crowd, pf_actor_data *actor, pf_holdup holdup) {
     if (actor->holdup != PF_GAVE_UP) actor->holdup = (uint8_t)holdup;
     actor->setbacks += actor->holdup == PF_BY_JAM;
     if (actor->holdup == PF_BY_JAM || actor->holdup == PF_BY_TRAFFIC) actor->round = crowd->round;
-    actor->met_traffic = holdup == PF_BY_TRAFFIC;
-    actor->pause = PF_PLAIN_STEP / 2;
+
+    if (actor->tries < UINT8_MAX) actor->tries++;
+    /* One in a queue is woken by whoever it waits for, and so need seldom look. */
+    const bool is_in_line = holdup == PF_BY_TRAFFIC || holdup == PF_BY_QUEUE;
+    actor->pause = PF_PLAIN_STEP / 2 * (is_in_line ? PF_MIN(actor->tries, LONGEST_PAUSE) : 1);
     if (!pf_is_stuck(actor))
         pf_set_state(crowd, actor, actor->order ? PF_WAITING : PF_WALKING, PF_OK);
 }
@@ -497,7 +525,7 @@ static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *m
         pf_note_planned_move(crowd, actor, planned);
         return true;
     }
-    if (!chain.met_traffic || ++crowd->plans[actor->plan].delays > MOST_DELAYS)
+    if (!chain.traffic || ++crowd->plans[actor->plan].delays > MOST_DELAYS)
         pf_leave_plans(crowd, actor);
     wait(crowd, actor, PF_BY_TRAFFIC);
     return true;
@@ -505,43 +533,55 @@ static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *m
 
 static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves) {
     push_chain chain = begin_chain(crowd, actor);
-    rank_moves(crowd, actor, moves, moves->here, NULL);
-    const pf_move *best = moves->items;
-    pf_actor_data *partner = moves->count == 1 && moves->here != PF_UNREACHED
-                                 ? find_partner(crowd, actor, best->to)
-                                 : NULL;
-    if (partner && back_away(&chain, partner, best->to)) return true;
-    for (const pf_move *move = best; move < best + moves->count && !chain.must_rethink; move++) {
-        /* Waiting is better than a step that wastes as much as the best one costs. */
-        if (move > best && moves->here != PF_UNREACHED &&
-            move->total - best->total >= best->total - best->value)
+    const pf_move *best = NULL;
+    for (unsigned left = moves_below(moves, moves->here); left && !actor->must_retry;) {
+        const pf_move *move = take_best(crowd, actor, moves, &left, NULL);
+        const bool is_only = !best && !left && moves->here != PF_UNREACHED;
+        pf_actor_data *partner = is_only ? find_partner(crowd, actor, move->to) : NULL;
+        if (partner && back_away(&chain, partner, move->to)) return true;
+        if (!best) best = move;
+        /* A step may waste less than the best one costs, and more the longer the actor has waited.
+         */
+        if (move != best && moves->here != PF_UNREACHED &&
+            move->total - best->total >= (best->total - best->value) * (1U + actor->tries / 2U))
             break;
         if (!needs_care(crowd, actor, move)) {
-            const pf_order *way = actor->way;
             if (take_step(&chain, moves->here, move)) return true;
-            chain.must_rethink |= actor->way != way;
+
         } else if (actor->holdup != PF_GAVE_UP) {
             pf_begin_search(crowd, actor, move->to);
             return false;
         }
     }
-    if (chain.must_rethink) return false;
+    if (actor->must_retry) return false;
     if ((chain.met_pinned || chain.met_arrived) && pf_try_detour(crowd, actor, moves->here))
         return false;
+    /* Actors that wait for each other in a ring pass on old news of traffic for ever. */
+    if (chain.traffic > actor->traffic) actor->still_tries = 0;
+    if (actor->still_tries < MOST_STILL_TRIES) actor->still_tries++;
+    actor->traffic = PF_MAX(actor->traffic, chain.traffic);
+    const bool met_traffic = chain.traffic && actor->still_tries < MOST_STILL_TRIES;
     wait(crowd, actor,
-         chain.met_pinned                          ? PF_BY_PINNED
-         : chain.met_traffic                       ? PF_BY_TRAFFIC
-         : chain.met_stranger || moves->count == 0 ? PF_BY_JAM
-                                                   : PF_BY_QUEUE);
+         chain.met_pinned              ? PF_BY_PINNED
+         : met_traffic                 ? PF_BY_TRAFFIC
+         : chain.met_stranger || !best ? PF_BY_JAM
+                                       : PF_BY_QUEUE);
     return true;
 }
 
-/* One that has given up looks again, ever more seldom, but only if something has happened since. */
+/* One that has given up without a proof starts afresh a few times. Otherwise it searches again,
+ * ever more seldom, and only if something has happened since. */
 static bool should_search(const pf_crowd *crowd, pf_actor_data *actor) {
     if (actor->holdup != PF_GAVE_UP)
-        return actor->setbacks >= (uint32_t)SETBACKS_TO_SEARCH << PF_MIN(actor->failures, 4);
+        return actor->setbacks >= (uint32_t)SETBACKS_TO_SEARCH << PF_MIN(actor->failures, 2);
     if (actor->rest > 0) actor->rest--;
-    return actor->rest == 0 && actor->rest_events != crowd->events;
+    if (actor->rest > 0) return false;
+    if (actor->is_proven || actor->fresh_starts == MOST_FRESH_STARTS)
+        return actor->rest_events != crowd->events;
+    actor->fresh_starts++;
+    actor->holdup = PF_NO_HOLDUP;
+    actor->lost = actor->setbacks = actor->searches = actor->failures = 0;
+    return false;
 }
 
 static bool try_to_decide(pf_crowd *crowd, pf_actor_data *actor) {
@@ -567,7 +607,8 @@ static bool try_to_decide(pf_crowd *crowd, pf_actor_data *actor) {
 }
 
 void pf_decide(pf_crowd *crowd, pf_actor_data *actor) {
-    enum { MOST_THOUGHTS = 4 };
     assert(actor->is_active && !actor->cost);
-    for (int i = 0; i < MOST_THOUGHTS && !try_to_decide(crowd, actor); i++) continue;
+    for (int i = 0; i < MOST_RETRIES; i++)
+        if (try_to_decide(crowd, actor)) return;
+    wait(crowd, actor, PF_BY_JAM);
 }

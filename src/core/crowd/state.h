@@ -32,45 +32,62 @@ typedef enum {
     PF_GAVE_UP, /* a joint search found no way */
 } pf_holdup;
 
+/* The fields are in the order of how often they are read, since a big crowd outgrows the cache. */
 typedef struct {
-    /* Its step. `cost` is 0 while it stands. */
-    int64_t cost, done, effort;
-    int64_t pause; /* the effort to let pass before it tries again */
+    _Alignas(PF_CACHE_LINE) int64_t cost;
+    int64_t done;   /* of its step; `cost` is 0 while it stands */
+    int64_t effort; /* that it has yet to spend in this update */
+    int64_t pause;  /* the effort to let pass before it tries again */
     double speed;
     int32_t index, from; /* 0 if it is off the grid */
+    int32_t allowed;     /* the share of its step that its leaders were last seen to allow */
     uint8_t direction;   /* as on square cells; PF_NO_DIRECTION for a link */
     uint8_t side;        /* tells the entries of its new cells from those of its old ones */
-    uint8_t size;
-    uint8_t state, reason, holdup;
+    uint8_t size, state, reason, holdup;
     bool follows;   /* someone may still be leaving a cell that it is entering */
     bool is_active; /* it has something to do */
+    bool is_pinned, in_chain, is_searching, takes_detour;
+
+    uint64_t chain;   /* the number of the chain of pushes that began its step */
+    uint64_t round;   /* the last in which it was found unable to move */
+    uint64_t rank;    /* the lower, the higher its priority */
+    uint64_t traffic; /* the last round in which whoever holds it up, however far ahead, moved */
+    pf_order *order;  /* as it was given; NULL if it is idle */
+    pf_order *way;    /* whose distances lead it; made when it is needed */
+    pf_actor waiter;  /* the first in rank of those that wait for it */
+    uint32_t plan;    /* the number of the joint plan that it follows, or 0 */
+    pf_grid *grid;    /* NULL if its number is not in use */
 
     pf_cell cell;
-    pf_grid *grid;   /* NULL if its number is not in use */
-    pf_order *order; /* as it was given; NULL if it is idle */
-    pf_order *way;   /* whose distances lead it; made when it is needed */
-    pf_order *detour;
-    uint64_t chain;      /* the number of the chain of pushes that began its step */
-    uint64_t round;      /* the last in which it was found unable to move */
-    uint64_t rank;       /* the lower, the higher its priority */
-    pf_cost lost;        /* how much farther it is from its goal than it has been */
-    pf_cost here, there; /* the distances of the ends of its step */
-    pf_actor earlier;    /* in the chain of pushes */
-    pf_actor waiter;     /* the first in rank of those that wait for its step to end */
-    uint32_t plan;       /* the number of the joint plan that it follows, or 0 */
-    uint32_t setbacks;
+    const pf_distance_block *block; /* the last that it read */
+    pf_cost here, there;            /* the distances of the ends of its step */
+    pf_cost lost;                   /* how much farther it is from its goal than it has been */
+    pf_actor earlier;               /* in its chain of pushes */
+    uint32_t setbacks;          /* turns back and jams, since it last gained ground or searched */
     uint8_t searches, failures; /* since it last gained ground */
+    uint8_t tries, still_tries; /* since its last step, and since `traffic` changed */
+    uint8_t fresh_starts;       /* after giving up, under this order */
     uint8_t claims;             /* of places, under this order */
-    bool is_pinned, is_unchecked, is_listed, has_changed, in_chain, is_searching;
-    bool was_advancing, is_on_goal, has_place, takes_detour, is_reckless, gives_way, met_traffic;
-
-    pf_cell home;      /* of an idle actor, or the place of a group's member */
+    bool was_advancing, is_on_goal, has_place, has_waypoint;
+    bool must_retry; /* its goal has changed since its moves were listed */
+    bool gives_way;  /* its plan may leave it away from its home for good */
+    bool is_proven;  /* the last search proved that not all can arrive */
+    bool is_unchecked, is_listed, has_changed;
+    bool is_reckless;
+    double waited;
     uint64_t revision; /* its grid's, when its order was last checked */
+
+    pf_order *detour;
+    pf_cell home; /* of an idle actor, or the place of a group's member */
     uint64_t last_update;
     uint64_t rest_events; /* the crowd's events, when it gave up */
-    uint32_t rest;        /* the tries left until it looks for a way again */
     int64_t next_turn;    /* in PF_WHOLE parts */
-    double patience, waited;
+    double patience;
+
+    uint32_t rest; /* the tries left until it looks for a way again */
+
+    /* With four cache lines to an actor, their first lines would use a quarter of the cache. */
+    char fifth_line[PF_CACHE_LINE / 2];
 } pf_actor_data;
 
 typedef struct {
@@ -80,7 +97,7 @@ typedef struct {
     pf_order *sending; /* during pf_crowd_send */
 } pf_crowd_grid;
 
-enum { PF_MOST_MEMBERS = 6, PF_MOST_SEARCHES = 8 };
+enum { PF_MOST_MEMBERS = 6, PF_MOST_SEARCHES = 12 };
 
 typedef struct {
     pf_actor actor; /* 0 once the move is made */
@@ -114,8 +131,10 @@ typedef struct {
     int32_t first_step;   /* where the first member must step first, or 0 */
     bool asks_about_step; /* it began with a `first_step` */
     bool first_has_arrived;
-    bool is_relaxed;  /* idle actors and groups' members may end anywhere */
-    pf_actor blocker; /* the first actor in the way that could have been a member */
+    bool ignores_others; /* all but pinned actors are taken to give way */
+    bool met_proven;     /* a member has been proved to have no way */
+    bool is_relaxed;     /* idle actors and groups' members may end anywhere */
+    pf_actor blocker;    /* the first actor in the way that could have been a member */
     uint32_t most_states;
     pf_index states;
     pf_search_node *nodes;
@@ -135,6 +154,7 @@ struct pf_crowd {
     pf_allocator allocator;
     pf_status status; /* of the running update */
 
+    pf_aligned actor_memory;
     pf_actor_data *actors; /* by their numbers */
     uint32_t highest, count, unpinned;
     pf_actor *spare; /* numbers not in use */
@@ -160,15 +180,16 @@ struct pf_crowd {
     pf_joint_search search;
     pf_joint_plan *plans; /* by their numbers */
     uint32_t plan_count;
+    pf_route route;    /* for any one call to use */
     pf_node_heap heap; /* for sorting */
     pf_cell *cells;    /* for any one call to use as it likes */
     pf_cell *listed;   /* for pf_crowd_cells */
 };
 
 #define PF_CROWD_ARRAYS(crowd)                                                                     \
-    (crowd)->actors, (crowd)->spare, (crowd)->grids, (crowd)->active, (crowd)->changed,            \
-        (crowd)->ready, (crowd)->search.nodes, (crowd)->search.open.items, (crowd)->plans,         \
-        (crowd)->heap.items, (crowd)->cells, (crowd)->listed, (crowd)->body_maps
+    (crowd)->actor_memory.memory, (crowd)->spare, (crowd)->grids, (crowd)->active,                 \
+        (crowd)->changed, (crowd)->ready, (crowd)->search.nodes, (crowd)->search.open.items,       \
+        (crowd)->plans, (crowd)->heap.items, (crowd)->cells, (crowd)->listed, (crowd)->body_maps
 
 /* NULL if the number is not in use. */
 PF_INLINE pf_actor_data *pf_actor_numbered(const pf_crowd *crowd, pf_actor number) {

@@ -56,16 +56,58 @@ static pf_status rank_newcomers(pf_crowd *crowd) {
     return PF_OK;
 }
 
-static void tidy_active(pf_crowd *crowd) {
+/* Visits the active actors in order of rank, and drops from the list those that have settled. */
+typedef struct {
+    uint32_t next, kept;
+    pf_actor_data *actor;
+} active_walk;
+
+static active_walk begin_walk(pf_crowd *crowd) {
     if (crowd->active_count > crowd->sorted_count + 1) pf_succeeds(crowd, rank_newcomers(crowd));
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < crowd->active_count; i++) {
-        pf_actor_data *actor = &crowd->actors[crowd->active[i]];
-        crowd->active[count] = crowd->active[i];
-        actor->is_listed = actor->is_active;
-        count += actor->is_active;
+    return (active_walk){0};
+}
+
+PF_INLINE bool walk_on(pf_crowd *crowd, active_walk *walk) {
+    enum { LOOK_AHEAD = 16 };
+    while (walk->next < crowd->active_count) {
+        if (walk->next + LOOK_AHEAD < crowd->active_count)
+            PF_PREFETCH(&crowd->actors[crowd->active[walk->next + LOOK_AHEAD]]);
+        const pf_actor number = crowd->active[walk->next++];
+        walk->actor = &crowd->actors[number];
+        if (walk->actor->is_active) {
+            crowd->active[walk->kept++] = number;
+            return true;
+        }
+        walk->actor->is_listed = false;
     }
-    crowd->active_count = crowd->sorted_count = count;
+    crowd->active_count = crowd->sorted_count = walk->kept;
+    return false;
+}
+
+/* Deciding takes less time than waiting for the memory that it reads. Each stage needs the last. */
+PF_INLINE void prefetch_decisions(const pf_crowd *crowd, const pf_actor *list, uint32_t left) {
+
+    if (left <= 6) return;
+    const pf_actor_data *actor = &crowd->actors[list[6]];
+    PF_PREFETCH(&actor->chain);
+    PF_PREFETCH(&actor->cell);
+    actor = &crowd->actors[list[4]];
+    PF_PREFETCH(actor->way);
+    PF_PREFETCH(actor->block);
+    PF_PREFETCH(&crowd->grid->data->moves[actor->index]);
+    PF_PREFETCH(&crowd->grid->data->traits[actor->index]);
+    actor = &crowd->actors[list[2]];
+    if (!actor->block || !actor->index) return;
+    const uint32_t offset =
+        pf_offset_in_copy(actor->block, pf_point_of(&crowd->topology, actor->cell));
+    for (int32_t row = -1; row <= 1; row++) {
+        const int32_t index = actor->index + row * crowd->topology.offsets[PF_SOUTH];
+        PF_PREFETCH(&crowd->bodies.buckets[(uint32_t)index & crowd->bodies.mask]);
+        PF_PREFETCH(&crowd->grid->data->cost[index]);
+        PF_PREFETCH(
+            (const char *)actor->block->values +
+            ((offset + (uint32_t)(row * PF_BLOCK_SIDE)) % PF_BLOCK_CELLS << actor->block->width));
+    }
 }
 
 /* ---- Real time ---- */
@@ -110,15 +152,17 @@ static double run_slice(pf_crowd *crowd, double seconds, bool *is_still) {
     uint32_t ready = 0;
     double fastest = 0;
     *is_still = true;
-    tidy_active(crowd);
-    for (uint32_t i = 0; i < crowd->active_count; i++) {
-        pf_actor_data *actor = &crowd->actors[crowd->active[i]];
+    for (active_walk each = begin_walk(crowd); walk_on(crowd, &each);) {
+        pf_actor_data *actor = each.actor;
         fastest = PF_MAX(fastest, actor->speed);
         *is_still &= !actor->cost;
-        if (pass_time(crowd, actor, seconds)) crowd->ready[ready++] = crowd->active[i];
+        if (pass_time(crowd, actor, seconds)) crowd->ready[ready++] = pf_number_of(crowd, actor);
     }
     crowd->round++;
-    for (uint32_t i = 0; i < ready; i++) spend_effort(crowd, &crowd->actors[crowd->ready[i]]);
+    for (uint32_t i = 0; i < ready; i++) {
+        prefetch_decisions(crowd, crowd->ready + i, ready - i);
+        spend_effort(crowd, &crowd->actors[crowd->ready[i]]);
+    }
     *is_still &= steps == crowd->steps;
     return fastest;
 }
@@ -178,11 +222,12 @@ static void end_steps(pf_crowd *crowd) {
 pf_status pf_crowd_turn(pf_crowd *crowd) {
     if (crowd->timing != PF_IN_TURNS) end_steps(crowd);
     begin_update(crowd, PF_IN_TURNS, INT64_MAX / 4);
-    tidy_active(crowd);
+    for (active_walk each = begin_walk(crowd); walk_on(crowd, &each);) continue;
     crowd->round++;
     crowd->turn += PF_WHOLE;
     for (uint32_t i = 0; i < crowd->active_count; i++) {
         pf_actor_data *actor = &crowd->actors[crowd->active[i]];
+        prefetch_decisions(crowd, crowd->active + i, crowd->active_count - i);
         if (actor->holdup >= PF_BY_PINNED) actor->waited++;
         if (actor->is_active && !actor->cost && actor->speed > 0 && actor->next_turn <= crowd->turn)
             pf_decide(crowd, actor);

@@ -503,14 +503,8 @@ pf_status pf_field_flood_past(pf_field *field, pf_cell cell, int32_t margin,
     return map->status;
 }
 
-pf_status pf_field_copy_block(pf_field *field, pf_block_position position, void *values) {
-    pf_distance_map *map = &field->map;
-    const size_t size = PF_BLOCK_CELLS * map->kernels->lane_size;
-    const uint32_t number = pf_block_table_find(&map->table, position);
-    const void *cells = number ? pf_flood_cells(map, number) : NULL;
-    if (cells)
-        memcpy(values, cells, size);
-    else
-        memset(values, UINT8_MAX, size);
-    return map->status;
+pf_status pf_field_block_values(pf_field *field, pf_block_position position, const void **values) {
+    const uint32_t number = pf_block_table_find(&field->map.table, position);
+    *values = number ? pf_flood_cells(&field->map, number) : NULL;
+    return field->map.status;
 }

@@ -27,7 +27,8 @@ typedef struct {
 pf_status pf_field_flood_past(pf_field *field, pf_cell cell, int32_t margin,
                               pf_field_extent *extent);
 
-/* Copies the values of a block's cells, as far as the field has been flooded. */
-pf_status pf_field_copy_block(pf_field *field, pf_block_position position, void *values);
+/* The values of a block's cells, or NULL if the flood has not reached it. They last until the field
+ * is next read. */
+pf_status pf_field_block_values(pf_field *field, pf_block_position position, const void **values);
 
 #endif
