@@ -399,7 +399,7 @@ void pf_set_order(pf_crowd *crowd, pf_actor_data *actor, pf_order *order) {
     actor->order = order;
     actor->home = actor->cell;
     actor->setbacks = actor->searches = actor->failures = actor->claims = actor->fresh_starts = 0;
-    actor->is_reckless = false;
+    actor->skips_safety_search = false;
     crowd->events++;
     pf_set_state(crowd, actor, order ? PF_WALKING : PF_IDLE, PF_OK);
 }
@@ -424,7 +424,7 @@ void pf_settle(pf_crowd *crowd, pf_actor_data *actor) {
 
 /* ---- Detours ---- */
 
-bool pf_has_taken_an_end(const pf_actor_data *actor, const pf_actor_data *other) {
+bool pf_has_taken_a_goal_cell(const pf_actor_data *actor, const pf_actor_data *other) {
     return actor->way && actor->way->key.kind == PF_GO && actor->way->key.options.within > 0 &&
            other->state == PF_ARRIVED &&
            pf_cells_equal(other->order->key.cell, actor->way->key.cell);
@@ -433,7 +433,7 @@ bool pf_has_taken_an_end(const pf_actor_data *actor, const pf_actor_data *other)
 static bool is_fixed_at(const pf_crowd *crowd, const pf_actor_data *actor, pf_cell cell) {
     if (!pf_contains(&crowd->topology, cell)) return false;
     const pf_actor_data *holder = pf_holder_of(crowd, pf_index_of(&crowd->topology, cell), actor);
-    return holder && (pf_is_fixed(crowd, holder) || pf_has_taken_an_end(actor, holder)) &&
+    return holder && (pf_is_fixed(crowd, holder) || pf_has_taken_a_goal_cell(actor, holder)) &&
            !pf_body_covers(actor->grid->data, actor->cell, cell);
 }
 

@@ -15,10 +15,11 @@ enum {
     FIRST_STATES = 64, /* a search's limit, which rises each time that it fails */
     FAILURES_TO_PROVE = 2,
     MOST_FAILURES = 5, /* before the actor gives up */
-    MOST_STATES_OF_FEW = 1 << 18,
-    MOST_STATES_OF_MANY = 1 << 14,
+    MOST_STATES_IF_SMALL = 1 << 18,
+    MOST_STATES = 1 << 14,
     MOST_KEPT_STATES = 1 << 15,
     STATE_WORK = 400,
+    BIG_CROWD = 500,
     FIRST_REST = 4, /* in tries */
     LONGEST_REST_SHIFT = 7,
 };
@@ -37,7 +38,7 @@ static bool wants_all_to_arrive(const pf_crowd *crowd) {
     bool is_two_way = true;
     for (size_t i = 0; i < crowd->grid_count; i++)
         is_two_way &= pf_grid_two_way(crowd->grids[i].grid);
-    return pf_is_few(crowd) && !is_two_way;
+    return pf_is_small_crowd(crowd) && !is_two_way;
 }
 
 /* ---- Members ---- */
@@ -209,14 +210,14 @@ static pf_status restart(pf_crowd *crowd) {
         PF_TRY(find_shortfall(crowd, &search->members[i], start.of[i], &shortfall));
         node.shortfall += shortfall;
     }
-    const bool is_few = pf_is_few(crowd);
+    const bool is_small = pf_is_small_crowd(crowd);
     const int failures = search->first_step ? 2
                          : search->ignores_others
                              ? MOST_FAILURES - 1
                              : PF_MIN(member_actor(crowd, 0)->failures, MOST_FAILURES - 1);
     search->most_states =
-        PF_MIN((uint32_t)FIRST_STATES << (is_few ? 3 + 3 * failures : 2 * failures),
-               (uint32_t)(is_few ? MOST_STATES_OF_FEW : MOST_STATES_OF_MANY));
+        PF_MIN((uint32_t)FIRST_STATES << (is_small ? 3 + 3 * failures : 2 * failures),
+               (uint32_t)(is_small ? MOST_STATES_IF_SMALL : MOST_STATES));
     search->blocker = 0;
     search->open.count = 0;
     pf_index_clear(&search->states);
@@ -228,7 +229,8 @@ static pf_status run(pf_crowd *crowd, search_result *result, uint32_t *found) {
     pf_joint_search *search = &crowd->search;
     *result = SEARCHING;
     /* In a big crowd some search is always wanted, so each update gives it only a little. */
-    const int64_t spared = pf_is_few(crowd) ? 0 : PF_WORK_IN_AN_UPDATE - PF_WORK_IN_AN_UPDATE / 8;
+    const int64_t spared =
+        crowd->active_count < BIG_CROWD ? 0 : PF_WORK_IN_AN_UPDATE - PF_WORK_IN_AN_UPDATE / 8;
     while (crowd->orders.budget > spared) {
         if (search->open.count == 0 ||
             search->states.count - search->open.count >= search->most_states) {
@@ -364,7 +366,7 @@ static bool widen(pf_crowd *crowd) {
         search->first_step = 0;
     } else if (!search->is_relaxed && has_loose_members(crowd)) {
         search->is_relaxed = true;
-    } else if (!search->ignores_others && search->member_count > 2 && !pf_is_few(crowd) &&
+    } else if (!search->ignores_others && search->member_count > 2 && !pf_is_small_crowd(crowd) &&
                member_actor(crowd, 0)->failures == FAILURES_TO_PROVE) {
         /* If two could not pass with the level to themselves, nothing can help. */
         search->ignores_others = true;
@@ -391,7 +393,7 @@ static pf_status search_on(pf_crowd *crowd) {
         if (!search->asks_about_step)
             note_search(crowd, member_actor(crowd, 0), result);
         else if (result != FOUND)
-            member_actor(crowd, 0)->is_reckless = true;
+            member_actor(crowd, 0)->skips_safety_search = true;
         end_search(crowd);
         return PF_OK;
     }
@@ -404,7 +406,7 @@ void pf_begin_search(pf_crowd *crowd, pf_actor_data *actor, int32_t first_step) 
     search->asks_about_step = first_step;
     search->is_relaxed = search->ignores_others = search->met_proven = false;
     add_member(crowd, actor);
-    for (pf_actor other = 1; pf_is_few(crowd) && other <= crowd->highest; other++)
+    for (pf_actor other = 1; pf_is_small_crowd(crowd) && other <= crowd->highest; other++)
         if (may_join(crowd, &crowd->actors[other])) add_member(crowd, &crowd->actors[other]);
     if (!pf_succeeds(crowd, restart(crowd))) end_search(crowd);
 }

@@ -28,7 +28,7 @@ typedef struct {
     bool gains;       /* the root's step takes it nearer to its goal than it has been */
     bool may_rotate;  /* the chain so far could close on the root's cell */
     uint64_t traffic; /* the latest of those that were in the way, or 0 */
-    bool met_pinned, met_arrived, met_stranger;
+    bool met_pinned, met_arrived, met_other_goal;
 } push_chain;
 
 static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *pusher);
@@ -93,8 +93,8 @@ static bool may_push(push_chain *chain, pf_actor_data *actor, const pf_move *mov
     if (root->way && root->way->key.options.within > 0 &&
         pf_body_covers(other->grid->data, other->cell, root->way->key.cell))
         return false;
-    chain->met_stranger |= is_root && !queues_behind(root, other);
-    chain->met_arrived |= is_root && pf_has_taken_an_end(root, other);
+    chain->met_other_goal |= is_root && !queues_behind(root, other);
+    chain->met_arrived |= is_root && pf_has_taken_a_goal_cell(root, other);
     if (pf_is_fixed(crowd, other)) {
         chain->met_pinned |= is_root;
         if (other->cost && !pf_is_frozen(crowd, other)) note_traffic(chain, crowd->round);
@@ -413,10 +413,12 @@ static pf_actor_data *find_partner(pf_crowd *crowd, const pf_actor_data *actor, 
 
 /* ---- Pushing ---- */
 
-/* In a small crowd, such a step is taken only once a joint search has found that it is safe. */
-static bool needs_care(const pf_crowd *crowd, const pf_actor_data *actor, const pf_move *move) {
-    return PF_RARELY(pf_is_few(crowd)) && !actor->is_reckless && !actor->is_pinned &&
-           actor->grid->data->cost[actor->index] &&
+/* In a small crowd, an irreversible step is taken only once a joint search has found that it is
+ * safe. */
+static bool needs_safety_search(const pf_crowd *crowd, const pf_actor_data *actor,
+                                const pf_move *move) {
+    return PF_RARELY(pf_is_small_crowd(crowd)) && !actor->skips_safety_search &&
+           !actor->is_pinned && actor->grid->data->cost[actor->index] &&
            !pf_is_reversible(actor->grid->data, actor->index, move->to);
 }
 
@@ -442,7 +444,8 @@ static bool push(push_chain *chain, pf_actor_data *actor, const pf_actor_data *p
             left = all;
             move = take_best(crowd, actor, &moves, &left, pusher);
         }
-        if (!needs_care(crowd, actor, move) && try_move(chain, actor, moves.here, move, pusher))
+        if (!needs_safety_search(crowd, actor, move) &&
+            try_move(chain, actor, moves.here, move, pusher))
             return true;
     }
     if (yields) note_traffic(chain, actor->traffic);
@@ -470,11 +473,11 @@ static bool back_away(push_chain *chain, pf_actor_data *partner, int32_t corrido
     pf_actor_data *actor = chain->root;
     pf_moves moves;
     if (!pf_prepare(crowd, actor, &moves)) return false;
-
     for (unsigned left = moves_below(&moves, PF_UNREACHED);
          left && !actor->cost && !actor->must_retry;) {
         const pf_move *move = take_best(crowd, actor, &moves, &left, partner);
-        if (move->to != corridor && move->to != partner->index && !needs_care(crowd, actor, move))
+        if (move->to != corridor && move->to != partner->index &&
+            !needs_safety_search(crowd, actor, move))
             take_step(chain, moves.here, move);
     }
     if (!actor->cost) return false;
@@ -482,21 +485,23 @@ static bool back_away(push_chain *chain, pf_actor_data *partner, int32_t corrido
         return true;
     const pf_move *move = move_to(&moves, actor->from);
     push_chain pull = begin_chain(crowd, partner);
-    if (move && !needs_care(crowd, partner, move)) take_step(&pull, moves.here, move);
+    if (move && !needs_safety_search(crowd, partner, move)) take_step(&pull, moves.here, move);
     return true;
+}
+
+static void show_waiting(pf_crowd *crowd, pf_actor_data *actor) {
+    if (actor->order && !pf_is_stuck(actor)) pf_set_state(crowd, actor, PF_WAITING, PF_OK);
 }
 
 static void wait(pf_crowd *crowd, pf_actor_data *actor, pf_holdup holdup) {
     if (actor->holdup != PF_GAVE_UP) actor->holdup = (uint8_t)holdup;
     actor->setbacks += actor->holdup == PF_BY_JAM;
     if (actor->holdup == PF_BY_JAM || actor->holdup == PF_BY_TRAFFIC) actor->round = crowd->round;
-
     if (actor->tries < UINT8_MAX) actor->tries++;
     /* One in a queue is woken by whoever it waits for, and so need seldom look. */
     const bool is_in_line = holdup == PF_BY_TRAFFIC || holdup == PF_BY_QUEUE;
     actor->pause = PF_PLAIN_STEP / 2 * (is_in_line ? PF_MIN(actor->tries, LONGEST_PAUSE) : 1);
-    if (!pf_is_stuck(actor))
-        pf_set_state(crowd, actor, actor->order ? PF_WAITING : PF_WALKING, PF_OK);
+    show_waiting(crowd, actor);
 }
 
 static bool is_at_end(const pf_actor_data *actor, const pf_moves *moves) {
@@ -507,7 +512,7 @@ static bool is_at_end(const pf_actor_data *actor, const pf_moves *moves) {
     return true;
 }
 
-/* These give false if the actor must think again. */
+/* These give false if the actor must retry. */
 static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *moves) {
     pf_planned_move *planned = NULL;
     if (!pf_next_planned_move(crowd, actor, &planned) || !planned) {
@@ -540,14 +545,12 @@ static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves
         pf_actor_data *partner = is_only ? find_partner(crowd, actor, move->to) : NULL;
         if (partner && back_away(&chain, partner, move->to)) return true;
         if (!best) best = move;
-        /* A step may waste less than the best one costs, and more the longer the actor has waited.
-         */
+        /* A step may waste less than the best one costs, or more after a wait. */
         if (move != best && moves->here != PF_UNREACHED &&
             move->total - best->total >= (best->total - best->value) * (1U + actor->tries / 2U))
             break;
-        if (!needs_care(crowd, actor, move)) {
+        if (!needs_safety_search(crowd, actor, move)) {
             if (take_step(&chain, moves->here, move)) return true;
-
         } else if (actor->holdup != PF_GAVE_UP) {
             pf_begin_search(crowd, actor, move->to);
             return false;
@@ -562,10 +565,10 @@ static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves
     actor->traffic = PF_MAX(actor->traffic, chain.traffic);
     const bool met_traffic = chain.traffic && actor->still_tries < MOST_STILL_TRIES;
     wait(crowd, actor,
-         chain.met_pinned              ? PF_BY_PINNED
-         : met_traffic                 ? PF_BY_TRAFFIC
-         : chain.met_stranger || !best ? PF_BY_JAM
-                                       : PF_BY_QUEUE);
+         chain.met_pinned                ? PF_BY_PINNED
+         : met_traffic                   ? PF_BY_TRAFFIC
+         : chain.met_other_goal || !best ? PF_BY_JAM
+                                         : PF_BY_QUEUE);
     return true;
 }
 
@@ -592,6 +595,7 @@ static bool try_to_decide(pf_crowd *crowd, pf_actor_data *actor) {
         return true;
     }
     if (PF_RARELY(actor->is_searching)) pf_continue_search(crowd);
+    if (actor->is_searching) show_waiting(crowd, actor);
     if (actor->is_searching || !pf_prepare(crowd, actor, &moves)) return true;
     if (PF_RARELY(actor->plan)) return follow_plan(crowd, actor, &moves);
     if (is_at_end(actor, &moves)) {

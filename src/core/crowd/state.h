@@ -11,11 +11,8 @@
 #ifndef PF_CORE_CROWD_STATE_H
 #define PF_CORE_CROWD_STATE_H
 
-#include "base/heap.h"
-#include "base/index.h"
 #include "core/crowd/cell_map.h"
-#include "core/crowd/orders.h"
-#include "pathfind_crowd.h"
+#include "core/crowd/joint_search.h"
 
 /* Effort is time multiplied by speed, in whole numbers so that every CPU sums it alike. A step's
  * cost, and the share of it that is done, each count in PF_WHOLE parts. */
@@ -73,7 +70,7 @@ typedef struct {
     bool gives_way;  /* its plan may leave it away from its home for good */
     bool is_proven;  /* the last search proved that not all can arrive */
     bool is_unchecked, is_listed, has_changed;
-    bool is_reckless;
+    bool skips_safety_search; /* one has found that not all can arrive anyway */
     double waited;
     uint64_t revision; /* its grid's, when its order was last checked */
 
@@ -83,7 +80,6 @@ typedef struct {
     uint64_t rest_events; /* the crowd's events, when it gave up */
     int64_t next_turn;    /* in PF_WHOLE parts */
     double patience;
-
     uint32_t rest; /* the tries left until it looks for a way again */
 
     /* With four cache lines to an actor, their first lines would use a quarter of the cache. */
@@ -96,50 +92,6 @@ typedef struct {
     uint64_t revision; /* when the crowd last looked */
     pf_order *sending; /* during pf_crowd_send */
 } pf_crowd_grid;
-
-enum { PF_MOST_MEMBERS = 6, PF_MOST_SEARCHES = 12 };
-
-typedef struct {
-    pf_actor actor; /* 0 once the move is made */
-    int32_t from, to;
-} pf_planned_move;
-
-typedef struct {
-    pf_planned_move *moves;
-    uint32_t first, count; /* it is free if `count` is 0 */
-    pf_actor members[PF_MOST_MEMBERS];
-    int member_count;
-    uint32_t delays; /* by other actors, since a move was last made */
-} pf_joint_plan;
-
-typedef struct {
-    pf_actor actor;
-    pf_order *guide; /* NULL if it may end anywhere */
-    pf_cost target;  /* the distance that it must come down to */
-} pf_search_member;
-
-typedef struct {
-    uint32_t parent;
-    double shortfall;
-    double penalty; /* the cost of the steps so far that led away from a target */
-} pf_search_node;
-
-/* The one joint search that is under way. It has no members if there is none. */
-typedef struct {
-    pf_search_member members[PF_MOST_MEMBERS];
-    int member_count;
-    int32_t first_step;   /* where the first member must step first, or 0 */
-    bool asks_about_step; /* it began with a `first_step` */
-    bool first_has_arrived;
-    bool ignores_others; /* all but pinned actors are taken to give way */
-    bool met_proven;     /* a member has been proved to have no way */
-    bool is_relaxed;     /* idle actors and groups' members may end anywhere */
-    pf_actor blocker;    /* the first actor in the way that could have been a member */
-    uint32_t most_states;
-    pf_index states;
-    pf_search_node *nodes;
-    pf_node_heap open;
-} pf_joint_search;
 
 /* The bodies, as obstacles to queries for one size of body. */
 typedef struct {
@@ -428,11 +380,11 @@ PF_INLINE bool pf_has_loose_goal(const pf_actor_data *actor) {
 void pf_stay_here(pf_crowd *crowd, pf_actor_data *actor);
 
 /* `actor` would step onto a cell of `other`. Where that calls for it, they trade places in their
- * group, or one takes a new goal or the other's detour. Gives false if `actor` must think again. */
+ * group, or one takes a new goal or the other's detour. Gives false if `actor` must retry. */
 bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_actor_data *other);
 
 /* Whether `other` has arrived on one of several cells that would do for `actor`. */
-bool pf_has_taken_an_end(const pf_actor_data *actor, const pf_actor_data *other);
+bool pf_has_taken_a_goal_cell(const pf_actor_data *actor, const pf_actor_data *other);
 
 /* Looks for a way round the pinned actors near it, and says whether it now takes one. */
 bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here);
@@ -442,8 +394,8 @@ void pf_carry_detour(pf_crowd *crowd, pf_actor_data *actor, const pf_order *old)
 
 /* ---- joint_search.c ---- */
 
-/* Whether the crowd is so small that each step that cannot be taken back is first searched past. */
-PF_INLINE bool pf_is_few(const pf_crowd *crowd) {
+/* Whether a joint search can take in the whole crowd, and so find a way whenever there is one. */
+PF_INLINE bool pf_is_small_crowd(const pf_crowd *crowd) {
     return crowd->unpinned <= 3 && crowd->unpinned > 1;
 }
 
