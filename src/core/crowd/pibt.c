@@ -46,9 +46,10 @@ static bool is_at_rest(const pf_actor_data *actor) {
 /* Pushing back one with the same goal would gain nothing, and the two would never come to rest. */
 static bool queues_behind(const pf_actor_data *actor, const pf_actor_data *other) {
     if (!actor->way || !other->way || !other->order) return false;
+    const pf_order_key *one = &actor->way->key, *two = &other->way->key;
     if (is_at_rest(other))
-        return pf_cells_equal(actor->way->key.cell, other->way->key.cell) &&
-               actor->way->key.kind == other->way->key.kind;
+        return one->kind == two->kind &&
+               (one->kind == PF_FLEE || pf_cells_equal(one->cell, two->cell));
     return pf_guide_of(actor) == pf_guide_of(other) && actor->size == 1;
 }
 
@@ -572,14 +573,14 @@ static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves
     return true;
 }
 
-/* One that has given up without a proof starts afresh a few times. Otherwise it searches again,
+/* One whose searches have run out of room starts afresh a few times. Otherwise it searches again,
  * ever more seldom, and only if something has happened since. */
 static bool should_search(const pf_crowd *crowd, pf_actor_data *actor) {
     if (actor->holdup != PF_GAVE_UP)
         return actor->setbacks >= (uint32_t)SETBACKS_TO_SEARCH << PF_MIN(actor->failures, 2);
     if (actor->rest > 0) actor->rest--;
     if (actor->rest > 0) return false;
-    if (actor->is_proven || actor->fresh_starts == MOST_FRESH_STARTS)
+    if (actor->is_proven || actor->failures == 0 || actor->fresh_starts == MOST_FRESH_STARTS)
         return actor->rest_events != crowd->events;
     actor->fresh_starts++;
     actor->holdup = PF_NO_HOLDUP;
