@@ -91,6 +91,30 @@ t.test("a group packs round a point, even a solid one", function()
   t.equal(crowd:send({}, 1, 1), true)
 end)
 
+t.test("two groups that meet on the only road through a marsh both arrive", function()
+  local marsh = ("......~~~~~~...... "):rep(3)
+  local crowd, west, east = npc.crowd(make(marsh .. ("."):rep(18) .. " " .. marsh)), {}, {}
+  for i = 0, 20 do
+    west[i + 1] = crowd:add(1 + i % 3, 1 + math.floor(i / 3))
+    east[i + 1] = crowd:add(18 - i % 3, 1 + math.floor(i / 3))
+  end
+  crowd:send(west, 16, 4)
+  crowd:send(east, 3, 4)
+  turns(crowd, 1000)
+  for i = 1, #west do
+    t.values("arrived arrived true", west[i].state, east[i].state, west[i].x > east[i].x)
+  end
+end)
+
+t.test("a cell is occupied until the last to leave it is half a cell away", function()
+  local crowd = npc.crowd(floor(3, 1))
+  crowd:add(1, 1):go(3, 1)
+  crowd:update(0.25)
+  t.values("nil occupied", crowd:add(1, 1))
+  crowd:update(1)
+  t.equal(crowd:add(1, 1).x, 1)
+end)
+
 t.test("a big body holds all its cells, and keeps to its agent's rules", function()
   local level = make "...#... ....... ...#... ....... ......."
   local crowd = npc.crowd(level)
