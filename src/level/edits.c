@@ -55,8 +55,8 @@ static pf_tile tile_on_layer(const pf_palette *palette, uint32_t stack, uint32_t
 }
 
 /* Lays a tile on `stack`, which becomes the result. */
-static pf_status push_tile(pf_palette *palette, uint32_t *stack, uint32_t layer, pf_tile tile) {
-    const pf_stack top = {tile, layer, *stack};
+static pf_status push_tile(pf_palette *palette, uint32_t *stack, pf_stack top) {
+    top.below = *stack;
     *stack = pf_stacks_find(&palette->map->stacks, top);
     if (*stack != PF_EMPTY_STACK) return PF_OK;
     PF_TRY(pf_stacks_add(&palette->added, top, stack));
@@ -64,21 +64,18 @@ static pf_status push_tile(pf_palette *palette, uint32_t *stack, uint32_t layer,
     return PF_OK;
 }
 
-/* The stack that has `tile` on this layer, and is otherwise the same. */
-static pf_status replace_tile(pf_palette *palette, uint32_t stack, uint32_t layer, pf_tile tile,
+/* The stack that has the top tile of `laid` on its layer, and is otherwise the same. */
+static pf_status replace_tile(pf_palette *palette, uint32_t stack, pf_stack laid,
                               uint32_t *result) {
     uint32_t lifted[PF_MAX_LAYERS];
     size_t count = 0;
-    while (stack != PF_EMPTY_STACK && pf_palette_top(palette, stack).layer >= layer) {
+    while (stack != PF_EMPTY_STACK && pf_palette_top(palette, stack).layer >= laid.layer) {
         const pf_stack top = pf_palette_top(palette, stack);
-        if (top.layer > layer && count < PF_COUNT(lifted)) lifted[count++] = stack;
+        if (top.layer > laid.layer && count < PF_COUNT(lifted)) lifted[count++] = stack;
         stack = top.below;
     }
-    if (tile != PF_NO_TILE) PF_TRY(push_tile(palette, &stack, layer, tile));
-    while (count > 0) {
-        const pf_stack top = pf_palette_top(palette, lifted[--count]);
-        PF_TRY(push_tile(palette, &stack, top.layer, top.tile));
-    }
+    if (laid.tile != PF_NO_TILE) PF_TRY(push_tile(palette, &stack, laid));
+    while (count > 0) PF_TRY(push_tile(palette, &stack, pf_palette_top(palette, lifted[--count])));
     *result = stack;
     return PF_OK;
 }
@@ -329,11 +326,17 @@ pf_status pf_level_get(const pf_level *level, pf_cell cell, const char *layer, p
     return PF_OK;
 }
 
-/* The tile as the editor's file would have been read: with no flip bits, and 0 as none. */
-static pf_tile as_stored(const pf_map *map, uint32_t layer, pf_tile tile) {
-    if (!map->from_editor || !pf_tile_is_id(tile) || map->layers[layer].is_decoration) return tile;
-    if (map->format != PF_FORMAT_LDTK) tile &= PF_TILED_ID_MASK;
-    return tile == 0 ? PF_NO_TILE : tile;
+/* The tile as the editor's file would have been read: with its flip bits apart, and 0 as none. */
+static pf_stack as_stored(const pf_map *map, uint32_t layer, pf_tile tile) {
+    pf_stack stored = {.tile = tile, .layer = (uint16_t)layer};
+    if (!map->from_editor || !pf_tile_is_id(tile) || map->layers[layer].is_decoration)
+        return stored;
+    if (map->format != PF_FORMAT_LDTK) {
+        stored.tile &= PF_TILED_ID_MASK;
+        stored.flips = pf_flips_of((uint32_t)tile);
+    }
+    if (stored.tile == 0) stored.tile = PF_NO_TILE;
+    return stored;
 }
 
 pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile tile) {
@@ -343,13 +346,13 @@ pf_status pf_level_set(pf_level *level, pf_cell cell, const char *layer, pf_tile
     const pf_map *map = palette->map;
     uint32_t stack = pf_content_stack(pf_level_content(level, cell)), number = 0;
     PF_TRY(layer_named(palette, stack, layer, &number));
-    const pf_tile old = tile_on_layer(palette, stack, number),
-                  stored = as_stored(map, number, tile);
-    if (stored == PF_NO_TILE && old == PF_NO_TILE) return PF_OK;
-    PF_TRY(replace_tile(palette, stack, number, stored, &stack));
+    const pf_tile old = tile_on_layer(palette, stack, number);
+    const pf_stack stored = as_stored(map, number, tile);
+    if (stored.tile == PF_NO_TILE && old == PF_NO_TILE) return PF_OK;
+    PF_TRY(replace_tile(palette, stack, stored, &stack));
     if (!map->trace_tile) return change_stack(level, cell, stack);
     pf_large_tile large = {PF_NO_TILE, number, cell, NULL};
-    if (is_large(map, number, stored)) {
+    if (is_large(map, number, stored.tile)) {
         large.tile = (uint32_t)tile;
         PF_TRY(map->trace_tile(map, &large, &palette->shapes, &palette->arena));
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "core/grid/topology.h"
 
 /* Far off any map, yet safe to add an origin to. */
 #define FARTHEST 1e9
@@ -112,4 +113,72 @@ pf_point pf_geometry_centre(const pf_geometry *geometry, pf_cell cell) {
     const pf_point centre = to_pixel(geometry, pf_grid_space_centre(geometry, cell));
     /* Every centre lies on a half pixel; this undoes the rounding of a hexagon's overlap. */
     return (pf_point){round(centre.x * 2) / 2, round(centre.y * 2) / 2};
+}
+
+/* ---- Flipped and rotated tiles ---- */
+
+pf_point pf_rotated(pf_point point, double degrees) {
+    if (degrees == 0) return point;
+    const double radians = fmod(degrees, 360) * PF_PI / 180, cosine = cos(radians),
+                 sine = sin(radians);
+    return (pf_point){point.x * cosine - point.y * sine, point.x * sine + point.y * cosine};
+}
+
+pf_point pf_flipped(pf_point point, unsigned flips, bool is_hexagonal) {
+    if (flips & PF_FLIP_DIAGONAL && !is_hexagonal) point = (pf_point){point.y, point.x};
+    if (flips & PF_FLIP_X) point.x = -point.x;
+    if (flips & PF_FLIP_Y) point.y = -point.y;
+    if (!is_hexagonal) return point;
+    return pf_rotated(point, (flips & PF_FLIP_DIAGONAL ? 60 : 0) + (flips & PF_TURN_120 ? 120 : 0));
+}
+
+/* The compass points of a cell's sides, clockwise, and where the first faces on the screen. */
+typedef struct {
+    int count, first_degrees;
+    uint8_t points[6];
+} cell_sides;
+
+static cell_sides sides_of(pf_orientation orientation, pf_stagger stagger) {
+    if (pf_staggers_columns(stagger))
+        return (cell_sides){
+            6, 30, {PF_SOUTHEAST, PF_SOUTH, PF_SOUTHWEST, PF_NORTHWEST, PF_NORTH, PF_NORTHEAST}};
+    if (stagger != PF_UNSTAGGERED)
+        return (cell_sides){
+            6, 0, {PF_EAST, PF_SOUTHEAST, PF_SOUTHWEST, PF_WEST, PF_NORTHWEST, PF_NORTHEAST}};
+    if (orientation == PF_STAGGERED)
+        return (cell_sides){4, 45, {PF_SOUTHEAST, PF_SOUTHWEST, PF_NORTHWEST, PF_NORTHEAST}};
+    return (cell_sides){
+        4, orientation == PF_ISOMETRIC ? 45 : 0, {PF_EAST, PF_SOUTH, PF_WEST, PF_NORTH}};
+}
+
+/* The sides that face nearest to a direction on the screen: two, if it points at a corner. */
+static unsigned sides_facing(const cell_sides *sides, pf_point direction) {
+    const double step = 360.0 / sides->count;
+    const double degrees = atan2(direction.y, direction.x) * 180 / PF_PI - sides->first_degrees;
+    unsigned points = 0;
+    for (int i = 0; i < sides->count; i++)
+        if (fabs(remainder(degrees - i * step, 360)) < step / 2 + 1e-6)
+            points |= 1U << sides->points[i];
+    return points;
+}
+
+uint8_t pf_posed_sides(pf_orientation orientation, pf_stagger stagger, pf_tile_pose pose,
+                       unsigned compass_points) {
+    const cell_sides sides = sides_of(orientation, stagger);
+    unsigned posed = 0;
+    for (; compass_points; compass_points &= compass_points - 1) {
+        const pf_axial way = pf_vector_of(pf_lowest_bit(compass_points));
+        /* An isometric map's compass follows its rows and columns. */
+        const pf_point upright =
+            pf_rotated((pf_point){way.a, way.b}, orientation == PF_ISOMETRIC ? 45 : 0);
+        const unsigned closed = sides_facing(&sides, upright);
+        for (int i = 0; i < sides.count; i++) {
+            if (!(closed >> sides.points[i] & 1)) continue;
+            const pf_point side =
+                pf_rotated((pf_point){1, 0}, sides.first_degrees + i * 360.0 / sides.count);
+            const pf_point flipped = pf_flipped(side, pose.flips, orientation == PF_HEXAGONAL);
+            posed |= sides_facing(&sides, pf_rotated(flipped, pose.rotation));
+        }
+    }
+    return (uint8_t)posed;
 }

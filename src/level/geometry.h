@@ -42,4 +42,28 @@ pf_point pf_to_grid_space(const pf_geometry *geometry, pf_point pixel);
 pf_cell pf_grid_space_cell(const pf_geometry *geometry, pf_point point);
 pf_point pf_grid_space_centre(const pf_geometry *geometry, pf_cell cell);
 
+/* ---- Flipped and rotated tiles ---- */
+
+#define PF_PI 3.14159265358979323846
+
+/* Tiled's flip bits. On hexagons, the diagonal flip is a turn of 60 degrees instead. */
+enum { PF_TURN_120 = 1, PF_FLIP_DIAGONAL = 2, PF_FLIP_Y = 4, PF_FLIP_X = 8 };
+
+/* How a tile is drawn. Only an object has a rotation, which comes after the flips. */
+typedef struct {
+    unsigned flips;
+    double rotation;
+} pf_tile_pose;
+
+/* Turns a point clockwise on the screen, as Tiled turns objects. */
+pf_point pf_rotated(pf_point point, double degrees);
+
+/* Where the flips take a point that is measured from a tile's centre. */
+pf_point pf_flipped(pf_point point, unsigned flips, bool is_hexagonal);
+
+/* Where some compass points of an upright tile face in this pose. They are bits, as for
+ * pf_neighbours_towards. `stagger` is that of the hexagons, or PF_UNSTAGGERED for other cells. */
+uint8_t pf_posed_sides(pf_orientation orientation, pf_stagger stagger, pf_tile_pose pose,
+                       unsigned compass_points);
+
 #endif

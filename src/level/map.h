@@ -13,6 +13,10 @@ enum {
     PF_TILED_ID_MASK = 0x0FFFFFFF, /* Tiled keeps four flip bits above an ID */
 };
 
+static inline uint8_t pf_flips_of(uint32_t saved_id) {
+    return (uint8_t)(saved_id >> 28);
+}
+
 /* ---- Tilesets ---- */
 
 /* Values of every type are kept as text: "true", "12", "1.5". A member of a nested class is
@@ -83,7 +87,8 @@ enum { PF_EMPTY_STACK = 0, PF_MAX_STACKS = 4194304 };
  * map is a stack whose tile is PF_NO_TILE. */
 typedef struct {
     pf_tile tile;
-    uint32_t layer, below;
+    uint16_t layer, flips;
+    uint32_t below;
 } pf_stack;
 
 /* Begin with `(pf_stacks){.allocator = ...}`. It is not a pf_index, because a look-up for each tile
@@ -98,13 +103,15 @@ typedef struct {
 
 /* The slot that holds the stack, or the empty one where it belongs. There must be slots. */
 static inline uint32_t *pf_stacks_slot(const pf_stacks *stacks, pf_stack stack) {
-    const uint64_t key = (uint64_t)stack.tile * UINT64_C(0x9E3779B97F4A7C15) +
-                         ((uint64_t)stack.layer << 24 | stack.below) * UINT64_C(0xC2B2AE3D27D4EB4F);
+    const uint64_t place = (uint64_t)stack.flips << 36 | (uint64_t)stack.layer << 24 | stack.below;
+    const uint64_t key =
+        (uint64_t)stack.tile * UINT64_C(0x9E3779B97F4A7C15) + place * UINT64_C(0xC2B2AE3D27D4EB4F);
     for (uint32_t probe = (uint32_t)(key >> 40);; probe++) {
         uint32_t *slot = &stacks->slots[probe & (stacks->slot_count - 1)];
         if (*slot == PF_EMPTY_STACK) return slot;
         const pf_stack held = stacks->tops[*slot];
-        if (held.tile == stack.tile && held.layer == stack.layer && held.below == stack.below)
+        if (held.tile == stack.tile && held.layer == stack.layer && held.flips == stack.flips &&
+            held.below == stack.below)
             return slot;
     }
 }
@@ -181,7 +188,8 @@ typedef struct pf_object {
     pf_cell pivot;        /* where the editor anchors it: LDtk's pivot, or a tile object's foot */
     const pf_span *spans; /* the cells of the map that it covers, in reading order */
     size_t span_count;
-    pf_spans shape; /* of a tile object: the cells under its tile's collision shapes */
+    pf_tile_pose pose; /* of a tile object */
+    pf_spans shape;    /* of a tile object: the cells under its tile's collision shapes */
     bool is_polyline;
     const pf_fence *fences; /* the steps that a polyline crosses */
     size_t fence_count;

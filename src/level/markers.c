@@ -136,7 +136,7 @@ static pf_status add_tile_markers(pf_marker_set *set, pf_level_view view) {
     if (!found.items) return PF_NO_MEMORY;
     pf_status status = scan(view, &found);
     if (status == PF_OK) {
-        join_touching(found, view.edits->map, pf_view_movement(view));
+        join_touching(found, view.edits->map, pf_compiled_movement(view.compiled));
         status = add_markers(set, found);
     }
     pf_free(&set->arena.allocator, found.items);

@@ -207,6 +207,17 @@ static pf_status evaluate(pf_compiled_rules *compiled, const pf_map_item *item,
                                                   : add_incomplete_exit(compiled, item, result);
 }
 
+/* Rules name the sides of an upright tile, and its fences turn with it. */
+static uint8_t posed_fences(const pf_compiled_rules *compiled, pf_tile_pose pose, uint8_t fences) {
+    if (!fences || (!pose.flips && pose.rotation == 0)) return fences;
+    const pf_map *map = compiled->matcher.map;
+    const pf_movement movement = pf_compiled_movement(compiled);
+    if (movement.moves != 6)
+        return pf_posed_sides(map->geometry.orientation, PF_UNSTAGGERED, pose, fences);
+    return pf_posed_sides(map->from_editor ? map->geometry.orientation : PF_HEXAGONAL,
+                          movement.stagger, pose, fences);
+}
+
 /* ---- Stacks ---- */
 
 static bool takes_empty_cells(const pf_compiled_rules *compiled, const pf_rule *rule) {
@@ -258,7 +269,10 @@ static pf_status evaluate_stack(pf_compiled_rules *compiled, const pf_palette *p
         result.has_tile |= !palette->map->layers[top.layer].is_decoration;
         if (compiled->layers_seen[top.layer]) {
             const pf_map_item item = pf_tile_item(palette->map, top.layer, top.tile);
+            uint8_t *fences = &result.carried.effect.fences, below = *fences;
+            *fences = 0;
             PF_TRY(evaluate(compiled, &item, &result.carried));
+            *fences = below | posed_fences(compiled, (pf_tile_pose){.flips = top.flips}, *fences);
         }
     }
     result.total = result.carried;
@@ -351,6 +365,7 @@ static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *o
         PF_TRY(cover_spans(compiled, &compiled->object_rows, object->shape, (pf_cell){0},
                            effect_of_shape(compiled, &item)));
     pf_effect effect = result.effect;
+    effect.fences = posed_fences(compiled, object->pose, effect.fences);
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
     compiled->found_solid |= fences && object->fence_count > 0;

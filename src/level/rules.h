@@ -136,7 +136,7 @@ bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell);
 pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object);
 
 /* The agent's moves, fitted to the shape of the map's cells. */
-pf_movement pf_view_movement(pf_level_view view);
+pf_movement pf_compiled_movement(const pf_compiled_rules *compiled);
 
 /* A grid with the view's terrain, and no fences or links yet. */
 pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_error *error);

@@ -14,9 +14,9 @@ typedef union {
     uint32_t bits;
 } stack_entry;
 
-pf_movement pf_view_movement(pf_level_view view) {
-    const pf_geometry *geometry = &view.edits->map->geometry;
-    pf_movement movement = view.compiled->profile->movement;
+pf_movement pf_compiled_movement(const pf_compiled_rules *compiled) {
+    const pf_geometry *geometry = &compiled->matcher.map->geometry;
+    pf_movement movement = compiled->profile->movement;
     if (geometry->orientation == PF_HEXAGONAL) movement.moves = 6;
     /* The config counts odd and even from the editor's 0, where an infinite map need not begin. */
     if (geometry->stagger == PF_UNSTAGGERED && movement.moves == 6)
@@ -75,7 +75,7 @@ static pf_status fill_terrain(pf_level_view view, pf_doors doors, pf_terrain *te
 pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_error *error) {
     const pf_map *map = view.edits->map;
     const pf_allocator *allocator = &map->arena.allocator;
-    const pf_movement movement = pf_view_movement(view);
+    const pf_movement movement = pf_compiled_movement(view.compiled);
     *grid = NULL;
     if (movement.size > 1 && movement.stagger != PF_UNSTAGGERED)
         return pf_fail(error, (pf_place){.file = map->file},

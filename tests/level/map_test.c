@@ -14,7 +14,8 @@ static pf_map *blank_map(int32_t width) {
 }
 
 static pf_status lay(pf_map *map, int x, uint32_t layer, uint32_t id, pf_error *error) {
-    return pf_map_add_stack(map, (pf_stack){id, layer, map->cells[x]}, &map->cells[x], error);
+    return pf_map_add_stack(map, (pf_stack){id, (uint16_t)layer, 0, map->cells[x]}, &map->cells[x],
+                            error);
 }
 
 static pf_status paint_layers(pf_map *map, uint32_t ids[LAYERS][WIDTH]) {

@@ -168,4 +168,92 @@ t.test("a direction closes the side that faces it, or the two nearest", function
   t.values("2", fenced_level({ "..]" }, { wrap = "x" }):distance(1, 1, 3, 1))
 end)
 
+local FLIP_X, FLIP_Y, DIAGONAL, TURN_120 = 0x80000000, 0x40000000, 0x20000000, 0x10000000
+
+-- A Tiled map of 3x3 cells. The tile 2 is a railing.
+local function tiled_level(orientation, side, middle, object)
+  local head = {
+    orthogonal = '"orientation": "orthogonal"',
+    isometric = '"orientation": "isometric"',
+    staggered = '"orientation": "staggered", "staggeraxis": "y", "staggerindex": "odd"',
+    rows = '"orientation": "hexagonal", "staggeraxis": "y", "staggerindex": "odd"',
+    columns = '"orientation": "hexagonal", "staggeraxis": "x", "staggerindex": "odd"',
+  }
+  local text = ([[{%s, "width": 3, "height": 3, "tilewidth": 8, "tileheight": 8, "hexsidelength": 4,
+    "tilesets": [{"firstgid": 1, "name": "a", "tilecount": 2, "tilewidth": 8, "tileheight": 8}],
+    "layers": [
+      {"type": "tilelayer", "name": "Low", "width": 3, "height": 3, "data": [1,1,1,1,%.0f,1,1,1,1]},
+      {"type": "tilelayer", "name": "High", "width": 3, "height": 3, "data": [0,0,0,0,0,0,0,0,0]},
+      {"type": "objectgroup", "name": "Things", "objects": [%s]}]}]])
+    :format(head[orientation], middle, object or "")
+  local tiles = { solid = {}, ["fence." .. side] = object and "object id=2" or 2 }
+  return assert(pathfind.parse(text, { config = { tiles = tiles } }))
+end
+
+local function steps_from_middle(level)
+  local cells = {}
+  for i, cell in ipairs(level:neighbours(2, 2)) do cells[i] = cell.x .. "," .. cell.y end
+  return table.concat(cells, " ")
+end
+
+local function closes(level, orientation, side)
+  t.equal(steps_from_middle(level), steps_from_middle(tiled_level(orientation, side, 2)))
+end
+
+t.test("a fence turns with a tile that is loaded or set", function()
+  for _, case in ipairs {
+    { "orthogonal", "east", FLIP_X, "west" },
+    { "orthogonal", "east", FLIP_Y + TURN_120, "east" },
+    { "orthogonal", "east", DIAGONAL + FLIP_X, "south" },
+    { "orthogonal", "east", DIAGONAL + FLIP_Y, "north" },
+    { "orthogonal", "northeast", DIAGONAL, "southwest" },
+    { "isometric", "east", FLIP_X, "south" },
+    { "isometric", "east", FLIP_Y, "north" },
+    { "staggered", "northeast", DIAGONAL + FLIP_X, "southeast" },
+    { "staggered", "east", FLIP_X, "west" },
+    { "rows", "east", DIAGONAL, "southeast" },
+    { "rows", "northeast", TURN_120, "southeast" },
+    { "rows", "east", FLIP_X + DIAGONAL, "northwest" },
+    { "rows", "north", DIAGONAL + TURN_120, "south" },
+    { "columns", "north", DIAGONAL, "northeast" },
+    { "columns", "southwest", FLIP_Y, "northwest" },
+    { "columns", "east", FLIP_X, "west" },
+  } do
+    local orientation, side, flips, turned = t.unpack(case)
+    local loaded, edited = tiled_level(orientation, side, 2 + flips), tiled_level(orientation, side, 2)
+    edited:set(2, 2, 2 + flips)
+    closes(loaded, orientation, turned)
+    closes(edited, orientation, turned)
+    t.values("2 2", loaded:get(2, 2), edited:get(2, 2))
+  end
+end)
+
+t.test("each layer's tile turns by itself, and stays turned when another is set", function()
+  local level = tiled_level("orthogonal", "east", 2)
+  level:set(2, 2, 2 + DIAGONAL, "High")
+  t.equal(steps_from_middle(level), "1,2 2,1")
+  level:set(2, 2, 1, "Low")
+  closes(level, "orthogonal", "south")
+end)
+
+t.test("a fence turns with a tile object", function()
+  local object = '{"id": 1, "gid": %.0f, "x": 8, "y": %d, "width": 8, "height": 8, "rotation": %d}'
+  closes(tiled_level("orthogonal", "east", 1, object:format(2 + FLIP_X, 16, 0)), "orthogonal", "west")
+  closes(tiled_level("orthogonal", "east", 1, object:format(2 + FLIP_X, 8, 90)), "orthogonal", "north")
+end)
+
+t.test("a fence turns with a tile of LDtk, or of Tiled's CSV export", function()
+  local project = [[{"jsonVersion": "1.5.3", "levels": [{"identifier": "A", "pxWid": 24, "pxHei": 24,
+    "layerInstances": [{"__identifier": "Rails", "__type": "Tiles", "__gridSize": 8,
+      "__cWid": 3, "__cHei": 3, "gridTiles": [{"px": [8, 8], "t": 2, "f": %d}]}]}]}]]
+  local config = { tiles = { solid = {}, ["fence.northeast"] = "layer=Rails id=2" } }
+  for flips, side in ipairs { "northwest", "southeast", "southwest" } do
+    local options = { config = config, format = "ldtk" }
+    closes(assert(pathfind.parse(project:format(flips), options)), "orthogonal", side)
+  end
+  config = { tiles = { ["fence.east"] = 2 } }
+  local level = assert(pathfind.parse("0,0,0\n0,-2147483646,0\n0,0,0\n", { config = config }))
+  closes(level, "orthogonal", "west")
+end)
+
 t.finish()

@@ -81,7 +81,7 @@ static void cells_of_tile(double start, double size, int32_t cell, int32_t *firs
     }
 }
 
-static pf_status paint_tile(layer_painter *painter, pf_point pixel, uint32_t id) {
+static pf_status paint_tile(layer_painter *painter, pf_point pixel, uint32_t id, uint8_t flips) {
     const layer_instance *layer = painter->layer;
     pf_map *map = layer->map;
     cell_box box;
@@ -94,19 +94,20 @@ static pf_status paint_tile(layer_painter *painter, pf_point pixel, uint32_t id)
     for (int32_t y = box.top; y < box.bottom; y++) {
         for (int32_t x = box.left; x < box.right; x++) {
             uint32_t *cell = &map->cells[y * map->width + x];
-            const pf_stack stack = {id, (uint32_t)map->layer_count - 1, *cell};
+            const pf_stack stack = {id, (uint16_t)(map->layer_count - 1), flips, *cell};
             PF_TRY(pf_map_add_stack(map, stack, cell, layer->project->error));
         }
     }
     return PF_OK;
 }
 
-static pf_status paint_at_index(layer_painter *painter, json_int_t index, uint32_t id) {
+static pf_status paint_at_index(layer_painter *painter, json_int_t index, uint32_t id,
+                                uint8_t flips) {
     if (index < 0 || index >= (json_int_t)painter->columns * painter->rows)
         return refuse_layer(painter->layer, "has a cell outside its __cWid and __cHei");
     const json_int_t column = index % painter->columns, row = index / painter->columns;
     const double grid = painter->layer->grid;
-    return paint_tile(painter, (pf_point){(double)column * grid, (double)row * grid}, id);
+    return paint_tile(painter, (pf_point){(double)column * grid, (double)row * grid}, id, flips);
 }
 
 static pf_status read_id(const layer_painter *painter, const json_t *json, uint32_t *id) {
@@ -123,7 +124,7 @@ static json_int_t coord_id(const json_t *item) {
 static pf_status read_value(layer_painter *painter, const json_t *item, size_t index) {
     uint32_t value = 0;
     PF_TRY(read_id(painter, item, &value));
-    return value == 0 ? PF_OK : paint_at_index(painter, (json_int_t)index, value);
+    return value == 0 ? PF_OK : paint_at_index(painter, (json_int_t)index, value, 0);
 }
 
 /* Before version 0.8, only filled cells were listed, and their values began at 0. */
@@ -131,7 +132,7 @@ static pf_status read_sparse_value(layer_painter *painter, const json_t *item, s
     (void)index;
     uint32_t value = 0;
     PF_TRY(read_id(painter, json_object_get(item, "v"), &value));
-    return paint_at_index(painter, coord_id(item), value + 1);
+    return paint_at_index(painter, coord_id(item), value + 1, 0);
 }
 
 /* Its key has changed twice, and some versions keep it as the last item of "d". */
@@ -148,8 +149,10 @@ static pf_status read_tile(layer_painter *painter, const json_t *item, size_t in
     uint32_t id = 0;
     PF_TRY(read_id(painter, tile_id(item), &id));
     const pf_point pixel = read_pair(item, "px", (pf_point){NAN, NAN});
-    return isnan(pixel.x) ? paint_at_index(painter, coord_id(item), id)
-                          : paint_tile(painter, pixel, id);
+    const json_int_t bits = json_integer_value(json_object_get(item, "f"));
+    const uint8_t flips = (bits & 1 ? PF_FLIP_X : 0) | (bits & 2 ? PF_FLIP_Y : 0);
+    return isnan(pixel.x) ? paint_at_index(painter, coord_id(item), id, flips)
+                          : paint_tile(painter, pixel, id, flips);
 }
 
 static pf_status paint_items(layer_painter *painter, const json_t *items, item_reader *read) {

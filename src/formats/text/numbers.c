@@ -336,10 +336,10 @@ typedef struct {
     uint32_t memo_stacks[1 << MEMO_BITS];
 } cell_cursor;
 
-/* Drops Tiled's flip bits. An ID just below zero, such as the -1 of an empty cell, has none. */
+/* An ID just below zero, such as the -1 of an empty cell, has none of Tiled's flip bits. */
 static pf_stack stack_of(int64_t id) {
-    return (pf_stack){.tile =
-                          id < 0 && id >= LOWEST_PLAIN_ID ? id : (uint32_t)id & PF_TILED_ID_MASK};
+    if (id < 0 && id >= LOWEST_PLAIN_ID) return (pf_stack){.tile = id};
+    return (pf_stack){.tile = (uint32_t)id & PF_TILED_ID_MASK, .flips = pf_flips_of((uint32_t)id)};
 }
 
 /* What follows the number at the scanner, if it is a separator for this row; else NUL. */

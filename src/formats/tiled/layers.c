@@ -328,11 +328,13 @@ static uint32_t *replace_run(uint32_t *cell, const uint32_t *end, uint32_t top) 
 }
 
 /* Lays a tile on `count` cells, row after row. Neighbours mostly have the same stack below. */
-static pf_status paint_cells(const tile_block *tiles, uint32_t id, size_t first, size_t count) {
+static pf_status paint_cells(const tile_block *tiles, uint32_t saved_id, size_t first,
+                             size_t count) {
     const tile_reader *reader = tiles->reader;
     pf_map *map = reader->map;
     for (uint32_t *cell = map->cells + first, *end = cell + count; cell < end;) {
-        const pf_stack stack = {id, reader->layer, *cell};
+        const pf_stack stack = {pf_unflipped(saved_id), (uint16_t)reader->layer,
+                                pf_flips_of(saved_id), *cell};
         uint32_t top = pf_stacks_find(&map->stacks, stack);
         if (top == PF_EMPTY_STACK) PF_TRY(add_stack(tiles, stack, &top));
         cell = replace_run(cell, end, top);
@@ -350,7 +352,7 @@ static pf_status paint_tile(const tile_block *tiles, uint32_t saved_id, bool is_
     if (is_large && llabs(x) < SHAPE_GRID_SIDE && llabs(y) < SHAPE_GRID_SIDE)
         PF_TRY(add_large_tile(tiles->reader, saved_id, (pf_cell){(int32_t)x, (int32_t)y}));
     if (x < 0 || y < 0 || x >= map->width || y >= map->height) return PF_OK;
-    return paint_cells(tiles, pf_unflipped(saved_id), (size_t)(y * map->width + x), 1);
+    return paint_cells(tiles, saved_id, (size_t)(y * map->width + x), 1);
 }
 
 /* Whether the layer is one block that lies exactly on the map. */
@@ -359,7 +361,7 @@ static bool lies_in_place(const tile_reader *reader) {
 }
 
 static pf_status take_in_place(void *tiles, uint32_t id, size_t first, size_t count) {
-    return paint_cells(tiles, pf_unflipped(id), first, count);
+    return paint_cells(tiles, id, first, count);
 }
 
 static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_t count) {
@@ -369,7 +371,7 @@ static pf_status take_one_by_one(void *context, uint32_t id, size_t first, size_
                                                        : (pf_tiled_tile){.id = pf_unflipped(id)};
     const bool is_large = pf_is_large_tile(reader->map, tile.tileset, tile.info);
     if (reader->is_shifted) PF_TRY(pf_tile_counter_add(&reader->stored, tile.id, count));
-    if (!is_large && lies_in_place(reader)) return paint_cells(tiles, tile.id, first, count);
+    if (!is_large && lies_in_place(reader)) return paint_cells(tiles, id, first, count);
     for (int32_t i = (int32_t)first; count > 0; count--, i++) {
         const pf_cell cell = {tiles->corner.x + i % tiles->size.x,
                               tiles->corner.y + i / tiles->size.x};

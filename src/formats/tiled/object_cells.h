@@ -9,8 +9,8 @@ enum { PF_MAX_TRACE_WORK = 1 << 23, PF_MAX_COVERED_CELLS = 1 << 27 };
 
 /* One tile of one of a map's tilesets. Zeroed, it is no tile. */
 typedef struct {
-    uint32_t id;    /* in the map */
-    uint32_t flips; /* the bits of the saved ID above PF_TILED_ID_MASK */
+    uint32_t id; /* in the map */
+    uint8_t flips;
     const pf_tileset *tileset;
     const pf_tile_info *info;
 } pf_tiled_tile;
@@ -72,9 +72,6 @@ pf_status pf_place_object(pf_tracer *tracer, const pf_figure *figure, pf_point o
 /* The cells under the collision shapes of a tile that lies on `cell`, counted from there. */
 pf_status pf_place_tile_shapes(pf_tracer *tracer, pf_tiled_tile tile, pf_cell cell, pf_point offset,
                                pf_spans *spans);
-
-/* Turns a point clockwise on the screen, as Tiled turns objects. */
-pf_point pf_rotated(pf_point point, double degrees);
 
 /* ---- object_cells.c ---- */
 

@@ -4,17 +4,9 @@
 
 #include "formats/tiled/object_cells.h"
 
-#define PI 3.14159265358979323846
-
 /* A curve is drawn as lines that stray from it by at most this part of a cell. */
 #define TOLERANCE 1e-3
 enum { MAX_QUARTER_LINES = 1024 };
-
-/* The flip bits of a saved ID. On hexagons the last two turn the tile by 60 and 120 degrees. */
-#define FLIP_X 0x80000000U
-#define FLIP_Y 0x40000000U
-#define FLIP_DIAGONAL 0x20000000U
-#define TURN_120 0x10000000U
 
 /* ---- Reading a figure ---- */
 
@@ -76,13 +68,6 @@ static pf_point sum(pf_point one, pf_point other) {
     return (pf_point){one.x + other.x, one.y + other.y};
 }
 
-pf_point pf_rotated(pf_point point, double degrees) {
-    if (degrees == 0) return point;
-    const double radians = fmod(degrees, 360) * PI / 180, cosine = cos(radians),
-                 sine = sin(radians);
-    return (pf_point){point.x * cosine - point.y * sine, point.x * sine + point.y * cosine};
-}
-
 /* The file's pixels lie flat on the ground, which isometric and oblique maps show slanted. */
 static pf_point projected(const pf_geometry *geometry, pf_point point) {
     const double width = geometry->tile_width, height = geometry->tile_height;
@@ -126,7 +111,7 @@ static pf_point corner_radius(pf_shape shape, pf_point size) {
 static size_t lines_per_quarter(const pf_geometry *geometry, pf_point radius) {
     const double cell = PF_MIN(geometry->tile_width, geometry->tile_height);
     const double cells = fmax(radius.x, radius.y) / cell;
-    return (size_t)fmin(ceil(PI / 4 * sqrt(cells / (2 * TOLERANCE))), MAX_QUARTER_LINES);
+    return (size_t)fmin(ceil(PF_PI / 4 * sqrt(cells / (2 * TOLERANCE))), MAX_QUARTER_LINES);
 }
 
 static void draw_box(figure_box shape, pf_point radius, size_t lines, pf_point *points) {
@@ -190,19 +175,14 @@ typedef struct {
 /* From a pixel of the tile's picture. */
 static pf_point to_screen(const pf_geometry *geometry, const drawn_tile *drawn, pf_point pixel) {
     const pf_point picture = picture_size(drawn->tile), size = drawn->frame.size;
-    const uint32_t flips = drawn->tile.flips;
+    const unsigned flips = drawn->tile.flips;
     const bool is_hexagonal = geometry->orientation == PF_HEXAGONAL;
     pf_point centre = sum(drawn->frame.corner, (pf_point){size.x / 2, size.y / 2});
     pf_point point = {(pixel.x / fmax(picture.x, 1) - 0.5) * size.x,
                       (pixel.y / fmax(picture.y, 1) - 0.5) * size.y};
-    if (flips & FLIP_DIAGONAL && !is_hexagonal) { /* the bottom-left corner stays where it is */
-        point = (pf_point){point.y, point.x};
+    if (flips & PF_FLIP_DIAGONAL && !is_hexagonal) /* the bottom-left corner stays where it is */
         centre = sum(centre, (pf_point){(size.y - size.x) / 2, (size.y - size.x) / 2});
-    }
-    if (flips & FLIP_X) point.x = -point.x;
-    if (flips & FLIP_Y) point.y = -point.y;
-    if (is_hexagonal)
-        point = pf_rotated(point, (flips & FLIP_DIAGONAL ? 60 : 0) + (flips & TURN_120 ? 120 : 0));
+    point = pf_flipped(point, flips, is_hexagonal);
     return sum(drawn->origin, pf_rotated(sum(centre, point), drawn->rotation));
 }
 
@@ -267,6 +247,7 @@ static pf_status place_tile_object(pf_tracer *tracer, const drawn_tile *drawn, p
     const pf_point foot =
         sum(frame.corner, (pf_point){frame.size.x / 2 - TOLERANCE, frame.size.y - 0.5});
     object->pivot = cell_at_pixel(tracer, sum(drawn->origin, pf_rotated(foot, drawn->rotation)));
+    object->pose = (pf_tile_pose){drawn->tile.flips, drawn->rotation};
     if (!drawn->tile.info || !drawn->tile.info->has_shape) return PF_OK;
     PF_TRY(trace_tile_shapes(tracer, drawn));
     return pf_take_spans(tracer, (pf_cell){0}, &object->shape);

@@ -260,7 +260,7 @@ pf_status pf_read_tilesets(pf_tiled_reader *reader, const pf_element *root) {
 }
 
 pf_tiled_tile pf_map_tile(const pf_map *map, uint32_t saved_id) {
-    pf_tiled_tile tile = {.id = pf_unflipped(saved_id), .flips = saved_id - pf_unflipped(saved_id)};
+    pf_tiled_tile tile = {.id = pf_unflipped(saved_id), .flips = pf_flips_of(saved_id)};
     uint32_t local_id = 0;
     tile.tileset = pf_tile_source(map, 0, tile.id, &local_id);
     if (tile.tileset) tile.info = pf_tileset_tile(tile.tileset, local_id);
@@ -294,7 +294,7 @@ static pf_status find_template_tile(pf_tiled_reader *reader, const pf_element *o
     pf_status status = read_tileset(reader, node, &tileset);
     if (status == PF_OK) status = adopt_tileset(reader, node, tileset, &first_in_map);
     if (status == PF_OK)
-        *tile = (pf_tiled_tile){first_in_map + local_id, saved_id - id, tileset,
+        *tile = (pf_tiled_tile){first_in_map + local_id, pf_flips_of(saved_id), tileset,
                                 pf_tileset_tile(tileset, local_id)};
     pf_tileset_release(tileset);
     return status;
