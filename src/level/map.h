@@ -3,6 +3,8 @@
 #ifndef PF_LEVEL_MAP_H
 #define PF_LEVEL_MAP_H
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/index.h"
 #include "level/geometry.h"
@@ -103,15 +105,14 @@ typedef struct {
 
 /* The slot that holds the stack, or the empty one where it belongs. There must be slots. */
 static inline uint32_t *pf_stacks_slot(const pf_stacks *stacks, pf_stack stack) {
-    const uint64_t place = (uint64_t)stack.flips << 36 | (uint64_t)stack.layer << 24 | stack.below;
+    uint64_t words[2];
+    _Static_assert(sizeof words == sizeof stack, "a stack has no padding");
+    memcpy(words, &stack, sizeof words);
     const uint64_t key =
-        (uint64_t)stack.tile * UINT64_C(0x9E3779B97F4A7C15) + place * UINT64_C(0xC2B2AE3D27D4EB4F);
+        words[0] * UINT64_C(0x9E3779B97F4A7C15) + words[1] * UINT64_C(0xC2B2AE3D27D4EB4F);
     for (uint32_t probe = (uint32_t)(key >> 40);; probe++) {
         uint32_t *slot = &stacks->slots[probe & (stacks->slot_count - 1)];
-        if (*slot == PF_EMPTY_STACK) return slot;
-        const pf_stack held = stacks->tops[*slot];
-        if (held.tile == stack.tile && held.layer == stack.layer && held.flips == stack.flips &&
-            held.below == stack.below)
+        if (*slot == PF_EMPTY_STACK || memcmp(&stacks->tops[*slot], words, sizeof words) == 0)
             return slot;
     }
 }

@@ -332,9 +332,9 @@ static pf_status paint_cells(const tile_block *tiles, uint32_t saved_id, size_t 
                              size_t count) {
     const tile_reader *reader = tiles->reader;
     pf_map *map = reader->map;
+    pf_stack stack = {pf_unflipped(saved_id), (uint16_t)reader->layer, pf_flips_of(saved_id), 0};
     for (uint32_t *cell = map->cells + first, *end = cell + count; cell < end;) {
-        const pf_stack stack = {pf_unflipped(saved_id), (uint16_t)reader->layer,
-                                pf_flips_of(saved_id), *cell};
+        stack.below = *cell;
         uint32_t top = pf_stacks_find(&map->stacks, stack);
         if (top == PF_EMPTY_STACK) PF_TRY(add_stack(tiles, stack, &top));
         cell = replace_run(cell, end, top);
