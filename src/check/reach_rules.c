@@ -276,12 +276,23 @@ static int compare_traps(const void *one, const void *other) {
     return order ? order : (a->dead_end > b->dead_end) - (a->dead_end < b->dead_end);
 }
 
+static bool has_trap(const located_trap *traps, size_t count, pf_cell cell) {
+    return bsearch(&cell, traps, count, sizeof *traps, pf_compare_cells);
+}
+
 /* A row or a column of one-way tiles is one ledge, and is reported at its first cell. */
-static bool continues_ledge(const located_trap *traps, size_t index) {
+static bool continues_ledge(const pf_grid *grid, const located_trap *traps, size_t count,
+                            size_t index) {
     const pf_cell cell = traps[index].cell;
     const pf_cell earlier[] = {cell, {cell.x - 1, cell.y}, {cell.x, cell.y - 1}};
     for (size_t i = 0; i < PF_COUNT(earlier); i++)
-        if (bsearch(&earlier[i], traps, index, sizeof *traps, pf_compare_cells)) return true;
+        if (has_trap(traps, index, earlier[i])) return true;
+    /* It may also run on across a seam, to an earlier cell. */
+    for (int32_t down = 0; down <= 1; down++) {
+        pf_cell end = cell;
+        while (has_trap(traps, count, end)) end = (pf_cell){end.x + !down, end.y + down};
+        if (has_trap(traps, index, pf_grid_wrapped(grid, end))) return true;
+    }
     return false;
 }
 
@@ -319,7 +330,8 @@ static pf_status check_trap(pf_report_builder *out, const pf_solution *solution)
     }
     qsort(traps, count, sizeof *traps, compare_traps);
     for (size_t i = 0; i < count; i++)
-        if (!continues_ledge(traps, i)) report_trap(out, &traps[i], puzzle->portals);
+        if (!continues_ledge(puzzle->open, traps, count, i))
+            report_trap(out, &traps[i], puzzle->portals);
     return PF_OK;
 }
 

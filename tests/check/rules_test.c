@@ -41,6 +41,9 @@ static const example EXAMPLES[] = {
 
     {"E.S>.", KEPT, "2 trap@4,1"},
     {"E.S>./...>./...>.", KEPT, "2 trap@4,1"},
+    {"E.S>./...#./...>.", KEPT, "2 trap@4,1 trap@4,3"},
+    {"E.S>./...#./...>.", KEPT "[movement]\nwrap = y\n", "2 trap@4,1"},
+    {"E.S>./...>./...>.", KEPT "[movement]\nwrap = y\n", "2 trap@4,1"},
     {"S>.E", KEPT, "3"},
     {"E.S>./.....", KEPT, "2"},
     {"rS>RE", KEPT, "5 trap@3,1"},
