@@ -26,6 +26,18 @@ t.test("a radius is measured between centres", function()
   t.raises("radius must be a number, 0 or more", level.fov, level, 1, 1, -1)
 end)
 
+t.test("a view across a seam lists its cells in reading order", function()
+  local config = { movement = { wrap = "xy" } }
+  local level = assert(pathfind.new({ "....", "....", "....", "...." }, { config = config }))
+  t.equal(listed(level:fov(1, 1, 1)), "1,1 2,1 4,1 1,2 1,4")
+end)
+
+t.test("an archer may see its goal the long way round", function()
+  local level = assert(pathfind.new({ ".#......" }, { config = { movement = { wrap = "x" } } }))
+  t.values("0 0", level:field({ { 1, 1 } }, { within = 2, sight = true }):cost(3, 1),
+    level:field({ { 1, 1 } }, { within = 99, sight = true }):cost(3, 1))
+end)
+
 t.test("a diagonal neighbour is always visible", function()
   t.values("true", fixtures.level ".# #.":visible(1, 1, 2, 2))
 end)
@@ -220,7 +232,8 @@ t.test("a fence turns with a tile that is loaded or set", function()
     { "columns", "east", FLIP_X, "west" },
   } do
     local orientation, side, flips, turned = t.unpack(case)
-    local loaded, edited = tiled_level(orientation, side, 2 + flips), tiled_level(orientation, side, 2)
+    local loaded = tiled_level(orientation, side, 2 + flips)
+    local edited = tiled_level(orientation, side, 2)
     edited:set(2, 2, 2 + flips)
     closes(loaded, orientation, turned)
     closes(edited, orientation, turned)
@@ -238,12 +251,16 @@ end)
 
 t.test("a fence turns with a tile object", function()
   local object = '{"id": 1, "gid": %.0f, "x": 8, "y": %d, "width": 8, "height": 8, "rotation": %d}'
-  closes(tiled_level("orthogonal", "east", 1, object:format(2 + FLIP_X, 16, 0)), "orthogonal", "west")
-  closes(tiled_level("orthogonal", "east", 1, object:format(2 + FLIP_X, 8, 90)), "orthogonal", "north")
+  local function with_object(y, rotation)
+    return tiled_level("orthogonal", "east", 1, object:format(2 + FLIP_X, y, rotation))
+  end
+  closes(with_object(16, 0), "orthogonal", "west")
+  closes(with_object(8, 90), "orthogonal", "north")
 end)
 
 t.test("a fence turns with a tile of LDtk, or of Tiled's CSV export", function()
-  local project = [[{"jsonVersion": "1.5.3", "levels": [{"identifier": "A", "pxWid": 24, "pxHei": 24,
+  local project = [[{"jsonVersion": "1.5.3",
+    "levels": [{"identifier": "A", "pxWid": 24, "pxHei": 24,
     "layerInstances": [{"__identifier": "Rails", "__type": "Tiles", "__gridSize": 8,
       "__cWid": 3, "__cHei": 3, "gridTiles": [{"px": [8, 8], "t": 2, "f": %d}]}]}]}]]
   local config = { tiles = { solid = {}, ["fence.northeast"] = "layer=Rails id=2" } }

@@ -49,17 +49,18 @@ PF_INLINE beam_edge edge_before(int32_t column, int32_t depth) {
     return (beam_edge){column, -depth, 2 * column - 1, depth};
 }
 
-PF_INLINE void advance_edge(beam_edge *edge) {
-    edge->error += edge->slope;
+/* `step` is 1 for the next row, or -1 for the one before. */
+PF_INLINE void advance_edge(beam_edge *edge, int32_t step) {
+    edge->error += step * edge->slope;
     const int32_t carry = (edge->error >= edge->half) - (edge->error < -edge->half);
     edge->column += carry;
     edge->error -= 2 * carry * edge->half;
 }
 
-PF_INLINE void advance(pf_beam *beam) {
-    advance_edge(&beam->left);
-    advance_edge(&beam->right);
-    beam->depth++;
+PF_INLINE void advance(pf_beam *beam, int32_t step) {
+    advance_edge(&beam->left, step);
+    advance_edge(&beam->right, step);
+    beam->depth += step;
     assert(beam->left.column <= -beam->right.column);
 }
 
@@ -104,26 +105,39 @@ PF_INLINE bool is_opaque_in(const pf_grid_data *data, pf_axial row, const sector
     return data->traits[pf_index_at(topology, point)] & PF_OPAQUE;
 }
 
-/* Casts only the light that falls on the cell. That beam is narrower than any cell before it, so it
- * meets two at most in a row, and is never split. */
-static bool is_lit_in(const pf_grid_data *data, pf_axial row, const sector *towards, int32_t depth,
-                      int32_t column) {
-    pf_beam beam = {{0, 0, PF_MAX(2 * column - 1, 2 * depth * towards->first_slope), depth},
-                    {0, 0, PF_MAX(-2 * column - 1, -2 * depth), depth},
-                    0};
+/* Follows a beam from `row` to the row at depth `end`, and returns whether any of it gets there. It
+ * must be narrower than a cell, so that it meets two at most in a row, and is never split. */
+PF_INLINE bool gets_through(const pf_grid_data *data, pf_axial row, const sector *towards,
+                            pf_beam *beam, int32_t step, int32_t end) {
     for (;;) {
-        advance(&beam);
-        row = pf_moved(row, towards->forward, 1);
-        if (beam.depth == depth) break;
-        const int32_t first = beam.left.column, last = -beam.right.column;
+        advance(beam, step);
+        if (beam->depth == end) return true;
+        row = pf_moved(row, towards->forward, step);
+        const int32_t first = beam->left.column, last = -beam->right.column;
         const bool cuts_left = is_opaque_in(data, row, towards, first),
                    cuts_right = is_opaque_in(data, row, towards, last);
         if (cuts_left && cuts_right) return false;
-        if (cuts_left) beam.left = edge_before(last, beam.depth);
-        if (cuts_right) beam.right = edge_before(-first, beam.depth);
+        if (cuts_left) beam->left = edge_before(last, beam->depth);
+        if (cuts_right) beam->right = edge_before(-first, beam->depth);
     }
-    return (beam.left.error <= 0 && beam.right.error <= 0) ||
-           is_opaque_in(data, row, towards, column);
+}
+
+/* Casts only the light that falls on the cell. For an opaque one it goes backwards, since many
+ * viewers are tried against one goal, and what hides it from most of them is near it. */
+static bool is_lit_in(const pf_grid_data *data, pf_axial viewer, const sector *towards,
+                      int32_t depth, int32_t column) {
+    const int32_t left = PF_MAX(2 * column - 1, 2 * depth * towards->first_slope),
+                  right = PF_MAX(-2 * column - 1, -2 * depth);
+    const pf_axial row = pf_moved(viewer, towards->forward, depth);
+    if (is_opaque_in(data, row, towards, column)) {
+        pf_beam beam = {{column, (left - 2 * column) * depth, left, depth},
+                        {-column, (right + 2 * column) * depth, right, depth},
+                        depth};
+        return gets_through(data, row, towards, &beam, -1, 0);
+    }
+    pf_beam beam = {{0, 0, left, depth}, {0, 0, right, depth}, 0};
+    return gets_through(data, viewer, towards, &beam, 1, depth) && beam.left.error <= 0 &&
+           beam.right.error <= 0;
 }
 
 static bool is_lit(const pf_grid_data *data, pf_cell viewer, pf_cell cell) {
@@ -291,7 +305,7 @@ static bool cast_sector(const pf_sight_window *window, const sector *towards, in
     for (pf_beam beam = {{0, 0, 2 * towards->first_slope, 1}, {0, 0, -2, 1}, 0};; beam = *--top) {
         bool is_lit = true;
         while (is_lit && beam.depth < depth) {
-            advance(&beam);
+            advance(&beam, 1);
             is_lit =
                 cast_row(&beam, centre + beam.depth * forward, sideways, limits[beam.depth], &top);
         }
@@ -324,18 +338,27 @@ static pf_status cast(pf_sight_window *window, const pf_grid_data *data, pf_cell
         bool goes_on = false;
         for (int i = 0; i < sector_count(topology); i++)
             goes_on |= cast_sector(window, &sectors_of(topology)[i], depth);
+        window->is_whole = !goes_on;
         window->is_cast = !goes_on || depth == most_depth;
     }
     window->cells[window->centre] |= SEEN;
     return PF_OK;
 }
 
-PF_INLINE bool is_seen(const pf_sight_window *window, const pf_topology *topology,
-                       pf_cell position) {
+PF_INLINE bool is_marked(const pf_sight_window *window, const pf_topology *topology,
+                         pf_cell position) {
     const pf_box box = window->box;
     return position.x >= box.first.x && position.x <= box.last.x && position.y >= box.first.y &&
            position.y <= box.last.y &&
            *cell_in(window, offset_between(topology, window->viewer, position)) & SEEN;
+}
+
+PF_INLINE bool is_seen(const pf_sight_window *window, const pf_topology *topology, pf_cell cell) {
+    if (!PF_RARELY(topology->wrap)) return is_marked(window, topology, cell);
+    pf_cell copies[PF_MOST_COPIES];
+    for (int i = 0, count = copies_in_sight(topology, window->viewer, cell, copies); i < count; i++)
+        if (is_marked(window, topology, copies[i])) return true;
+    return false;
 }
 
 void pf_sight_window_free(pf_sight_window *window, const pf_allocator *allocator) {
@@ -355,7 +378,9 @@ bool pf_sees_goal(pf_sight_window *window, const pf_grid_data *data, pf_cell goa
     if (!window->is_cast || !pf_cells_equal(window->viewer, goal))
         cast(window, data, goal, PF_MIN(within, MAX_DEPTH), ANY_RADIUS);
     if (window->is_cast && is_seen(window, &data->topology, cell)) return true;
-    const bool is_settled = window->is_cast && !data->topology.wrap && !is_opaque(data, goal);
+    /* The long way round may be deeper than `within`. */
+    const bool is_settled =
+        window->is_cast && (!data->topology.wrap || window->is_whole) && !is_opaque(data, goal);
     return !is_settled && pf_is_visible(data, cell, goal);
 }
 
@@ -412,37 +437,33 @@ void pf_fov_destroy(pf_fov *fov) {
     pf_free(allocator, fov);
 }
 
-/* Finds the first of a cell's copies that is in view. */
-static bool find_in_view(const pf_fov *fov, pf_cell cell, pf_cell *position) {
-    const pf_topology *topology = &fov->grid->data->topology;
-    pf_cell copies[PF_MOST_COPIES];
-    for (int i = 0, count = copies_in_sight(topology, fov->viewer, cell, copies); i < count; i++)
-        if (is_seen(&fov->window, topology, *position = copies[i])) return true;
-    return false;
-}
-
 pf_status pf_fov_sees(pf_fov *fov, pf_cell cell, bool *sees) {
     const pf_status status = update(fov);
-    pf_cell position;
     *sees = status == PF_OK && pf_contains(&fov->grid->data->topology, cell) &&
-            find_in_view(fov, cell, &position);
+            is_seen(&fov->window, &fov->grid->data->topology, cell);
     return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
+/* Of `count` coordinates from `first` on, which may pass a seam, the one at this place in order. */
+PF_INLINE int32_t in_order(int32_t first, int32_t count, int32_t extent, int32_t place) {
+    const int32_t past_seam = PF_MAX(first + count - extent, 0);
+    return place < past_seam ? place : first + place - past_seam;
 }
 
 static pf_status list_cells(pf_fov *fov) {
     const pf_grid_data *data = fov->grid->data;
     const pf_topology topology = data->topology;
     const pf_box box = fov->window.box;
+    const pf_cell first = pf_wrapped(&topology, box.first);
+    const int32_t columns = PF_MIN(box.last.x - box.first.x + 1, topology.width),
+                  rows = PF_MIN(box.last.y - box.first.y + 1, topology.height);
     size_t count = 0;
-    for (pf_cell at = box.first; at.y <= box.last.y; at.y++) {
-        PF_TRY(PF_RESERVE(&data->allocator, fov->cells,
-                          count + (size_t)(box.last.x - box.first.x) + 1));
-        for (at.x = box.first.x; at.x <= box.last.x; at.x++) {
-            if (!is_seen(&fov->window, &topology, at)) continue;
-            const pf_cell cell = pf_wrapped(&topology, at);
-            pf_cell first;
-            if (!topology.wrap || (find_in_view(fov, cell, &first) && pf_cells_equal(first, at)))
-                fov->cells[count++] = cell;
+    for (int32_t row = 0; row < rows; row++) {
+        PF_TRY(PF_RESERVE(&data->allocator, fov->cells, count + (size_t)columns));
+        for (int32_t column = 0; column < columns; column++) {
+            const pf_cell cell = {in_order(first.x, columns, topology.width, column),
+                                  in_order(first.y, rows, topology.height, row)};
+            if (is_seen(&fov->window, &topology, cell)) fov->cells[count++] = cell;
         }
     }
     fov->count = count;

@@ -8,6 +8,7 @@
  * Positions in it may lie past an edge that wraps. */
 typedef struct {
     bool is_cast;
+    bool is_whole; /* no light went deeper than it was cast */
     pf_cell viewer;
     pf_box box;
     int32_t centre, east, south; /* the viewer's index, and the offsets of the two axes */
