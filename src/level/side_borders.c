@@ -44,7 +44,7 @@ static pf_status make_joined_grid(joined_level *self, pf_level_view ours, pf_lev
                                : terrain_of(theirs, moved(cell, to_theirs, 1));
         }
     }
-    pf_movement movement = pf_view_movement(ours);
+    pf_movement movement = pf_compiled_movement(ours.compiled);
     movement.wrap = PF_NO_WRAP;
     const pf_status status =
         pf_grid_create(allocator, width, height, terrain, &movement, &self->grid);
@@ -116,7 +116,7 @@ static uint8_t depth_reached(const joined_level *self, pf_cell edge_cell) {
 
 pf_status pf_limit_crossings_by_gravity(const pf_border *border, pf_level_view ours,
                                         pf_level_view theirs, uint8_t *crossings) {
-    const pf_movement movement = pf_view_movement(ours);
+    const pf_movement movement = pf_compiled_movement(ours.compiled);
     joined_level self = {border, ours.edits->map, pf_body_of(movement),
                          .outwards = {(border->side == PF_EAST) - (border->side == PF_WEST),
                                       (border->side == PF_SOUTH) - (border->side == PF_NORTH)}};

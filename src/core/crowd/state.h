@@ -11,11 +11,8 @@
 #ifndef PF_CORE_CROWD_STATE_H
 #define PF_CORE_CROWD_STATE_H
 
-#include "base/heap.h"
-#include "base/index.h"
 #include "core/crowd/cell_map.h"
-#include "core/crowd/orders.h"
-#include "pathfind_crowd.h"
+#include "core/crowd/joint_search.h"
 
 /* Effort is time multiplied by speed, in whole numbers so that every CPU sums it alike. A step's
  * cost, and the share of it that is done, each count in PF_WHOLE parts. */
@@ -47,13 +44,15 @@ PF_INLINE bool pf_same_shape(pf_body_shape one, pf_body_shape other) {
     return one.width == other.width && one.height == other.height && one.rise == other.rise;
 }
 
+/* The fields are in the order of how often they are read, since a big crowd outgrows the cache. */
 typedef struct {
-    /* Its step. `cost` is 0 while it stands. */
-    int64_t cost, done, effort;
-    int64_t pause; /* the effort to let pass before it tries again */
+    _Alignas(PF_CACHE_LINE) int64_t cost;
+    int64_t done;   /* of its step; `cost` is 0 while it stands */
+    int64_t effort; /* that it has yet to spend in this update */
+    int64_t pause;  /* the effort to let pass before it tries again */
     double speed;
     int32_t index, from; /* 0 if it is off the grid */
-    int32_t take_off;    /* where its step began if that is a jump or a fall; else 0 */
+    int32_t allowed;     /* the share of its step that its leaders were last seen to allow */
     uint8_t direction;   /* as on square cells; PF_NO_DIRECTION for a link or a jump */
     uint8_t side;        /* tells the entries of its new cells from those of its old ones */
     uint8_t size;        /* the longer side of its body */
@@ -61,33 +60,48 @@ typedef struct {
     uint8_t state, reason, holdup;
     bool follows;   /* someone may still be leaving a cell that it is entering */
     bool is_active; /* it has something to do */
+    bool is_pinned, in_chain, is_searching, takes_detour;
+
+    uint64_t chain;   /* the number of the chain of pushes that began its step */
+    uint64_t round;   /* the last in which it was found unable to move */
+    uint64_t rank;    /* the lower, the higher its priority */
+    uint64_t traffic; /* the last round in which whoever holds it up, however far ahead, moved */
+    pf_order *order;  /* as it was given; NULL if it is idle */
+    pf_order *way;    /* whose distances lead it; made when it is needed */
+    pf_actor waiter;  /* the first in rank of those that wait for it */
+    uint32_t plan;    /* the number of the joint plan that it follows, or 0 */
+    pf_grid *grid;    /* NULL if its number is not in use */
 
     pf_cell cell;
-    pf_grid *grid;   /* NULL if its number is not in use */
-    pf_order *order; /* as it was given; NULL if it is idle */
-    pf_order *way;   /* whose distances lead it; made when it is needed */
-    pf_order *detour;
-    uint64_t chain;      /* the number of the chain of pushes that began its step */
-    uint64_t round;      /* the last in which it was found unable to move */
-    uint64_t rank;       /* the lower, the higher its priority */
-    pf_cost lost;        /* how much farther it is from its goal than it has been */
-    pf_cost here, there; /* the distances of the ends of its step */
-    pf_actor earlier;    /* in the chain of pushes */
-    pf_actor waiter;     /* the first in rank of those that wait for its step to end */
-    uint32_t plan;       /* the number of the joint plan that it follows, or 0 */
-    uint32_t setbacks;
+    const pf_distance_block *block; /* the last that it read */
+    pf_cost here, there;            /* the distances of the ends of its step */
+    pf_cost lost;                   /* how much farther it is from its goal than it has been */
+    pf_actor earlier;               /* in its chain of pushes */
+    uint32_t setbacks;          /* turns back and jams, since it last gained ground or searched */
     uint8_t searches, failures; /* since it last gained ground */
+    uint8_t tries, still_tries; /* since its last step, and since `traffic` changed */
+    uint8_t fresh_starts;       /* after giving up, under this order */
     uint8_t claims;             /* of places, under this order */
-    bool is_pinned, is_unchecked, is_listed, has_changed, in_chain, is_searching;
-    bool was_advancing, is_on_goal, has_place, takes_detour, is_reckless, gives_way, met_traffic;
-
-    pf_cell home;      /* of an idle actor, or the place of a group's member */
+    bool was_advancing, is_on_goal, has_place, has_waypoint;
+    bool must_retry; /* its goal has changed since its moves were listed */
+    bool gives_way;  /* its plan may leave it away from its home for good */
+    bool is_proven;  /* the last search proved that not all can arrive */
+    bool is_unchecked, is_listed, has_changed;
+    bool skips_safety_search; /* one has found that not all can arrive anyway */
+    double waited;
     uint64_t revision; /* its grid's, when its order was last checked */
+
+    pf_order *detour;
+    pf_cell home; /* of an idle actor, or the place of a group's member */
     uint64_t last_update;
     uint64_t rest_events; /* the crowd's events, when it gave up */
-    uint32_t rest;        /* the tries left until it looks for a way again */
     int64_t next_turn;    /* in PF_WHOLE parts */
-    double patience, waited;
+    double patience;
+    int32_t take_off; /* from the side: where its last far step began, or 0 if that was a link */
+    uint32_t rest;    /* the tries left until it looks for a way again */
+
+    /* With four cache lines to an actor, their first lines would use a quarter of the cache. */
+    char fifth_line[PF_CACHE_LINE / 2];
 } pf_actor_data;
 
 typedef struct {
@@ -96,48 +110,6 @@ typedef struct {
     uint64_t revision; /* when the crowd last looked */
     pf_order *sending; /* during pf_crowd_send */
 } pf_crowd_grid;
-
-enum { PF_MOST_MEMBERS = 6, PF_MOST_SEARCHES = 8 };
-
-typedef struct {
-    pf_actor actor; /* 0 once the move is made */
-    int32_t from, to;
-} pf_planned_move;
-
-typedef struct {
-    pf_planned_move *moves;
-    uint32_t first, count; /* it is free if `count` is 0 */
-    pf_actor members[PF_MOST_MEMBERS];
-    int member_count;
-    uint32_t delays; /* by other actors, since a move was last made */
-} pf_joint_plan;
-
-typedef struct {
-    pf_actor actor;
-    pf_order *guide; /* NULL if it may end anywhere */
-    pf_cost target;  /* the distance that it must come down to */
-} pf_search_member;
-
-typedef struct {
-    uint32_t parent;
-    double shortfall;
-    double penalty; /* the cost of the steps so far that led away from a target */
-} pf_search_node;
-
-/* The one joint search that is under way. It has no members if there is none. */
-typedef struct {
-    pf_search_member members[PF_MOST_MEMBERS];
-    int member_count;
-    int32_t first_step;   /* where the first member must step first, or 0 */
-    bool asks_about_step; /* it began with a `first_step` */
-    bool first_has_arrived;
-    bool is_relaxed;  /* idle actors and groups' members may end anywhere */
-    pf_actor blocker; /* the first actor in the way that could have been a member */
-    uint32_t most_states;
-    pf_index states;
-    pf_search_node *nodes;
-    pf_node_heap open;
-} pf_joint_search;
 
 /* The bodies, as obstacles to queries for one size of body. */
 typedef struct {
@@ -152,6 +124,7 @@ struct pf_crowd {
     pf_allocator allocator;
     pf_status status; /* of the running update */
 
+    pf_aligned actor_memory;
     pf_actor_data *actors; /* by their numbers */
     uint32_t highest, count, unpinned;
     pf_actor *spare; /* numbers not in use */
@@ -177,15 +150,16 @@ struct pf_crowd {
     pf_joint_search search;
     pf_joint_plan *plans; /* by their numbers */
     uint32_t plan_count;
+    pf_route route;    /* for any one call to use */
     pf_node_heap heap; /* for sorting */
     pf_cell *cells;    /* for any one call to use as it likes */
     pf_cell *listed;   /* for pf_crowd_cells */
 };
 
 #define PF_CROWD_ARRAYS(crowd)                                                                     \
-    (crowd)->actors, (crowd)->spare, (crowd)->grids, (crowd)->active, (crowd)->changed,            \
-        (crowd)->ready, (crowd)->search.nodes, (crowd)->search.open.items, (crowd)->plans,         \
-        (crowd)->heap.items, (crowd)->cells, (crowd)->listed, (crowd)->body_maps
+    (crowd)->actor_memory.memory, (crowd)->spare, (crowd)->grids, (crowd)->active,                 \
+        (crowd)->changed, (crowd)->ready, (crowd)->search.nodes, (crowd)->search.open.items,       \
+        (crowd)->plans, (crowd)->heap.items, (crowd)->cells, (crowd)->listed, (crowd)->body_maps
 
 /* NULL if the number is not in use. */
 PF_INLINE pf_actor_data *pf_actor_numbered(const pf_crowd *crowd, pf_actor number) {
@@ -432,11 +406,11 @@ PF_INLINE bool pf_has_loose_goal(const pf_actor_data *actor) {
 void pf_stay_here(pf_crowd *crowd, pf_actor_data *actor);
 
 /* `actor` would step onto a cell of `other`. Where that calls for it, they trade places in their
- * group, or one takes a new goal or the other's detour. Gives false if `actor` must think again. */
+ * group, or one takes a new goal or the other's detour. Gives false if `actor` must retry. */
 bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_actor_data *other);
 
 /* Whether `other` has arrived on one of several cells that would do for `actor`. */
-bool pf_has_taken_an_end(const pf_actor_data *actor, const pf_actor_data *other);
+bool pf_has_taken_a_goal_cell(const pf_actor_data *actor, const pf_actor_data *other);
 
 /* Looks for a way round the pinned actors near it, and says whether it now takes one. */
 bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here);
@@ -446,8 +420,8 @@ void pf_carry_detour(pf_crowd *crowd, pf_actor_data *actor, const pf_order *old)
 
 /* ---- joint_search.c ---- */
 
-/* Whether the crowd is so small that each step that cannot be taken back is first searched past. */
-PF_INLINE bool pf_is_few(const pf_crowd *crowd) {
+/* Whether a joint search can take in the whole crowd, and so find a way whenever there is one. */
+PF_INLINE bool pf_is_small_crowd(const pf_crowd *crowd) {
     return crowd->unpinned <= 3 && crowd->unpinned > 1;
 }
 

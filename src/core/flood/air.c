@@ -1,5 +1,6 @@
 #include "core/flood/air.h"
 
+#include "core/flood/sparse.h"
 #include "core/grid/flight.h"
 
 /* Visits the flights between a cell in the air and the cells with edges. */
@@ -20,8 +21,8 @@ static pf_cost cost_of(const pf_distance_map *map, const pf_flight *flight) {
 
 static void follow_flight(void *context, const pf_flight *flight) {
     pf_distance_map *map = context;
-    pf_flood_reach(map, map->options.sense == PF_FORWARD ? flight->to : flight->from,
-                   map->air_sources[map->air_source_count - 1].value + cost_of(map, flight));
+    pf_sparse_reach(map, map->options.sense == PF_FORWARD ? flight->to : flight->from,
+                    map->air_sources[map->air_source_count - 1].value + cost_of(map, flight));
 }
 
 void pf_flood_add_air_source(pf_distance_map *map, int32_t index, pf_cost value) {

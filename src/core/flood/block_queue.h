@@ -14,14 +14,19 @@ PF_INLINE bool pf_comes_before(pf_flood_entry one, pf_flood_entry other) {
 }
 
 /* The heap must have room. */
-PF_INLINE void pf_heap_push(pf_distance_map *map, pf_flood_node *node, pf_flood_entry entry) {
-    if (entry.key >= node->key) return;
-    node->key = entry.key;
+PF_INLINE void pf_heap_insert(pf_distance_map *map, pf_flood_entry entry) {
     pf_flood_entry *queue = map->queue;
     size_t at = map->queue_size++;
     for (; at > 0 && pf_comes_before(entry, queue[(at - 1) / 2]); at = (at - 1) / 2)
         queue[at] = queue[(at - 1) / 2];
     queue[at] = entry;
+}
+
+PF_INLINE void pf_heap_push(pf_distance_map *map, pf_flood_node *node, uint32_t number,
+                            pf_cost key) {
+    if (key >= node->key) return;
+    node->key = key;
+    pf_heap_insert(map, (pf_flood_entry){key, .number = number});
 }
 
 /* The gap is moved to the bottom first, which takes no unpredictable branch. */

@@ -4,6 +4,7 @@
 
 #include "core/flood/air.h"
 #include "core/flood/block_queue.h"
+#include "core/flood/sparse.h"
 #include "core/grid/footing.h"
 
 /* The work of flooding a block. */
@@ -62,6 +63,7 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
     map->status = pf_blocks_open(blocks) ? pf_find_jumps(data, pf_jumps_among(flood.obstacles))
                                          : PF_NO_MEMORY;
     map->air_source_count = 0;
+    map->is_sparse = data->jumps;
     map->work = 0;
     pf_block_table_clear(&map->table);
     map->node_size = sizeof(pf_flood_node) + PF_BORDER_LANES * map->kernels->lane_size;
@@ -113,7 +115,7 @@ bool pf_flood_make_room(pf_distance_map *map) {
 
 static void enqueue(pf_distance_map *map, uint32_t number, pf_cost key) {
     if (map->queue_size < map->queue_room || pf_flood_make_room(map))
-        pf_heap_push(map, pf_flood_node_at(map, number), (pf_flood_entry){key, number});
+        pf_heap_push(map, pf_flood_node_at(map, number), number, key);
 }
 
 uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position) {
@@ -154,12 +156,16 @@ void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number) {
     if (node->interior) return pf_cells_of(map, node);
     void *cells = add_interior(map, &node->interior);
     if (cells) map->kernels->clear(cells, PF_BLOCK_SIDE);
+    node->is_flooded |= cells && map->is_sparse;
     return cells;
 }
 
 void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key) {
-    pf_flood_node *node = pf_flood_node_at(map, number);
-    node->is_flooded = false;
+    if (PF_RARELY(map->is_sparse)) {
+        pf_sparse_seed(map, number);
+        return;
+    }
+    pf_flood_node_at(map, number)->is_flooded = false;
     enqueue(map, number, key);
 }
 
@@ -170,7 +176,7 @@ void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_co
     map->was_bounded |= value > map->rules.bound / 2;
     if (value > map->rules.bound) return;
     const pf_grid_data *data = map->blocks->data;
-    if (PF_RARELY(data->footing) && pf_is_in_air(data, pf_index_of(&data->topology, cell))) {
+    if (PF_RARELY(map->is_sparse) && pf_is_in_air(data, pf_index_of(&data->topology, cell))) {
         pf_flood_add_air_source(map, pf_index_of(&data->topology, cell), value);
         return;
     }
@@ -188,7 +194,11 @@ void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_co
         value < pf_value_in(map, starting_values(map, node), offset))
         pf_set_value(map, starting_values(map, node), offset, value);
     sources_of(map, node)->rows[offset / PF_BLOCK_SIDE] |= (uint16_t)(1 << offset % PF_BLOCK_SIDE);
-    pf_flood_seed(map, number, value + key);
+    if (!PF_RARELY(map->is_sparse))
+        pf_flood_seed(map, number, value + key);
+    else if (pf_fits(data, cell) &&
+             !(pf_obstacles_at(map->options.obstacles, point) >> PF_CLOSED & 1))
+        pf_sparse_reach(map, pf_index_of(&data->topology, cell), value);
 }
 
 bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost value) {
@@ -339,10 +349,14 @@ bool pf_flood_cross(pf_distance_map *map, uint32_t number, void *border) {
     return map->status == PF_OK;
 }
 
-void pf_flood_reach(pf_distance_map *map, int32_t index, pf_cost value) {
+static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost value) {
+    const pf_cost cost =
+        pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
+    if (cost == PF_UNREACHED) return;
+    value += cost;
     map->was_bounded |= value > map->rules.bound;
     if (value > map->rules.bound) return;
-    const pf_axial point = pf_point_at(&map->blocks->data->topology, index);
+    const pf_axial point = pf_point_at(&edge->data->topology, edge->other);
     const pf_block_position position = pf_home_block(point);
     const uint32_t number = pf_flood_add_node(map, position);
     void *cells = pf_flood_keep_cells(map, number);
@@ -350,12 +364,6 @@ void pf_flood_reach(pf_distance_map *map, int32_t index, pf_cost value) {
     pf_set_value(map, cells, pf_offset_in(position, point), value);
     /* The heuristic knows only borders, but no key falls along a path. */
     pf_flood_seed(map, number, PF_MAX(value, map->key));
-}
-
-static void follow_edge(pf_distance_map *map, const pf_edges *edge, pf_cost value) {
-    const pf_cost cost =
-        pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
-    if (cost != PF_UNREACHED) pf_flood_reach(map, edge->other, value + cost);
 }
 
 void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number) {
@@ -374,8 +382,7 @@ void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number) {
         if (value == PF_UNREACHED) continue;
         const int32_t index =
             pf_index_at(&data->topology, pf_point_in(node->address.position, offset));
-        for (pf_edges edges = pf_far_edges_at(data, pf_jumps_among(map->options.obstacles), index,
-                                              map->options.sense);
+        for (pf_edges edges = pf_seams_and_links_at(data, index, map->options.sense);
              pf_edges_next(&edges);)
             follow_edge(map, &edges, value);
     }
@@ -389,9 +396,11 @@ void pf_flood_finish(pf_distance_map *map) {
 
 pf_cost pf_flood_read(pf_distance_map *map, pf_axial point) {
     assert(!map->rules.heuristic);
-    const pf_grid_data *data = map->blocks->data;
-    if (PF_RARELY(data->footing) && pf_is_in_air(data, pf_index_at(&data->topology, point)))
-        return pf_flood_read_air(map, pf_index_at(&data->topology, point));
+    if (PF_RARELY(map->is_sparse)) {
+        const int32_t index = pf_index_at(&map->blocks->data->topology, point);
+        return pf_is_in_air(map->blocks->data, index) ? pf_flood_read_air(map, index)
+                                                      : pf_sparse_read(map, point);
+    }
     const pf_block_position position = pf_home_block(point);
     uint32_t number = pf_block_table_find(&map->table, position);
     while (!number && pf_flood_expand_next(map, PF_UNREACHED))
@@ -556,7 +565,7 @@ static bool repair(pf_distance_map *map, uint64_t edit_count, node_list *uncheck
 
 bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count) {
     node_list unchecked = {0};
-    const bool repaired = !map->blocks->data->jumps &&
+    const bool repaired = !map->is_sparse &&
                           map->blocks->edit_count - edit_count <= PF_EDIT_LOG_SIZE &&
                           repair(map, edit_count, &unchecked);
     pf_free(allocator_of(map), unchecked.items);

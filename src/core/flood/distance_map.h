@@ -30,7 +30,9 @@ typedef struct {
 
 typedef struct {
     pf_cost key;
-    uint32_t number;
+    uint32_t number; /* of a block; in a sparse map, the index of a cell */
+    uint32_t
+        value; /* in a sparse map: the low half of that cell's, which tells if the entry is old */
 } pf_flood_entry;
 
 typedef struct {
@@ -56,7 +58,8 @@ typedef struct pf_distance_map {
     pf_flood_options options;
     const pf_kernels *kernels;
     pf_flood_rules rules;
-    pf_cost key; /* of the last block expanded */
+    pf_cost key;    /* of the last block expanded */
+    bool is_sparse; /* see sparse.h */
     bool uses_tables, was_bounded;
     bool has_costly_sources; /* some begin above 0 */
     pf_status status; /* once memory has run out, the map is of no use until it begins again */
@@ -85,10 +88,13 @@ void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_co
 /* Whether a source at this point begins at this value. */
 bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost value);
 
+uint32_t pf_sparse_expand_next(pf_distance_map *map, pf_cost most);
+
 /* Expands the first block in the queue, and gives its number. Gives 0 if no key is at most `most`.
  */
 PF_INLINE uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most) {
-    return map->kernels->expand(map, most);
+    return PF_RARELY(map->is_sparse) ? pf_sparse_expand_next(map, most)
+                                     : map->kernels->expand(map, most);
 }
 
 void pf_flood_finish(pf_distance_map *map);
@@ -146,9 +152,6 @@ void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number);
 
 /* Queues a block whose cells the caller has lowered, the lowest of them to `key`. */
 void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key);
-
-/* Lowers a cell to a value at which a far edge or a flight reaches it, and queues its block. */
-void pf_flood_reach(pf_distance_map *map, int32_t index, pf_cost value);
 
 /* Records that memory has run out. Returns NULL. */
 void *pf_flood_fail(pf_distance_map *map);

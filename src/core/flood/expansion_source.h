@@ -142,7 +142,7 @@ LANES_INLINE void share_side(pf_distance_map *map, const pf_flood_node *node, in
     if (has_heuristic && key <= map->key)
         pf_add_tie(map, other, number);
     else
-        pf_heap_push(map, other, (pf_flood_entry){key, number});
+        pf_heap_push(map, other, number, key);
 }
 
 /* Lowers the border to `offered`, where that plus the heuristic is within the bound. */

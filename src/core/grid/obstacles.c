@@ -230,22 +230,41 @@ static pf_cost flight_cost(const pf_grid_data *data, const pf_obstacle_map *map,
     return flight.cost > 0 ? (pf_cost)flight.cost * metric.straight : PF_UNREACHED;
 }
 
-/* Whether any block that the jump's arcs could enter has an obstacle. */
-static bool may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map) {
-    const pf_grid_data *data = jump->data;
-    const pf_cell from = pf_cell_of(&data->topology, pf_edge_tail(jump));
-    const int32_t drop = pf_cell_of(&data->topology, pf_edge_head(jump)).y - from.y,
-                  reach = pf_flight_reach(data, drop);
-    const pf_box arcs = {{-reach, -pf_highest_apex(data)}, {reach, PF_MAX(drop, 0)}};
-    const pf_boxes near =
-        pf_boxes_grown(&data->topology, pf_box_sum((pf_box){from, from}, arcs), 0, 0);
-    for (const pf_box *box = near.items; box < near.items + near.count; box++) {
-        const pf_block_position first = pf_home_block((pf_axial){box->first.x, box->first.y}),
-                                last = pf_home_block((pf_axial){box->last.x, box->last.y});
-        for (pf_block_position block = first; block.row <= last.row; block.row++)
-            for (block.column = first.column; block.column <= last.column; block.column++)
-                if (pf_obstacles_in(map, block)) return true;
+static bool has_obstacle_in(const pf_obstacle_map *map, pf_box box) {
+    const pf_block_position first = pf_home_block((pf_axial){box.first.x, box.first.y}),
+                            last = pf_home_block((pf_axial){box.last.x, box.last.y});
+    for (pf_block_position block = first; block.row <= last.row; block.row++) {
+        for (block.column = first.column; block.column <= last.column; block.column++) {
+            const pf_block_obstacles *obstacles = pf_obstacles_in(map, block);
+            if (!obstacles) continue;
+            pf_block_bits inside = {0};
+            paint(&inside, block, (point_box){{box.first.x, box.first.y}, {box.last.x, box.last.y}},
+                  true);
+            unsigned any = 0;
+            for (int kind = 0; kind < PF_OBSTACLE_KINDS; kind++)
+                for (int row = 0; row < PF_BLOCK_SIDE; row++)
+                    any |= obstacles->of[kind].rows[row] & inside.rows[row];
+            if (any) return true;
+        }
     }
+    return false;
+}
+
+/* Whether the jump's cheapest arc could. Its cost bounds how far it strays from between its ends.
+ */
+static bool may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map) {
+    const pf_topology *topology = &jump->data->topology;
+    const pf_cell from = pf_cell_of(topology, pf_edge_tail(jump)),
+                  to = pf_nearest_copy(topology, from, pf_cell_of(topology, pf_edge_head(jump)));
+    const int32_t moves = jump->far_cost / jump->data->stats.cheapest,
+                  spare = (moves - abs(to.x - from.x) - abs(to.y - from.y)) / 2;
+    /* It may go the long way round a narrow grid. */
+    const int32_t wide = topology->wrap && 2 * moves >= topology->width ? moves : spare;
+    const pf_box arcs =
+        pf_box_sum(pf_box_with((pf_box){from, from}, to), (pf_box){{-wide, -spare}, {wide, 0}});
+    const pf_boxes near = pf_boxes_grown(topology, arcs, 0, 0);
+    for (int i = 0; i < near.count; i++)
+        if (has_obstacle_in(map, near.items[i])) return true;
     return false;
 }
 

@@ -2,6 +2,7 @@
 
 enum {
     PLAIN_POTENTIALS = 8, /* JPS does most of the work there, and has used most of the memory */
+    SIDE_POTENTIALS = 8,  /* from the side: to and from each edge of the grid */
     SLACK_PRICE = 8,      /* of renewing a potential that has much slack, in floods */
     STALE_PRICE = 32,     /* of renewing one that is only weaker than need be */
     MUCH_SLACK = 16,      /* in steps of the cheapest ground */
@@ -164,8 +165,10 @@ static pf_sense sense_of(int potential) {
 
 /* Negative if there is none. */
 static int next_to_build(const pf_block_landmarks *landmarks, const pf_grid_data *data) {
-    if (landmarks->count < (pf_is_plain(data) ? PLAIN_POTENTIALS : PF_POTENTIALS))
-        return landmarks->count;
+    const int most = data->jumps         ? SIDE_POTENTIALS
+                     : pf_is_plain(data) ? PLAIN_POTENTIALS
+                                         : PF_POTENTIALS;
+    if (landmarks->count < most) return landmarks->count;
     int worst = -1;
     for (int i = 0; i < landmarks->count; i++)
         if (landmarks->stale >> i & 1 &&
@@ -235,6 +238,38 @@ static pf_status copy_borders(const pf_distance_map *map, bool is_forward, uint3
     return PF_OK;
 }
 
+/* From the side, a cell is often reached from few others or leads to few, so a landmark is all the
+ * cells along one edge of the grid. */
+static pf_status flood_from_edge(pf_distance_map *map, int side) {
+    enum { DEPTH = 4 };
+    const pf_grid_data *data = map->blocks->data;
+    const pf_cell last = pf_whole_box(&data->topology).last;
+    const bool is_upright = side < PF_SOUTH;
+    const int32_t lines = is_upright ? last.x : last.y, length = is_upright ? last.y : last.x;
+    for (int32_t line = 0, found = 0; line <= lines && found<DEPTH; line++, found += found> 0) {
+        const int32_t across = side == PF_EAST || side == PF_SOUTH ? lines - line : line;
+        for (int32_t along = 0; along <= length; along++) {
+            const pf_cell cell = is_upright ? (pf_cell){across, along} : (pf_cell){along, across};
+            if (!pf_fits(data, cell)) continue;
+            pf_flood_add_source(map, cell, 0, 0);
+            found += found == 0;
+        }
+    }
+    pf_flood_finish(map);
+    return map->status;
+}
+
+static pf_status copy_cells(pf_distance_map *map, bool is_forward, uint32_t *values) {
+    const pf_grid_data *data = map->blocks->data;
+    for (int32_t index = 0; index < data->topology.size; index++) {
+        if (!data->cost[index]) continue;
+        const pf_cost value = pf_flood_read(map, pf_point_at(&data->topology, index)),
+                      cost = PF_MIN(value, PF_NARROW_LIMIT);
+        values[index] = (uint32_t)(is_forward ? cost : PF_NARROW_LIMIT - cost);
+    }
+    return map->status;
+}
+
 pf_status pf_block_landmarks_build(pf_block_landmarks *landmarks, pf_blocks *blocks,
                                    pf_regions *regions, pf_distance_map *map) {
     const pf_allocator *allocator = &blocks->data->allocator;
@@ -248,15 +283,19 @@ pf_status pf_block_landmarks_build(pf_block_landmarks *landmarks, pf_blocks *blo
     pf_flood_begin(map, blocks,
                    (pf_flood_options){.sense = is_symmetric ? PF_BACKWARD : sense_of(next),
                                       .limit = PF_COST_LIMIT});
-    PF_TRY(
-        pf_flood_next_landmark(map, regions, distances_of, &(potential_choice){landmarks, next}));
+    PF_TRY(map->is_sparse ? flood_from_edge(map, next / 2)
+                          : pf_flood_next_landmark(map, regions, distances_of,
+                                                   &(potential_choice){landmarks, next}));
     /* The last block's east side is one past it. */
-    const size_t count = (size_t)(blocks->count + 1) * 2 * PF_BLOCK_SIDE;
+    const size_t count = map->is_sparse ? (size_t)data->topology.size
+                                        : (size_t)(blocks->count + 1) * 2 * PF_BLOCK_SIDE;
     pf_potential *potential = pf_allocate_zeroed(
         allocator, 1, sizeof *potential + PF_CACHE_LINE + count * sizeof(uint32_t));
     if (!potential) return PF_NO_MEMORY;
     *potential = (pf_potential){1, pf_cache_aligned(potential + 1)};
-    if (copy_borders(map, sense_of(next) == PF_FORWARD, potential->values) != PF_OK) {
+    const bool is_forward = sense_of(next) == PF_FORWARD;
+    if ((map->is_sparse ? copy_cells(map, is_forward, potential->values)
+                        : copy_borders(map, is_forward, potential->values)) != PF_OK) {
         release(potential, allocator);
         return PF_NO_MEMORY;
     }

@@ -15,7 +15,8 @@ enum { PF_POTENTIALS = 2 * PF_LANDMARKS, PF_MOST_SHORTCUTS = 32 };
  * matter to the others until they open it too, and check it. Nothing else is ever changed. */
 typedef struct {
     size_t references;
-    uint32_t *values; /* in this allocation, laid out as pf_side_start says */
+    uint32_t *
+        values; /* in this allocation, laid out as pf_side_start says, or from the side, by index */
 } pf_potential;
 
 /* A block in which an edit may have shortened routes. */

@@ -2,6 +2,7 @@
  * then a walk down it. Invariant: for a route, every block whose key is at most the route's cost is
  * expanded, so each lane on any cheapest route has its true cost, however good the heuristic is. */
 #include "core/flood/descent.h"
+#include "core/flood/sparse.h"
 #include "core/search/heuristic.h"
 #include "core/search/request.h"
 
@@ -60,7 +61,7 @@ static pf_status search(pf_request *request, pf_cells goals, pf_cost limit, bool
         pf_block_heuristic heuristic;
         pf_block_heuristic_init(&heuristic, map, &request->caches->block_landmarks, start);
         map->rules.heuristic = &heuristic;
-        value = find_start(request, start);
+        value = map->is_sparse ? pf_sparse_read(map, start) : find_start(request, start);
         map->rules.heuristic = NULL;
     }
     request->work.blocks += map->work;

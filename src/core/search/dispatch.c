@@ -305,7 +305,8 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     PF_TRY(pf_regions_update(&caches->regions, grid->blocks));
     /* With four moves on plain floor, few rows are ever used, and the landmarks' floods find them.
      */
-    if (!is_plain || data->topology.moves == 8) PF_TRY(pf_flood_build_tables(map, grid->blocks));
+    if (!data->jumps && (!is_plain || data->topology.moves == 8))
+        PF_TRY(pf_flood_build_tables(map, grid->blocks));
     while (is_plain && pf_cell_landmarks_price(&caches->cell_landmarks, data) >= 0)
         PF_TRY(pf_caches_build_cell_landmarks(caches, grid->blocks, true));
     while (pf_block_landmarks_price(&caches->block_landmarks, data) >= 0)

@@ -109,10 +109,28 @@ static void rank_potentials(const pf_block_landmarks *landmarks, size_t from, si
     }
 }
 
+/* A sparse map's potentials have every cell, so the start's own are known. */
+static void use_cell_potentials(pf_block_heuristic *heuristic, const pf_distance_map *map,
+                                const pf_block_landmarks *landmarks, pf_axial start) {
+    const size_t from = (size_t)pf_index_at(&map->blocks->data->topology, start);
+    int64_t best[PF_MOST_POTENTIALS] = {0};
+    rank_potentials(landmarks, from, map->queue->number, best);
+    for (int i = 0; i < PF_MOST_POTENTIALS; i++) {
+        if (best[i] < PF_POTENTIALS) continue;
+        const uint32_t *values = landmarks->values[best[i] % PF_POTENTIALS];
+        heuristic->potentials[heuristic->count] = values;
+        heuristic->offsets[heuristic->count++] = values[from];
+    }
+}
+
 void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map,
                              pf_block_landmarks *landmarks, pf_axial start) {
     set_line(heuristic, map, start);
     if (landmarks->count == 0 || map->options.is_wide) return;
+    if (PF_RARELY(map->is_sparse)) {
+        use_cell_potentials(heuristic, map, landmarks, start);
+        return;
+    }
     pf_block_landmarks_check(landmarks, map->blocks);
     const pf_block_address address = pf_block_address_of(map->blocks, pf_home_block(start));
     const pf_block *block = pf_get_block(map->blocks, address.id, address.position);
