@@ -37,7 +37,8 @@ typedef struct {
     carry_move move;         /* zero for one of the core's steps */
 } plan_label;
 
-typedef enum { ONLY_BLOCKS, OPEN_WALLS, AVOID_DOORS, OPEN_DOORS, PLAN_POLICY_COUNT } plan_policy;
+/* What a plan may do. To find a cause, it may also climb where no block would help. */
+typedef enum { FIND_CAUSE, ONLY_BLOCKS, OPEN_WALLS, AVOID_DOORS, OPEN_DOORS, PLAN_POLICY_COUNT } plan_policy;
 
 enum { HOLDS_MARKER = 1, IS_GOAL = 2 };
 
@@ -97,7 +98,7 @@ static pf_status clear_way(const planner *self, pf_cell from, pf_cell to, uint32
         if (pf_grid_get(puzzle->grid, cell).cost || (is_door && self->policy <= OPEN_WALLS) ||
             pf_grid_body_covers(self->ground, from, cell))
             continue;
-        if (self->policy == ONLY_BLOCKS || (is_door && self->policy == AVOID_DOORS))
+        if (self->policy <= ONLY_BLOCKS || (is_door && self->policy == AVOID_DOORS))
             return PF_UNREACHABLE;
         PF_TRY(add_edit(self, (cell_edit){cell, false}, EDIT_PRICE, cost, edits));
     }
@@ -143,7 +144,7 @@ static pf_status try_carry(planner *self, uint32_t from, carry_move move) {
         if (self->movement.has_max_fall && label.fallen > self->movement.max_fall) return PF_OK;
     }
     if (carry(self, &to, move, &label.cost, NULL) != PF_OK) return PF_OK;
-    if (move.rise >= 0 && !move.sideways && !pf_can_stand(self->ground, to) &&
+    if (move.rise >= 0 && !move.sideways && self->policy != FIND_CAUSE && !pf_can_stand(self->ground, to) &&
         !is_marked(self, to, IS_GOAL))
         return PF_OK;
     return relax(self, to, label);
@@ -155,7 +156,6 @@ static void relax_landing(void *context, const pf_arc *jump) {
     if (self->status == PF_OK) self->status = relax(self, jump->to, label);
 }
 
-/* To find a cause, even a body that cannot jump is carried up. */
 static pf_status expand(planner *self, uint32_t from) {
     const plan_label label = self->labels[from];
     pf_step_iterator step = {.from = pf_puzzle_cell(self->puzzle, from)};
@@ -165,7 +165,7 @@ static pf_status expand(planner *self, uint32_t from) {
         PF_TRY(pf_each_jump(self->ground, step.from, relax_landing, self));
         PF_TRY(self->status);
     }
-    const int highest = PF_MAX(self->movement.jump, self->policy == ONLY_BLOCKS);
+    const int highest = PF_MAX(self->movement.jump, self->policy == FIND_CAUSE);
     for (int rise = 0; rise <= highest; rise++)
         for (int sideways = -1; sideways <= 1; sideways++)
             PF_TRY(
@@ -250,7 +250,7 @@ static void planner_free(planner *self) {
 static pf_status find_failed_jump(planner *self, const pf_objective *goal, pf_failed_jump *failed) {
     const pf_puzzle *puzzle = self->puzzle;
     uint32_t at = 0;
-    PF_TRY(plan(self, ONLY_BLOCKS, goal, &at));
+    PF_TRY(plan(self, FIND_CAUSE, goal, &at));
     pf_cell to = pf_puzzle_cell(puzzle, at);
     for (; self->labels[at].previous != PF_ABSENT; at = self->labels[at].previous) {
         const uint32_t previous = self->labels[at].previous;
@@ -394,7 +394,7 @@ static pf_status repair_exit(fix_search *self, pf_exit_repair *repair) {
     const bool has_gates = self->solution->search.partition.locks.gate_count > 0;
     self->exit = repair->exit;
     self->best.count = 0;
-    for (plan_policy policy = 0; policy < (has_gates ? PLAN_POLICY_COUNT : AVOID_DOORS); policy++) {
+    for (plan_policy policy = ONLY_BLOCKS; policy < (has_gates ? PLAN_POLICY_COUNT : AVOID_DOORS); policy++) {
         if (self->best.count == 1 || (policy == OPEN_DOORS && self->best.count > 0)) break;
         PF_TRY(unless_out_of_memory(try_policy(self, policy)));
     }
