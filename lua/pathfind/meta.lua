@@ -7,6 +7,7 @@
 ---@alias pathfind.Marker {x: integer, y: integer, name: string}
 ---@alias pathfind.Tile integer|string An ID, or one character.
 ---@alias pathfind.Reason "out_of_bounds"|"start_blocked"|"goal_blocked"|"unreachable"|"too_far"
+---@alias pathfind.Move "walk"|"climb"|"jump"|"fall"|"link"
 ---@alias pathfind.Format "auto"|"characters"|"numbers"|"maze"|"movingai"|"tmx"|"tmj"|"ldtk"
 ---@alias pathfind.Section table<string, pathfind.Tile|pathfind.Tile[]> Keys as in config.ini.
 ---@alias pathfind.ConfigTable table<string, pathfind.Section>
@@ -414,7 +415,7 @@ function Route:valid(i) end
 
 --- How step `i` is taken, and how many rows a jump rises; nil past either end.
 ---@param i integer From 1.
----@return "walk"|"climb"|"jump"|"fall"|"link"|nil move
+---@return pathfind.Move? move
 ---@return integer? height
 function Route:move(i) end
 
@@ -541,6 +542,7 @@ function Crowd:close() end
 ---@field y integer
 ---@field state pathfind.NpcState Read only.
 ---@field reason? pathfind.Reason Why it is stuck. Read only.
+---@field move pathfind.Move How its present step is taken. Read only.
 ---@field route? pathfind.Route The way that it would take from here. Read only.
 ---@field mover pathfind.Mover The level or agent whose rules it walks by.
 ---@field speed number

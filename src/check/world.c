@@ -186,6 +186,7 @@ static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_node *sourc
         if (spawn->over_border)
             status = pf_level_rows_jumped_into(source->owner->level, source->agent, link->to.level,
                                                link->exit->cells.items[i], &rows);
+        spawn->is_rising |= rows > 1;
         for (; rows > 0 && status == PF_OK && pf_map_holds(map, cell); rows--, cell.y--)
             status = pf_append_cells(&arena->allocator, &cells, (pf_cells){&cell, 1});
     }

@@ -163,12 +163,22 @@ const luaL_Reg pf_lua_npc_methods[] = {
 
 /* ---- Fields ---- */
 
-typedef enum { SPEED, PATIENCE, PINNED, MOVER, STANDING_ORDER, REASON, ROUTE, NO_FIELD } field;
+typedef enum {
+    SPEED,
+    PATIENCE,
+    PINNED,
+    MOVER,
+    STANDING_ORDER,
+    REASON,
+    MOVE,
+    ROUTE,
+    NO_FIELD
+} field;
 
 /* The field that the second argument names. */
 static field find_field(lua_State *L) {
     static const char *const names[NO_FIELD] = {
-        "speed", "patience", "pinned", "mover", "standing_order", "reason", "route",
+        "speed", "patience", "pinned", "mover", "standing_order", "reason", "move", "route",
     };
     const char *name = pf_lua_to_string(L, 2);
     field found = name ? SPEED : NO_FIELD;
@@ -230,6 +240,9 @@ static int index_npc(lua_State *L) {
     case STANDING_ORDER:
         return actor->has_standing_order && pf_lua_get_npc_field(L, 1, PF_NPC_ORDER) != LUA_TNIL;
     case REASON: return push_reason(L, pf_actor_get(self.crowd->core, self.actor).reason);
+    case MOVE:
+        lua_pushstring(L, pf_lua_move_name(pf_actor_get(self.crowd->core, self.actor).move));
+        return 1;
     default: return push_route(&call, self);
     }
 }

@@ -12,7 +12,7 @@ fails the run.]]
 
 local SECTIONS = {
   "routes", "ground", "edits", "rules", "libtcod", "features", "scaling", "small", "core", "frames",
-  "desires", "sight", "crowds", "stalls", "memory", "files", "tool",
+  "desires", "sight", "crowds", "platformers", "stalls", "memory", "files", "tool",
 }
 
 local here, build = arg[0]:match "^(.-)[^/]*$", arg[1] or "build"

@@ -98,6 +98,18 @@ static void a_fence_is_a_line_between_its_cells(void **state) {
     free(drawn.pixels);
 }
 
+static void a_jump_is_an_arc_and_only_ledges_are_shaded(void **state) {
+    (void)state;
+    const picture drawn = draw("......\n.....#\n.....#\nS...E#\n#...##\n",
+                               "[movement]\nview = side\njump = 1\nleap = 3\n");
+    assert_int_equal(pixel(&drawn, LEFT + 5 * CELL / 2, TOP + 22 * CELL / 10), ROUTE);
+    assert_int_not_equal(pixel(&drawn, LEFT + 5 * CELL / 2, TOP + 5 * CELL / 2), ROUTE);
+    assert_false(cell_has(&drawn, 2, 3, ROUTE));
+    assert_true(cell_has(&drawn, 5, 0, CUT_OFF));
+    assert_false(cell_has(&drawn, 4, 0, CUT_OFF));
+    free(drawn.pixels);
+}
+
 static void hexagons_interlock(void **state) {
     (void)state;
     const picture rows = draw("#.\n.#\n", "[movement]\nmoves = 6\nstagger = odd-r\n");
@@ -137,6 +149,7 @@ int main(void) {
         cmocka_unit_test(each_thing_is_on_its_cell_and_in_the_legend),
         cmocka_unit_test(other_findings_are_ringed),
         cmocka_unit_test(a_fence_is_a_line_between_its_cells),
+        cmocka_unit_test(a_jump_is_an_arc_and_only_ledges_are_shaded),
         cmocka_unit_test(hexagons_interlock),
         cmocka_unit_test(the_widest_level_has_a_pixel_for_each_cell),
         cmocka_unit_test(the_ruler_makes_room_for_long_numbers),

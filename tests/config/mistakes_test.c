@@ -161,6 +161,30 @@ static void assert_repeats_refused(const char *start, const char *pattern, int c
     pf_text_free(&text);
 }
 
+static void keys_of_the_other_view(void **state) {
+    (void)state;
+    static const mistake from_above[] = {
+        {"jump = 3", "jump has no meaning from above; add view = side"},
+        {"height = 2", "add view = side"},
+        {0},
+    };
+    static const mistake from_the_side[] = {
+        {"moves = 8", "moves = 8 has no meaning with view = side"},
+        {"corners = both", "no diagonal steps"},
+        {"stagger = odd-r", "cells are square"},
+        {"wrap = xy", "below the bottom row is a pit"},
+        {"jump = 31", "from 0 to 30"},
+        {"leap = 2.5", "from 0 to 30"},
+        {"height = 0", "from 1 to 64"},
+        {"max_fall = -1", "from 0 to 32767"},
+        {0},
+    };
+    assert_each_refused("[movement]", from_above, 2);
+    assert_each_refused("[movement]\nview = side", from_the_side, 3);
+    assert_each_refused("[movement]\nview = side\n[agent.bat]\nview = top", from_above, 5);
+    assert_each_refused("[tiles]", (const mistake[]){{"ladder = H", "needs view = side"}, {0}}, 2);
+}
+
 static void limits(void **state) {
     (void)state;
     assert_repeats_refused("[tiles]", "\nkey.%d = k", 4097, 4098, "at most 4096 rules");
@@ -172,9 +196,13 @@ static void limits(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_keys),      cmocka_unit_test(bad_lists),
-        cmocka_unit_test(bad_selectors), cmocka_unit_test(bad_settings),
-        cmocka_unit_test(bad_sections),  cmocka_unit_test(limits),
+        cmocka_unit_test(bad_keys),
+        cmocka_unit_test(bad_lists),
+        cmocka_unit_test(bad_selectors),
+        cmocka_unit_test(bad_settings),
+        cmocka_unit_test(bad_sections),
+        cmocka_unit_test(limits),
+        cmocka_unit_test(keys_of_the_other_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

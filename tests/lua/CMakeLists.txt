@@ -25,7 +25,7 @@ if(NOT PATHFIND_MODULE)
 endif()
 
 foreach(name annotations cache crowd desires levels lists memory misuse npc orders queries reentry
-        routes senses)
+        platformer routes senses)
   pathfind_lua_suite(${name})
 endforeach()
 pathfind_lua_suite(allocation $<BOOL:${PATHFIND_EDITORS}>)

@@ -2,7 +2,7 @@
  *
  * A jump is one step, but keys, doors, warps and exits lie along it. The interior has none of the
  * first three, so its steps need nothing and give nothing. Every other jump is asked for as an arc,
- * and becomes a flight: a vertex between take-off and landing, which needs the gates on that arc
+ * and is cut in two at a mid-air vertex, which needs the gates on that arc
  * and holds its keys. An arc through a door or a warp is asked for again without it.
  *
  * Invariant: each transition stands for one arc that the core allows, so a player is never credited
@@ -23,9 +23,10 @@ typedef struct {
     const pf_allocator *allocator;
     pf_cell_vector special;    /* the positions that the open grid has, and the interior lacks */
     pf_cell_vector air_starts; /* those that a player falls from */
-    pf_cell_vector targets;    /* the positions in the air of one key or exit */
+    pf_cell_vector targets;    /* the positions that jumps are being asked about */
     pf_cell_vector blocked;    /* the cells that the next arc must avoid */
     pf_cell_vector arc;
+    pf_cell_vector swept; /* the positions that it needs clear: those, and some that it brushes */
     pf_arc *jumps;
     size_t jump_count;
     uint32_t *key_at; /* each position's first of `keys`; NULL if there is nothing special */
@@ -101,13 +102,13 @@ static pf_status scan_special_steps(jump_scan *scan) {
     return PF_OK;
 }
 
-/* ---- Flights ---- */
+/* ---- Steps that need one ---- */
 
-static pf_status add_flight(jump_scan *scan, pf_flight flight, uint32_t *vertex) {
+static pf_status add_midair(jump_scan *scan, pf_midair midair, uint32_t *vertex) {
     pf_puzzle *puzzle = scan->puzzle;
-    PF_TRY(PF_RESERVE(scan->allocator, puzzle->flights, puzzle->flight_count + 1));
-    *vertex = pf_vertex_count(puzzle) + puzzle->flight_count;
-    puzzle->flights[puzzle->flight_count++] = flight;
+    PF_TRY(PF_RESERVE(scan->allocator, puzzle->midairs, puzzle->midair_count + 1));
+    *vertex = pf_vertex_count(puzzle) + puzzle->midair_count;
+    puzzle->midairs[puzzle->midair_count++] = midair;
     return PF_OK;
 }
 
@@ -120,12 +121,12 @@ static pf_status add_passed(jump_scan *scan, pf_passed_marker passed) {
 }
 
 /* `step` is the whole jump, and `arc` the positions after its first, if they matter. */
-static pf_status add_as_flight(jump_scan *scan, pf_transition step, pf_cells arc, jump_aim aim) {
+static pf_status add_in_halves(jump_scan *scan, pf_transition step, pf_cells arc, jump_aim aim) {
     pf_transition take_off = step;
-    pf_flight flight = {.end = step.to};
-    PF_TRY(pf_copy_cells(&scan->puzzle->arena, arc, &flight.arc));
-    PF_TRY(add_flight(scan, flight, &take_off.target));
-    PF_TRY(pf_add_transition(scan->partition, take_off, arc));
+    pf_midair midair = {.end = step.to};
+    PF_TRY(pf_copy_cells(&scan->puzzle->arena, arc, &midair.arc));
+    PF_TRY(add_midair(scan, midair, &take_off.target));
+    PF_TRY(pf_add_transition(scan->partition, take_off, pf_vector_cells(scan->swept)));
     for (size_t i = 0; i < arc.count; i++) {
         uint32_t key = scan->key_at[pf_puzzle_index(scan->puzzle, arc.items[i])];
         for (; key != PF_ABSENT; key = scan->keys[key].next)
@@ -139,6 +140,35 @@ static pf_status add_as_flight(jump_scan *scan, pf_transition step, pf_cells arc
     step.source = take_off.target;
     step.cost = 0;
     return pf_add_transition(scan->partition, step, (pf_cells){0});
+}
+
+static bool is_blocked(const jump_scan *scan, pf_cell position) {
+    for (size_t i = 0; i < scan->blocked.count; i++)
+        if (pf_grid_body_covers(scan->puzzle->grid, position, scan->blocked.items[i])) return true;
+    return false;
+}
+
+/* A body that changes column is still partly in the row that it came from, unless that is blocked
+ * and the core found another way to do it. */
+static pf_status sweep_arc(jump_scan *scan) {
+    const pf_cell *cells = scan->arc.items;
+    int32_t other_row = cells[0].y;
+    scan->swept.count = 0;
+    for (size_t i = 1; i < scan->arc.count; i++) {
+        if (cells[i].y != cells[i - 1].y) other_row = cells[i - 1].y;
+        const pf_cell brushed = {cells[i].x, other_row};
+        PF_TRY(append(scan, &scan->swept, cells[i]));
+        if (cells[i].y == cells[i - 1].y && is_special(scan->partition, brushed) &&
+            pf_walkable(scan->partition->open, brushed) && !is_blocked(scan, brushed))
+            PF_TRY(append(scan, &scan->swept, brushed));
+    }
+    return PF_OK;
+}
+
+/* The warp under a position, unless the body is on it at either end of the arc; or PF_ABSENT. */
+static uint32_t warp_on_the_way(const jump_scan *scan, pf_cell position, pf_cell end) {
+    const uint32_t warp = pf_warp_entered(scan->puzzle, scan->arc.items[0], position);
+    return pf_warp_entered(scan->puzzle, end, position) == PF_ABSENT ? PF_ABSENT : warp;
 }
 
 /* The arc that was just found, as far as the first warp that it enters. */
@@ -157,9 +187,12 @@ static pf_status add_arc(jump_scan *scan, const pf_arc *jump, jump_aim aim) {
     }
     if (length + 1 == scan->arc.count) step.cost = jump->cost;
     scan->arc.count = length + 1;
+    PF_TRY(sweep_arc(scan));
+    for (size_t i = 0; i < scan->swept.count; i++)
+        if (warp_on_the_way(scan, scan->swept.items[i], step.to) != PF_ABSENT) return PF_OK;
     if (enters_warp) aim.exit = PF_ABSENT;
     if (aim.exit != PF_ABSENT && puzzle->exit_objectives[aim.exit].is_warp) return PF_OK;
-    return add_as_flight(scan, step, (pf_cells){cells + 1, length}, aim);
+    return add_in_halves(scan, step, (pf_cells){cells + 1, length}, aim);
 }
 
 typedef struct {
@@ -178,10 +211,10 @@ static marker_shortlist markers_in_the_way(const jump_scan *scan, pf_cell goal) 
     const pf_puzzle *puzzle = scan->puzzle;
     const pf_locks *locks = &scan->partition->locks;
     marker_shortlist list = {0};
-    for (size_t i = 1; i < scan->arc.count; i++) {
-        const pf_cell position = scan->arc.items[i];
+    for (size_t i = 0; i < scan->swept.count; i++) {
+        const pf_cell position = scan->swept.items[i];
         if (pf_cells_equal(position, goal)) continue;
-        const uint32_t warp = pf_warp_entered(puzzle, scan->arc.items[i - 1], position);
+        const uint32_t warp = warp_on_the_way(scan, position, goal);
         if (warp != PF_ABSENT) shortlist(&list, &puzzle->exits.items[warp]);
         for (int32_t nth = 0; locks->gate_at && nth < pf_body_area(puzzle); nth++) {
             const pf_cell cell = pf_body_cell(puzzle, position, nth);
@@ -233,21 +266,21 @@ static int compare_jumps(const void *one, const void *other) {
 }
 
 /* Adds the jumps that were collected, and forgets them. With nothing special, arcs do not matter,
- * and one flight serves for all the jumps into an exit. */
+ * and one vertex serves for all the jumps into an exit. */
 static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
     PF_TRY(scan->status);
-    uint32_t exit_flight = 0;
+    uint32_t exit_vertex = 0;
     for (size_t i = 0; i < scan->jump_count; i++) {
         const pf_arc *jump = &scan->jumps[i];
         pf_transition step =
             transition_of(scan->puzzle, jump->from, jump->to, PF_STEP_JUMP, jump->cost);
         if (scan->special.count > 0) {
             PF_TRY(add_arcs(scan, *jump, aim, 0));
-        } else if (aim.key != PF_ABSENT || (aim.exit != PF_ABSENT && !exit_flight)) {
-            exit_flight = pf_vertex_count(scan->puzzle) + scan->puzzle->flight_count;
-            PF_TRY(add_as_flight(scan, step, (pf_cells){0}, aim));
+        } else if (aim.key != PF_ABSENT || (aim.exit != PF_ABSENT && !exit_vertex)) {
+            exit_vertex = pf_vertex_count(scan->puzzle) + scan->puzzle->midair_count;
+            PF_TRY(add_in_halves(scan, step, (pf_cells){0}, aim));
         } else {
-            if (aim.exit != PF_ABSENT) step.target = exit_flight;
+            if (aim.exit != PF_ABSENT) step.target = exit_vertex;
             PF_TRY(pf_add_transition(scan->partition, step, (pf_cells){0}));
         }
     }
@@ -265,8 +298,14 @@ static pf_status scan_landings(jump_scan *scan) {
         if (pf_can_stand(open, step.from) || pf_next_step(open, &step))
             PF_TRY(pf_each_jump(open, step.from, collect_jump, scan));
     }
-    if (scan->special.count > 0)
-        PF_TRY(pf_each_jump_through(open, pf_vector_cells(scan->special), collect_jump, scan));
+    /* A jump that only brushes one passes above or below it. */
+    for (size_t i = 0; i < 3 * scan->special.count; i++) {
+        const pf_cell position = scan->special.items[i / 3];
+        PF_TRY(
+            append(scan, &scan->targets, (pf_cell){position.x, position.y + (int32_t)(i % 3) - 1}));
+    }
+    if (scan->targets.count > 0)
+        PF_TRY(pf_each_jump_through(open, pf_vector_cells(scan->targets), collect_jump, scan));
     scan->jump_count =
         pf_sort_unique(scan->jumps, scan->jump_count, sizeof *scan->jumps, compare_jumps);
     return add_jumps(scan, JUST_TO_LAND);
@@ -358,10 +397,9 @@ pf_status pf_find_side_view_transitions(pf_partition *partition) {
     jump_scan scan = {partition, puzzle, .allocator = pf_puzzle_allocator(puzzle)};
     partition->ledges = pf_allocate(scan.allocator, puzzle->area, sizeof *partition->ledges);
     const pf_status status = partition->ledges ? scan_puzzle(&scan) : PF_NO_MEMORY;
-    const void *const blocks[] = {scan.special.items, scan.air_starts.items,
-                                  scan.targets.items, scan.blocked.items,
-                                  scan.arc.items,     scan.jumps,
-                                  scan.key_at,        scan.keys};
+    const void *const blocks[] = {scan.special.items, scan.air_starts.items, scan.targets.items,
+                                  scan.blocked.items, scan.arc.items,        scan.swept.items,
+                                  scan.jumps,         scan.key_at,           scan.keys};
     for (size_t i = 0; i < PF_COUNT(blocks); i++) pf_free(scan.allocator, blocks[i]);
     return status;
 }
@@ -370,9 +408,9 @@ pf_status pf_append_transition_cells(const pf_partition *partition, const pf_tra
                                      pf_cell_vector *cells) {
     const pf_puzzle *puzzle = partition->puzzle;
     const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
-    if (pf_flight_of(puzzle, step->source)) return PF_OK;
+    if (pf_midair_of(puzzle, step->source)) return PF_OK;
     if (!step->is_jump) return pf_append_cells(allocator, cells, (pf_cells){&step->to, 1});
-    const pf_flight *flight = pf_flight_of(puzzle, step->target);
-    if (flight && flight->arc.count > 0) return pf_append_cells(allocator, cells, flight->arc);
+    const pf_midair *midair = pf_midair_of(puzzle, step->target);
+    if (midair && midair->arc.count > 0) return pf_append_cells(allocator, cells, midair->arc);
     return pf_append_arc(allocator, cells, partition->interior, step->from, step->to);
 }

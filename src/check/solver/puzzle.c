@@ -238,7 +238,7 @@ void pf_puzzle_free(pf_puzzle *puzzle) {
     if (puzzle->grid) pf_level_release_agent(puzzle->level, puzzle->grid);
     pf_free(allocator, puzzle->warp_positions);
     pf_free(allocator, puzzle->warp_position_at);
-    pf_free(allocator, puzzle->flights);
+    pf_free(allocator, puzzle->midairs);
     pf_free(allocator, puzzle->spawns);
     pf_free(allocator, puzzle->starts.items);
     pf_arena_free(&puzzle->arena);
@@ -257,7 +257,7 @@ static bool has_keys_for_cell(const pf_puzzle *puzzle, const uint64_t *keys, pf_
 }
 
 /* An arrival may stand in a door that it has the key to. */
-static bool can_stand(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell position) {
+static bool can_arrive(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell position) {
     if (pf_walkable(puzzle->grid, position)) return true;
     if (!keys || !pf_walkable(puzzle->open, position)) return false;
     for (int32_t nth = 0; nth < pf_body_area(puzzle); nth++) {
@@ -271,12 +271,17 @@ static bool can_stand(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell pos
 pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn) {
     pf_cells offered = spawn->cells;
     if (spawn->need_only_touch) PF_TRY(find_touching(puzzle, spawn->cells, &offered));
-    pf_cell *positions = pf_arena_allocate(&puzzle->arena, offered.count, sizeof *positions);
+    pf_cell *positions = pf_arena_allocate(
+        &puzzle->arena, (spawn->is_rising ? 3 : 1) * offered.count, sizeof *positions);
     if (!positions) return PF_NO_MEMORY;
     spawn->positions = (pf_cells){positions, 0};
     for (size_t i = 0; i < offered.count; i++)
-        if (can_stand(puzzle, spawn->keys, offered.items[i]))
+        if (can_arrive(puzzle, spawn->keys, offered.items[i]))
             positions[spawn->positions.count++] = offered.items[i];
+    for (size_t i = spawn->is_rising ? 2 * spawn->positions.count : 0; i-- > 0;) {
+        const pf_cell beside = {positions[i / 2].x + (i % 2 ? 1 : -1), positions[i / 2].y};
+        if (pf_can_stand(puzzle->grid, beside)) positions[spawn->positions.count++] = beside;
+    }
     return PF_OK;
 }
 

@@ -4,7 +4,7 @@
  * that takes the player to a level as soon as the body steps on to it. So the searches run over
  * vertices: one for standing at each position, and a sink, with no way on, for entering a warp at a
  * position. The only way to stand on a warp is to start there. From the side there are also
- * flights, for being in the middle of one jump. */
+ * mid-air vertices, each for being in the middle of one jump. */
 #ifndef PF_CHECK_SOLVER_PUZZLE_H
 #define PF_CHECK_SOLVER_PUZZLE_H
 
@@ -61,7 +61,8 @@ typedef struct {
     pf_cells cells;
     bool need_only_touch; /* any part of the body may cover `cells`, not just its top-left cell */
     bool over_border;     /* it arrives across the edge of an LDtk level */
-    bool is_alternative;  /* the same arrival as the spawn before it, with other keys */
+    bool is_rising;      /* it does so by a jump from below, and may step on to a ledge beside it */
+    bool is_alternative; /* the same arrival as the spawn before it, with other keys */
     const pf_object *object;
     pf_source_exit from;
     const uint64_t *keys; /* a bit for each of the puzzle's `carried`; NULL for none */
@@ -84,7 +85,7 @@ typedef struct {
 typedef struct {
     pf_cell end;
     pf_cells arc; /* its positions after the first; empty if any arc will do */
-} pf_flight;
+} pf_midair;
 
 typedef struct {
     pf_arena arena;
@@ -105,8 +106,8 @@ typedef struct {
     uint32_t *warp_position_at; /* each position's first, numbered from 1; NULL if there are none */
     bool has_warps;             /* there are some, and they take the player away */
 
-    pf_flight *flights;
-    uint32_t flight_count;
+    pf_midair *midairs;
+    uint32_t midair_count;
 
     pf_spawn *spawns;
     size_t spawn_count, usable_spawn_count;
@@ -182,23 +183,23 @@ static inline uint32_t pf_puzzle_index(const pf_puzzle *puzzle, pf_cell cell) {
     return (uint32_t)(cell.y * puzzle->width + cell.x);
 }
 
-/* The flights are numbered after these. */
+/* The mid-air vertices are numbered after these. */
 static inline uint32_t pf_vertex_count(const pf_puzzle *puzzle) {
     return puzzle->area + puzzle->warp_position_count;
 }
 
 /* NULL if the vertex is not one. */
-static inline const pf_flight *pf_flight_of(const pf_puzzle *puzzle, uint32_t vertex) {
+static inline const pf_midair *pf_midair_of(const pf_puzzle *puzzle, uint32_t vertex) {
     const uint32_t first = pf_vertex_count(puzzle);
-    return vertex >= first ? &puzzle->flights[vertex - first] : NULL;
+    return vertex >= first ? &puzzle->midairs[vertex - first] : NULL;
 }
 
 /* The position of any vertex. */
 static inline pf_cell pf_puzzle_cell(const pf_puzzle *puzzle, uint32_t vertex) {
     if (vertex < puzzle->area)
         return (pf_cell){(int32_t)vertex % puzzle->width, (int32_t)vertex / puzzle->width};
-    const pf_flight *flight = pf_flight_of(puzzle, vertex);
-    return flight ? flight->end : puzzle->warp_positions[vertex - puzzle->area].position;
+    const pf_midair *midair = pf_midair_of(puzzle, vertex);
+    return midair ? midair->end : puzzle->warp_positions[vertex - puzzle->area].position;
 }
 
 static inline int32_t pf_body_area(const pf_puzzle *puzzle) {
@@ -212,7 +213,7 @@ static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, in
                                                    position.y + body.top + index / body.width});
 }
 
-/* Or a flight: nobody can stop on either. */
+/* Or in mid-air: nobody can stop on either. */
 static inline bool pf_is_sink(const pf_puzzle *puzzle, uint32_t vertex) {
     return vertex >= puzzle->area;
 }

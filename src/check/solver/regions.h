@@ -11,14 +11,14 @@
  * positions clear is listed for each. */
 typedef struct {
     pf_cell from, to;
-    uint32_t source, target; /* vertices: one is a flight if this is half of a jump */
+    uint32_t source, target; /* vertices: one is in mid-air if this is half of a jump */
     double cost;
     uint32_t first_gate, gate_count; /* in the partition's `needed_gates` */
     bool is_link, is_jump, is_one_way;
     bool touches_warp; /* it is not a step of a grid whose warps are solid */
 } pf_transition;
 
-/* A key or an exit that a flight touches. */
+/* A key or an exit that is touched at a mid-air vertex. */
 typedef struct {
     uint32_t vertex;
     pf_marker_kind kind;

@@ -38,7 +38,14 @@ typedef struct {
 } plan_label;
 
 /* What a plan may do. To find a cause, it may also climb where no block would help. */
-typedef enum { FIND_CAUSE, ONLY_BLOCKS, OPEN_WALLS, AVOID_DOORS, OPEN_DOORS, PLAN_POLICY_COUNT } plan_policy;
+typedef enum {
+    FIND_CAUSE,
+    ONLY_BLOCKS,
+    OPEN_WALLS,
+    AVOID_DOORS,
+    OPEN_DOORS,
+    PLAN_POLICY_COUNT
+} plan_policy;
 
 enum { HOLDS_MARKER = 1, IS_GOAL = 2 };
 
@@ -144,8 +151,8 @@ static pf_status try_carry(planner *self, uint32_t from, carry_move move) {
         if (self->movement.has_max_fall && label.fallen > self->movement.max_fall) return PF_OK;
     }
     if (carry(self, &to, move, &label.cost, NULL) != PF_OK) return PF_OK;
-    if (move.rise >= 0 && !move.sideways && self->policy != FIND_CAUSE && !pf_can_stand(self->ground, to) &&
-        !is_marked(self, to, IS_GOAL))
+    if (move.rise >= 0 && !move.sideways && self->policy != FIND_CAUSE &&
+        !pf_can_stand(self->ground, to) && !is_marked(self, to, IS_GOAL))
         return PF_OK;
     return relax(self, to, label);
 }
@@ -394,7 +401,8 @@ static pf_status repair_exit(fix_search *self, pf_exit_repair *repair) {
     const bool has_gates = self->solution->search.partition.locks.gate_count > 0;
     self->exit = repair->exit;
     self->best.count = 0;
-    for (plan_policy policy = ONLY_BLOCKS; policy < (has_gates ? PLAN_POLICY_COUNT : AVOID_DOORS); policy++) {
+    for (plan_policy policy = ONLY_BLOCKS; policy < (has_gates ? PLAN_POLICY_COUNT : AVOID_DOORS);
+         policy++) {
         if (self->best.count == 1 || (policy == OPEN_DOORS && self->best.count > 0)) break;
         PF_TRY(unless_out_of_memory(try_policy(self, policy)));
     }

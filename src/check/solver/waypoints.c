@@ -293,8 +293,8 @@ static inline pf_status set_label(waypoint_search *search, uint32_t node, waypoi
     return PF_OK;
 }
 
-/* The core cannot retrace a step that touches a warp, or a flight, so a route needs a state for
- * each. */
+/* The core cannot retrace a step that touches a warp, or a jump for a key, so a route needs a state
+ * for each. */
 static inline pf_status follow_edge(waypoint_search *search, uint32_t number, waypoint_label from) {
     const pf_digraph_edge *edge = &search->graph.edges[number];
     pf_key_frontier *frontier = &search->frontier;

@@ -158,7 +158,10 @@ static void move_sideways(flight_state *state, int32_t other_row) {
     for (int column = state->first; column <= state->last; column++) {
         for (int direction = PF_EAST; direction <= PF_WEST; direction++) {
             const int before = direction == PF_EAST ? column - 1 : column + 1;
-            if (footing[other_row + state->xs[before]] >> direction & 1)
+            const int32_t beside = other_row + state->xs[before];
+            if (footing[beside] >> direction & 1 &&
+                (!state->has_obstacles ||
+                 surcharge_of(state, beside, other_row + state->xs[column]) >= 0))
                 state->at[column] =
                     cheaper(state->at[column],
                             moved(state, state->waited[before], state->row + state->xs[before],
