@@ -315,10 +315,12 @@ static pf_status scan_landings(jump_scan *scan) {
 static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, jump_aim aim) {
     const pf_grid *open = scan->partition->open;
     const bool lands = aim.key != PF_ABSENT;
+    /* With no jump, a hop passes through the row above, but cannot stop there. */
+    const bool wants_all = lands && pf_grid_movement(open).jump == 0;
     scan->targets.count = 0;
     for (size_t i = 0; i < objective->positions.count; i++) {
         const pf_cell position = objective->positions.items[i];
-        if (pf_walkable(open, position) && !pf_can_stand(open, position))
+        if (pf_walkable(open, position) && (wants_all || !pf_can_stand(open, position)))
             PF_TRY(append(scan, &scan->targets, position));
     }
     if (scan->targets.count == 0) return PF_OK;
