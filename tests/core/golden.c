@@ -11,6 +11,8 @@
 
 #define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
 
+#define SIDE_VIEW_HASH UINT64_C(0xb845b46275432685)
+
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 
 typedef struct {
@@ -194,8 +196,55 @@ static uint64_t hash_everything(bool is_prepared) {
     return run.hash;
 }
 
-int main(void) {
-    const uint64_t cold = hash_everything(false), warm = hash_everything(true);
+static void hash_platforms(golden_run *run, const pf_movement *movement, ground_recipe recipe) {
+    static const pf_terrain kinds[] = {{0, 0},       {0, 0},         {1, PF_PLATFORM},
+                                       {1, PF_ROPE}, {0, PF_HAZARD}, {1, PF_LADDER}};
+    static pf_terrain terrain[WIDTH * HEIGHT];
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        terrain[i] = (pf_terrain){(uint8_t)(1 + random_below(&run->seed, recipe.highest_cost)), 0};
+    for (int piece = 0; piece < 300; piece++) {
+        const pf_terrain kind = kinds[piece % 6];
+        int i = random_below(&run->seed, WIDTH * HEIGHT);
+        for (int left = 2 + piece % 7; left > 0 && i < WIDTH * HEIGHT;
+             left--, i += kind.traits == PF_LADDER ? WIDTH : 1)
+            terrain[i] = kind;
+    }
+    require(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, movement, &run->grid));
+    add_features(run, recipe);
+    if (run->is_prepared) require(pf_grid_prepare(run->grid));
+    hash_queries(run);
+    pf_grid_destroy(run->grid);
+}
+
+static uint64_t hash_side_views(bool is_prepared) {
+    static const pf_movement movements[] = {
+        {.view = PF_SIDE_VIEW},
+        {.view = PF_SIDE_VIEW, .jump = 3, .leap = 4},
+        {.view = PF_SIDE_VIEW,
+         .jump = 5,
+         .leap = 7,
+         .height = 2,
+         .has_max_fall = true,
+         .max_fall = 9},
+        {.view = PF_SIDE_VIEW, .jump = 2, .leap = 5, .size = 2, .wrap = PF_WRAP_X},
+    };
+    golden_run run = {.seed = 1, .is_prepared = is_prepared, .width = WIDTH, .height = HEIGHT};
+    for (size_t i = 0; i < sizeof movements / sizeof *movements; i++) {
+        hash_platforms(&run, &movements[i], (ground_recipe){.highest_cost = 1});
+        hash_platforms(&run, &movements[i], (ground_recipe){0, 3, 8, 20, 20});
+    }
+    pf_route_free(&run.route);
+    return run.hash;
+}
+
+static bool has_hash(uint64_t (*hash)(bool is_prepared), uint64_t wanted) {
+    const uint64_t cold = hash(false), warm = hash(true);
     printf("%016llx cold, %016llx warm\n", (unsigned long long)cold, (unsigned long long)warm);
-    return cold == GOLDEN_HASH && warm == GOLDEN_HASH ? EXIT_SUCCESS : EXIT_FAILURE;
+    return cold == wanted && warm == wanted;
+}
+
+int main(void) {
+    const bool from_above = has_hash(hash_everything, GOLDEN_HASH),
+               from_side = has_hash(hash_side_views, SIDE_VIEW_HASH);
+    return from_above && from_side ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -149,7 +149,8 @@ static void fly_on(const jump_trial *trial, body_state body) {
         return;
     visits[phase][column][body.has_waited].trial = trial->number;
     visits[phase][column][body.has_waited].cost = body.cost;
-    if (known.may_end[body.cell]) end_at(trial, body);
+    const bool is_hopping = movement.jump == 0 && trial->apex > 0 && body.rows == 1;
+    if (known.may_end[body.cell] && !is_hopping) end_at(trial, body);
 
     const bool has_chance = body.chances < chances_after(trial, body.rows);
     const bool may_land = body.rows > trial->apex ||
@@ -160,7 +161,8 @@ static void fly_on(const jump_trial *trial, body_state body) {
         if (!move_body(&beside, direction)) continue;
         beside.chances++;
         beside.has_waited = false;
-        if (has_chance && known.next[other_row][direction] >= 0) fly_on(trial, beside);
+        const int passed = has_chance ? known.next[other_row][direction] : -1;
+        if (passed >= 0 && !known.world.closed[passed]) fly_on(trial, beside);
         if (!has_chance && may_land && body.has_waited && known.is_held[beside.cell])
             end_at(trial, beside);
     }

@@ -10,6 +10,8 @@ pf_grid *sketch(const char *rows, pf_movement movement) {
         if (*tile == '/') continue;
         terrain[count] = (pf_terrain){*tile == '~' ? 5 : 1, *tile == '>' ? PF_ONEWAY_EAST : 0};
         if (*tile == '#') terrain[count] = (pf_terrain){0, PF_OPAQUE};
+        const char *features = "H-=^", *feature = strchr(features, *tile);
+        if (feature) terrain[count].traits = (uint8_t)(PF_LADDER * (feature - features + 1));
         count++;
     }
     const int32_t width = (int32_t)strcspn(rows, "/");

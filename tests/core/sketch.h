@@ -14,7 +14,8 @@
         assert_int_equal(asserted.y, want_y);                                                      \
     } while (0)
 
-/* Rows are separated by '/'. '#' is an opaque wall, '~' costs 5, '>' leads east, the rest is floor.
+/* Rows are separated by '/'. '#' is an opaque wall, '~' costs 5, '>' leads east, "H-=^" are a
+ * ladder, a rope, a platform and a hazard, and the rest is floor.
  */
 pf_grid *sketch(const char *rows, pf_movement movement);
 

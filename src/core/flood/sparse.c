@@ -6,6 +6,8 @@
 
 enum { CELL_WORK = 12, MOST_TIES = 256 };
 
+#define UNWEIGHED (UINT32_C(1) << 31)
+
 typedef struct {
     pf_distance_map *map;
     const pf_grid_data *data;
@@ -63,39 +65,73 @@ PF_INLINE pf_cost estimate(const pf_block_heuristic *heuristic, int32_t index, p
 
 PF_INLINE void enqueue(sparse_flood *flood, pf_flood_entry entry) {
     pf_distance_map *map = flood->map;
-    if (flood->heuristic && entry.key <= map->key && flood->tie_count < MOST_TIES)
+    if (flood->heuristic && entry.key <= map->key && !(entry.number & UNWEIGHED) &&
+        flood->tie_count < MOST_TIES)
         flood->ties[flood->tie_count++] = entry;
     else if (map->queue_size < map->queue_room || pf_flood_make_room(map))
         pf_heap_insert(map, entry);
 }
 
-/* Obstacles take long to weigh, so `edge` is asked about them only if it might lower the cell. */
-PF_INLINE void relax(sparse_flood *flood, int32_t index, pf_cost before, pf_cost cost,
-                     const pf_edges *edge) {
-    pf_distance_map *map = flood->map;
-    const pf_axial point = point_at(flood, index);
+/* PF_UNREACHED if memory runs out, too. */
+PF_INLINE pf_cost value_at(sparse_flood *flood, pf_axial point) {
     const pf_block_position position = pf_home_block(point);
-    const int offset = pf_offset_in(position, point);
-    void *cells = cells_at(flood, position);
-    if (!cells || before + cost >= pf_value_in(map, cells, offset)) return;
-    const pf_cost ahead = flood->heuristic ? estimate(flood->heuristic, index, point) : 0;
-    if (edge && before + cost + ahead <= map->rules.bound) {
-        cost = pf_edge_cost_among(edge, map->options.obstacles, map->rules.weights.metric);
-        if (cost == PF_UNREACHED || before + cost >= pf_value_in(map, cells, offset)) return;
-    }
-    const pf_cost value = before + cost;
-    if (value + ahead > map->rules.bound) {
-        map->was_bounded = true;
+    const void *cells = cells_at(flood, position);
+    return cells ? pf_value_in(flood->map, cells, pf_offset_in(position, point)) : PF_UNREACHED;
+}
+
+/* The key with which a cell would be queued; PF_UNREACHED if the value would be of no use. */
+PF_INLINE pf_cost key_for(sparse_flood *flood, int32_t index, pf_cost value) {
+    const pf_axial point = point_at(flood, index);
+    if (value >= value_at(flood, point) || !flood->cells) return PF_UNREACHED;
+    const pf_cost key = value + (flood->heuristic ? estimate(flood->heuristic, index, point) : 0);
+    flood->map->was_bounded |= key > flood->map->rules.bound;
+    return key > flood->map->rules.bound ? PF_UNREACHED : key;
+}
+
+PF_INLINE void relax(sparse_flood *flood, int32_t index, pf_cost value) {
+    const pf_cost key = key_for(flood, index, value);
+    if (key == PF_UNREACHED) return;
+    pf_set_value(flood->map, flood->cells, pf_offset_in(flood->position, point_at(flood, index)),
+                 value);
+    enqueue(flood, (pf_flood_entry){key, (uint32_t)index, (uint32_t)value});
+}
+
+/* A jump near obstacles takes long to weigh, and a walk usually beats it. So it waits in the queue
+ * at its least cost, in an entry that has UNWEIGHED in its number and its own end for a value. */
+static void relax_among_obstacles(sparse_flood *flood, const pf_edges *edge, pf_cost value) {
+    const pf_obstacle_map *obstacles = flood->map->options.obstacles;
+    const pf_metric metric = flood->map->rules.weights.metric;
+    const pf_cost least = pf_edge_cost(edge, metric),
+                  key = key_for(flood, edge->other, value + least);
+    if (key == PF_UNREACHED) return;
+    if (edge->is_jump && pf_may_meet_obstacles(edge, obstacles)) {
+        enqueue(flood,
+                (pf_flood_entry){key, (uint32_t)edge->other | UNWEIGHED, (uint32_t)edge->index});
         return;
     }
-    pf_set_value(map, cells, offset, value);
-    enqueue(flood, (pf_flood_entry){value + ahead, (uint32_t)index, (uint32_t)value});
+    const pf_cost cost = edge->is_jump ? least : pf_edge_cost_among(edge, obstacles, metric);
+    if (cost != PF_UNREACHED) relax(flood, edge->other, value + cost);
+}
+
+static void weigh_jump(sparse_flood *flood, pf_flood_entry entry) {
+    const pf_distance_map *map = flood->map;
+    const int32_t own = (int32_t)entry.value, other = (int32_t)(entry.number & ~UNWEIGHED);
+    const pf_axial point = point_at(flood, other);
+    const pf_cost least =
+                      entry.key - (flood->heuristic ? estimate(flood->heuristic, other, point) : 0),
+                  value = value_at(flood, point_at(flood, own));
+    if (value == PF_UNREACHED || value_at(flood, point) <= least) return;
+    const bool is_forward = map->options.sense == PF_FORWARD;
+    const pf_cost cost =
+        pf_flight_cost(flood->data, map->options.obstacles, is_forward ? own : other,
+                       is_forward ? other : own, map->rules.weights.metric);
+    if (cost != PF_UNREACHED) relax(flood, other, value + cost);
 }
 
 void pf_sparse_reach(pf_distance_map *map, int32_t index, pf_cost value) {
     sparse_flood flood;
     begin(&flood, map);
-    relax(&flood, index, value, 0, NULL);
+    relax(&flood, index, value);
 }
 
 void pf_sparse_seed(pf_distance_map *map, uint32_t number) {
@@ -128,10 +164,7 @@ PF_INLINE void expand(sparse_flood *flood, pf_flood_entry entry) {
     const pf_grid_data *data = flood->data;
     const int32_t index = (int32_t)entry.number;
     const pf_axial point = point_at(flood, index);
-    const pf_block_position position = pf_home_block(point);
-    const void *cells = cells_at(flood, position);
-    const pf_cost value =
-        cells ? pf_value_in(map, cells, pf_offset_in(position, point)) : PF_UNREACHED;
+    const pf_cost value = value_at(flood, point);
     if (value == PF_UNREACHED || (uint32_t)value != entry.value) return;
     if (point.a % PF_BLOCK_PERIOD == 0 || point.b % PF_BLOCK_PERIOD == 0)
         share(flood, point, value);
@@ -141,12 +174,13 @@ PF_INLINE void expand(sparse_flood *flood, pf_flood_entry entry) {
     const pf_metric metric = map->rules.weights.metric;
     pf_edges edges = pf_far_edges_at(data, pf_jumps_among(obstacles), index, map->options.sense);
     edges.moves |= pf_moves_in(data, data->moves, index, edges.sense);
+    while (PF_RARELY(obstacles) && pf_edges_next(&edges))
+        relax_among_obstacles(flood, &edges, value);
     const pf_jump_edge *jump = edges.jump;
-    if (!obstacles) edges.jump = NULL;
-    while (pf_edges_next(&edges))
-        relax(flood, edges.other, value, pf_edge_cost(&edges, metric), obstacles ? &edges : NULL);
-    for (; !obstacles && jump->other; jump++)
-        relax(flood, jump->other, value, (pf_cost)jump->cost * metric.straight, NULL);
+    for (edges.jump = NULL; pf_edges_next(&edges);)
+        relax(flood, edges.other, value + pf_edge_cost(&edges, metric));
+    for (; jump->other; jump++)
+        relax(flood, jump->other, value + (pf_cost)jump->cost * metric.straight);
 }
 
 PF_INLINE bool expand_next(sparse_flood *flood, pf_cost most) {
@@ -156,7 +190,10 @@ PF_INLINE bool expand_next(sparse_flood *flood, pf_cost most) {
     map->key = PF_MAX(map->key, entry.key);
     pf_heap_pop(map);
     for (;; entry = flood->ties[--flood->tie_count]) {
-        expand(flood, entry);
+        if (PF_RARELY(entry.number & UNWEIGHED))
+            weigh_jump(flood, entry);
+        else
+            expand(flood, entry);
         if (flood->tie_count == 0) return map->status == PF_OK;
     }
 }

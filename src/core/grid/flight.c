@@ -101,6 +101,11 @@ static uint32_t log_point(const flight_state *state, int32_t index, uint32_t pre
     return log->count;
 }
 
+/* With no `jump`, a hop needs the row above to be clear, but does not get into it. */
+PF_INLINE bool touches_row(const flight_state *state) {
+    return state->y >= state->start.y - state->data->movement.jump;
+}
+
 /* The arc after one more move. */
 PF_INLINE arc_end moved(const flight_state *state, arc_end arc, int32_t from, int direction,
                         int32_t to) {
@@ -109,7 +114,8 @@ PF_INLINE arc_end moved(const flight_state *state, arc_end arc, int32_t from, in
     const int32_t surcharge = state->has_obstacles ? surcharge_of(state, from, to) : 0;
     if (surcharge < 0) return (arc_end){NO_WAY, 0};
     arc.cost += state->data->flying.cost[to] + surcharge;
-    if (arc.cost >= NOT_PASSED && is_among(state->query->via, to)) arc.cost -= NOT_PASSED;
+    if (arc.cost >= NOT_PASSED && touches_row(state) && is_among(state->query->via, to))
+        arc.cost -= NOT_PASSED;
     if (state->query->log) arc.last_point = log_point(state, to, arc.last_point);
     return arc;
 }
@@ -139,7 +145,7 @@ static void end_flight(const flight_state *state, int32_t index, arc_end arc) {
 static void pass_through_row(const flight_state *state) {
     const pf_flight_query *query = state->query;
     const bool ends_on_targets = query->targets.count > 0;
-    if (!ends_on_targets && state->data->links.count == 0) return;
+    if ((!ends_on_targets && state->data->links.count == 0) || !touches_row(state)) return;
     for (int column = state->first; column <= state->last; column++) {
         const int32_t index = state->row + state->xs[column];
         const uint8_t footing = state->data->footing[index];
@@ -148,7 +154,7 @@ static void pass_through_row(const flight_state *state) {
     }
 }
 
-/* A chance to change column. The body is partly in `other_row` too, where no wall may be. */
+/* A chance to change column. The body is partly in `other_row` too, where nothing may block it. */
 static void move_sideways(flight_state *state, int32_t other_row) {
     const uint8_t *footing = state->data->footing;
     state->first = PF_MAX(state->first - 1, 1);
@@ -158,10 +164,9 @@ static void move_sideways(flight_state *state, int32_t other_row) {
     for (int column = state->first; column <= state->last; column++) {
         for (int direction = PF_EAST; direction <= PF_WEST; direction++) {
             const int before = direction == PF_EAST ? column - 1 : column + 1;
-            const int32_t beside = other_row + state->xs[before];
-            if (footing[beside] >> direction & 1 &&
+            if (footing[other_row + state->xs[before]] >> direction & 1 &&
                 (!state->has_obstacles ||
-                 surcharge_of(state, beside, other_row + state->xs[column]) >= 0))
+                 surcharge_of(state, state->from, other_row + state->xs[column]) >= 0))
                 state->at[column] =
                     cheaper(state->at[column],
                             moved(state, state->waited[before], state->row + state->xs[before],

@@ -75,6 +75,9 @@ typedef struct {
     int32_t strip;
     uint64_t middle, left, right; /* the take-off's column, and those to each side of it */
     uint64_t too_far;
+    uint64_t floor; /* of its row, the columns that need no jump since it can walk there */
+    pf_jump_edge *edges;
+    int count;
     uint64_t declined; /* not 0 if a flight has entered an odd column, or run out of layers */
 
     /* The landings on the row, by the height of the jump plus its layer. */
@@ -185,30 +188,53 @@ static void list_landings(take_off *start, int32_t y, const pf_row_bits *row) {
     pf_flight_bits *bits = start->bits;
     const uint64_t floor = bits->set == PF_ALL_JUMPS ? 0 : row->held;
     const sideways_moves walks = {row->east & floor, row->west & floor};
-    const uint64_t own = y == start->from.y ? start->middle : 0;
-    uint64_t seen = own, kept = 0;
+    const uint64_t walked = y == start->from.y ? start->floor : 0;
+    uint64_t seen = 0, kept = 0;
     uint8_t ranks[64];
     for (; start->ranks; start->ranks &= start->ranks - 1) {
         const int rank = pf_lowest_bit(start->ranks);
         const uint64_t all = seen | start->landed[rank];
-        uint64_t needed = all & ~seen & ~outwards(start, walks, all) & ~inwards(start, walks, seen);
+        uint64_t needed =
+            all & ~seen & ~walked & ~outwards(start, walks, all) & ~inwards(start, walks, seen);
         for (kept |= needed; needed; needed &= needed - 1)
             ranks[pf_lowest_bit(needed)] = (uint8_t)rank;
         seen = all;
     }
-    start->declined |= bits->count + 64 > PF_MOST_LANDINGS;
+    start->declined |= start->count + 64 > PF_MOST_LANDINGS;
     const int32_t middle = pf_lowest_bit(start->middle),
                   index = pf_index_of(&bits->data->topology, (pf_cell){start->from.x, y});
     for (; kept && !start->declined; kept &= kept - 1) {
         const int column = pf_lowest_bit(kept);
         const int32_t moves = 2 * ranks[column] + y - start->from.y + abs(column - middle);
-        bits->edges[bits->count++] =
+        start->edges[start->count++] =
             (pf_jump_edge){index + column - middle, moves * bits->data->stats.cheapest};
     }
 }
 
+/* Finds the columns that can be walked to. Returns the height of the lowest jump that might land on
+ * any other. */
+static int find_floor(take_off *start) {
+    pf_flight_bits *bits = start->bits;
+    const pf_row_bits *row = row_at(bits, start->strip, start->from.y);
+    const uint64_t east_ends = ~(row->east & row->held >> 1) & ~start->left,
+                   west_ends = (~(row->west & row->held << 1) & ~start->right) | 1;
+    start->floor =
+        (east_ends ^ (east_ends - 1)) & ~((UINT64_C(1) << pf_highest_bit(west_ends)) - 1);
+    start->declined |= start->floor & row->odd & ~start->too_far;
+    uint64_t others = ~start->floor | row->down | start->too_far;
+    int height = 0;
+    for (; height <= PF_MIN(pf_highest_apex(bits->data), start->from.y); height++) {
+        const pf_row_bits *apex = row_at(bits, start->strip, start->from.y - height);
+        const int32_t reach = pf_whole_columns(2 * drift_of(bits, height)) + 1;
+        if (height > 0) others |= apex->held | apex->odd;
+        if (reach >= MARGIN || others & ((start->middle << (reach + 1)) - (start->middle >> reach)))
+            break;
+    }
+    return height;
+}
+
 /* The jumps of every height fall together, so that the landings come in order. */
-bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from) {
+bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from, pf_jump_edge *edges) {
     const pf_grid_data *data = bits->data;
     const int32_t most_fallen = data->movement.has_max_fall ? data->movement.max_fall : INT32_MAX;
     take_off start;
@@ -220,7 +246,10 @@ bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from) {
     start.right = ~(start.left | start.middle);
     start.too_far = ~((start.middle << MARGIN) - (start.middle >> (MARGIN - 1)));
     start.declined = start.ranks = 0;
-    bits->count = 0;
+    start.edges = edges;
+    start.count = 0;
+    start.floor = start.middle;
+    const int lowest_jump = bits->set == PF_ALL_JUMPS ? 0 : find_floor(&start);
 
     flight_layers flights[PF_MAX_JUMP + 1];
     uint32_t flying = 0; /* a bit for each height */
@@ -238,12 +267,12 @@ bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from) {
             if (fallen > most_fallen || !(flight->at[flight->top] & row->down))
                 flying &= ~(1U << height);
         }
-        if (y <= from.y && rise(&start, &flights[from.y - y], from.y - y) &&
+        if (from.y - y >= lowest_jump && rise(&start, &flights[from.y - y], from.y - y) &&
             flights[from.y - y].at[flights[from.y - y].top] & row->down)
             flying |= 1U << (from.y - y);
         if (start.ranks) list_landings(&start, y, row);
         above = row;
     }
-    bits->edges[bits->count++] = (pf_jump_edge){0, y - 1};
+    edges[start.count] = (pf_jump_edge){0, y - 1};
     return !start.declined;
 }

@@ -27,15 +27,12 @@ typedef struct {
     int32_t drifts[PF_KNOWN_DRIFTS];
     uint32_t row_keys[PF_KNOWN_ROWS];
     pf_row_bits rows[PF_KNOWN_ROWS];
-
-    /* The last take-off's forward list, with its end. */
-    int count;
-    pf_jump_edge edges[PF_MOST_LANDINGS + 1];
 } pf_flight_bits;
 
 void pf_flight_bits_begin(pf_flight_bits *bits, const pf_grid_data *data, pf_jump_set set);
 
-/* Lists the jumps from a cell that holds the body. Returns false if it declines. */
-bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from);
+/* Writes the forward list of a cell that holds the body: at most PF_MOST_LANDINGS edges, and its
+ * end. Returns false if it declines. */
+bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from, pf_jump_edge *edges);
 
 #endif

@@ -62,12 +62,21 @@ void pf_jumps_notice_edit(pf_grid_data *data, const pf_boxes *boxes) {
 
 /* ---- The list of one take-off ---- */
 
+/* A take-off's list, before it is compared with those of its neighbours. */
+typedef struct {
+    int32_t from;
+    pf_jump_edge *edges;
+} draft_list;
+
+enum { DRAFTS = 4 };
+
 typedef struct {
     const pf_grid_data *data;
     pf_jump_set set;
     pf_jump_lists *lists;
     pf_flight_list flights;
     pf_flight_bits *bits;
+    draft_list drafts[DRAFTS]; /* the last few, by their indices */
 } list_writer;
 
 static pf_status make_room(const list_writer *writer, size_t more) {
@@ -76,52 +85,88 @@ static pf_status make_room(const list_writer *writer, size_t more) {
     return PF_RESERVE(&writer->data->allocator, lists->edges, lists->count + more);
 }
 
-/* Whether it costs no more to walk to the flight's end from that of another, or from the take-off.
- */
+/* Whether it costs no more to walk straight to the flight's end. */
+static bool is_walkable(const pf_grid_data *data, const pf_flight *flight) {
+    const int direction = flight->to > flight->from ? PF_EAST : PF_WEST;
+    int32_t index = flight->from;
+    int64_t cost = 0;
+    while (index != flight->to && data->moves[index] >> direction & 1 && cost <= flight->cost)
+        cost += data->cost[index += data->topology.offsets[direction]];
+    return index == flight->to && cost <= flight->cost;
+}
+
+/* Whether it costs no more to walk there from the take-off, or from the end of another flight. */
 static bool is_needless(const pf_grid_data *data, const pf_flight_list *flights, size_t number) {
     const pf_flight *flight = &flights->items[number];
     for (int direction = PF_EAST; direction <= PF_WEST; direction++) {
-        const int32_t step = direction == PF_EAST ? 1 : -1, before = flight->to - step;
+        const int32_t step = data->topology.offsets[direction], before = flight->to - step;
         const size_t other = number - (size_t)step;
-        if (!(data->moves[before] >> direction & 1)) continue;
-        if (before == flight->from ||
-            (other < flights->count && flights->items[other].to == before &&
-             flights->items[other].cost + data->cost[flight->to] <= flight->cost))
+        if (data->moves[before] >> direction & 1 && other < flights->count &&
+            flights->items[other].to == before &&
+            flights->items[other].cost + data->cost[flight->to] <= flight->cost)
             return true;
     }
-    return false;
+    return is_walkable(data, flight);
 }
 
-static pf_status write_list_slowly(list_writer *writer, int32_t from) {
+static pf_status draft_slowly(list_writer *writer, int32_t from, draft_list *draft) {
     const pf_grid_data *data = writer->data;
-    pf_jump_lists *lists = writer->lists;
     pf_flight_list *flights = &writer->flights;
     flights->count = 0;
     const int32_t lowest =
         pf_fly_from(&(pf_flight_query){data, .visit = pf_list_flight, .context = flights}, from);
     PF_TRY(flights->status);
-    PF_TRY(make_room(writer, flights->count + 1));
+    PF_TRY(PF_RESERVE(&data->allocator, draft->edges, flights->count + 1));
+    pf_jump_edge *edge = draft->edges;
     for (size_t i = 0; i < flights->count; i++)
         if (writer->set == PF_ALL_JUMPS || !is_needless(data, flights, i))
-            lists->edges[lists->count++] =
-                (pf_jump_edge){flights->items[i].to, (int32_t)flights->items[i].cost};
-    lists->edges[lists->count++] = (pf_jump_edge){0, lowest};
+            *edge++ = (pf_jump_edge){flights->items[i].to, (int32_t)flights->items[i].cost};
+    *edge = (pf_jump_edge){0, lowest};
     return PF_OK;
+}
+
+static pf_status get_draft(list_writer *writer, int32_t from, const pf_jump_edge **edges) {
+    const pf_grid_data *data = writer->data;
+    draft_list *draft = &writer->drafts[(uint32_t)from % DRAFTS];
+    if (draft->from != from) {
+        PF_TRY(PF_RESERVE(&data->allocator, draft->edges, PF_MOST_LANDINGS + 1));
+        if (!(data->footing[from] & PF_HELD) ||
+            !pf_flight_bits_list(writer->bits, pf_cell_of(&data->topology, from), draft->edges))
+            PF_TRY(draft_slowly(writer, from, draft));
+        draft->from = from;
+    }
+    *edges = draft->edges;
+    return PF_OK;
+}
+
+/* Whether a neighbour's jump to the same cell costs no more, with the walk to that neighbour. It
+ * moves on through the neighbour's list, so it must be asked in order. */
+PF_INLINE bool is_as_good(const pf_jump_edge **theirs, int32_t walk, pf_jump_edge own) {
+    while ((*theirs)->other && (*theirs)->other < own.other) ++*theirs;
+    return (*theirs)->other == own.other && (*theirs)->cost + walk <= own.cost;
 }
 
 /* Writes the forward list of a position after all other lists. */
 static pf_status write_list(list_writer *writer, int32_t from) {
+    static const pf_jump_edge none;
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
-    pf_flight_bits *bits = writer->bits;
     const bool flies = data->footing[from] & (PF_HELD | PF_LINK_EXIT);
     lists->firsts[2 * from + PF_FORWARD] = flies ? lists->count : 0;
     if (!flies) return PF_OK;
-    if (!(data->footing[from] & PF_HELD) ||
-        !pf_flight_bits_list(bits, pf_cell_of(&data->topology, from)))
-        return write_list_slowly(writer, from);
-    PF_TRY(make_room(writer, (size_t)bits->count));
-    for (int i = 0; i < bits->count; i++) lists->edges[lists->count++] = bits->edges[i];
+    const pf_jump_edge *own = &none, *east = &none, *west = &none;
+    PF_TRY(get_draft(writer, from, &own));
+    const unsigned walks = writer->set == PF_NEEDED_JUMPS && own->other ? data->moves[from] : 0;
+    if (walks >> PF_EAST & 1) PF_TRY(get_draft(writer, from + 1, &east));
+    if (walks >> PF_WEST & 1) PF_TRY(get_draft(writer, from - 1, &west));
+    size_t length = 0;
+    while (own[length].other) length++;
+    PF_TRY(make_room(writer, length + 1));
+    for (; own->other; own++)
+        if (!is_as_good(&east, data->cost[from + 1], *own) &&
+            !is_as_good(&west, data->cost[from - 1], *own))
+            lists->edges[lists->count++] = *own;
+    lists->edges[lists->count++] = *own;
     return PF_OK;
 }
 
@@ -240,6 +285,16 @@ static pf_status rewrite_list(list_writer *writer, int32_t from) {
     return PF_OK;
 }
 
+/* Of the flights from a take-off, and from those beside it. */
+static int32_t lowest_row(const pf_jump_lists *lists, int32_t from) {
+    int32_t lowest = 0;
+    for (int32_t index = from - 1; index <= from + 1; index++) {
+        const int32_t row = lists->edges[end_of(lists, lists->firsts[2 * index + PF_FORWARD])].cost;
+        lowest = PF_MAX(lowest, row);
+    }
+    return lowest;
+}
+
 /* A take-off above the box matters only if its flights came down as far as that. */
 static pf_status rewrite_row(list_writer *writer, pf_box row, int32_t first_edited_row) {
     const pf_grid_data *data = writer->data;
@@ -247,7 +302,7 @@ static pf_status rewrite_row(list_writer *writer, pf_box row, int32_t first_edit
     const int32_t last = pf_index_of(&data->topology, row.last);
     for (int32_t from = pf_index_of(&data->topology, row.first); from <= last; from++) {
         const uint32_t first = lists->firsts[2 * from + PF_FORWARD];
-        if (first ? lists->edges[end_of(lists, first)].cost >= first_edited_row : data->cost[from])
+        if (first ? lowest_row(lists, from) >= first_edited_row : data->cost[from])
             PF_TRY(rewrite_list(writer, from));
     }
     return PF_OK;
@@ -258,7 +313,8 @@ static pf_status rewrite_near(list_writer *writer, pf_box edited) {
     const int32_t last_row =
         PF_MIN(edited.last.y + pf_highest_apex(data), data->topology.height - 1);
     for (int32_t y = 0; y <= last_row; y++) {
-        const pf_boxes row = pf_take_offs_near(data, edited, y);
+        const pf_box with_neighbours = pf_box_sum(edited, (pf_box){{-1, 0}, {1, 0}});
+        const pf_boxes row = pf_take_offs_near(data, with_neighbours, y);
         for (int i = 0; i < row.count; i++)
             PF_TRY(rewrite_row(writer, row.items[i], edited.first.y));
     }
@@ -269,12 +325,13 @@ pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set) {
     pf_jump_lists *lists = &data->jumps[set];
     pf_flight_bits bits;
     pf_flight_bits_begin(&bits, data, set);
-    list_writer writer = {data, set, lists, {.allocator = &data->allocator}, &bits};
+    list_writer writer = {data, set, lists, {.allocator = &data->allocator}, .bits = &bits};
     const bool starts_again = !lists->firsts || lists->count > 2 * lists->built_count + SPARE_EDGES;
     pf_status status = starts_again ? build(&writer) : PF_OK;
     while (status == PF_OK && lists->edited_count > 0)
         status = rewrite_near(&writer, lists->edited[--lists->edited_count]);
     pf_free(&data->allocator, writer.flights.items);
+    for (int i = 0; i < DRAFTS; i++) pf_free(&data->allocator, writer.drafts[i].edges);
     if (status != PF_OK) forget(lists, &data->allocator);
     return status;
 }

@@ -8,8 +8,8 @@
 
 #include "core/grid/data.h"
 
-/* Most jumps cost no less than a walk, or than a shorter jump and a walk. Leaving those out changes
- * no cost, unless obstacles are in the way. */
+/* Most jumps cost no less than a walk, or than another jump with a walk before or after it. Leaving
+ * those out changes no cost, unless obstacles are in the way. */
 typedef enum { PF_NEEDED_JUMPS, PF_ALL_JUMPS, PF_JUMP_SETS } pf_jump_set;
 
 /* A list is in the order of `other`, and ends where that is 0. */

@@ -224,8 +224,8 @@ static int32_t surcharge_of(const pf_edges *edge, const pf_obstacle_map *map) {
     return edge->direction == PF_NO_DIRECTION ? 0 : surcharge;
 }
 
-static pf_cost flight_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
-                           int32_t to, pf_metric metric) {
+pf_cost pf_flight_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                       int32_t to, pf_metric metric) {
     const pf_flight flight = pf_flight_step((pf_flight_query){data, .obstacles = map}, from, to);
     return flight.cost > 0 ? (pf_cost)flight.cost * metric.straight : PF_UNREACHED;
 }
@@ -250,9 +250,8 @@ static bool has_obstacle_in(const pf_obstacle_map *map, pf_box box) {
     return false;
 }
 
-/* Whether the jump's cheapest arc could. Its cost bounds how far it strays from between its ends.
- */
-static bool may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map) {
+/* Its cost bounds how far that arc strays from between its ends. */
+bool pf_may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map) {
     const pf_topology *topology = &jump->data->topology;
     const pf_cell from = pf_cell_of(topology, pf_edge_tail(jump)),
                   to = pf_nearest_copy(topology, from, pf_cell_of(topology, pf_edge_head(jump)));
@@ -271,8 +270,8 @@ static bool may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map)
 pf_cost pf_edge_cost_among(const pf_edges *edge, const pf_obstacle_map *map, pf_metric metric) {
     const int32_t surcharge = map ? surcharge_of(edge, map) : 0;
     if (surcharge < 0) return PF_UNREACHED;
-    if (PF_RARELY(edge->is_jump) && map && may_meet_obstacles(edge, map))
-        return flight_cost(edge->data, map, pf_edge_tail(edge), pf_edge_head(edge), metric);
+    if (PF_RARELY(edge->is_jump) && map && pf_may_meet_obstacles(edge, map))
+        return pf_flight_cost(edge->data, map, pf_edge_tail(edge), pf_edge_head(edge), metric);
     return pf_edge_cost(edge, metric) + (pf_cost)surcharge * pf_move_unit(metric, edge->direction);
 }
 
@@ -280,7 +279,8 @@ pf_cost pf_far_edge_cost(const pf_grid_data *data, const pf_obstacle_map *map, i
                          int32_t to) {
     pf_edges edges = pf_seams_and_links_at(data, from, PF_FORWARD);
     if (edges.link) edges.link = pf_links_find(&data->links, from, to);
-    pf_cost least = data->footing ? flight_cost(data, map, from, to, data->metric) : PF_UNREACHED;
+    pf_cost least =
+        data->footing ? pf_flight_cost(data, map, from, to, data->metric) : PF_UNREACHED;
     while (pf_edges_next(&edges) && (edges.other == to || edges.direction != PF_NO_DIRECTION)) {
         const pf_cost cost =
             edges.other == to ? pf_edge_cost_among(&edges, map, data->metric) : PF_UNREACHED;

@@ -93,6 +93,14 @@ PF_INLINE pf_jump_set pf_jumps_among(const pf_obstacle_map *map) {
     return map ? PF_ALL_JUMPS : PF_NEEDED_JUMPS;
 }
 
+/* Whether a jump's cheapest arc may pass an obstacle. If not, it costs what it does without them.
+ */
+bool pf_may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map);
+
+/* The cheapest jump or fall between two positions, or PF_UNREACHED. This is slow. */
+pf_cost pf_flight_cost(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
+                       int32_t to, pf_metric metric);
+
 /* What an edge costs among the obstacles, or PF_UNREACHED if they forbid it. */
 pf_cost pf_edge_cost_among(const pf_edges *edge, const pf_obstacle_map *map, pf_metric metric);
 

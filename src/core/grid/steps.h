@@ -34,7 +34,7 @@ typedef struct {
  * A cell where the body does not fit has no steps. The grid must not be edited during the loop.
  *
  * From the side, pf_grid_find_jumps must have been called since the last edit. A cell in the air
- * has no steps unless a link ends there. A jump is left out if walking, alone or after a shorter
+ * has no steps unless a link ends there. A jump is left out if walking, alone or with a shorter
  * jump, costs no more, and none has a clearance: pf_find_arc gives its cells, and tells a fall from
  * a jump. */
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
