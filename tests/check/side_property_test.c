@@ -113,7 +113,7 @@ static int goal_cell(const small_puzzle *puzzle, int goal) {
 static pf_terrain terrain_of(const small_puzzle *puzzle, int cell, int held, int allowed) {
     const char tile = puzzle->tiles[cell];
     const bool has_floor_above =
-        cell >= puzzle->width && !strchr("#^AB", puzzle->tiles[cell - puzzle->width]);
+        cell >= puzzle->width && !strchr("#^", puzzle->tiles[cell - puzzle->width]);
     if (tile == '#' || (strchr("AB", tile) && !(held >> (tile - 'A') & 1))) return (pf_terrain){0};
     if (tile == '^' || (strchr("ab", tile) && !((held | allowed) >> (tile - 'a') & 1)))
         return (pf_terrain){0, PF_HAZARD};

@@ -11,11 +11,11 @@ typedef struct {
     pf_arena *arena;    /* for those */
 } pf_exit_routes;
 
-/* Routes on one of the puzzle's grids, whose doors stay as they are. From the side it must have no
- * warps, and with many starts and exits, some routes are left out. */
+/* Routes on one of the puzzle's grids, whose doors stay as they are. Only from above. */
 pf_status pf_route_without_keys(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out);
 
-/* The same, as though a player could walk across the warps. */
+/* The same, as though a player could walk across the warps. It serves from the side too, but there
+ * it leaves out the routes that are past the limit. */
 pf_status pf_route_across_warps(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out);
 
 /* Routes that fetch keys on the way, and so may cross themselves. Every wanted exit must be

@@ -10,7 +10,14 @@ void pf_digraph_free(pf_digraph *graph) {
     pf_free(&graph->names.allocator, graph->nodes);
     pf_free(&graph->names.allocator, graph->edges);
     pf_free(&graph->names.allocator, graph->markers);
+    pf_free(&graph->names.allocator, graph->by_vertex);
     pf_index_free(&graph->names);
+}
+
+pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle) {
+    if (!puzzle->side_view) return PF_OK;
+    graph->by_vertex = pf_allocate_zeroed(&graph->names.allocator, puzzle->area, sizeof(uint32_t));
+    return graph->by_vertex ? PF_OK : PF_NO_MEMORY;
 }
 
 pf_status pf_digraph_add_node(pf_digraph *graph, uint64_t name, uint32_t vertex, uint32_t *node) {

@@ -28,7 +28,8 @@ typedef struct {
 
 /* Begin with `(pf_digraph){.names.allocator = ...}`. */
 typedef struct {
-    pf_index names; /* numbers the nodes, and counts them */
+    pf_index names;      /* numbers the nodes, and counts them */
+    uint32_t *by_vertex; /* NULL, or a quicker way to those named by a position, from 1 */
     pf_digraph_node *nodes;
     pf_digraph_edge *edges;
     pf_node_marker *markers;
@@ -39,6 +40,20 @@ void pf_digraph_free(pf_digraph *graph);
 
 /* The node of this name, which is added if it is new. */
 pf_status pf_digraph_add_node(pf_digraph *graph, uint64_t name, uint32_t vertex, uint32_t *node);
+
+/* The same for a node that is named by its vertex. */
+static inline pf_status pf_digraph_add_vertex(pf_digraph *graph, uint32_t vertex, uint32_t *node) {
+    if (vertex >= pf_allocation_size(graph->by_vertex) / sizeof *graph->by_vertex)
+        return pf_digraph_add_node(graph, vertex, vertex, node);
+    *node = graph->by_vertex[vertex] - 1;
+    if (*node == PF_ABSENT) PF_TRY(pf_digraph_add_node(graph, vertex, vertex, node));
+    graph->by_vertex[vertex] = *node + 1;
+    return PF_OK;
+}
+
+/* From the side every step is an edge, so it pays to find nodes without hashing. */
+pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle);
+
 pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from, pf_digraph_edge edge);
 
 /* Adds a marker to a node's `keys` or `exits`. */

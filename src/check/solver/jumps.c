@@ -71,8 +71,10 @@ static pf_status scan_interior(jump_scan *scan) {
     const pf_puzzle *puzzle = scan->puzzle;
     PF_TRY(pf_grid_find_jumps(partition->interior));
     uint32_t walked_to = PF_ABSENT; /* eastwards, from the last position that could */
+    pf_cell position = {-1, 0};
     for (uint32_t i = 0; i < puzzle->area; i++) {
-        pf_step_iterator step = {.from = pf_puzzle_cell(puzzle, i)};
+        if (++position.x == puzzle->width) position = (pf_cell){0, position.y + 1};
+        pf_step_iterator step = {.from = position};
         const bool is_walked_to = walked_to == i;
         partition->ledges[i] = i;
         while (pf_next_step(partition->interior, &step)) {

@@ -1,6 +1,8 @@
 /* Building a puzzle from a level, and placing spawns in it. */
 #include "check/solver/puzzle.h"
 
+#include <stdlib.h>
+
 #include "level/map.h"
 
 pf_status pf_append_cells(const pf_allocator *allocator, pf_cell_vector *vector, pf_cells cells) {
@@ -192,18 +194,19 @@ uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
 
 /* A player may stand on a hatch without opening it. So that a key never takes a way away, the top
  * of an open door is a platform. */
-static pf_status put_platforms_on_doors(const pf_puzzle *puzzle) {
-    for (size_t door = 0; door < puzzle->doors.count; door++) {
-        const pf_cells cells = puzzle->doors.items[door].cells;
-        for (const pf_cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
-            pf_terrain terrain = pf_grid_get(puzzle->open, *cell);
-            if (!terrain.cost || (terrain.traits & PF_FEATURE) == PF_LADDER ||
-                pf_grid_get(puzzle->grid, *cell).cost ||
-                !pf_grid_get(puzzle->grid, (pf_cell){cell->x, cell->y - 1}).cost)
-                continue;
-            terrain.traits = (uint8_t)((terrain.traits & ~PF_FEATURE) | PF_PLATFORM);
-            PF_TRY(pf_grid_set(puzzle->open, *cell, terrain));
-        }
+static pf_status put_platform_on_door(pf_puzzle *puzzle, pf_cells door) {
+    pf_cell *cells = pf_arena_duplicate(&puzzle->arena, door.items, door.count, sizeof *cells);
+    if (!cells) return PF_NO_MEMORY;
+    qsort(cells, door.count, sizeof *cells, pf_compare_cells);
+    for (size_t i = 0; i < door.count; i++) {
+        const pf_cell above = {cells[i].x, cells[i].y - 1};
+        pf_terrain terrain = pf_grid_get(puzzle->open, cells[i]);
+        if (!terrain.cost || (terrain.traits & PF_FEATURE) == PF_LADDER ||
+            pf_grid_get(puzzle->grid, cells[i]).cost || !pf_grid_get(puzzle->open, above).cost ||
+            bsearch(&above, cells, i, sizeof *cells, pf_compare_cells))
+            continue;
+        terrain.traits = (uint8_t)((terrain.traits & ~PF_FEATURE) | PF_PLATFORM);
+        PF_TRY(pf_grid_set(puzzle->open, cells[i], terrain));
     }
     return PF_OK;
 }
@@ -225,7 +228,8 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
     PF_TRY(pf_level_agent_markers(level, agent, PF_PORTAL, &puzzle->portals));
     if (puzzle->doors.count > 0)
         PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));
-    if (puzzle->side_view) PF_TRY(put_platforms_on_doors(puzzle));
+    for (size_t i = 0; puzzle->side_view && i < puzzle->doors.count; i++)
+        PF_TRY(put_platform_on_door(puzzle, puzzle->doors.items[i].cells));
     PF_TRY(make_objectives(puzzle, puzzle->exits, &puzzle->exit_objectives));
     PF_TRY(make_objectives(puzzle, puzzle->keys, &puzzle->key_objectives));
     return find_warps(puzzle);

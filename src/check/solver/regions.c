@@ -279,6 +279,7 @@ static pf_status name_region(const pf_partition *partition, uint32_t vertex, uin
 
 static pf_status region_at(const pf_partition *partition, pf_digraph *graph, uint32_t vertex,
                            uint32_t *node) {
+    if (partition->ledges) return pf_digraph_add_vertex(graph, ledge_of(partition, vertex), node);
     uint64_t name = 0;
     PF_TRY(name_region(partition, vertex, &name));
     return pf_digraph_add_node(graph, name, vertex, node);
@@ -338,6 +339,7 @@ static pf_status clear_one_way_in_cycles(pf_digraph *graph) {
 pf_status pf_build_region_graph(const pf_partition *partition, pf_digraph *graph) {
     const pf_puzzle *puzzle = partition->puzzle;
     *graph = (pf_digraph){.names.allocator = *pf_puzzle_allocator(puzzle)};
+    PF_TRY(pf_digraph_index_vertices(graph, puzzle));
     for (uint32_t i = 0, node = 0; i < puzzle->starts.count; i++)
         PF_TRY(
             region_at(partition, graph, pf_puzzle_index(puzzle, puzzle->starts.items[i]), &node));

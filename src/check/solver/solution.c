@@ -77,13 +77,6 @@ static bool needs_regions(const pf_puzzle *puzzle) {
            puzzle->usable_spawn_count > 1 || !pf_grid_two_way(puzzle->grid);
 }
 
-/* From the side, the graph that keys need is also the quicker way to many exits. */
-static bool needs_waypoints(const pf_puzzle *puzzle) {
-    return puzzle->doors.count > 0 ||
-           (puzzle->side_view &&
-            (puzzle->has_warps || puzzle->starts.count * puzzle->exits.count > 1));
-}
-
 pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, pf_arena *arena) {
     const size_t count = puzzle->exits.count;
     *solution = (pf_solution){
@@ -101,7 +94,7 @@ pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, p
 
     const bool knows_reach = needs_regions(puzzle) && !solution->undecided.reach;
     const pf_exit_routes out = {knows_reach ? reached : NULL, solution->costs, routes, arena};
-    if (!needs_waypoints(puzzle))
+    if (puzzle->doors.count == 0 && !puzzle->side_view)
         PF_TRY(pf_route_without_keys(puzzle, puzzle->grid, &out));
     else if (!knows_reach)
         return puzzle->side_view ? PF_OK : find_sealed_exits(solution);

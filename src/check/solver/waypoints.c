@@ -50,7 +50,7 @@ typedef struct {
 static pf_status node_at(const pf_partition *partition, pf_digraph *graph, uint32_t vertex,
                          uint32_t *node) {
     (void)partition;
-    return pf_digraph_add_node(graph, vertex, vertex, node);
+    return pf_digraph_add_vertex(graph, vertex, node);
 }
 
 static pf_status node_standing_at(const pf_puzzle *puzzle, pf_digraph *graph, pf_cell position,
@@ -202,7 +202,8 @@ static pf_status build_graph(const pf_partition *partition, pf_digraph *graph) {
                               .puzzle = partition->puzzle,
                               .graph = graph,
                               .labels.allocator = graph->names.allocator};
-    pf_status status = find_waypoints(&build);
+    pf_status status = pf_digraph_index_vertices(graph, partition->puzzle);
+    if (status == PF_OK) status = find_waypoints(&build);
     if (status == PF_OK && !build.puzzle->side_view) status = join_waypoints(&build);
     pf_field_destroy(build.range);
     pf_free(&build.labels.allocator, build.rooms);
@@ -405,7 +406,8 @@ static pf_status find_route_ends(waypoint_search *search) {
     if (!search->ends || !search->labels || !search->lower_bounds || !search->deferred)
         return PF_NO_MEMORY;
     for (size_t exit = 0; exit < exit_count; exit++) search->ends[exit].cost = INFINITY;
-    PF_TRY(find_lower_bounds(search));
+    if (search->partition->locks.gate_count > 0 || !search->puzzle->side_view)
+        PF_TRY(find_lower_bounds(search));
     PF_TRY(push_starts(search));
     while (pf_next_key_set(&search->frontier)) {
         PF_TRY(search_key_set(search));

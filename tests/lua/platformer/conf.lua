@@ -41,7 +41,7 @@ local function chase(bodies, place, is_pictured)
   player.x, player.y, player.is_climbing = place[1] - 0.5, place[2], true
   for frame = 1, LONGEST_CHASE * 60 do
     love.update(1 / 60)
-    if is_pictured and frame == 65 then save_screen() end
+    if is_pictured and frame == 130 then save_screen() end
     if enemy ~= bodies[#bodies] then break end
   end
   assert(math.abs(enemy.x - place[1] + 0.5) < 1 and math.abs(enemy.y - place[2]) < 1,
