@@ -6,6 +6,10 @@
 
 enum { MAX_CELLS_NAMED = 4, MAX_DOORS_NAMED = 64 };
 
+static bool is_hazard(const pf_grid *grid, pf_cell cell) {
+    return (pf_grid_get(grid, cell).traits & PF_FEATURE) == PF_HAZARD;
+}
+
 /* ---- Spawns ---- */
 
 static void say_spawn(pf_report_builder *out, const pf_spawn *spawn) {
@@ -50,7 +54,7 @@ static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, cons
         pf_say(out, " is off the map, which is %dx%d", puzzle->width, puzzle->height);
     else if (pf_grid_get(puzzle->grid, spawn->cell).cost)
         pf_say(out, " has no room for a %dx%d body", puzzle->body.width, puzzle->body.height);
-    else if ((pf_grid_get(puzzle->grid, spawn->cell).traits & PF_FEATURE) == PF_HAZARD)
+    else if (is_hazard(puzzle->grid, spawn->cell))
         pf_say(out, " is on a hazard");
     else
         pf_say(out, " is on %s",
@@ -164,9 +168,8 @@ static bool say_cause(pf_report_builder *out, const pf_solution *solution,
         pf_say_exit(out, repair->warp);
         pf_say(out, ", which takes the player away; move that exit aside");
     } else if (!has_floor(puzzle->open, puzzle->exits.items[repair->exit].cells)) {
-        const pf_terrain under = pf_grid_get(puzzle->open, puzzle->exits.items[repair->exit].cell);
-        pf_say(out, " is on a %s",
-               (under.traits & PF_FEATURE) == PF_HAZARD ? "hazard" : "solid cell");
+        const pf_cell cell = puzzle->exits.items[repair->exit].cell;
+        pf_say(out, " is on a %s", is_hazard(puzzle->open, cell) ? "hazard" : "solid cell");
     } else if (repair->jump.is_found) {
         pf_say(out, " is out of reach: ");
         pf_say_failed_jump(out, puzzle, repair->jump);
@@ -186,10 +189,14 @@ static void say_cells(pf_report_builder *out, pf_cells fix) {
     if (fix.count > MAX_CELLS_NAMED) pf_say(out, " and %zu more", fix.count - MAX_CELLS_NAMED);
 }
 
-static void say_fix(pf_report_builder *out, const pf_exit_repair *repair) {
+static void say_fix(pf_report_builder *out, const pf_grid *grid, const pf_exit_repair *repair) {
     if (repair->blocks.count == 1) pf_say(out, "add a block at ");
     if (repair->blocks.count > 1) pf_say(out, "add %zu blocks at ", repair->blocks.count);
     say_cells(out, repair->blocks);
+    bool covers_hazard = false;
+    for (size_t i = 0; i < repair->blocks.count; i++)
+        covers_hazard |= is_hazard(grid, repair->blocks.items[i]);
+    if (covers_hazard) pf_say(out, ", in place of any hazard there");
     if (repair->blocks.count > 0 && repair->fix.count > 0) pf_say(out, ", and ");
     if (repair->fix.count == 1) pf_say(out, "open the cell at ");
     if (repair->fix.count > 1) pf_say(out, "open the %zu cells at ", repair->fix.count);
@@ -207,7 +214,7 @@ static void report_unreachable(pf_report_builder *out, const pf_solution *soluti
         const bool has_remedy = say_cause(out, solution, repair, missing);
         if (repair->fix.count + repair->blocks.count > 0) {
             pf_say(out, has_remedy ? ", or " : "; ");
-            say_fix(out, repair);
+            say_fix(out, solution->puzzle->open, repair);
         } else if (solution->puzzle->side_view) {
             if (!has_remedy) pf_say(out, "; give it a way, such as a ladder, or move it");
         } else if (missing && !has_remedy) {

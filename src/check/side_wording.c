@@ -15,6 +15,20 @@ static void say_climb(pf_report_builder *out, const pf_puzzle *puzzle, pf_failed
     pf_say(out, ", and `jump` is %d", pf_grid_movement(puzzle->grid).jump);
 }
 
+/* Whether there is only air, with nothing to stand on, between the ends and level with the higher.
+ */
+static bool is_gap(const pf_puzzle *puzzle, pf_failed_jump jump, int across) {
+    const int32_t way = across > 0 ? 1 : -1, y = PF_MIN(jump.from.y, jump.to.y);
+    for (int32_t x = jump.from.x + way; x != jump.from.x + across; x += way) {
+        const pf_cell beside = pf_grid_wrapped(puzzle->grid, (pf_cell){x, jump.from.y});
+        if (!pf_walkable(puzzle->open, (pf_cell){beside.x, y}) ||
+            (x == jump.from.x + way && !pf_walkable(puzzle->open, beside)) ||
+            pf_can_stand(puzzle->open, beside))
+            return false;
+    }
+    return abs(across) > 1 && pf_can_stand(puzzle->open, jump.to);
+}
+
 /* A gap is named by its first cell, in the row of the near side's ground. */
 static void say_gap(pf_report_builder *out, const pf_puzzle *puzzle, pf_failed_jump jump,
                     int across) {
@@ -48,7 +62,7 @@ void pf_say_failed_jump(pf_report_builder *out, const pf_puzzle *puzzle, pf_fail
         pf_say_cell(out, jump.to);
     } else if (rise > movement.jump) {
         say_climb(out, puzzle, jump);
-    } else if (abs(across) > 1 && pf_can_stand(puzzle->open, jump.to)) {
+    } else if (is_gap(puzzle, jump, across)) {
         say_gap(out, puzzle, jump, across);
     } else {
         pf_say(out, "no jump from ");

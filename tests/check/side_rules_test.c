@@ -42,6 +42,10 @@ static const example EXAMPLES[] = {
     {"#.../S..E/####", TILES "height = 2\n", "spawn-blocked", "no room for a 1x2 body"},
     {"S#E/###", HERO, "exit-unreachable", "cut off from the spawn; open the cell at 2,1"},
 
+    {"......./......./...^.../S..^..E/#######", TILES "jump = 2\nleap = 4\n", "exit-unreachable",
+     "no jump from 3,4 gets to 5,4 with `jump` 2 and `leap` 4"},
+    {"......./S..R..E/#######", TILES "leap = 4\n", "exit-unreachable", "locked away"},
+
     /* The air. */
     {"S../.../..E/###", TILES, NULL, NULL},
     {"S..../...../....E/....#", TILES, "exit-unreachable", "starts in the air at 1,1"},
