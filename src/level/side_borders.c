@@ -126,7 +126,7 @@ pf_status pf_limit_crossings_by_gravity(const pf_border *border, pf_level_view o
                             border->side == PF_NORTH ? self.depth : 0};
     const pf_allocator *allocator = &self.map->arena.allocator;
     const int32_t length = self.outwards.x ? self.map->height : self.map->width;
-    pf_cell *beyond = pf_allocate(allocator, (size_t)(self.depth * length), sizeof *beyond);
+    pf_cell *beyond = pf_allocate(allocator, (size_t)self.depth * (size_t)length, sizeof *beyond);
     pf_status status = beyond ? make_joined_grid(&self, ours, theirs) : PF_NO_MEMORY;
     if (status == PF_OK) status = find_touches(&self, beyond);
     for (int32_t y = border->first.y; status == PF_OK && y <= border->last.y; y++)

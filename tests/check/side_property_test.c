@@ -2,6 +2,7 @@
  * (position, keys). It shares the core's jumps with the validator, and nothing else: it makes a
  * grid for each set of keys, where the validator follows arcs on one. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "check/batch.h"

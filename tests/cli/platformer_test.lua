@@ -37,14 +37,17 @@ local function project(levels)
 end
 
 local SIDE = "[movement]\nview = side\njump = 3\nleap = 4\n"
-local HERO = "[tiles]\nsolid = layer=Collisions\nladder = name=ladder\nhazard = name=spikes\n" .. SIDE
+local HERO = SIDE
+  .. "[tiles]\nsolid = layer=Collisions\nladder = name=ladder\nhazard = name=spikes\n"
 
 -- Each finding's level and rule, with "?" after a warning.
 local function findings(levels, config)
-  local report, found = tool.json("check", { ["a.ldtk"] = project(levels), ["config.ini"] = config }), {}
+  local report = tool.json("check", { ["a.ldtk"] = project(levels), ["config.ini"] = config })
+  local found = {}
   for _, level in ipairs(report.levels) do
     for _, finding in ipairs(level.findings) do
-      found[#found + 1] = level.name .. ":" .. finding.rule .. (finding.severity == "error" and "" or "?")
+      local mark = finding.severity == "error" and "" or "?"
+      found[#found + 1] = level.name .. ":" .. finding.rule .. mark
     end
   end
   return table.concat(found, " ")
@@ -64,7 +67,7 @@ test("a ladder joins two levels, for a tall body too", function()
   local levels = { { "Attic", 0, 0, "#####/#...#/#..E#/#H###" },
     { "Hall", 0, 4, "#H###/#H###/#H###/#H..#/#HS.#/#####" } }
   equal(findings(levels, HERO), "")
-  equal(findings(levels, HERO .. "height = 2\n"), "")
+  equal(findings(levels, (HERO:gsub("leap", "height = 2\nleap"))), "")
 end)
 
 test("a shaft that cannot be climbed leads only down", function()
@@ -92,6 +95,21 @@ test("from the side, spikes that no rule covers are unsure", function()
   local done = tool.run("check", { ["a.ldtk"] = project { { "A", 0, 0, "..../S..E/#^##" } },
     ["config.ini"] = SIDE })
   contains(done.out, "hazard = name=spikes [unsure]")
+end)
+
+test("a moving platform's track is somewhere to stand, and a tall spawn is at its feet", function()
+  local map = [[<map orientation="orthogonal" width="9" height="3" tilewidth="8" tileheight="8">
+    <tileset firstgid="1" name="stone" tilewidth="8" tileheight="8" tilecount="1"/>
+    <layer name="Walls" width="9" height="3"><data encoding="csv">
+    0,0,0,0,0,0,0,0,0, 0,0,0,0,0,0,0,0,0, 1,0,0,0,0,0,0,0,1</data></layer>
+    <objectgroup name="Things"><object id="1" type="player" x="0" y="0" width="8" height="16"/>
+    <object id="2" type="exit" x="68" y="12"/>
+    <object id="3" type="Track" x="8" y="16" width="56" height="3"/></objectgroup></map>]]
+  local function cost(rule)
+    local config = SIDE .. "height = 2\n[tiles]\n" .. rule
+    return tool.json("check", { ["a.tmx"] = map, ["config.ini"] = config }).levels[1].exits[1].cost
+  end
+  equal({ cost "platform = object class=Track", cost "" }, { 8, require("json").null })
 end)
 
 test("the summary says which way levels were walked", function()

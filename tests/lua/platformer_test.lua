@@ -57,9 +57,11 @@ end)
 
 t.test("agents differ, and one seen from above flies", function()
   local level = level_of "..../..../..../.^##/..##/..##/####"
-  t.values("false true", level:reachable(1, 6, 4, 3), level:agent { jump = 4 }:reachable(1, 6, 4, 3))
+  t.values("false true", level:reachable(1, 6, 4, 3),
+    level:agent { jump = 4 }:reachable(1, 6, 4, 3))
   local bat = level:agent { view = "top", moves = 8 }
-  t.values("true false true", bat:reachable(1, 6, 4, 1), bat:walkable(2, 4), bat:visible(1, 4, 3, 4))
+  t.values("true false true", bat:reachable(1, 6, 4, 1), bat:walkable(2, 4),
+    bat:visible(1, 4, 3, 4))
   t.raises("jump has no meaning from above", level.agent, level, { view = "top", jump = 1 })
 end)
 
@@ -95,7 +97,8 @@ t.test("an NPC jumps a gap, above the ground", function()
     crowd:update(1 / 60)
     highest, jumped = math.min(highest, (select(2, frog:position()))), jumped or frog.move == "jump"
   end
-  t.values("arrived 6 3 true true walk", frog.state, frog.x, frog.y, jumped, highest < 2.5, frog.move)
+  t.values("arrived 6 3 true true walk", frog.state, frog.x, frog.y, jumped,
+    highest < 2.5, frog.move)
 end)
 
 t.test("a closed level has no moves", function()

@@ -272,7 +272,7 @@ static int compare_jumps(const void *one, const void *other) {
 static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
     PF_TRY(scan->status);
     uint32_t exit_vertex = 0;
-    for (size_t i = 0; i < scan->jump_count; i++) {
+    for (size_t i = 0; scan->jumps && i < scan->jump_count; i++) {
         const pf_arc *jump = &scan->jumps[i];
         pf_transition step =
             transition_of(scan->puzzle, jump->from, jump->to, PF_STEP_JUMP, jump->cost);

@@ -101,7 +101,8 @@ end
 local function no_cheaper(got, steps) return got and got >= steps end
 
 report.heading "Platformers"
-report.cost("check a new level of 200x15", "BFS floods", { course(1), course(2), course(3) }, check, 10)
+local courses = { course(1), course(2), course(3) }
+report.cost("check a new level of 200x15", "BFS floods", courses, check, 10)
 report.speedup("route, prepared, 1000x100", "BFS", { tower(1), tower(2) }, function(map)
   return measure.race(map.queries, measure.bfs(map), measure.route(map.level), no_cheaper)
 end, 1, 1)

@@ -1,8 +1,8 @@
 -- Packed with the platformer by love.sh. The player is put in places all over the level, and the
 -- enemy must get to each by its own physics, without dying on the way.
 local PLACES = {
-  { 4, 5 }, { 9, 9 }, { 3, 12 }, { 2, 19 }, { 20, 5 }, { 37, 8 }, { 30, 10 }, { 15, 12 }, { 10, 14 },
-  { 15, 19 }, { 23, 17 }, { 26, 5 },
+  { 4, 5 }, { 9, 9 }, { 3, 12 }, { 2, 19 }, { 20, 5 }, { 37, 8 }, { 30, 10 }, { 15, 12 },
+  { 10, 14 }, { 15, 19 }, { 23, 17 }, { 26, 5 },
 }
 local LONGEST_CHASE = 30 -- seconds
 
