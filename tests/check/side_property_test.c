@@ -2,6 +2,7 @@
  * (position, keys). It shares the core's jumps with the validator, and nothing else: it makes a
  * grid for each set of keys, where the validator follows arcs on one. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "check/batch.h"
@@ -113,7 +114,7 @@ static int goal_cell(const small_puzzle *puzzle, int goal) {
 static pf_terrain terrain_of(const small_puzzle *puzzle, int cell, int held, int allowed) {
     const char tile = puzzle->tiles[cell];
     const bool has_floor_above =
-        cell >= puzzle->width && !strchr("#^AB", puzzle->tiles[cell - puzzle->width]);
+        cell >= puzzle->width && !strchr("#^", puzzle->tiles[cell - puzzle->width]);
     if (tile == '#' || (strchr("AB", tile) && !(held >> (tile - 'A') & 1))) return (pf_terrain){0};
     if (tile == '^' || (strchr("ab", tile) && !((held | allowed) >> (tile - 'a') & 1)))
         return (pf_terrain){0, PF_HAZARD};

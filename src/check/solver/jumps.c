@@ -71,8 +71,10 @@ static pf_status scan_interior(jump_scan *scan) {
     const pf_puzzle *puzzle = scan->puzzle;
     PF_TRY(pf_grid_find_jumps(partition->interior));
     uint32_t walked_to = PF_ABSENT; /* eastwards, from the last position that could */
+    pf_cell position = {-1, 0};
     for (uint32_t i = 0; i < puzzle->area; i++) {
-        pf_step_iterator step = {.from = pf_puzzle_cell(puzzle, i)};
+        if (++position.x == puzzle->width) position = (pf_cell){0, position.y + 1};
+        pf_step_iterator step = {.from = position};
         const bool is_walked_to = walked_to == i;
         partition->ledges[i] = i;
         while (pf_next_step(partition->interior, &step)) {
@@ -270,7 +272,7 @@ static int compare_jumps(const void *one, const void *other) {
 static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
     PF_TRY(scan->status);
     uint32_t exit_vertex = 0;
-    for (size_t i = 0; i < scan->jump_count; i++) {
+    for (size_t i = 0; scan->jumps && i < scan->jump_count; i++) {
         const pf_arc *jump = &scan->jumps[i];
         pf_transition step =
             transition_of(scan->puzzle, jump->from, jump->to, PF_STEP_JUMP, jump->cost);

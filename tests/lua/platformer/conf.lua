@@ -1,8 +1,8 @@
 -- Packed with the platformer by love.sh. The player is put in places all over the level, and the
 -- enemy must get to each by its own physics, without dying on the way.
 local PLACES = {
-  { 4, 5 }, { 9, 9 }, { 3, 12 }, { 2, 19 }, { 20, 5 }, { 37, 8 }, { 30, 10 }, { 15, 12 }, { 10, 14 },
-  { 15, 19 }, { 23, 17 }, { 26, 5 },
+  { 4, 5 }, { 9, 9 }, { 3, 12 }, { 2, 19 }, { 20, 5 }, { 37, 8 }, { 30, 10 }, { 15, 12 },
+  { 10, 14 }, { 15, 19 }, { 23, 17 }, { 26, 5 },
 }
 local LONGEST_CHASE = 30 -- seconds
 
@@ -41,7 +41,7 @@ local function chase(bodies, place, is_pictured)
   player.x, player.y, player.is_climbing = place[1] - 0.5, place[2], true
   for frame = 1, LONGEST_CHASE * 60 do
     love.update(1 / 60)
-    if is_pictured and frame == 65 then save_screen() end
+    if is_pictured and frame == 130 then save_screen() end
     if enemy ~= bodies[#bodies] then break end
   end
   assert(math.abs(enemy.x - place[1] + 0.5) < 1 and math.abs(enemy.y - place[2]) < 1,
