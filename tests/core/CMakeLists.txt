@@ -2,7 +2,7 @@ add_library(core_helpers STATIC crowd_operations.c generator.c model.c oracle.c 
             sight_model.c sketch.c)
 target_link_libraries(core_helpers PUBLIC test_helpers)
 
-foreach(suite cache crowd_property field line property route sight wrap)
+foreach(suite cache crowd crowd_property field line property route sight wrap)
   pathfind_suite(${suite} core_helpers)
 endforeach()
 

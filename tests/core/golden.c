@@ -1,4 +1,4 @@
-/* A hash of many routes and fields, which must be the same under every compiler and on every CPU.
+/* Hashes of many routes, fields and crowds, which must be the same on every compiler and CPU.
  * It needs only the core, so that it can be cross-compiled. If a change to the engine picks other
  * routes of the same cost, the hash changes, and the changelog must say so: replays depend on it.
  */
@@ -7,15 +7,16 @@
 #include <string.h>
 
 #include "helpers/random.h"
-#include "pathfind.h"
+#include "pathfind_crowd.h"
 
 #define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
+#define CROWD_HASH UINT64_C(0x65a4e3a07afca10b)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 
 typedef struct {
     uint64_t seed, hash;
-    bool is_prepared;
+    bool has_crowd, is_prepared;
     int width, height;
     pf_grid *grid;
     pf_route route;
@@ -146,6 +147,38 @@ static void add_features(golden_run *run, ground_recipe recipe) {
     }
 }
 
+/* The grid is too small for waypoints, so the moves depend on costs alone, and on no route. */
+static void hash_crowd(golden_run *run) {
+    enum { ACTORS = 60, GROUP = 20, BEATS = 60 };
+    pf_crowd *crowd = NULL;
+    pf_actor actors[ACTORS];
+    require(pf_crowd_create(run->grid, &crowd));
+    for (int i = 0; i < ACTORS; i++) {
+        const pf_actor_options options = {
+            .speed = 2 + i % 7 / 4.0, .patience = 1, .pinned = i % 15 == 0};
+        while (pf_crowd_add(crowd, any_cell(run), &options, &actors[i]) != PF_OK) continue;
+        const pf_cell cell = any_cell(run);
+        if (i % 10 == 1)
+            require(pf_actor_flee(crowd, actors[i], cell, NULL));
+        else if (i % 5 > 0)
+            hash_integer(run, pf_actor_go(crowd, actors[i], cell, &(pf_options){.within = i % 3}));
+    }
+    require(pf_crowd_send(crowd, (pf_actors){actors, GROUP}, any_cell(run)));
+    for (int beat = 0; beat < BEATS; beat++) {
+        if (beat % 10 == 0)
+            require(pf_grid_set(run->grid, any_cell(run), (pf_terrain){beat % 20 == 0, 0}));
+        if (beat % 3 == 0) require(pf_crowd_turn(crowd));
+        if (beat % 3 == 1) require(pf_crowd_update(crowd, 0.37));
+        for (int i = 0; i < ACTORS; i++) {
+            if (beat % 3 == 2) require(pf_actor_update(crowd, actors[i], 0.21));
+            const pf_actor_info info = pf_actor_get(crowd, actors[i]);
+            hash_cell(run, info.cell);
+            hash_integer(run, info.state + 8 * (int64_t)(info.behind * 1024));
+        }
+    }
+    pf_crowd_destroy(crowd);
+}
+
 static void hash_grid(golden_run *run, const pf_movement *movement, ground_recipe recipe) {
     static pf_terrain terrain[WIDTH * HEIGHT];
     const int area = movement->size > 1 ? movement->size * movement->size : 1;
@@ -162,11 +195,14 @@ static void hash_grid(golden_run *run, const pf_movement *movement, ground_recip
     require(pf_grid_create(NULL, run->width, run->height, terrain, movement, &run->grid));
     add_features(run, recipe);
     if (run->is_prepared) require(pf_grid_prepare(run->grid));
-    hash_queries(run);
+    if (run->has_crowd)
+        hash_crowd(run);
+    else
+        hash_queries(run);
     pf_grid_destroy(run->grid);
 }
 
-static uint64_t hash_everything(bool is_prepared) {
+static uint64_t hash_everything(bool is_prepared, bool has_crowd) {
     static const pf_movement movements[] = {
         {.moves = 4},
         {.moves = 8},
@@ -186,7 +222,7 @@ static uint64_t hash_everything(bool is_prepared) {
         {0, 1, 0, 0, 0},  {15, 1, 0, 0, 0}, {5, 4, 0, 0, 0},     {5, 1, 12, 0, 0},
         {5, 1, 0, 99, 0}, {5, 1, 0, 0, 99}, {5, 200, 8, 50, 50},
     };
-    golden_run run = {.seed = 1, .is_prepared = is_prepared};
+    golden_run run = {.seed = 1, .has_crowd = has_crowd, .is_prepared = is_prepared};
     for (size_t i = 0; i < sizeof movements / sizeof *movements; i++)
         for (size_t j = 0; j < sizeof recipes / sizeof *recipes; j++)
             hash_grid(&run, &movements[i], recipes[j]);
@@ -194,8 +230,15 @@ static uint64_t hash_everything(bool is_prepared) {
     return run.hash;
 }
 
+static bool has_hash(uint64_t wanted, bool has_crowd) {
+    const uint64_t cold = hash_everything(false, has_crowd),
+                   warm = hash_everything(true, has_crowd);
+    printf("%s: %016llx cold, %016llx warm\n", has_crowd ? "crowds" : "routes",
+           (unsigned long long)cold, (unsigned long long)warm);
+    return cold == wanted && warm == wanted;
+}
+
 int main(void) {
-    const uint64_t cold = hash_everything(false), warm = hash_everything(true);
-    printf("%016llx cold, %016llx warm\n", (unsigned long long)cold, (unsigned long long)warm);
-    return cold == GOLDEN_HASH && warm == GOLDEN_HASH ? EXIT_SUCCESS : EXIT_FAILURE;
+    const bool routes_match = has_hash(GOLDEN_HASH, false);
+    return has_hash(CROWD_HASH, true) && routes_match ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -491,7 +491,8 @@ bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here) {
     actor->takes_detour =
         took_one || actor->waited >= actor->patience ||
         value / detour->extent.metric.straight <= here / PF_MAX(unit, 1) + PF_DEFAULT_AVOID_COST;
-    if (actor->takes_detour && is_new) actor->lost = 0;
+    /* The nearest that it has been stays the mark to beat. */
+    if (actor->takes_detour && is_new && value > here) actor->lost += value - here;
     return actor->takes_detour && is_new;
 }
 
@@ -508,7 +509,6 @@ static void share_detour(pf_crowd *crowd, const pf_actor_data *from, pf_actor_da
     to->detour = from->detour;
     to->detour->users++;
     to->takes_detour = true;
-    to->lost = 0;
     to->holdup = PF_NO_HOLDUP;
 }
 
