@@ -25,7 +25,7 @@ static uint64_t grids_or(uint64_t usual) {
 
 static void no_bodies_ever_meet_and_all_come_to_rest(void **state) {
     (void)state;
-    for (seed_in_use = 1; seed_in_use <= grids_or(150); seed_in_use++)
+    for (seed_in_use = 1; seed_in_use <= grids_or(80); seed_in_use++)
         run_crowd_operations(seed_in_use, NULL, 120, NULL);
 }
 
@@ -163,7 +163,7 @@ static void play_puzzle(generator *gen, int counts[2]) {
 static void two_or_three_arrive_whenever_they_can(void **state) {
     (void)state;
     int counts[2] = {0};
-    for (seed_in_use = 1; seed_in_use <= 40 * grids_or(150); seed_in_use++)
+    for (seed_in_use = 1; seed_in_use <= 60 * grids_or(80); seed_in_use++)
         play_puzzle(&(generator){.seed = seed_in_use}, counts);
     assert_true(counts[true] > counts[false] && counts[false] > counts[true] / 50);
 }

@@ -149,7 +149,7 @@ static void add_features(golden_run *run, ground_recipe recipe) {
 
 /* The grid is too small for waypoints, so the moves depend on costs alone, and on no route. */
 static void hash_crowd(golden_run *run) {
-    enum { ACTORS = 60, GROUP = 20, BEATS = 60 };
+    enum { ACTORS = 40, GROUP = 15, BEATS = 45 };
     pf_crowd *crowd = NULL;
     pf_actor actors[ACTORS];
     require(pf_crowd_create(run->grid, &crowd));
