@@ -48,33 +48,34 @@ pf_actor_options pf_actor_defaults(void);
 
 /* Fails with PF_OUT_OF_BOUNDS, PF_START_BLOCKED or PF_OCCUPIED. */
 pf_status pf_crowd_add(pf_crowd *crowd, pf_cell cell, const pf_actor_options *options,
-                       pf_actor *actor);
-void pf_crowd_remove(pf_crowd *crowd, pf_actor actor);
+                       pf_actor *number);
+void pf_crowd_remove(pf_crowd *crowd, pf_actor number);
 
 /* It keeps its order. Fails with PF_OCCUPIED if a bigger body would cover another. */
-pf_status pf_actor_configure(pf_crowd *crowd, pf_actor actor, const pf_actor_options *options);
+pf_status pf_actor_configure(pf_crowd *crowd, pf_actor number, const pf_actor_options *options);
 
 /* Puts it on a cell at once, with no order. Fails as pf_crowd_add does. */
-pf_status pf_actor_place(pf_crowd *crowd, pf_actor actor, pf_cell cell);
+pf_status pf_actor_place(pf_crowd *crowd, pf_actor number, pf_cell cell);
 
 /* Moves it to another crowd on the same level, with its order and the step that it is taking. There
  * it is `unchecked`, and has the number `moved`. */
-pf_status pf_crowd_transfer(pf_crowd *from, pf_actor actor, pf_crowd *to, pf_actor *moved);
+pf_status pf_crowd_transfer(pf_crowd *from, pf_actor number, pf_crowd *to, pf_actor *moved);
 
 /* ---- Orders. Giving the same one again changes nothing. ---- */
 
 /* Fails as pf_find_route does, except that it walks out of a solid start. It then keeps the order,
  * and is stuck until an edit opens a way. After PF_BAD_ARGUMENT or PF_NO_MEMORY it keeps its old
  * order. The options are copied, and their `crowd` is ignored. */
-pf_status pf_actor_go(pf_crowd *crowd, pf_actor actor, pf_cell goal, const pf_options *options);
+pf_status pf_actor_go(pf_crowd *crowd, pf_actor number, pf_cell goal, const pf_options *options);
 
 /* It walks down a flee field of `threat`, and arrives where no step is safer. The options are those
  * of that field: with `max_cost` it flees no farther, and planning takes no longer on a big grid.
  */
-pf_status pf_actor_flee(pf_crowd *crowd, pf_actor actor, pf_cell threat, const pf_options *options);
+pf_status pf_actor_flee(pf_crowd *crowd, pf_actor number, pf_cell threat,
+                        const pf_options *options);
 
 /* Drops its order. It still finishes the step that it is taking. */
-void pf_actor_stop(pf_crowd *crowd, pf_actor actor);
+void pf_actor_stop(pf_crowd *crowd, pf_actor number);
 
 /* The group packs round `point`, on the free cells nearest to it by walking. If the point is solid
  * or cut off, they pack round the nearest cell that is not. Fails with PF_OUT_OF_BOUNDS, and then
@@ -89,7 +90,7 @@ pf_status pf_crowd_update(pf_crowd *crowd, double seconds);
 
 /* The same for one actor. Those that it asks to give way begin a step, and walk it in their own
  * updates. */
-pf_status pf_actor_update(pf_crowd *crowd, pf_actor actor, double seconds);
+pf_status pf_actor_update(pf_crowd *crowd, pf_actor number, double seconds);
 
 /* Each actor takes at most one whole step, whatever it costs. One with a speed below 1 moves in
  * that share of the turns. */
@@ -117,14 +118,14 @@ typedef struct {
 } pf_actor_info;
 
 /* Zeroed for a number not in use. */
-pf_actor_info pf_actor_get(const pf_crowd *crowd, pf_actor actor);
+pf_actor_info pf_actor_get(const pf_crowd *crowd, pf_actor number);
 
 /* The way that it would take from its cell if no other actor moved it aside. PF_NOT_FOUND if it has
  * no order. */
-pf_status pf_actor_route(pf_crowd *crowd, pf_actor actor, pf_route *route);
+pf_status pf_actor_route(pf_crowd *crowd, pf_actor number, pf_route *route);
 
 /* What that way is found around. The lists last until the crowd is next changed. */
-pf_obstacles pf_actor_obstacles(const pf_crowd *crowd, pf_actor actor);
+pf_obstacles pf_actor_obstacles(const pf_crowd *crowd, pf_actor number);
 
 /* The actors whose cell, state or reason has changed since this was last called, each once. The
  * list lasts until the crowd is next changed. */

@@ -10,7 +10,7 @@
 #include "pathfind_crowd.h"
 
 #define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
-#define CROWD_HASH UINT64_C(0x65a4e3a07afca10b)
+#define CROWD_HASH UINT64_C(0x7615abd7c7668924)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 

@@ -2,7 +2,7 @@
  * needs, and only then changes anything. */
 #include "core/crowd/state.h"
 
-pf_status pf_crowd_create(pf_grid *grid, pf_crowd **result) {
+pf_status pf_crowd_create(pf_grid *grid, pf_crowd **crowd) {
     const pf_allocator *allocator = &grid->data->allocator;
     const pf_crowd empty = {.source = pf_crowd_source(),
                             .grid = grid,
@@ -13,8 +13,8 @@ pf_status pf_crowd_create(pf_grid *grid, pf_crowd **result) {
                             .updates = 1,
                             .fastest = 1,
                             .search.states.allocator = *allocator};
-    *result = pf_duplicate(allocator, &empty, 1, sizeof empty);
-    return *result ? PF_OK : PF_NO_MEMORY;
+    *crowd = pf_duplicate(allocator, &empty, 1, sizeof empty);
+    return *crowd ? PF_OK : PF_NO_MEMORY;
 }
 
 void pf_crowd_destroy(pf_crowd *crowd) {
@@ -170,14 +170,14 @@ static pf_status reserve_actor(pf_crowd *crowd) {
     return PF_OK;
 }
 
-pf_status pf_crowd_add(pf_crowd *crowd, pf_cell cell, const pf_actor_options *given,
+pf_status pf_crowd_add(pf_crowd *crowd, pf_cell cell, const pf_actor_options *options,
                        pf_actor *number) {
-    pf_actor_options options;
+    pf_actor_options chosen;
     *number = 0;
-    PF_TRY(choose_options(crowd, given, &options));
+    PF_TRY(choose_options(crowd, options, &chosen));
     if (crowd->count == PF_MAX_ACTORS) return PF_BAD_ARGUMENT;
-    if (!options.unchecked) PF_TRY(check_cell(crowd, NULL, options.grid, cell));
-    PF_TRY(reserve_body(crowd, options.grid));
+    if (!chosen.unchecked) PF_TRY(check_cell(crowd, NULL, chosen.grid, cell));
+    PF_TRY(reserve_body(crowd, chosen.grid));
     const uint32_t spare_count = crowd->highest - crowd->count;
     if (spare_count == 0) PF_TRY(reserve_actor(crowd));
     *number = spare_count > 0 ? crowd->spare[spare_count - 1] : ++crowd->highest;
@@ -185,9 +185,9 @@ pf_status pf_crowd_add(pf_crowd *crowd, pf_cell cell, const pf_actor_options *gi
     pf_actor_data *actor = &crowd->actors[*number];
     *actor = (pf_actor_data){
         .is_pinned = true, .is_listed = actor->is_listed, .has_changed = actor->has_changed};
-    use_grid(crowd, actor, options.grid);
+    use_grid(crowd, actor, chosen.grid);
     put_down(crowd, actor, cell);
-    set_traits(crowd, actor, &options);
+    set_traits(crowd, actor, &chosen);
     return PF_OK;
 }
 
@@ -219,16 +219,16 @@ static pf_status change_grid(pf_crowd *crowd, pf_actor_data *actor, pf_grid *gri
     return PF_OK;
 }
 
-pf_status pf_actor_configure(pf_crowd *crowd, pf_actor number, const pf_actor_options *given) {
+pf_status pf_actor_configure(pf_crowd *crowd, pf_actor number, const pf_actor_options *options) {
     pf_actor_data *actor = pf_actor_numbered(crowd, number);
-    pf_actor_options options;
+    pf_actor_options chosen;
     if (!actor) return PF_BAD_ARGUMENT;
-    PF_TRY(choose_options(crowd, given, &options));
-    if (options.grid->data->movement.size > actor->size && !options.unchecked &&
-        is_occupied(crowd, actor, options.grid, actor->cell))
+    PF_TRY(choose_options(crowd, options, &chosen));
+    if (chosen.grid->data->movement.size > actor->size && !chosen.unchecked &&
+        is_occupied(crowd, actor, chosen.grid, actor->cell))
         return PF_OCCUPIED;
-    if (options.grid != actor->grid) PF_TRY(change_grid(crowd, actor, options.grid));
-    set_traits(crowd, actor, &options);
+    if (chosen.grid != actor->grid) PF_TRY(change_grid(crowd, actor, chosen.grid));
+    set_traits(crowd, actor, &chosen);
     return PF_OK;
 }
 

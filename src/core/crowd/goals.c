@@ -291,9 +291,9 @@ static pf_status check_order(pf_crowd *crowd, pf_actor_data *actor) {
  * that flood, the way leads only to a waypoint on the route. */
 PF_INLINE bool needs_waypoint(const pf_actor_data *actor) {
     const pf_order *way = actor->way;
-    return way && way == actor->order && way->table.count == 0 && way->key.kind == PF_GO &&
-           !pf_order_is_shared(way) && !actor->detour &&
-           actor->grid->data->stats.floor > BIG_GRID &&
+    return actor->grid->data->stats.floor > BIG_GRID && way && way == actor->order &&
+           way->table.count == 0 && way->key.kind == PF_GO && !pf_order_is_shared(way) &&
+           !actor->detour &&
            pf_moves_apart(&actor->grid->data->topology, actor->cell, way->key.cell) > 2 * LEG;
 }
 

@@ -18,6 +18,7 @@ enum {
     MOST_STATES_IF_SMALL = 1 << 18,
     MOST_STATES = 1 << 14,
     MOST_KEPT_STATES = 1 << 15,
+    PARTS = 16, /* of a step of plain floor, in shortfalls and penalties */
     STATE_WORK = 400,
     BIG_CROWD = 500,
     FIRST_REST = 4, /* in tries */
@@ -106,7 +107,7 @@ static pf_status set_target(pf_crowd *crowd, int number) {
 
 /* ---- States ---- */
 
-/* How far a member is short of its target, in steps of plain floor; negative if it has no way. */
+/* How far a member is short of its target, in PARTS; negative if it has no way. */
 static pf_status find_shortfall(pf_crowd *crowd, const pf_search_member *member, int32_t index,
                                 double *shortfall) {
     pf_cost value = 0;
@@ -117,9 +118,8 @@ static pf_status find_shortfall(pf_crowd *crowd, const pf_search_member *member,
     /* Whole numbers, so that every CPU sums them alike. */
     const pf_cost unit = member->guide->extent.metric.straight;
     const pf_cost excess = value - PF_MIN(value, member->target);
-    *shortfall = value == PF_UNREACHED
-                     ? -1
-                     : (double)(excess / unit * 16 + (excess % unit * 16 + unit - 1) / unit);
+    const pf_cost parts = excess / unit * PARTS + (excess % unit * PARTS + unit - 1) / unit;
+    *shortfall = value == PF_UNREACHED ? -1 : (double)parts;
     return PF_OK;
 }
 
@@ -187,7 +187,8 @@ static pf_status try_steps(pf_crowd *crowd, uint32_t state, int number) {
             continue;
         PF_TRY(find_shortfall(crowd, member, edges.other, &after));
         if (after < 0) continue;
-        const double cost = (double)(pf_edge_cost(&edges, data->metric) * 16 / PF_UNIT);
+        const pf_cost parts = pf_edge_cost(&edges, data->metric) * PARTS / PF_UNIT;
+        const double cost = (double)parts;
         const bool is_direct = after < before && (after == 0 || after + cost <= before + 1);
         const pf_search_node *parent = &search->nodes[state];
         joint_position next = position;
@@ -275,6 +276,7 @@ static pf_status adopt_plan(pf_crowd *crowd, uint32_t last) {
     PF_TRY(add_plan(crowd, &number));
     pf_joint_plan *plan = &crowd->plans[number];
     PF_TRY(PF_RESERVE(&crowd->allocator, plan->moves, count));
+    if (!plan->moves) return PF_NO_MEMORY;
     *plan = (pf_joint_plan){plan->moves, .count = count, .member_count = search->member_count};
     for (uint32_t state = last; state > 0; state = search->nodes[state].parent)
         plan->moves[--count] = move_into(search, state);
@@ -345,8 +347,8 @@ static void note_search(pf_crowd *crowd, pf_actor_data *actor, search_result res
                           ? PF_MOST_SEARCHES
                           : (uint8_t)PF_MIN(actor->searches + 1, PF_MOST_SEARCHES);
     actor->holdup = actor->searches == PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;
-    actor->rest = FIRST_REST << PF_MIN(actor->is_proven ? actor->failures : actor->fresh_starts,
-                                       LONGEST_REST_SHIFT);
+    actor->rest = (uint32_t)FIRST_REST << PF_MIN(
+                      actor->is_proven ? actor->failures : actor->fresh_starts, LONGEST_REST_SHIFT);
     actor->rest_events = crowd->events;
 }
 

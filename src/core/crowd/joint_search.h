@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     pf_actor actor;
-    pf_order *guide; /* NULL if it may end anywhere */
+    pf_order *guide; /* NULL if it has no way */
     pf_cost target;  /* the distance that it must come down to */
 } pf_search_member;
 

@@ -10,6 +10,7 @@ enum {
         3, /* an order that has needed this many floods keeps a field, as a shared one does */
     KEPT_CELLS = 1 << 24, /* the cells of the grid, times the fields that are kept */
     FEWEST_KEPT_FIELDS = 6,
+    MOST_KEPT_FIELDS = 64,
     FLOOD_WORK = 1000, /* beside that of its cells */
     COPY_WORK = 400,
 };
@@ -237,7 +238,7 @@ static pf_status choose_kept_field(pf_orders *orders, int *chosen) {
     for (int i = 1; i < orders->field_count; i++)
         if (orders->fields[i].last_use < orders->fields[*chosen].last_use) *chosen = i;
     if (*chosen > 0 &&
-        (!orders->fields[*chosen].owner || orders->field_count > PF_MIN(most, PF_MOST_KEPT_FIELDS)))
+        (!orders->fields[*chosen].owner || orders->field_count > PF_MIN(most, MOST_KEPT_FIELDS)))
         return PF_OK;
     *chosen = orders->field_count;
     return add_field(orders);

@@ -61,8 +61,6 @@ typedef struct pf_order {
     pf_places places;
 } pf_order;
 
-enum { PF_MOST_KEPT_FIELDS = 64 };
-
 typedef struct {
     pf_field *field;
     pf_order *owner; /* or NULL */
@@ -87,10 +85,10 @@ typedef struct {
 enum { PF_WORK_IN_AN_UPDATE = 500000 };
 
 /* Finds or makes the order, and counts one more user. Its options must be valid. */
-pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **order);
+pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **result);
 
-/* Accepts NULL, and leaves it in `*order`. */
-void pf_order_release(pf_orders *orders, pf_order **order);
+/* Accepts NULL, and leaves it in `*released`. */
+void pf_order_release(pf_orders *orders, pf_order **released);
 
 bool pf_order_matches(const pf_order *order, const pf_order_key *key);
 

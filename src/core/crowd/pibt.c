@@ -12,11 +12,11 @@
 enum {
     LONGEST_CHAIN = 96, /* which bounds the stack */
     LONGEST_CORRIDOR = 256,
-    SETBACKS_TO_SEARCH = 8,
+    SETBACKS_TO_SEARCH = 10,
     MOST_STILL_TRIES = 4,
     LONGEST_PAUSE = 4, /* in half steps */
     MOST_RETRIES = 6,
-    MOST_FRESH_STARTS = 8,
+    MOST_FRESH_STARTS = 6,
     MOST_DELAYS = 16, /* of a joint plan, before it is dropped */
 };
 

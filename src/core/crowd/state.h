@@ -19,6 +19,8 @@
 enum { PF_WHOLE = 1 << 16 };
 #define PF_PLAIN_STEP ((int64_t)PF_WHOLE * PF_WHOLE)
 
+typedef enum { PF_ALL_AT_ONCE, PF_ONE_BY_ONE, PF_IN_TURNS } pf_timing;
+
 /* Why an actor's last try to move came to nothing. */
 typedef enum {
     PF_NO_HOLDUP,
@@ -127,7 +129,7 @@ struct pf_crowd {
     uint64_t updates; /* of single actors */
     double fastest;   /* of the speeds of the active actors, or more */
     int64_t turn;     /* in PF_WHOLE parts */
-    enum { PF_ALL_AT_ONCE, PF_ONE_BY_ONE, PF_IN_TURNS } timing; /* of the running update */
+    pf_timing timing; /* of the running update */
 
     pf_joint_search search;
     pf_joint_plan *plans; /* by their numbers */

@@ -29,7 +29,7 @@ static void notice_edits(pf_crowd *crowd) {
         if (crowd->actors[number].grid) pf_wake_if_affected(crowd, &crowd->actors[number]);
 }
 
-static void begin_update(pf_crowd *crowd, int timing, int64_t work) {
+static void begin_update(pf_crowd *crowd, pf_timing timing, int64_t work) {
     crowd->timing = timing;
     crowd->status = PF_OK;
     crowd->orders.budget = PF_MIN(crowd->orders.budget + work, PF_MAX(work, PF_WORK_IN_AN_UPDATE));
@@ -91,8 +91,10 @@ PF_INLINE void prefetch_decisions(const pf_crowd *crowd, const pf_actor *list, u
     const pf_actor_data *actor = &crowd->actors[list[6]];
     PF_PREFETCH(&actor->chain);
     PF_PREFETCH(&actor->cell);
+    PF_PREFETCH(&actor->waited);
     actor = &crowd->actors[list[4]];
     PF_PREFETCH(actor->way);
+    if (actor->way) PF_PREFETCH(&actor->way->key.grid);
     PF_PREFETCH(actor->block);
     PF_PREFETCH(&crowd->grid->data->moves[actor->index]);
     PF_PREFETCH(&crowd->grid->data->traits[actor->index]);
