@@ -10,7 +10,7 @@
 #include "pathfind_crowd.h"
 
 #define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
-#define CROWD_HASH UINT64_C(0x7615abd7c7668924)
+#define CROWD_HASH UINT64_C(0xd27510de8d704bdd)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 

@@ -14,11 +14,11 @@ enum {
     CLAIM_MARGIN = 3,  /* a member claims a place once it is this many steps from the group's rim */
     FIRST_RADIUS = 8,  /* in steps, of the places that are listed at first */
     DETOUR_REACH = 12, /* how far round it an actor looks for pinned ones */
-    SEARCH_WORK = 32,  /* a route search costs about this share of a flood */
+    SEARCH_WORK = 64,  /* a route search costs about this share of a flood */
     BIG_GRID = 1 << 15, /* in cells of floor */
     LEG = 40,           /* the steps to a waypoint */
     MOST_CLAIMS = 16,   /* after which a member stays where it is */
-    PLACE_WORK = 40,
+    PLACE_WORK = 100,
 };
 
 static bool is_sent(const pf_actor_data *actor) {

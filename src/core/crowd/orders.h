@@ -82,7 +82,7 @@ typedef struct {
     int64_t budget;
 } pf_orders;
 
-enum { PF_WORK_IN_AN_UPDATE = 500000 };
+enum { PF_WORK_IN_AN_UPDATE = 250000 };
 
 /* Finds or makes the order, and counts one more user. Its options must be valid. */
 pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **result);
