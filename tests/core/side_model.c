@@ -189,7 +189,8 @@ static void try_jump(int from, int apex, double *steps) {
     if (apex > 0 || !is_held || !is_on_ladder(world, lower))
         fly_on(&trial,
                (body_state){from, .has_waited = is_held && (apex > 0 || movement.leap > 0)});
-    for (int direction = RIGHT; is_held && direction <= LEFT; direction += LEFT) {
+    for (int direction = RIGHT; is_held && (apex == 0 || movement.leap > 0) && direction <= LEFT;
+         direction += LEFT) {
         body_state beside = {.cell = from};
         if (move_body(&beside, direction) && (apex > 0 || !known.is_held[beside.cell]))
             fly_on(&trial, beside);

@@ -43,6 +43,7 @@ static void ladders_ropes_platforms_and_hazards_hold_or_stop_the_body(void **sta
     (void)state;
     assert_true(reaches(".../.H#/.H#/###", SIDE(.jump = 0), AT(0, 2), AT(2, 0)));
     assert_false(reaches(".../..#/..#/###", SIDE(.jump = 0), AT(0, 2), AT(2, 0)));
+    assert_false(reaches(".H../.H##/..../..##", SIDE(.jump = 2), AT(2, 2), AT(3, 0)));
     assert_true(reaches(".--./#..#", SIDE(.jump = 0), AT(0, 0), AT(3, 0)));
     assert_true(reaches("./=/./#", SIDE(.jump = 2), AT(0, 2), AT(0, 0)));
     assert_true(reaches("./=/./#", SIDE(.jump = 0), AT(0, 0), AT(0, 2)));

@@ -14,11 +14,11 @@ enum {
     CLAIM_MARGIN = 3,  /* a member claims a place once it is this many steps from the group's rim */
     FIRST_RADIUS = 8,  /* in steps, of the places that are listed at first */
     DETOUR_REACH = 12, /* how far round it an actor looks for pinned ones */
-    SEARCH_WORK = 32,  /* a route search costs about this share of a flood */
+    SEARCH_WORK = 64,  /* a route search costs about this share of a flood */
     BIG_GRID = 1 << 15, /* in cells of floor */
     LEG = 40,           /* the steps to a waypoint */
     MOST_CLAIMS = 16,   /* after which a member stays where it is */
-    PLACE_WORK = 40,
+    PLACE_WORK = 100,
 };
 
 static bool is_sent(const pf_actor_data *actor) {
@@ -298,9 +298,9 @@ static pf_status check_order(pf_crowd *crowd, pf_actor_data *actor) {
  * that flood, the way leads only to a waypoint on the route. */
 PF_INLINE bool needs_waypoint(const pf_actor_data *actor) {
     const pf_order *way = actor->way;
-    return way && way == actor->order && way->table.count == 0 && way->key.kind == PF_GO &&
-           !pf_order_is_shared(way) && !actor->detour &&
-           actor->grid->data->stats.floor > BIG_GRID &&
+    return actor->grid->data->stats.floor > BIG_GRID && way && way == actor->order &&
+           way->table.count == 0 && way->key.kind == PF_GO && !pf_order_is_shared(way) &&
+           !actor->detour &&
            pf_moves_apart(&actor->grid->data->topology, actor->cell, way->key.cell) > 2 * LEG;
 }
 
@@ -499,7 +499,8 @@ bool pf_try_detour(pf_crowd *crowd, pf_actor_data *actor, pf_cost here) {
     actor->takes_detour =
         took_one || actor->waited >= actor->patience ||
         value / detour->extent.metric.straight <= here / PF_MAX(unit, 1) + PF_DEFAULT_AVOID_COST;
-    if (actor->takes_detour && is_new) actor->lost = 0;
+    /* The nearest that it has been stays the mark to beat. */
+    if (actor->takes_detour && is_new && value > here) actor->lost += value - here;
     return actor->takes_detour && is_new;
 }
 
@@ -516,7 +517,6 @@ static void share_detour(pf_crowd *crowd, const pf_actor_data *from, pf_actor_da
     to->detour = from->detour;
     to->detour->users++;
     to->takes_detour = true;
-    to->lost = 0;
     to->holdup = PF_NO_HOLDUP;
 }
 

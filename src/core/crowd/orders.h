@@ -61,8 +61,6 @@ typedef struct pf_order {
     pf_places places;
 } pf_order;
 
-enum { PF_MOST_KEPT_FIELDS = 64 };
-
 typedef struct {
     pf_field *field;
     pf_order *owner; /* or NULL */
@@ -84,7 +82,7 @@ typedef struct {
     int64_t budget;
 } pf_orders;
 
-enum { PF_WORK_IN_AN_UPDATE = 500000 };
+enum { PF_WORK_IN_AN_UPDATE = 250000 };
 
 /* An actor cannot stay in the air, so a goal there stands for the cell that it would fall to. */
 PF_INLINE pf_cell pf_goal_on_ground(const pf_grid *grid, pf_cell goal) {
@@ -93,10 +91,10 @@ PF_INLINE pf_cell pf_goal_on_ground(const pf_grid *grid, pf_cell goal) {
 }
 
 /* Finds or makes the order, and counts one more user. Its options must be valid. */
-pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **order);
+pf_status pf_order_acquire(pf_orders *orders, const pf_order_key *key, pf_order **result);
 
-/* Accepts NULL, and leaves it in `*order`. */
-void pf_order_release(pf_orders *orders, pf_order **order);
+/* Accepts NULL, and leaves it in `*released`. */
+void pf_order_release(pf_orders *orders, pf_order **released);
 
 bool pf_order_matches(const pf_order *order, const pf_order_key *key);
 

@@ -210,13 +210,19 @@ static void take_off(flight_state *state, bool is_held) {
     const pf_grid_data *data = state->data;
     for (int column = 0; column < COLUMNS; column++)
         state->at[column] = state->waited[column] = (arc_end){NO_WAY, 0};
-    state->first = state->last = MIDDLE;
+    state->first = MIDDLE - is_held;
+    state->last = MIDDLE + is_held;
     state->y = state->start.y;
     state->row = state->from - state->start.x;
     state->columns_run = 0;
     state->at[MIDDLE] = (arc_end){state->query->via.count > 0 ? NOT_PASSED : 0,
                                   state->query->log ? log_point(state, state->from, 0) : 0};
     if (!is_held) return;
+    if (state->height > 0 && data->movement.leap == 0) {
+        state->waited[MIDDLE] =
+            state->at[MIDDLE]; /* it rises straight, and can only step onto a ledge */
+        return;
+    }
     move_sideways(state, state->row);
     pass_through_row(state);
     if (state->height > 0) return;

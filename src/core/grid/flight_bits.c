@@ -163,6 +163,7 @@ PF_INLINE bool rise(take_off *start, flight_layers *flight, int height) {
     flight->waited[0] = start->middle;
     flight->at[0] =
         start->middle | outwards(start, (sideways_moves){row->east, row->west}, start->middle);
+    if (height > 0 && bits->data->movement.leap == 0) flight->at[0] = start->middle;
     start->declined |= flight->at[0] & row->odd;
     for (int risen = 1; risen <= height; risen++) {
         const pf_row_bits *above = row_at(bits, start->strip, start->from.y - risen);
