@@ -109,8 +109,13 @@ static void visit_points(const pf_grid_data *data, pf_arc_log *log, uint32_t las
         next = last;
         last = previous;
     }
-    for (; next; next = log->points[next - 1].previous)
-        visit(context, pf_cell_of(&data->topology, log->points[next - 1].index));
+    const pf_cell start = pf_cell_of(&data->topology, log->points[next - 1].index);
+    for (pf_cell before = {-1, -1}; next; next = log->points[next - 1].previous) {
+        pf_cell cell = pf_cell_of(&data->topology, log->points[next - 1].index);
+        cell.y = PF_MAX(cell.y, start.y - data->movement.jump); /* a hop stays in its row */
+        if (!pf_cells_equal(cell, before)) visit(context, cell);
+        before = cell;
+    }
 }
 
 static pf_status trace_arc(pf_flight_query query, pf_cell from, pf_cell to, pf_arc *arc,
