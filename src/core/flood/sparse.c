@@ -179,7 +179,7 @@ PF_INLINE void expand(sparse_flood *flood, pf_flood_entry entry) {
     const pf_jump_edge *jump = edges.jump;
     for (edges.jump = NULL; pf_edges_next(&edges);)
         relax(flood, edges.other, value + pf_edge_cost(&edges, metric));
-    for (; jump->other; jump++)
+    for (; jump && jump->other; jump++)
         relax(flood, jump->other, value + (pf_cost)jump->cost * metric.straight);
 }
 

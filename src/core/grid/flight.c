@@ -28,8 +28,8 @@ static int64_t whole_square_root(int64_t square) {
 int64_t pf_drift(const pf_grid_data *data, int32_t rows) {
     const int64_t leap = data->movement.leap - (data->movement.size - 1);
     if (leap <= 0) return 0;
-    return whole_square_root((leap * leap * rows << 2 * PF_DRIFT_BITS) /
-                             (4 * pf_highest_apex(data)));
+    const int jump = PF_MAX(data->movement.jump, 1);
+    return whole_square_root((leap * leap * rows << 2 * PF_DRIFT_BITS) / (4 * jump));
 }
 
 int32_t pf_flight_reach(const pf_grid_data *data, int32_t drop) {

@@ -66,7 +66,9 @@ typedef struct {
     int top; /* the last layer */
     int32_t columns_run;
     int64_t to_apex;
-    uint64_t at[MOST_LAYERS], waited[MOST_LAYERS]; /* as in flight.c */
+    struct {
+        uint64_t at, waited; /* as in flight.c */
+    } layers[MOST_LAYERS];
 } flight_layers;
 
 typedef struct {
@@ -101,33 +103,40 @@ PF_INLINE uint64_t inwards(const take_off *start, sideways_moves moves, uint64_t
 PF_INLINE void move_sideways(take_off *start, flight_layers *flight, sideways_moves moves) {
     uint64_t turned = 0;
     for (int layer = 0; layer <= flight->top; layer++) {
-        const uint64_t at = flight->waited[layer] = flight->at[layer];
-        flight->at[layer] = at | outwards(start, moves, at) | turned;
+        const uint64_t at = flight->layers[layer].waited = flight->layers[layer].at;
+        flight->layers[layer].at = at | outwards(start, moves, at) | turned;
         turned = inwards(start, moves, at);
     }
-    if (!(turned & ~flight->at[flight->top])) return;
+    if (!(turned & ~flight->layers[flight->top].at)) return;
     if (flight->top == MOST_LAYERS - 1) {
         start->declined = 1;
         return;
     }
     flight->top++;
-    flight->waited[flight->top] = flight->waited[flight->top - 1];
-    flight->at[flight->top] = flight->at[flight->top - 1] | turned;
+    flight->layers[flight->top].waited = flight->layers[flight->top - 1].waited;
+    flight->layers[flight->top].at = flight->layers[flight->top - 1].at | turned;
 }
 
 /* `passing` are the columns of `from` that lead to `to`. Returns whether any arc is left. */
 PF_INLINE bool move_to_row(take_off *start, flight_layers *flight, const pf_row_bits *from,
                            uint64_t passing, const pf_row_bits *to, int64_t drift) {
-    if (!(flight->at[flight->top] & passing)) return false;
+    if (!(flight->layers[flight->top].at & passing)) return false;
     for (int layer = 0; layer <= flight->top; layer++) {
-        flight->at[layer] &= passing;
-        flight->waited[layer] &= passing;
+        flight->layers[layer].at &= passing;
+        flight->layers[layer].waited &= passing;
     }
     const sideways_moves moves = {from->east & to->east, from->west & to->west};
-    for (const int32_t run = pf_whole_columns(drift); flight->columns_run < run;
-         flight->columns_run++)
-        move_sideways(start, flight, moves);
-    start->declined |= flight->at[flight->top] & (to->odd | start->too_far);
+    int32_t chances = pf_whole_columns(drift) - flight->columns_run;
+    flight->columns_run += chances;
+    /* In the open there is one layer, which can stay in a register. */
+    for (uint64_t at = flight->layers[0].at; chances > 0 && flight->top == 0; chances--) {
+        const uint64_t next = at | outwards(start, moves, at);
+        if (inwards(start, moves, at) & ~next) break;
+        flight->layers[0].waited = at;
+        flight->layers[0].at = at = next;
+    }
+    for (; chances > 0; chances--) move_sideways(start, flight, moves);
+    start->declined |= flight->layers[flight->top].at & (to->odd | start->too_far);
     return true;
 }
 
@@ -138,17 +147,18 @@ PF_INLINE void add_landings(take_off *start, int rank, uint64_t columns) {
 }
 
 PF_INLINE void land(take_off *start, flight_layers *flight, int height, const pf_row_bits *row) {
-    const uint64_t all = flight->at[flight->top];
+    const uint64_t all = flight->layers[flight->top].at;
     if (!((all | all << 1 | all >> 1) & row->held)) return;
     const sideways_moves moves = {row->east, row->west};
     uint64_t turned = 0, landed = 0;
     for (int layer = 0; layer <= flight->top; layer++) {
-        landed = (flight->at[layer] | outwards(start, moves, flight->waited[layer]) | turned) &
+        landed = (flight->layers[layer].at | outwards(start, moves, flight->layers[layer].waited) |
+                  turned) &
                  row->held;
-        turned = inwards(start, moves, flight->waited[layer]) & row->held;
+        turned = inwards(start, moves, flight->layers[layer].waited) & row->held;
         add_landings(start, height + layer, landed);
-        flight->at[layer] &= ~row->held;
-        flight->waited[layer] &= ~row->held;
+        flight->layers[layer].at &= ~row->held;
+        flight->layers[layer].waited &= ~row->held;
     }
     if (turned & ~landed) add_landings(start, height + flight->top + 1, turned);
     start->declined |= (landed | turned) & row->odd;
@@ -160,11 +170,11 @@ PF_INLINE bool rise(take_off *start, flight_layers *flight, int height) {
     const pf_row_bits *row = row_at(bits, start->strip, start->from.y);
     flight->top = flight->columns_run = 0;
     flight->to_apex = drift_of(bits, height);
-    flight->waited[0] = start->middle;
-    flight->at[0] =
+    flight->layers[0].waited = start->middle;
+    flight->layers[0].at =
         start->middle | outwards(start, (sideways_moves){row->east, row->west}, start->middle);
-    if (height > 0 && bits->data->movement.leap == 0) flight->at[0] = start->middle;
-    start->declined |= flight->at[0] & row->odd;
+    if (height > 0 && bits->data->movement.leap == 0) flight->layers[0].at = start->middle;
+    start->declined |= flight->layers[0].at & row->odd;
     for (int risen = 1; risen <= height; risen++) {
         const pf_row_bits *above = row_at(bits, start->strip, start->from.y - risen);
         if (!move_to_row(start, flight, row, row->up, above,
@@ -176,8 +186,8 @@ PF_INLINE bool rise(take_off *start, flight_layers *flight, int height) {
     if (height > 0) return true;
     const bool climbs =
         bits->data->moves[pf_index_of(&bits->data->topology, start->from)] >> PF_SOUTH & 1;
-    flight->at[0] &= ~row->held | (climbs ? 0 : start->middle);
-    if (climbs || bits->data->movement.leap == 0) flight->waited[0] = 0;
+    flight->layers[0].at &= ~row->held | (climbs ? 0 : start->middle);
+    if (climbs || bits->data->movement.leap == 0) flight->layers[0].waited = 0;
     return true;
 }
 
@@ -265,11 +275,11 @@ bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from, pf_jump_edge *edges
             if (fallen <= most_fallen && move_to_row(&start, flight, above, above->down, row,
                                                      flight->to_apex + drift_of(bits, fallen)))
                 land(&start, flight, height, row);
-            if (fallen > most_fallen || !(flight->at[flight->top] & row->down))
+            if (fallen > most_fallen || !(flight->layers[flight->top].at & row->down))
                 flying &= ~(1U << height);
         }
         if (from.y - y >= lowest_jump && rise(&start, &flights[from.y - y], from.y - y) &&
-            flights[from.y - y].at[flights[from.y - y].top] & row->down)
+            flights[from.y - y].layers[flights[from.y - y].top].at & row->down)
             flying |= 1U << (from.y - y);
         if (start.ranks) list_landings(&start, y, row);
         above = row;

@@ -135,7 +135,7 @@ static pf_status get_draft(list_writer *writer, int32_t from, const pf_jump_edge
             PF_TRY(draft_slowly(writer, from, draft));
         draft->from = from;
     }
-    *edges = draft->edges;
+    if (draft->edges) *edges = draft->edges;
     return PF_OK;
 }
 
