@@ -436,6 +436,7 @@ static void check_undecided(pf_report_builder *out, const pf_solution *solution)
 /* ---- All that a solution decides ---- */
 
 pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution) {
+    PF_TRY(pf_check_crossings(out, solution));
     PF_TRY(check_exit_unreachable(out, solution));
     check_spawn_stranded(out, solution);
     PF_TRY(check_exit_partial(out, solution));

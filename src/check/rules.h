@@ -18,10 +18,13 @@ void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle, const p
 pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle);
 pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution);
 
-/* ---- side_wording.c ---- */
+/* ---- side_rules.c ---- */
 
 /* "the gap at 41,12 is 6 wide, and `leap` is 4", and the like. */
 void pf_say_failed_jump(pf_report_builder *out, const pf_puzzle *puzzle, pf_failed_jump jump);
+
+/* It runs the solution's search, so it comes before anything that forces a gate open. */
+pf_status pf_check_crossings(pf_report_builder *out, pf_solution *solution);
 
 /* ---- link_rules.c ---- */
 

@@ -443,7 +443,9 @@ pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect
     };
     const bool floor = effect.flags & PF_EFFECT_FLOOR && !(effect.flags & barriers[doors]);
     const uint8_t cost = PF_MAX(effect.cost, 1);
-    if (floor && override == PF_BY_RULES && effect.flags & PF_EFFECT_HAZARD)
+    /* From the side, a wall with a hazard over it is not safe to stand on. */
+    if (effect.flags & PF_EFFECT_HAZARD && override == PF_BY_RULES &&
+        (floor || compiled->profile->movement.view == PF_SIDE_VIEW))
         return (pf_terrain){0,
                             (effect.traits & PF_OPAQUE) | feature_of(compiled, PF_EFFECT_HAZARD)};
     effect.traits |= feature_of(compiled, effect.flags & ~(unsigned)PF_EFFECT_HAZARD);

@@ -15,6 +15,8 @@ typedef struct {
     pf_cell corner;   /* where the level's cell 0,0 is on the joined grid */
     pf_grid *grid;
     bool *is_touched; /* for each position of that */
+    bool must_land;   /* a fall counts only if it is survived, and the strip is that deep */
+    pf_cell via;      /* the position that is then being asked about */
 } joined_level;
 
 static pf_cell moved(pf_cell cell, pf_cell by, int32_t times) {
@@ -65,7 +67,8 @@ static bool *touched_at(const joined_level *self, pf_cell position) {
 
 static void note_touch(void *context, const pf_arc *arc) {
     const joined_level *self = context;
-    if (!has_crossed(self, arc->from)) *touched_at(self, arc->to) = true;
+    if (!has_crossed(self, arc->from))
+        *touched_at(self, self->must_land ? self->via : arc->to) = true;
 }
 
 /* A player who comes in by another edge may fall right through the level. */
@@ -79,7 +82,8 @@ static pf_status touch_from_other_borders(joined_level *self, pf_cells beyond) {
                                         PF_MAX(y, self->body.height - 1)};
                 const pf_cell from = moved(inside, self->corner, 1);
                 if (pf_walkable(self->grid, from) && !pf_can_stand(self->grid, from))
-                    PF_TRY(pf_each_jump_from(self->grid, from, beyond, false, note_touch, self));
+                    PF_TRY(pf_each_jump_from(self->grid, from, beyond, self->must_land, note_touch,
+                                             self));
             }
         }
     }
@@ -98,14 +102,22 @@ static pf_status find_touches(joined_level *self, pf_cell *beyond) {
                 *touched_at(self, step.to) = true;
         }
     }
-    PF_TRY(pf_each_jump_into(self->grid, (pf_cells){beyond, count}, note_touch, self));
-    return touch_from_other_borders(self, (pf_cells){beyond, count});
+    if (!self->must_land) {
+        PF_TRY(pf_each_jump_into(self->grid, (pf_cells){beyond, count}, note_touch, self));
+        return touch_from_other_borders(self, (pf_cells){beyond, count});
+    }
+    for (size_t i = 0; i < count && beyond[i].y == beyond[0].y; i++) {
+        self->via = beyond[i];
+        PF_TRY(pf_each_jump_through(self->grid, (pf_cells){&beyond[i], 1}, note_touch, self));
+        PF_TRY(touch_from_other_borders(self, (pf_cells){&beyond[i], 1}));
+    }
+    return PF_OK;
 }
 
 /* How many positions in a row are touched, from the first that has crossed. */
 static uint8_t depth_reached(const joined_level *self, pf_cell edge_cell) {
     uint8_t depth = 0;
-    for (int32_t i = 1; i <= self->depth; i++) {
+    for (int32_t i = 1; i <= self->depth && depth < UINT8_MAX; i++) {
         const pf_cell position = moved(moved(edge_cell, self->corner, 1), self->outwards, i);
         if (!has_crossed(self, position)) continue;
         if (!*touched_at(self, position)) break;
@@ -122,6 +134,8 @@ pf_status pf_limit_crossings_by_gravity(const pf_border *border, pf_level_view o
                                       (border->side == PF_SOUTH) - (border->side == PF_NORTH)}};
     self.depth = self.outwards.x ? self.body.width : self.body.height;
     if (border->side == PF_NORTH) self.depth += movement.jump;
+    self.must_land = border->side == PF_SOUTH && movement.has_max_fall;
+    if (self.must_land) self.depth += PF_MIN(movement.max_fall + 1, theirs.edits->map->height);
     self.corner = (pf_cell){border->side == PF_WEST ? self.depth : 0,
                             border->side == PF_NORTH ? self.depth : 0};
     const pf_allocator *allocator = &self.map->arena.allocator;

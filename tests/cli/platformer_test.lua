@@ -79,9 +79,21 @@ end)
 
 test("a player crosses a side edge no higher than a jump", function()
   local west = { "West", 0, 0, "#../#../#../#../#../#../#S./###" }
-  equal(findings({ west, { "East", 3, 0, "..#/..#/..#/.E#/.##/.##/.##/###" } }, HERO), "")
+  equal(findings({ west, { "East", 3, 0, "..#/..#/..#/..#/.E#/.##/.##/###" } }, HERO), "")
   equal(findings({ west, { "East", 3, 0, "..#/.E#/.##/.##/.##/.##/.##/###" } }, HERO),
     "East:exit-unreachable")
+end)
+
+test("an exit that only part of an edge leads to is not passed", function()
+  local west = { "West", 0, 0, "#../#../##./#../#../#../#../#S./###" }
+  equal(findings({ west, { "East", 3, 0, "..#/..#/.E#/.##/.##/.##/.##/.##/###" } }, HERO)
+    :match "East:undecided", "East:undecided")
+end)
+
+test("a fall that kills does so across an edge", function()
+  local levels = { { "Top", 0, 0, "#.S#/#.##/#.##/#.##" }, { "Cave", 0, 4, "#.##/#.##/#.E#/####" } }
+  equal(findings(levels, (HERO:gsub("leap", "max_fall = 6\nleap"))), "")
+  equal(findings(levels, (HERO:gsub("leap", "max_fall = 4\nleap"))), "Top:no-exit Cave:no-spawn")
 end)
 
 test("ladders with no view are unsure, and fail the level if the view could matter", function()
@@ -109,7 +121,10 @@ test("a moving platform's track is somewhere to stand, and a tall spawn is at it
     local config = SIDE .. "height = 2\n[tiles]\n" .. rule
     return tool.json("check", { ["a.tmx"] = map, ["config.ini"] = config }).levels[1].exits[1].cost
   end
-  equal({ cost "platform = object class=Track", cost "" }, { 8, require("json").null })
+  local none = require("json").null
+  equal({ cost "platform = object class=Track", cost "" }, { 8, none })
+  map = map:gsub("1,0,0,0,0,0,0,0,1", "1,1,1,1,1,1,1,1,1")
+  equal({ cost "", cost "hazard = object class=Track" }, { 8, none })
 end)
 
 test("the summary says which way levels were walked", function()
