@@ -17,8 +17,7 @@ static void say_climb(pf_report_builder *out, const pf_puzzle *puzzle, pf_failed
     pf_say(out, ", and `jump` is %d", pf_grid_movement(puzzle->grid).jump);
 }
 
-/* Whether there is only air, with nothing to stand on, between the ends and level with the higher.
- */
+/* Whether there is only air, with nothing to stand on, between the ends at the higher's level. */
 static bool is_gap(const pf_puzzle *puzzle, pf_failed_jump jump, int across) {
     const int32_t way = across > 0 ? 1 : -1, y = PF_MIN(jump.from.y, jump.to.y);
     for (int32_t x = jump.from.x + way; x != jump.from.x + across; x += way) {
@@ -78,7 +77,8 @@ void pf_say_failed_jump(pf_report_builder *out, const pf_puzzle *puzzle, pf_fail
 /* ---- Arrivals over an LDtk edge ----
  *
  * The world knows that a stretch of edge is reached, but not where. From above, a player can walk
- * along it. From the side they cannot, so an exit is certain only if every crossing leads to it. */
+ * along it. From the side they cannot, so an exit is certain only if every crossing leads to it.
+ * Nor does it know how much of a jump is left there, so a crossing in the air must do without. */
 
 typedef struct {
     pf_solution *solution;
@@ -96,26 +96,54 @@ static bool belongs_to_crossing(const pf_puzzle *puzzle, const pf_spawn *spawn, 
     return abs(position.x - crossing.x) < puzzle->body.width + pf_can_stand(puzzle->grid, position);
 }
 
+/* Where a fall with no steering ends, even if that is the mouth of a pit. */
+static pf_cell foot_of_fall(const pf_grid *grid, pf_cell position) {
+    while (!pf_can_stand(grid, position) &&
+           pf_walkable(grid, (pf_cell){position.x, position.y + 1}))
+        position.y++;
+    return position;
+}
+
+/* An arrival is no proof that the edge it came in by is reached: the two sides of an edge would
+ * prove each other. */
+static bool came_in_by(const pf_spawn *spawn, const pf_marker *exit) {
+    if (!spawn->over_border || !pf_is_border_exit(exit)) return false;
+    for (size_t i = 0; i < exit->cells.count; i++)
+        if (pf_compare_cells(&exit->cells.items[i], &spawn->cell) == 0) return true;
+    return false;
+}
+
+static pf_status find_exits(crossing_search *self, const pf_spawn *spawn) {
+    return pf_reach_run(&self->solution->search,
+                        (pf_reach_query){.aim = PF_FIND_EXITS, .spawn = spawn});
+}
+
 static pf_status follow_crossings(crossing_search *self, uint32_t number) {
     const pf_puzzle *puzzle = self->solution->puzzle;
-    pf_reach *search = &self->solution->search;
+    const pf_reached_markers *reached = &self->solution->search.exits;
     const pf_spawn *spawn = &puzzle->spawns[number];
+    const bool falls = spawn->over_border && !spawn->is_rising;
     uint32_t crossings = 0;
     memset(self->leads_to, 0, puzzle->exits.count * sizeof *self->leads_to);
     for (size_t i = 0; i < (spawn->over_border ? spawn->cells.count : 1); i++) {
         pf_spawn part = *spawn;
         part.positions = (pf_cells){self->positions, 0};
-        for (size_t k = 0; k < spawn->positions.count; k++)
-            if (belongs_to_crossing(puzzle, spawn, spawn->cells.items[i],
-                                    spawn->positions.items[k]))
-                self->positions[part.positions.count++] = spawn->positions.items[k];
+        for (size_t k = 0; k < spawn->positions.count; k++) {
+            const pf_cell position = spawn->positions.items[k];
+            if (belongs_to_crossing(puzzle, spawn, spawn->cells.items[i], position))
+                self->positions[part.positions.count++] =
+                    falls ? foot_of_fall(puzzle->grid, position) : position;
+        }
         if (part.positions.count == 0) continue;
         crossings++;
-        PF_TRY(pf_reach_run(search, (pf_reach_query){.aim = PF_FIND_EXITS, .spawn = &part}));
-        for (uint32_t k = 0; k < search->exits.count; k++) self->leads_to[search->exits.items[k]]++;
+        PF_TRY(find_exits(self, &part));
+        for (uint32_t k = 0; k < reached->count; k++) self->leads_to[reached->items[k]]++;
     }
-    for (size_t exit = 0; exit < puzzle->exits.count; exit++) {
-        if (self->leads_to[exit] == 0) continue;
+    if (crossings == 0) return PF_OK;
+    PF_TRY(find_exits(self, spawn));
+    for (uint32_t k = 0; k < reached->count; k++) {
+        const uint32_t exit = reached->items[k];
+        if (came_in_by(spawn, &puzzle->exits.items[exit])) continue;
         self->is_certain[exit] |= self->leads_to[exit] == crossings;
         self->doubted[exit] = number + 1;
     }

@@ -90,6 +90,22 @@ test("an exit that only part of an edge leads to is not passed", function()
     :match "East:undecided", "East:undecided")
 end)
 
+local WEAK_HERO = HERO:gsub("jump = 3\nleap = 4", "jump = 2\nleap = 3")
+
+test("the two sides of an edge do not prove each other", function()
+  local west = "...####/.....H./....#H#/.....H./.....H./.####H./^....../^....../^....S./^######"
+  local east = "H#/HE/H./H./H./../../../../.."
+  contains(findings({ { "West", 0, 0, west }, { "East", 7, 0, east } }, WEAK_HERO), "undecided")
+end)
+
+test("a fall gains no width by crossing an edge", function()
+  local top = table.concat({ ".....................", "..............#......",
+    "...........#..#.####.", "...........#..#S.....", ".........############",
+    "..........######...##", "...#.......#........." }, "/")
+  local cave = ".E.........#........./####........####....."
+  contains(findings({ { "Top", 0, 0, top }, { "Cave", 0, 7, cave } }, WEAK_HERO), "undecided")
+end)
+
 test("a fall that kills does so across an edge", function()
   local levels = { { "Top", 0, 0, "#.S#/#.##/#.##/#.##" }, { "Cave", 0, 4, "#.##/#.##/#.E#/####" } }
   equal(findings(levels, (HERO:gsub("leap", "max_fall = 6\nleap"))), "")

@@ -105,8 +105,7 @@ PF_INLINE bool try_move(map_walker *walker, int direction, map_step *step) {
     return step->value < walker->value;
 }
 
-/* Obstacles take long to weigh, so an edge that is not under `total` without them is passed over.
- */
+/* Obstacles take long to weigh, so an edge must first be under `total` without them. */
 static bool try_far_edge(map_walker *walker, const pf_edges *edge, pf_cost total, map_step *step) {
     const pf_distance_map *map = walker->map;
     step->to = pf_point_at(&walker->data->topology, edge->other);

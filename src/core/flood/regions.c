@@ -329,8 +329,8 @@ static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *
     return run_searches(split, blocks);
 }
 
-/* Edits leave old components and sets behind, until there are too many. */
-/* A jump that is lost, like a link, may have neither end in an edited block. */
+/* Edits leave old components and sets behind, until there are too many. A jump that is
+ * lost may have neither end in an edited block. */
 static bool can_catch_up(const pf_regions *regions, const pf_blocks *blocks) {
     return regions->firsts && !blocks->data->jumps &&
            blocks->edit_count - regions->edit_count <= PF_EDIT_LOG_SIZE &&

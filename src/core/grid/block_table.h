@@ -66,7 +66,8 @@ PF_INLINE bool pf_has_bit(const pf_block_bits *bits, int offset) {
 /* Moves `offset` on to the first set bit from there. Fails if there is none. */
 PF_INLINE bool pf_seek_bit(const pf_block_bits *bits, int *offset) {
     for (; *offset < PF_BLOCK_CELLS; *offset = (*offset | (PF_BLOCK_SIDE - 1)) + 1) {
-        const unsigned rest = bits->rows[*offset / PF_BLOCK_SIDE] >> *offset % PF_BLOCK_SIDE;
+        const unsigned row = bits->rows[*offset / PF_BLOCK_SIDE];
+        const unsigned rest = row >> *offset % PF_BLOCK_SIDE;
         if (!rest) continue;
         *offset += pf_lowest_bit(rest);
         return true;

@@ -241,18 +241,19 @@ static pf_status copy_borders(const pf_distance_map *map, bool is_forward, uint3
 /* From the side, a cell is often reached from few others or leads to few, so a landmark is all the
  * cells along one edge of the grid. */
 static pf_status flood_from_edge(pf_distance_map *map, int side) {
-    enum { DEPTH = 4 };
+    enum { DEPTH = 3 };
     const pf_grid_data *data = map->blocks->data;
     const pf_cell last = pf_whole_box(&data->topology).last;
     const bool is_upright = side < PF_SOUTH;
     const int32_t lines = is_upright ? last.x : last.y, length = is_upright ? last.y : last.x;
-    for (int32_t line = 0, found = 0; line <= lines && found<DEPTH; line++, found += found> 0) {
+    /* The first line with a place to stand, and the next few. */
+    for (int32_t line = 0, last_line = lines; line <= last_line; line++) {
         const int32_t across = side == PF_EAST || side == PF_SOUTH ? lines - line : line;
         for (int32_t along = 0; along <= length; along++) {
             const pf_cell cell = is_upright ? (pf_cell){across, along} : (pf_cell){along, across};
             if (!pf_fits(data, cell)) continue;
             pf_flood_add_source(map, cell, 0, 0);
-            found += found == 0;
+            last_line = PF_MIN(last_line, line + DEPTH - 1);
         }
     }
     pf_flood_finish(map);
