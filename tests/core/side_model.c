@@ -71,7 +71,7 @@ static bool same_movement(pf_movement one, pf_movement other) {
 }
 
 static void learn(const model *world) {
-    const size_t count = (size_t)(world->width * world->height);
+    const size_t count = (size_t)world->width * (size_t)world->height;
     const model *last = &known.world;
     if (last->width == world->width && last->height == world->height &&
         same_movement(last->movement, world->movement) && last->link_count == world->link_count &&
