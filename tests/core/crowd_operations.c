@@ -354,6 +354,11 @@ static void check_state(const crowd_test *test, const tracked_actor *tracked) {
     if (tracked->order != PLAIN_GO || tracked->options.speed == 0 ||
         !model_fits(world, info.cell) || model_in_air(world, info.cell))
         return;
+    /* It arrived below a goal in the air, which an edit may since have filled or held up. */
+    if (info.state == PF_ARRIVED && info.cell.x == tracked->goal.x &&
+        info.cell.y > tracked->goal.y &&
+        pf_grid_movement(test->grids[tracked->agent]).view == PF_SIDE_VIEW)
+        return;
     const pf_cell goal = goal_on_ground(world, tracked->goal);
     const pf_status route = model_in_air(world, goal)
                                 ? PF_UNREACHABLE
