@@ -132,7 +132,7 @@ static pf_status find_place(pf_crowd *crowd, const pf_actor_data *actor, pf_cell
             if (pf_fits(actor->grid->data, *place) && is_vacant(crowd, actor, *place)) return PF_OK;
         }
         const size_t count = places->count;
-        if (isinf(places->radius)) return PF_NOT_FOUND;
+        if (places->radius == INFINITY) return PF_NOT_FOUND;
         PF_TRY(list_places(crowd, actor->way, places->radius * 3 / 2));
         /* No step costs more than this, so if none was added there are no more. */
         if (places->count == count && places->radius > 4.0 * PF_MAX_PRICE)
