@@ -16,6 +16,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
 add_subdirectory(src)
 include(cmake/Libraries.cmake)
 include(cmake/Install.cmake)
