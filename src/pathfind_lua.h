@@ -11,7 +11,11 @@ extern "C" {
 
 struct lua_State;
 
+/* This also puts pathfind.npc in package.preload. */
 int luaopen_pathfind(struct lua_State *L);
+
+/* Register this too if scripts may require pathfind.npc before pathfind. */
+int luaopen_pathfind_npc(struct lua_State *L);
 
 #ifdef __cplusplus
 }

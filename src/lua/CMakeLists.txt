@@ -19,6 +19,7 @@ pathfind_library(lua
 if(PATHFIND_EDITORS)
   target_sources(pathfind_lua PRIVATE load_tiled.c)
 endif()
+pathfind_embed(pathfind_lua npc.lua ${PROJECT_SOURCE_DIR}/lua/pathfind/npc.lua)
 target_include_directories(pathfind_lua SYSTEM PRIVATE ${lua_headers})
 target_link_libraries(pathfind_lua PUBLIC pathfind_check)
 target_compile_options(pathfind_lua PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)

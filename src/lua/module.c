@@ -150,6 +150,30 @@ static void push_crowd_functions(lua_State *L) {
     lua_setfield(L, -2, "Npc");
 }
 
+/* `require` looks in pathfind.so for this name, so pathfind.npc may be the first to be required. */
+EXPORTED int luaopen_pathfind_npc(lua_State *L) {
+    static const unsigned char source[] = {
+#include "npc.lua.inc"
+    };
+    if (luaL_loadbuffer(L, (const char *)source, sizeof source, "@pathfind/npc.lua") != 0)
+        return lua_error(L);
+    lua_call(L, 0, 1);
+    return 1;
+}
+
+/* A host that links the module in has no such file, and need register only luaopen_pathfind. */
+static void preload_npc(lua_State *L) {
+    const int top = lua_gettop(L);
+    if (lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED") == LUA_TTABLE &&
+        lua_getfield(L, -1, "package") == LUA_TTABLE &&
+        lua_getfield(L, -1, "preload") == LUA_TTABLE &&
+        lua_getfield(L, -1, "pathfind.npc") == LUA_TNIL) {
+        lua_pushcfunction(L, luaopen_pathfind_npc);
+        lua_setfield(L, -3, "pathfind.npc");
+    }
+    lua_settop(L, top);
+}
+
 /* The registry keeps the module until the state closes, so there is one cache however often it is
  * required. */
 EXPORTED int luaopen_pathfind(lua_State *L) {
@@ -160,6 +184,7 @@ EXPORTED int luaopen_pathfind(lua_State *L) {
     if (!lua_isnil(L, -1)) return 1;
     lua_pop(L, 1);
 
+    preload_npc(L);
     push_store(L, push_module(L));
     lua_newtable(L);
     add_functions(L, pf_lua_load_functions);

@@ -16,7 +16,7 @@ local SECTIONS = {
 }
 
 local here, build = arg[0]:match "^(.-)[^/]*$", arg[1] or "build"
-package.path = ("%s?.lua;%s../lua/?.lua;%s../../lua/?.lua"):format(here, here, here)
+package.path = ("%s?.lua;%s../lua/?.lua"):format(here, here)
 package.cpath = ("%s/?.so;%s/tests/bench/?.so"):format(build, build)
 
 local harness = require "harness"

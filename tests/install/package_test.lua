@@ -4,7 +4,7 @@ local user = require "user"
 
 local prefix = user.install(arg[1])
 
-t.test("the module, its helpers and the tool work", function()
+t.test("the module and the tool work", function()
   user.check_module(prefix)
   user.check_tool(prefix)
 end)
@@ -13,7 +13,8 @@ t.test("the package has the version of the code", function()
   t.equal(user.run("%s --version", prefix .. "/bin/pathfind"), "pathfind " .. arg[2] .. "\n")
 end)
 
-t.test("the man page and the completion are where their readers look", function()
+t.test("the man page, completion and annotations are where their readers look", function()
+  t.equal(t.read(prefix .. "/share/lua/5.4/pathfind/meta.lua"), t.read "lua/pathfind/meta.lua")
   t.equal(t.read(prefix .. "/share/man/man1/pathfind.1"), t.read "docs/pathfind.1")
   t.equal(t.read(prefix .. "/share/bash-completion/completions/pathfind"),
     t.read "src/cli/pathfind.bash")

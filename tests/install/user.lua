@@ -28,11 +28,10 @@ end
 
 local function level_folder() return t.folder { ["level.txt"] = "S#E\n.#.\n...\n" } end
 
--- Checks the module and the helpers that were installed under `prefix`.
+-- Checks the module that was installed under `prefix`.
 function user.check_module(prefix)
-  local output = user.run("cd %s && LUA_CPATH_5_4=%s LUA_PATH_5_4=%s lua5.4 %s", level_folder(),
-    prefix .. "/lib/lua/5.4/?.so", prefix .. "/share/lua/5.4/?.lua",
-    user.checkout .. "/tests/install/main_job.lua")
+  local output = user.run("cd %s && LUA_CPATH_5_4=%s LUA_PATH_5_4= lua5.4 %s", level_folder(),
+    prefix .. "/lib/lua/5.4/?.so", user.checkout .. "/tests/install/main_job.lua")
   t.equal(output, "6 steps, arrived\n")
 end
 

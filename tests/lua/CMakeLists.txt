@@ -10,8 +10,7 @@ function(pathfind_lua_suite name)
   add_test(NAME ${folder}/${name}
            COMMAND lua_host ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set(paths ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests/lua ${PROJECT_SOURCE_DIR}/lua
-      ${PROJECT_SOURCE_DIR})
+  set(paths ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests/lua ${PROJECT_SOURCE_DIR})
   list(TRANSFORM paths APPEND "/?.lua")
   list(JOIN paths "\\;" paths)
   set_tests_properties(${folder}/${name} PROPERTIES

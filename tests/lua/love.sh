@@ -10,7 +10,6 @@ cd "$(dirname "$0")/../.."
 for game in love platformer; do
     rm -f "$build/$game.love"
     (cd "examples/$game" && zip -qr "$build/$game.love" .)
-    (cd lua && zip -q "$build/$game.love" pathfind/npc.lua)
     (cd "tests/lua/$game" && zip -q "$build/$game.love" conf.lua)
     # No level lies on disk there.
     (cd "$build" && timeout 120 xvfb-run -a love "$build/$game.love")

@@ -12,6 +12,8 @@ enum { THREADS = 4, ANSWER_SIZE = 256 };
 
 static const char script[] =
     "local pathfind = ...\n"
+    "package.loaded.pathfind, package.path, package.cpath = pathfind, '', ''\n"
+    "local npc = require 'pathfind.npc'\n"
     "local sum = 0\n"
     "for round = 1, 40 do\n"
     "  if round % 4 == 0 then pathfind.unload() end\n"
@@ -20,6 +22,7 @@ static const char script[] =
     "  sum = sum + level:agent 'bat':field(level:spawns()):cost(4, 4)\n"
     "  sum = sum + #pathfind.route('levels/dungeon.txt', 2, 2, 26, 12)\n"
     "  sum = sum + #pathfind.new({ '..' }, { config = { movement = { moves = 8 } } }):draw()\n"
+    "  sum = sum + npc.new(level, 4, 4).x\n"
     "  assert(level:validate())\n"
     "end\n"
     "local stats = pathfind.cache_stats()\n"
