@@ -21,7 +21,8 @@ pf_status pf_crowd_cells(pf_crowd *crowd, pf_cells *cells) {
     for (pf_actor number = 1; number <= crowd->highest; number++) {
         const pf_actor_data *actor = &crowd->actors[number];
         if (!actor->grid) continue;
-        for (pf_body body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);)
+        for (pf_body_cursor body = pf_body_at(crowd, actor->shape, actor->index);
+             pf_body_next(&body);)
             crowd->listed[count++] = pf_cell_of(&crowd->topology, body.index);
     }
     *cells = (pf_cells){crowd->listed, count};
@@ -37,7 +38,7 @@ void pf_drop_body_maps(pf_crowd *crowd) {
 
 /* If memory runs out, the next query builds its map again. */
 void pf_update_body_maps(pf_crowd *crowd, const pf_actor_data *actor, int32_t position) {
-    for (pf_body body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);) {
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);) {
         const pf_cell cell = pf_cell_of(&crowd->topology, body.index);
         const bool is_held = pf_holder_of(crowd, body.index, NULL);
         for (size_t i = 0; i < crowd->body_map_count; i++) {
@@ -89,7 +90,7 @@ pf_obstacle_source pf_crowd_source(void) {
 static pf_status list_held_cells(pf_crowd *crowd, const pf_grid_data *data, int32_t position,
                                  size_t *count) {
     if (!data->cost[position]) return PF_OK;
-    for (pf_body body = pf_body_at(crowd, pf_shape_of(&data->movement), position);
+    for (pf_body_cursor body = pf_body_at(crowd, pf_shape_of(&data->movement), position);
          pf_body_next(&body);)
         if (pf_holder_of(crowd, body.index, NULL))
             PF_TRY(pf_list_cell(crowd, count, pf_cell_of(&crowd->topology, body.index)));

@@ -79,7 +79,7 @@ static size_t area_of(const pf_grid *grid) {
 static bool is_occupied(const pf_crowd *crowd, const pf_actor_data *self, const pf_grid *grid,
                         pf_cell cell) {
     if (crowd->count == 0) return false;
-    for (pf_body body =
+    for (pf_body_cursor body =
              pf_body_at(crowd, pf_shape_of(&grid->data->movement), index_or_0(crowd, cell));
          pf_body_next(&body);)
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);)

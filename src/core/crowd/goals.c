@@ -49,7 +49,8 @@ static void claim(pf_crowd *crowd, pf_actor_data *actor, pf_cell place) {
     drop_way(crowd, actor);
     actor->home = place;
     actor->has_place = true;
-    for (pf_body body = pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, place));
+    for (pf_body_cursor body =
+             pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, place));
          pf_body_next(&body);)
         pf_cell_map_add(&crowd->places, body.index, pf_number_of(crowd, actor));
 }
@@ -57,7 +58,8 @@ static void claim(pf_crowd *crowd, pf_actor_data *actor, pf_cell place) {
 static void unclaim(pf_crowd *crowd, pf_actor_data *actor) {
     if (!actor->has_place) return;
     actor->has_place = false;
-    for (pf_body body = pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, actor->home));
+    for (pf_body_cursor body =
+             pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, actor->home));
          pf_body_next(&body);)
         pf_cell_map_remove(&crowd->places, body.index, pf_number_of(crowd, actor));
 }
@@ -79,7 +81,8 @@ static bool stands_for_good(const pf_crowd *crowd, const pf_actor_data *actor) {
 }
 
 static bool is_vacant(const pf_crowd *crowd, const pf_actor_data *actor, pf_cell place) {
-    for (pf_body body = pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, place));
+    for (pf_body_cursor body =
+             pf_body_at(crowd, actor->shape, pf_index_of(&crowd->topology, place));
          pf_body_next(&body);) {
         const pf_actor_data *holder = pf_holder_of(crowd, body.index, actor);
         if (pf_cell_map_first(&crowd->places, body.index) ||

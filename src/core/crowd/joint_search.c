@@ -159,7 +159,7 @@ static bool has_room(pf_crowd *crowd, const joint_position *position, int member
         if (i != member &&
             pf_bodies_meet(crowd, actor, to, member_actor(crowd, i), position->of[i]))
             return false;
-    for (pf_body body = pf_body_at(crowd, actor->shape, to); pf_body_next(&body);) {
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, to); pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
             if (!each.holds || each.actor->is_searching || is_passable(crowd, each.actor)) continue;
             if (!search->blocker && !pf_is_fixed(crowd, each.actor))

@@ -168,14 +168,14 @@ pf_listing pf_list_moves_out(pf_crowd *crowd, pf_actor_data *actor, pf_moves *mo
 
 PF_INLINE void add_body(pf_crowd *crowd, const pf_actor_data *actor) {
     const uint32_t value = 2 * pf_number_of(crowd, actor) + actor->side;
-    for (pf_body body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);)
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);)
         pf_cell_map_add(&crowd->bodies, body.index, value);
 }
 
 PF_INLINE void remove_body(pf_crowd *crowd, const pf_actor_data *actor, int32_t position,
                            unsigned side) {
     const uint32_t value = 2 * pf_number_of(crowd, actor) + side;
-    for (pf_body body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);)
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);)
         pf_cell_map_remove(&crowd->bodies, body.index, value);
 }
 
@@ -317,7 +317,8 @@ bool pf_turns_sharply(const pf_crowd *crowd, int follower, int leader) {
 /* The share of its step that it may have done; more than PF_WHOLE once no one can hold it back. */
 static int64_t share_allowed(const pf_crowd *crowd, const pf_actor_data *actor) {
     int64_t allowed = 2 * PF_WHOLE;
-    for (pf_body body = pf_body_at(crowd, actor->shape, actor->index); pf_body_next(&body);) {
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, actor->index);
+         pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
             const pf_actor_data *leader = each.actor;
             if (each.holds || leader == actor || leader->chain > actor->chain) continue;

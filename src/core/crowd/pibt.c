@@ -170,7 +170,7 @@ static step_room find_room(push_chain *chain, pf_actor_data *actor, const pf_mov
     const pf_crowd *crowd = chain->crowd;
     step_room room = CLEAR;
     if (crosses_someone(chain, actor, move)) return BLOCKED;
-    for (pf_body body = pf_body_at(crowd, actor->shape, move->to); pf_body_next(&body);) {
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, move->to); pf_body_next(&body);) {
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);) {
             pf_actor_data *other = each.actor;
             if (other == actor) continue;
@@ -188,7 +188,8 @@ static step_room find_room(push_chain *chain, pf_actor_data *actor, const pf_mov
 }
 
 static bool clear_way(push_chain *chain, pf_actor_data *actor, const pf_move *move) {
-    for (pf_body body = pf_body_at(chain->crowd, actor->shape, move->to); pf_body_next(&body);) {
+    for (pf_body_cursor body = pf_body_at(chain->crowd, actor->shape, move->to);
+         pf_body_next(&body);) {
         if (!is_entered(chain->crowd, actor, actor->from, body.index)) continue;
         for (pf_actor_data *other; (other = pf_holder_of(chain->crowd, body.index, actor));)
             if (!push(chain, other, actor)) return false;

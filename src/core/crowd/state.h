@@ -229,13 +229,13 @@ typedef struct {
     pf_body_shape shape;
     int count;
     int32_t index;
-} pf_body;
+} pf_body_cursor;
 
-PF_INLINE pf_body pf_body_at(const pf_crowd *crowd, pf_body_shape shape, int32_t position) {
-    return (pf_body){.topology = &crowd->topology, .position = position, .shape = shape};
+PF_INLINE pf_body_cursor pf_body_at(const pf_crowd *crowd, pf_body_shape shape, int32_t position) {
+    return (pf_body_cursor){.topology = &crowd->topology, .position = position, .shape = shape};
 }
 
-PF_INLINE bool pf_body_next(pf_body *body) {
+PF_INLINE bool pf_body_next(pf_body_cursor *body) {
     body->index = body->position;
     if (body->count++ == 0) return body->position;
     const int width = body->shape.width;
@@ -283,7 +283,7 @@ PF_INLINE pf_actor_data *pf_holder_of(const pf_crowd *crowd, int32_t index,
 /* Someone else who holds a cell of the body, were it at `position`; or NULL. */
 PF_INLINE pf_actor_data *pf_holder_under(const pf_crowd *crowd, const pf_actor_data *actor,
                                          int32_t position) {
-    for (pf_body body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);) {
+    for (pf_body_cursor body = pf_body_at(crowd, actor->shape, position); pf_body_next(&body);) {
         pf_actor_data *holder = pf_holder_of(crowd, body.index, actor);
         if (holder) return holder;
     }
