@@ -14,6 +14,13 @@ typedef enum { PF_SEVERITY_OFF, PF_SEVERITY_WARNING, PF_SEVERITY_ERROR } pf_seve
 /* "off", "warning" or "error". */
 const char *pf_severity_name(pf_severity severity);
 
+/* One of the levels that exits join, and perhaps a cell of it. `file` is NULL for none. */
+typedef struct {
+    const char *file, *name; /* as in its report */
+    bool has_cell;
+    pf_cell cell, origin;
+} pf_world_place;
+
 typedef struct {
     const char *rule; /* "exit-unreachable" and so on */
     pf_severity severity;
@@ -31,6 +38,10 @@ typedef struct {
     /* If the finding leaves the level unchecked, a hash of its floor and markers; else 0. To excuse
      * such a finding after the hash has changed could hide a new fault. */
     uint32_t layout;
+    const pf_world_place *cuts_off; /* the levels that cannot be reached because of it */
+    size_t cuts_off_count;
+    /* Where its cause lies, if in another level; or the arrival that an exit is blamed for. */
+    pf_world_place related;
 } pf_finding;
 
 typedef struct {
@@ -38,7 +49,14 @@ typedef struct {
     const char *name;
     bool reachable;
     double cost; /* the cheapest from any spawn, fetching keys included; negative if unknown */
+    pf_world_place leads_to;
 } pf_exit_report;
+
+/* An object under `opens`, or such tiles that touch. */
+typedef struct {
+    pf_cell cell;
+    const char *object, *object_id; /* or NULL */
+} pf_opened_wall;
 
 typedef struct {
     const char *file, *name;
@@ -53,6 +71,13 @@ typedef struct {
     const char *const *guesses; /* what autodetection decided, each as a line of config */
     size_t guess_count;
     size_t errors, warnings;
+    bool has_start;            /* a spawn or a [check] start */
+    pf_world_place cut_off_by; /* if no walk from a start enters the level: the nearest cause */
+    /* Findings that only follow from one that is reported in another level. They do not count. */
+    const pf_finding *consequences;
+    size_t consequence_count;
+    const pf_opened_wall *opened; /* those that the check relied on */
+    size_t opened_count;
 } pf_report;
 
 /* Checks the level as edited. It reads the levels that are linked with it through `files` (NULL for

@@ -72,6 +72,7 @@ typedef struct {
     pf_level *level;
     pf_grid *grid;         /* the agent's, as pf_level_agent gives it */
     pf_cells starts;       /* the usable spawns, and the arrivals that count */
+    pf_cells openable;     /* solid in `grid`, and open to the validator */
     const uint8_t *ground; /* a pf_ground for each cell, row by row */
     /* For each of the report's exits, every cell of a cheapest walk from a start, fetching keys
      * included. It is empty if there is none, and may cross itself. */
