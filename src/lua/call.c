@@ -152,3 +152,14 @@ void pf_lua_set_cell_at(const pf_lua_call *call, size_t index, pf_cell cell) {
     pf_lua_set_xy(call, cell);
     lua_rawseti(call->L, -2, (lua_Integer)index);
 }
+
+/* ---- Buffers ---- */
+
+bool pf_lua_buffer_grew(const pf_lua_call *call, pf_lua_buffer *buffer) {
+    if (buffer->count <= buffer->capacity) return false;
+    lua_settop(call->L, call->count);
+    buffer->items = lua_newuserdata(call->L, buffer->count * buffer->item_size);
+    buffer->capacity = buffer->count;
+    buffer->count = 0;
+    return true;
+}

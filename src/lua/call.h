@@ -143,6 +143,28 @@ PF_INLINE pf_cell pf_lua_check_cell(const pf_lua_call *call, int first, const ch
     return pf_lua_cell_at(call, lua_tointeger(L, first), lua_tointeger(L, first + 1));
 }
 
+/* ---- Buffers ----
+ *
+ * A visitor must not call Lua, where a finaliser could free the grid. So it fills a buffer that
+ * begins on the C stack, and the query is made again if that was too small. */
+
+typedef struct {
+    void *items;
+    size_t item_size, capacity;
+    size_t count; /* with those that there was no room for */
+} pf_lua_buffer;
+
+#define PF_LUA_BUFFER(array) ((pf_lua_buffer){(array), sizeof *(array), PF_COUNT(array), 0})
+
+static inline void pf_lua_buffer_add(pf_lua_buffer *buffer, const void *item) {
+    if (buffer->count < buffer->capacity)
+        memcpy((char *)buffer->items + buffer->count * buffer->item_size, item, buffer->item_size);
+    buffer->count++;
+}
+
+/* Whether it was too small, in which case it is now empty, and large enough. */
+bool pf_lua_buffer_grew(const pf_lua_call *call, pf_lua_buffer *buffer);
+
 /* ---- Results. Those that push return how many values they pushed. ---- */
 
 static inline int pf_lua_push_nil(lua_State *L) {

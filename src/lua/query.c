@@ -130,23 +130,17 @@ typedef struct {
     double cost;
 } neighbour;
 
-/* It counts those that it has no room for too. */
-typedef struct {
-    neighbour *items;
-    size_t count, capacity;
-} neighbour_list;
-
 /* A link to a cell that a move reaches too makes one neighbour, at the lower cost. */
 static void add_neighbour(void *context, pf_cell to, double cost) {
     enum { MOST_MOVES = 8 };
-    neighbour_list *list = context;
+    pf_lua_buffer *list = context;
+    neighbour *items = list->items;
     for (size_t i = 0; i < PF_MIN(list->count, MOST_MOVES); i++) {
-        if (!pf_cells_equal(list->items[i].to, to)) continue;
-        list->items[i].cost = PF_MIN(list->items[i].cost, cost);
+        if (!pf_cells_equal(items[i].to, to)) continue;
+        items[i].cost = PF_MIN(items[i].cost, cost);
         return;
     }
-    if (list->count < list->capacity) list->items[list->count] = (neighbour){to, cost};
-    list->count++;
+    pf_lua_buffer_add(list, &(neighbour){to, cost});
 }
 
 static int mover_neighbours(lua_State *L) {
@@ -154,33 +148,24 @@ static int mover_neighbours(lua_State *L) {
     pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
     const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
     neighbour few[16];
-    neighbour_list list = {few, 0, PF_COUNT(few)};
-    for (;;) {
-        pf_each_step(pf_lua_self(&call)->grid, cell, add_neighbour, &list);
-        if (list.count <= list.capacity) break;
-        lua_settop(L, call.count);
-        list = (neighbour_list){lua_newuserdata(L, list.count * sizeof *few), 0, list.count};
-    }
+    pf_lua_buffer list = PF_LUA_BUFFER(few);
+    do {
+        const pf_lua_object *mover = pf_lua_self(&call);
+        pf_lua_check_status(&call, mover, pf_each_step(mover->grid, cell, add_neighbour, &list));
+    } while (pf_lua_buffer_grew(&call, &list));
+    const neighbour *items = list.items;
     lua_createtable(L, (int)list.count, 0);
     for (size_t i = 0; i < list.count; i++) {
         lua_createtable(L, 0, 3);
-        pf_lua_set_xy(&call, list.items[i].to);
-        pf_lua_set_number(L, "cost", list.items[i].cost);
+        pf_lua_set_xy(&call, items[i].to);
+        pf_lua_set_number(L, "cost", items[i].cost);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
-/* It counts those that it has no room for too. */
-typedef struct {
-    pf_arc *items;
-    size_t count, capacity;
-} arc_list;
-
-static void add_arc(void *context, const pf_arc *arc) {
-    arc_list *list = context;
-    if (list->count < list->capacity) list->items[list->count] = *arc;
-    list->count++;
+static void add_arc(void *list, const pf_arc *arc) {
+    pf_lua_buffer_add(list, arc);
 }
 
 static int mover_jumps(lua_State *L) {
@@ -188,21 +173,19 @@ static int mover_jumps(lua_State *L) {
     pf_lua_begin_method(&call, L, PF_IS_MOVER, 3);
     const pf_cell cell = pf_lua_check_cell(&call, 2, "x", "y");
     pf_arc few[48];
-    arc_list list = {few, 0, PF_COUNT(few)};
-    for (;;) {
+    pf_lua_buffer list = PF_LUA_BUFFER(few);
+    do {
         const pf_lua_object *mover = pf_lua_self(&call);
         pf_lua_check_status(&call, mover, pf_each_jump(mover->grid, cell, add_arc, &list));
-        if (list.count <= list.capacity) break;
-        lua_settop(L, call.count);
-        list = (arc_list){lua_newuserdata(L, list.count * sizeof *few), 0, list.count};
-    }
+    } while (pf_lua_buffer_grew(&call, &list));
+    const pf_arc *arcs = list.items;
     lua_createtable(L, (int)list.count, 0);
     for (size_t i = 0; i < list.count; i++) {
         lua_createtable(L, 0, 5);
-        pf_lua_set_xy(&call, list.items[i].to);
-        pf_lua_set_number(L, "cost", list.items[i].cost);
-        pf_lua_set_number(L, "height", list.items[i].height);
-        lua_pushstring(L, pf_lua_move_name(list.items[i].kind));
+        pf_lua_set_xy(&call, arcs[i].to);
+        pf_lua_set_number(L, "cost", arcs[i].cost);
+        pf_lua_set_number(L, "height", arcs[i].height);
+        lua_pushstring(L, pf_lua_move_name(arcs[i].kind));
         lua_setfield(L, -2, "move");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }

@@ -232,16 +232,8 @@ static int route_move(lua_State *L) {
     return kind == PF_STEP_JUMP ? 1 + pf_lua_push_number(L, arc.height) : 1;
 }
 
-/* It counts those that it has no room for too. */
-typedef struct {
-    pf_cell *items;
-    size_t count, capacity;
-} cell_buffer;
-
-static void add_to_buffer(void *context, pf_cell cell) {
-    cell_buffer *buffer = context;
-    if (buffer->count < buffer->capacity) buffer->items[buffer->count] = cell;
-    buffer->count++;
+static void add_to_buffer(void *buffer, pf_cell cell) {
+    pf_lua_buffer_add(buffer, &cell);
 }
 
 static int route_arc(lua_State *L) {
@@ -252,18 +244,15 @@ static int route_arc(lua_State *L) {
     const pf_cell from = pf_route_at(&self->route, (int32_t)step - 1);
     const pf_cell to = pf_route_at(&self->route, (int32_t)step);
     pf_cell few[64];
-    cell_buffer buffer = {few, 0, PF_COUNT(few)};
-    for (;;) {
+    pf_lua_buffer buffer = PF_LUA_BUFFER(few);
+    do {
         const pf_lua_object *mover = pf_lua_check_open(&call, self->mover);
         if (!pf_is_jump(pf_route_move(mover->grid, &self->route, (int32_t)step)))
             return pf_lua_push_cells(&call, (pf_cells){(pf_cell[]){from, to}, 2});
         const pf_status status =
             pf_find_arc(mover->grid, from, to, route_obstacles(self), NULL, add_to_buffer, &buffer);
         if (pf_lua_check_status(&call, mover, status) != PF_OK) return pf_lua_push_nil(L);
-        if (buffer.count <= buffer.capacity) break;
-        lua_settop(L, call.count);
-        buffer = (cell_buffer){lua_newuserdata(L, buffer.count * sizeof *few), 0, buffer.count};
-    }
+    } while (pf_lua_buffer_grew(&call, &buffer));
     return pf_lua_push_cells(&call, (pf_cells){buffer.items, buffer.count});
 }
 
