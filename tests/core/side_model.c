@@ -165,6 +165,9 @@ static void fly_on(const jump_trial *trial, body_state body) {
         if (passed >= 0 && !known.world.closed[passed]) fly_on(trial, beside);
         if (!has_chance && may_land && body.has_waited && known.is_held[beside.cell])
             end_at(trial, beside);
+        if (!has_chance && !is_hopping && body.has_waited && movement.leap > 0 &&
+            known.is_in_air[beside.cell])
+            end_at(trial, beside);
     }
     if (has_chance) {
         body.chances++;

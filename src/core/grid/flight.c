@@ -141,16 +141,26 @@ static void end_flight(const flight_state *state, int32_t index, arc_end arc) {
                      &(pf_flight){state->from, index, state->height, arc.cost, arc.last_point});
 }
 
-/* Ends the flights that may end in the air of this row. */
+/* Ends the flights that may end in the air of this row. A body at its cell's edge can touch a
+ * target beside it, just as it could step onto a ledge there. */
 static void pass_through_row(const flight_state *state) {
     const pf_flight_query *query = state->query;
-    const bool ends_on_targets = query->targets.count > 0;
-    if ((!ends_on_targets && state->data->links.count == 0) || !touches_row(state)) return;
+    const pf_indices targets = query->targets;
+    const bool has_targets = targets.count > 0 && targets.items[targets.count - 1] >= state->row &&
+                             targets.items[0] < state->row + state->data->topology.width;
+    if ((!has_targets && state->data->links.count == 0) || !touches_row(state)) return;
     for (int column = state->first; column <= state->last; column++) {
         const int32_t index = state->row + state->xs[column];
         const uint8_t footing = state->data->footing[index];
-        if (footing & PF_LINK_ENTRY || (ends_on_targets && !(footing & PF_HELD)))
+        if (footing & PF_LINK_ENTRY) {
             end_flight(state, index, state->at[column]);
+        } else if (has_targets && !(footing & PF_HELD) && is_among(targets, index)) {
+            const bool steers = state->data->movement.leap > 0;
+            end_flight(state, index,
+                       steers ? cheaper(state->at[column],
+                                        from_beside(state, state->waited, column, state->row))
+                              : state->at[column]);
+        }
     }
 }
 
