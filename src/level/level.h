@@ -4,6 +4,7 @@
 #define PF_LEVEL_LEVEL_H
 
 #include "config/config.h"
+#include "core/grid/topology.h"
 #include "level/map.h"
 
 /* Applies a config (NULL for the defaults) to a map, and retains both. The level takes the map's
@@ -31,18 +32,6 @@ pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_ob
  * upwards from its edge. That is 1, unless the body jumps up into it. */
 pf_status pf_level_rows_jumped_into(pf_level *level, const char *agent, const char *neighbour,
                                     pf_cell cell, int *rows);
-
-/* The cells that a body covers. Its top row is `top` rows below its position, which is negative for
- * a tall body seen from the side, as that is placed by its feet. */
-typedef struct {
-    int32_t width, height, top;
-} pf_body;
-
-static inline pf_body pf_body_of(pf_movement movement) {
-    const int32_t size = PF_MAX(movement.size, 1), height = PF_MAX(movement.height, 1);
-    return movement.view == PF_SIDE_VIEW ? (pf_body){size, height, 1 - height}
-                                         : (pf_body){size, size, 0};
-}
 
 typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN } pf_doors;
 

@@ -58,7 +58,7 @@ static pf_status make_joined_grid(joined_level *self, pf_level_view ours, pf_lev
 static bool has_crossed(const joined_level *self, pf_cell position) {
     const pf_cell foot = moved(position, self->corner, -1);
     return foot.x >= self->map->width || foot.x + self->body.width <= 0 || foot.y < 0 ||
-           foot.y + self->body.top >= self->map->height;
+           foot.y - self->body.rise >= self->map->height;
 }
 
 static bool *touched_at(const joined_level *self, pf_cell position) {

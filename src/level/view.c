@@ -174,7 +174,7 @@ static pf_cell leave_wall(const pf_compiled_rules *compiled, const pf_object *ob
 }
 
 static bool body_fits(const pf_compiled_rules *compiled, pf_cell position, pf_body body) {
-    for (int32_t y = position.y + body.top; y < position.y + body.top + body.height; y++)
+    for (int32_t y = position.y - body.rise; y < position.y - body.rise + body.height; y++)
         for (int32_t x = position.x; x < position.x + body.width; x++)
             if (!pf_is_floor_in_map(compiled, (pf_cell){x, y})) return false;
     return true;
@@ -196,7 +196,7 @@ pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *obj
         foot = lowest_open_cell(compiled, object, foot);
     /* A big body goes anywhere that keeps it over the foot. */
     const pf_body body = pf_body_of(compiled->profile->movement);
-    for (int32_t y = foot.y - body.top - body.height + 1; y <= foot.y - body.top; y++)
+    for (int32_t y = foot.y + body.rise - body.height + 1; y <= foot.y + body.rise; y++)
         for (int32_t x = foot.x - body.width + 1; x <= foot.x; x++)
             if (covers(object, (pf_cell){x, y}) && body_fits(compiled, (pf_cell){x, y}, body))
                 return (pf_cell){x, y};

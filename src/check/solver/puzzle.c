@@ -91,7 +91,7 @@ static pf_status find_touching(pf_puzzle *puzzle, pf_cells cells, pf_cells *touc
     for (size_t i = 0; i < cells.count; i++) {
         const pf_cell cell = cells.items[i];
         const int32_t left = continues_row(cells, i) ? cell.x : cell.x - body.width + 1;
-        for (int32_t y = cell.y - body.top - body.height + 1; y <= cell.y - body.top; y++) {
+        for (int32_t y = cell.y + body.rise - body.height + 1; y <= cell.y + body.rise; y++) {
             for (int32_t x = left; x <= cell.x; x++) {
                 const pf_cell position = pf_grid_wrapped(puzzle->grid, (pf_cell){x, y});
                 if (position.x >= 0 && position.y >= 0 && position.y < puzzle->height)

@@ -210,7 +210,7 @@ static inline int32_t pf_body_area(const pf_puzzle *puzzle) {
 static inline pf_cell pf_body_cell(const pf_puzzle *puzzle, pf_cell position, int32_t index) {
     const pf_body body = puzzle->body;
     return pf_grid_wrapped(puzzle->grid, (pf_cell){position.x + index % body.width,
-                                                   position.y + body.top + index / body.width});
+                                                   position.y - body.rise + index / body.width});
 }
 
 /* Or in mid-air: nobody can stop on either. */

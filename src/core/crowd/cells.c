@@ -68,9 +68,9 @@ static pf_status get_map(pf_crowd *crowd, const pf_grid_data *data, const pf_obs
     if (!pf_has_shape_of(crowd, data)) return PF_BAD_ARGUMENT;
     if (crowd->count == 0) return PF_OK;
     size_t i = 0;
-    while (i < crowd->body_map_count &&
-           !pf_same_shape(pf_shape_of(&crowd->body_maps[i].shape.movement),
-                          pf_shape_of(&data->movement)))
+    while (
+        i < crowd->body_map_count &&
+        !pf_same_shape(pf_body_of(crowd->body_maps[i].shape.movement), pf_body_of(data->movement)))
         i++;
     if (i == crowd->body_map_count) PF_TRY(add_body_map(crowd, &data->movement));
     *map = &crowd->body_maps[i].map;
@@ -90,7 +90,7 @@ pf_obstacle_source pf_crowd_source(void) {
 static pf_status list_held_cells(pf_crowd *crowd, const pf_grid_data *data, int32_t position,
                                  size_t *count) {
     if (!data->cost[position]) return PF_OK;
-    for (pf_body_cursor body = pf_body_at(crowd, pf_shape_of(&data->movement), position);
+    for (pf_body_cursor body = pf_body_at(crowd, pf_body_of(data->movement), position);
          pf_body_next(&body);)
         if (pf_holder_of(crowd, body.index, NULL))
             PF_TRY(pf_list_cell(crowd, count, pf_cell_of(&crowd->topology, body.index)));

@@ -70,7 +70,7 @@ static int32_t index_or_0(const pf_crowd *crowd, pf_cell cell) {
 }
 
 static size_t area_of(const pf_grid *grid) {
-    const pf_body_shape shape = pf_shape_of(&grid->data->movement);
+    const pf_body shape = pf_body_of(grid->data->movement);
     return (size_t)shape.width * shape.height;
 }
 
@@ -80,7 +80,7 @@ static bool is_occupied(const pf_crowd *crowd, const pf_actor_data *self, const 
                         pf_cell cell) {
     if (crowd->count == 0) return false;
     for (pf_body_cursor body =
-             pf_body_at(crowd, pf_shape_of(&grid->data->movement), index_or_0(crowd, cell));
+             pf_body_at(crowd, pf_body_of(grid->data->movement), index_or_0(crowd, cell));
          pf_body_next(&body);)
         for (pf_occupants each = pf_occupants_of(crowd, body.index); pf_occupants_next(&each);)
             if (each.actor != self &&
@@ -117,7 +117,7 @@ static void use_grid(pf_crowd *crowd, pf_actor_data *actor, pf_grid *grid) {
     entry->users++;
     crowd->area += area_of(grid);
     actor->grid = grid;
-    actor->shape = pf_shape_of(&grid->data->movement);
+    actor->shape = pf_body_of(grid->data->movement);
     actor->size = PF_MAX(actor->shape.width, actor->shape.height);
 }
 
@@ -214,7 +214,7 @@ static pf_status change_grid(pf_crowd *crowd, pf_actor_data *actor, pf_grid *gri
         key.grid = grid;
         PF_TRY(pf_order_acquire(&crowd->orders, &key, &order));
     }
-    const bool resizes = !pf_same_shape(pf_shape_of(&grid->data->movement), actor->shape);
+    const bool resizes = !pf_same_shape(pf_body_of(grid->data->movement), actor->shape);
     give_order(crowd, actor, order);
     if (resizes) lift(crowd, actor);
     stop_using_grid(crowd, actor);
@@ -228,7 +228,7 @@ pf_status pf_actor_configure(pf_crowd *crowd, pf_actor number, const pf_actor_op
     pf_actor_options chosen;
     if (!actor) return PF_BAD_ARGUMENT;
     PF_TRY(choose_options(crowd, options, &chosen));
-    const pf_body_shape shape = pf_shape_of(&chosen.grid->data->movement);
+    const pf_body shape = pf_body_of(chosen.grid->data->movement);
     const bool grows = shape.width > actor->shape.width || shape.rise > actor->shape.rise ||
                        shape.height - shape.rise > actor->shape.height - actor->shape.rise;
     if (grows && !chosen.unchecked && is_occupied(crowd, actor, chosen.grid, actor->cell))

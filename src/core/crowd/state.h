@@ -31,18 +31,7 @@ typedef enum {
     PF_GAVE_UP, /* a joint search found no way */
 } pf_holdup;
 
-/* The cells of a body. `rise` is how many of its rows lie above its position. */
-typedef struct {
-    uint8_t width, height, rise;
-} pf_body_shape;
-
-PF_INLINE pf_body_shape pf_shape_of(const pf_movement *movement) {
-    const pf_box box = pf_body_box(movement);
-    return (pf_body_shape){(uint8_t)movement->size, (uint8_t)(box.last.y - box.first.y + 1),
-                           (uint8_t)-box.first.y};
-}
-
-PF_INLINE bool pf_same_shape(pf_body_shape one, pf_body_shape other) {
+PF_INLINE bool pf_same_shape(pf_body one, pf_body other) {
     return one.width == other.width && one.height == other.height && one.rise == other.rise;
 }
 
@@ -58,7 +47,7 @@ typedef struct {
     uint8_t direction;   /* as on square cells; PF_NO_DIRECTION for a link or a jump */
     uint8_t side;        /* tells the entries of its new cells from those of its old ones */
     uint8_t size;        /* the longer side of its body */
-    pf_body_shape shape;
+    pf_body shape;
     uint8_t state, reason, holdup;
     bool follows;   /* someone may still be leaving a cell that it is entering */
     bool is_active; /* it has something to do */
@@ -226,12 +215,12 @@ PF_INLINE pf_status pf_list_cell(pf_crowd *crowd, size_t *count, pf_cell cell) {
 typedef struct {
     const pf_topology *topology;
     int32_t position;
-    pf_body_shape shape;
+    pf_body shape;
     int count;
     int32_t index;
 } pf_body_cursor;
 
-PF_INLINE pf_body_cursor pf_body_at(const pf_crowd *crowd, pf_body_shape shape, int32_t position) {
+PF_INLINE pf_body_cursor pf_body_at(const pf_crowd *crowd, pf_body shape, int32_t position) {
     return (pf_body_cursor){.topology = &crowd->topology, .position = position, .shape = shape};
 }
 
@@ -298,7 +287,7 @@ PF_INLINE bool pf_bodies_meet(const pf_crowd *crowd, const pf_actor_data *one, i
     const pf_cell first = pf_cell_of(topology, position),
                   second = pf_cell_of(topology, other_position);
     /* How far the first's last cell lies past the second's first. */
-    const pf_body_shape own = one->shape, theirs = other->shape;
+    const pf_body own = one->shape, theirs = other->shape;
     const pf_cell past = pf_wrapped(
         topology, (pf_cell){first.x + own.width - 1 - second.x,
                             first.y - own.rise + own.height - 1 - (second.y - theirs.rise)});

@@ -137,10 +137,8 @@ PF_INLINE bool pf_same_terrain(pf_terrain one, pf_terrain other) {
 
 /* The cells that a body covers, as offsets from its position. */
 PF_INLINE pf_box pf_body_box(const pf_movement *movement) {
-    const int32_t reach = movement->size - 1;
-    return PF_RARELY(movement->view == PF_SIDE_VIEW)
-               ? (pf_box){{0, 1 - movement->height}, {reach, 0}}
-               : (pf_box){{0, 0}, {reach, reach}};
+    const pf_body body = pf_body_of(*movement);
+    return (pf_box){{0, -body.rise}, {body.width - 1, body.height - 1 - body.rise}};
 }
 
 /* The positions at which the body would cover a cell, as offsets from that. */

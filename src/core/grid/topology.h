@@ -44,6 +44,19 @@ typedef struct {
     pf_cell first, last;
 } pf_box;
 
+/* The cells that a body covers. `rise` is how many of its rows lie above its position: seen from
+ * the side, it is placed by its feet. */
+typedef struct {
+    uint8_t width, height, rise;
+} pf_body;
+
+PF_INLINE pf_body pf_body_of(pf_movement movement) {
+    const uint8_t size = (uint8_t)PF_MAX(movement.size, 1),
+                  height = (uint8_t)PF_MAX(movement.height, 1);
+    return PF_RARELY(movement.view == PF_SIDE_VIEW) ? (pf_body){size, height, (uint8_t)(height - 1)}
+                                                    : (pf_body){size, size, 0};
+}
+
 enum { PF_RECIPROCAL_BITS = 44 };
 
 pf_topology pf_topology_of(int32_t width, int32_t height, pf_movement movement);
