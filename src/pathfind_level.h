@@ -169,7 +169,7 @@ void pf_drawing_free(const pf_level *level, char *drawing);
 
 typedef enum { PF_SPAWN, PF_EXIT, PF_KEY, PF_DOOR, PF_PORTAL, PF_MARKER_KINDS } pf_marker_kind;
 
-/* Where an exit leads: to `entry` if that is set, else to `cell` if `has_cell`. */
+/* Where an exit leads: to `entry` if that is set, else to `cell` or `pixel` if it has one. */
 typedef struct {
     const char *level; /* NULL if the exit leads nowhere */
     const char *entry;
@@ -177,6 +177,8 @@ typedef struct {
     pf_cell cell; /* 0-based, as the editor shows it */
     /* A property that the exit's selector captures and the exit lacks, which breaks it; or NULL. */
     const char *missing;
+    bool has_pixel; /* {px} and {py} gave `pixel`, in the other level, in place of a cell */
+    pf_point pixel;
 } pf_destination;
 
 /* One object, or one tile. Exit tiles, and door tiles of one name, that touch side to side are

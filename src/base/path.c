@@ -77,3 +77,14 @@ pf_status pf_path_resolve(pf_text *result, const char *file, const char *referen
 pf_status pf_path_normalise(pf_text *result, const char *path) {
     return pf_path_resolve(result, "", path);
 }
+
+pf_status pf_path_relative(pf_text *result, const char *file, const char *target) {
+    size_t shared = 0;
+    for (size_t i = 0; file[i] && file[i] == target[i]; i++)
+        if (file[i] == '/') shared = i + 1;
+    pf_text_clear(result);
+    for (const char *rest = file + shared; *rest && shared >= root_size(target); rest++)
+        if (*rest == '/') pf_text_add_string(result, "../");
+    pf_text_add_string(result, target + shared);
+    return result->status;
+}

@@ -31,4 +31,8 @@ pf_status pf_path_normalise(pf_text *result, const char *path);
  * unless it is absolute. To start from a folder, end it with a separator. */
 pf_status pf_path_resolve(pf_text *result, const char *file, const char *reference);
 
+/* Sets `result` to the reference that leads from `file` to `target`. Both are normalised, and
+ * start from the same folder. */
+pf_status pf_path_relative(pf_text *result, const char *file, const char *target);
+
 #endif

@@ -252,10 +252,8 @@ void pf_batch_destroy(pf_batch *batch) {
     pf_arena_free(&batch->arena);
 }
 
-size_t pf_batch_skipped(const pf_batch *batch) {
-    size_t skipped = 0;
-    for (size_t i = 0; i < batch->files.count; i++) skipped += batch->files.items[i]->is_skipped;
-    return skipped;
+const char *pf_batch_skipped(const pf_batch *batch, size_t index) {
+    return batch->files.items[index]->skipped;
 }
 
 size_t pf_batch_count(const pf_batch *batch) {

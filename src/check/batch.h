@@ -53,8 +53,9 @@ size_t pf_batch_count(const pf_batch *batch);
 const pf_report *pf_batch_report(const pf_batch *batch, size_t index);
 pf_subject pf_batch_subject(const pf_batch *batch, size_t index);
 
-/* How many of the files found in folders were skipped because they are not levels. */
-size_t pf_batch_skipped(const pf_batch *batch);
+/* If files[index] was found in a folder and skipped, its kind, such as "LDtk's backups"; or NULL.
+ */
+const char *pf_batch_skipped(const pf_batch *batch, size_t index);
 
 /* With lists_files_read: each path that was read or looked for, once. NULL past the last. */
 const char *pf_batch_file_read(const pf_batch *batch, size_t index);

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "check/batch_state.h"
 #include "formats/formats.h"
+#include "formats/other_files.h"
 #include "level/matcher.h"
 
 /* ---- Workers ---- */
@@ -173,15 +174,20 @@ static pf_status load_levels(file_load *load) {
     pf_status status = load_config(load);
     if (status == PF_NO_MEMORY) return status;
     if (status != PF_OK) return fail_file(load, PF_ABOUT_BAD_CONFIG, true);
+    if (file->file.found_in_folder && !file->skipped) {
+        PF_TRY(pf_reason_to_skip(load->loader, file->config, file->file.path, &file->skipped));
+        file->is_named = !file->skipped; /* an exit may still lead to it */
+        if (file->skipped) return PF_OK;
+    }
     const bool is_caller_level = load->batch->caller_level && file->is_named;
     status = is_caller_level && !options->load.level ? PF_NOT_FOUND : read_maps(load);
     if (status == PF_NO_MEMORY) return status;
     if (status != PF_OK && is_caller_level) return load_caller_level(load);
     if (status != PF_OK) {
         const bool lacks_level = status == PF_NOT_FOUND && options->load.level;
-        file->is_skipped = file->file.found_in_folder && load->maps.not_a_level;
+        if (file->file.found_in_folder && !file->skipped) file->skipped = load->maps.not_a_level;
         return fail_file(load, PF_ABOUT_UNREADABLE,
-                         !file->is_skipped && !(file->file.found_in_folder && lacks_level));
+                         !file->skipped && !(file->file.found_in_folder && lacks_level));
     }
     PF_TRY(make_levels(load, load->maps.count));
     for (size_t i = 0; i < file->count; i++)
@@ -213,8 +219,10 @@ void pf_unload_batch_file(const pf_batch *batch, pf_loaded_file *file) {
     pf_free(allocator, file->levels);
     pf_free(allocator, file->matched);
     pf_config_release(file->config);
-    *file = (pf_loaded_file){
-        .file = file->file, .is_named = file->is_named, .is_linked = file->is_linked};
+    *file = (pf_loaded_file){.file = file->file,
+                             .is_named = file->is_named,
+                             .is_linked = file->is_linked,
+                             .skipped = file->skipped};
 }
 
 /* ---- Many files ---- */
@@ -269,7 +277,8 @@ typedef struct {
     pf_batch *batch;
     address_table paths; /* every file that has been looked for */
     address_table names; /* levels, by name within their file and among the named files */
-    pf_text key, candidate;
+    pf_text key, candidate, path;
+    pf_text here; /* a file in the current folder: from it, "a.tmx" and "../maps/a.tmx" are one */
     uint32_t source; /* the file whose links are being followed */
 } link_resolver;
 
@@ -312,7 +321,7 @@ static pf_status insert_names(link_resolver *resolver, uint32_t scope, uint32_t 
 /* A file that was named twice is checked once. */
 static pf_status insert_named_file(link_resolver *resolver, uint32_t number) {
     pf_loaded_file *file = resolver->batch->files.items[number];
-    PF_TRY(pf_path_normalise(&resolver->key, file->file.path));
+    PF_TRY(pf_path_resolve(&resolver->key, resolver->here.bytes, file->file.path));
     if (look_up(&resolver->paths, &resolver->key)) {
         pf_unload_batch_file(resolver->batch, file);
         return PF_OK;
@@ -321,13 +330,14 @@ static pf_status insert_named_file(link_resolver *resolver, uint32_t number) {
     return insert_names(resolver, PF_ABSENT, number);
 }
 
-/* Finds the file whose path is in `key`, and adds it to the batch if it is new and exists. */
+/* Finds the file whose path is in `path`, and adds it to the batch if it is new and exists. */
 static pf_status find_file(link_resolver *resolver, level_address *found) {
     pf_batch *batch = resolver->batch;
+    const char *path = pf_text_string(&resolver->path);
+    PF_TRY(pf_path_resolve(&resolver->key, resolver->here.bytes, path));
     const level_address *known = look_up(&resolver->paths, &resolver->key);
     *found = known ? *known : (level_address){PF_ABSENT, PF_ABSENT};
     if (known || batch->reads_no_files) return PF_OK;
-    const char *path = pf_text_string(&resolver->key);
     pf_source source;
     const pf_status status = pf_loader_read(batch->workers->loader, path, &source, NULL);
     pf_free(&batch->arena.allocator, source.bytes);
@@ -348,7 +358,7 @@ static pf_status try_file(link_resolver *resolver, const char *name, size_t size
     pf_text_add_string(&resolver->candidate, extension);
     PF_TRY(resolver->candidate.status);
     const char *source = resolver->batch->files.items[resolver->source]->file.path;
-    PF_TRY(pf_path_resolve(&resolver->key, source, pf_text_string(&resolver->candidate)));
+    PF_TRY(pf_path_resolve(&resolver->path, source, pf_text_string(&resolver->candidate)));
     return find_file(resolver, found);
 }
 
@@ -393,6 +403,13 @@ static pf_status request_target(void *context, pf_world_link *link) {
     return append_file(resolver->batch, &resolver->batch->pending, target);
 }
 
+static void find_cell_at_pixel(pf_world_link *link) {
+    const pf_geometry *geometry = &pf_level_map(link->target->level)->geometry;
+    const pf_cell cell = pf_geometry_cell(geometry, link->to.pixel);
+    link->to.cell = (pf_cell){cell.x + geometry->corner.x, cell.y + geometry->corner.y};
+    link->to.has_cell = true;
+}
+
 /* A named file that cannot be read has a report of its own. */
 static pf_status bind_target(void *context, pf_world_link *link) {
     link_resolver *resolver = context;
@@ -404,6 +421,7 @@ static pf_status bind_target(void *context, pf_world_link *link) {
         const pf_batch_level *item = &file->levels[found.level];
         link->target = item->linked;
         if (!item->is_reported) link->fault = item->fault;
+        if (link->target && link->to.has_pixel) find_cell_at_pixel(link);
     } else if (!file && found.file != PF_ABSENT) {
         link->fault = "could be any of several; give its path from this level's folder";
     } else if (!resolver->batch->reads_no_files) {
@@ -418,6 +436,16 @@ static pf_status each_link(link_resolver *resolver, uint32_t source, pf_link_vis
     for (size_t i = 0; i < file->count; i++)
         if (file->levels[i].linked)
             PF_TRY(pf_each_world_link(file->levels[i].linked, visit, resolver));
+    return PF_OK;
+}
+
+/* A neighbour that no exit leads to may still lead here, as by a shaft from above. */
+static pf_status request_neighbours(link_resolver *resolver) {
+    const pf_loaded_file *file = resolver->batch->files.items[resolver->source];
+    if (file->count != 1 || !file->levels->linked) return PF_OK;
+    const pf_map *map = pf_level_map(file->levels->level);
+    for (size_t i = 0; i < map->border_count; i++)
+        PF_TRY(request_target(resolver, &(pf_world_link){.to.level = map->borders[i].level}));
     return PF_OK;
 }
 
@@ -439,8 +467,10 @@ static pf_status add_siblings(link_resolver *resolver, const pf_loaded_file *fil
         PF_TRY(pf_index_add(seen, paths.items[0], strlen(paths.items[0]), &number));
     for (size_t i = 0; i < paths.count && number == known; i++) {
         level_address found;
-        PF_TRY(pf_path_normalise(&resolver->key, paths.items[i]));
-        PF_TRY(find_file(resolver, &found));
+        const char *skipped = NULL;
+        PF_TRY(pf_reason_to_skip(batch->workers->loader, file->config, paths.items[i], &skipped));
+        PF_TRY(pf_path_normalise(&resolver->path, paths.items[i]));
+        if (!skipped) PF_TRY(find_file(resolver, &found));
     }
     return PF_OK;
 }
@@ -449,6 +479,7 @@ static pf_status add_siblings(link_resolver *resolver, const pf_loaded_file *fil
 static pf_status follow_links(link_resolver *resolver, pf_index *folders) {
     pf_batch *batch = resolver->batch;
     const size_t named_count = batch->files.count;
+    PF_TRY(pf_loader_identify(batch->workers->loader, "file", &resolver->here));
     for (uint32_t i = 0; i < named_count; i++) PF_TRY(insert_named_file(resolver, i));
     for (uint32_t i = 0; i < named_count; i++)
         PF_TRY(add_siblings(resolver, batch->files.items[i], folders));
@@ -457,6 +488,7 @@ static pf_status follow_links(link_resolver *resolver, pf_index *folders) {
         for (const size_t end = batch->files.count; done < end; done++) {
             PF_TRY(insert_names(resolver, done, done));
             PF_TRY(each_link(resolver, done, request_target));
+            PF_TRY(request_neighbours(resolver));
         }
         PF_TRY(load_pending(batch));
     }
@@ -475,6 +507,8 @@ pf_status pf_load_batch(pf_batch *batch, const pf_batch_file *files, size_t coun
                               .paths.keys.allocator = allocator,
                               .names.keys.allocator = allocator,
                               .key.allocator = allocator,
+                              .path.allocator = allocator,
+                              .here.allocator = allocator,
                               .candidate.allocator = allocator};
     pf_index folders = {.allocator = allocator};
     const pf_status status = follow_links(&resolver, &folders);
@@ -484,6 +518,8 @@ pf_status pf_load_batch(pf_batch *batch, const pf_batch_file *files, size_t coun
     pf_free(&allocator, resolver.paths.addresses);
     pf_free(&allocator, resolver.names.addresses);
     pf_text_free(&resolver.key);
+    pf_text_free(&resolver.path);
+    pf_text_free(&resolver.here);
     pf_text_free(&resolver.candidate);
     return status;
 }

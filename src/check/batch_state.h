@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     pf_batch_file file;
-    bool is_named;   /* by the caller; not merely linked to, or beside a level that was */
-    bool is_skipped; /* found in a folder, and not a level */
-    bool is_linked;  /* its levels are part of the world */
+    bool is_named;       /* by the caller; not merely linked to, or beside a level that was */
+    bool is_linked;      /* its levels are part of the world */
+    const char *skipped; /* as for pf_batch_skipped */
     pf_config *config;
     bool *matched; /* for each of the config's selectors; NULL unless it is an editor's file */
     pf_batch_level *levels;

@@ -52,18 +52,20 @@ static bool watch_path(file_watcher *watcher, const char *path) {
     return true;
 }
 
-/* A project's name is not known until it exists, so each poll looks for one above each file.
- * Returns whether it finds a new one. */
+/* A project's or world's name is not known until it exists, so each poll looks for one above each
+ * file. Returns whether it finds a new one. */
 static bool watch_projects(file_watcher *watcher) {
+    static const char *const EXTENSIONS[] = {PF_TILED_PROJECT, PF_TILED_WORLD};
     bool is_new = false;
     pf_loader *loader = NULL;
     pf_require_memory(pf_loader_create(&pf_tool_memory, NULL, &loader));
     for (uint32_t number = 0; number < watcher->paths.count; number++) {
         const char *path = pf_index_key(&watcher->paths, number, NULL);
-        pf_names projects;
-        pf_require_memory(pf_loader_find_above(loader, path, PF_TILED_PROJECT, &projects));
-        for (size_t i = 0; i < projects.count; i++)
-            is_new |= watch_path(watcher, projects.items[i]);
+        for (size_t kind = 0; kind < PF_COUNT(EXTENSIONS); kind++) {
+            pf_names found;
+            pf_require_memory(pf_loader_find_above(loader, path, EXTENSIONS[kind], &found));
+            for (size_t i = 0; i < found.count; i++) is_new |= watch_path(watcher, found.items[i]);
+        }
     }
     pf_loader_destroy(loader);
     return is_new;

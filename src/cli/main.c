@@ -249,8 +249,8 @@ static bool read_values(const char *const values[OPTION_COUNT], pf_cli_options *
 /* ---- Combinations that make no sense ---- */
 
 static bool is_named_like_input(const char *path) {
-    static const char *const OTHERS[] = {".ini", ".ldtkl", ".lua", ".tiled-project",
-                                         ".tj",  ".tsj",   ".tsx", ".tx"};
+    static const char *const OTHERS[] = {".ini", ".ldtkl", ".lua", ".tiled-project", ".tj",
+                                         ".tsj", ".tsx",   ".tx",  ".world"};
     for (size_t i = 0; i < PF_COUNT(OTHERS); i++)
         if (pf_ends_with_word(path, OTHERS[i])) return true;
     return pf_has_level_extension(path);

@@ -54,10 +54,10 @@ const char *pf_describe_finding(pf_arena *arena, const pf_report *report,
                     : finding->message;
 }
 
-/* A config or a guess, and the levels that it applies to. */
+/* A config, a guess or a kind of skipped file, and the levels that it applies to. */
 typedef struct {
     const char *text;
-    const pf_report *first;
+    const char *first; /* the first of them */
     size_t level_count;
 } report_note;
 
@@ -67,10 +67,10 @@ typedef struct {
     size_t count;
 } report_notes;
 
-static void count_note(report_notes *notes, const char *text, const pf_report *report) {
+static void count_note(report_notes *notes, const char *text, const char *level) {
     uint32_t number = 0;
     if (pf_add_if_new(&notes->texts, text, strlen(text), &number))
-        PF_APPEND(notes->items, notes->count, (report_note){text, report, 0});
+        PF_APPEND(notes->items, notes->count, (report_note){text, level, 0});
     notes->items[number].level_count++;
 }
 
@@ -82,7 +82,7 @@ static void write_notes(pf_arena *arena, const char *label, report_notes *notes,
         pf_text text = {.allocator = pf_tool_memory};
         pf_text_format(&text, "%s: %s", label, note->text);
         if (note->level_count < levels) {
-            pf_text_format(&text, "  (for %s", pf_describe_level(arena, note->first));
+            pf_text_format(&text, "  (for %s", note->first);
             if (note->level_count > 1)
                 pf_text_format(&text, " and %zu more", note->level_count - 1);
             pf_text_add_string(&text, ")");
@@ -94,20 +94,25 @@ static void write_notes(pf_arena *arena, const char *label, report_notes *notes,
 }
 
 pf_names pf_describe_notes(pf_arena *arena, const pf_check_run *run) {
-    report_notes configs = {.texts.allocator = pf_tool_memory}, guesses = configs;
+    report_notes configs = {.texts.allocator = pf_tool_memory}, guesses = configs, skips = configs;
     size_t levels = 0;
     for (size_t i = 0; i < run->count; i++) {
         const pf_report *report = run->reports[i];
         if (pf_run_subject(run, i) != PF_ABOUT_LEVEL) continue;
         levels++;
-        count_note(&configs, report->config ? report->config : PF_NO_CONFIG, report);
+        const char *level = pf_describe_level(arena, report);
+        count_note(&configs, report->config ? report->config : PF_NO_CONFIG, level);
         for (size_t k = 0; k < report->guess_count; k++)
-            count_note(&guesses, report->guesses[k], report);
+            count_note(&guesses, report->guesses[k], level);
     }
-    const size_t count = configs.count + guesses.count;
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if (pf_batch_skipped(run->batch, i))
+            count_note(&skips, pf_batch_skipped(run->batch, i), run->inputs.files[i].path);
+    const size_t count = configs.count + guesses.count + skips.count;
     const char **lines = pf_arena_allocate(arena, count, sizeof *lines);
     write_notes(arena, "config", &configs, levels, lines);
     write_notes(arena, "guessed", &guesses, levels, lines + configs.count);
+    write_notes(arena, "skipped", &skips, SIZE_MAX, lines + configs.count + guesses.count);
     return (pf_names){lines, count};
 }
 
@@ -123,9 +128,7 @@ const char *pf_describe_totals(pf_arena *arena, const pf_check_run *run) {
     else if (totals.from_above + totals.from_the_side > 0)
         pf_text_format(&text, "; walked from %s", totals.from_above > 0 ? "above" : "the side");
     if (totals.skipped > 0)
-        pf_text_format(&text, "; %zu %s skipped", totals.skipped,
-                       totals.skipped == 1 ? "file that is not a level was"
-                                           : "files that are not levels were");
+        pf_text_format(&text, "; %zu file%s skipped", totals.skipped, pf_plural(totals.skipped));
     if (totals.bad_configs > 0)
         pf_text_add_string(&text, "; levels under a bad config were skipped");
     if (run->options->baseline)
@@ -304,6 +307,12 @@ void pf_print_json_report(const pf_check_run *run) {
         else
             pf_json_print_level(&levels, pf_json_of_report(report));
     }
+    json_t *skipped = pf_json_set(rest, "skipped", json_array());
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if (pf_batch_skipped(run->batch, i))
+            pf_json_append(skipped,
+                           json_pack("{so ss}", "file", pf_json_of_text(run->inputs.files[i].path),
+                                     "kind", pf_batch_skipped(run->batch, i)));
     pf_json_set(rest, "summary", json_of_summary(run));
     pf_json_end_levels(&levels, rest);
 }

@@ -12,6 +12,10 @@
 #include "formats/formats.h"
 #include "formats/text/text.h"
 
+#ifdef PATHFIND_EDITORS
+#include "formats/tiled/world.h"
+#endif
+
 #define STANDARD_INPUT "<stdin>"
 
 enum { MAX_QUOTED_FILE_BYTES = 32 << 20 };
@@ -30,22 +34,9 @@ typedef struct {
     size_t count;
 } folder_listing;
 
-/* Files that many projects have, with a level's extension, and that are never levels. */
-static bool is_project_document(const char *name) {
-    static const char *const NAMES[] = {"readme.txt",    "license.txt", "licence.txt",
-                                        "changelog.txt", "copying.txt", "cmakelists.txt"};
-    for (size_t i = 0; i < PF_COUNT(NAMES); i++)
-        if (pf_lower(*name) == *NAMES[i] && pf_same_word(name, NAMES[i])) return true;
-    return false;
-}
-
 static void list_entry(void *context, const char *name, bool is_folder) {
     folder_listing *list = context;
     if (name[0] == '.' || (!is_folder && !pf_has_level_extension(name))) return;
-    if (!is_folder && is_project_document(name)) {
-        list->inputs->skipped++;
-        return;
-    }
     const size_t folder_size = list->path.size;
     pf_text_add_string(&list->path, name);
     const char *path = pf_arena_string(&list->inputs->arena, list->path.bytes, list->path.size);
@@ -81,6 +72,22 @@ static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder)
     pf_text_free(&list.path);
     pf_free(&pf_tool_memory, list.entries);
 }
+
+#ifdef PATHFIND_EDITORS
+static void add_world(pf_inputs *inputs, const char *path) {
+    pf_loader *loader = NULL;
+    pf_require_memory(pf_loader_create(&pf_tool_memory, NULL, &loader));
+    const pf_tiled_world *world = NULL;
+    pf_error error;
+    if (pf_read_tiled_world(loader, path, &world, &error) != PF_OK)
+        PF_APPEND(inputs->failures, inputs->failure_count, error);
+    for (size_t i = 0; world && i < world->count; i++)
+        PF_APPEND(
+            inputs->files, inputs->count,
+            (pf_batch_file){.path = pf_arena_printf(&inputs->arena, "%s", world->maps[i].path)});
+    pf_loader_destroy(loader);
+}
+#endif
 
 static pf_status read_standard_input(pf_text *text, pf_error *error) {
     const pf_place place = {.file = STANDARD_INPUT};
@@ -133,6 +140,10 @@ void pf_inputs_find(pf_inputs *inputs, const pf_cli_options *options) {
             add_standard_input(inputs);
         else if (checking && pf_os_is_folder(path))
             add_folder(inputs, &visited, path);
+#ifdef PATHFIND_EDITORS
+        else if (checking && pf_ends_with_word(path, PF_TILED_WORLD))
+            add_world(inputs, path);
+#endif
         else
             PF_APPEND(inputs->files, inputs->count, (pf_batch_file){.path = path});
     }
@@ -180,6 +191,11 @@ bool pf_run_validator(pf_check_run *run, const pf_cli_options *options) {
     const pf_run_totals totals = pf_run_total(run);
     if (totals.levels + totals.bad_configs > 0) return true;
     if (options->output == PF_JSON) pf_json_end_levels(&(pf_json_stream){0}, NULL);
+    for (size_t i = 0; i < inputs->count; i++)
+        if (pf_batch_skipped(run->batch, i) && !options->level)
+            return pf_print_error(
+                "nothing to check: found only files that are skipped, such as %s (%s)",
+                inputs->files[i].path, pf_batch_skipped(run->batch, i));
     if (options->level)
         return pf_print_error("nothing to check: found no level named '%s'", options->level);
     return pf_print_error("nothing to check: found no level files (--help lists their extensions)");
@@ -208,9 +224,10 @@ pf_cli_result pf_run_result(const pf_check_run *run, size_t index) {
 
 pf_run_totals pf_run_total(const pf_check_run *run) {
     pf_run_totals totals = {
-        .skipped = run->inputs.skipped + pf_batch_skipped(run->batch),
         .result = run->inputs.failure_count > 0 ? PF_RESULT_ERROR : PF_RESULT_PASS,
     };
+    for (size_t i = 0; i < run->inputs.count; i++)
+        totals.skipped += pf_batch_skipped(run->batch, i) != NULL;
     for (size_t i = 0; i < run->count; i++) {
         const pf_cli_result result = pf_run_result(run, i);
         const pf_subject subject = pf_run_subject(run, i);

@@ -13,7 +13,6 @@ typedef struct {
     pf_arena arena;
     pf_batch_file *files; /* a folder's are in order of name */
     size_t count;
-    size_t skipped; /* README.txt and the like */
     pf_text standard_input;
     pf_error *failures; /* to read a folder, or standard input */
     size_t failure_count;

@@ -1,9 +1,9 @@
-/* The keys of [check]: the severities, the agents, and where play starts. */
+/* The keys of [check]: the severities, the agents, where play starts, and what is left out. */
 #include "config/check_settings.h"
 
 #include <string.h>
 
-#include "base/text.h"
+#include "base/path.h"
 
 enum { FARTHEST_START = 1000000000 };
 
@@ -65,6 +65,27 @@ static pf_status read_starts(const pf_value *value, pf_config *config, pf_error 
     return PF_OK;
 }
 
+static pf_status read_ignored(const pf_value *value, pf_config *config, pf_error *error) {
+    pf_names *ignored = &config->check.ignored;
+    const char **patterns =
+        pf_arena_allocate(&config->arena, pf_value_total(value), sizeof *patterns);
+    if (!patterns) return PF_NO_MEMORY;
+    ignored->items = patterns;
+    for (; value; value = value->next) {
+        for (const pf_word *word = value->words; word < value->words + value->count; word++) {
+            char *pattern = pf_arena_string(&config->arena, word->text, strlen(word->text));
+            if (!pattern) return PF_NO_MEMORY;
+            if (pf_path_is_absolute(pattern) || pf_path_normalise_in_place(pattern) == 0)
+                return pf_fail(error, value->place,
+                               "ignore takes paths from this file's folder, such as drafts/*, "
+                               "not \"%s\"",
+                               word->text);
+            patterns[ignored->count++] = pattern;
+        }
+    }
+    return PF_OK;
+}
+
 static pf_status read_switch(const pf_value *value, const char *off, const char *on, bool *is_on,
                              pf_error *error) {
     size_t choice = 0;
@@ -91,6 +112,7 @@ static pf_status read_entry(const pf_entry *entry, pf_config *config, pf_error *
     case PF_KEY_WARPS:
         return read_switch(value, "forced", "optional", &check->warps_optional, error);
     case PF_KEY_AGENTS: return read_agents(value, config, error);
+    case PF_KEY_IGNORE: return read_ignored(value, config, error);
     case PF_KEY_START: return read_starts(value, config, error);
     default: return read_severity(value, &check->severities[entry->kind - PF_KEY_SEVERITY], error);
     }

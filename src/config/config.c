@@ -123,9 +123,10 @@ static bool applies_to(const rule_reader *reader, const pf_rule *rule, bool edit
         if (!editors || rule->tiles.count == 0) return true;
         return !reader->ids_for_text && pf_tile_is_id(rule->tiles.ranges[0].first);
     }
-    bool only_ids = !rule->selects_objects;
-    for (size_t i = 0; i < rule->term_count; i++) only_ids &= rule->terms[i].kind == PF_TERM_ID;
-    return editors || only_ids;
+    bool fits_text = !rule->selects_objects;
+    for (size_t i = 0; i < rule->term_count; i++)
+        fits_text &= rule->terms[i].kind == PF_TERM_ID || rule->terms[i].kind == PF_TERM_EDGE;
+    return editors || fits_text;
 }
 
 /* `solid` alone means that all else is walkable, and `walkable` alone that all else is solid. An
@@ -339,24 +340,43 @@ static pf_status read_budget(const pf_value *value, size_t *budget, pf_error *er
 }
 
 /* The path starts from the config's folder, so it is part of the config's key. */
+static pf_status read_path(pf_document *document, const char *word, pf_arena *arena,
+                           const char **path) {
+    pf_text resolved = {.allocator = arena->allocator};
+    pf_path_resolve(&resolved, document->file ? document->file : "", word);
+    *path = pf_move_to_arena(arena, &resolved);
+    if (!*path) return PF_NO_MEMORY;
+    pf_text_add_string(&document->key, *path);
+    return document->key.status;
+}
+
 static pf_status read_project(pf_document *document, pf_config *config) {
     const pf_value *value = pf_section_value(&document->sections[PF_SECTION_TILES], PF_KEY_PROJECT);
     if (value) config->project = "";
     if (pf_value_total(value) == 0) return PF_OK;
     const char *name = NULL;
     PF_TRY(pf_value_word(value, &name, document->error));
-    pf_text path = {.allocator = config->arena.allocator};
-    pf_path_resolve(&path, document->file ? document->file : "", name);
-    config->project = pf_move_to_arena(&config->arena, &path);
-    if (!config->project) return PF_NO_MEMORY;
-    pf_text_add_string(&document->key, config->project);
-    return document->key.status;
+    return read_path(document, name, &config->arena, &config->project);
+}
+
+static pf_status read_worlds(pf_document *document, pf_config *config) {
+    const pf_value *value = pf_section_value(&document->sections[PF_SECTION_TILES], PF_KEY_WORLD);
+    if (!value) return PF_OK;
+    const char **paths = pf_arena_allocate(&config->arena, pf_value_total(value), sizeof *paths);
+    if (!paths) return PF_NO_MEMORY;
+    config->worlds.items = paths;
+    for (; value; value = value->next)
+        for (size_t i = 0; i < value->count; i++)
+            PF_TRY(read_path(document, value->words[i].text, &config->arena,
+                             &paths[config->worlds.count++]));
+    return PF_OK;
 }
 
 static pf_status fill_config(rule_reader *reader, pf_document *document, pf_config *config) {
     const pf_section *sections = document->sections;
     const char *file = document->file;
     PF_TRY(read_project(document, config));
+    PF_TRY(read_worlds(document, config));
     config->key = pf_arena_string(&config->arena, document->key.bytes, document->key.size);
     config->name = file ? pf_arena_string(&config->arena, file, strlen(file)) : NULL;
     if (!config->key || (file && !config->name)) return PF_NO_MEMORY;

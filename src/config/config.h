@@ -40,6 +40,7 @@ typedef struct {
     bool start_at_arrivals;
     const pf_start *starts;
     size_t start_count;
+    pf_names ignored; /* patterns of paths from the config's folder */
     pf_severity severities[PF_CHECK_RULE_COUNT];
 } pf_check_settings;
 
@@ -53,6 +54,7 @@ struct pf_config {
     bool links_levels;   /* some exit captures a {level} */
     bool ids_for_text;   /* `ids = text` */
     const char *project; /* the path of the .tiled-project; "" for none, or NULL to look for it */
+    pf_names worlds;     /* the paths of Tiled's .world files; `items` is NULL to look for them */
     int32_t origin;
     pf_check_settings check;
     size_t cache_budget;

@@ -46,6 +46,7 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_ROLE_LAYERS] = {"layers", TILES | AGENT, false},
     [PF_KEY_IDS] = {"ids", TILES, false},
     [PF_KEY_PROJECT] = {"project", TILES, false},
+    [PF_KEY_WORLD] = {"world", TILES, false},
     [PF_KEY_MOVES] = {"moves", MOVEMENT | AGENT, false},
     [PF_KEY_CORNERS] = {"corners", MOVEMENT | AGENT, false},
     [PF_KEY_DIAGONAL_COST] = {"diagonal_cost", MOVEMENT | AGENT, false},
@@ -62,6 +63,7 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_KEY_AGENTS] = {"agents", CHECK, false},
     [PF_KEY_START] = {"start", CHECK, false},
     [PF_KEY_WARPS] = {"warps", CHECK, false},
+    [PF_KEY_IGNORE] = {"ignore", CHECK, false},
     [PF_KEY_MEMORY] = {"memory", CACHE, false},
 };
 

@@ -19,6 +19,7 @@ typedef enum {
 typedef enum {
     PF_KEY_IDS = PF_ROLE_COUNT,
     PF_KEY_PROJECT,
+    PF_KEY_WORLD,
     PF_KEY_MOVES,
     PF_KEY_CORNERS,
     PF_KEY_DIAGONAL_COST,
@@ -35,6 +36,7 @@ typedef enum {
     PF_KEY_AGENTS,
     PF_KEY_START,
     PF_KEY_WARPS,
+    PF_KEY_IGNORE,
     PF_KEY_MEMORY,
     PF_KEY_SEVERITY,
 } pf_key_kind;

@@ -38,6 +38,8 @@ typedef enum {
     PF_CAPTURE_LEVEL,
     PF_CAPTURE_X,
     PF_CAPTURE_Y,
+    PF_CAPTURE_PX,
+    PF_CAPTURE_PY,
     PF_CAPTURE_ENTRY,
     PF_CAPTURE_NAME,
     PF_CAPTURE_TARGET,
@@ -52,14 +54,15 @@ typedef struct {
 
 typedef struct {
     pf_captured parts[PF_CAPTURE_COUNT];
-    bool loose; /* set it to let {x} and {y} match any text */
+    bool loose; /* set it to let {x}, {y}, {px} and {py} match any text */
 } pf_captures;
 
 typedef enum {
     PF_TERM_LAYER,
     PF_TERM_TILESET,
     PF_TERM_ID,
-    PF_TERM_CLASS,
+    PF_TERM_EDGE,
+    PF_TERM_CLASS, /* from here on, terms ask what a tileset says of a tile */
     PF_TERM_NAME,
     PF_TERM_PROPERTY,
     PF_TERM_SHAPE,
@@ -72,6 +75,7 @@ typedef struct {
     const char *property; /* the KEY of prop.KEY */
     const char *pattern;  /* NULL where the term has no value */
     pf_tile_set ids;
+    int side; /* of edge=, as a direction of the core's topology.h */
 } pf_term;
 
 typedef enum { PF_FROM_CONFIG, PF_FROM_DEFAULTS, PF_FROM_AUTODETECTION } pf_rule_source;
@@ -91,8 +95,9 @@ typedef struct {
     bool covers_shape; /* it acts on the cells under a tile's shapes, not under the tile */
     const pf_term *terms;
     size_t term_count;
-    unsigned captures; /* a bit for each pf_capture */
-    pf_tile_set tiles; /* of a plain list */
+    const pf_term *edge; /* its edge= term, or NULL */
+    unsigned captures;   /* a bit for each pf_capture */
+    pf_tile_set tiles;   /* of a plain list */
 } pf_rule;
 
 typedef struct {

@@ -13,8 +13,8 @@
 
 enum { MAX_DIGITS = 9 };
 
-static const char *const CAPTURE_NAMES[PF_CAPTURE_COUNT] = {"{level}", "{x}",    "{y}",
-                                                            "{entry}", "{name}", "{target}"};
+static const char *const CAPTURE_NAMES[PF_CAPTURE_COUNT] = {
+    "{level}", "{x}", "{y}", "{px}", "{py}", "{entry}", "{name}", "{target}"};
 
 typedef struct {
     const char *pattern, *text;
@@ -43,6 +43,12 @@ static size_t whole_number_size(const char *text) {
     return zeros > 0 ? size + 1 + zeros : size;
 }
 
+static size_t decimal_size(const char *text) {
+    double number = 0;
+    const char *end = pf_scan_decimal(text, &number);
+    return end ? (size_t)(end - text) : 0;
+}
+
 static void begin_capture(pattern_state *state, pf_capture capture, size_t size) {
     state->captures.parts[capture].start = state->text;
     state->captures.parts[capture].size = size;
@@ -52,8 +58,9 @@ static void begin_capture(pattern_state *state, pf_capture capture, size_t size)
 
 static bool advance(pattern_state *state) {
     const pf_capture capture = pf_capture_at(state->pattern);
-    if ((capture == PF_CAPTURE_X || capture == PF_CAPTURE_Y) && !state->captures.loose) {
-        const size_t size = whole_number_size(state->text);
+    if (capture >= PF_CAPTURE_X && capture <= PF_CAPTURE_PY && !state->captures.loose) {
+        const size_t size =
+            capture < PF_CAPTURE_PX ? whole_number_size(state->text) : decimal_size(state->text);
         begin_capture(state, capture, size);
         return size > 0;
     }
@@ -92,7 +99,7 @@ bool pf_pattern_matches(const char *pattern, const char *text, pf_captures *capt
 #define BIT(capture) (1U << (capture))
 
 /* In the order of pf_term_kind. */
-static const char *const TERM_NAMES[] = {"layer", "tileset", "id",    "class",
+static const char *const TERM_NAMES[] = {"layer", "tileset", "id",    "edge",  "class",
                                          "name",  "prop",    "shape", "object"};
 
 typedef struct {
@@ -137,11 +144,28 @@ static pf_status read_ids(selector_parser *parser, const char *first, pf_term *t
     return PF_OK;
 }
 
+static pf_status read_edge(selector_parser *parser, const char *side, pf_term *term) {
+    static const char *const SIDES[] = {"east", "west", "south", "north"};
+    const pf_place place = parser->value->place;
+    pf_rule *rule = parser->rule;
+    if (rule->role >= PF_ROLE_KEY && rule->role <= PF_ROLE_WALKABLE)
+        return pf_fail(parser->error, place, "%s has no use for edge=", rule->key);
+    if (rule->selects_objects || term->negated)
+        return pf_fail(parser->error, place, "edge= cannot follow \"object\" or !");
+    if (rule->edge) return pf_fail(parser->error, place, "give each edge a line of its own");
+    size_t choice = 0;
+    PF_TRY(pf_choose_listed(side, SIDES, PF_COUNT(SIDES), "edge", place, &choice, parser->error));
+    term->side = (int)choice;
+    term->pattern = SIDES[choice];
+    rule->edge = term;
+    return PF_OK;
+}
+
 static unsigned captures_of_role(pf_role role) {
     switch (role) {
     case PF_ROLE_EXIT:
         return BIT(PF_CAPTURE_NAME) | BIT(PF_CAPTURE_LEVEL) | BIT(PF_CAPTURE_X) |
-               BIT(PF_CAPTURE_Y) | BIT(PF_CAPTURE_ENTRY);
+               BIT(PF_CAPTURE_Y) | BIT(PF_CAPTURE_PX) | BIT(PF_CAPTURE_PY) | BIT(PF_CAPTURE_ENTRY);
     case PF_ROLE_PORTAL: return BIT(PF_CAPTURE_NAME) | BIT(PF_CAPTURE_TARGET);
     case PF_ROLE_SPAWN:
     case PF_ROLE_KEY:
@@ -244,6 +268,7 @@ static pf_status read_term(selector_parser *parser, pf_term *term) {
     if (!pattern && term->kind != PF_TERM_SHAPE && term->kind != PF_TERM_PROPERTY)
         return pf_fail(parser->error, place, "write %s=VALUE, with no spaces around the =", name);
     if (!pattern) return PF_OK;
+    if (term->kind == PF_TERM_EDGE) return read_edge(parser, pattern, term);
     return term->kind == PF_TERM_ID ? read_ids(parser, pattern, term)
                                     : read_pattern(parser, pattern, term);
 }
@@ -251,7 +276,16 @@ static pf_status read_term(selector_parser *parser, pf_term *term) {
 static pf_status check_captures(const selector_parser *parser) {
     const unsigned captures = parser->rule->captures;
     const unsigned cell = BIT(PF_CAPTURE_X) | BIT(PF_CAPTURE_Y);
+    const unsigned pixel = BIT(PF_CAPTURE_PX) | BIT(PF_CAPTURE_PY);
     const pf_place place = parser->value->place;
+    if (captures && parser->rule->edge)
+        return pf_fail(parser->error, place, "a selector with edge= cannot capture anything");
+    if ((captures & cell) && (captures & pixel))
+        return pf_fail(parser->error, place, "capture {x} and {y}, or {px} and {py}, not both");
+    if ((captures & pixel) && (captures & pixel) != pixel)
+        return pf_fail(parser->error, place, "{px} and {py} go together");
+    if ((captures & pixel) && !(captures & BIT(PF_CAPTURE_LEVEL)))
+        return pf_fail(parser->error, place, "{px} and {py} need a {level}");
     if ((captures & cell) && (captures & cell) != cell)
         return pf_fail(parser->error, place, "{x} and {y} go together");
     if ((captures & (cell | BIT(PF_CAPTURE_ENTRY))) && !(captures & BIT(PF_CAPTURE_LEVEL)))

@@ -11,8 +11,8 @@ enum { PF_MAX_TERMS = 32, PF_MAX_PATTERN = 255 };
 /* The capture that the pattern begins with, or PF_CAPTURE_COUNT. */
 pf_capture pf_capture_at(const char *pattern);
 
-/* {x} and {y} match whole numbers, and the other captures as little as they can. `captures` may
- * be NULL, and is left alone unless the text matches. */
+/* {x} and {y} match whole numbers, {px} and {py} any number, and the other captures as little as
+ * they can. `captures` may be NULL, and is left alone unless the text matches. */
 bool pf_pattern_matches(const char *pattern, const char *text, pf_captures *captures);
 
 bool pf_is_selector(const pf_value *value);

@@ -2,6 +2,7 @@
 #include "formats/formats.h"
 
 #include "base/path.h"
+#include "formats/other_files.h"
 #include "formats/text/text.h"
 #include "level/level.h"
 
@@ -9,6 +10,7 @@
 #include "formats/common/json.h"
 #include "formats/ldtk/ldtk.h"
 #include "formats/tiled/tiled.h"
+#include "formats/tiled/world.h"
 #endif
 
 const char *const pf_level_extensions[] = {".txt", ".csv",  ".tsv",  ".map", ".tmx",
@@ -109,16 +111,33 @@ static file_syntax detect_syntax(const pf_source *source, pf_format format) {
 
 /* ---- Choosing a reader ---- */
 
-static pf_status fail_not_a_level(const pf_source *source, const char *why, pf_maps *maps,
+typedef struct {
+    const char *kind, *message;
+} other_file;
+
+static const other_file LUA_EXPORT = {"Tiled's Lua exports",
+                                      "this is Tiled's Lua export, and level files are never run; "
+                                      "use the .tmx, or pass the table to pathfind.new"};
+static const other_file RULE_LIST = {PF_AUTOMAPPING_RULES,
+                                     "this lists " PF_AUTOMAPPING_RULES ", and is not a level"};
+
+static pf_status fail_not_a_level(const pf_source *source, other_file file, pf_maps *maps,
                                   pf_error *error) {
-    maps->not_a_level = true;
-    return pf_fail(error, (pf_place){.file = source->path}, "%s", why);
+    maps->not_a_level = file.kind;
+    return pf_fail(error, (pf_place){.file = source->path}, "%s", file.message);
 }
 
 #ifdef PATHFIND_EDITORS
 
-static const char TILESET[] = "this is a Tiled tileset, not a level; name a map that uses it";
-static const char TEMPLATE[] = "this is a Tiled template, not a level; name a map that uses it";
+static const other_file TILESET = {"Tiled's tilesets",
+                                   "this is a Tiled tileset, not a level; name a map that uses it"};
+static const other_file TEMPLATE = {
+    "Tiled's templates", "this is a Tiled template, not a level; name a map that uses it"};
+static const other_file WORLD = {"Tiled's worlds", "this is a Tiled world; name one of its maps"};
+static const other_file LDTK_LEVEL = {
+    "LDtk's level files", "this is one level of an LDtk project; name the .ldtk file instead"};
+static const other_file OTHER_JSON = {"JSON that is not from Tiled or LDtk",
+                                      "this JSON is not a Tiled map or an LDtk project"};
 
 static pf_status read_xml(pf_loader *loader, const pf_source *source, const pf_config *config,
                           pf_maps *maps, pf_error *error) {
@@ -129,17 +148,16 @@ static pf_status read_xml(pf_loader *loader, const pf_source *source, const pf_c
             return fail_not_a_level(source, TILESET, maps, error);
     }
     pf_map *map = NULL;
-    PF_TRY(pf_read_tmx(loader, config, source, &map, error));
+    PF_TRY(pf_read_tmx(loader, config, source, &map, &maps->not_a_level, error));
     return pf_maps_add(pf_loader_allocator(loader), maps, map);
 }
 
-static const char *describe_other_json(const json_t *root) {
+static other_file describe_other_json(const json_t *root) {
     const char *type = pf_json_string(root, "type");
     if (pf_same_word(type, "tileset") || json_object_get(root, "tilecount")) return TILESET;
     if (pf_same_word(type, "template")) return TEMPLATE;
-    if (json_object_get(root, "layerInstances"))
-        return "this is one level of an LDtk project; name the .ldtk file instead";
-    return "this JSON is not a Tiled map or an LDtk project";
+    if (pf_same_word(type, "world")) return WORLD;
+    return json_object_get(root, "layerInstances") ? LDTK_LEVEL : OTHER_JSON;
 }
 
 static pf_status read_json_tree(pf_loader *loader, const pf_source *source, const json_t *root,
@@ -151,7 +169,8 @@ static pf_status read_json_tree(pf_loader *loader, const pf_source *source, cons
     if (options.format == PF_FORMAT_AUTO && !pf_is_tiled_map(root))
         return fail_not_a_level(source, describe_other_json(root), maps, error);
     pf_map *map = NULL;
-    PF_TRY(pf_read_tiled_json(loader, options.config, source->path, root, &map, error));
+    PF_TRY(pf_read_tiled_json(loader, options.config, source->path, root, &map, &maps->not_a_level,
+                              error));
     return pf_maps_add(pf_loader_allocator(loader), maps, map);
 }
 
@@ -166,14 +185,35 @@ static pf_status read_json(pf_loader *loader, const pf_source *source, pf_load_o
         status = read_json_tree(loader, source, root, options, maps, error);
     } else if (parsed == PF_BAD_INPUT && pf_ends_with_word(source->path, ".json")) {
         PF_TRY(pf_json_parse_loosely(pf_loader_allocator(loader), source, &root));
-        maps->not_a_level = root && !pf_is_tiled_map(root) && !pf_is_ldtk_project(root);
+        if (root && !pf_is_tiled_map(root) && !pf_is_ldtk_project(root))
+            maps->not_a_level = OTHER_JSON.kind;
     }
-    if (has_editor_json_extension(source->path)) maps->not_a_level = false;
+    if (has_editor_json_extension(source->path) &&
+        !pf_same_text(maps->not_a_level, PF_AUTOMAPPING_RULES))
+        maps->not_a_level = NULL;
     json_decref(root);
     return status;
 }
 
 #endif
+
+static pf_status read_syntax(pf_loader *loader, const pf_source *text, file_syntax syntax,
+                             pf_load_options options, pf_maps *maps, pf_error *error) {
+    if (syntax == SYNTAX_LUA) return fail_not_a_level(text, LUA_EXPORT, maps, error);
+    if (syntax == SYNTAX_TEXT) {
+        if (pf_is_automapping_list(text)) return fail_not_a_level(text, RULE_LIST, maps, error);
+        pf_map *map = NULL;
+        PF_TRY(pf_read_text(pf_loader_allocator(loader), text, options, &map, error));
+        return pf_maps_add(pf_loader_allocator(loader), maps, map);
+    }
+#ifdef PATHFIND_EDITORS
+    if (syntax == SYNTAX_XML) return read_xml(loader, text, options.config, maps, error);
+    return read_json(loader, text, options, maps, error);
+#else
+    return pf_fail(error, (pf_place){.file = text->path},
+                   "Tiled and LDtk files need a build with PATHFIND_EDITORS=ON");
+#endif
+}
 
 static pf_status read_any_format(pf_loader *loader, const pf_source *source,
                                  pf_load_options options, pf_maps *maps, pf_error *error) {
@@ -183,22 +223,10 @@ static pf_status read_any_format(pf_loader *loader, const pf_source *source,
     if (pf_bytes_begin_with(text.bytes, text.bytes + text.size, "version https://git-lfs"))
         return pf_fail(error, place, "this is a Git LFS pointer; run `git lfs pull` for the file");
     const file_syntax syntax = detect_syntax(&text, options.format);
-    if (syntax == SYNTAX_LUA)
-        return fail_not_a_level(source,
-                                "this is Tiled's Lua export, and level files are never run; "
-                                "use the .tmx, or pass the table to pathfind.new",
-                                maps, error);
-    if (syntax == SYNTAX_TEXT) {
-        pf_map *map = NULL;
-        PF_TRY(pf_read_text(pf_loader_allocator(loader), &text, options, &map, error));
-        return pf_maps_add(pf_loader_allocator(loader), maps, map);
-    }
-#ifdef PATHFIND_EDITORS
-    if (syntax == SYNTAX_XML) return read_xml(loader, &text, options.config, maps, error);
-    return read_json(loader, &text, options, maps, error);
-#else
-    return pf_fail(error, place, "Tiled and LDtk files need a build with PATHFIND_EDITORS=ON");
-#endif
+    const pf_status status = read_syntax(loader, &text, syntax, options, maps, error);
+    if (status == PF_BAD_INPUT && options.format == PF_FORMAT_AUTO && !maps->not_a_level)
+        pf_name_other_format(&text, syntax == SYNTAX_TEXT, error);
+    return status;
 }
 
 /* The LDtk reader has checked the name already. */
@@ -210,8 +238,8 @@ static pf_status check_level_name(const pf_map *map, const char *level, pf_error
     return PF_NOT_FOUND;
 }
 
-pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options options, pf_maps *maps,
-                       pf_error *error) {
+pf_status pf_read_own_maps(pf_loader *loader, pf_source source, pf_load_options options,
+                           pf_maps *maps, pf_error *error) {
     *maps = (pf_maps){0};
     const bool reads_file = !source.bytes;
     pf_status status = reads_file ? pf_loader_read(loader, source.path, &source, error) : PF_OK;
@@ -223,11 +251,23 @@ pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options opti
     return pf_explain_memory(status, source.path, error);
 }
 
+pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options options, pf_maps *maps,
+                       pf_error *error) {
+    pf_status status = pf_read_own_maps(loader, source, options, maps, error);
+#ifdef PATHFIND_EDITORS
+    if (status == PF_OK && pf_is_from_tiled(maps->items[0]))
+        status = pf_join_tiled_world(loader, options.config, pf_read_own_maps, maps, error);
+#endif
+    if (status != PF_OK) pf_maps_free(pf_loader_allocator(loader), maps);
+    return pf_explain_memory(status, source.path, error);
+}
+
 /* ---- Loading a level ---- */
 
 /* The validator follows a level's links later, when the current folder may be another. */
 static pf_status set_full_path(const pf_loader *loader, const pf_config *config, pf_map *map) {
-    const bool may_link = map->format == PF_FORMAT_LDTK || (config && config->links_levels);
+    const bool may_link =
+        map->format == PF_FORMAT_LDTK || map->border_count > 0 || (config && config->links_levels);
     if (!may_link || !pf_loader_is_on_disk(loader)) return PF_OK;
     pf_text path = {.allocator = map->arena.allocator};
     pf_full_path(&path, map->file);

@@ -1,4 +1,4 @@
-/* Where the levels of an LDtk project meet, floor that faces floor is an exit. */
+/* Where the levels of a world meet, floor that faces floor is an exit. */
 #include <string.h>
 
 #include "core/grid/topology.h"
@@ -19,8 +19,7 @@ static pf_cell cell_beyond(const pf_border *border, int32_t step) {
     return (pf_cell){cell.x + border->shift.x, cell.y + border->shift.y};
 }
 
-/* A door counts, since its key may be found. */
-static bool is_floor(pf_level_view view, pf_cell cell) {
+bool pf_is_floor(pf_level_view view, pf_cell cell) {
     if (!pf_map_holds(view.edits->map, cell)) return false;
     const pf_content content = pf_edits_content(view.edits, cell);
     return pf_content_terrain(view.compiled, view.edits, content, cell, PF_DOORS_OPEN).cost > 0;
@@ -28,7 +27,7 @@ static bool is_floor(pf_level_view view, pf_cell cell) {
 
 /* Floor with no fence on that side. */
 static bool is_open_to(pf_level_view view, pf_cell cell, int side) {
-    if (!is_floor(view, cell)) return false;
+    if (!pf_is_floor(view, cell)) return false;
     const unsigned fences =
         pf_content_fences(view.compiled, pf_edits_content(view.edits, cell), cell);
     for (int point = 0; point < PF_DIRECTIONS; point++)
@@ -102,13 +101,13 @@ static pf_status find_outside(border_side *side) {
         {0, 0}, {map->width - 1, 0}, {0, map->height - 1}, {map->width - 1, map->height - 1}};
     bool has_open_corner = false;
     for (size_t i = 0; i < PF_COUNT(corners); i++)
-        has_open_corner |= is_floor(side->view, corners[i]);
+        has_open_corner |= pf_is_floor(side->view, corners[i]);
     if (!has_open_corner) return PF_OK;
     side->labels = pf_allocate(&map->arena.allocator, (size_t)map->width, (size_t)map->height);
     if (!side->labels) return PF_NO_MEMORY;
     for (int32_t y = 0, i = 0; y < map->height; y++)
         for (int32_t x = 0; x < map->width; x++)
-            side->labels[i++] = is_floor(side->view, (pf_cell){x, y}) ? INSIDE : WALL;
+            side->labels[i++] = pf_is_floor(side->view, (pf_cell){x, y}) ? INSIDE : WALL;
     for (size_t i = 0; i < PF_COUNT(corners); i++)
         PF_TRY(
             pf_map_flood_fill(map, side->labels, corners[i], INSIDE, (uint8_t)(FIRST_CORNER + i)));
@@ -147,10 +146,10 @@ pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
     if (status == PF_OK) status = find_outside(&ours);
     for (size_t i = 0; status == PF_OK && i < map->border_count; i++) {
         const pf_border *border = &map->borders[i];
-        size_t found = 0;
-        while (found < project_count && strcmp(project[found]->name, border->level) != 0) found++;
-        if (found < project_count)
-            status = find_crossings(border, &ours, project[found], crossings, error);
+        if (border->neighbour < project_count)
+            status = find_crossings(border, &ours, project[border->neighbour], crossings, error);
+        else
+            memset(crossings, 1, (size_t)length_of(border));
         crossings += length_of(border);
     }
     free_side(&ours);
@@ -158,12 +157,13 @@ pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
 }
 
 static pf_status add_exit(pf_marker_set *set, const pf_border *border, int32_t first, int32_t end) {
+    const pf_cell beyond = cell_beyond(border, first);
     const pf_marker_tag tag = {
         .kind = PF_EXIT,
         .name = border->level,
         .destination = {.level = border->level,
                         .has_cell = true,
-                        .cell = cell_beyond(border, first)},
+                        .cell = {beyond.x + border->corner.x, beyond.y + border->corner.y}},
     };
     pf_cell *cells = NULL;
     PF_TRY(pf_marker_set_add(set, &tag, (size_t)(end - first), &cells));

@@ -210,10 +210,10 @@ static void relink_portals(const pf_edits *edits, const pf_agent *agent) {
 static bool may_change_markers(const cell_edit *edit, const pf_agent *agent) {
     const pf_map *map = edit->level->shared->map;
     const pf_cell cell = edit->cell;
-    const bool on_edge =
-        cell.x == 0 || cell.y == 0 || cell.x == map->width - 1 || cell.y == map->height - 1;
+    const bool on_edge = cell.x == map->bounds.first.x || cell.y == map->bounds.first.y ||
+                         cell.x == map->bounds.last.x || cell.y == map->bounds.last.y;
     return tags_of(agent, edit->before) != tags_of(agent, edit->after) ||
-           (on_edge && map->border_count > 0);
+           (on_edge && (map->border_count > 0 || agent->compiled->has_edge_rule));
 }
 
 static void update_agent(const cell_edit *edit, pf_agent *agent) {

@@ -165,6 +165,7 @@ pf_status pf_map_set_size(pf_map *map, int64_t width, int64_t height, pf_place p
         pf_allocate_zeroed(&map->arena.allocator, (size_t)(width * height), sizeof *map->cells);
     map->width = (int32_t)width;
     map->height = (int32_t)height;
+    map->bounds = (pf_box){.last = {map->width - 1, map->height - 1}};
     return map->cells ? PF_OK : PF_NO_MEMORY;
 }
 

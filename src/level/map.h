@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/index.h"
+#include "core/grid/topology.h"
 #include "level/geometry.h"
 
 enum {
@@ -211,9 +212,18 @@ typedef struct {
     const pf_spans **items;
 } pf_tile_shapes;
 
-/* A stretch of the map's edge that meets another level of the same LDtk project. */
+/* Where a level lies in a world of LDtk or of Tiled. */
 typedef struct {
-    const char *level;
+    const char *world;       /* the same for all its levels; NULL if the level is in none */
+    pf_point position, size; /* of the map's `bounds`, in pixels */
+    double depth;
+} pf_placement;
+
+/* A stretch of the map's edge that meets another level of its world. */
+typedef struct {
+    const char *level;   /* as a link from this map names it */
+    uint32_t neighbour;  /* its index among the maps read with this one; PF_ABSENT if unreadable */
+    pf_cell corner;      /* its geometry's */
     pf_cell first, last; /* the cells along our edge */
     pf_cell shift;       /* added to one of them, gives the cell over the edge in that level */
     int side;            /* the direction in which it lies, as in the core's topology.h */
@@ -240,7 +250,9 @@ typedef struct pf_map {
     pf_format format;
     bool from_editor;
     int32_t width, height;
+    pf_box bounds; /* all of it, less the padding round an infinite map */
     pf_geometry geometry;
+    pf_placement placement;
     pf_stacks stacks;
     uint32_t *cells; /* a stack for each cell, row by row */
 
@@ -278,6 +290,10 @@ typedef struct pf_map {
 static inline int pf_reading_order(pf_cell one, pf_cell other) {
     if (one.y != other.y) return one.y < other.y ? -1 : 1;
     return (one.x > other.x) - (one.x < other.x);
+}
+
+static inline bool pf_is_from_tiled(const pf_map *map) {
+    return map->format == PF_FORMAT_TMX || map->format == PF_FORMAT_TMJ;
 }
 
 static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
@@ -324,6 +340,13 @@ pf_status pf_map_set_size(pf_map *map, int64_t width, int64_t height, pf_place p
 
 /* Adds a layer on top, with "" for any name that is NULL. Its strings must be in the arena. */
 pf_status pf_map_add_layer(pf_map *map, pf_layer layer, pf_error *error);
+
+/* The row or column along one side of the map, which is a direction of the core's topology.h. */
+pf_box pf_map_edge(const pf_map *map, int side);
+
+/* Adds a border if the maps' placements meet side to side, and their cells are alike. `border` has
+ * its `level`, which is copied, and its `neighbour`. */
+pf_status pf_map_add_border(pf_map *map, const pf_map *other, pf_border border);
 
 /* Retains the tileset. Add them in order of `first_id`. */
 pf_status pf_map_add_tileset(pf_map *map, pf_tileset *tileset, uint32_t first_id);

@@ -1,4 +1,5 @@
-/* Finds a level's markers in its tiles, its objects and its header, and links its portals. */
+/* Finds a level's markers in its tiles, its objects, its edges and its header, and links its
+ * portals. */
 #include "level/markers.h"
 
 #include <assert.h>
@@ -323,6 +324,25 @@ static pf_status add_given(pf_marker_set *set, pf_level_view view, pf_given_mark
     return PF_OK;
 }
 
+/* All the floor along an edge is one marker, as any part of it will do. */
+static pf_status add_edge(pf_marker_set *set, pf_level_view view, size_t number) {
+    const pf_rule *rule = view.compiled->matcher.rules.items[number];
+    const pf_box edge = pf_map_edge(view.edits->map, rule->edge->side);
+    const int32_t length = edge.last.x - edge.first.x + edge.last.y - edge.first.y + 1;
+    pf_cell *floor = pf_arena_allocate(&set->arena, (size_t)length, sizeof *floor), *cells = NULL;
+    if (!floor) return PF_NO_MEMORY;
+    size_t count = 0;
+    for (pf_cell at = edge.first; at.y <= edge.last.y; at.y++)
+        for (at.x = edge.first.x; at.x <= edge.last.x; at.x++)
+            if (pf_is_floor(view, at) && pf_matches_edge(&view.compiled->matcher, number, at))
+                floor[count++] = at;
+    if (count == 0) return PF_OK;
+    const pf_marker_tag tag = {.kind = (pf_marker_kind)rule->role, .name = rule->edge->pattern};
+    PF_TRY(pf_marker_set_add(set, &tag, count, &cells));
+    memcpy(cells, floor, count * sizeof *cells);
+    return PF_OK;
+}
+
 static int compare_markers(const void *one, const void *other) {
     const pf_marker *ours = one, *theirs = other;
     const int order = pf_reading_order(ours->cell, theirs->cell);
@@ -342,6 +362,10 @@ static pf_status find_markers(pf_marker_set *set, pf_level_view view, pf_error *
     PF_TRY(add_tile_markers(set, view));
     PF_TRY(add_objects(set, view.compiled));
     for (size_t i = 0; i < map->given_count; i++) PF_TRY(add_given(set, view, map->given[i]));
+    const pf_rules rules = view.compiled->matcher.rules;
+    for (size_t i = 0; i < rules.count; i++)
+        if (rules.items[i]->edge && rules.items[i]->role <= PF_ROLE_EXIT)
+            PF_TRY(add_edge(set, view, i));
     PF_TRY(pf_add_border_exits(set, view));
     for (int kind = 0; kind < PF_MARKER_KINDS; kind++) sort_markers(set->lists[kind]);
     return link_portals(set, view.compiled, error);

@@ -35,11 +35,15 @@ bool pf_portals_join(const pf_marker_set *set, pf_pair pair);
 
 /* ---- borders.c ---- */
 
+/* A door counts, since its key may be found. */
+bool pf_is_floor(pf_level_view view, pf_cell cell);
+
 /* The cells of all a map's borders together. */
 size_t pf_border_cell_count(const pf_map *map);
 
 /* Sets, for each of those cells, how far this agent can get over the edge: 0 or 1, or more by a
- * jump into the level above. It is 0 where the neighbour is not in `project`. */
+ * jump into the level above. It is 1 where the neighbour is not in `project`, so that the link is
+ * reported. */
 pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
                                    pf_map *const *project, size_t project_count, uint8_t *crossings,
                                    pf_error *error);

@@ -145,6 +145,7 @@ static bool term_holds(const pf_map_item *item, const pf_rule *rule, const pf_te
     case PF_TERM_TILESET:
         return item->tileset && pf_pattern_matches(pattern, item->tileset->name, captures);
     case PF_TERM_ID: return has_id(item, rule, term);
+    case PF_TERM_EDGE: return item->is_on_edge;
     case PF_TERM_CLASS: return has_class(item, pattern, captures);
     case PF_TERM_NAME: return pf_pattern_matches(pattern, item->name, captures);
     case PF_TERM_PROPERTY: return has_property(item, term, captures);
@@ -187,6 +188,25 @@ bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_
     if (!pf_matcher_sees(matcher, rule, layer)) return false;
     const pf_map_item item = pf_tile_item(matcher->map, layer, tile);
     return pf_matches(matcher, rule, &item, captures);
+}
+
+bool pf_matches_edge(const pf_matcher *matcher, size_t rule, pf_cell cell) {
+    const pf_map *map = matcher->map;
+    const pf_rule *selector = matcher->rules.items[rule];
+    const pf_box edge = pf_map_edge(map, selector->edge->side);
+    if (cell.x < edge.first.x || cell.x > edge.last.x || cell.y < edge.first.y ||
+        cell.y > edge.last.y)
+        return false;
+    if (selector->term_count == 1) return true;
+    for (uint32_t stack = map->cells[cell.y * map->width + cell.x]; stack != PF_EMPTY_STACK;) {
+        const pf_stack top = pf_stacks_top(&map->stacks, stack);
+        if (top.tile == PF_NO_TILE) return false;
+        pf_map_item item = pf_tile_item(map, top.layer, top.tile);
+        item.is_on_edge = true;
+        if (pf_matches(matcher, rule, &item, NULL)) return true;
+        stack = top.below;
+    }
+    return false;
 }
 
 /* Whether a term that holds sets the item apart, as `name={entry}` and `class=*` do not. */
@@ -242,9 +262,18 @@ bool pf_depends_on_properties(const pf_matcher *matcher, size_t rule, const pf_m
 
 /* ---- Whole maps ---- */
 
+static bool matches_any_edge_cell(const pf_matcher *matcher, size_t rule) {
+    const pf_box edge = pf_map_edge(matcher->map, matcher->rules.items[rule]->edge->side);
+    for (pf_cell at = edge.first; at.y <= edge.last.y; at.y++)
+        for (at.x = edge.first.x; at.x <= edge.last.x; at.x++)
+            if (pf_matches_edge(matcher, rule, at)) return true;
+    return false;
+}
+
 static bool matches_anything(const pf_matcher *matcher, size_t rule) {
     const pf_map *map = matcher->map;
     const pf_rule *selector = matcher->rules.items[rule];
+    if (selector->edge) return matches_any_edge_cell(matcher, rule);
     for (uint32_t i = 0; selector->role == PF_ROLE_LAYERS && i < map->layer_count; i++)
         if (pf_matcher_sees(matcher, rule, i)) return true;
     for (size_t i = 0;
@@ -269,10 +298,8 @@ bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule) {
         if (object->tile != PF_NO_TILE && pf_matcher_sees(matcher, rule, object->layer))
             return true;
     }
-    for (size_t i = 0; !selector->selects_objects && i < selector->term_count; i++) {
-        const pf_term_kind kind = selector->terms[i].kind;
-        if (kind != PF_TERM_LAYER && kind != PF_TERM_TILESET && kind != PF_TERM_ID) return true;
-    }
+    for (size_t i = 0; !selector->selects_objects && i < selector->term_count; i++)
+        if (selector->terms[i].kind >= PF_TERM_CLASS) return true;
     return false;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const pf_tile_info *info; /* its tile's, or NULL */
     const char *name, *class_name;
     pf_properties properties;
+    bool is_on_edge; /* the one that the rule names; see pf_matches_edge */
 } pf_map_item;
 
 typedef struct {
@@ -48,6 +49,10 @@ bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                 pf_captures *captures);
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures);
+
+/* Whether a rule with edge= takes a cell of the map, as the file has it. Such a rule matches no
+ * tile by itself. */
+bool pf_matches_edge(const pf_matcher *matcher, size_t rule, pf_cell cell);
 
 /* As pf_matches, but a guess also matches what there is evidence against. */
 bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *item,

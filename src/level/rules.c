@@ -35,7 +35,8 @@ bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other) {
     return one->kind == other->kind && pf_same_text(one->name, other->name) &&
            pf_same_text(ours->level, theirs->level) && pf_same_text(ours->entry, theirs->entry) &&
            pf_same_text(ours->missing, theirs->missing) && ours->has_cell == theirs->has_cell &&
-           pf_cells_equal(ours->cell, theirs->cell);
+           pf_cells_equal(ours->cell, theirs->cell) && ours->has_pixel == theirs->has_pixel &&
+           ours->pixel.x == theirs->pixel.x && ours->pixel.y == theirs->pixel.y;
 }
 
 bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind) {
@@ -60,8 +61,16 @@ static pf_status copy_capture(const rule_match *match, pf_capture capture, bool 
 /* What should be a cell and is not becomes an entry that no level has: a broken link. */
 static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
                            pf_destination *destination) {
-    const pf_captured x = captures->parts[PF_CAPTURE_X], y = captures->parts[PF_CAPTURE_Y];
+    const bool in_pixels = captures->parts[PF_CAPTURE_PX].start;
+    const pf_captured x = captures->parts[in_pixels ? PF_CAPTURE_PX : PF_CAPTURE_X];
+    const pf_captured y = captures->parts[in_pixels ? PF_CAPTURE_PY : PF_CAPTURE_Y];
     if (!x.start || !y.start) return PF_OK;
+    if (!captures->loose && in_pixels) {
+        destination->has_pixel = true;
+        pf_scan_decimal(x.start, &destination->pixel.x);
+        pf_scan_decimal(y.start, &destination->pixel.y);
+        return PF_OK;
+    }
     if (!captures->loose) {
         destination->has_cell = true;
         destination->cell =
@@ -154,7 +163,8 @@ static pf_status add_match(pf_compiled_rules *compiled, pf_match_result *result,
 typedef enum { ALL_RULES, ALL_BUT_SHAPES, LOOSE_EXITS } rule_subset;
 
 static bool is_in(rule_subset subset, const pf_rule *rule) {
-    if (subset == LOOSE_EXITS) return pf_rule_captures(rule, PF_CAPTURE_X);
+    if (subset == LOOSE_EXITS)
+        return pf_rule_captures(rule, PF_CAPTURE_X) || pf_rule_captures(rule, PF_CAPTURE_PX);
     return subset == ALL_RULES || !rule->covers_shape;
 }
 
@@ -395,6 +405,21 @@ static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *o
     return PF_OK;
 }
 
+/* An edge, like an object, only lies over the ground. markers.c finds those that are markers. */
+static pf_status evaluate_edge(pf_compiled_rules *compiled, size_t rule) {
+    const pf_matcher *matcher = &compiled->matcher;
+    const rule_match match = {.rule = matcher->rules.items[rule], .object_name = ""};
+    const pf_box edge = pf_map_edge(matcher->map, match.rule->edge->side);
+    const pf_spans one_cell = {&(pf_span){.length = 1}, 1};
+    compiled->has_edge_rule = true;
+    for (pf_cell at = edge.first; at.y <= edge.last.y; at.y++)
+        for (at.x = edge.first.x; at.x <= edge.last.x; at.x++)
+            if (pf_matches_edge(matcher, rule, at))
+                PF_TRY(
+                    cover_spans(compiled, &compiled->object_rows, one_cell, at, effect_of(&match)));
+    return PF_OK;
+}
+
 /* ---- Cells ---- */
 
 static pf_effect add_effect_at(pf_effect effect, pf_effect *const *rows, pf_cell cell) {
@@ -543,6 +568,8 @@ static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *pal
     for (size_t i = 0; i < map->object_count; i++)
         PF_TRY(evaluate_object(compiled, &map->objects[i], error));
     PF_TRY(evaluate_large_tiles(compiled));
+    for (size_t i = 0; i < compiled->matcher.rules.count; i++)
+        if (compiled->matcher.rules.items[i]->edge) PF_TRY(evaluate_edge(compiled, i));
     return pf_compile_new_stacks(compiled, palette);
 }
 

@@ -83,7 +83,7 @@ typedef struct {
     bool *layers_seen;            /* for each layer, whether any rule but `walkable` looks at it */
     bool *has_matched;            /* for each rule */
     bool has_capturing_exit[2];   /* among the rules for tiles, and for objects */
-    bool has_side_view_rule;
+    bool has_side_view_rule, has_edge_rule;
     /* The rules that can match each. A blank tile has no class, name, property or shape. */
     pf_rule_numbers object_rules, tile_rules, blank_tile_rules;
     bool found_solid; /* whether some tile or object is solid */

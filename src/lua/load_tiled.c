@@ -210,7 +210,7 @@ static pf_status read_without_tilesets(pf_loader *loader, const pf_config *confi
     const json_t *tilesets = json_object_get(root, "tilesets");
     for (size_t i = 0; i < json_array_size(tilesets); i++)
         json_object_del(json_array_get(tilesets, i), "filename");
-    PF_TRY(pf_read_tiled_json(loader, config, path, root, map, error));
+    PF_TRY(pf_read_tiled_json(loader, config, path, root, map, NULL, error));
     (*map)->tileset_fault = pf_arena_string(&(*map)->arena, fault.cause, strlen(fault.cause));
     return (*map)->tileset_fault ? PF_OK : PF_NO_MEMORY;
 }
@@ -221,7 +221,7 @@ pf_status pf_lua_level_from_tiled(lua_State *L, pf_loader *loader, const char *n
     pf_map *map = NULL;
     pf_status status = copy_map(L, pf_loader_allocator(loader), name, &root, error);
     if (status == PF_OK) {
-        status = pf_read_tiled_json(loader, config, name, root, &map, error);
+        status = pf_read_tiled_json(loader, config, name, root, &map, NULL, error);
         /* A table does not say where its file was, so its tilesets may not have been found. */
         if (status == PF_BAD_INPUT && !is_path)
             status = read_without_tilesets(loader, config, name, root, &map, error);

@@ -124,7 +124,7 @@ end)
 test("every format counts the files that were skipped", function()
   local folder = harness.folder {["a.txt"] = "SE\n", ["README.txt"] = "Hello", ["b.png"] = "",
                                  ["package.json"] = '{"name": "game"}'}
-  local said = "from above; 2 files that are not levels were skipped"
+  local said = "from above; 2 files skipped"
   for _, format in ipairs {"text", "github", "junit"} do
     contains(tool.run("check --report out.html --format " .. format, folder).out, said)
   end

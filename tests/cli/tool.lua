@@ -55,6 +55,45 @@ function tool.object(id, class, name, column)
     id, class, name, column * 8 - 4)
 end
 
+-- A Tiled map of 8-pixel cells. `layers` is a list of {name, rows}, or the rows of a layer called
+-- Walls, as in "#./.o": # is the tile 1, o is 2 and a dot is empty.
+function tool.map(layers, objects)
+  if type(layers) == "string" then layers = {{"Walls", layers}} end
+  local size = ('width="%d" height="%d"'):format(#layers[1][2]:match "[^/]+",
+                                                 select(2, layers[1][2]:gsub("/", "")) + 1)
+  local parts = {}
+  for i, layer in ipairs(layers) do
+    local tiles = layer[2]:gsub(".", {["/"] = "", ["."] = "0,", ["#"] = "1,", o = "2,"})
+    parts[i] = ('<layer name="%s" %s><data encoding="csv">%s</data></layer>'):format(
+      layer[1], size, tiles:sub(1, -2))
+  end
+  return ('<map %s tilewidth="8" tileheight="8"><tileset firstgid="1" name="stone" tilecount="2"/>'
+    .. '%s<objectgroup name="Things">%s</objectgroup></map>'):format(
+    size, table.concat(parts), table.concat(objects or {}))
+end
+
+-- An object for tool.map, on a cell counted from 1. `properties` is {key, value, key, value...}.
+function tool.thing(class, name, x, y, properties)
+  local parts = {}
+  for i = 1, #(properties or {}), 2 do
+    parts[#parts + 1] = ('<property name="%s" value="%s"/>'):format(properties[i], properties[i + 1])
+  end
+  return ('<object type="%s" name="%s" x="%d" y="%d" width="8" height="8"><properties>%s'
+    .. "</properties></object>"):format(class, name, x * 8 - 8, y * 8 - 8, table.concat(parts))
+end
+
+-- The status of a check, followed by "level rule" for each of its errors.
+function tool.errors(arguments, place)
+  local report, status = tool.json("check " .. arguments, place)
+  local found = {status}
+  for _, level in ipairs(report.levels) do
+    for _, finding in ipairs(level.findings) do
+      if finding.severity == "error" then found[#found + 1] = level.name .. " " .. finding.rule end
+    end
+  end
+  return found
+end
+
 -- An LDtk project whose levels are each one row of an IntGrid: {name, "0,1,0"}. Each has a spawn
 -- on its first cell and an exit on its last.
 function tool.project(levels)

@@ -63,6 +63,14 @@ pf_status pf_full_path(pf_text *full, const char *path) {
     return full->status;
 }
 
+pf_status pf_loader_identify(const pf_loader *loader, const char *path, pf_text *identity) {
+    if (!loader->files.on_disk) return pf_path_normalise(identity, path);
+    pf_text_clear(identity);
+    PF_TRY(pf_full_path(identity, path));
+    identity->size = pf_path_normalise_in_place(identity->bytes);
+    return PF_OK;
+}
+
 pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source, pf_error *error) {
     *source = (pf_source){.path = path};
     /* A host's `read` need not say why it failed. */
@@ -307,5 +315,15 @@ pf_status pf_loader_find_above(pf_loader *loader, const char *path, const char *
     if (!loader->files.on_disk) return PF_OK;
     PF_TRY(find_upwards(loader, path, extension, search_for_extension, &names, NULL));
     if (names) *found = *(const pf_names *)names;
+    return PF_OK;
+}
+
+pf_status pf_loader_find_beside(pf_loader *loader, const char *path, const char *extension,
+                                pf_names *found) {
+    const char *folder = pf_arena_string(&loader->arena, path, pf_path_folder_size(path));
+    void *names = NULL;
+    if (!folder) return PF_NO_MEMORY;
+    PF_TRY(search_for_extension(loader, folder, extension, &names, NULL));
+    *found = names ? *(const pf_names *)names : (pf_names){0};
     return PF_OK;
 }

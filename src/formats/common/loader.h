@@ -26,12 +26,12 @@ const char *pf_source_find(const pf_source *source, const char *word);
 typedef struct {
     pf_map **items;
     size_t count;
-    /* `count`, plus the neighbours that follow in `items` when only one level was asked for.
+    /* `count`, plus the neighbours that follow in `items` when they were not asked for.
      * pf_level_from_map needs them all. */
     size_t project_count;
-    /* Set when reading fails because the file is intact but is not a level: a tileset, a template,
-     * other JSON, or Tiled's Lua export. A search of a folder skips it. */
-    bool not_a_level;
+    /* Set when reading fails because the file is intact but is not a level. A search of a folder
+     * skips it. It is a string literal that names the kind: "Tiled's tilesets". */
+    const char *not_a_level;
 } pf_maps;
 
 /* Takes over the caller's reference to `map`, even on failure. */
@@ -45,6 +45,9 @@ bool pf_loader_is_on_disk(const pf_loader *loader);
 /* Adds `path` to `full`, from the current folder if it is relative. It is not normalised, because
  * "link/.." need not be the folder that holds the link. */
 pf_status pf_full_path(pf_text *full, const char *path);
+
+/* Sets `identity` to the same text for each way of spelling a path, links apart. */
+pf_status pf_loader_identify(const pf_loader *loader, const char *path, pf_text *identity);
 
 /* Reads through the loader's pf_files. The caller frees source->bytes with pf_free. */
 pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source, pf_error *error);
@@ -62,6 +65,7 @@ pf_status pf_loader_find_config(pf_loader *loader, const char *path, pf_config *
                                 pf_error *error);
 
 #define PF_TILED_PROJECT ".tiled-project"
+#define PF_TILED_WORLD ".world"
 
 /* Adds the paths of the folder's files that have this extension, each ending in a NUL, and returns
  * how many there are. `folder` is "" or ends in a slash. */
@@ -75,5 +79,9 @@ void pf_loader_observe_listings(pf_loader *loader, pf_listing_observer *observe)
  * above `path` that has any. Only folders on disk can be listed. The loader owns the paths. */
 pf_status pf_loader_find_above(pf_loader *loader, const char *path, const char *extension,
                                pf_names *found);
+
+/* The same, in the folder of `path` alone, which must be on disk. */
+pf_status pf_loader_find_beside(pf_loader *loader, const char *path, const char *extension,
+                                pf_names *found);
 
 #endif

@@ -3,84 +3,34 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "core/grid/topology.h"
 #include "formats/ldtk/project.h"
 
-/* ---- Where the edges of neighbouring levels meet ---- */
+/* ---- Levels in their worlds ---- */
 
-/* A level's extent along one axis of the world. */
-typedef struct {
-    double start, end; /* in pixels */
-    int32_t cells;
-} level_extent;
-
-/* A border's part along one axis. */
-typedef struct {
-    int32_t first, last, shift;
-} border_range;
-
-static level_extent extent_of(const pf_ldtk_level *level, const char *start_key,
-                              const char *size_key, int32_t cells) {
-    const double start = pf_json_number(level->json, start_key, 0);
-    return (level_extent){start, start + pf_json_number(level->json, size_key, 0), cells};
-}
-
-/* Whether one ends just where the other begins. */
-static bool abut(level_extent ours, level_extent theirs, border_range *edge) {
-    if (ours.end == theirs.start)
-        *edge = (border_range){ours.cells - 1, ours.cells - 1, 1 - ours.cells};
-    else
-        *edge = (border_range){0, 0, theirs.cells - 1};
-    return ours.end == theirs.start || ours.start == theirs.end;
-}
-
-/* Whether they share cells. Levels need not line up with each other's grid; rounding half a cell
- * away from zero pairs the same cells from either side. */
-static bool overlap(level_extent ours, level_extent theirs, int32_t cell, border_range *shared) {
-    const int32_t shift = pf_ldtk_floor(round((ours.start - theirs.start) / cell));
-    *shared =
-        (border_range){PF_MAX(0, -shift), PF_MIN(ours.cells, theirs.cells - shift) - 1, shift};
-    return shared->first <= shared->last && ours.start < theirs.end && theirs.start < ours.end;
-}
-
-static bool find_border(const pf_ldtk_level *ours, const pf_ldtk_level *theirs, pf_border *border) {
-    const int32_t cell = ours->map->geometry.tile_width;
-    if (cell != theirs->map->geometry.tile_width ||
-        pf_json_number(ours->json, "worldDepth", 0) !=
-            pf_json_number(theirs->json, "worldDepth", 0))
-        return false;
-    const level_extent our_x = extent_of(ours, "worldX", "pxWid", ours->map->width);
-    const level_extent our_y = extent_of(ours, "worldY", "pxHei", ours->map->height);
-    const level_extent their_x = extent_of(theirs, "worldX", "pxWid", theirs->map->width);
-    const level_extent their_y = extent_of(theirs, "worldY", "pxHei", theirs->map->height);
-    border_range x, y;
-    if (!(abut(our_x, their_x, &x) && overlap(our_y, their_y, cell, &y)) &&
-        !(abut(our_y, their_y, &y) && overlap(our_x, their_x, cell, &x)))
-        return false;
-    *border = (pf_border){.first = {x.first, y.first},
-                          .last = {x.last, y.last},
-                          .shift = {x.shift, y.shift},
-                          .side = our_x.end == their_x.start   ? PF_EAST
-                                  : our_x.start == their_x.end ? PF_WEST
-                                  : our_y.end == their_y.start ? PF_SOUTH
-                                                               : PF_NORTH};
-    return true;
+/* A linear layout saves -1,-1 for every level, and lists no neighbours. */
+static pf_status place_level(const pf_ldtk_project *project, const pf_ldtk_level *level) {
+    const json_t *json = level->json;
+    pf_placement *placement = &level->map->placement;
+    *placement = (pf_placement){
+        .position = {pf_json_number(json, "worldX", 0), pf_json_number(json, "worldY", 0)},
+        .size = {pf_json_number(json, "pxWid", 0), pf_json_number(json, "pxHei", 0)},
+        .depth = pf_json_number(json, "worldDepth", 0)};
+    if (placement->position.x == -1 && placement->position.y == -1) return PF_OK;
+    pf_text name = {.allocator = project->arena.allocator};
+    pf_text_format(&name, "%s%s%s", project->path, *level->world ? ": " : "", level->world);
+    placement->world = pf_move_to_arena(&level->map->arena, &name);
+    return placement->world ? PF_OK : PF_NO_MEMORY;
 }
 
 /* Gives a level's map its borders. Its neighbours must have been read. */
 static pf_status add_borders(const pf_ldtk_project *project, const pf_ldtk_level *level) {
-    pf_map *map = level->map;
     const json_t *neighbours = json_object_get(level->json, "__neighbours");
     for (size_t i = 0; i < json_array_size(neighbours); i++) {
         pf_ldtk_level *neighbour = pf_ldtk_referred_level(project, json_array_get(neighbours, i));
-        pf_border border;
-        if (!neighbour || neighbour->joined_to == level || !find_border(level, neighbour, &border))
-            continue;
+        if (!neighbour || neighbour->joined_to == level) continue;
         neighbour->joined_to = level;
-        border.level = pf_arena_string(&map->arena, neighbour->name, strlen(neighbour->name));
-        if (!border.level) return PF_NO_MEMORY;
-        PF_TRY(PF_RESERVE(&map->arena.allocator, map->borders, map->border_count + 1));
-        map->borders[map->border_count++] = border;
+        const pf_border border = {.level = neighbour->name, .neighbour = neighbour->map_number};
+        PF_TRY(pf_map_add_border(level->map, neighbour->map, border));
     }
     return PF_OK;
 }
@@ -122,6 +72,8 @@ static pf_status read_level(pf_ldtk_project *project, pf_ldtk_level *level, pf_m
     PF_TRY(pf_map_create(&project->arena.allocator, project->path, PF_FORMAT_LDTK, &map));
     PF_TRY(pf_maps_add(&project->arena.allocator, maps, map));
     level->map = map;
+    level->map_number = (uint32_t)maps->project_count - 1;
+    PF_TRY(place_level(project, level));
     map->name = pf_arena_string(&map->arena, level->name, strlen(level->name));
     if (!map->name) return PF_NO_MEMORY;
     const char *reference = pf_json_string(level->json, "externalRelPath");

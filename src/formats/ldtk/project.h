@@ -24,6 +24,7 @@ typedef struct pf_ldtk_level {
     const json_t *json; /* in the project's own file */
     const char *world, *name;
     pf_map *map;                           /* once it is read; `maps` owns it */
+    uint32_t map_number;                   /* in `maps` */
     const struct pf_ldtk_level *joined_to; /* the last level that was given a border with it */
 } pf_ldtk_level;
 

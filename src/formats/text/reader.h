@@ -18,7 +18,6 @@ typedef struct {
 } pf_text_reader;
 
 /* characters.c */
-bool pf_looks_like_movingai(const pf_source *source);
 pf_status pf_read_movingai(const pf_text_reader *reader);
 pf_status pf_read_characters(const pf_text_reader *reader);
 

@@ -8,6 +8,8 @@
 pf_status pf_read_text(const pf_allocator *allocator, const pf_source *source,
                        pf_load_options options, pf_map **map, pf_error *error);
 
+bool pf_looks_like_movingai(const pf_source *source);
+
 typedef struct {
     const char *text;
     size_t size; /* without the line's end */

@@ -479,7 +479,11 @@ pf_status pf_mark_padding(pf_tiled_reader *reader, const pf_element *root) {
     PF_TRY(pf_map_add_stack(map, (pf_stack){.tile = PF_NO_TILE}, &padding, reader->error));
     const size_t count = (size_t)map->width * (size_t)map->height;
     uint8_t *labels = pf_allocate_zeroed(&map->arena.allocator, count, 1);
-    const pf_status status = labels ? label_cells(map, used_bounds(map), labels) : PF_NO_MEMORY;
+    const tile_bounds used = used_bounds(map);
+    if (used.left < used.right)
+        map->bounds = (pf_box){{(int32_t)used.left, (int32_t)used.top},
+                               {(int32_t)used.right - 1, (int32_t)used.bottom - 1}};
+    const pf_status status = labels ? label_cells(map, used, labels) : PF_NO_MEMORY;
     for (size_t i = 0; status == PF_OK && i < count; i++)
         if (labels[i] == PADDING) map->cells[i] = padding;
     pf_free(&map->arena.allocator, labels);

@@ -1,6 +1,8 @@
 /* Reads a Tiled map: its geometry here, then its tilesets, layers and objects. */
 #include "formats/tiled/tiled.h"
 
+#include "config/selector.h"
+#include "formats/other_files.h"
 #include "formats/tiled/reader.h"
 
 static pf_status read_stagger(const pf_element *root, pf_geometry *geometry, pf_error *error) {
@@ -67,13 +69,46 @@ static pf_status fill_map(pf_loader *loader, const pf_config *config, const pf_e
     return status == PF_OK ? pf_mark_padding(&reader, root) : status;
 }
 
+/* ---- Maps of automapping rules ---- */
+
+typedef struct {
+    bool has_input, has_output, has_other;
+} layer_survey;
+
+static void survey_layers(const pf_element *parent, layer_survey *survey) {
+    PF_EACH_CHILD(child, parent) {
+        if (pf_element_is(child, "group")) survey_layers(child, survey);
+        const bool has_objects = pf_element_is(child, "objectgroup") && child->first_child;
+        if (!pf_element_is(child, "layer") && !has_objects) continue;
+        const char *name = pf_element_string(child, "name");
+        if (pf_pattern_matches("input*_*", name, NULL))
+            survey->has_input = true;
+        else if (pf_pattern_matches("output*_*", name, NULL))
+            survey->has_output = true;
+        else if (!pf_starts_with_word(name, "regions") && !pf_starts_with_word(name, "//"))
+            survey->has_other |= !pf_same_word(name, "rule_options");
+    }
+}
+
+/* This comes before the tilesets, since such a map may use one that is built into Tiled. */
+static pf_status refuse_rule_map(const pf_tree *tree, const char **not_a_level) {
+    layer_survey survey = {0};
+    survey_layers(tree->root, &survey);
+    if (!survey.has_input || !survey.has_output || survey.has_other) return PF_OK;
+    *not_a_level = PF_AUTOMAPPING_RULES;
+    return pf_fail(tree->error, (pf_place){.file = tree->file},
+                   "this map holds " PF_AUTOMAPPING_RULES ", and is not a level");
+}
+
 /* Frees the tree. `status` is that of parsing it. */
 static pf_status read_map(pf_loader *loader, const pf_config *config, pf_tree *tree,
-                          pf_status status, pf_format format, pf_map **map) {
+                          pf_status status, pf_format format, pf_map **map,
+                          const char **not_a_level) {
     *map = NULL;
     if (status == PF_OK && !pf_element_is(tree->root, "map"))
         status = pf_fail(tree->error, tree->root->place, "this is a <%s>, not a Tiled map",
                          tree->root->tag);
+    if (status == PF_OK && not_a_level) status = refuse_rule_map(tree, not_a_level);
     if (status == PF_OK) status = pf_map_create(&tree->arena.allocator, tree->file, format, map);
     if (status == PF_OK) status = fill_map(loader, config, tree->root, *map, tree->error);
     pf_arena_free(&tree->arena);
@@ -84,15 +119,17 @@ static pf_status read_map(pf_loader *loader, const pf_config *config, pf_tree *t
 }
 
 pf_status pf_read_tmx(pf_loader *loader, const pf_config *config, const pf_source *source,
-                      pf_map **map, pf_error *error) {
+                      pf_map **map, const char **not_a_level, pf_error *error) {
     pf_tree tree = {
         .arena.allocator = *pf_loader_allocator(loader), .file = source->path, .error = error};
     return read_map(loader, config, &tree, pf_tree_from_xml(&tree, source->bytes, source->size),
-                    PF_FORMAT_TMX, map);
+                    PF_FORMAT_TMX, map, not_a_level);
 }
 
 pf_status pf_read_tiled_json(pf_loader *loader, const pf_config *config, const char *path,
-                             const json_t *root, pf_map **map, pf_error *error) {
+                             const json_t *root, pf_map **map, const char **not_a_level,
+                             pf_error *error) {
     pf_tree tree = {.arena.allocator = *pf_loader_allocator(loader), .file = path, .error = error};
-    return read_map(loader, config, &tree, pf_tree_from_json(&tree, root), PF_FORMAT_TMJ, map);
+    return read_map(loader, config, &tree, pf_tree_from_json(&tree, root), PF_FORMAT_TMJ, map,
+                    not_a_level);
 }
