@@ -8,8 +8,15 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(pathfind_tool
-  baseline.c canvas.c check.c info.c json.c level_file.c main.c memory.c output.c picture.c
-  report.c report_ci.c report_html.c run.c show.c view.c)
+  baseline.c canvas.c check.c info.c json.c level_file.c main.c memory.c output.c page_drawing.c
+  picture.c report.c report_ci.c report_html.c run.c shapes.c show.c view.c)
+
+# The page's scripts share one scope, and each uses only those before it.
+pathfind_embed(pathfind_tool page_markup page/page.html)
+pathfind_embed(pathfind_tool page_style page/page.css)
+pathfind_embed(pathfind_tool page_script
+  page/report.js page/address.js page/drawing.js page/paint.js page/viewport.js page/level_view.js
+  page/world_layout.js page/world_view.js page/panels.js page/main.js)
 
 # This part of base is the tool's alone, so that the library needs no threads.
 target_sources(pathfind_tool PRIVATE ../base/os_tool.c)

@@ -9,14 +9,12 @@ enum { CHANNELS = 3, STRIPE_PERIOD = 7, STRIPE_WIDTH = 2, MAX_SIDES = 6 };
 
 #define FULL_TURN 6.283185307179586
 
-/* The pixels left <= x < right and top <= y < bottom. */
-typedef struct {
-    int left, top, right, bottom;
-} pixel_box;
-
 pf_canvas pf_canvas_create(int width, int height) {
     const size_t size = (size_t)width * (size_t)height * CHANNELS;
-    return (pf_canvas){width, height, memset(pf_allocate(&pf_tool_memory, size, 1), 0xFF, size)};
+    return (pf_canvas){width,
+                       height,
+                       memset(pf_allocate(&pf_tool_memory, size, 1), 0xFF, size),
+                       {0, 0, width, height}};
 }
 
 pf_text pf_canvas_to_png(pf_canvas *canvas) {
@@ -34,17 +32,18 @@ pf_text pf_canvas_to_png(pf_canvas *canvas) {
     return file;
 }
 
-static pixel_box clip(const pf_canvas *canvas, pixel_box wanted) {
-    return (pixel_box){PF_MAX(wanted.left, 0), PF_MAX(wanted.top, 0),
-                       PF_MIN(wanted.right, canvas->width), PF_MIN(wanted.bottom, canvas->height)};
+static pf_pixel_box clip(const pf_canvas *canvas, pf_pixel_box wanted) {
+    const pf_pixel_box box = canvas->clip;
+    return (pf_pixel_box){PF_MAX(wanted.left, box.left), PF_MAX(wanted.top, box.top),
+                          PF_MIN(wanted.right, box.right), PF_MIN(wanted.bottom, box.bottom)};
 }
 
-static pixel_box bounding_box(const pf_canvas *canvas, pf_point one, pf_point other,
-                              double margin) {
-    return clip(canvas, (pixel_box){(int)(fmin(one.x, other.x) - margin - 1),
-                                    (int)(fmin(one.y, other.y) - margin - 1),
-                                    (int)(fmax(one.x, other.x) + margin + 2),
-                                    (int)(fmax(one.y, other.y) + margin + 2)});
+static pf_pixel_box bounding_box(const pf_canvas *canvas, pf_point one, pf_point other,
+                                 double margin) {
+    return clip(canvas, (pf_pixel_box){(int)(fmin(one.x, other.x) - margin - 1),
+                                       (int)(fmin(one.y, other.y) - margin - 1),
+                                       (int)(fmax(one.x, other.x) + margin + 2),
+                                       (int)(fmax(one.y, other.y) + margin + 2)});
 }
 
 /* `outside` is the signed distance from the shape's edge to the pixel's centre. */
@@ -60,7 +59,7 @@ static inline void paint_pixel(pf_canvas *canvas, int x, int y, pf_paint paint, 
 }
 
 void pf_fill_box(pf_canvas *canvas, int left, int top, int width, int height, pf_paint paint) {
-    const pixel_box box = clip(canvas, (pixel_box){left, top, left + width, top + height});
+    const pf_pixel_box box = clip(canvas, (pf_pixel_box){left, top, left + width, top + height});
     for (int y = box.top; y < box.bottom; y++)
         for (int x = box.left; x < box.right; x++) paint_pixel(canvas, x, y, paint, -1);
 }
@@ -72,7 +71,7 @@ void pf_fill_polygon(pf_canvas *canvas, pf_polygon polygon, pf_point centre, dou
         const double angle = FULL_TURN * (polygon.turn + (double)i / polygon.sides);
         normals[i] = (pf_point){cos(angle), sin(angle)};
     }
-    const pixel_box box =
+    const pf_pixel_box box =
         bounding_box(canvas, centre, centre, radius / cos(FULL_TURN / 2 / polygon.sides));
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
@@ -88,7 +87,7 @@ void pf_fill_polygon(pf_canvas *canvas, pf_polygon polygon, pf_point centre, dou
 void pf_stroke(pf_canvas *canvas, pf_point from, pf_point to, double radius, pf_rgb colour) {
     const pf_point line = {to.x - from.x, to.y - from.y};
     const double squared_length = line.x * line.x + line.y * line.y;
-    const pixel_box box = bounding_box(canvas, from, to, radius);
+    const pf_pixel_box box = bounding_box(canvas, from, to, radius);
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
             const pf_point offset = {x + 0.5 - from.x, y + 0.5 - from.y};

@@ -1,4 +1,4 @@
-/* An image, and the shapes and text that can be drawn on it. Drawing is clipped to the image. */
+/* An image, and the shapes and text that can be drawn on it. */
 #ifndef PF_CLI_CANVAS_H
 #define PF_CLI_CANVAS_H
 
@@ -9,9 +9,15 @@ typedef uint32_t pf_rgb; /* 0xRRGGBB */
 
 #define PF_WHITE 0xFFFFFF
 
+/* The pixels left <= x < right and top <= y < bottom. */
+typedef struct {
+    int left, top, right, bottom;
+} pf_pixel_box;
+
 typedef struct {
     int width, height;
-    uint8_t *pixels; /* red, green and blue, row by row */
+    uint8_t *pixels;   /* red, green and blue, row by row */
+    pf_pixel_box clip; /* where drawing shows: all of the image, or some of it */
 } pf_canvas;
 
 /* One colour, or two in diagonal stripes. */

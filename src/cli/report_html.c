@@ -1,166 +1,204 @@
-/* --report: one HTML page with a picture of each level. It needs no other file and no script. */
+/* --report: one HTML page that needs no other file. The files in page/ are its markup, style and
+ * script, and this adds the run as JSON. page/report.js describes that. */
+#include <string.h>
+
+#include "base/path.h"
 #include "cli/output.h"
+#include "cli/page_drawing.h"
 #include "cli/report.h"
 #include "cli/view.h"
+#include "level/level.h"
 
-enum { MAX_PICTURES = 500 };
-
-static const char HEAD[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" "
-    "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-    "<title>Level report</title>\n<style>\n"
-    "body { margin: 0; background: #f1f2f4; color: #1b1f27; font: 15px/1.5 system-ui, sans-serif;"
-    " overflow-wrap: anywhere }\n"
-    "header, main { max-width: 1500px; margin: auto; padding: 12px 24px }\n"
-    "h1, h2 { margin: 8px 0 } h2 { font-size: 17px } p { margin: 4px 0 }\n"
-    "small, .note { color: #565d6a; font-weight: normal }\n"
-    "nav { display: flex; flex-wrap: wrap; gap: 2px 16px; margin: 8px 0 } a { color: #005a8e }\n"
-    "summary { cursor: pointer }\n"
-    ".legend { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 4px 18px;"
-    " justify-content: center; padding: 8px; background: #fff; box-shadow: 0 1px 4px #0003 }\n"
-    ".legend img { margin-right: 6px; vertical-align: middle }\n"
-    "section { display: flex; flex-wrap: wrap; align-items: start; gap: 8px 24px; margin: 16px 0;"
-    " padding: 12px 20px; background: #fff; border-radius: 6px; scroll-margin-top: 60px;"
-    " border-left: 6px solid var(--tone) }\n"
-    "section > div { width: 100% } section > img { max-width: 100% } ul { flex: 1 1 260px }\n"
-    "ul { margin: 0; padding: 0; list-style: none } li { margin: 10px 0 } b { color: var(--tone) "
-    "}\n"
-    ".failed, .error { --tone: #b84a00 } .warned, .warning { --tone: #8a6100 }\n"
-    ".passed { --tone: #0072b2 }\n"
-    "</style>\n";
-
-/* In the order of the page. */
-typedef enum { FAILED, WARNED, PASSED, OUTCOME_COUNT } level_outcome;
-
-static const char *const OUTCOME_NAMES[] = {"failed", "warned", "passed"};
+static const unsigned char MARKUP[] = {
+#include "page_markup.inc"
+    0};
+static const unsigned char STYLE[] = {
+#include "page_style.inc"
+    0};
+static const unsigned char SCRIPT[] = {
+#include "page_script.inc"
+    0};
 
 typedef struct {
     const pf_check_run *run;
-    pf_text html;
-    pf_arena arena; /* for the part being written */
-    size_t pictures;
-} html_page;
+    pf_page_tables tables;
+    pf_index levels; /* each one's file and name, in the order of the reports */
+    size_t *indexes; /* for each of those, its report */
+    pf_text key;
+    pf_arena arena; /* for the level being written */
+} page_writer;
 
-static level_outcome outcome_of(const pf_check_run *run, size_t index) {
-    if (pf_run_result(run, index) != PF_RESULT_PASS) return FAILED;
-    return run->reports[index]->warnings > 0 ? WARNED : PASSED;
+/* ---- Places ---- */
+
+static void set_key(page_writer *self, const char *file, const char *name) {
+    pf_text_clear(&self->key);
+    pf_text_format(&self->key, "%s%c%s", file, '\0', name);
 }
 
-static const char *escaped(html_page *self, const char *text) {
-    return pf_escape_markup(&self->arena, text);
-}
-
-static void add_base64(pf_text *html, const unsigned char *bytes, size_t size) {
-    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t done = 0; done < size; done += 3) {
-        const size_t taken = PF_MIN(size - done, 3);
-        uint32_t bits = 0;
-        for (size_t i = 0; i < taken; i++) bits |= (uint32_t)bytes[done + i] << (16 - 8 * i);
-        char group[] = "====";
-        for (size_t i = 0; i <= taken; i++) group[i] = DIGITS[bits >> (18 - 6 * i) & 63];
-        pf_text_add(html, group, 4);
+static void index_levels(page_writer *self) {
+    self->indexes = pf_allocate(&pf_tool_memory, self->run->count, sizeof *self->indexes);
+    for (size_t i = 0; i < self->run->count; i++) {
+        if (pf_run_subject(self->run, i) != PF_ABOUT_LEVEL) continue;
+        set_key(self, self->run->reports[i]->file, self->run->reports[i]->name);
+        uint32_t number = 0;
+        if (pf_add_if_new(&self->levels, self->key.bytes, self->key.size, &number))
+            self->indexes[number] = i;
     }
 }
 
-/* Frees the picture. */
-static void add_image(html_page *self, pf_text png, const char *description) {
-    pf_text_format(&self->html, "<img alt=\"%s\" src=\"data:image/png;base64,", description);
-    add_base64(&self->html, (const unsigned char *)png.bytes, png.size);
-    pf_text_add_string(&self->html, "\">");
-    pf_text_free(&png);
+/* The index of its report; NULL if it has none. */
+static json_t *json_of_level_index(page_writer *self, const pf_world_place *place) {
+    if (!place->file) return NULL;
+    set_key(self, place->file, place->name);
+    const uint32_t number = pf_index_find(&self->levels, self->key.bytes, self->key.size);
+    return number == PF_ABSENT ? NULL : json_integer((json_int_t)self->indexes[number]);
 }
 
-static void add_picture(html_page *self, size_t index) {
-    if (pf_run_subject(self->run, index) != PF_ABOUT_LEVEL || self->pictures++ >= MAX_PICTURES)
-        return;
-    pf_checked_level level;
-    if (!pf_checked_level_load(&level, self->run, index)) return;
-    add_image(self, pf_draw_scene(&level.scene, false), "The level's map");
-    pf_checked_level_free(&level);
+static json_t *json_of_cell(pf_cell cell) {
+    return json_pack("{si si}", "x", cell.x, "y", cell.y);
 }
 
-static void add_finding(html_page *self, const pf_report *report, const pf_finding *finding) {
-    const char *severity = pf_severity_name(finding->severity);
-    const char *context = pf_describe_context(&self->arena, report, finding);
-    pf_text_format(&self->html, "<li class=\"%s\"><b>%s</b> %s<br><small>%s", severity, severity,
-                   escaped(self, finding->message), finding->rule);
-    if (finding->line > 0) pf_text_format(&self->html, ", line %d", finding->line);
-    if (*context) pf_text_format(&self->html, ", %s", escaped(self, context));
-    pf_text_add_string(&self->html, "</small></li>\n");
+static void set_place(page_writer *self, json_t *object, const char *key,
+                      const pf_world_place *place) {
+    json_t *index = json_of_level_index(self, place);
+    if (!index) return;
+    json_t *json = pf_json_set(object, key, json_pack("{so}", "level", index));
+    if (place->has_cell) pf_json_set(json, "cell", json_of_cell(place->cell));
 }
 
-static void add_size_and_exits(html_page *self, const pf_report *report) {
-    size_t reached = 0;
-    for (size_t i = 0; i < report->exit_count; i++) reached += report->exits[i].reachable;
-    pf_text_format(&self->html, " <small>%d × %d, %zu of %zu exit%s reached</small>", report->width,
-                   report->height, reached, report->exit_count, pf_plural(report->exit_count));
+/* ---- A level ---- */
+
+static void set_text(json_t *object, const char *key, const char *text) {
+    pf_json_set(object, key, pf_json_of_shown_text(text ? text : ""));
 }
 
-static void add_section(html_page *self, size_t index) {
+static json_t *json_of_finding(page_writer *self, const pf_report *report,
+                               const pf_finding *finding) {
+    json_t *json = json_object();
+    set_text(json, "rule", finding->rule);
+    set_text(json, "severity", pf_severity_name(finding->severity));
+    set_text(json, "message", finding->message);
+    set_text(json, "source", pf_describe_place(&self->arena, report, finding));
+    set_text(json, "context", pf_describe_context(&self->arena, report, finding));
+    if (finding->has_cell) pf_json_set(json, "cell", json_of_cell(finding->cell));
+    set_place(self, json, "related", &finding->related);
+    json_t *cuts_off = pf_json_set(json, "cutsOff", json_array());
+    for (size_t i = 0; i < finding->cuts_off_count; i++) {
+        json_t *index = json_of_level_index(self, &finding->cuts_off[i]);
+        if (index) pf_json_append(cuts_off, index);
+    }
+    return json;
+}
+
+static json_t *json_of_exit(page_writer *self, const pf_exit_report *exit) {
+    json_t *json = json_pack("{so sb so}", "cell", json_of_cell(exit->cell), "reached",
+                             exit->reachable, "cost", pf_json_of_cost(exit->cost));
+    set_text(json, "name", exit->name);
+    set_text(json, "destination", exit->leads_to.file ? exit->leads_to.name : NULL);
+    set_place(self, json, "to", &exit->leads_to);
+    return json;
+}
+
+static json_t *json_of_opened_wall(const pf_opened_wall *wall) {
+    json_t *json = json_pack("{so}", "cell", json_of_cell(wall->cell));
+    set_text(json, "name", wall->object);
+    return json;
+}
+
+static json_t *json_of_level(page_writer *self, size_t index) {
     const pf_report *report = self->run->reports[index];
-    const char *result = OUTCOME_NAMES[outcome_of(self->run, index)];
-    pf_text_format(&self->html, "<section id=\"level-%zu\" class=\"%s\"><div>\n<h2>%s</h2>", index,
-                   result, escaped(self, pf_describe_level(&self->arena, report)));
-    pf_text_format(&self->html, "<p><b>%s</b>", result);
-    if (pf_run_subject(self->run, index) == PF_ABOUT_LEVEL) add_size_and_exits(self, report);
-    pf_text_add_string(&self->html, "</p></div>\n");
-    add_picture(self, index);
-    pf_text_add_string(&self->html, "<ul>\n");
+    const pf_subject subject = pf_run_subject(self->run, index);
+    const bool has_failed = pf_run_result(self->run, index) != PF_RESULT_PASS;
+    json_t *json = json_pack(
+        "{ss sb sb sb si si so}", "outcome",
+        has_failed             ? "failed"
+        : report->warnings > 0 ? "warned"
+                               : "passed",
+        "isConfig", subject == PF_ABOUT_CONFIG || subject == PF_ABOUT_BAD_CONFIG, "isStart",
+        report->has_start, "isCutOff", report->cut_off_by.file != NULL, "width", report->width,
+        "height", report->height, "origin", json_of_cell(report->origin));
+    set_text(json, "title", pf_describe_level(&self->arena, report));
+    set_text(json, "name", subject == PF_ABOUT_LEVEL ? report->name : pf_path_name(report->file));
+    json_t *findings = pf_json_set(json, "findings", json_array());
     for (size_t i = 0; i < report->finding_count; i++)
-        add_finding(self, report, &report->findings[i]);
-    pf_text_add_string(&self->html, "</ul></section>\n");
-    pf_arena_free(&self->arena);
-}
+        pf_json_append(findings, json_of_finding(self, report, &report->findings[i]));
+    json_t *exits = pf_json_set(json, "exits", json_array());
+    for (size_t i = 0; i < report->exit_count; i++)
+        pf_json_append(exits, json_of_exit(self, &report->exits[i]));
+    json_t *opened = pf_json_set(json, "opened", json_array());
+    for (size_t i = 0; i < report->opened_count; i++)
+        pf_json_append(opened, json_of_opened_wall(&report->opened[i]));
 
-static void add_links(html_page *self, level_outcome wanted) {
-    size_t count = 0;
-    for (size_t i = 0; i < self->run->count; i++) count += outcome_of(self->run, i) == wanted;
-    if (count == 0) return;
-    pf_text_format(&self->html, "<details class=\"%s\"%s><summary><b>%zu %s</b></summary><nav>\n",
-                   OUTCOME_NAMES[wanted], wanted == FAILED ? " open" : "", count,
-                   OUTCOME_NAMES[wanted]);
-    for (size_t i = 0; i < self->run->count; i++)
-        if (outcome_of(self->run, i) == wanted)
-            pf_text_format(&self->html, "<a href=\"#level-%zu\">%s</a>\n", i,
-                           escaped(self, pf_describe_level(&self->arena, self->run->reports[i])));
-    pf_text_add_string(&self->html, "</nav></details>\n");
-}
-
-static void add_header(html_page *self) {
-    pf_text_format(&self->html, "%s<header><h1>Level report</h1>\n<p>%s</p>\n", HEAD,
-                   pf_describe_totals(&self->arena, self->run));
-    const pf_names notes = pf_describe_notes(&self->arena, self->run);
-    for (size_t i = 0; i < notes.count; i++)
-        pf_text_format(&self->html, "<p class=\"note\">%s</p>\n", escaped(self, notes.items[i]));
-    if (pf_run_total(self->run).levels > MAX_PICTURES)
-        pf_text_format(&self->html, "<p class=\"note\">The first %d levels have pictures.</p>\n",
-                       MAX_PICTURES);
-    for (level_outcome each = FAILED; each < OUTCOME_COUNT; each++) add_links(self, each);
-    pf_text_add_string(&self->html, "</header>\n");
-}
-
-static void add_legend(html_page *self) {
-    pf_text_add_string(&self->html, "<div class=\"legend\">\n");
-    for (pf_symbol symbol = 0; symbol < PF_SYMBOL_COUNT; symbol++) {
-        pf_text_add_string(&self->html, "<span>");
-        add_image(self, pf_draw_swatch(symbol), "");
-        pf_text_format(&self->html, "%s</span>\n", pf_symbol_styles[symbol].meaning);
+    pf_checked_level level;
+    if (subject == PF_ABOUT_LEVEL && pf_checked_level_load(&level, self->run, index)) {
+        pf_json_set(json, "drawing", pf_json_of_drawing(&self->tables, &level.scene));
+        pf_checked_level_free(&level);
     }
-    pf_text_add_string(&self->html, "</div>\n");
+    return json;
+}
+
+/* ---- The page ---- */
+
+/* With no "<" in it, no name can end the element that holds it. */
+static int add_json_piece(const char *bytes, size_t size, void *html) {
+    const char *end = bytes + size;
+    for (const char *next; (next = memchr(bytes, '<', (size_t)(end - bytes))); bytes = next + 1) {
+        pf_text_add(html, bytes, (size_t)(next - bytes));
+        pf_text_add_string(html, "\\u003c");
+    }
+    pf_text_add(html, bytes, (size_t)(end - bytes));
+    return 0;
+}
+
+/* Takes ownership of the value. */
+static void add_json(pf_text *html, json_t *value) {
+    if (json_dump_callback(value, add_json_piece, html, JSON_COMPACT | JSON_REAL_PRECISION(9)) != 0)
+        pf_out_of_memory();
+    json_decref(value);
+}
+
+/* Only one level is in memory at a time. */
+static void add_run(pf_text *html, const pf_check_run *run) {
+    json_t *shared = json_object();
+    page_writer self = {run, pf_page_tables_create(shared), .levels.allocator = pf_tool_memory,
+                        .key.allocator = pf_tool_memory, .arena.allocator = pf_tool_memory};
+    index_levels(&self);
+    set_text(shared, "totals", pf_describe_totals(&self.arena, run));
+    json_t *notes = pf_json_set(shared, "notes", json_array());
+    const pf_names lines = pf_describe_notes(&self.arena, run);
+    for (size_t i = 0; i < lines.count; i++)
+        pf_json_append(notes, pf_json_of_shown_text(lines.items[i]));
+
+    pf_text_add_string(html, "{\"levels\":[");
+    for (size_t i = 0; i < run->count; i++) {
+        pf_text_add_string(html, i > 0 ? ",\n" : "\n");
+        add_json(html, json_of_level(&self, i));
+        pf_arena_free(&self.arena);
+    }
+    pf_text_add_string(html, "],\n\"shared\":");
+    add_json(html, shared);
+    pf_text_add_string(html, "}");
+    pf_page_tables_free(&self.tables);
+    pf_index_free(&self.levels);
+    pf_free(&pf_tool_memory, self.indexes);
+    pf_text_free(&self.key);
+}
+
+/* Copies the markup to the end of the tag, and returns the rest. */
+static const char *add_through(pf_text *html, const char *markup, const char *tag) {
+    const char *rest = strstr(markup, tag) + strlen(tag);
+    pf_text_add(html, markup, (size_t)(rest - markup));
+    return rest;
 }
 
 bool pf_save_html_report(const pf_check_run *run) {
-    html_page self = {
-        .run = run, .html.allocator = pf_tool_memory, .arena.allocator = pf_tool_memory};
-    add_header(&self);
-    add_legend(&self);
-    pf_text_add_string(&self.html, "<main>\n");
-    for (level_outcome each = FAILED; each < OUTCOME_COUNT; each++)
-        for (size_t i = 0; i < run->count; i++)
-            if (outcome_of(run, i) == each) add_section(&self, i);
-    pf_text_add_string(&self.html, "</main>\n</html>\n");
-    pf_arena_free(&self.arena);
-    return pf_save_file(run->options->report, &self.html);
+    pf_text html = {.allocator = pf_tool_memory};
+    const char *rest = add_through(&html, (const char *)MARKUP, "<style>");
+    pf_text_add_string(&html, (const char *)STYLE);
+    rest = add_through(&html, rest, "<script id=\"run\" type=\"application/json\">");
+    add_run(&html, run);
+    rest = add_through(&html, rest, "<script>");
+    pf_text_add_string(&html, (const char *)SCRIPT);
+    pf_text_add_string(&html, rest);
+    return pf_save_file(run->options->report, &html);
 }

@@ -75,7 +75,7 @@ static pf_cli_result visit_levels(const pf_cli_options *options, size_t max_coun
 static pf_cli_result show_level(const pf_check_run *run, size_t index,
                                 const pf_checked_level *level, json_t *json) {
     if (run->options->png) {
-        pf_text png = pf_draw_scene(&level->scene, true);
+        pf_text png = pf_draw_scene(&level->scene);
         if (!pf_save_file(run->options->png, &png)) return PF_RESULT_ERROR;
     } else if (json) {
         pf_json_add_scene(json, &level->scene);

@@ -35,12 +35,7 @@ void pf_print_scene(const pf_cli_options *options, const pf_scene *scene);
 /* Gives the object "rows", with one character for each cell, and their "legend". */
 void pf_json_add_scene(json_t *object, const pf_scene *scene);
 
-/* ---- picture.c: PNG files, each in a text that the caller frees ---- */
-
-/* The map, with its coordinates along two sides. */
-pf_text pf_draw_scene(const pf_scene *scene, bool with_legend);
-
-/* One symbol alone, for a legend made elsewhere. */
-pf_text pf_draw_swatch(pf_symbol symbol);
+/* In picture.c: the same as a PNG file, in a text that the caller frees. */
+pf_text pf_draw_scene(const pf_scene *scene);
 
 #endif

@@ -49,12 +49,11 @@ test("keeps no level that it has checked", function()
   contains(done.out, "300 levels checked, 0 failed")
 end)
 
-test("a page has 500 pictures, and every level", function()
+test("a page has a drawing of every level", function()
   local copies = "for i in $(seq 501); do ln 0.txt $i.txt; done;" .. CAP
   local done = tool.run("check --jobs 1 --report out.html", {["0.txt"] = "SE\n"}, copies)
   local page = harness.read(done.folder .. "/out.html")
-  equal({select(2, page:gsub("<section", "")), select(2, page:gsub("level's map", ""))}, {502, 500})
-  contains(page, "The first 500 levels have pictures")
+  equal(select(2, page:gsub('"drawing":', "")), 502)
 end)
 
 harness.finish()

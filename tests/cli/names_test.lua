@@ -79,15 +79,24 @@ test("in GitHub's step summary", function()
   assert_escaped(rows)
 end)
 
-test("in XML and HTML", function()
-  local xml = tool.run("check --format junit --report out.html", folder).out
-  for _, markup in ipairs {xml, harness.read(folder .. "/out.html")} do
-    contains(markup, "a,b:&lt;i&gt;&amp;&quot;%0A\\x0a")
-    contains(markup, "&lt;/b&gt;&lt;script&gt;&quot;%s%n")
-    lacks(markup, "<script")
-    lacks(markup, "<i>")
-    assert_escaped(markup)
-  end
+test("in XML", function()
+  local xml = tool.run("check --format junit", folder).out
+  contains(xml, "a,b:&lt;i&gt;&amp;&quot;%0A\\x0a")
+  contains(xml, "&lt;/b&gt;&lt;script&gt;&quot;%s%n")
+  lacks(xml, "<script")
+  lacks(xml, "<i>")
+  assert_escaped(xml)
+end)
+
+test("in the page", function()
+  tool.run("check --report out.html", folder)
+  local page = harness.read(folder .. "/out.html")
+  local levels = tool.page_data(page).levels
+  contains(levels[1].title, 'a,b:<i>&"%0A\\x0a')
+  contains(levels[2].exits[1].name, '</b><script>"%s%n')
+  lacks(page, "</b><script")
+  lacks(page, "<i>")
+  assert_escaped(page)
 end)
 
 test("in a baseline", function()

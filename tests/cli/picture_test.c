@@ -124,13 +124,45 @@ static void hexagons_interlock(void **state) {
     free(columns.pixels);
 }
 
-static void the_widest_level_has_a_pixel_for_each_cell(void **state) {
+/* 300 cells are three strips of 100. */
+static void a_long_level_is_cut_into_strips(void **state) {
+    (void)state;
+    enum { LENGTH = 300, SMALL = 12, MARGIN = 16 };
+    for (int is_tall = 0; is_tall <= 1; is_tall++) {
+        char level[2 * LENGTH + 1] = "";
+        for (int i = 0, size = 0; i < LENGTH; i++) {
+            level[size++] = i == 0 ? 'S' : i == 250 ? 'E' : i == LENGTH - 1 ? '#' : '.';
+            if (is_tall) level[size++] = '\n';
+        }
+        const picture drawn = draw(level, "[tiles]\n");
+        const int pitch = (is_tall ? LEFT : TOP) + SMALL + MARGIN;
+        static const struct {
+            int cell, colour;
+        } CELLS[] = {{0, SPAWN},   {99, ROUTE},  {100, ROUTE},
+                     {249, ROUTE}, {251, FLOOR}, {299, WALL}};
+        for (size_t i = 0; i < sizeof CELLS / sizeof *CELLS; i++) {
+            const int along = CELLS[i].cell % 100 * SMALL + SMALL / 2;
+            const int across = CELLS[i].cell / 100 * pitch + SMALL / 2;
+            assert_int_equal(
+                pixel(&drawn, LEFT + (is_tall ? across : along), TOP + (is_tall ? along : across)),
+                CELLS[i].colour);
+        }
+        const int past = 100 * SMALL + MARGIN / 2;
+        assert_int_equal(
+            pixel(&drawn, LEFT + (is_tall ? SMALL / 2 : past), TOP + (is_tall ? past : SMALL / 2)),
+            0xFFFFFF);
+        free(drawn.pixels);
+    }
+}
+
+static void the_widest_level_is_about_square(void **state) {
     (void)state;
     char level[PF_MAX_SIDE + 1] = "";
     for (int x = 0; x < PF_MAX_SIDE; x++) level[x] = x % 2 ? '#' : '.';
     const picture drawn = draw(level, "[tiles]\n");
-    assert_int_equal(pixel(&drawn, LEFT + PF_MAX_SIDE - 2, TOP), WALL);
-    assert_int_equal(pixel(&drawn, LEFT + PF_MAX_SIDE - 1, TOP), FLOOR);
+    assert_in_range(drawn.image.width, drawn.image.height / 2, drawn.image.height * 2);
+    assert_int_equal(pixel(&drawn, LEFT + 6, TOP + 6), FLOOR);
+    assert_int_equal(pixel(&drawn, LEFT + 18, TOP + 6), WALL);
     free(drawn.pixels);
 }
 
@@ -140,7 +172,8 @@ static void the_ruler_makes_room_for_long_numbers(void **state) {
     char level[2 * ROWS + 1] = "";
     for (int i = 0; i < 2 * ROWS; i++) level[i] = i % 2 ? '\n' : '#';
     const picture drawn = draw(level, "[tiles]\n");
-    for (int y = 0; y < TOP + ROWS; y++) assert_int_equal(pixel(&drawn, 0, y), 0xFFFFFF);
+    assert_int_equal(pixel(&drawn, LEFT + 6, TOP + 6), 0xFFFFFF);
+    assert_int_equal(pixel(&drawn, LEFT + 12, TOP + 6), WALL);
     free(drawn.pixels);
 }
 
@@ -151,7 +184,8 @@ int main(void) {
         cmocka_unit_test(a_fence_is_a_line_between_its_cells),
         cmocka_unit_test(a_jump_is_an_arc_and_only_ledges_are_shaded),
         cmocka_unit_test(hexagons_interlock),
-        cmocka_unit_test(the_widest_level_has_a_pixel_for_each_cell),
+        cmocka_unit_test(a_long_level_is_cut_into_strips),
+        cmocka_unit_test(the_widest_level_is_about_square),
         cmocka_unit_test(the_ruler_makes_room_for_long_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -142,18 +142,18 @@ test("junit", function()
         .. "/testsuites ")
 end)
 
-test("the page has failing levels first, a picture of each, and needs nothing else", function()
+-- tests/page drives it in a browser.
+test("the page has every level, draws those that were read, and needs no other file", function()
   local done = tool.run("check --report out.html", MIXED)
   local page = harness.read(done.folder .. "/out.html")
-  local sections = {}
-  for body in page:gmatch "<section.-</section>" do
-    sections[#sections + 1] = body:match "<h2>(.-)</h2>" .. (body:find "<img" and " drawn" or "")
+  local listed = {}
+  for i, level in ipairs(tool.page_data(page).levels) do
+    listed[i] = ("%s %s%s"):format(level.title, level.outcome, level.drawing and " drawn" or "")
   end
-  equal(sections, {"c-shut.txt drawn", "d-ragged.txt", "b-trap.txt drawn", "a-good.txt drawn"})
-  for address in page:gmatch ' [hs]r[ec]f?="([^"]*)' do
-    assert(address:find "^#level%-%d$" or address:find "^data:image/png;base64,iVBORw0KGgo")
-  end
-  contains(page, ">cut off</span>")
+  equal(listed, {"a-good.txt passed drawn", "b-trap.txt warned drawn", "c-shut.txt failed drawn",
+                 "d-ragged.txt failed"})
+  contains(page, "default-src 'none'")
+  for address in page:gmatch ' [hs]r[ec]f?="([^"]*)' do equal(address, "#") end
   contains(done.out, SUMMARY)
 end)
 

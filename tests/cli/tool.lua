@@ -23,6 +23,11 @@ function tool.json(arguments, place, before)
   return json.decode(done.out), done.status
 end
 
+-- The run that a page of --report holds.
+function tool.page_data(page)
+  return json.decode(page:match 'type="application/json">(.-)</script>')
+end
+
 -- What a terminal is sent. `before` sets the environment.
 function tool.on_terminal(arguments, files, before)
   local command = ("env -u NO_COLOR TERM=xterm %s %s %s"):format(before, tool.command, arguments)
