@@ -19,6 +19,7 @@ typedef struct {
     const char *file, *name; /* as in its report */
     bool has_cell;
     pf_cell cell, origin;
+    const char *object_id; /* of what lies there, or NULL */
 } pf_world_place;
 
 typedef struct {
@@ -48,7 +49,9 @@ typedef struct {
     pf_cell cell;
     const char *name;
     bool reachable;
-    double cost; /* the cheapest from any spawn, fetching keys included; negative if unknown */
+    /* The cheapest from any spawn or arrival, fetching keys included; negative if unknown. An
+     * arrival by this same exit counts only if no other reaches it. */
+    double cost;
     pf_world_place leads_to;
 } pf_exit_report;
 

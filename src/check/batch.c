@@ -64,6 +64,15 @@ static pf_status report_task(void *context, pf_batch_worker *worker, size_t inde
     return PF_OK;
 }
 
+/* By name, so that no finding depends on which files were named, or on how their paths are spelt.
+ */
+static int compare_levels(const void *one, const void *other) {
+    const pf_map *ours = pf_level_map((*(pf_world_level *const *)one)->level);
+    const pf_map *theirs = pf_level_map((*(pf_world_level *const *)other)->level);
+    const int order = strcmp(ours->name, theirs->name);
+    return order != 0 ? order : strcmp(ours->file, theirs->file);
+}
+
 static pf_status check_world(pf_batch *batch) {
     size_t most = 0;
     for (size_t i = 0; i < batch->files.count; i++)
@@ -77,6 +86,7 @@ static pf_status check_world(pf_batch *batch) {
             if (file->levels[j].linked) world.levels[world.count++] = file->levels[j].linked;
     }
     if (world.count == 0) return PF_OK;
+    qsort(world.levels, world.count, sizeof(pf_world_level *), compare_levels);
     PF_TRY(pf_connect_world(&world));
     PF_TRY(pf_run_tasks(batch, world.count, prepare_task, &world));
     PF_TRY(pf_search_world(&world));
@@ -315,8 +325,7 @@ typedef struct {
 static pf_status describe_puzzle(owned_detail *owned, pf_puzzle *puzzle,
                                  const pf_world_level *linked) {
     pf_level_detail *detail = &owned->detail;
-    PF_TRY(pf_add_placed_spawns(puzzle));
-    if (linked) PF_TRY(pf_add_arrivals(linked->nodes, puzzle));
+    PF_TRY(pf_add_starts(linked ? linked->nodes : NULL, puzzle));
     uint8_t *ground = pf_arena_allocate(&owned->arena, puzzle->area, sizeof *ground);
     pf_cells *walks = pf_arena_allocate(&owned->arena, puzzle->exits.count, sizeof *walks);
     if (!ground || !walks) return PF_NO_MEMORY;

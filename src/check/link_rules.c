@@ -1,15 +1,53 @@
 /* The rules about links between levels and about a config: a function for each, and its wording. */
 #include "check/rules.h"
 
-const char *pf_link_fault(const pf_world_link *link) {
-    for (size_t i = 0; link->arrivals && i < link->target->node_count; i++) {
+/* ---- Causes and their effects ---- */
+
+void pf_mark_as_cause(pf_finding_details *details, const pf_cause *cause) {
+    if (!cause) return;
+    details->cuts_off = cause->cuts_off;
+    details->cuts_off_count = cause->cuts_off_count;
+}
+
+void pf_mark_as_effect(pf_report_builder *out, pf_finding_details *details, pf_check_rule rule,
+                       const pf_cause *cause) {
+    if (!cause) return;
+    const pf_world_level *level = cause->node->owner;
+    details->related = pf_place_in_world(level, cause->exit);
+    details->is_consequence =
+        level->is_reported && pf_level_config(level->level)->check.severities[cause->rule] >=
+                                  out->config->check.severities[rule];
+    pf_say(out, rule == PF_RULE_NO_SPAWN ? "; " : "; or else ");
+    pf_say(out, cause->exit ? "fix the exit " : "give players a way to start ");
+    pf_say_place(out, details->related);
+}
+
+/* The level is not at fault, so a check that leaves out the one that is only warns. If the fault is
+ * where a player arrives in this level, the finding about that arrival says it all. */
+void pf_report_cut_off(pf_report_builder *out, const pf_puzzle *puzzle, const pf_world_node *node) {
+    const pf_cause *cause = node->cut_off_by;
+    if (node->way_in && node->way_in->cause == cause && cause->rule == PF_RULE_SPAWN_BLOCKED)
+        return;
+    pf_finding_details details = {.layout = pf_layout_hash(puzzle),
+                                  .is_at_most_warning = !cause->node->owner->is_reported};
+    pf_say(out, "no player can get to this level, because of a fault in another");
+    pf_mark_as_effect(out, &details, PF_RULE_NO_SPAWN, cause);
+    pf_add_finding(out, PF_RULE_NO_SPAWN, details);
+}
+
+/* ---- Links ---- */
+
+/* As pf_link_fault, for a level that has no report in which to say that an arrival is blocked. An
+ * exit's own obstructed arrival is left to check_arrival. */
+static const char *fault_of(const pf_world_link *link) {
+    for (size_t i = 0; link->arrivals && !pf_link_fault(link) && i < link->target->node_count;
+         i++) {
         const pf_arrival *arrival = link->arrivals[i];
-        if (arrival && arrival->fault) return arrival->fault;
-        if (arrival && arrival->is_blocked)
+        if (arrival && arrival->is_blocked && !(link->exit && arrival->obstruction))
             return "has no open floor there for a player to arrive on; correct the link, or open "
                    "the way";
     }
-    return link->fault;
+    return pf_link_fault(link);
 }
 
 static void say_broken_destination(pf_report_builder *out, const pf_world_link *link) {
@@ -18,11 +56,37 @@ static void say_broken_destination(pf_report_builder *out, const pf_world_link *
     if (to->entry) pf_text_format(&out->target, " %s", to->entry);
     if (!link->fault && to->entry) pf_say(out, "\"%s\" in ", to->entry);
     if (!link->fault && !to->entry && to->has_cell) pf_say(out, "a cell in ");
-    pf_say(out, "the level \"%s\", which %s", to->level, pf_link_fault(link));
+    pf_say(out, "the level \"%s\", which %s", to->level, fault_of(link));
 }
 
 static bool is_broken(const pf_world_link *link) {
-    return link->to.missing || pf_link_fault(link);
+    return link->to.missing || fault_of(link);
+}
+
+static pf_finding_details at_link(const pf_world_link *link, pf_check_rule rule) {
+    pf_finding_details details = pf_at_marker(link->exit);
+    if (link->cause && link->cause->rule == rule) pf_mark_as_cause(&details, link->cause);
+    return details;
+}
+
+static void check_arrival(pf_report_builder *out, const pf_world_link *link,
+                          const pf_arrival *arrival) {
+    if (!arrival || !(arrival->obstruction || pf_is_stranded(arrival))) return;
+    const bool is_start = pf_level_config(link->target->level)->check.start_at_arrivals;
+    if (!link->is_reached && !(is_start && arrival->is_reached)) return;
+    const pf_check_rule rule =
+        arrival->obstruction ? PF_RULE_SPAWN_BLOCKED : PF_RULE_SPAWN_STRANDED;
+    pf_finding_details details = at_link(link, rule);
+    details.related = pf_place_of_arrival(arrival);
+    pf_say_exit(out, link->exit);
+    pf_say(out, " leads to the %s ", link->to.entry ? "object" : "cell");
+    if (link->to.entry) pf_say(out, "\"%s\" ", link->to.entry);
+    pf_say_place(out, details.related);
+    if (arrival->obstruction)
+        pf_say(out, ", which %s; make it lead to open floor", arrival->obstruction);
+    else
+        pf_say(out, ", from where no exit can be reached; correct it, or open a way out");
+    pf_add_finding(out, rule, details);
 }
 
 static bool is_broken_for_first_agent(const pf_world_level *level, const pf_marker *exit) {
@@ -35,6 +99,8 @@ static bool is_broken_for_first_agent(const pf_world_level *level, const pf_mark
 
 void pf_check_exit_links(pf_report_builder *out, const pf_world_node *node) {
     for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++) {
+        for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
+            check_arrival(out, link, link->arrivals[i]);
         if (!is_broken(link)) continue;
         if (node != node->owner->nodes && is_broken_for_first_agent(node->owner, link->exit))
             continue;
@@ -50,7 +116,9 @@ void pf_check_exit_links(pf_report_builder *out, const pf_world_node *node) {
             pf_say(out, " leads to ");
             say_broken_destination(out, link);
         }
-        pf_add_finding(out, PF_RULE_LINK_BROKEN, pf_at_marker(link->exit));
+        pf_finding_details details = at_link(link, PF_RULE_LINK_BROKEN);
+        details.is_at_most_warning = !pf_is_broken(link);
+        pf_add_finding(out, PF_RULE_LINK_BROKEN, details);
     }
 }
 
@@ -142,7 +210,7 @@ pf_status pf_check_config(const pf_allocator *allocator, const pf_config *config
     pf_report_builder out;
     pf_report_begin(&out, allocator, config->name ? config->name : "config", "", config);
     for (size_t i = 0; i < config->check.start_count; i++) {
-        if (!starts[i] || !pf_link_fault(starts[i])) continue;
+        if (!starts[i] || !fault_of(starts[i])) continue;
         pf_say(&out, "`start` names ");
         say_broken_destination(&out, starts[i]);
         pf_add_finding(&out, PF_RULE_LINK_BROKEN,

@@ -6,10 +6,6 @@
 
 enum { MAX_CELLS_NAMED = 4, MAX_DOORS_NAMED = 64 };
 
-static bool is_hazard(const pf_grid *grid, pf_cell cell) {
-    return (pf_grid_get(grid, cell).traits & PF_FEATURE) == PF_HAZARD;
-}
-
 /* ---- Spawns ---- */
 
 static void say_spawn(pf_report_builder *out, const pf_spawn *spawn) {
@@ -19,8 +15,16 @@ static void say_spawn(pf_report_builder *out, const pf_spawn *spawn) {
         return;
     }
     pf_say_named(out, "arrival", "", spawn->cell);
-    pf_say(out, " (by the exit at %lld,%lld in \"%s\")", spawn->from.x, spawn->from.y,
-           spawn->from.level);
+    pf_say(out, " (by the exit ");
+    pf_say_place(out, spawn->from);
+    pf_say(out, ")");
+}
+
+static pf_finding_details at_spawn(const pf_spawn *spawn) {
+    pf_finding_details details = pf_at_cell(spawn->cell, spawn->object);
+    details.related = spawn->from;
+    details.is_consequence = spawn->is_reported_at_exit;
+    return details;
 }
 
 void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
@@ -31,9 +35,11 @@ void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
     else if (out->config->check.start_at_arrivals && !node->arrivals->next)
         pf_say(out, ", and no exit leads here; place a spawn, or link to it");
     else
-        pf_say(out, ", and no exit that can be reached arrives here; fix the way in, or say where "
-                    "the world begins with `start` in [check]");
-    pf_add_finding(out, PF_RULE_NO_SPAWN, (pf_finding_details){.layout = pf_layout_hash(puzzle)});
+        pf_say(out, ", and no exit that can be reached arrives here; link to it or, if the game "
+                    "begins here or a script leads here, say so with `start` in [check]");
+    pf_finding_details details = {.layout = pf_layout_hash(puzzle)};
+    if (node) pf_mark_as_cause(&details, node->cause);
+    pf_add_finding(out, PF_RULE_NO_SPAWN, details);
 }
 
 /* An arrival is one spawn for each of its key sets. This steps over them all, and returns the first
@@ -48,21 +54,15 @@ static size_t best_alternative(const pf_puzzle *puzzle, const pf_exit_list *exit
 }
 
 static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, const pf_spawn *spawn,
-                           uint32_t layout) {
+                           uint32_t layout, const pf_world_node *node) {
     say_spawn(out, spawn);
-    if (!pf_map_holds(out->map, spawn->cell))
-        pf_say(out, " is off the map, which is %dx%d", puzzle->width, puzzle->height);
-    else if (pf_grid_get(puzzle->grid, spawn->cell).cost)
-        pf_say(out, " has no room for a %dx%d body", puzzle->body.width, puzzle->body.height);
-    else if (is_hazard(puzzle->grid, spawn->cell))
-        pf_say(out, " is on a hazard");
-    else
-        pf_say(out, " is on %s",
-               pf_marker_at(puzzle->doors, spawn->cell) ? "a shut door" : "a solid cell");
-    pf_say(out, spawn->kind == PF_ARRIVAL ? "; make that exit lead to open floor"
-                                          : "; move it to open floor");
-    pf_finding_details details = pf_at_cell(spawn->cell, spawn->object);
+    pf_say(out, " ");
+    pf_describe_obstruction(puzzle, spawn->cell, &out->message);
+    pf_say(out, pf_is_placed_by_exit(spawn) ? "; make that exit lead to open floor"
+                                            : "; move it to open floor");
+    pf_finding_details details = at_spawn(spawn);
     details.layout = layout;
+    if (node) pf_mark_as_cause(&details, node->cause);
     pf_add_finding(out, PF_RULE_SPAWN_BLOCKED, details);
 }
 
@@ -74,7 +74,8 @@ static void report_walled_in(pf_report_builder *out, const pf_spawn *spawn) {
 
 /* An LDtk border may open on to a small pocket of floor. That is a fault only if no other spawn or
  * arrival has room to move. */
-pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle) {
+pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle,
+                                 const pf_world_node *node) {
     const bool is_unchecked = puzzle->spawn_count > 0 && puzzle->usable_spawn_count == 0;
     const uint32_t layout = is_unchecked ? pf_layout_hash(puzzle) : 0;
     const pf_spawn *pocket = NULL;
@@ -84,7 +85,7 @@ pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle
         bool is_walled_in = false;
         if (spawn->kind != PF_PLACED_SPAWN) PF_TRY(pf_is_walled_in(puzzle, spawn, &is_walled_in));
         if (spawn->positions.count == 0)
-            report_blocked(out, puzzle, spawn, layout);
+            report_blocked(out, puzzle, spawn, layout, node);
         else if (!is_walled_in)
             has_floor = true;
         else if (!spawn->over_border)
@@ -104,7 +105,7 @@ static void check_spawn_stranded(pf_report_builder *out, const pf_solution *solu
         if (spawn->positions.count == 0 || solution->by_spawn[best].count > 0) continue;
         say_spawn(out, spawn);
         pf_say(out, " reaches no exit, though another spawn does; move it, or give it a way out");
-        pf_add_finding(out, PF_RULE_SPAWN_STRANDED, pf_at_cell(spawn->cell, spawn->object));
+        pf_add_finding(out, PF_RULE_SPAWN_STRANDED, at_spawn(spawn));
     }
 }
 
@@ -169,7 +170,7 @@ static bool say_cause(pf_report_builder *out, const pf_solution *solution,
         pf_say(out, ", which takes the player away; move that exit aside");
     } else if (!has_floor(puzzle->open, puzzle->exits.items[repair->exit].cells)) {
         const pf_cell cell = puzzle->exits.items[repair->exit].cell;
-        pf_say(out, " is on a %s", is_hazard(puzzle->open, cell) ? "hazard" : "solid cell");
+        pf_say(out, " is on a %s", pf_is_hazard(puzzle->open, cell) ? "hazard" : "solid cell");
     } else if (repair->jump.is_found) {
         pf_say(out, " is out of reach: ");
         pf_say_failed_jump(out, puzzle, repair->jump);
@@ -195,7 +196,7 @@ static void say_fix(pf_report_builder *out, const pf_grid *grid, const pf_exit_r
     say_cells(out, repair->blocks);
     bool covers_hazard = false;
     for (size_t i = 0; i < repair->blocks.count; i++)
-        covers_hazard |= is_hazard(grid, repair->blocks.items[i]);
+        covers_hazard |= pf_is_hazard(grid, repair->blocks.items[i]);
     if (covers_hazard) pf_say(out, ", in place of any hazard there");
     if (repair->blocks.count > 0 && repair->fix.count > 0) pf_say(out, ", and ");
     if (repair->fix.count == 1) pf_say(out, "open the cell at ");
@@ -205,7 +206,8 @@ static void say_fix(pf_report_builder *out, const pf_grid *grid, const pf_exit_r
 
 /* `missing` is NULL past PF_MAX_REPAIRS, where the repair has not been worked out. */
 static void report_unreachable(pf_report_builder *out, const pf_solution *solution,
-                               const pf_exit_repair *repair, const bool *missing) {
+                               const pf_exit_repair *repair, const bool *missing,
+                               const pf_world_node *node) {
     const pf_marker *exit = &solution->puzzle->exits.items[repair->exit];
     pf_say_exit(out, exit);
     if (exit->cells.count == 0) {
@@ -227,10 +229,16 @@ static void report_unreachable(pf_report_builder *out, const pf_solution *soluti
     pf_finding_details details = pf_at_marker(exit);
     details.fix = repair->fix;
     details.blocks = repair->blocks;
+    if (node) {
+        pf_mark_as_cause(&details, node->links[repair->exit].cause);
+        pf_mark_as_effect(out, &details, PF_RULE_EXIT_UNREACHABLE,
+                          node->links[repair->exit].cut_off_by);
+    }
     pf_add_finding(out, PF_RULE_EXIT_UNREACHABLE, details);
 }
 
-static pf_status check_exit_unreachable(pf_report_builder *out, pf_solution *solution) {
+static pf_status check_exit_unreachable(pf_report_builder *out, pf_solution *solution,
+                                        const pf_world_node *node) {
     pf_puzzle *puzzle = solution->puzzle;
     if (!pf_rule_is_on(out, PF_RULE_EXIT_UNREACHABLE)) return PF_OK;
     const uint32_t colours = solution->search.partition.locks.colour_count;
@@ -246,7 +254,7 @@ static pf_status check_exit_unreachable(pf_report_builder *out, pf_solution *sol
     for (size_t i = 0; i < count; i++) {
         if (i < PF_MAX_REPAIRS && colours > 0)
             PF_TRY(pf_find_missing_keys(&solution->search, repairs[i].exit, missing));
-        report_unreachable(out, solution, &repairs[i], i < PF_MAX_REPAIRS ? missing : NULL);
+        report_unreachable(out, solution, &repairs[i], i < PF_MAX_REPAIRS ? missing : NULL, node);
     }
     return PF_OK;
 }
@@ -435,9 +443,10 @@ static void check_undecided(pf_report_builder *out, const pf_solution *solution)
 
 /* ---- All that a solution decides ---- */
 
-pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution) {
+pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution,
+                            const pf_world_node *node) {
     PF_TRY(pf_check_crossings(out, solution));
-    PF_TRY(check_exit_unreachable(out, solution));
+    PF_TRY(check_exit_unreachable(out, solution, node));
     check_spawn_stranded(out, solution);
     PF_TRY(check_exit_partial(out, solution));
     PF_TRY(check_trap(out, solution));

@@ -19,6 +19,13 @@ const char *pf_report_string(pf_report_builder *out, const char *text) {
     return copy;
 }
 
+pf_world_place pf_report_place(pf_report_builder *out, pf_world_place place) {
+    place.file = pf_report_string(out, place.file);
+    place.name = pf_report_string(out, place.name);
+    place.object_id = pf_report_string(out, place.object_id);
+    return place;
+}
+
 void pf_report_begin(pf_report_builder *out, const pf_allocator *allocator, const char *file,
                      const char *name, const pf_config *config) {
     *out = (pf_report_builder){.arena.allocator = *allocator,
@@ -43,12 +50,15 @@ void pf_report_begin_level(pf_report_builder *out, const pf_level *level) {
 pf_status pf_report_finish(pf_report_builder *out, pf_status status, pf_report **report) {
     out->report.findings = pf_arena_duplicate(&out->arena, out->findings, out->report.finding_count,
                                               sizeof *out->findings);
+    out->report.consequences = pf_arena_duplicate(
+        &out->arena, out->consequences, out->report.consequence_count, sizeof *out->consequences);
+    if (!out->report.findings || !out->report.consequences) out->status = PF_NO_MEMORY;
     owned_report *owned = pf_arena_allocate(&out->arena, 1, sizeof *owned);
     pf_free(&out->arena.allocator, out->findings);
+    pf_free(&out->arena.allocator, out->consequences);
     pf_text_free(&out->message);
     pf_text_free(&out->target);
-    if (status == PF_OK && (out->status != PF_OK || !out->report.findings || !owned))
-        status = PF_NO_MEMORY;
+    if (status == PF_OK && (out->status != PF_OK || !owned)) status = PF_NO_MEMORY;
     if (status != PF_OK) {
         pf_arena_free(&out->arena);
         return status;
@@ -76,6 +86,13 @@ void pf_say(pf_report_builder *out, const char *pattern, ...) {
 void pf_say_cell(pf_report_builder *out, pf_cell cell) {
     pf_say(out, "%lld,%lld", (long long)cell.x + out->report.origin.x,
            (long long)cell.y + out->report.origin.y);
+}
+
+void pf_say_place(pf_report_builder *out, pf_world_place place) {
+    if (place.has_cell)
+        pf_say(out, "at %lld,%lld ", (long long)place.cell.x + place.origin.x,
+               (long long)place.cell.y + place.origin.y);
+    pf_say(out, "in \"%s\"", place.name);
 }
 
 void pf_say_named(pf_report_builder *out, const char *kind, const char *name, pf_cell cell) {
@@ -110,6 +127,18 @@ static void locate_finding(pf_report_builder *out, const pf_finding_details *det
     finding->column = place.column;
 }
 
+static pf_status copy_levels_cut_off(pf_report_builder *out, const pf_finding_details *details,
+                                     pf_finding *finding) {
+    pf_world_place *levels =
+        pf_arena_allocate(&out->arena, details->cuts_off_count, sizeof *levels);
+    if (!levels) return PF_NO_MEMORY;
+    for (size_t i = 0; i < details->cuts_off_count; i++)
+        levels[i] = pf_report_place(out, details->cuts_off[i]);
+    finding->cuts_off = levels;
+    finding->cuts_off_count = details->cuts_off_count;
+    return PF_OK;
+}
+
 static pf_status store_finding(pf_report_builder *out, pf_check_rule rule,
                                const pf_finding_details *details) {
     if (out->agent) pf_say(out, " (agent %s)", out->agent);
@@ -124,11 +153,19 @@ static pf_status store_finding(pf_report_builder *out, pf_check_rule rule,
                           .cell = details->cell,
                           .question = details->question,
                           .layout = details->layout,
+                          .related = pf_report_place(out, details->related),
                           .target = string_or_null(out, pf_text_string(&out->target))};
     locate_finding(out, details, &finding);
     PF_TRY(pf_copy_cells(&out->arena, details->fix, &finding.fix));
     if (details->blocks.count > 0)
         PF_TRY(pf_copy_cells(&out->arena, details->blocks, &finding.blocks));
+    if (details->cuts_off_count > 0) PF_TRY(copy_levels_cut_off(out, details, &finding));
+    if (details->is_consequence) {
+        size_t *count = &out->report.consequence_count;
+        PF_TRY(PF_RESERVE(&out->arena.allocator, out->consequences, *count + 1));
+        out->consequences[(*count)++] = finding;
+        return PF_OK;
+    }
     PF_TRY(PF_RESERVE(&out->arena.allocator, out->findings, out->report.finding_count + 1));
     out->findings[out->report.finding_count++] = finding;
     out->report.errors += finding.severity == PF_SEVERITY_ERROR;
@@ -154,7 +191,7 @@ void pf_add_error_finding(pf_report_builder *out, const pf_error *error) {
 
 /* ---- A finding as named values ---- */
 
-/* These two leave the name out of a value that does not apply. */
+/* These leave the name out of a value that does not apply. */
 static pf_finding_value text_value(const char *name, const char *text) {
     return (pf_finding_value){text ? name : NULL, PF_TEXT_VALUE, .text = text};
 }
@@ -163,8 +200,15 @@ static pf_finding_value number_value(const char *name, int64_t number, bool appl
     return (pf_finding_value){applies ? name : NULL, PF_NUMBER_VALUE, .number = number};
 }
 
+static pf_finding_value levels_value(const char *name, const pf_finding *finding, bool by_name) {
+    return (pf_finding_value){finding->cuts_off_count > 0 ? name : NULL, PF_LEVELS_VALUE,
+                              .number = (int64_t)finding->cuts_off_count,
+                              .levels = finding->cuts_off, .by_name = by_name};
+}
+
 size_t pf_finding_values(const pf_finding *finding, pf_cell origin,
                          pf_finding_value values[PF_MOST_FINDING_VALUES]) {
+    const pf_world_place *related = &finding->related;
     const pf_finding_value all[PF_MOST_FINDING_VALUES] = {
         text_value("rule", finding->rule),
         text_value("severity", pf_severity_name(finding->severity)),
@@ -181,6 +225,12 @@ size_t pf_finding_values(const pf_finding *finding, pf_cell origin,
         text_value("message", finding->message),
         {"fix", PF_CELLS_VALUE, .cells = finding->fix},
         {finding->blocks.count > 0 ? "blocks" : NULL, PF_CELLS_VALUE, .cells = finding->blocks},
+        levels_value("cuts_off", finding, false),
+        levels_value("cuts_off_levels", finding, true),
+        text_value("related_file", related->file),
+        text_value("related_level", related->name),
+        number_value("related_x", (int64_t)related->cell.x + related->origin.x, related->has_cell),
+        number_value("related_y", (int64_t)related->cell.y + related->origin.y, related->has_cell),
     };
     size_t count = 0;
     for (size_t i = 0; i < PF_COUNT(all); i++)

@@ -33,7 +33,8 @@ typedef struct {
 } level_check;
 
 /* `solution` is zeroed if there was no spawn to solve from. */
-static pf_status list_exits(pf_report_builder *out, pf_markers exits, const pf_solution *solution) {
+static pf_status list_exits(pf_report_builder *out, pf_markers exits, const pf_solution *solution,
+                            const pf_world_node *node) {
     pf_exit_report *listed = pf_arena_allocate(&out->arena, exits.count, sizeof *listed);
     if (!listed) return PF_NO_MEMORY;
     for (size_t i = 0; i < exits.count; i++)
@@ -41,9 +42,23 @@ static pf_status list_exits(pf_report_builder *out, pf_markers exits, const pf_s
                                      .name = pf_report_string(out, exits.items[i].name),
                                      .reachable = solution->puzzle && solution->exits_reached[i],
                                      .cost = solution->puzzle ? solution->costs[i] : -1};
+    for (size_t i = 0; node && i < exits.count; i++)
+        if (node->links[i].arrivals && *node->links[i].arrivals)
+            listed[i].leads_to =
+                pf_report_place(out, pf_place_of_arrival(*node->links[i].arrivals));
     out->report.exits = listed;
     out->report.exit_count = exits.count;
     return PF_OK;
+}
+
+static void describe_starts(pf_report_builder *out, const pf_puzzle *puzzle,
+                            const pf_world_node *node) {
+    for (size_t i = 0; i < puzzle->spawn_count; i++)
+        out->report.has_start |= puzzle->spawns[i].kind != PF_ARRIVAL;
+    const pf_cause *cause = !node ? NULL : node->cut_off_by ? node->cut_off_by : node->cause;
+    if (cause)
+        out->report.cut_off_by =
+            pf_report_place(out, pf_place_in_world(cause->node->owner, cause->exit));
 }
 
 static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agent) {
@@ -51,10 +66,14 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
     const pf_world_node *node = check->linked ? &check->linked->nodes[agent] : NULL;
     out->agent = pf_report_string(out, puzzle->profile->name);
     if (agent == 0) out->report.view = pf_grid_movement(puzzle->grid).view;
-    PF_TRY(pf_add_placed_spawns(puzzle));
-    if (node) PF_TRY(pf_add_arrivals(node, puzzle));
-    if (puzzle->spawn_count == 0 && !check->lacks_spawn) pf_report_no_spawn(out, puzzle, node);
-    if (agent == 0) check->lacks_spawn = puzzle->spawn_count == 0;
+    PF_TRY(pf_add_starts(node, puzzle));
+    if (agent == 0) describe_starts(out, puzzle, node);
+    const bool is_cut_off = node && node->cut_off_by;
+    if (is_cut_off && !check->lacks_spawn)
+        pf_report_cut_off(out, puzzle, node);
+    else if (puzzle->spawn_count == 0 && !check->lacks_spawn)
+        pf_report_no_spawn(out, puzzle, node);
+    if (agent == 0) check->lacks_spawn = puzzle->spawn_count == 0 || is_cut_off;
     if (agent == 0 && puzzle->exits.count == 0) {
         pf_say(out,
                "the level has no exit; place one, or say what marks it with `exit` in [tiles]");
@@ -62,13 +81,13 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
     }
     if (node) pf_check_exit_links(out, node);
     if (agent == 0) pf_check_portal_links(out, puzzle);
-    PF_TRY(pf_check_spawn_blocked(out, puzzle));
+    PF_TRY(pf_check_spawn_blocked(out, puzzle, node));
 
     pf_solution solution = {0};
     pf_status status =
         puzzle->usable_spawn_count > 0 ? pf_solve(&solution, puzzle, NULL, NULL) : PF_OK;
-    if (status == PF_OK && agent == 0) status = list_exits(out, puzzle->exits, &solution);
-    if (status == PF_OK && solution.puzzle) status = pf_check_solution(out, &solution);
+    if (status == PF_OK && agent == 0) status = list_exits(out, puzzle->exits, &solution, node);
+    if (status == PF_OK && solution.puzzle) status = pf_check_solution(out, &solution, node);
     pf_solution_free(&solution);
     return status == PF_OK && node ? pf_check_world_node(out, node, puzzle) : status;
 }

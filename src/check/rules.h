@@ -13,10 +13,12 @@ pf_status pf_check_level(pf_level *level, const pf_world_level *linked, const ch
 
 /* ---- reach_rules.c ---- */
 
-/* `node` is the level's in its world, or NULL. */
+/* Here and below, `node` is the level's in its world, or NULL. */
 void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle, const pf_world_node *node);
-pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle);
-pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution);
+pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle,
+                                 const pf_world_node *node);
+pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution,
+                            const pf_world_node *node);
 
 /* ---- side_rules.c ---- */
 
@@ -28,6 +30,15 @@ pf_status pf_check_crossings(pf_report_builder *out, pf_solution *solution);
 
 /* ---- link_rules.c ---- */
 
+/* Gives a finding the levels that it cuts off, if `cause` is not NULL. */
+void pf_mark_as_cause(pf_finding_details *details, const pf_cause *cause);
+
+/* Ends the message of a finding that follows from a fault in another level, if `cause` is not NULL.
+ * Where that fault is reported, and is as severe, the finding becomes a mere consequence. */
+void pf_mark_as_effect(pf_report_builder *out, pf_finding_details *details, pf_check_rule rule,
+                       const pf_cause *cause);
+
+void pf_report_cut_off(pf_report_builder *out, const pf_puzzle *puzzle, const pf_world_node *node);
 void pf_check_exit_links(pf_report_builder *out, const pf_world_node *node);
 void pf_check_portal_links(pf_report_builder *out, const pf_puzzle *puzzle);
 pf_status pf_check_world_node(pf_report_builder *out, const pf_world_node *node, pf_puzzle *puzzle);
@@ -37,8 +48,5 @@ pf_status pf_check_world_node(pf_report_builder *out, const pf_world_node *node,
 pf_status pf_check_config(const pf_allocator *allocator, const pf_config *config,
                           const pf_world_link *const *starts, const bool *matched,
                           pf_report **report);
-
-/* Why a link is broken, worded to follow "which"; or NULL. */
-const char *pf_link_fault(const pf_world_link *link);
 
 #endif

@@ -173,7 +173,7 @@ pf_status pf_check_crossings(pf_report_builder *out, pf_solution *solution) {
         pf_say(out, "whether ");
         pf_say_exit(out, &puzzle->exits.items[exit]);
         pf_say(out, " is reached depends on where a player crosses from \"%s\", along the edge at ",
-               spawn->from.level ? spawn->from.level : "");
+               spawn->from.name ? spawn->from.name : "");
         pf_say_cell(out, spawn->cell);
         pf_say(out, "; narrow that opening, or give the exit a way from all of it");
         pf_finding_details details = pf_at_marker(&puzzle->exits.items[exit]);

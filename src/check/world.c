@@ -95,6 +95,34 @@ pf_status pf_each_world_link(pf_world_level *level, pf_link_visitor *visit, void
     return PF_OK;
 }
 
+pf_status pf_each_world_node(const pf_world *world, pf_node_visitor *visit, void *context) {
+    for (size_t i = 0; i < world->count; i++)
+        for (size_t j = 0; j < world->levels[i]->node_count; j++)
+            PF_TRY(visit(context, &world->levels[i]->nodes[j]));
+    return PF_OK;
+}
+
+pf_world_place pf_place_in_world(const pf_world_level *level, const pf_marker *marker) {
+    return (pf_world_place){.file = pf_level_map(level->level)->file,
+                            .name = pf_level_name(level->level),
+                            .has_cell = marker != NULL,
+                            .cell = marker ? marker->cell : (pf_cell){0},
+                            .origin = pf_level_origin(level->level),
+                            .object_id = marker && marker->object ? marker->object->id : NULL};
+}
+
+pf_world_place pf_place_of_arrival(const pf_arrival *arrival) {
+    const pf_marker marker = {.cell = arrival->spawn.cell, .object = arrival->spawn.object};
+    const bool has_cell = !arrival->fault && arrival->spawn.kind != PF_PLACED_SPAWN;
+    return pf_place_in_world(arrival->node->owner, has_cell ? &marker : NULL);
+}
+
+const char *pf_link_fault(const pf_world_link *link) {
+    for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
+        if (link->arrivals[i] && link->arrivals[i]->fault) return link->arrivals[i]->fault;
+    return link->fault;
+}
+
 /* ---- Where a link arrives ---- */
 
 typedef struct {
@@ -195,6 +223,32 @@ static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_node *sourc
     return status;
 }
 
+/* To the box between an exit's first and last cells. */
+static int64_t distance_to_exit(const pf_marker *exit, pf_cell cell) {
+    if (exit->cells.count == 0) return INT64_MAX;
+    const pf_cell first = exit->cell, last = exit->cells.items[exit->cells.count - 1];
+    const int32_t left = PF_MIN(first.x, last.x), right = PF_MAX(first.x, last.x);
+    const int64_t across = PF_MAX((int64_t)left - cell.x, (int64_t)cell.x - right);
+    const int64_t down = PF_MAX((int64_t)first.y - cell.y, (int64_t)cell.y - last.y);
+    return PF_MAX(across, 0) + PF_MAX(down, 0);
+}
+
+/* The exit that the arrival is on, or else the nearest that leads to where it came from. */
+static void find_way_back(pf_arrival *arrival, const pf_world_level *source) {
+    const pf_world_node *node = arrival->node;
+    pf_spawn *spawn = &arrival->spawn;
+    int64_t nearest = INT64_MAX;
+    for (uint32_t i = 0; i < node->exits.count; i++) {
+        const pf_marker *exit = &node->exits.items[i];
+        int64_t distance = distance_to_exit(exit, spawn->cell);
+        if (spawn->object && spawn->object == exit->object) distance = -1;
+        const bool is_on_it = distance <= 0 && exit->object && !spawn->over_border;
+        if (distance >= nearest || (node->links[i].target != source && !is_on_it)) continue;
+        nearest = distance;
+        spawn->way_back = i + 1;
+    }
+}
+
 static pf_arrival *new_arrival(pf_world_node *node, pf_spawn_kind kind) {
     pf_arrival *arrival = pf_arena_allocate(&node->owner->arena, 1, sizeof *arrival);
     if (!arrival) return NULL;
@@ -250,7 +304,9 @@ static pf_status find_arrival(arrival_table *table, pf_world_node *node,
     *found = table->arrivals[number];
     if (!*found) return PF_NO_MEMORY;
     if (number < known) return PF_OK;
-    return to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, source, link);
+    PF_TRY(to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, source, link));
+    if (link->exit && !(*found)->fault) find_way_back(*found, source->owner);
+    return PF_OK;
 }
 
 /* A level whose config lacks the agent sends its first one instead. */
@@ -267,14 +323,19 @@ void pf_reach_arrival(pf_arrival *arrival, const pf_world_level *source,
     arrival->is_reached = true;
     if (!link->exit) arrival->spawn.kind = PF_CONFIG_START;
     if (!link->exit || was_reached) return;
-    const pf_cell cell = link->exit->cell, origin = pf_level_origin(source->level);
-    arrival->spawn.from = (pf_source_exit){pf_level_name(source->level), (int64_t)cell.x + origin.x,
-                                           (int64_t)cell.y + origin.y};
+    arrival->spawn.from = pf_place_in_world(source, link->exit);
+    arrival->spawn.is_reported_at_exit = source->is_reported;
+}
+
+/* If a link arrives on an exit that names no level that exists, that one should lead back. */
+static void match_broken_exit(const pf_arrival *arrival, pf_world_node *source) {
+    if (!arrival->spawn.way_back) return;
+    pf_world_link *back = &arrival->node->links[arrival->spawn.way_back - 1];
+    if (!back->target && pf_is_broken(back)) back->meant_for = source;
 }
 
 /* A start belongs to every agent. */
-static pf_status connect_link(arrival_table *table, const pf_world_node *source,
-                              pf_world_link *link) {
+static pf_status connect_link(arrival_table *table, pf_world_node *source, pf_world_link *link) {
     pf_world_level *target = link->target;
     if (!target) return PF_OK;
     link->arrivals =
@@ -283,6 +344,7 @@ static pf_status connect_link(arrival_table *table, const pf_world_node *source,
     for (size_t i = 0; i < target->node_count; i++) {
         if (link->exit && source != node_for_agent(source->owner, target->nodes[i].agent)) continue;
         PF_TRY(find_arrival(table, &target->nodes[i], source, link, &link->arrivals[i]));
+        if (link->exit) match_broken_exit(link->arrivals[i], source);
         if (!link->exit || pf_level_config(target->level)->check.start_at_arrivals)
             pf_reach_arrival(link->arrivals[i], source->owner, link);
     }
@@ -292,7 +354,7 @@ static pf_status connect_link(arrival_table *table, const pf_world_node *source,
 static pf_status connect_level(arrival_table *table, pf_world_level *level) {
     for (size_t i = 0; i < pf_level_config(level->level)->check.start_count; i++)
         PF_TRY(connect_link(table, level->nodes, &level->starts[i]));
-    for (const pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++)
+    for (pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++)
         for (size_t i = 0; i < node->exits.count; i++)
             PF_TRY(connect_link(table, node, &node->links[i]));
     return PF_OK;
@@ -364,27 +426,37 @@ static pf_status number_colours(colour_table *table, const pf_world *world) {
     return PF_OK;
 }
 
+/* PF_ABSENT if it has no door. */
+static uint32_t find_colour(const colour_table *table, const pf_marker *marker) {
+    return pf_index_find(&table->names, marker->name, strlen(marker->name));
+}
+
 static void add_node_colours(colour_table *table, pf_world_node *node, pf_markers markers,
                              const char **names) {
     for (size_t i = 0; i < markers.count; i++) {
-        const char *name = markers.items[i].name;
-        const uint32_t bit = pf_index_find(&table->names, name, strlen(name));
+        const uint32_t bit = find_colour(table, &markers.items[i]);
         if (bit == PF_ABSENT || table->last_node[bit] == node) continue;
         table->last_node[bit] = node;
         node->colour_bits[node->colours.count] = bit;
-        names[node->colours.count++] = name;
+        names[node->colours.count++] = markers.items[i].name;
     }
 }
 
-static pf_status list_node_colours(colour_table *table, pf_world_node *node) {
+static pf_status list_node_colours(void *context, pf_world_node *node) {
+    colour_table *table = context;
     const size_t most = PF_MIN(node->doors.count + node->keys.count, table->names.count);
     const char **names = pf_arena_allocate(&node->owner->arena, most, sizeof *names);
     node->colour_bits = pf_arena_allocate(&node->owner->arena, most, sizeof *node->colour_bits);
-    if (!names || !node->colour_bits) return PF_NO_MEMORY;
+    node->key_bits = pf_arena_allocate(&node->owner->arena, node->keys.count, sizeof(uint32_t));
+    if (!names || !node->colour_bits || !node->key_bits) return PF_NO_MEMORY;
     node->colours.items = names;
     add_node_colours(table, node, node->doors, names);
     node->door_colour_count = node->colours.count;
     add_node_colours(table, node, node->keys, names);
+    for (size_t i = 0; i < node->keys.count; i++) {
+        const uint32_t bit = find_colour(table, &node->keys.items[i]);
+        if (bit != PF_ABSENT) node->key_bits[node->key_bit_count++] = bit;
+    }
     return PF_OK;
 }
 
@@ -394,10 +466,7 @@ static pf_status list_colours(colour_table *table, pf_world *world) {
     table->last_node =
         pf_arena_allocate(&table->arena, table->names.count, sizeof(pf_world_node *));
     if (!table->last_node) return PF_NO_MEMORY;
-    for (size_t i = 0; i < world->count; i++)
-        for (size_t j = 0; j < world->levels[i]->node_count; j++)
-            PF_TRY(list_node_colours(table, &world->levels[i]->nodes[j]));
-    return PF_OK;
+    return pf_each_world_node(world, list_node_colours, table);
 }
 
 pf_status pf_connect_world(pf_world *world) {
@@ -429,6 +498,7 @@ static pf_status precompute_exits(pf_world_node *node, uint64_t colours) {
     for (size_t i = 0; i < puzzle->spawn_count; i++) {
         known[i].keys = puzzle->spawns[i].keys = colours ? keys : NULL;
         PF_TRY(pf_place_spawn(puzzle, &puzzle->spawns[i]));
+        known[i].has_room = puzzle->spawns[i].positions.count > 0;
     }
     const pf_status status = pf_list_exits_by_spawn(node->search, arena, lists);
     for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
@@ -438,6 +508,23 @@ static pf_status precompute_exits(pf_world_node *node, uint64_t colours) {
     }
     node->is_past_limit |= status == PF_PAST_LIMIT;
     return status == PF_NO_MEMORY ? status : PF_OK;
+}
+
+/* An arrival on an exit is that exit's own fault. Any other is the fault of the exits that lead to
+ * it. Only a level with no report of its own needs to know of those that are walled in. */
+static pf_status find_obstruction(pf_arrival *arrival, const pf_spawn *placed) {
+    const pf_puzzle *puzzle = arrival->node->puzzle;
+    pf_world_level *level = arrival->node->owner;
+    if (arrival->fault || placed->over_border) return PF_OK;
+    if (!level->is_reported) {
+        PF_TRY(pf_is_walled_in(puzzle, placed, &arrival->is_blocked));
+        arrival->is_blocked |= placed->positions.count == 0;
+    }
+    if (placed->positions.count > 0 || !pf_is_placed_by_exit(placed)) return PF_OK;
+    pf_text text = {.allocator = level->arena.allocator};
+    pf_describe_obstruction(puzzle, placed->cell, &text);
+    arrival->obstruction = pf_move_to_arena(&level->arena, &text);
+    return arrival->obstruction ? PF_OK : PF_NO_MEMORY;
 }
 
 /* Each arrival is added with every key, so that the search has nodes for all its positions. */
@@ -456,10 +543,7 @@ static pf_status add_all_arrivals(pf_world_node *node) {
         pf_spawn spawn = arrival->spawn;
         spawn.keys = every_key;
         PF_TRY(pf_add_spawn(puzzle, spawn));
-        const pf_spawn *added = &puzzle->spawns[puzzle->spawn_count - 1];
-        if (node->owner->is_reported || spawn.over_border) continue;
-        PF_TRY(pf_is_walled_in(puzzle, added, &arrival->is_blocked));
-        arrival->is_blocked |= added->positions.count == 0;
+        PF_TRY(find_obstruction(arrival, &puzzle->spawns[puzzle->spawn_count - 1]));
     }
     return PF_OK;
 }
@@ -495,6 +579,19 @@ pf_status pf_prepare_world_level(const pf_world *world, pf_world_level *level) {
 
 /* ---- Checking one level ---- */
 
+bool pf_is_stranded(const pf_arrival *arrival) {
+    bool has_room = false;
+    for (const pf_known_exits *known = arrival->known; known; known = known->next) {
+        if (known->is_brought && known->exits.count > 0) return false;
+        has_room |= known->is_brought && known->has_room;
+    }
+    if (!has_room || !pf_is_placed_by_exit(&arrival->spawn) || arrival->node->owner->is_undecided)
+        return false;
+    for (size_t i = 0; i < arrival->node->exits.count; i++)
+        if (arrival->node->links[i].is_reached) return true;
+    return false;
+}
+
 static bool has_better_keys(const pf_arrival *arrival, const pf_known_exits *known) {
     const size_t words = pf_bitset_words(arrival->node->colours.count);
     for (const pf_known_exits *other = arrival->known; other; other = other->next)
@@ -515,10 +612,13 @@ static pf_status add_arrival(pf_puzzle *puzzle, pf_spawn *spawn) {
     return PF_OK;
 }
 
-pf_status pf_add_arrivals(const pf_world_node *node, pf_puzzle *puzzle) {
+pf_status pf_add_starts(const pf_world_node *node, pf_puzzle *puzzle) {
+    PF_TRY(pf_add_placed_spawns(puzzle));
+    if (!node) return PF_OK;
     for (const pf_arrival *arrival = node->arrivals->next; arrival; arrival = arrival->next) {
         if (!arrival->is_reached) continue;
         pf_spawn spawn = arrival->spawn;
+        spawn.is_reported_at_exit &= arrival->obstruction || pf_is_stranded(arrival);
         puzzle->carried = (pf_names){node->colours.items, node->door_colour_count};
         bool is_added = false;
         for (const pf_known_exits *known = arrival->known; known; known = known->next) {

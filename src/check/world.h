@@ -2,7 +2,7 @@
  *
  * Give each link its target, and call pf_connect_world. Then call pf_prepare_world_level for each
  * level, on any thread, and lastly pf_search_world. After that, each level knows which arrivals a
- * player can reach and with which keys, and can be checked by itself. */
+ * player can reach and with which keys, or what cuts it off, and can be checked by itself. */
 #ifndef PF_CHECK_WORLD_H
 #define PF_CHECK_WORLD_H
 
@@ -12,6 +12,7 @@
 typedef struct pf_known_exits {
     const uint64_t *keys; /* a bit for each of the node's colours; NULL for none */
     pf_exit_list exits;
+    bool has_room;   /* a player with these keys can stand there */
     bool is_brought; /* some walk arrives with these keys */
     struct pf_known_exits *next;
 } pf_known_exits;
@@ -23,11 +24,21 @@ typedef struct pf_arrival {
     struct pf_world_node *node;
     const char *fault; /* NULL, or why it cannot be found, to follow "which": "has no spawn" */
     bool is_reached;
-    bool is_blocked; /* with no floor to stand on or step to */
+    bool is_blocked;         /* with no floor to stand on or step to */
+    const char *obstruction; /* if an exit that leads here is to blame for that: "is on a hazard" */
     pf_known_exits *known;
     uint32_t first_label; /* of its list in the search of the world */
     struct pf_arrival *next;
 } pf_arrival;
+
+/* A fault that keeps a player from other levels, or from parts of them. */
+typedef struct pf_cause {
+    struct pf_world_node *node;
+    const pf_marker *exit; /* NULL if the level has nowhere to start */
+    pf_check_rule rule;    /* of its finding */
+    pf_world_place *cuts_off;
+    size_t cuts_off_count;
+} pf_cause;
 
 /* An exit or a [check] start, and where it leads. */
 typedef struct {
@@ -40,6 +51,11 @@ typedef struct {
     /* Exits of one level have the same number if some walk through the world joins them. It is the
      * index of the first of them, or PF_ABSENT for an exit that is never reached. */
     uint32_t component;
+    bool is_taken;        /* by the walk, if only once a fault is fixed */
+    bool is_reached;      /* from the arrivals that its level is checked with */
+    pf_cause *cut_off_by; /* if it is not, but would be without this fault in another level */
+    pf_cause *cause;      /* if it is at fault itself */
+    struct pf_world_node *meant_for; /* if it names no level: one whose own exit arrives on it */
 } pf_world_link;
 
 /* A level as one agent plays it. */
@@ -53,9 +69,21 @@ typedef struct pf_world_node {
     pf_names colours;
     size_t door_colour_count;
     uint32_t *colour_bits; /* each one's bit in the world's key sets */
-    pf_puzzle *puzzle;     /* kept with its search, if it has many colours of door */
+    uint32_t *key_bits;    /* the same for each of its keys that has a door somewhere */
+    size_t key_bit_count;
+    pf_puzzle *puzzle; /* kept with its search, if it has many colours of door */
     pf_reach *search;
     bool is_past_limit;
+
+    bool is_entered;      /* a player can stand in it, if only once a fault is fixed */
+    pf_cause *cut_off_by; /* that fault */
+    pf_cause *cause;      /* if it has nowhere to start, and is at fault itself */
+    /* For world_causes.c. */
+    bool is_approached;    /* a walk has come to it, or to an exit that should lead to it */
+    pf_world_link *way_in; /* the first such exit, which is one of `came_from` */
+    struct pf_world_node *came_from, *next_approached;
+    bool is_settled;  /* later arrivals do not count for its own check */
+    bool is_bypassed; /* the walk goes from any of its arrivals to each exit that it has taken */
 } pf_world_node;
 
 typedef struct pf_world_level {
@@ -108,10 +136,42 @@ pf_status pf_search_world(const pf_world *world);
 /* Marks an arrival as reached. Findings name the first link that reaches it. */
 void pf_reach_arrival(pf_arrival *arrival, const pf_world_level *source, const pf_world_link *link);
 
+/* The level, and the cell and object of the marker if one is given. */
+pf_world_place pf_place_in_world(const pf_world_level *level, const pf_marker *marker);
+pf_world_place pf_place_of_arrival(const pf_arrival *arrival);
+
+/* Why a link is broken, worded to follow "which"; or NULL. */
+const char *pf_link_fault(const pf_world_link *link);
+
+static inline bool pf_is_broken(const pf_world_link *link) {
+    return link->to.missing || pf_link_fault(link);
+}
+
+/* Whether the exits that lead to it are to blame that it reaches no exit, though another does. */
+bool pf_is_stranded(const pf_arrival *arrival);
+
 /* Frees a node's puzzle and search. */
 void pf_release_node_search(pf_world_node *node);
 
-/* Adds each reached arrival to the puzzle's spawns, once for each best set of keys. */
-pf_status pf_add_arrivals(const pf_world_node *node, pf_puzzle *puzzle);
+/* Gives the puzzle its placed spawns, and each reached arrival once for each best set of keys.
+ * `node` is NULL for a level with no links. */
+pf_status pf_add_starts(const pf_world_node *node, pf_puzzle *puzzle);
+
+typedef pf_status pf_node_visitor(void *context, pf_world_node *node);
+pf_status pf_each_world_node(const pf_world *world, pf_node_visitor *visit, void *context);
+
+/* ---- Between world_search.c and world_causes.c ---- */
+
+typedef struct pf_world_walk pf_world_walk;
+
+/* Takes a node off the list of those that the walk has approached; NULL if it is empty. */
+pf_world_node *pf_next_approached(pf_world_walk *walk);
+
+/* Walks on from an exit as though `cause` were fixed, with any keys that are held in `holder`. */
+pf_status pf_walk_past(pf_world_walk *walk, pf_cause *cause, const pf_world_node *holder,
+                       pf_world_node *node, pf_world_link *link);
+
+/* Call once the walk from the starts has ended. */
+pf_status pf_find_causes(const pf_world *world, pf_world_walk *walk);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t next;       /* another of the same arrival */
 } key_label;
 
-typedef struct {
+struct pf_world_walk {
     const pf_world *world;
     pf_arena arena;
     size_t words; /* of a key set */
@@ -26,14 +26,17 @@ typedef struct {
     uint64_t *leaving, *arriving; /* key sets, on their way through a link */
     uint64_t *local; /* a key set in one node's numbering of colours, which is never larger */
     int64_t work;
-} world_walk;
+    bool is_trial;             /* it only finds out which arrivals have labels */
+    pf_cause *cause;           /* the fault that it has last been let past, or NULL */
+    pf_world_node *approached; /* the first of a list */
+};
 
-static uint64_t *keys_of(const world_walk *walk, uint32_t label) {
+static uint64_t *keys_of(const pf_world_walk *walk, uint32_t label) {
     return walk->key_sets + label * walk->words;
 }
 
 /* Adds the key set `arriving` to the arrival's labels, unless one of those contains it. */
-static pf_status add_label(world_walk *walk, pf_arrival *arrival) {
+static pf_status add_label(pf_world_walk *walk, pf_arrival *arrival) {
     bool dominates = false;
     for (uint32_t *label = &arrival->first_label; *label != PF_ABSENT;) {
         key_label *other = &walk->labels[*label];
@@ -62,8 +65,19 @@ static pf_status add_label(world_walk *walk, pf_arrival *arrival) {
     return pf_node_heap_push(&walk->arena.allocator, &walk->heap, (pf_queued_node){-size, label});
 }
 
+static void approach(pf_world_walk *walk, pf_world_node *node, pf_world_node *source,
+                     pf_world_link *link) {
+    if (!node || node->is_approached || walk->is_trial) return;
+    node->is_approached = true;
+    node->came_from = source;
+    node->way_in = link;
+    node->next_approached = walk->approached;
+    walk->approached = node;
+}
+
 /* A player who is sent to a level's placed spawns starts afresh, and those are already reached. */
-static pf_status take_link(world_walk *walk, const pf_world_node *node, const pf_world_link *link) {
+static pf_status take_link(pf_world_walk *walk, pf_world_node *node, pf_world_link *link) {
+    approach(walk, link->meant_for, node, link);
     if (!link->arrivals) return PF_OK;
     const uint32_t live = link->target->live_colours;
     memset(walk->arriving, 0, walk->words * sizeof(uint64_t));
@@ -71,14 +85,16 @@ static pf_status take_link(world_walk *walk, const pf_world_node *node, const pf
     walk->arriving[live / 64] &= (UINT64_C(1) << live % 64) - 1;
     for (size_t i = 0; i < link->target->node_count; i++) {
         pf_arrival *arrival = link->arrivals[i];
+        if (arrival) approach(walk, arrival->node, node, link);
         if (!arrival || arrival->fault || arrival->spawn.kind == PF_PLACED_SPAWN) continue;
-        pf_reach_arrival(arrival, node->owner, link);
+        if (!arrival->node->is_settled) pf_reach_arrival(arrival, node->owner, link);
         PF_TRY(add_label(walk, arrival));
     }
-    return PF_OK;
+    walk->work -= (int64_t)(walk->words + node->colours.count);
+    return walk->work < 0 ? PF_PAST_LIMIT : PF_OK;
 }
 
-static pf_status search_level(world_walk *walk, pf_arrival *arrival, const uint64_t *keys) {
+static pf_status search_level(pf_world_walk *walk, pf_arrival *arrival, const uint64_t *keys) {
     pf_world_node *node = arrival->node;
     pf_arena *arena = &node->owner->arena;
     pf_spawn spawn = arrival->spawn;
@@ -90,6 +106,7 @@ static pf_status search_level(world_walk *walk, pf_arrival *arrival, const uint6
     *known = (pf_known_exits){.keys = spawn.keys, .next = arrival->known};
     arrival->known = known;
     PF_TRY(pf_place_spawn(node->puzzle, &spawn));
+    known->has_room = spawn.positions.count > 0;
     node->puzzle->work = walk->work;
     const pf_status status = pf_list_exits(node->search, &spawn, arena, &known->exits);
     walk->work = node->puzzle->work;
@@ -97,7 +114,7 @@ static pf_status search_level(world_walk *walk, pf_arrival *arrival, const uint6
 }
 
 /* Only the keys to its own doors change what a level leads to, so its search is cached by those. */
-static pf_status find_exits(world_walk *walk, uint32_t label, pf_known_exits **found) {
+static pf_status find_exits(pf_world_walk *walk, uint32_t label, pf_known_exits **found) {
     pf_arrival *arrival = walk->labels[label].arrival;
     const pf_world_node *node = arrival->node;
     *found = arrival->known;
@@ -120,37 +137,55 @@ static pf_status find_exits(world_walk *walk, uint32_t label, pf_known_exits **f
     return PF_OK;
 }
 
-static pf_status expand_label(world_walk *walk, uint32_t label) {
-    const pf_world_node *node = walk->labels[label].arrival->node;
+static void take_every_key_of(pf_world_walk *walk, const pf_world_node *node) {
+    for (size_t i = 0; i < node->key_bit_count; i++)
+        pf_bitset_add(walk->leaving, node->key_bits[i]);
+}
+
+static pf_status bypass_level(pf_world_walk *walk, uint32_t label, pf_world_node *node) {
+    memcpy(walk->leaving, keys_of(walk, label), walk->words * sizeof(uint64_t));
+    take_every_key_of(walk, node);
+    for (size_t i = 0; i < node->exits.count; i++)
+        if (node->links[i].is_taken) PF_TRY(take_link(walk, node, &node->links[i]));
+    return PF_OK;
+}
+
+static void reach_exit(const pf_world_walk *walk, const pf_world_node *node, pf_world_link *link) {
+    if (walk->is_trial || link->is_taken) return;
+    link->is_taken = true;
+    link->is_reached = !node->is_settled;
+    if (node->is_settled) link->cut_off_by = walk->cause;
+}
+
+static pf_status expand_label(pf_world_walk *walk, uint32_t label) {
+    pf_world_node *node = walk->labels[label].arrival->node;
+    if (node->is_bypassed) return bypass_level(walk, label, node);
     pf_known_exits *known = NULL;
     PF_TRY(find_exits(walk, label, &known));
     if (!known) return PF_OK;
-    known->is_brought = true;
+    known->is_brought |= !node->is_settled;
+    if (known->has_room && !node->is_entered && !walk->is_trial) {
+        node->is_entered = true;
+        node->cut_off_by = walk->cause;
+    }
     const size_t local_words = pf_bitset_words(node->colours.count);
     for (size_t i = 0; i < known->exits.count; i++) {
         memcpy(walk->leaving, keys_of(walk, label), walk->words * sizeof(uint64_t));
         for (size_t colour = 0; colour < node->colours.count; colour++)
             if (pf_bitset_has(known->exits.keys + i * local_words, colour))
                 pf_bitset_add(walk->leaving, node->colour_bits[colour]);
+        reach_exit(walk, node, &node->links[known->exits.items[i]]);
         PF_TRY(take_link(walk, node, &node->links[known->exits.items[i]]));
-        walk->work -= (int64_t)(walk->words + node->colours.count);
-        if (walk->work < 0) return PF_PAST_LIMIT;
     }
     return PF_OK;
 }
 
-typedef pf_status node_visitor(void *context, pf_world_node *node);
-
-static pf_status each_node(const pf_world *world, node_visitor *visit, void *context) {
-    for (size_t i = 0; i < world->count; i++)
-        for (size_t j = 0; j < world->levels[i]->node_count; j++)
-            PF_TRY(visit(context, &world->levels[i]->nodes[j]));
-    return PF_OK;
-}
-
 static pf_status add_starts(void *context, pf_world_node *node) {
-    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
-        if (arrival->is_reached) PF_TRY(add_label(context, arrival));
+    for (pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
+        if (!arrival->is_reached) continue;
+        approach(context, node, NULL, NULL);
+        PF_TRY(add_label(context, arrival));
+    }
     return PF_OK;
 }
 
@@ -161,7 +196,7 @@ static pf_status add_spawns_and_named_starts(void *context, pf_world_node *node)
     return PF_OK;
 }
 
-static pf_status expand_labels(world_walk *walk) {
+static pf_status expand_labels(pf_world_walk *walk) {
     while (walk->heap.count > 0) {
         const uint32_t label = pf_node_heap_pop(&walk->heap).node;
         if (walk->labels[label].arrival) PF_TRY(expand_label(walk, label));
@@ -183,13 +218,15 @@ static pf_status unreach_labelled_arrivals(void *context, pf_world_node *node) {
 
 /* With `start = arrivals`, a walk could begin behind a locked door and fetch its key from there.
  * So an arrival is no start if a walk with every key leads to it from a spawn or a named start. */
-static pf_status drop_starts_behind_doors(world_walk *walk) {
+static pf_status drop_starts_behind_doors(pf_world_walk *walk) {
     memset(walk->arriving, 0xFF, walk->words * sizeof(uint64_t));
-    PF_TRY(each_node(walk->world, add_spawns_and_named_starts, walk));
+    walk->is_trial = true;
+    PF_TRY(pf_each_world_node(walk->world, add_spawns_and_named_starts, walk));
     const pf_status status = expand_labels(walk);
-    each_node(walk->world, unreach_labelled_arrivals, NULL);
+    pf_each_world_node(walk->world, unreach_labelled_arrivals, NULL);
     memset(walk->arriving, 0, walk->words * sizeof(uint64_t));
     walk->label_count = 0;
+    walk->is_trial = false;
     return status;
 }
 
@@ -199,14 +236,47 @@ static bool starts_at_arrivals(const pf_world *world) {
     return false;
 }
 
-static pf_status walk_world(world_walk *walk) {
+static pf_status walk_world(pf_world_walk *walk) {
     walk->leaving = pf_arena_allocate(&walk->arena, 3 * walk->words, sizeof(uint64_t));
     if (!walk->leaving) return PF_NO_MEMORY;
     walk->arriving = walk->leaving + walk->words;
     walk->local = walk->arriving + walk->words;
     if (walk->world->colour_count > 0 && starts_at_arrivals(walk->world))
         PF_TRY(drop_starts_behind_doors(walk));
-    PF_TRY(each_node(walk->world, add_starts, walk));
+    PF_TRY(pf_each_world_node(walk->world, add_starts, walk));
+    return expand_labels(walk);
+}
+
+/* ---- Walking on past a fault ---- */
+
+pf_world_node *pf_next_approached(pf_world_walk *walk) {
+    pf_world_node *node = walk->approached;
+    if (node) walk->approached = node->next_approached;
+    return node;
+}
+
+/* Nothing is known of how a player comes to a level that has no labels, so they get every key. */
+static void take_keys_held_in(pf_world_walk *walk, const pf_world_node *node) {
+    bool has_labels = false;
+    memset(walk->leaving, 0, walk->words * sizeof(uint64_t));
+    for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next) {
+        for (uint32_t label = arrival->first_label; label != PF_ABSENT;
+             label = walk->labels[label].next, walk->work -= (int64_t)walk->words) {
+            for (size_t i = 0; i < walk->words; i++) walk->leaving[i] |= keys_of(walk, label)[i];
+            has_labels = true;
+        }
+    }
+    if (!has_labels) memset(walk->leaving, 0xFF, walk->words * sizeof(uint64_t));
+    take_every_key_of(walk, node);
+}
+
+pf_status pf_walk_past(pf_world_walk *walk, pf_cause *cause, const pf_world_node *holder,
+                       pf_world_node *node, pf_world_link *link) {
+    walk->cause = cause;
+    link->is_taken = true;
+    take_keys_held_in(walk, holder);
+    take_every_key_of(walk, node);
+    PF_TRY(take_link(walk, node, link));
     return expand_labels(walk);
 }
 
@@ -316,42 +386,54 @@ static pf_status find_node_components(void *context, pf_world_node *node) {
 
 static pf_status find_components(const pf_world *world) {
     component_search search = {.graph.names.allocator = *world->allocator, .work = PF_MAX_WORK};
-    pf_status status = each_node(world, add_node_edges, &search);
+    pf_status status = pf_each_world_node(world, add_node_edges, &search);
     const uint32_t count = search.graph.names.count;
     search.visits = pf_allocate_zeroed(world->allocator, count, sizeof *search.visits);
     search.queue = pf_allocate(world->allocator, count, sizeof *search.queue);
     if (!search.visits || !search.queue) status = PF_NO_MEMORY;
-    if (status == PF_OK) status = each_node(world, find_node_components, &search);
+    if (status == PF_OK) status = pf_each_world_node(world, find_node_components, &search);
     pf_free(world->allocator, search.visits);
     pf_free(world->allocator, search.queue);
     pf_digraph_free(&search.graph);
     return status;
 }
 
-static pf_status finish_node(void *is_past_limit, pf_world_node *node) {
-    *(bool *)is_past_limit |= node->is_past_limit;
+/* ---- The whole search ---- */
+
+static pf_status find_past_limit(void *context, pf_world_node *node) {
+    (void)context;
+    return node->is_past_limit ? PF_PAST_LIMIT : PF_OK;
+}
+
+static pf_status release_search(void *context, pf_world_node *node) {
+    (void)context;
     pf_release_node_search(node);
     return PF_OK;
 }
 
+/* A search for causes that is past the limit leaves the remaining levels to fail by themselves. */
+static pf_status search_world(const pf_world *world, pf_world_walk *walk) {
+    pf_status status = walk_world(walk);
+    if (status == PF_OK) status = pf_each_world_node(world, find_past_limit, NULL);
+    if (status == PF_NO_MEMORY) return status;
+    const pf_status joined = find_components(world);
+    if (joined != PF_OK) status = joined;
+    for (size_t i = 0; i < world->count; i++) world->levels[i]->is_undecided = status != PF_OK;
+    walk->work = PF_MAX_WORK;
+    return status == PF_OK ? pf_find_causes(world, walk) : status;
+}
+
 pf_status pf_search_world(const pf_world *world) {
     if (!world->has_arrivals) return PF_OK;
-    world_walk walk = {.world = world,
-                       .arena.allocator = *world->allocator,
-                       .words = pf_bitset_words(world->colour_count),
-                       .work = PF_MAX_WORK};
-    pf_status status = walk_world(&walk);
+    pf_world_walk walk = {.world = world,
+                          .arena.allocator = *world->allocator,
+                          .words = pf_bitset_words(world->colour_count),
+                          .work = PF_MAX_WORK};
+    const pf_status status = search_world(world, &walk);
     pf_free(world->allocator, walk.labels);
     pf_free(world->allocator, walk.key_sets);
     pf_free(world->allocator, walk.heap.items);
     pf_arena_free(&walk.arena);
-    bool is_past_limit = false;
-    each_node(world, finish_node, &is_past_limit);
-    if (status != PF_NO_MEMORY) {
-        is_past_limit |= status == PF_PAST_LIMIT;
-        status = find_components(world);
-    }
-    for (size_t i = 0; i < world->count; i++)
-        world->levels[i]->is_undecided = is_past_limit || status == PF_PAST_LIMIT;
+    pf_each_world_node(world, release_search, NULL);
     return status == PF_NO_MEMORY ? status : PF_OK;
 }

@@ -1,5 +1,7 @@
 /* A baseline is JSON with one entry to a line, sorted, so that changes make small diffs. Each entry
- * excuses at most one finding. Entries hold no line numbers or messages, since neither lasts. */
+ * excuses at most one finding. Entries hold no line numbers or messages, since neither lasts.
+ *
+ * Consequences have entries too, so that a known fault cannot come to cut off more unnoticed. */
 #include "cli/run.h"
 
 #include <stdlib.h>
@@ -150,6 +152,7 @@ typedef struct {
     json_t *by_key;  /* lists of indexes into `entries` */
     json_t *checked; /* an object whose keys are the files that were checked */
     json_t *found;   /* an entry for each finding of the run */
+    json_t *listed;  /* an object whose keys are those of all the entries, without their details */
 } baseline_comparison;
 
 /* A finding is in the same place if it is on the same cell, though its line was edited, or on the
@@ -161,6 +164,8 @@ typedef struct {
 
 /* The strictest first. */
 static const match_mode MODES[] = {{false, false}, {true, false}, {false, true}, {true, true}};
+
+static const match_mode BY_CELL_ALONE = {.ignores_detail = true};
 
 /* False if the entry cannot be matched in this mode. */
 static bool key_of(const json_t *entry, match_mode mode, pf_text *key) {
@@ -184,6 +189,8 @@ static bool key_of(const json_t *entry, match_mode mode, pf_text *key) {
 static void index_entries(baseline_comparison *self) {
     pf_text key = {.allocator = pf_tool_memory};
     for (size_t i = 0; i < json_array_size(self->entries); i++) {
+        if (key_of(json_array_get(self->entries, i), BY_CELL_ALONE, &key))
+            pf_json_set(self->listed, key.bytes, json_true());
         for (int by_line = 0; by_line <= 1; by_line++) {
             const match_mode mode = {.by_line = by_line};
             if (!key_of(json_array_get(self->entries, i), mode, &key)) continue;
@@ -247,40 +254,120 @@ static void match_findings(baseline_comparison *self, current_finding *findings,
     pf_text_free(&key);
 }
 
+static bool has_rule(const pf_finding *finding, pf_check_rule rule) {
+    return strcmp(finding->rule, pf_check_rule_name(rule)) == 0;
+}
+
+static bool is_listed(const baseline_comparison *self, json_t *entry) {
+    pf_text key = {.allocator = pf_tool_memory};
+    const bool is_found =
+        key_of(entry, BY_CELL_ALONE, &key) && json_object_get(self->listed, key.bytes);
+    pf_text_free(&key);
+    json_decref(entry);
+    return is_found;
+}
+
+/* The entry of a blocked or stranded arrival stands for every exit that leads there. So does that
+ * of a broken link, where the arrival's level is not checked. */
+static bool is_known_arrival(const baseline_comparison *self, pf_arena *arena,
+                             const current_finding *current) {
+    const pf_finding *finding = current->finding;
+    const pf_world_place *place = &finding->related;
+    if (!place->has_cell ||
+        !(has_rule(finding, PF_RULE_SPAWN_BLOCKED) || has_rule(finding, PF_RULE_SPAWN_STRANDED)))
+        return false;
+    const pf_report level = {
+        .file = place->file, .name = place->name, .width = 1, .origin = place->origin};
+    const pf_finding arrival = {.rule = finding->rule,
+                                .agent = finding->agent,
+                                .has_cell = true,
+                                .cell = place->cell,
+                                .object_id = place->object_id};
+    const char *path = relative_path(arena, self->run->options->baseline, place->file);
+    if (is_listed(self, entry_of(path, &level, &arrival, NULL))) return true;
+    json_t *link = json_deep_copy(current->entry);
+    pf_json_set_optional(link, "rule", pf_check_rule_name(PF_RULE_LINK_BROKEN));
+    return is_listed(self, link);
+}
+
+/* While a level is known to be cut off, and has not changed, nothing in it can stop a player. */
+static void excuse_cut_off_level(current_finding *findings, size_t count, const char *agent) {
+    for (current_finding *current = findings; current < findings + count; current++) {
+        const pf_finding *finding = current->finding;
+        if (agent && !pf_same_text(agent, finding->agent)) continue;
+        current->known |= !has_rule(finding, PF_RULE_LINK_BROKEN) &&
+                          !has_rule(finding, PF_RULE_UNSURE) && !has_rule(finding, PF_RULE_NO_EXIT);
+    }
+}
+
 /* ---- Applying a baseline ---- */
 
-static const pf_report *without_known(pf_check_run *run, const pf_report *whole,
-                                      const current_finding *findings) {
-    pf_report *report = pf_arena_duplicate(&run->arena, whole, 1, sizeof *whole);
-    pf_finding *kept = pf_arena_allocate(&run->arena, whole->finding_count, sizeof *kept);
-    report->findings = kept;
-    report->finding_count = report->errors = report->warnings = 0;
-    for (size_t i = 0; i < whole->finding_count; i++) {
-        if (findings[i].known || run->options->update_baseline) continue;
-        kept[report->finding_count++] = whole->findings[i];
-        report->errors += whole->findings[i].severity == PF_SEVERITY_ERROR;
-        report->warnings += whole->findings[i].severity == PF_SEVERITY_WARNING;
+static void count_findings(pf_report *report, size_t count) {
+    for (; count > 0; count--) {
+        const pf_severity severity = report->findings[report->finding_count++].severity;
+        report->errors += severity == PF_SEVERITY_ERROR;
+        report->warnings += severity == PF_SEVERITY_WARNING;
     }
+}
+
+/* Its consequences come straight after its findings. */
+static pf_report *without_known(pf_check_run *run, const pf_report *whole,
+                                const current_finding *findings, size_t count) {
+    pf_report *report = pf_arena_duplicate(&run->arena, whole, 1, sizeof *whole);
+    pf_finding *kept = pf_arena_allocate(&run->arena, count, sizeof *kept);
+    report->findings = kept;
+    report->finding_count = report->consequence_count = report->errors = report->warnings = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (findings[i].known || run->options->update_baseline) continue;
+        *kept++ = *findings[i].finding;
+        if (i < whole->finding_count)
+            count_findings(report, 1);
+        else
+            report->consequence_count++;
+    }
+    report->consequences = report->findings + report->finding_count;
     run->known += whole->finding_count - report->finding_count;
     return report;
 }
 
-static const pf_report *compare_report(baseline_comparison *self, const pf_report *report) {
+static pf_report *compare_report(baseline_comparison *self, const pf_report *report) {
     pf_arena arena = {.allocator = pf_tool_memory};
     const char *path = relative_path(&arena, self->run->options->baseline, report->file);
     pf_json_set(self->checked, path, json_true());
     pf_source_lines lines = pf_source_lines_read(self->run, report, PF_MAX_SIDE);
-    current_finding *findings = pf_arena_allocate(&arena, report->finding_count, sizeof *findings);
-    for (size_t i = 0; i < report->finding_count; i++) {
-        const pf_finding *finding = &report->findings[i];
+    const size_t own = report->finding_count, count = own + report->consequence_count;
+    current_finding *findings = pf_arena_allocate(&arena, count, sizeof *findings);
+    for (size_t i = 0; i < count; i++) {
+        const pf_finding *finding = i < own ? &report->findings[i] : &report->consequences[i - own];
         json_t *entry = pf_json_append(self->found, entry_of(path, report, finding, &lines));
         findings[i] = (current_finding){.finding = finding, .entry = entry};
     }
-    match_findings(self, findings, report->finding_count, &lines);
-    if (report->finding_count > 0) report = without_known(self->run, report, findings);
+    match_findings(self, findings, count, &lines);
+    for (size_t i = 0; i < own; i++)
+        if (!findings[i].known) findings[i].known = is_known_arrival(self, &arena, &findings[i]);
+    for (size_t i = 0; i < count; i++)
+        if (findings[i].known && has_rule(findings[i].finding, PF_RULE_NO_SPAWN))
+            excuse_cut_off_level(findings, count, findings[i].finding->agent);
+    pf_report *rest = without_known(self->run, report, findings, count);
     pf_source_lines_free(&lines);
     pf_arena_free(&arena);
-    return report;
+    return rest;
+}
+
+/* An unreadable file would hide every fault in it, so it is never excused. With no error left, the
+ * cause of a new consequence has been excused, so the consequence has to be reported itself. */
+static void compare_reports(baseline_comparison *self) {
+    pf_check_run *run = self->run;
+    pf_report **rests = pf_arena_allocate(&run->arena, run->count, sizeof(pf_report *));
+    for (size_t i = 0; i < run->count; i++)
+        if (pf_run_was_read(run, i))
+            run->reports[i] = rests[i] = compare_report(self, run->reports[i]);
+    if (pf_run_total(run).errors > 0) return;
+    for (size_t i = 0; i < run->count; i++) {
+        if (!rests[i]) continue;
+        count_findings(rests[i], rests[i]->consequence_count);
+        rests[i]->consequence_count = 0;
+    }
 }
 
 static bool is_excluded_by(const char *option, const json_t *entry, const char *key) {
@@ -305,11 +392,10 @@ bool pf_apply_baseline(pf_check_run *run) {
     const bool updating = run->options->update_baseline;
     json_t *entries = read_baseline(run->options->baseline, updating);
     if (!entries) return false;
-    baseline_comparison self = {run, entries, json_object(), json_object(), json_array()};
+    baseline_comparison self = {run,           entries,      json_object(),
+                                json_object(), json_array(), json_object()};
     index_entries(&self);
-    /* An unreadable file would hide every fault in it, so it is never excused. */
-    for (size_t i = 0; i < run->count; i++)
-        if (pf_run_was_read(run, i)) run->reports[i] = compare_report(&self, run->reports[i]);
+    compare_reports(&self);
 
     for (size_t i = 0; i < json_array_size(entries); i++) {
         json_t *entry = json_array_get(entries, i);
@@ -322,6 +408,7 @@ bool pf_apply_baseline(pf_check_run *run) {
     const bool applied = !updating || write_baseline(run->options->baseline, self.found);
     json_decref(self.found);
     json_decref(self.checked);
+    json_decref(self.listed);
     json_decref(self.by_key);
     json_decref(entries);
     return applied;

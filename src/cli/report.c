@@ -9,7 +9,7 @@
 #include "check/report.h"
 #include "cli/output.h"
 
-enum { CONTEXT_LINES = 2, EXCERPT_WIDTH = 72 };
+enum { CONTEXT_LINES = 2, EXCERPT_WIDTH = 72, MAX_LEVELS_NAMED = 6 };
 
 /* ---- Wording ---- */
 
@@ -47,11 +47,22 @@ const char *pf_describe_context(pf_arena *arena, const pf_report *report,
     return pf_move_to_arena(arena, &text);
 }
 
+static const char *describe_cut_off(pf_arena *arena, const pf_finding *finding) {
+    const size_t count = finding->cuts_off_count, named = PF_MIN(count, MAX_LEVELS_NAMED);
+    pf_text text = {.allocator = pf_tool_memory};
+    pf_text_format(&text, "cuts off %zu level%s", count, pf_plural(count));
+    for (size_t i = 0; i < named; i++)
+        pf_text_format(&text, "%s%s", i > 0 ? ", " : ": ", finding->cuts_off[i].name);
+    if (count > named) pf_text_format(&text, " and %zu more", count - named);
+    return pf_move_to_arena(arena, &text);
+}
+
 const char *pf_describe_finding(pf_arena *arena, const pf_report *report,
                                 const pf_finding *finding) {
-    const char *context = pf_describe_context(arena, report, finding);
-    return *context ? pf_arena_printf(arena, "%s (%s)", finding->message, context)
-                    : finding->message;
+    const char *context = pf_describe_context(arena, report, finding), *text = finding->message;
+    if (finding->cuts_off_count > 0)
+        text = pf_arena_printf(arena, "%s; it %s", text, describe_cut_off(arena, finding));
+    return *context ? pf_arena_printf(arena, "%s (%s)", text, context) : text;
 }
 
 /* A config, a guess or a kind of skipped file, and the levels that it applies to. */
@@ -192,6 +203,8 @@ static void print_finding(const pf_cli_options *options, const pf_report *report
     pf_print(options, PF_FAINT, "[%s]\n", finding->rule);
     const char *context = pf_describe_context(&arena, report, finding);
     if (*context) pf_print(options, PF_PLAIN, "    %s\n", context);
+    if (finding->cuts_off_count > 0)
+        pf_print(options, PF_PLAIN, "    %s\n", describe_cut_off(&arena, finding));
     pf_arena_free(&arena);
 }
 
@@ -243,6 +256,13 @@ static json_t *json_of_exit(const pf_report *report, const pf_exit_report *exit)
     return json;
 }
 
+static json_t *json_of_levels(const pf_finding_value *value) {
+    json_t *levels = json_array();
+    for (int64_t i = 0; i < value->number; i++)
+        pf_json_append(levels, pf_json_of_text(pf_level_of_value(value, i)));
+    return levels;
+}
+
 static json_t *json_of_finding(const pf_report *report, const pf_finding *finding) {
     pf_finding_value values[PF_MOST_FINDING_VALUES];
     const size_t count = pf_finding_values(finding, report->origin, values);
@@ -252,6 +272,8 @@ static json_t *json_of_finding(const pf_report *report, const pf_finding *findin
             pf_json_set_optional(json, value->name, value->text);
         else if (value->kind == PF_NUMBER_VALUE)
             pf_json_set(json, value->name, json_integer(value->number));
+        else if (value->kind == PF_LEVELS_VALUE)
+            pf_json_set(json, value->name, json_of_levels(value));
         else
             pf_json_set(json, value->name, pf_json_of_cells(value->cells, report->origin));
     }

@@ -257,6 +257,14 @@ static int level_exits(lua_State *L) {
     return list_markers(L, PF_EXIT);
 }
 
+static void push_levels(lua_State *L, const pf_finding_value *value) {
+    lua_createtable(L, (int)value->number, 0);
+    for (int i = 0; i < value->number; i++) {
+        lua_pushstring(L, pf_level_of_value(value, i));
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
 static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
     lua_State *L = call->L;
     pf_finding_value values[PF_MOST_FINDING_VALUES];
@@ -267,6 +275,8 @@ static void push_finding(const pf_lua_call *call, const pf_finding *finding) {
             lua_pushstring(L, value->text);
         else if (value->kind == PF_NUMBER_VALUE)
             pf_lua_push_number(L, (double)value->number);
+        else if (value->kind == PF_LEVELS_VALUE)
+            push_levels(L, value);
         else
             pf_lua_push_cells(call, value->cells);
         lua_setfield(L, -2, value->name);

@@ -87,27 +87,27 @@ typedef struct {
 
 static const world_example WORLDS[] = {
     /* An arrival counts once its exit is reached. */
-    {CONFIG, {WEST, CAVE(OPEN), EAST}, ALL, .expected = "cave: 1 1; east: 1; west: 1"},
+    {CONFIG, {WEST, CAVE(OPEN), EAST}, ALL, .expected = "cave: 3 3; east: 1; west: 3"},
     {CONFIG, {WEST, CAVE(SPLIT), EAST}, ALL,
-     .expected = "cave: 1 - exit-unreachable@4,0[2,0]; east: - no-spawn; west: 1"},
+     .expected = "cave: 1 - exit-unreachable@4,0[2,0]>east; east: 1; west: 3"},
     {CONFIG "start = arrivals\n", {WEST, CAVE(SPLIT), EAST}, ALL,
-     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
+     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 3"},
     {CONFIG "start = east 4,0\n", {WEST, CAVE(SPLIT), EAST}, ALL,
-     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
+     .expected = "cave: 1 1 disconnected@4,0; east: 4; west: 3"},
     {CONFIG "start = east 4,0\nstart = west 1,0\n", {WEST, CAVE(SPLIT), EAST}, ALL,
-     .expected = "cave: 1 1; east: 1; west: 1"},
+     .expected = "cave: 1 1; east: 4; west: 3"},
     {CONFIG "start = north 1,0\n", {WEST, CAVE(OPEN), EAST}, "east.tmx",
      .expected = "east: 1; config.ini: link-broken"},
 
     /* An arrival behind a locked door is no start, unless the config names it. */
     {LOCKS "[check]\nstart = arrivals\n", {WEST, KEY_BEHIND_DOOR, EAST}, ALL,
-     .expected = "cave: 1 - exit-unreachable@4,0[2,0] key-unreachable@3,0; east: - no-spawn; west: 1"},
+     .expected = "cave: 1 - exit-unreachable@4,0[2,0]>east key-unreachable@3,0; east: 1; west: 3"},
     {LOCKS "[check]\nstart = arrivals\nstart = east 1,0\n", {WEST, KEY_BEHIND_DOOR, EAST}, ALL,
-     .expected = "cave: 1 1; east: 1; west: 1"},
+     .expected = "cave: 3 3; east: 1; west: 3"},
 
     /* Finding the level that a link names. */
     {CONFIG, {WEST, CAVE(OPEN), EAST}, "east.tmx", .expected = "east: 1"},
-    {CONFIG, {WEST, CAVE(SPLIT), EAST}, "east.tmx", .expected = "east: - no-spawn"},
+    {CONFIG, {WEST, CAVE(SPLIT), EAST}, "east.tmx", .expected = "east: 1 no-spawn"},
     {CONFIG, {WEST, CAVE(OPEN), EAST}, "east.tmx east.tmx", .expected = "east: 1"},
     {CONFIG, {WEST}, "west.tmx", .expected = "west: 3 link-broken@4,0"},
     {CONFIG, {WEST, TEXT("cave.tmx", "<map")}, "west.tmx", .expected = "west: 3 link-broken@4,0"},
@@ -116,16 +116,16 @@ static const world_example WORLDS[] = {
     {CONFIG, {WEST, TEXT("cave.txt", "#..E\n")}, "west.tmx cave.txt",
      .expected = "west: 3; cave: 2"},
     {CONFIG, {WEST, MAP("deep/cave", WARP(0, "../west.lua 3 0"))}, "west.tmx deep/cave.tmx",
-     .expected = "west: 1; cave: 1"},
+     .expected = "west: 3; cave: 1"},
     {CONFIG, {WEST, TEXT("a/cave.txt", "SE\n"), TEXT("b/cave.txt", "SE\n")},
      "west.tmx a/cave.txt b/cave.txt", .expected = "west: 3 link-broken@4,0; cave: 1; cave: 1"},
 
     /* Where a link ends. */
     {CONFIG, {WEST, CAVE("0,1,0,0,0"), EAST}, "cave.tmx",
      .expected = "cave: - - spawn-blocked@1,0"},
-    {CONFIG, {MAP("a", START(0) WARP(1, "a 9 0"))}, "a.tmx", .expected = "a: 1 spawn-blocked@9,0"},
+    {CONFIG, {MAP("a", START(0) WARP(1, "a 9 0"))}, "a.tmx", .expected = "a: 1 spawn-blocked@1,0"},
     {CONFIG, {TEXT("a.tmx", ROOM(SPLIT, START(0) WARP(1, "a 3 0")))}, "a.tmx",
-     .expected = "a: 1 spawn-stranded@3,0"},
+     .expected = "a: 1 spawn-stranded@1,0"},
     {ENTRIES, {MAP("a", STAIRS(0, "b top") START(1) STAIRS(3, "b attic")),
                MAP("b", THING("mark", "Top", 4, "") STAIRS(0, "a 71"))},
      "a.tmx b.tmx", .expected = "a: 1 2 link-broken@3,0; b: 4"},
@@ -135,22 +135,22 @@ static const world_example WORLDS[] = {
      "b.tmx a.tmx", .expected = "b: 2; a: 4"},
     {ENTRIES, {MAP("a", START(0) STAIRS(4, "b top")),
                MAP("b", DOORWAY(0, "top", "a 70") DOORWAY(4, "top", "a 70"))},
-     "a.tmx", .expected = "a: 4 link-broken@4,0"},
+     "a.tmx", .expected = "a: 4 link-broken@4,0>b"},
     {ENTRIES, {MAP("a", STAIRS(0, "a 71") START(1) STAIRS(4, "nowhere"))}, "a.tmx",
      .expected = "a: 1 3 link-broken@4,0"},
     {LEVEL_ONLY, {MAP("a", START(0) STAIRS(4, "b")), TEXT("b.txt", "S.E\n")}, "a.tmx",
      .expected = "a: 4"},
     {LEVEL_ONLY, {MAP("a", START(0) STAIRS(4, "b")), TEXT("b.txt", "..E\n")}, "a.tmx",
      .expected = "a: 4 link-broken@4,0"},
-    {CONFIG, {WEST, CAVE("0,1,0,0,0"), EAST}, "west.tmx", .expected = "west: 3 link-broken@4,0"},
+    {CONFIG, {WEST, CAVE("0,1,0,0,0"), EAST}, "west.tmx", .expected = "west: 3 spawn-blocked@4,0>cave>east"},
 
     /* The halves of a level must be joined, if only by a walk through other levels. */
     {CONFIG, {WEST, CAVE(SPLIT), MAP("east", WARP(0, "cave 3 0") START(4))}, ALL,
-     .expected = "cave: 1 1 disconnected@4,0; east: 1; west: 1"},
+     .expected = "cave: 1 1 disconnected@4,0; east: 4; west: 3"},
     {CONFIG "start = arrivals\n",
      {MAP("west", WARP(0, "east 3 0") WARP(4, "cave 1 0")), CAVE(SPLIT),
       MAP("east", WARP(0, "cave 3 0") WARP(4, "west 1 0"))},
-     ALL, .expected = "cave: 1 1; east: 1 1; west: 1 1"},
+     ALL, .expected = "cave: 1 1; east: 3 3; west: 3 3"},
 
     /* A portal's target must exist, unless it is unset or the portal is also a way out. */
     {PORTALS, {MAP("a", START(0) STAIRS(1, "74") STAIRS(2, "99") STAIRS(3, "0") GOAL(4))}, "a.tmx",
@@ -189,11 +189,11 @@ static const world_example WORLDS[] = {
 
     /* Copies of an object in one place are one entry. */
     {ENTRIES, {MAP("a", START(0) DOORWAY(4, "in", "a in") DOORWAY(4, "in", "a in"))}, "a.tmx",
-     .expected = "a: 2 2"},
+     .expected = "a: 4 2"},
 
     /* A big body may arrive with any of its cells on the exit. */
     {ENTRIES "[movement]\nsize = 2\n",
-     {TEXT("a.tmx", HALL(START(0) DOORWAY(4, "in", "a in")))}, "a.tmx", .expected = "a: 2"},
+     {TEXT("a.tmx", HALL(START(0) DOORWAY(4, "in", "a in")))}, "a.tmx", .expected = "a: 3"},
 
     /* An exit that leads nowhere takes nobody away. */
     {LOCKS, {MAP("a", START(0) WARP(2, "") GOAL(4))}, "a.tmx", .expected = "a: 2 4 link-broken@2,0"},
@@ -206,14 +206,14 @@ static const world_example WORLDS[] = {
     {LOCKS, {MAP("a", GOAL(0) START(1) WARP(2, "a 1 0") KEY(4, "red"))}, "a.tmx",
      .expected = "a: 1 1 key-unreachable@4,0"},
     {LOCKS, {MAP("a", START(0) WARP(4, "b 2 0")), MAP("b", WARP(2, "a 3 0") GOAL(4))}, "b.tmx a.tmx",
-     .expected = "b: 2 2; a: 1"},
+     .expected = "b: 2 2; a: 4"},
     {ENTRIES "[check]\nstart = arrivals\n" OPTIONAL,
      {MAP("a", DOORWAY(4, "east", "b west")), TEXT("b.tmx", ROOM("0,1,1,1,1", DOORWAY(0, "west", "a east")))},
      "a.tmx b.tmx", .expected = "a: 0; b: 0 spawn-blocked@0,0"},
 
     /* Each agent gets as far as it can by itself. */
     {FISH "[check]\nagents = fish\n", {WEST, CAVE("0,0,2,0,0"), EAST}, "east.tmx",
-     .expected = "east: - no-spawn"},
+     .expected = "east: 1 no-spawn"},
     {CONFIG "agents = ogre\n[agent.ogre]\nsolid = object class=gap\n",
      {WEST, MAP("cave", WARP(0, "west 3 0") THING("gap", "", 2, "") WARP(4, "east 1 0")), EAST},
      "east.tmx", .expected = "east: 1 no-spawn/ogre"},
@@ -221,20 +221,20 @@ static const world_example WORLDS[] = {
     {CONFIG, {WEST, CAVE(OPEN), EAST}, ALL, .expected = "config: unreadable", .agent = "fish"},
 
     /* Projects and their borders. */
-    {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .expected = "A: 0; B: 0 0; C: 0"},
+    {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .expected = "A: 1; B: 1 1; C: 0"},
     {CONFIG, {PROJECT("0,1,1,0")}, "world.ldtk",
-     .expected = "A: 0; B: 0 - spawn-blocked@0,0 exit-unreachable@1,1[1,0]; C: - no-spawn"},
+     .expected = "A: 1; B: 0 - spawn-blocked@0,0 exit-unreachable@1,1[1,0]>C; C: 0"},
     {GOLD, {PROJECT_WITH("0,0,1,1", CORNER("start"), CORNER("door"))}, "world.ldtk",
-     .expected = "A: 1; B: - - no-spawn; C: - no-spawn"},
+     .expected = "A: 1; B: - - no-spawn>C; C: 0"},
     {GOLD, {PROJECT_WITH("0,0,1,1", CORNER("start") "," CORNER("key"), CORNER("door"))},
-     "world.ldtk", .expected = "A: 0; B: 0 0; C: 0"},
+     "world.ldtk", .expected = "A: 1; B: 1 1; C: 0"},
     {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .expected = "C: 0", .level = "c"},
     {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .expected = "world: unreadable", .level = "D"},
     {CONFIG, {PROJECT("0,0,0,0")}, "+world.ldtk", .expected = "", .level = "D"},
 
     /* Files and configs. */
     {TILES "door = object class=dor\n", {WEST, CAVE(SPLIT), EAST}, "west.tmx",
-     .expected = "west: 1; config.ini: unused-selector"},
+     .expected = "west: 3; config.ini: unused-selector"},
     {CONFIG, {TEXT("a.txt", "SE\n"), TEXT("b.json", "{}")}, "+b.json lost.txt a.txt",
      .expected = "lost: unreadable; a: 1"},
     {"[tiles]\nwalkabel = 0\n", {TEXT("a.txt", "SE\n"), TEXT("b.txt", "SE\n")}, "a.txt b.txt",
@@ -400,15 +400,15 @@ static void validate_with_files(const pf_allocator *allocator, void *context) {
 static void a_loaded_level_is_checked_with_its_world(void **state) {
     (void)state;
     world_example examples[] = {
-        {CONFIG, {WEST, CAVE(OPEN), EAST}, "cave.tmx", .expected = "1 1"},
+        {CONFIG, {WEST, CAVE(OPEN), EAST}, "cave.tmx", .expected = "3 3"},
         {CONFIG,
          {WEST, CAVE(OPEN), EAST},
          "cave.tmx",
-         .expected = "1 - exit-unreachable@4,0[2,0]",
+         .expected = "1 - exit-unreachable@4,0[2,0]>east",
          .is_edited = true},
         {CONFIG, {WEST}, "west.tmx", .expected = "3 link-broken@4,0"},
         {CONFIG, {PROJECT("0,0,0,0")}, "world.ldtk", .expected = "0", .level = "C"},
-        {CONFIG, {PROJECT("0,1,1,0")}, "world.ldtk", .expected = "- no-spawn", .level = "C"},
+        {CONFIG, {PROJECT("0,1,1,0")}, "world.ldtk", .expected = "0 no-spawn", .level = "C"},
     };
     for (size_t i = 0; i < PF_COUNT(examples); i++)
         fail_each_allocation(validate_with_files, &examples[i]);

@@ -16,6 +16,8 @@ static void add_finding(pf_text *text, const pf_report *report, const pf_finding
     for (size_t i = 0; i < finding->fix.count; i++)
         add_cell(text, i ? " " : "[", report, finding->fix.items[i]);
     if (finding->fix.count > 0) pf_text_add_string(text, "]");
+    for (size_t i = 0; i < finding->cuts_off_count; i++)
+        pf_text_format(text, ">%s", finding->cuts_off[i].name);
 }
 
 void summarise(pf_text *text, const pf_report *report) {

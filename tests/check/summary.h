@@ -6,7 +6,8 @@
 #include "check/batch.h"
 
 /* Adds each exit's cost, or "-" if it has none, and then each finding as "rule@x,y/agent". Cells
- * are counted from the level's origin, and a fix follows in brackets. */
+ * are counted from the level's origin, a fix follows in brackets, and then ">name" for each level
+ * that it cuts off. */
 void summarise(pf_text *text, const pf_report *report);
 
 /* "name: summary" for each report, separated by "; ". */

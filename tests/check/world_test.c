@@ -70,7 +70,8 @@ typedef struct {
     bool starts_at_arrivals;
     bool is_tried[LEVELS][SPAWNS + 1][COLOUR_SETS];
     int exits[LEVELS][SPAWNS + 1]; /* the set that each start reaches, with any keys */
-    double costs[LEVELS][MOST_CELLS];
+    double costs[LEVELS][SPAWNS + 1][MOST_CELLS]; /* from each start to each of those */
+    bool is_entered[LEVELS];
     int carrying_walks;
 } world_oracle;
 
@@ -87,11 +88,13 @@ static void walk_from(world_oracle *world, int number, int start, int colours) {
     small_puzzle level = world->levels[number];
     level.carried = colours;
     const oracle_answer answer = brute_force(&level, start == SPAWNS ? -1 : start);
+    world->is_entered[number] |= memchr(answer.covered, true, sizeof answer.covered) != NULL;
     for (int exit = 0; exit < level.exit_count; exit++) {
         if (answer.costs[exit] < 0) continue;
+        double *cost = &world->costs[number][start][exit];
+        if (!(world->exits[number][start] >> exit & 1) || answer.costs[exit] < *cost)
+            *cost = answer.costs[exit];
         world->exits[number][start] |= 1 << exit;
-        double *cost = &world->costs[number][exit];
-        if (*cost < 0 || answer.costs[exit] < *cost) *cost = answer.costs[exit];
         const small_warp *warp = warp_of(&level, exit);
         for (int set = 0; warp && set < COLOUR_SETS; set++)
             if (answer.colours[exit] >> set & 1)
@@ -140,7 +143,6 @@ static void generate_world(world_oracle *world, uint64_t *seed) {
         for (int cell = 0; cell < MOST_CELLS; cell++) {
             if (!has_spawns && level->tiles[cell] == 'S') level->tiles[cell] = '.';
             if (level->tiles[cell] == '#' && random_percent(seed, 40)) level->tiles[cell] = '.';
-            world->costs[i][cell] = -1;
         }
     }
     for (small_puzzle *level = world->levels; level < world->levels + LEVELS; level++) {
@@ -171,16 +173,97 @@ static void walk_world(world_oracle *world) {
     }
 }
 
+static int distance_to_warp(const small_warp *warp, int x, int y) {
+    const int across = PF_MAX(warp->x - x, x - (warp->x + warp->width - 1));
+    const int down = PF_MAX(warp->y - y, y - (warp->y + warp->height - 1));
+    return PF_MAX(across, 0) + PF_MAX(down, 0);
+}
+
+/* The first level that leads to this cell. */
+static int source_of(const world_oracle *world, int number, int cell) {
+    for (int i = 0; i < LEVELS; i++)
+        for (int k = 0; k < world->levels[i].warp_count; k++)
+            if (world->levels[i].warps[k].level == number && world->levels[i].warps[k].cell == cell)
+                return i;
+    return -1;
+}
+
+/* The exit that an arrival is on, or else the nearest that leads back; negative if there is none.
+ */
+static int way_back(const world_oracle *world, int number, int start, const pf_report *report) {
+    const small_puzzle *level = &world->levels[number];
+    int nearest = 2 * MOST_CELLS, found = -1;
+    for (size_t i = 0; start != SPAWNS && i < report->exit_count; i++) {
+        const int exit = exit_number(level, &report->exits[i]);
+        const small_warp *warp = warp_of(level, exit);
+        if (!warp) continue;
+        const int distance = distance_to_warp(warp, start % level->width, start / level->width);
+        if (distance >= nearest || (distance > 0 && warp->level != source_of(world, number, start)))
+            continue;
+        nearest = distance;
+        found = exit;
+    }
+    return found;
+}
+
+static double door_to_door_cost(const world_oracle *world, int number, int exit,
+                                const pf_report *report) {
+    double from_other = INFINITY, from_own = INFINITY;
+    for (int start = 0; start <= SPAWNS; start++) {
+        if (!(world->exits[number][start] >> exit & 1)) continue;
+        double *best = way_back(world, number, start, report) == exit ? &from_own : &from_other;
+        *best = fmin(*best, world->costs[number][start][exit]);
+    }
+    return from_other < INFINITY ? from_other : from_own < INFINITY ? from_own : -1;
+}
+
 static bool agrees(const world_oracle *world, int number, const pf_report *report) {
-    for (size_t i = 0; i < report->exit_count; i++) {
-        const double cost =
-            world->costs[number][exit_number(&world->levels[number], &report->exits[i])];
+    if (world->is_entered[number] == (report->cut_off_by.file != NULL)) return false;
+    for (size_t i = 0; world->is_entered[number] && i < report->exit_count; i++) {
+        const int exit = exit_number(&world->levels[number], &report->exits[i]);
+        const double cost = door_to_door_cost(world, number, exit, report);
         if (report->exits[i].reachable != (cost >= 0) || fabs(report->exits[i].cost - cost) > 1e-4)
             return false;
     }
     return report->exit_count == (size_t)world->levels[number].exit_count &&
            count_findings(report, "disconnected") == PF_MAX(count_parts(world, number), 1) - 1 &&
            count_findings(report, "undecided") == 0;
+}
+
+static bool is_same_place(const pf_finding *finding, pf_world_place place) {
+    return !place.has_cell || (finding->has_cell && finding->cell.x == place.cell.x &&
+                               finding->cell.y == place.cell.y);
+}
+
+/* Whether there is an error at the place that lists the level, or any error if that is NULL. */
+static bool is_blamed(const pf_batch *batch, pf_world_place place, const char *cut_off) {
+    const pf_report *report = pf_batch_report(batch, (size_t)(*place.name - '0'));
+    for (const pf_finding *finding = report->findings;
+         finding < report->findings + report->finding_count; finding++) {
+        if (finding->severity != PF_SEVERITY_ERROR || !is_same_place(finding, place)) continue;
+        for (size_t i = 0; cut_off && i < finding->cuts_off_count; i++)
+            if (strcmp(finding->cuts_off[i].name, cut_off) == 0) return true;
+        if (!cut_off) return true;
+    }
+    return false;
+}
+
+/* Each exit that is out of reach has a finding, and each finding that is not counted has a cause
+ * that is, or whose level is in turn cut off. */
+static bool has_causes(const pf_batch *batch, const pf_report *report, bool has_start) {
+    size_t unreachable = 0;
+    for (size_t i = 0; i < report->exit_count; i++) unreachable += !report->exits[i].reachable;
+    for (size_t i = 0; i < report->consequence_count; i++) {
+        const pf_finding *effect = &report->consequences[i];
+        const pf_report *other = pf_batch_report(batch, (size_t)(*effect->related.name - '0'));
+        const bool is_cut_off = strcmp(effect->rule, "no-spawn") == 0;
+        unreachable -= strcmp(effect->rule, "exit-unreachable") == 0;
+        if (!is_blamed(batch, effect->related, is_cut_off ? report->name : NULL) &&
+            !(other->cut_off_by.file && other->consequence_count > 0) &&
+            !(report->cut_off_by.file && !is_cut_off))
+            return false;
+    }
+    return !has_start || unreachable == (size_t)count_findings(report, "exit-unreachable");
 }
 
 static void random_worlds_agree_with_brute_force(void **state) {
@@ -198,12 +281,16 @@ static void random_worlds_agree_with_brute_force(void **state) {
         for (int i = 0; i < LEVELS; i++)
             write_as_map(&files.maps[i], &world.levels[i], world.levels);
         pf_batch *batch = check_files(NULL, &files);
+        size_t errors = 0, consequences = 0;
         for (int i = 0; i < LEVELS; i++) {
             const pf_report *report = pf_batch_report(batch, (size_t)i);
-            if (!agrees(&world, i, report))
+            errors += report->errors;
+            consequences += report->consequence_count;
+            if (!agrees(&world, i, report) || !has_causes(batch, report, world.is_entered[i]))
                 fail_msg("level %d of world %d is wrong:\n%s", i, round, files.maps[i].bytes);
             disconnected += count_findings(report, "disconnected");
         }
+        assert_true(errors > 0 || consequences == 0);
         carrying_walks += world.carrying_walks;
         pf_batch_destroy(batch);
         free_files(&files);

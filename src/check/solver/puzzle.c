@@ -311,6 +311,19 @@ pf_status pf_add_placed_spawns(pf_puzzle *puzzle) {
     return PF_OK;
 }
 
+void pf_describe_obstruction(const pf_puzzle *puzzle, pf_cell cell, pf_text *text) {
+    if (!pf_map_holds(pf_level_map(puzzle->level), cell))
+        pf_text_format(text, "is off the map, which is %dx%d", puzzle->width, puzzle->height);
+    else if (pf_grid_get(puzzle->grid, cell).cost)
+        pf_text_format(text, "has no room for a %dx%d body", puzzle->body.width,
+                       puzzle->body.height);
+    else if (pf_is_hazard(puzzle->grid, cell))
+        pf_text_add_string(text, "is on a hazard");
+    else
+        pf_text_format(text, "is on %s",
+                       pf_marker_at(puzzle->doors, cell) ? "a shut door" : "a solid cell");
+}
+
 static bool touches_level_exit(const pf_puzzle *puzzle, pf_cell position) {
     return puzzle->warp_position_at && puzzle->warp_position_at[pf_puzzle_index(puzzle, position)];
 }

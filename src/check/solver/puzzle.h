@@ -9,8 +9,10 @@
 #define PF_CHECK_SOLVER_PUZZLE_H
 
 #include "base/index.h"
+#include "base/text.h"
 #include "core/grid/steps.h"
 #include "level/level.h"
+#include "pathfind_check.h"
 
 /* What a search returns when it is past one of the limits below. */
 #define PF_PAST_LIMIT PF_TOO_FAR
@@ -49,12 +51,6 @@ int pf_compare_cells(const void *one, const void *other);
 
 typedef enum { PF_PLACED_SPAWN, PF_CONFIG_START, PF_ARRIVAL } pf_spawn_kind;
 
-/* The exit that an arrival comes through, in its own level's coordinates. */
-typedef struct {
-    const char *level;
-    long long x, y;
-} pf_source_exit;
-
 typedef struct {
     pf_spawn_kind kind;
     pf_cell cell;
@@ -64,10 +60,17 @@ typedef struct {
     bool is_rising;      /* it does so by a jump from below, and may step on to a ledge beside it */
     bool is_alternative; /* the same arrival as the spawn before it, with other keys */
     const pf_object *object;
-    pf_source_exit from;
-    const uint64_t *keys; /* a bit for each of the puzzle's `carried`; NULL for none */
-    pf_cells positions;   /* where the body fits; set by pf_place_spawn */
+    pf_world_place from;      /* the exit that an arrival comes through */
+    bool is_reported_at_exit; /* that it is blocked or stranded is a finding on that exit */
+    uint32_t way_back;        /* the exit that it is on or beside, numbered from 1; or 0 */
+    const uint64_t *keys;     /* a bit for each of the puzzle's `carried`; NULL for none */
+    pf_cells positions;       /* where the body fits; set by pf_place_spawn */
 } pf_spawn;
+
+/* An arrival on a cell or an object, as opposed to one that comes in along an exit. */
+static inline bool pf_is_placed_by_exit(const pf_spawn *spawn) {
+    return spawn->kind == PF_ARRIVAL && !spawn->need_only_touch;
+}
 
 /* Something to reach: an exit or a key. */
 typedef struct {
@@ -125,11 +128,18 @@ pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn);
 pf_status pf_add_spawn(pf_puzzle *puzzle, pf_spawn spawn);
 pf_status pf_add_placed_spawns(pf_puzzle *puzzle);
 
+/* Why no body can start on this cell: "is on a solid cell", and the like. */
+void pf_describe_obstruction(const pf_puzzle *puzzle, pf_cell cell, pf_text *text);
+
 /* Whether a usable spawn can never leave the exits that it starts on, even with every key. */
 pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *is_walled_in);
 
 /* Whether the exit is the edge of an LDtk level, which a player may walk along. */
 bool pf_is_border_exit(const pf_marker *exit);
+
+static inline bool pf_is_hazard(const pf_grid *grid, pf_cell cell) {
+    return (pf_grid_get(grid, cell).traits & PF_FEATURE) == PF_HAZARD;
+}
 
 /* Makes cells solid. From the side, they hold nothing up. */
 pf_status pf_make_hazards(pf_grid *grid, pf_cells cells);
