@@ -81,6 +81,7 @@ typedef struct {
     size_t consequence_count;
     const pf_opened_wall *opened; /* those that the check relied on */
     size_t opened_count;
+    pf_cell corner; /* what the editor calls the cell 0,0; only an infinite map's is not 0,0 */
 } pf_report;
 
 /* Checks the level as edited. It reads the levels that are linked with it through `files` (NULL for

@@ -45,6 +45,7 @@ void pf_report_begin_level(pf_report_builder *out, const pf_level *level) {
     out->report.width = pf_level_width(level);
     out->report.height = pf_level_height(level);
     out->report.origin = pf_level_origin(level);
+    out->report.corner = map->geometry.corner;
 }
 
 pf_status pf_report_finish(pf_report_builder *out, pf_status status, pf_report **report) {

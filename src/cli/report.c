@@ -288,9 +288,10 @@ static json_t *json_of_findings(const pf_report *report) {
 }
 
 json_t *pf_json_of_heading(const pf_report *report) {
-    return json_pack("{so so si si so}", "file", pf_json_of_text(report->file), "name",
+    return json_pack("{so so si si si so}", "file", pf_json_of_text(report->file), "name",
                      pf_json_of_text(report->name), "width", report->width, "height",
-                     report->height, "config", pf_json_of_text(report->config));
+                     report->height, "origin", report->origin.x - report->corner.x, "config",
+                     pf_json_of_text(report->config));
 }
 
 json_t *pf_json_of_report(const pf_report *report) {

@@ -67,7 +67,7 @@ test("json", function()
   contains(shut.findings[1].message, "cut off")
   shut.findings[1].message = nil
   equal(shut, {
-    file = "c-shut.txt", name = "c-shut", width = 5, height = 3, config = "config.ini",
+    file = "c-shut.txt", name = "c-shut", origin = 1, width = 5, height = 3, config = "config.ini",
     view = "top", guesses = {},
     exits = {{x = 5, y = 2, name = "", reachable = false, cost = json.null}},
     findings = {{rule = "exit-unreachable", severity = "error", x = 5, y = 2, line = 3, column = 5,
