@@ -68,7 +68,7 @@ static pf_status add_value(tiled_json_reader *reader, pf_element *node, const js
     for (size_t i = 0; i < json_array_size(value); i++) {
         const json_t *item = json_array_get(value, i);
         const json_t *typed = reader->is_lua ? NULL : json_object_get(item, "value");
-        pf_element *child;
+        pf_element *child = NULL;
         PF_TRY(add_node(reader, node, "item", &child));
         PF_TRY(add_value(reader, child, typed ? typed : item));
     }

@@ -209,7 +209,7 @@ static pf_status read_external(pf_tiled_reader *reader, const pf_element *node, 
 static pf_status read_tileset(pf_tiled_reader *reader, const pf_element *node,
                               pf_tileset **tileset) {
     const char *source = pf_element_string(node, "source");
-    const bool is_built_into_tiled = strncmp(source, ":/", 2) == 0;
+    const bool is_built_into_tiled = source[0] == ':' && source[1] == '/';
     if (!*source || is_built_into_tiled) return read_embedded(reader, node, tileset);
     pf_text path = {.allocator = reader->arena->allocator};
     pf_status status = pf_referred_path(node, "source", &path);
