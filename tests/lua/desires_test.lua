@@ -142,3 +142,5 @@ t.test("a field's next step crosses the edge, unless someone stands there", func
   level:block(1, 2)
   t.values("5 2", field:next(1, 2))
 end)
+
+t.finish()
