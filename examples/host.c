@@ -18,6 +18,8 @@ static void register_pathfind(lua_State *L) {
     lua_getfield(L, -1, "preload");
     lua_pushcfunction(L, luaopen_pathfind);
     lua_setfield(L, -2, "pathfind");
+    lua_pushcfunction(L, luaopen_pathfind_npc);
+    lua_setfield(L, -2, "pathfind.npc");
     lua_pop(L, 2);
 }
 

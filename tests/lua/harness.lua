@@ -68,11 +68,12 @@ end
 -- One word for the shell.
 function harness.quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
--- Gives a shell command's standard output and exit status.
+-- Gives a shell command's standard output and exit status. WebAssembly has no io.popen.
 function harness.shell(command)
-  local pipe = assert(io.popen("(" .. command .. "\n); printf '\\n%d' $?"))
-  local output, status = pipe:read("*a"):match "^(.*)\n(%d+)$"
-  pipe:close()
+  local path = os.tmpname()
+  os.execute(("{ (%s\n); printf '\\n%%d' $?; } >%s"):format(command, path))
+  local output, status = harness.read(path):match "^(.*)\n(%d+)$"
+  os.remove(path)
   return output, tonumber(status)
 end
 

@@ -10,6 +10,10 @@
 #include <lauxlib.h>
 #include <lualib.h>
 
+#ifdef __EMSCRIPTEN__
+#include "pathfind_lua.h"
+#endif
+
 typedef struct {
     size_t held;
     size_t requests;  /* for more memory */
@@ -109,6 +113,12 @@ static void prepare(lua_State *L, int count, char **arguments) {
     lua_getfield(L, -1, "preload");
     lua_pushcfunction(L, open_host);
     lua_setfield(L, -2, "host");
+#ifdef __EMSCRIPTEN__ /* there the module is linked in */
+    lua_pushcfunction(L, luaopen_pathfind);
+    lua_setfield(L, -2, "pathfind");
+    lua_pushcfunction(L, luaopen_pathfind_npc);
+    lua_setfield(L, -2, "pathfind.npc");
+#endif
     lua_newtable(L);
     for (int i = 0; i < count; i++) {
         lua_pushstring(L, arguments[i]);
