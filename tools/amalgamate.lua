@@ -82,6 +82,9 @@ end
 
 -- Reading C
 
+--- Those that begin a statement which declares no shared function.
+local KEYWORDS = { typedef = true, static = true, static_assert = true, _Static_assert = true }
+
 --- Calls `edit` on the text with a placeholder for each comment, string and system header's name.
 ---@param text string
 ---@param edit fun(code: string): string
@@ -122,9 +125,8 @@ local function private_names(code)
     :gsub("=[^,;]*", "")
   local names = {}
   for name in outline:gmatch "([%w_]+)%s*[,;]" do
-    names[name] = not (name:lower():find "^pf_" or name:find "^luaopen_")
+    names[name] = not (KEYWORDS[name] or name:lower():find "^pf_" or name:find "^luaopen_")
   end
-  names.typedef, names.static, names.const, names.static_assert, names._Static_assert = nil
   return names
 end
 
@@ -151,7 +153,7 @@ local function make_static(code)
   return (code:gsub("\nextern ", "\nPF_HIDDEN extern ")
     :gsub("\n([%a_][^;{}#]*%));", function(declaration)
       local word = declaration:match "^[%w_]+"
-      if word == "typedef" or word == "PF_INLINE" or word:lower():find "^_?static" then return nil end
+      if KEYWORDS[word] or word == "PF_INLINE" then return nil end
       return "\nstatic " .. declaration .. ";"
     end))
 end
@@ -227,9 +229,8 @@ for _, on_windows in ipairs { false, true } do
   end
 end
 
-write(folder .. "/pathfind.c", table.concat({
-  "/*\n" .. read "LICENSE" .. "*/\n", PREAMBLE, table.concat(features), table.concat(sections, "\n"),
-}, "\n"))
+local head = ("/*\n%s*/\n\n%s\n%s\n"):format(read "LICENSE", PREAMBLE, table.concat(features))
+write(folder .. "/pathfind.c", head .. table.concat(sections, "\n"))
 for _, header in ipairs(find "pathfind*.h") do
   write(folder .. "/" .. header, read("src/" .. header))
 end
