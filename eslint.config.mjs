@@ -14,8 +14,9 @@ export default [
       "prefer-const": "error",
     },
   },
-  // A .js file is a plain script, and a .mjs file is a module for Node.js.
+  // A .js file is a plain script, and a .mjs file is a module.
   { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["{tests,tools}/tiled/*.mjs"], languageOptions: { ecmaVersion: 2016 } }, // as Qt 5 has
   {
     files: ["**/*.css"],
     language: "css/css",
