@@ -71,7 +71,7 @@ function harness.quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 -- Gives a shell command's standard output and exit status. WebAssembly has no io.popen.
 function harness.shell(command)
   local path = os.tmpname()
-  os.execute(("{ (%s\n); printf '\\n%%d' $?; } >%s"):format(command, path))
+  os.execute(("{ (%s\n); printf '\\n%%d' $?; } | cat >%s"):format(command, path))
   local output, status = harness.read(path):match "^(.*)\n(%d+)$"
   os.remove(path)
   return output, tonumber(status)
