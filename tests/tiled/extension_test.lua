@@ -59,6 +59,7 @@ run("cp levels/crypt/tiles.* %s", t.quote(game))
 
 -- Tiled
 
+local CLOSE_PROJECT_VIEW, ISSUE_COUNTER = "mousemove 251 31", "mousemove 50 685"
 local FILTER, FIRST_ISSUE = "mousemove 300 635", "mousemove 300 659"
 
 local function save() xdotool "key ctrl+s" end
@@ -96,8 +97,9 @@ local function test(name, file, body)
       .. "\"$(command -v tiled)\" %s >/dev/null 2>&1 & echo $!", t.quote(home), t.quote(home),
       t.quote(game .. "/" .. file .. ".tmx"))
     local ok, problem = pcall(function()
-      xdotool("search --sync --name", file, "windowmove 0 0 windowsize 1100 700 windowfocus")
-      xdotool "sleep 2 mousemove 251 31 click 1 sleep 0.5 mousemove 50 685 click 1 sleep 0.5"
+      xdotool("search --sync --onlyvisible --name", file,
+        "sleep 1 windowmove 0 0 windowsize --sync 1100 700 windowfocus sleep 1")
+      xdotool(CLOSE_PROJECT_VIEW, "click 1 sleep 0.5", ISSUE_COUNTER, "click 1 sleep 0.5")
       body(tool)
       run("import -window root %s", t.quote(("%s/tiled-%s.png"):format(arg[1], file)))
     end)
@@ -110,6 +112,12 @@ test("a finding in an infinite map selects its object and its repair", "wilds", 
   save()
   activate("wilds.tmx: the exit", "error")
   eventually("wilds.tmx Gate -14,-32 1x1", selection)
+end)
+
+test("a map that is cut off leads to the exit in the other map", "cellar", function()
+  save()
+  activate("cellar.tmx: ", "warning")
+  eventually("hall.tmx 6,0 1x1", selection)
 end)
 
 test("a finding goes when it is fixed, and the others stay", "hall", function()
