@@ -1,8 +1,9 @@
-/* The `info` command: what a map holds, and which rules each part matches. The answer is built as
- * JSON, and the text form is printed from that. */
+/* The `info` command: what a map or a folder of them holds, and which rules each part matches. The
+ * answer is built as JSON, and the text form is printed from that. */
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/os_tool.h"
 #include "cli/level_file.h"
 #include "cli/output.h"
 #include "cli/report.h"
@@ -28,15 +29,6 @@ static const char *tile_text(pf_arena *arena, pf_tile tile) {
                                                   : pf_arena_printf(arena, "%" PRId64, tile);
 }
 
-/* As a config's list of tiles would have it. */
-static void add_listed_tile(pf_text *list, pf_tile tile) {
-    char character[5];
-    if (pf_tile_character(tile, character) == 0)
-        pf_text_format(list, "%" PRId64, tile);
-    else
-        pf_text_format(list, *character == '\'' ? "\"%s\"" : "'%s'", character);
-}
-
 /* Adds the layer, and what the tileset says of the tile. Returns the ID to go with those terms. */
 static pf_tile add_tile_terms(pf_text *selector, const pf_map_item *tile) {
     add_term(selector, "layer", tile->layer->name);
@@ -55,19 +47,24 @@ static pf_tile add_tile_terms(pf_text *selector, const pf_map_item *tile) {
 typedef struct {
     json_t *json;
     pf_text selector;
-    pf_tile first_id, last_id; /* a range of IDs that is not yet in the selector */
-    bool has_ids, lists_ids;
+    pf_tile_range *ids; /* not yet in the selector */
+    size_t id_count;
 } inventory_row;
 
+/* Of one map, or of several whose layers are merged by name. */
 typedef struct {
-    const pf_map *map;
-    pf_matcher matcher;
     pf_arena arena;
-    bool *used; /* for each rule */
-    json_t *layers;
-    pf_index row_numbers;
+    json_t *layers, *rules;
+    bool merges;
+    pf_index layer_numbers, rule_numbers, row_numbers;
     inventory_row *rows;
     size_t row_count;
+
+    /* These are about the map being added. */
+    const pf_map *map;
+    pf_matcher matcher;
+    bool *used;          /* for each rule */
+    uint32_t *merged_as; /* for each layer, its index in `layers` */
 } map_inventory;
 
 static void add_to_count(map_inventory *self, json_t *counts, const char *key, size_t more) {
@@ -98,6 +95,7 @@ static json_t *rules_matching(map_inventory *self, const pf_map_item *item) {
 /* Finds or adds the row. Takes ownership of the selector and the rules. */
 static inventory_row *find_row(map_inventory *self, uint32_t layer, pf_text selector,
                                json_t *rules) {
+    layer = self->merged_as[layer];
     pf_text key = {.allocator = pf_tool_memory};
     pf_text_format(&key, "%" PRIu32 " %s", layer, pf_text_string(&selector));
     pf_json_write(&key, rules);
@@ -116,30 +114,17 @@ static inventory_row *find_row(map_inventory *self, uint32_t layer, pf_text sele
     return &self->rows[number];
 }
 
-static void flush_ids(inventory_row *tiles) {
-    if (!tiles->has_ids) return;
-    const char *opening = tiles->selector.size > 0 ? " id=" : "id=";
-    pf_text_format(&tiles->selector, "%s%" PRId64, tiles->lists_ids ? "," : opening,
-                   tiles->first_id);
-    if (tiles->last_id > tiles->first_id)
-        pf_text_format(&tiles->selector, "-%" PRId64, tiles->last_id);
-    tiles->lists_ids = true;
-}
-
-/* IDs come in rising order. */
-static void add_id(inventory_row *tiles, pf_tile id) {
-    if (!tiles->has_ids || id != tiles->last_id + 1) {
-        flush_ids(tiles);
-        tiles->first_id = id;
-    }
-    tiles->last_id = id;
-    tiles->has_ids = true;
-}
-
 static void finish_row(inventory_row *row) {
-    flush_ids(row);
+    const pf_tile_set ids = row->ids ? pf_tile_set_of(row->ids, row->id_count) : (pf_tile_set){0};
+    const char *opening = row->selector.size > 0 ? " id=" : "id=";
+    for (size_t i = 0; i < ids.count; i++) {
+        const pf_tile_range range = ids.ranges[i];
+        pf_text_format(&row->selector, "%s%" PRId64, i > 0 ? "," : opening, range.first);
+        if (range.last > range.first) pf_text_format(&row->selector, "-%" PRId64, range.last);
+    }
     pf_json_set(row->json, "selector", pf_json_of_text(pf_text_string(&row->selector)));
     pf_text_free(&row->selector);
+    pf_free(&pf_tool_memory, row->ids);
 }
 
 static void add_tile(map_inventory *self, uint32_t layer, pf_tile_count tiles) {
@@ -149,11 +134,12 @@ static void add_tile(map_inventory *self, uint32_t layer, pf_tile_count tiles) {
     if (self->map->from_editor)
         id = add_tile_terms(&selector, &item);
     else
-        add_listed_tile(&selector, tiles.tile);
+        pf_list_add_tile(&selector, tiles.tile);
     inventory_row *row = find_row(self, layer, selector, rules_matching(self, &item));
-    if (id != PF_NO_TILE) add_id(row, id);
-    const char *name = tile_text(&self->arena, tiles.tile);
+    if (id != PF_NO_TILE) PF_APPEND(row->ids, row->id_count, (pf_tile_range){id, id});
     add_to_count(self, row->json, "count", tiles.count);
+    if (self->merges) return; /* each file numbers its tiles in its own way */
+    const char *name = tile_text(&self->arena, tiles.tile);
     add_to_count(self, member_object(row->json, "tiles"), name, tiles.count);
     add_to_count(self, member_object(json_array_get(self->layers, layer), "tiles"), name,
                  tiles.count);
@@ -201,12 +187,16 @@ static void add_layers(map_inventory *self) {
     const pf_tile_histogram *counts = NULL;
     pf_require_memory(pf_map_histograms(map, &self->arena, &counts));
     for (uint32_t layer = 0; layer < map->layer_count; layer++) {
-        pf_json_append(self->layers, json_of_layer(&map->layers[layer]));
+        const pf_layer *own = &map->layers[layer];
+        const char *key = self->merges ? pf_arena_printf(&self->arena, "%d%d%s", own->holds_objects,
+                                                         own->is_decoration, own->name)
+                                       : pf_arena_printf(&self->arena, "%" PRIu32, layer);
+        if (pf_add_if_new(&self->layer_numbers, key, strlen(key), &self->merged_as[layer]))
+            pf_json_append(self->layers, json_of_layer(own));
         for (size_t i = 0; i < counts[layer].count; i++)
             add_tile(self, layer, counts[layer].items[i]);
     }
     for (size_t i = 0; i < map->object_count; i++) add_object(self, &map->objects[i]);
-    for (size_t i = 0; i < self->row_count; i++) finish_row(&self->rows[i]);
 }
 
 static json_t *json_of_tilesets(const pf_map *map) {
@@ -220,35 +210,54 @@ static json_t *json_of_tilesets(const pf_map *map) {
 }
 
 /* An autodetection rule that matches nothing decides nothing, so it is left out. */
-static json_t *json_of_rules(const map_inventory *self) {
+static void add_rules(map_inventory *self) {
     static const char *const SOURCES[] = {[PF_FROM_CONFIG] = "config",
                                           [PF_FROM_DEFAULTS] = "default",
                                           [PF_FROM_AUTODETECTION] = "guess"};
-    json_t *rules = json_array();
     for (size_t i = 0; i < self->matcher.rules.count; i++) {
         const pf_rule *rule = self->matcher.rules.items[i];
         if (rule->source == PF_FROM_AUTODETECTION && !self->used[i]) continue;
-        pf_json_append(rules, json_pack("{so ss si sb}", "text", pf_json_of_text(rule->text),
-                                        "source", SOURCES[rule->source], "line", rule->line,
-                                        "matches", self->used[i]));
+        const uintptr_t key = (uintptr_t)rule;
+        uint32_t number = 0;
+        if (pf_add_if_new(&self->rule_numbers, &key, sizeof key, &number))
+            pf_json_append(self->rules,
+                           json_pack("{so ss si sb}", "text", pf_json_of_text(rule->text), "source",
+                                     SOURCES[rule->source], "line", rule->line, "matches", false));
+        if (self->used[i] || (rule->edge && pf_matches_anything(&self->matcher, i)))
+            pf_json_set(json_array_get(self->rules, number), "matches", json_true());
     }
-    return rules;
 }
 
-/* Gives the object "tilesets", "layers" and "rules". */
-static void add_inventory(json_t *object, const pf_map *map, pf_rules rules) {
-    map_inventory self = {
-        .map = map, .arena.allocator = pf_tool_memory, .row_numbers.allocator = pf_tool_memory};
-    pf_require_memory(pf_matcher_init(&self.matcher, map, rules));
-    self.used = pf_arena_allocate(&self.arena, rules.count, sizeof *self.used);
-    pf_json_set(object, "tilesets", json_of_tilesets(map));
+/* Gives the object "layers" and "rules". */
+static map_inventory begin_inventory(json_t *object, bool merges) {
+    const pf_index empty = {.allocator = pf_tool_memory};
+    map_inventory self = {.arena.allocator = pf_tool_memory,
+                          .merges = merges,
+                          .layer_numbers = empty,
+                          .rule_numbers = empty,
+                          .row_numbers = empty};
     self.layers = pf_json_set(object, "layers", json_array());
-    add_layers(&self);
-    pf_json_set(object, "rules", json_of_rules(&self));
-    pf_free(&pf_tool_memory, self.rows);
-    pf_index_free(&self.row_numbers);
-    pf_matcher_free(&self.matcher);
-    pf_arena_free(&self.arena);
+    self.rules = pf_json_set(object, "rules", json_array());
+    return self;
+}
+
+static void add_map(map_inventory *self, const pf_map *map, const pf_profile *profile) {
+    self->map = map;
+    pf_require_memory(pf_matcher_init(&self->matcher, map, pf_rules_in_force(profile, map)));
+    self->used = pf_arena_allocate(&self->arena, self->matcher.rules.count, sizeof *self->used);
+    self->merged_as = pf_arena_allocate(&self->arena, map->layer_count, sizeof *self->merged_as);
+    add_layers(self);
+    add_rules(self);
+    pf_matcher_free(&self->matcher);
+    pf_arena_free(&self->arena);
+}
+
+static void finish_inventory(map_inventory *self) {
+    for (size_t i = 0; i < self->row_count; i++) finish_row(&self->rows[i]);
+    pf_free(&pf_tool_memory, self->rows);
+    pf_index_free(&self->layer_numbers);
+    pf_index_free(&self->rule_numbers);
+    pf_index_free(&self->row_numbers);
 }
 
 /* ---- The inventory, as a table ---- */
@@ -384,7 +393,10 @@ static void print_level_info(const pf_cli_options *options, const pf_level_file 
     pf_json_set(level, "orientation", json_string(orientation));
     pf_json_set(level, "walkable", walkable < 0 ? json_null() : json_integer(walkable));
     pf_json_set(level, "problem", pf_json_of_text(walkable < 0 ? error.cause : NULL));
-    add_inventory(level, map, pf_rules_in_force(file->profile, map));
+    pf_json_set(level, "tilesets", json_of_tilesets(map));
+    map_inventory inventory = begin_inventory(level, false);
+    add_map(&inventory, map, file->profile);
+    finish_inventory(&inventory);
     if (options->output == PF_JSON) {
         pf_json_print_level(levels, level);
         return;
@@ -401,7 +413,63 @@ static void print_level_info(const pf_cli_options *options, const pf_level_file 
     json_decref(level);
 }
 
+static void print_level_line(const pf_cli_options *options, const pf_level_file *file,
+                             size_t index) {
+    const pf_map *map = file->maps.items[index];
+    const pf_report heading = pf_level_file_heading(file, index);
+    pf_arena arena = {.allocator = pf_tool_memory};
+    pf_print(options, PF_PLAIN, "%s: %dx%d, %s\n", pf_describe_level(&arena, &heading), map->width,
+             map->height, pf_format_name(map->format));
+    pf_arena_free(&arena);
+}
+
+/* JSON has each level as it would be by itself. Text has a line for each, and then one table. */
+static pf_cli_result print_folder_info(const pf_cli_options *options) {
+    const bool is_json = options->output == PF_JSON;
+    pf_level_file file;
+    pf_level_file_find(&file, options);
+    size_t failures = file.inputs.failure_count, level_count = 0;
+    for (size_t i = 0; i < failures; i++) pf_print_failure(&file.inputs.failures[i]);
+    pf_json_stream levels = {0};
+    json_t *merged = json_object();
+    map_inventory inventory = begin_inventory(merged, true);
+    bool from_editor = false;
+    for (size_t input = 0; input < file.inputs.count; input++) {
+        pf_error error;
+        if (pf_level_file_read(&file, options, input, &error) != PF_OK) {
+            failures++;
+            pf_print_failure(&error);
+            if (is_json) pf_json_print_level(&levels, pf_json_of_unreadable(&error));
+        }
+        if (file.skipped && !is_json)
+            pf_print(options, PF_FAINT, "%s: skipped (%s)\n", file.inputs.files[input].path,
+                     file.skipped);
+        level_count += file.maps.count;
+        for (size_t i = 0; i < file.maps.count && is_json; i++)
+            print_level_info(options, &file, i, &levels);
+        for (size_t i = 0; i < file.maps.count && !is_json; i++) {
+            print_level_line(options, &file, i);
+            add_map(&inventory, file.maps.items[i], file.profile);
+            from_editor |= file.maps.items[i]->from_editor;
+        }
+    }
+    finish_inventory(&inventory);
+    if (is_json) {
+        pf_json_end_levels(&levels, NULL);
+    } else if (level_count > 0) {
+        pf_print(options, PF_BOLD, "%zu level%s in all\n", level_count, pf_plural(level_count));
+        print_inventory(options, merged, from_editor);
+    }
+    if (level_count + failures == 0) pf_print_error("found no levels in %s", options->operands[0]);
+    json_decref(merged);
+    pf_level_file_close(&file);
+    return failures == 0 && level_count > 0 ? PF_RESULT_PASS : PF_RESULT_ERROR;
+}
+
 pf_cli_result pf_command_info(const pf_cli_options *options) {
+    const char *path = options->operands[0];
+    if (pf_os_is_folder(path) || pf_ends_with_word(path, PF_TILED_WORLD))
+        return print_folder_info(options);
     pf_level_file file;
     const bool opened = pf_level_file_open(&file, options);
     if (opened) {

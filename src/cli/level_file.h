@@ -1,7 +1,8 @@
-/* Loading the one file that `info` or `route` names, without running the validator. */
+/* Loading level files one at a time, without running the validator. */
 #ifndef PF_CLI_LEVEL_FILE_H
 #define PF_CLI_LEVEL_FILE_H
 
+#include "cli/json.h"
 #include "cli/run.h"
 #include "config/config.h"
 #include "formats/common/loader.h"
@@ -12,9 +13,17 @@ typedef struct {
     pf_config *config;
     const pf_profile *profile; /* of the agent asked for */
     pf_maps maps;
+    const char *skipped; /* as for pf_batch_skipped; there are then no maps */
 } pf_level_file;
 
-/* Reports any error, and returns false. Either way, close the file. */
+/* Finds the inputs, and reads none yet. Close the file afterwards. */
+void pf_level_file_find(pf_level_file *file, const pf_cli_options *options);
+
+/* Reads one of the inputs, in place of the last. */
+pf_status pf_level_file_read(pf_level_file *file, const pf_cli_options *options, size_t index,
+                             pf_error *error);
+
+/* Both, for one file. Reports any error, and returns false. Either way, close the file. */
 bool pf_level_file_open(pf_level_file *file, const pf_cli_options *options);
 void pf_level_file_close(pf_level_file *file);
 
@@ -28,7 +37,10 @@ pf_report pf_level_file_heading(const pf_level_file *file, size_t index);
 
 void pf_print_config(const pf_cli_options *options, const pf_level_file *file);
 
-/* Prints the error and, for JSON, a report with this one `unreadable` finding. Returns false. */
+/* A report with this one `unreadable` finding. */
+json_t *pf_json_of_unreadable(const pf_error *error);
+
+/* Prints the error and, for JSON, that report. Returns false. */
 bool pf_report_unreadable(const pf_cli_options *options, const pf_error *error);
 
 #endif

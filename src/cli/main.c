@@ -19,7 +19,7 @@ static const struct {
     [PF_ROUTE] = {"route", "LEVEL [X,Y X,Y]", "draw a route (default: from a spawn to each exit)",
                   pf_command_route},
     [PF_SHOW] = {"show", "LEVEL", "draw the level, with what is cut off shaded", pf_command_show},
-    [PF_INFO] = {"info", "LEVEL", "list layers, tiles and objects, with their rules",
+    [PF_INFO] = {"info", "PATH", "list layers, tiles and objects, with their rules",
                  pf_command_info},
 };
 

@@ -36,7 +36,8 @@ typedef struct {
 
 static void list_entry(void *context, const char *name, bool is_folder) {
     folder_listing *list = context;
-    if (name[0] == '.' || (!is_folder && !pf_has_level_extension(name))) return;
+    const bool is_world = !is_folder && pf_ends_with_word(name, PF_TILED_WORLD);
+    if (name[0] == '.' || (!is_folder && !is_world && !pf_has_level_extension(name))) return;
     const size_t folder_size = list->path.size;
     pf_text_add_string(&list->path, name);
     const char *path = pf_arena_string(&list->inputs->arena, list->path.bytes, list->path.size);
@@ -66,6 +67,8 @@ static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder)
         const pf_batch_file file = {.path = list.entries[i].path, .found_in_folder = true};
         if (list.entries[i].is_folder)
             add_folder(inputs, visited, file.path);
+        else if (pf_ends_with_word(file.path, PF_TILED_WORLD))
+            PF_APPEND(inputs->worlds, inputs->world_count, file.path);
         else
             PF_APPEND(inputs->files, inputs->count, file);
     }
@@ -131,17 +134,17 @@ void pf_inputs_find(pf_inputs *inputs, const pf_cli_options *options) {
     *inputs =
         (pf_inputs){.arena.allocator = pf_tool_memory, .standard_input.allocator = pf_tool_memory};
     pf_index visited = {.allocator = pf_tool_memory};
-    const bool checking = options->command == PF_CHECK;
-    const size_t count = checking ? options->operand_count : 1;
+    const bool takes_folders = options->command != PF_ROUTE && options->command != PF_SHOW;
+    const size_t count = takes_folders ? options->operand_count : 1;
     if (count == 0) add_folder(inputs, &visited, pf_os_is_folder("levels") ? "levels" : ".");
     for (size_t i = 0; i < count; i++) {
         const char *path = options->operands[i];
         if (strcmp(path, "-") == 0)
             add_standard_input(inputs);
-        else if (checking && pf_os_is_folder(path))
+        else if (takes_folders && pf_os_is_folder(path))
             add_folder(inputs, &visited, path);
 #ifdef PATHFIND_EDITORS
-        else if (checking && pf_ends_with_word(path, PF_TILED_WORLD))
+        else if (takes_folders && pf_ends_with_word(path, PF_TILED_WORLD))
             add_world(inputs, path);
 #endif
         else
@@ -155,6 +158,7 @@ void pf_inputs_free(pf_inputs *inputs) {
     pf_arena_free(&inputs->arena);
     pf_text_free(&inputs->standard_input);
     pf_free(&pf_tool_memory, inputs->files);
+    pf_free(&pf_tool_memory, inputs->worlds);
     pf_free(&pf_tool_memory, inputs->failures);
 }
 

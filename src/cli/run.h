@@ -13,6 +13,8 @@ typedef struct {
     pf_arena arena;
     pf_batch_file *files; /* a folder's are in order of name */
     size_t count;
+    const char **worlds; /* the .world files in the folders */
+    size_t world_count;
     pf_text standard_input;
     pf_error *failures; /* to read a folder, or standard input */
     size_t failure_count;

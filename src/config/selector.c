@@ -1,10 +1,11 @@
 /* Selectors: parsing their terms, matching their patterns, and writing a term back as text. */
 #include "config/selector.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "base/text.h"
+#include "base/os.h"
+#include "config/ini.h"
 #include "config/value.h"
 
 /* ---- Patterns ----
@@ -330,11 +331,53 @@ pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_
                         name, term);
 }
 
+/* ---- Writing ---- */
+
+/* Adds at most `room` bytes of the text. A * stands for each character that a config cannot hold
+ * or that is `reserved`, and for what does not fit, so that the pattern still matches. */
+static void add_literal(pf_text *term, const char *text, const char *reserved, size_t room) {
+    while (*text) {
+        size_t size = 1;
+        while (pf_continues_character(text[size])) size++;
+        if (size >= room) {
+            pf_text_add(term, "*", 1);
+            return;
+        }
+        const bool is_writable = (unsigned char)*text >= ' ' && !strchr(reserved, *text) &&
+                                 (*text == ' ' || pf_ini_space_size(text) == 0) &&
+                                 pf_os_utf8_prefix(text, size) == size;
+        pf_text_add(term, is_writable ? text : "*", is_writable ? size : 1);
+        text += size;
+        room -= size;
+    }
+}
+
+void pf_selector_add_capture(pf_text *selector, const char *prefix, const char *key,
+                             const char *value, const char *captures) {
+    const bool has_apostrophe = strchr(key, '\'') || strchr(value, '\'');
+    pf_text term = {.allocator = selector->allocator};
+    pf_text_add_string(&term, prefix);
+    add_literal(&term, key, has_apostrophe ? "{=\"" : "{=", PF_PATH_SIZE);
+    if (*value || *captures) pf_text_add(&term, "=", 1);
+    const char *reserved = contains_term(value) ? "{=\"" : has_apostrophe ? "{\"" : "{";
+    add_literal(&term, value, reserved, PF_MAX_PATTERN - strlen(captures));
+    pf_text_add_string(&term, captures);
+    const char *text = pf_text_string(&term);
+    const char *quote = strchr(text, '"') ? "'" : strpbrk(text, " ,;#'") ? "\"" : "";
+    pf_text_format(selector, "%s%s%s%s", selector->size > 0 ? " " : "", quote, text, quote);
+    if (term.status != PF_OK) selector->status = term.status;
+    pf_text_free(&term);
+}
+
 void pf_selector_add_term(pf_text *selector, const char *prefix, const char *key,
                           const char *value) {
-    static const char SPECIALS[] = " \t,;#'\"";
-    const char *quote = strchr(key, '"') || strchr(value, '"') ? "'" : "\"";
-    if (!strpbrk(key, SPECIALS) && !strpbrk(value, SPECIALS)) quote = "";
-    pf_text_format(selector, "%s%s%s%s%s%s%s", selector->size > 0 ? " " : "", quote, prefix, key,
-                   *value ? "=" : "", value, quote);
+    pf_selector_add_capture(selector, prefix, key, value, "");
+}
+
+void pf_list_add_tile(pf_text *list, pf_tile tile) {
+    char character[5];
+    if (pf_tile_character(tile, character) == 0)
+        pf_text_format(list, "%" PRId64, tile);
+    else
+        pf_text_format(list, *character == '\'' ? "\"%s\"" : "'%s'", character);
 }

@@ -24,9 +24,16 @@ pf_status pf_read_selector(const pf_value *value, pf_arena *arena, pf_rule *rule
 pf_status pf_select_layer(const char *name, pf_place place, pf_arena *arena, pf_rule *rule,
                           pf_error *error);
 
-/* Appends a term, quoted if need be. `prefix` is "", "!", "prop." or "!prop.", and `value` may be
- * "". */
+/* Appends a term that matches this key and value whatever they hold, quoted if need be. `prefix` is
+ * "", "!", "prop." or "!prop.", and `value` may be "". */
 void pf_selector_add_term(pf_text *selector, const char *prefix, const char *key,
                           const char *value);
+
+/* The same, where `captures`, such as "{x},{y}", follow the value. */
+void pf_selector_add_capture(pf_text *selector, const char *prefix, const char *key,
+                             const char *value, const char *captures);
+
+/* Appends a tile as a plain list has it, with no separator. */
+void pf_list_add_tile(pf_text *list, pf_tile tile);
 
 #endif

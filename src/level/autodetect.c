@@ -91,8 +91,8 @@ static pf_status write_guess(detector *self, size_t rule) {
         const pf_map_item item = item_at(map, i);
         if (!pf_terms_match(matcher, rule, &item, NULL)) continue;
         if (guess->role == PF_ROLE_PORTAL) {
-            pf_selector_add_term(&self->line, "prop.", pf_target_property(item.properties),
-                                 "{target}");
+            pf_selector_add_capture(&self->line, "prop.", pf_target_property(item.properties), "",
+                                    "{target}");
             break;
         }
         const pf_evidence against = pf_evidence_against(guess->role, &item);
@@ -138,7 +138,7 @@ static void write_line(pf_text *line, size_t role, const pf_map_item *item, pf_e
         pf_selector_add_term(line, "", "name", item->name);
     const char *target =
         ROLES[role].role == PF_ROLE_PORTAL ? pf_target_property(item->properties) : NULL;
-    if (target) pf_selector_add_term(line, "prop.", target, "{target}");
+    if (target) pf_selector_add_capture(line, "prop.", target, "", "{target}");
 }
 
 /* Setting a key ends its guesses, so the advice repeats them. */

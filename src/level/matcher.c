@@ -270,7 +270,7 @@ static bool matches_any_edge_cell(const pf_matcher *matcher, size_t rule) {
     return false;
 }
 
-static bool matches_anything(const pf_matcher *matcher, size_t rule) {
+bool pf_matches_anything(const pf_matcher *matcher, size_t rule) {
     const pf_map *map = matcher->map;
     const pf_rule *selector = matcher->rules.items[rule];
     if (selector->edge) return matches_any_edge_cell(matcher, rule);
@@ -308,7 +308,7 @@ pf_status pf_note_matches(const pf_map *map, pf_rules rules, bool *matched) {
     pf_matcher matcher;
     PF_TRY(pf_matcher_init(&matcher, map, rules));
     for (size_t i = 0; i < rules.count; i++)
-        if (!matched[i]) matched[i] = matches_anything(&matcher, i);
+        if (!matched[i]) matched[i] = pf_matches_anything(&matcher, i);
     pf_matcher_free(&matcher);
     return PF_OK;
 }

@@ -70,6 +70,8 @@ bool pf_depends_on_properties(const pf_matcher *matcher, size_t rule, const pf_m
 /* Whether the rule's answers depend on what tilesets say of their tiles. */
 bool pf_needs_tilesets(const pf_matcher *matcher, size_t rule);
 
+bool pf_matches_anything(const pf_matcher *matcher, size_t rule);
+
 /* Sets matched[i] if rules.items[i] matches anything in the map, and clears none: pass a config's
  * `selectors` and the same flags for each map of a batch. */
 pf_status pf_note_matches(const pf_map *map, pf_rules rules, bool *matched);

@@ -69,6 +69,22 @@ test("guesses are marked as such, and each level of a project is listed", functi
   equal(tool.column(tool.json("info w.ldtk --level Cave", files).levels, "name"), {"Cave"})
 end)
 
+test("a folder's layers are merged by name, and what is wrong or skipped is said", function()
+  local files = {["a.tmx"] = TOWN, ["sub/b.tmx"] = TOWN:gsub("1,2,3,3", "4,4,8,8"),
+                 ["README.txt"] = "Hello", ["config.ini"] = "[tiles]\nexit = edge=east\n"}
+  local done = tool.run("info .", files)
+  equal(done.status, 0)
+  for _, piece in ipairs {"sub/b.tmx: 6x1, tmx", "README.txt: skipped", "2 levels in all",
+                          "tileset=grass id=0-4,7\n", "prop.to: cave (4)", "config line 2\n"} do
+    contains(done.out, piece)
+  end
+  files["c.tmx"] = "<map"
+  local report, status = tool.json("info .", files)
+  equal({status, tool.column(report.levels, "file")}, {2, {"a.tmx", "c.tmx", "sub/b.tmx"}})
+  equal(report.levels[1], tool.json("info a.tmx", files).levels[1])
+  equal(tool.run("info .", {}).status, 2)
+end)
+
 test("JSON that is no map is refused", function()
   local done = tool.run("info a.json", {["a.json"] = '{"width": 2, "height": 2}'})
   equal(done.status, 2)

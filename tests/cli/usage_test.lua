@@ -30,7 +30,7 @@ for arguments, message in pairs {
   ["show a.txt --png a.txt"] = "will not overwrite 'a.txt'",
   ["show a.txt --format junit"] = "only check",
   ["show"] = "usage: pathfind show LEVEL",
-  ["info a.txt a.txt"] = "usage: pathfind info LEVEL",
+  ["info a.txt a.txt"] = "usage: pathfind info PATH",
   ["route a.txt 1,1"] = "usage: pathfind route LEVEL [X,Y X,Y]",
   ["route a.txt 1,1 2"] = "not '2'",
   ["route a.txt 1.5,1 2,1"] = "not '1.5,1'",

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "config/config.h"
 #include "config/selector.h"
 #include "config/tiles.h"
 #include "helpers/test.h"
@@ -24,6 +25,32 @@ static void wildcards_match_any_run_in_any_case(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         if (pf_pattern_matches(cases[i].pattern, cases[i].text, NULL) != cases[i].matches)
             fail_msg("\"%s\" against \"%s\"", cases[i].pattern, cases[i].text);
+}
+
+static void a_written_term_matches_the_name_that_it_was_made_from(void **state) {
+    (void)state;
+    static const char *const PIECES[] = {
+        "'",  "\"",   " ",        ";",        "#",    "\n",   "\r",
+        "\t", ",",    "=",        "!",        "{x}",  "{",    "*",
+        "a",  " id=", "\xC2\xA0", "\xC3\xA9", "\xFF", "\x80", "a rather longer piece"};
+    uint64_t seed = 1;
+    for (int round = 0; round < 3000; round++) {
+        pf_text name = {0}, text = {0};
+        for (int i = random_below(&seed, round % 10 ? 5 : 150); i >= 0; i--)
+            pf_text_add_string(&name, PIECES[random_below(&seed, PF_COUNT(PIECES))]);
+        pf_text_add_string(&text, "[tiles]\nsolid = object");
+        pf_selector_add_term(&text, "prop.", name.bytes, name.bytes);
+        pf_text_add_string(&text, " ; a note\n");
+        pf_config *config = NULL;
+        assert_ok(pf_config_parse(NULL, "c.ini", text.bytes, text.size, &config, NULL));
+        const pf_rule *rule = config->selectors.items[0];
+        assert_int_equal(rule->term_count, 1);
+        assert_true(pf_pattern_matches(rule->terms->property, name.bytes, NULL));
+        assert_true(pf_pattern_matches(rule->terms->pattern, name.bytes, NULL));
+        pf_config_release(config);
+        pf_text_free(&name);
+        pf_text_free(&text);
+    }
 }
 
 static void captures_split_a_value(void **state) {
@@ -87,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wildcards_match_any_run_in_any_case),
         cmocka_unit_test(captures_split_a_value),
+        cmocka_unit_test(a_written_term_matches_the_name_that_it_was_made_from),
         cmocka_unit_test(many_wildcards_take_no_exponential_time),
         cmocka_unit_test(every_character_survives_the_round_trip),
         cmocka_unit_test(what_is_not_one_character_is_no_tile),
