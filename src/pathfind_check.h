@@ -55,10 +55,10 @@ typedef struct {
     pf_world_place leads_to;
 } pf_exit_report;
 
-/* An object under `opens`, or such tiles that touch. */
+/* Cells under `opens` that touch. */
 typedef struct {
-    pf_cell cell;
-    const char *object, *object_id; /* or NULL */
+    pf_cell cell;                   /* the first */
+    const char *object, *object_id; /* of what opens it, or NULL */
 } pf_opened_wall;
 
 typedef struct {

@@ -72,6 +72,12 @@
 ---@field object_id? string
 ---@field question? string What an `undecided` finding left open.
 ---@field target? string What a `link-broken` or `unsure` finding is about.
+---@field cuts_off? string[] The file of each level that cannot be reached because of it.
+---@field cuts_off_levels? string[] Their names.
+---@field related_file? string The other level that it is about.
+---@field related_level? string
+---@field related_x? integer
+---@field related_y? integer
 
 ---@class pathfind.CacheStats
 ---@field levels integer
@@ -361,6 +367,7 @@ function Level:agent(agent, rules) end
 --- What `pathfind check` reports of this level, as edited. It reads the levels linked with it.
 ---@return boolean ok Whether no finding is an error.
 ---@return pathfind.Finding[]
+---@return pathfind.Point[]? opened The first cell of each wall under `opens` that it relied on.
 function Level:validate() end
 
 --- The level as text.

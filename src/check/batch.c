@@ -333,6 +333,7 @@ static pf_status describe_puzzle(owned_detail *owned, pf_puzzle *puzzle,
     detail->walks = walks;
     detail->walk_count = puzzle->exits.count;
     PF_TRY(pf_copy_cells(&owned->arena, pf_vector_cells(puzzle->starts), &detail->starts));
+    PF_TRY(pf_copy_cells(&owned->arena, pf_vector_cells(puzzle->openable), &detail->openable));
     for (uint32_t i = 0; i < puzzle->area; i++) {
         const pf_cell cell = pf_puzzle_cell(puzzle, i);
         const bool is_air = puzzle->side_view && !pf_can_stand(puzzle->open, cell);

@@ -57,7 +57,7 @@ static void report_blocked(pf_report_builder *out, const pf_puzzle *puzzle, cons
                            uint32_t layout, const pf_world_node *node) {
     say_spawn(out, spawn);
     pf_say(out, " ");
-    pf_describe_obstruction(puzzle, spawn->cell, &out->message);
+    pf_describe_obstruction(puzzle, spawn, &out->message);
     pf_say(out, pf_is_placed_by_exit(spawn) ? "; make that exit lead to open floor"
                                             : "; move it to open floor");
     pf_finding_details details = at_spawn(spawn);
@@ -128,8 +128,9 @@ static void say_missing_key(pf_report_builder *out, const pf_solution *solution,
     } else if (colour->key_count == 0) {
         say_keys(out, "the level has no", colour, "key");
     } else if (!is_reached && colour->key_count == 1) {
-        pf_say_coloured(out, "key", &puzzle->keys.items[colour->first_key]);
-        pf_say(out, " cannot be picked up");
+        const pf_marker *key = &puzzle->keys.items[colour->first_key];
+        pf_say_coloured(out, "key", key);
+        pf_say(out, key->destination.entry ? " cannot be reached" : " cannot be picked up");
     } else if (!is_reached) {
         say_keys(out, "no", colour, "key can be picked up");
     } else if (colour->is_counted) {
@@ -398,9 +399,11 @@ static pf_status check_key_unreachable(pf_report_builder *out, const pf_solution
     const pf_markers keys = puzzle->keys;
     pf_reset_work(puzzle);
     for (size_t i = 0; i < keys.count && !solution->undecided.reach; i++) {
-        if (solution->keys_reached[i]) continue;
+        const pf_object *button = keys.items[i].destination.entry ? keys.items[i].object : NULL;
+        if (solution->keys_reached[i] || (button && i > 0 && keys.items[i - 1].object == button))
+            continue;
         pf_say_coloured(out, "key", &keys.items[i]);
-        pf_say(out, " can never be picked up");
+        pf_say(out, button ? " can never be reached" : " can never be picked up");
         pf_failed_jump jump = {0};
         if (puzzle->side_view && puzzle->work > 0)
             PF_TRY(pf_find_failed_jump(puzzle, &puzzle->key_objectives[i], &jump));

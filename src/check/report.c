@@ -104,7 +104,10 @@ void pf_say_named(pf_report_builder *out, const char *kind, const char *name, pf
 }
 
 void pf_say_coloured(pf_report_builder *out, const char *kind, const pf_marker *marker) {
-    pf_say(out, "the %s%s%s at ", marker->name, *marker->name ? " " : "", kind);
+    if (marker->destination.entry)
+        pf_say(out, "the %s at ", strcmp(kind, "key") == 0 ? "button" : kind);
+    else
+        pf_say(out, "the %s%s%s at ", marker->name, *marker->name ? " " : "", kind);
     pf_say_cell(out, marker->cell);
 }
 

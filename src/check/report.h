@@ -67,7 +67,7 @@ static inline void pf_say_exit(pf_report_builder *out, const pf_marker *exit) {
     pf_say_named(out, "exit", exit->name, exit->cell);
 }
 
-/* `the red key at 3,4`. */
+/* `the red key at 3,4`, or `the button at 3,4`. */
 void pf_say_coloured(pf_report_builder *out, const char *kind, const pf_marker *marker);
 
 /* Makes a finding of the message, unless its rule is off. */

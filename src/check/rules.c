@@ -89,6 +89,7 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
     if (status == PF_OK && agent == 0) status = list_exits(out, puzzle->exits, &solution, node);
     if (status == PF_OK && solution.puzzle) status = pf_check_solution(out, &solution, node);
     pf_solution_free(&solution);
+    if (status == PF_OK && agent == 0) status = pf_list_opened_walls(out, puzzle, node);
     return status == PF_OK && node ? pf_check_world_node(out, node, puzzle) : status;
 }
 

@@ -20,6 +20,11 @@ pf_status pf_check_spawn_blocked(pf_report_builder *out, const pf_puzzle *puzzle
 pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution,
                             const pf_world_node *node);
 
+/* ---- opened_walls.c ---- */
+
+pf_status pf_list_opened_walls(pf_report_builder *out, pf_puzzle *puzzle,
+                               const pf_world_node *node);
+
 /* ---- side_rules.c ---- */
 
 /* "the gap at 41,12 is 6 wide, and `leap` is 4", and the like. */

@@ -378,110 +378,9 @@ static pf_status connect_levels(pf_world *world) {
     return status;
 }
 
-/* ---- The colours of key ---- */
-
-typedef struct {
-    pf_arena arena;
-    pf_digraph graph; /* of the levels */
-    uint32_t source;
-    pf_index names;                  /* of every door */
-    const pf_world_node **last_node; /* of each colour */
-} colour_table;
-
-static pf_status add_link_edge(void *context, pf_world_link *link) {
-    colour_table *table = context;
-    if (!link->exit || !link->target) return PF_OK;
-    return pf_digraph_add_edge(&table->graph, table->source,
-                               (pf_digraph_edge){.to = link->target->number});
-}
-
-static pf_status number_door_colours(colour_table *table, const pf_world_level *level) {
-    for (const pf_world_node *node = level->nodes; node < level->nodes + level->node_count;
-         node++) {
-        for (uint32_t i = 0, number = 0; i < node->doors.count; i++) {
-            const char *name = node->doors.items[i].name;
-            PF_TRY(pf_index_add(&table->names, name, strlen(name), &number));
-        }
-    }
-    return PF_OK;
-}
-
-/* Colours are numbered from the far end of the world, so that the ones that can still open a door
- * come first. The search drops the rest, which would otherwise multiply its key sets. */
-static pf_status number_colours(colour_table *table, const pf_world *world) {
-    for (uint32_t i = 0, node = 0; i < world->count; i++)
-        PF_TRY(pf_digraph_add_node(&table->graph, i, i, &node));
-    for (table->source = 0; table->source < world->count; table->source++)
-        PF_TRY(pf_each_world_link(world->levels[table->source], add_link_edge, table));
-    uint32_t *components = pf_arena_allocate(&table->arena, world->count, 3 * sizeof(uint32_t));
-    if (!components) return PF_NO_MEMORY;
-    uint32_t *order = components + world->count, *live_colours = order + world->count;
-    PF_TRY(pf_strong_components(&table->graph, components, order));
-    for (size_t i = 0; i < world->count; i++) {
-        PF_TRY(number_door_colours(table, world->levels[order[i]]));
-        live_colours[components[order[i]]] = table->names.count;
-    }
-    for (size_t i = 0; i < world->count; i++)
-        world->levels[i]->live_colours = live_colours[components[i]];
-    return PF_OK;
-}
-
-/* PF_ABSENT if it has no door. */
-static uint32_t find_colour(const colour_table *table, const pf_marker *marker) {
-    return pf_index_find(&table->names, marker->name, strlen(marker->name));
-}
-
-static void add_node_colours(colour_table *table, pf_world_node *node, pf_markers markers,
-                             const char **names) {
-    for (size_t i = 0; i < markers.count; i++) {
-        const uint32_t bit = find_colour(table, &markers.items[i]);
-        if (bit == PF_ABSENT || table->last_node[bit] == node) continue;
-        table->last_node[bit] = node;
-        node->colour_bits[node->colours.count] = bit;
-        names[node->colours.count++] = markers.items[i].name;
-    }
-}
-
-static pf_status list_node_colours(void *context, pf_world_node *node) {
-    colour_table *table = context;
-    const size_t most = PF_MIN(node->doors.count + node->keys.count, table->names.count);
-    const char **names = pf_arena_allocate(&node->owner->arena, most, sizeof *names);
-    node->colour_bits = pf_arena_allocate(&node->owner->arena, most, sizeof *node->colour_bits);
-    node->key_bits = pf_arena_allocate(&node->owner->arena, node->keys.count, sizeof(uint32_t));
-    if (!names || !node->colour_bits || !node->key_bits) return PF_NO_MEMORY;
-    node->colours.items = names;
-    add_node_colours(table, node, node->doors, names);
-    node->door_colour_count = node->colours.count;
-    add_node_colours(table, node, node->keys, names);
-    for (size_t i = 0; i < node->keys.count; i++) {
-        const uint32_t bit = find_colour(table, &node->keys.items[i]);
-        if (bit != PF_ABSENT) node->key_bits[node->key_bit_count++] = bit;
-    }
-    return PF_OK;
-}
-
-static pf_status list_colours(colour_table *table, pf_world *world) {
-    PF_TRY(number_colours(table, world));
-    world->colour_count = table->names.count;
-    table->last_node =
-        pf_arena_allocate(&table->arena, table->names.count, sizeof(pf_world_node *));
-    if (!table->last_node) return PF_NO_MEMORY;
-    return pf_each_world_node(world, list_node_colours, table);
-}
-
 pf_status pf_connect_world(pf_world *world) {
     PF_TRY(connect_levels(world));
-    if (!world->has_arrivals) return PF_OK;
-    colour_table table = {.arena.allocator = *world->allocator,
-                          .graph.names.allocator = *world->allocator,
-                          .names.allocator = *world->allocator};
-    const pf_status status = list_colours(&table, world);
-    pf_digraph_free(&table.graph);
-    pf_index_free(&table.names);
-    pf_arena_free(&table.arena);
-    /* Past the limit on links no colours are listed, and pf_search_world leaves all undecided. */
-    world->levels[0]->nodes[0].is_past_limit = status == PF_PAST_LIMIT;
-    return status == PF_NO_MEMORY ? status : PF_OK;
+    return world->has_arrivals ? pf_number_colours(world) : PF_OK;
 }
 
 /* ---- Preparing one level ---- */
@@ -522,7 +421,7 @@ static pf_status find_obstruction(pf_arrival *arrival, const pf_spawn *placed) {
     }
     if (placed->positions.count > 0 || !pf_is_placed_by_exit(placed)) return PF_OK;
     pf_text text = {.allocator = level->arena.allocator};
-    pf_describe_obstruction(puzzle, placed->cell, &text);
+    pf_describe_obstruction(puzzle, placed, &text);
     arrival->obstruction = pf_move_to_arena(&level->arena, &text);
     return arrival->obstruction ? PF_OK : PF_NO_MEMORY;
 }

@@ -160,7 +160,9 @@ pf_status pf_add_starts(const pf_world_node *node, pf_puzzle *puzzle);
 typedef pf_status pf_node_visitor(void *context, pf_world_node *node);
 pf_status pf_each_world_node(const pf_world *world, pf_node_visitor *visit, void *context);
 
-/* ---- Between world_search.c and world_causes.c ---- */
+/* ---- Between the world's own files ---- */
+
+pf_status pf_number_colours(pf_world *world);
 
 typedef struct pf_world_walk pf_world_walk;
 

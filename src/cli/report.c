@@ -104,6 +104,19 @@ static void write_notes(pf_arena *arena, const char *label, report_notes *notes,
     pf_free(&pf_tool_memory, notes->items);
 }
 
+static const char *describe_opened(pf_arena *arena, const pf_report *report) {
+    pf_text text = {.allocator = pf_tool_memory};
+    pf_text_format(&text, "opened: %s", pf_describe_level(arena, report));
+    for (size_t i = 0; i < report->opened_count; i++) {
+        const pf_opened_wall *wall = &report->opened[i];
+        pf_text_format(&text, "%s%lld,%lld", i > 0 ? ", " : " at ",
+                       (long long)wall->cell.x + report->origin.x,
+                       (long long)wall->cell.y + report->origin.y);
+        if (wall->object) pf_text_format(&text, " \"%s\"", wall->object);
+    }
+    return pf_move_to_arena(arena, &text);
+}
+
 pf_names pf_describe_notes(pf_arena *arena, const pf_check_run *run) {
     report_notes configs = {.texts.allocator = pf_tool_memory}, guesses = configs, skips = configs;
     size_t levels = 0;
@@ -228,6 +241,9 @@ void pf_print_heading(const pf_cli_options *options, const pf_report *report) {
 
 void pf_print_notes(const pf_check_run *run) {
     pf_arena arena = {.allocator = pf_tool_memory};
+    for (size_t i = 0; i < run->count; i++)
+        if (run->reports[i]->opened_count > 0)
+            pf_print(run->options, PF_FAINT, "%s\n", describe_opened(&arena, run->reports[i]));
     const pf_names notes = pf_describe_notes(&arena, run);
     for (size_t i = 0; i < notes.count; i++)
         pf_print(run->options, PF_FAINT, "%s\n", notes.items[i]);
@@ -247,12 +263,32 @@ void pf_print_text_report(const pf_check_run *run) {
 
 /* ---- JSON ---- */
 
+static void set_place(json_t *object, const char *key, pf_world_place place) {
+    if (!place.file) return;
+    json_t *json = pf_json_set(object, key, json_object());
+    pf_json_set_optional(json, "file", place.file);
+    pf_json_set_optional(json, "name", place.name);
+    if (place.has_cell) pf_json_set_cell(json, place.cell, place.origin);
+}
+
+static json_t *json_of_opened(const pf_report *report) {
+    json_t *walls = json_array();
+    for (size_t i = 0; i < report->opened_count; i++) {
+        json_t *wall = pf_json_append(walls, json_object());
+        pf_json_set_cell(wall, report->opened[i].cell, report->origin);
+        pf_json_set_optional(wall, "object", report->opened[i].object);
+        pf_json_set_optional(wall, "object_id", report->opened[i].object_id);
+    }
+    return walls;
+}
+
 static json_t *json_of_exit(const pf_report *report, const pf_exit_report *exit) {
     json_t *json = json_object();
     pf_json_set_cell(json, exit->cell, report->origin);
     pf_json_set(json, "name", pf_json_of_text(exit->name));
     pf_json_set(json, "reachable", json_boolean(exit->reachable));
     pf_json_set(json, "cost", pf_json_of_cost(exit->reachable ? exit->cost : -1));
+    set_place(json, "leads_to", exit->leads_to);
     return json;
 }
 
@@ -305,6 +341,8 @@ json_t *pf_json_of_report(const pf_report *report) {
     for (size_t i = 0; i < report->exit_count; i++)
         pf_json_append(exits, json_of_exit(report, &report->exits[i]));
     pf_json_set(json, "findings", json_of_findings(report));
+    set_place(json, "cut_off_by", report->cut_off_by);
+    if (report->opened_count > 0) pf_json_set(json, "opened", json_of_opened(report));
     return json;
 }
 

@@ -81,15 +81,16 @@ static pf_status add_results(pf_scene *scene, const pf_level_detail *detail,
     const bool has_start = detail->starts.count > 0;
     pf_scene_set_routes(scene, detail->walks, detail->walk_count);
     PF_TRY(add_findings(scene, report));
+    PF_TRY(pf_scene_add(scene, detail->openable, PF_SYMBOL_DOOR, 0));
     PF_TRY(add_terrain_and_items(scene));
     if (has_start) shade_ground(scene, detail->ground);
+    PF_TRY(pf_scene_add(scene, detail->starts, PF_SYMBOL_SPAWN, 0));
     PF_TRY(has_start ? add_checked_exits(scene, report) : pf_scene_add_markers(scene, PF_EXIT));
     for (size_t i = 0; i < report->finding_count; i++) {
         PF_TRY(pf_scene_add(scene, report->findings[i].fix, PF_SYMBOL_REPAIR, 0));
         PF_TRY(pf_scene_add(scene, report->findings[i].blocks, PF_SYMBOL_BLOCK, 0));
     }
-    PF_TRY(pf_scene_add_markers(scene, PF_SPAWN));
-    return pf_scene_add(scene, detail->starts, PF_SYMBOL_SPAWN, 0);
+    return pf_scene_add_markers(scene, PF_SPAWN);
 }
 
 bool pf_checked_level_load(pf_checked_level *level, const pf_check_run *run, size_t index) {

@@ -35,6 +35,7 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_ROLE_PORTAL] = {"portal", TILES | AGENT, true},
     [PF_ROLE_WALKABLE] = {"walkable", TILES | AGENT, false},
     [PF_ROLE_SOLID] = {"solid", TILES | AGENT, false},
+    [PF_ROLE_OPENS] = {"opens", TILES | AGENT, false},
     [PF_ROLE_COST] = {"cost", TILES | AGENT, true},
     [PF_ROLE_ONEWAY] = {"oneway", TILES | AGENT, true},
     [PF_ROLE_OPAQUE] = {"opaque", TILES | AGENT, false},

@@ -13,6 +13,7 @@ typedef enum {
     PF_ROLE_PORTAL = PF_PORTAL,
     PF_ROLE_WALKABLE,
     PF_ROLE_SOLID,
+    PF_ROLE_OPENS,
     PF_ROLE_COST,
     PF_ROLE_ONEWAY,
     PF_ROLE_OPAQUE,
@@ -43,6 +44,7 @@ typedef enum {
     PF_CAPTURE_ENTRY,
     PF_CAPTURE_NAME,
     PF_CAPTURE_TARGET,
+    PF_CAPTURE_LAYER,
     PF_CAPTURE_COUNT,
 } pf_capture;
 

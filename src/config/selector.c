@@ -15,7 +15,7 @@
 enum { MAX_DIGITS = 9 };
 
 static const char *const CAPTURE_NAMES[PF_CAPTURE_COUNT] = {
-    "{level}", "{x}", "{y}", "{px}", "{py}", "{entry}", "{name}", "{target}"};
+    "{level}", "{x}", "{y}", "{px}", "{py}", "{entry}", "{name}", "{target}", "{layer}"};
 
 typedef struct {
     const char *pattern, *text;
@@ -167,9 +167,10 @@ static unsigned captures_of_role(pf_role role) {
     case PF_ROLE_EXIT:
         return BIT(PF_CAPTURE_NAME) | BIT(PF_CAPTURE_LEVEL) | BIT(PF_CAPTURE_X) |
                BIT(PF_CAPTURE_Y) | BIT(PF_CAPTURE_PX) | BIT(PF_CAPTURE_PY) | BIT(PF_CAPTURE_ENTRY);
-    case PF_ROLE_PORTAL: return BIT(PF_CAPTURE_NAME) | BIT(PF_CAPTURE_TARGET);
-    case PF_ROLE_SPAWN:
     case PF_ROLE_KEY:
+    case PF_ROLE_PORTAL: return BIT(PF_CAPTURE_NAME) | BIT(PF_CAPTURE_TARGET);
+    case PF_ROLE_OPENS: return BIT(PF_CAPTURE_LAYER);
+    case PF_ROLE_SPAWN:
     case PF_ROLE_DOOR: return BIT(PF_CAPTURE_NAME);
     default: return 0;
     }
@@ -291,6 +292,13 @@ static pf_status check_captures(const selector_parser *parser) {
         return pf_fail(parser->error, place, "{x} and {y} go together");
     if ((captures & (cell | BIT(PF_CAPTURE_ENTRY))) && !(captures & BIT(PF_CAPTURE_LEVEL)))
         return pf_fail(parser->error, place, "{x}, {y} and {entry} need a {level}");
+    const bool is_button = parser->rule->role == PF_ROLE_KEY && captures & BIT(PF_CAPTURE_TARGET);
+    if ((is_button || captures & BIT(PF_CAPTURE_LAYER)) && !parser->rule->selects_objects)
+        return pf_fail(parser->error, place, "only an object can give %s; begin with \"object\"",
+                       is_button ? "a key's {target}" : "a {layer}");
+    if (is_button && (captures & BIT(PF_CAPTURE_NAME) || *parser->rule->name))
+        return pf_fail(parser->error, place,
+                       "a key with a {target} opens only that door, so it has no name");
     if ((captures & BIT(PF_CAPTURE_NAME)) && *parser->rule->name)
         return pf_fail(parser->error, place, "%s has a name already, so it cannot capture {name}",
                        parser->rule->key);

@@ -222,12 +222,35 @@ pf_status pf_level_copy_grid(pf_level *level, const char *agent, pf_doors doors,
     PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, error));
     pf_status status = pf_agent_markers(level, found, &set, error);
     if (status == PF_OK) {
-        const bool same = doors == PF_DOORS_BY_KEYS || set->lists[PF_DOOR].count == 0 ||
-                          (doors == PF_DOORS_SHUT && found->compiled->profile->keys.count == 0);
+        const bool moves_doors =
+            set->lists[PF_DOOR].count > 0 &&
+            (doors == PF_DOORS_OPEN ||
+             (doors == PF_DOORS_SHUT && found->compiled->profile->keys.count > 0));
+        const bool same =
+            !moves_doors && !(doors >= PF_DOORS_OPEN && found->compiled->has_role[PF_ROLE_OPENS]);
         status =
             same ? pf_grid_clone(found->grid, grid) : build_grid(level, found, doors, grid, error);
     }
     return pf_explain_memory(status, NULL, error);
+}
+
+pf_status pf_level_may_open(pf_level *level, const char *agent, bool *may_open) {
+    pf_agent *found = NULL;
+    PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
+    *may_open = found->compiled->has_role[PF_ROLE_OPENS];
+    return PF_OK;
+}
+
+pf_status pf_level_opener(pf_level *level, const char *agent, pf_cell cell,
+                          const pf_object **object) {
+    pf_agent *found = NULL;
+    PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
+    const pf_object_result *objects = found->compiled->objects;
+    *object = NULL;
+    for (size_t i = 0; i < found->compiled->object_count && !*object; i++)
+        if (objects[i].opens && pf_object_covers(objects[i].object, cell))
+            *object = objects[i].object;
+    return PF_OK;
 }
 
 pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell cell,

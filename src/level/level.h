@@ -33,13 +33,21 @@ pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_ob
 pf_status pf_level_rows_jumped_into(pf_level *level, const char *agent, const char *neighbour,
                                     pf_cell cell, int *rows);
 
-typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN } pf_doors;
+/* With the last two, the walls under `opens` are floor. PF_WALLS_OPEN leaves the doors to keys. */
+typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN, PF_WALLS_OPEN } pf_doors;
 
 /* A grid of the level as it stands, which the caller may edit and must destroy. It is a clone of
  * the agent's where the level has no doors. A door's cell that is walkable with all doors shut, or
  * solid with all open, has been forced so and is no door. */
 pf_status pf_level_copy_grid(pf_level *level, const char *agent, pf_doors doors, pf_grid **grid,
                              pf_error *error);
+
+/* Whether `opens` matches anything on the level. */
+pf_status pf_level_may_open(pf_level *level, const char *agent, bool *may_open);
+
+/* The first object under `opens` that covers the cell, or NULL. */
+pf_status pf_level_opener(pf_level *level, const char *agent, pf_cell cell,
+                          const pf_object **object);
 
 /* What the agent would find on a cell of the level after PF_FORCED_FLOOR. */
 pf_status pf_level_opened_terrain(pf_level *level, const char *agent, pf_cell cell,

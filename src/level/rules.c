@@ -17,6 +17,7 @@ typedef struct {
     pf_captures captures;
     const char *object_name; /* NULL for a tile */
     const char *missing;     /* as in pf_destination */
+    const char *target_id;   /* of an object that a button refers to */
 } rule_match;
 
 static pf_effect join_effects(pf_effect one, pf_effect other) {
@@ -27,6 +28,7 @@ static pf_effect join_effects(pf_effect one, pf_effect other) {
     joined.traits = one.traits | other.traits;
     joined.flags = one.flags | other.flags;
     joined.fences = one.fences | other.fences;
+    joined.opens = one.opens || other.opens;
     return joined;
 }
 
@@ -102,6 +104,15 @@ static bool repeats(const pf_marker_tag *tags, const pf_marker_tag *tag) {
     return tags;
 }
 
+/* A button is a key to the one door that it refers to, which needs no other. */
+static pf_status name_after_door(pf_marker_tag *tag, const char *id, pf_arena *arena) {
+    pf_text name = {.allocator = arena->allocator};
+    pf_text_format(&name, "#%s", id);
+    tag->destination = (pf_destination){.entry = id};
+    tag->name = pf_move_to_arena(arena, &name);
+    return tag->name ? PF_OK : PF_NO_MEMORY;
+}
+
 static pf_status add_tag(pf_match_result *result, const rule_match *match, pf_names keys,
                          pf_arena *arena) {
     const pf_rule *rule = match->rule;
@@ -112,7 +123,10 @@ static pf_status add_tag(pf_match_result *result, const rule_match *match, pf_na
     if (match->object_name && !is_matched_by_name(tag.kind)) tag.name = match->object_name;
     PF_TRY(copy_capture(match, PF_CAPTURE_NAME, is_matched_by_name(tag.kind), arena, &tag.name));
     PF_TRY(read_destination(match, arena, &tag.destination));
-    if (repeats(result->tags, &tag)) return PF_OK;
+    const char *door = tag.kind == PF_KEY ? tag.destination.entry : NULL;
+    if (tag.kind == PF_DOOR) door = match->target_id;
+    if (door) PF_TRY(name_after_door(&tag, door, arena));
+    if ((door && !*door) || repeats(result->tags, &tag)) return PF_OK;
     if (tag.kind == PF_DOOR)
         result->effect.flags |=
             PF_EFFECT_DOOR | (pf_find_name(keys, tag.name) == PF_ABSENT ? PF_EFFECT_LOCKED : 0);
@@ -127,6 +141,9 @@ static pf_effect effect_of(const rule_match *match) {
     switch (rule->role) {
     case PF_ROLE_WALKABLE: return (pf_effect){.flags = PF_EFFECT_FLOOR};
     case PF_ROLE_SOLID: return (pf_effect){.flags = PF_EFFECT_SOLID};
+    case PF_ROLE_OPENS:
+        return rule->captures ? (pf_effect){0}
+                              : (pf_effect){.flags = PF_EFFECT_SOLID, .opens = true};
     case PF_ROLE_COST: return (pf_effect){.cost = rule->amount, .cost_depth = rule->depth};
     case PF_ROLE_ONEWAY: return (pf_effect){.traits = rule->amount, .flags = floor};
     case PF_ROLE_OPAQUE: return (pf_effect){.traits = PF_OPAQUE};
@@ -154,7 +171,8 @@ enum { MAX_MARKER_CELLS = 1 << 22 };
 
 static pf_status add_match(pf_compiled_rules *compiled, pf_match_result *result,
                            const rule_match *match) {
-    compiled->found_solid |= match->rule->role == PF_ROLE_SOLID && !match->object_name;
+    compiled->found_solid |= effect_of(match).flags & PF_EFFECT_SOLID && !match->object_name;
+    compiled->has_role[match->rule->role] = true;
     return add_to_result(result, match, compiled->profile->keys, &compiled->arena);
 }
 
@@ -169,7 +187,16 @@ static bool is_in(rule_subset subset, const pf_rule *rule) {
 }
 
 static rule_match match_of(const pf_rule *rule, const pf_map_item *item, bool loose) {
-    return (rule_match){rule, {.loose = loose}, item->object ? item->name : NULL, NULL};
+    return (rule_match){rule, {.loose = loose}, .object_name = item->object ? item->name : NULL};
+}
+
+static bool is_button(const pf_rule *rule) {
+    return rule->role == PF_ROLE_KEY && pf_rule_captures(rule, PF_CAPTURE_TARGET);
+}
+
+static bool is_target(const pf_compiled_rules *compiled, const pf_object *object) {
+    return object && compiled->targets.count > 0 &&
+           pf_index_find(&compiled->targets, object->id, strlen(object->id)) != PF_ABSENT;
 }
 
 /* Editors keep ladders, platforms and spikes on the layer of walls, which one `solid` rule takes
@@ -201,7 +228,13 @@ static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *ite
         rule_match match = match_of(rule, item, subset == LOOSE_EXITS);
         if (rule->captures && !pf_matches(matcher, i, item, &match.captures)) continue;
         compiled->has_matched[i] = compiled->has_role[rule->role] = true;
-        if (!is_exempt_from(compiled, rule, item)) PF_TRY(add_match(compiled, result, &match));
+        if (is_target(compiled, item->object)) match.target_id = item->object->id;
+        if (is_button(rule)) {
+            for (size_t cursor = 0; pf_next_target(rule, item, &cursor, &match.captures);)
+                PF_TRY(add_match(compiled, result, &match));
+        } else if (!is_exempt_from(compiled, rule, item)) {
+            PF_TRY(add_match(compiled, result, &match));
+        }
     }
     return PF_OK;
 }
@@ -335,6 +368,7 @@ static pf_status cover_spans(pf_compiled_rules *compiled, pf_effect ***rows, pf_
         for (int32_t x = span.x; x < span.x + span.length; x++)
             (*row)[x] = join_effects((*row)[x], effect);
         compiled->found_solid |= (effect.flags & PF_EFFECT_SOLID) != 0;
+        compiled->has_role[PF_ROLE_OPENS] |= effect.opens;
     }
     return PF_OK;
 }
@@ -382,11 +416,88 @@ static pf_status count_marker_cells(pf_compiled_rules *compiled, const pf_object
                    MAX_MARKER_CELLS);
 }
 
+static pf_status find_targets(pf_compiled_rules *compiled, size_t rule) {
+    const pf_matcher *matcher = &compiled->matcher;
+    for (size_t i = 0; i < matcher->map->object_count; i++) {
+        const pf_map_item item = pf_object_item(matcher->map, &matcher->map->objects[i]);
+        pf_captures captures = {0};
+        if (!pf_matches(matcher, rule, &item, &captures)) continue;
+        for (size_t next = 0;
+             pf_next_target(matcher->rules.items[rule], &item, &next, &captures);) {
+            const pf_captured id = captures.parts[PF_CAPTURE_TARGET];
+            uint32_t number = 0;
+            if (id.size > 0) PF_TRY(pf_index_add(&compiled->targets, id.start, id.size, &number));
+        }
+    }
+    return PF_OK;
+}
+
+/* A door that a button opens may lack the property that would name its key. */
+static pf_status add_nameless_door(pf_compiled_rules *compiled, const pf_map_item *item,
+                                   pf_match_result *result) {
+    const pf_matcher *matcher = &compiled->matcher;
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        rule_match match = match_of(matcher->rules.items[i], item, false);
+        match.target_id = item->object->id;
+        if (match.rule->role == PF_ROLE_DOOR && pf_missing_property(matcher, i, item, true, NULL))
+            return add_match(compiled, result, &match);
+    }
+    return PF_OK;
+}
+
+static bool has_tile_on_layer(const pf_map *map, pf_cell cell, uint32_t layer) {
+    for (uint32_t stack = map->cells[cell.y * map->width + cell.x]; stack != PF_EMPTY_STACK;) {
+        const pf_stack top = pf_stacks_top(&map->stacks, stack);
+        if (top.layer == layer || top.tile == PF_NO_TILE) return true;
+        stack = top.below;
+    }
+    return false;
+}
+
+/* The named layer takes the place of the walls under the object. If there is none, they stay. */
+static pf_status open_where_empty(pf_compiled_rules *compiled, const pf_object *object,
+                                  pf_captured name) {
+    const pf_map *map = compiled->matcher.map;
+    const char *wanted = pf_arena_string(&compiled->arena, name.start, name.size);
+    if (!wanted) return PF_NO_MEMORY;
+    uint32_t layer = PF_ABSENT;
+    for (uint32_t i = 0; i < map->layer_count; i++)
+        if (!map->layers[i].holds_objects && pf_same_word(map->layers[i].name, wanted) &&
+            !pf_draws_int_grid(map, &map->layers[i]))
+            layer = i;
+    const pf_spans one_cell = {&(pf_span){.length = 1}, 1};
+    for (size_t i = 0; layer != PF_ABSENT && i < object->span_count; i++) {
+        const pf_span span = object->spans[i];
+        for (pf_cell at = {span.x, span.y}; at.x < span.x + span.length; at.x++)
+            if (!has_tile_on_layer(map, at, layer))
+                PF_TRY(cover_spans(compiled, &compiled->object_rows, one_cell, at,
+                                   (pf_effect){.opens = true}));
+    }
+    return PF_OK;
+}
+
+static pf_status swap_layers(pf_compiled_rules *compiled, const pf_map_item *item, bool *opens) {
+    const pf_matcher *matcher = &compiled->matcher;
+    for (size_t i = 0; i < matcher->rules.count; i++) {
+        pf_captures captures = {0};
+        if (!pf_rule_captures(matcher->rules.items[i], PF_CAPTURE_LAYER) ||
+            !pf_matches(matcher, i, item, &captures))
+            continue;
+        *opens = true;
+        PF_TRY(open_where_empty(compiled, item->object, captures.parts[PF_CAPTURE_LAYER]));
+    }
+    return PF_OK;
+}
+
 static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *object,
                                  pf_error *error) {
     const pf_map_item item = pf_object_item(compiled->matcher.map, object);
     pf_match_result result = {0};
     PF_TRY(evaluate(compiled, &item, &result));
+    if (is_target(compiled, object) && !pf_tags_include(result.tags, PF_DOOR))
+        PF_TRY(add_nameless_door(compiled, &item, &result));
+    bool opens = result.effect.opens;
+    if (compiled->has_role[PF_ROLE_OPENS]) PF_TRY(swap_layers(compiled, &item, &opens));
     PF_TRY(count_marker_cells(compiled, object, result.tags, error));
     /* A marker's shape is its hit box, not a wall. */
     if (object->shape.count > 0 && !result.tags)
@@ -396,12 +507,14 @@ static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *o
     effect.fences = posed_fences(compiled, object->pose, effect.fences);
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
+    effect.opens &= !fences;
     compiled->found_solid |= fences && object->fence_count > 0;
     PF_TRY(cover_spans(compiled, &compiled->object_rows,
                        (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
-    if (!fences && !result.tags) return PF_OK;
+    if (!fences && !opens && !result.tags) return PF_OK;
     PF_TRY(PF_RESERVE(&compiled->arena.allocator, compiled->objects, compiled->object_count + 1));
-    compiled->objects[compiled->object_count++] = (pf_object_result){object, result.tags, fences};
+    compiled->objects[compiled->object_count++] =
+        (pf_object_result){object, result.tags, fences, opens};
     return PF_OK;
 }
 
@@ -465,7 +578,10 @@ pf_terrain pf_effect_terrain(const pf_compiled_rules *compiled, pf_effect effect
         [PF_DOORS_BY_KEYS] = PF_EFFECT_SOLID | PF_EFFECT_LOCKED,
         [PF_DOORS_SHUT] = PF_EFFECT_SOLID | PF_EFFECT_DOOR,
         [PF_DOORS_OPEN] = PF_EFFECT_SOLID,
+        [PF_WALLS_OPEN] = PF_EFFECT_SOLID | PF_EFFECT_LOCKED,
     };
+    if (effect.opens && doors >= PF_DOORS_OPEN)
+        effect.flags = (uint8_t)((effect.flags & ~PF_EFFECT_SOLID) | PF_EFFECT_FLOOR);
     const bool floor = effect.flags & PF_EFFECT_FLOOR && !(effect.flags & barriers[doors]);
     const uint8_t cost = PF_MAX(effect.cost, 1);
     /* From the side, a wall with a hazard over it is not safe to stand on. */
@@ -527,7 +643,8 @@ static pf_status index_rules(pf_compiled_rules *compiled) {
                     blanks = {numbers + 2 * count, 0};
     for (uint32_t i = 0; i < count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
-        compiled->has_role[rule->role] |= rule->source != PF_FROM_AUTODETECTION;
+        compiled->has_role[rule->role] |=
+            rule->source != PF_FROM_AUTODETECTION && rule->role != PF_ROLE_OPENS;
         compiled->has_side_view_rule |= pf_is_side_view_role(rule->role);
         compiled->has_capturing_exit[rule->selects_objects] |=
             rule->role == PF_ROLE_EXIT && rule->captures;
@@ -565,6 +682,9 @@ static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *pal
     PF_TRY(pf_matcher_init(&compiled->matcher, map, pf_rules_in_force(compiled->profile, map)));
     PF_TRY(require_tilesets(&compiled->matcher, error));
     PF_TRY(index_rules(compiled));
+    compiled->targets.allocator = compiled->arena.allocator;
+    for (size_t i = 0; i < compiled->matcher.rules.count; i++)
+        if (is_button(compiled->matcher.rules.items[i])) PF_TRY(find_targets(compiled, i));
     for (size_t i = 0; i < map->object_count; i++)
         PF_TRY(evaluate_object(compiled, &map->objects[i], error));
     PF_TRY(evaluate_large_tiles(compiled));
@@ -593,6 +713,7 @@ void pf_compiled_rules_release(pf_compiled_rules *compiled) {
     if (!compiled || --compiled->references > 0) return;
     pf_marker_set_destroy(compiled->markers);
     pf_matcher_free(&compiled->matcher);
+    pf_index_free(&compiled->targets);
     pf_free(&compiled->arena.allocator, compiled->stacks);
     pf_free(&compiled->arena.allocator, compiled->objects);
     pf_arena_free(&compiled->arena);
@@ -601,7 +722,7 @@ void pf_compiled_rules_release(pf_compiled_rules *compiled) {
 size_t pf_compiled_rules_bytes(const pf_compiled_rules *compiled) {
     return compiled->arena.bytes + pf_allocation_size(compiled->matcher.sees) +
            pf_allocation_size(compiled->stacks) + pf_allocation_size(compiled->objects) +
-           pf_marker_set_bytes(compiled->markers);
+           pf_index_bytes(&compiled->targets) + pf_marker_set_bytes(compiled->markers);
 }
 
 bool pf_is_compiled_for(const pf_compiled_rules *compiled, pf_agent_spec spec) {

@@ -24,10 +24,11 @@ typedef struct {
     uint8_t traits;     /* as in pf_terrain */
     uint8_t flags;
     uint8_t fences; /* the compass points that are closed, as for pf_neighbours_towards */
+    bool opens;
 } pf_effect;
 
 /* Says that something is a marker. A portal's {target} is its destination's `entry`, which is ""
- * if it is unset. */
+ * if it is unset. A button and its door both have the door's ID there, and are named "#ID". */
 typedef struct pf_marker_tag {
     pf_marker_kind kind;
     const char *name;
@@ -42,7 +43,7 @@ typedef struct {
 } pf_match_result;
 
 static inline bool pf_has_effect(pf_effect effect) {
-    return effect.cost || effect.traits || effect.flags || effect.fences;
+    return effect.cost || effect.traits || effect.flags || effect.fences || effect.opens;
 }
 
 /* Whether two tags say the same. */
@@ -66,6 +67,7 @@ typedef struct {
     const pf_object *object;
     const pf_marker_tag *tags;
     bool fences; /* it is a solid polyline */
+    bool opens;
 } pf_object_result;
 
 typedef struct {
@@ -79,18 +81,20 @@ typedef struct {
     pf_agent_spec spec;
     const pf_profile *profile; /* the spec's, changed by its settings */
     pf_matcher matcher;
-    bool has_role[PF_ROLE_COUNT]; /* whether some rule has it; a guess counts once it matches */
-    bool *layers_seen;            /* for each layer, whether any rule but `walkable` looks at it */
-    bool *has_matched;            /* for each rule */
-    bool has_capturing_exit[2];   /* among the rules for tiles, and for objects */
+    bool
+        has_role[PF_ROLE_COUNT]; /* whether some rule has it; a guess or `opens`, once it matches */
+    bool *layers_seen;           /* for each layer, whether any rule but `walkable` looks at it */
+    bool *has_matched;           /* for each rule */
+    bool has_capturing_exit[2];  /* among the rules for tiles, and for objects */
     bool has_side_view_rule, has_edge_rule;
     /* The rules that can match each. A blank tile has no class, name, property or shape. */
     pf_rule_numbers object_rules, tile_rules, blank_tile_rules;
     bool found_solid; /* whether some tile or object is solid */
+    pf_index targets; /* the IDs of the objects that buttons refer to */
 
     pf_stack_result *stacks;
     uint32_t stack_count;
-    pf_object_result *objects; /* those that are markers or fences */
+    pf_object_result *objects; /* those that are markers or fences, or open walls */
     size_t object_count, marker_cell_count;
     /* What objects, and the shapes of large tiles, do to each cell; NULL where they do nothing. */
     pf_effect **object_rows, **shape_rows;
@@ -136,6 +140,8 @@ typedef struct {
 
 /* Whether the agent can walk on a cell as the file has it, before any edit. */
 bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell);
+
+bool pf_object_covers(const pf_object *object, pf_cell cell);
 
 /* As pf_level_standing_cell. */
 pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object);

@@ -112,7 +112,7 @@ pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_er
 /* A pivot that is deeper in a wall than this many cells stays there. */
 enum { MAX_WALL_DEPTH = 16 };
 
-static bool covers(const pf_object *object, pf_cell cell) {
+bool pf_object_covers(const pf_object *object, pf_cell cell) {
     for (size_t low = 0, high = object->span_count; low < high;) {
         const size_t middle = low + (high - low) / 2;
         const pf_span span = object->spans[middle];
@@ -163,7 +163,8 @@ static pf_cell leave_wall(const pf_compiled_rules *compiled, const pf_object *ob
                 const pf_cell cell = {from.x + dx, from.y + dy};
                 if (!pf_is_floor_in_map(compiled, cell)) continue;
                 found_open = true;
-                if (!covers(object, cell) || squared_distance(cell, from) >= best_distance)
+                if (!pf_object_covers(object, cell) ||
+                    squared_distance(cell, from) >= best_distance)
                     continue;
                 best = cell;
                 best_distance = squared_distance(cell, from);
@@ -184,7 +185,7 @@ static bool body_fits(const pf_compiled_rules *compiled, pf_cell position, pf_bo
 static pf_cell lowest_open_cell(const pf_compiled_rules *compiled, const pf_object *object,
                                 pf_cell cell) {
     for (pf_cell below = {cell.x, cell.y + 1};
-         covers(object, below) && pf_is_floor_in_map(compiled, below); below.y++)
+         pf_object_covers(object, below) && pf_is_floor_in_map(compiled, below); below.y++)
         cell = below;
     return cell;
 }
@@ -198,7 +199,8 @@ pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *obj
     const pf_body body = pf_body_of(compiled->profile->movement);
     for (int32_t y = foot.y + body.rise - body.height + 1; y <= foot.y + body.rise; y++)
         for (int32_t x = foot.x - body.width + 1; x <= foot.x; x++)
-            if (covers(object, (pf_cell){x, y}) && body_fits(compiled, (pf_cell){x, y}, body))
+            if (pf_object_covers(object, (pf_cell){x, y}) &&
+                body_fits(compiled, (pf_cell){x, y}, body))
                 return (pf_cell){x, y};
     return foot;
 }

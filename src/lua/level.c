@@ -302,8 +302,17 @@ static int level_validate(lua_State *L) {
         push_finding(&call, &report->findings[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+    const bool has_opened = report->opened_count > 0;
+    if (has_opened) lua_createtable(L, (int)report->opened_count, 0);
+    for (size_t i = 0; i < report->opened_count; i++) {
+        lua_createtable(L, 0, 2);
+        pf_lua_push_cell(&call, report->opened[i].cell);
+        lua_setfield(L, -3, "y");
+        lua_setfield(L, -2, "x");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
     pf_lua_close(call.module, scratch);
-    return 2;
+    return 2 + has_opened;
 }
 
 /* A route from pathfind.route, or from before a reload, is of another level but may be drawn. */

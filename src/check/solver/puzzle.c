@@ -193,21 +193,49 @@ uint32_t pf_warp_entered(const pf_puzzle *puzzle, pf_cell from, pf_cell to) {
 /* ---- The puzzle ---- */
 
 /* A player may stand on a hatch without opening it. So that a key never takes a way away, the top
- * of an open door is a platform. */
-static pf_status put_platform_on_door(pf_puzzle *puzzle, pf_cells door) {
+ * of an open door is a platform. So is that of a wall that opens. */
+static pf_status put_platform_on_door(pf_puzzle *puzzle, const pf_grid *shut, pf_grid *open,
+                                      pf_cells door) {
     pf_cell *cells = pf_arena_duplicate(&puzzle->arena, door.items, door.count, sizeof *cells);
     if (!cells) return PF_NO_MEMORY;
     qsort(cells, door.count, sizeof *cells, pf_compare_cells);
     for (size_t i = 0; i < door.count; i++) {
         const pf_cell above = {cells[i].x, cells[i].y - 1};
-        pf_terrain terrain = pf_grid_get(puzzle->open, cells[i]);
+        pf_terrain terrain = pf_grid_get(open, cells[i]);
         if (!terrain.cost || (terrain.traits & PF_FEATURE) == PF_LADDER ||
-            pf_grid_get(puzzle->grid, cells[i]).cost || !pf_grid_get(puzzle->open, above).cost ||
+            pf_grid_get(shut, cells[i]).cost || !pf_grid_get(open, above).cost ||
             bsearch(&above, cells, i, sizeof *cells, pf_compare_cells))
             continue;
         terrain.traits = (uint8_t)((terrain.traits & ~PF_FEATURE) | PF_PLATFORM);
-        PF_TRY(pf_grid_set(puzzle->open, cells[i], terrain));
+        PF_TRY(pf_grid_set(open, cells[i], terrain));
     }
+    return PF_OK;
+}
+
+static pf_status open_walls(pf_puzzle *puzzle, pf_error *error) {
+    const char *agent = puzzle->profile->name;
+    bool may_open = false;
+    PF_TRY(pf_level_may_open(puzzle->level, agent, &may_open));
+    if (!may_open) return PF_OK;
+    pf_grid *grid = NULL;
+    PF_TRY(pf_level_copy_grid(puzzle->level, agent, PF_WALLS_OPEN, &grid, error));
+    puzzle->open = puzzle->closed = puzzle->grid = grid;
+    for (uint32_t i = 0; i < puzzle->area; i++) {
+        const pf_cell cell = pf_puzzle_cell(puzzle, i);
+        if (!pf_grid_get(puzzle->own, cell).cost && pf_grid_get(puzzle->grid, cell).cost)
+            PF_TRY(pf_append_cells(pf_puzzle_allocator(puzzle), &puzzle->openable,
+                                   (pf_cells){&cell, 1}));
+    }
+    return PF_OK;
+}
+
+static pf_status put_platforms(pf_puzzle *puzzle) {
+    const pf_cells walls = pf_vector_cells(puzzle->openable);
+    if (walls.count > 0) PF_TRY(put_platform_on_door(puzzle, puzzle->own, puzzle->grid, walls));
+    if (walls.count > 0) PF_TRY(put_platform_on_door(puzzle, puzzle->own, puzzle->open, walls));
+    for (size_t i = 0; i < puzzle->doors.count; i++)
+        PF_TRY(
+            put_platform_on_door(puzzle, puzzle->grid, puzzle->open, puzzle->doors.items[i].cells));
     return PF_OK;
 }
 
@@ -218,8 +246,9 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
                           .height = pf_level_height(level)};
     puzzle->area = (uint32_t)(puzzle->width * puzzle->height);
     PF_TRY(pf_config_profile(pf_level_config(level), agent, &puzzle->profile, error));
-    PF_TRY(pf_level_agent(level, agent, NULL, 0, &puzzle->grid, error));
-    puzzle->open = puzzle->closed = puzzle->grid;
+    PF_TRY(pf_level_agent(level, agent, NULL, 0, &puzzle->own, error));
+    puzzle->open = puzzle->closed = puzzle->grid = puzzle->own;
+    PF_TRY(open_walls(puzzle, error));
     puzzle->body = pf_body_of(pf_grid_movement(puzzle->grid));
     puzzle->side_view = pf_grid_movement(puzzle->grid).view == PF_SIDE_VIEW;
     PF_TRY(pf_level_agent_markers(level, agent, PF_EXIT, &puzzle->exits));
@@ -228,8 +257,7 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
     PF_TRY(pf_level_agent_markers(level, agent, PF_PORTAL, &puzzle->portals));
     if (puzzle->doors.count > 0)
         PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));
-    for (size_t i = 0; puzzle->side_view && i < puzzle->doors.count; i++)
-        PF_TRY(put_platform_on_door(puzzle, puzzle->doors.items[i].cells));
+    if (puzzle->side_view) PF_TRY(put_platforms(puzzle));
     PF_TRY(make_objectives(puzzle, puzzle->exits, &puzzle->exit_objectives));
     PF_TRY(make_objectives(puzzle, puzzle->keys, &puzzle->key_objectives));
     return find_warps(puzzle);
@@ -239,7 +267,9 @@ void pf_puzzle_free(pf_puzzle *puzzle) {
     const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
     if (puzzle->open != puzzle->grid) pf_grid_destroy(puzzle->open);
     if (puzzle->closed != puzzle->grid) pf_grid_destroy(puzzle->closed);
-    if (puzzle->grid) pf_level_release_agent(puzzle->level, puzzle->grid);
+    if (puzzle->grid != puzzle->own) pf_grid_destroy(puzzle->grid);
+    if (puzzle->own) pf_level_release_agent(puzzle->level, puzzle->own);
+    pf_free(allocator, puzzle->openable.items);
     pf_free(allocator, puzzle->warp_positions);
     pf_free(allocator, puzzle->warp_position_at);
     pf_free(allocator, puzzle->midairs);
@@ -248,7 +278,19 @@ void pf_puzzle_free(pf_puzzle *puzzle) {
     pf_arena_free(&puzzle->arena);
 }
 
+pf_status pf_shut_wall(pf_puzzle *puzzle, pf_cell cell) {
+    pf_grid *const grids[] = {puzzle->grid, puzzle->open, puzzle->closed};
+    for (size_t i = 0; i < PF_COUNT(grids); i++)
+        PF_TRY(pf_grid_set(grids[i], cell, pf_grid_get(puzzle->own, cell)));
+    return PF_OK;
+}
+
 /* ---- Spawns ---- */
+
+/* Play begins at a placed spawn, before it has opened any wall. */
+static const pf_grid *grid_at_start(const pf_puzzle *puzzle, const pf_spawn *spawn) {
+    return spawn->kind == PF_PLACED_SPAWN ? puzzle->own : puzzle->grid;
+}
 
 static bool has_keys_for_cell(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell cell) {
     for (size_t i = 0; i < puzzle->doors.count; i++) {
@@ -261,8 +303,9 @@ static bool has_keys_for_cell(const pf_puzzle *puzzle, const uint64_t *keys, pf_
 }
 
 /* An arrival may stand in a door that it has the key to. */
-static bool can_arrive(const pf_puzzle *puzzle, const uint64_t *keys, pf_cell position) {
-    if (pf_walkable(puzzle->grid, position)) return true;
+static bool can_arrive(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell position) {
+    const uint64_t *keys = spawn->keys;
+    if (pf_walkable(grid_at_start(puzzle, spawn), position)) return true;
     if (!keys || !pf_walkable(puzzle->open, position)) return false;
     for (int32_t nth = 0; nth < pf_body_area(puzzle); nth++) {
         const pf_cell cell = pf_body_cell(puzzle, position, nth);
@@ -280,7 +323,7 @@ pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn) {
     if (!positions) return PF_NO_MEMORY;
     spawn->positions = (pf_cells){positions, 0};
     for (size_t i = 0; i < offered.count; i++)
-        if (can_arrive(puzzle, spawn->keys, offered.items[i]))
+        if (can_arrive(puzzle, spawn, offered.items[i]))
             positions[spawn->positions.count++] = offered.items[i];
     for (size_t i = spawn->is_rising ? 2 * spawn->positions.count : 0; i-- > 0;) {
         const pf_cell beside = {positions[i / 2].x + (i % 2 ? 1 : -1), positions[i / 2].y};
@@ -311,10 +354,11 @@ pf_status pf_add_placed_spawns(pf_puzzle *puzzle) {
     return PF_OK;
 }
 
-void pf_describe_obstruction(const pf_puzzle *puzzle, pf_cell cell, pf_text *text) {
+void pf_describe_obstruction(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_text *text) {
+    const pf_cell cell = spawn->cell;
     if (!pf_map_holds(pf_level_map(puzzle->level), cell))
         pf_text_format(text, "is off the map, which is %dx%d", puzzle->width, puzzle->height);
-    else if (pf_grid_get(puzzle->grid, cell).cost)
+    else if (pf_grid_get(grid_at_start(puzzle, spawn), cell).cost)
         pf_text_format(text, "has no room for a %dx%d body", puzzle->body.width,
                        puzzle->body.height);
     else if (pf_is_hazard(puzzle->grid, cell))
@@ -328,12 +372,29 @@ static bool touches_level_exit(const pf_puzzle *puzzle, pf_cell position) {
     return puzzle->warp_position_at && puzzle->warp_position_at[pf_puzzle_index(puzzle, position)];
 }
 
-/* Returns PF_UNREACHABLE unless the position is new, and off every exit to a level. */
-static pf_status try_for_floor(const pf_puzzle *puzzle, pf_cell position, pf_index *seen) {
+/* Two exits side by side may pass a player on to a third level. */
+static bool leads_onward(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell position) {
+    if (!spawn->way_back) return false;
+    const char *back = puzzle->exits.items[spawn->way_back - 1].destination.level;
+    uint32_t entry = puzzle->warp_position_at[pf_puzzle_index(puzzle, position)];
+    for (; entry; entry = puzzle->warp_positions[entry - 1].next)
+        if (!pf_same_text(
+                back,
+                puzzle->exits.items[puzzle->warp_positions[entry - 1].exit].destination.level))
+            return true;
+    return false;
+}
+
+/* Returns PF_UNREACHABLE unless the position is new, and is off the exits or leads onward. */
+static pf_status try_for_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell position,
+                               pf_index *seen) {
     const uint32_t known = seen->count;
     uint32_t number = 0;
     PF_TRY(pf_index_add(seen, &position, sizeof position, &number));
-    return number == known && !touches_level_exit(puzzle, position) ? PF_OK : PF_UNREACHABLE;
+    if (number < known) return PF_UNREACHABLE;
+    return !touches_level_exit(puzzle, position) || leads_onward(puzzle, spawn, position)
+               ? PF_OK
+               : PF_UNREACHABLE;
 }
 
 /* A breadth-first search, with `seen` as its queue. Returns PF_UNREACHABLE if it finds no floor.
@@ -353,9 +414,9 @@ static pf_status find_floor(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_i
         int count = puzzle->side_view ? pf_neighbours(puzzle->open, step.from, beside) : 0;
         while (count-- > 0 && status == PF_UNREACHABLE)
             if (pf_walkable(puzzle->open, beside[count]))
-                status = try_for_floor(puzzle, beside[count], seen);
+                status = try_for_floor(puzzle, spawn, beside[count], seen);
         while (!puzzle->side_view && status == PF_UNREACHABLE && pf_next_step(puzzle->open, &step))
-            status = try_for_floor(puzzle, step.to, seen);
+            status = try_for_floor(puzzle, spawn, step.to, seen);
     }
     return status;
 }

@@ -94,9 +94,11 @@ typedef struct {
     pf_arena arena;
     pf_level *level;
     const pf_profile *profile;
-    pf_grid *grid;   /* the agent's: a door is shut unless the agent has its key from the start */
-    pf_grid *open;   /* with every door open */
+    pf_grid *own;    /* the agent's: a door is shut unless the agent has its key from the start */
+    pf_grid *grid;   /* the same, with the walls under `opens` open. It may be `own`. */
+    pf_grid *open;   /* with every door open too */
     pf_grid *closed; /* with the warps solid as well as the doors. Either may be `grid`. */
+    pf_cell_vector openable; /* the cells of those walls, in reading order */
     int32_t width, height;
     pf_body body;
     bool side_view;
@@ -124,12 +126,15 @@ typedef struct {
 pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, pf_error *error);
 void pf_puzzle_free(pf_puzzle *puzzle);
 
+/* Makes one of the `openable` cells solid again. Call it before adding spawns. */
+pf_status pf_shut_wall(pf_puzzle *puzzle, pf_cell cell);
+
 pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn);
 pf_status pf_add_spawn(pf_puzzle *puzzle, pf_spawn spawn);
 pf_status pf_add_placed_spawns(pf_puzzle *puzzle);
 
-/* Why no body can start on this cell: "is on a solid cell", and the like. */
-void pf_describe_obstruction(const pf_puzzle *puzzle, pf_cell cell, pf_text *text);
+/* Why a spawn has no positions: "is on a solid cell", and the like. */
+void pf_describe_obstruction(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_text *text);
 
 /* Whether a usable spawn can never leave the exits that it starts on, even with every key. */
 pf_status pf_is_walled_in(const pf_puzzle *puzzle, const pf_spawn *spawn, bool *is_walled_in);
