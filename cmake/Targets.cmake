@@ -6,8 +6,14 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-# Fused multiply-adds would round differently from one processor to the next.
-add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(MSVC)
+  add_compile_options(/utf-8 $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+else()
+  # Fused multiply-adds would round differently from one processor to the next.
+  add_compile_options(-Wall -Wextra -ffp-contract=off)
+  set(PATHFIND_LIBM m)
+endif()
 if(PATHFIND_SANITIZE)
   add_compile_options(-fsanitize=${PATHFIND_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${PATHFIND_SANITIZE})
@@ -17,6 +23,9 @@ if(PATHFIND_FUZZ)
 endif()
 
 function(pathfind_strict target)
+  if(MSVC)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE
     -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     -Wformat=2 -Wundef -Wvla -Wwrite-strings $<$<BOOL:${PATHFIND_STRICT}>:-Werror>)

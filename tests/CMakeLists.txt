@@ -2,7 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(test_helpers STATIC helpers/failing_allocator.c)
 target_include_directories(test_helpers PUBLIC .)
-target_link_libraries(test_helpers PUBLIC pathfind_core PkgConfig::CMOCKA m)
+target_link_libraries(test_helpers PUBLIC pathfind_core PkgConfig::CMOCKA)
 
 # A cmocka suite, from NAME_test.c in the calling folder. It runs in the project's root.
 function(pathfind_suite name)

@@ -11,7 +11,7 @@ local CONDITIONS = {
   { "^cli/", false },
   { "^base/os_tool", false },
   { "_posix%.c$", "#ifndef _WIN32" },
-  { "_windows%.c$", "#ifdef _WIN32" },
+  { "_windows%.[ch]$", "#ifdef _WIN32" },
   { "tiled", "#ifdef PATHFIND_EDITORS" },
   { "ldtk", "#ifdef PATHFIND_EDITORS" },
   { "json", "#ifdef PATHFIND_EDITORS" },
@@ -117,7 +117,7 @@ end
 local function private_names(code)
   local outline = code:gsub("@%d+@", " "):gsub("\\\n", ""):gsub("\n#[^\n]*", "")
     :gsub("%)%s*%b{}", ");") -- functions' bodies
-    :gsub("%f[%w_]__attribute__%b()", ""):gsub("%f[%w_]PF_[%u_]+%b()", "")
+    :gsub("%f[%w_]PF_[%u_]+%b()", "")
     :gsub("%f[%w_]enum([%w_%s]*){(.-)}", "%1;%2;") -- enumerators have file scope
     :gsub("struct ([%w_]+) {", "%1;{"):gsub("union ([%w_]+) {", "%1;{")
     :gsub("%b{}", " "):gsub("%b[]", "")

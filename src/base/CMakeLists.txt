@@ -1,3 +1,21 @@
-pathfind_library(base
-  error.c index.c memory.c path.c text.c $<IF:$<PLATFORM_ID:Windows>,os_windows.c,os_posix.c>)
-target_link_libraries(pathfind_base PUBLIC m)
+set(system $<IF:$<PLATFORM_ID:Windows>,windows,posix>)
+pathfind_library(base error.c index.c memory.c os_${system}.c path.c text.c)
+target_link_libraries(pathfind_base PUBLIC ${PATHFIND_LIBM})
+
+if(NOT PATHFIND_TOOL AND NOT PATHFIND_TESTS)
+  return()
+endif()
+
+# This part is the tool's alone, so that the library needs no threads.
+pathfind_library(os_tool os_tool_${system}.c)
+target_link_libraries(pathfind_os_tool PUBLIC pathfind_base)
+if(NOT WIN32)
+  find_package(Threads REQUIRED)
+  target_link_libraries(pathfind_os_tool PRIVATE Threads::Threads)
+elseif(MSVC)
+  target_sources(pathfind_os_tool INTERFACE os_tool.manifest)
+  target_link_options(pathfind_os_tool INTERFACE /STACK:8388608 setargv.obj)
+else()
+  target_sources(pathfind_os_tool INTERFACE os_tool.rc)
+  target_link_options(pathfind_os_tool INTERFACE LINKER:--stack,8388608)
+endif()

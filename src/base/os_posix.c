@@ -1,4 +1,5 @@
 /* base/os.h for POSIX systems. */
+#define _DARWIN_C_SOURCE
 #define _DEFAULT_SOURCE /* for d_type */
 #define _XOPEN_SOURCE 700
 
@@ -7,10 +8,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#include <dlfcn.h>
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 pf_status pf_os_fail(const char *path, const char *action, pf_error *error) {
     const int code = errno;
@@ -28,7 +34,7 @@ pf_file_stamp pf_os_stamp(const char *path) {
     struct stat info, target;
     if (lstat(path, &info) != 0) return (pf_file_stamp){0};
     if (S_ISLNK(info.st_mode) && stat(path, &target) == 0) info = target;
-    return (pf_file_stamp){info.st_dev, info.st_ino, (uint64_t)info.st_size,
+    return (pf_file_stamp){(uint64_t)info.st_dev, info.st_ino, (uint64_t)info.st_size,
                            nanoseconds(info.st_mtim), nanoseconds(info.st_ctim)};
 }
 
@@ -100,24 +106,10 @@ bool pf_os_current_folder(char *name, size_t size) {
     return getcwd(name, size) != NULL;
 }
 
-/* UCS-4 is the target because glibc has it built in. UTF-32 is a loadable module, which static
- * programs and small containers lack. */
-size_t pf_os_utf8_prefix(const char *bytes, size_t size) {
-    char *next = (char *)bytes;
-    size_t left = size;
-    for (; left > 0 && (unsigned char)*next < 0x80; left--) next++;
-    if (left == 0) return size; /* opening a converter costs more than reading a small level */
-    iconv_t converter = iconv_open("UCS-4LE", "UTF-8");
-    if ((intptr_t)converter == -1) return size - left;
-    for (bool more = true; more;) {
-        char discarded[4096], *out = discarded;
-        size_t room = sizeof discarded;
-        more = iconv(converter, &next, &left, &out, &room) == (size_t)-1 && errno == E2BIG;
-    }
-    iconv_close(converter);
-    /* UCS-4 has room for codes past the end of Unicode, which begin with these bytes or higher. */
-    for (const char *byte = bytes; byte < next; byte++)
-        if ((unsigned char)*byte >= 0xF4 && memcmp(byte, "\xF4\x90", 2) >= 0)
-            return (size_t)(byte - bytes);
-    return size - left;
+/* On Linux and the BSDs the linker sees to this, with -z nodelete. */
+void pf_os_stay_loaded(void) {
+#ifdef __APPLE__
+    Dl_info library;
+    if (dladdr("", &library)) dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+#endif
 }

@@ -5,15 +5,8 @@
 
 #include <stdarg.h>
 
+#include "base/compiler.h"
 #include "base/memory.h"
-
-#if defined(__MINGW32__)
-#define PF_PRINTF(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
-#elif defined(__GNUC__)
-#define PF_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
-#else
-#define PF_PRINTF(pattern, first)
-#endif
 
 /* ---- Building ---- */
 
@@ -81,7 +74,10 @@ int pf_word_distance(const char *one, const char *other);
 /* For "did you mean": the first of the nearest choices, or NULL if there are none. */
 const char *pf_nearest_word(const char *word, const char *const *choices, size_t count);
 
-/* ---- UTF-8 that is known to be valid; see base/os.h ---- */
+/* ---- UTF-8 ---- */
+
+/* How many of the first bytes are valid UTF-8. The functions below take only such text. */
+size_t pf_utf8_prefix(const char *bytes, size_t size);
 
 static inline bool pf_continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;

@@ -4,7 +4,6 @@ endif()
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng)
-find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(pathfind_tool
@@ -18,11 +17,8 @@ pathfind_embed(pathfind_tool page_script
   page/report.js page/address.js page/drawing.js page/paint.js page/viewport.js page/level_view.js
   page/world_layout.js page/world_view.js page/panels.js page/main.js)
 
-# This part of base is the tool's alone, so that the library needs no threads.
-target_sources(pathfind_tool PRIVATE ../base/os_tool.c)
-
 target_link_libraries(pathfind_tool PRIVATE
-  pathfind_check PkgConfig::JANSSON PkgConfig::PNG Threads::Threads ZLIB::ZLIB m)
+  pathfind_check PkgConfig::JANSSON PkgConfig::PNG pathfind_os_tool ZLIB::ZLIB)
 set_target_properties(pathfind_tool PROPERTIES
   OUTPUT_NAME pathfind RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 pathfind_strict(pathfind_tool)

@@ -100,7 +100,7 @@ static const char *path_beside(pf_arena *arena, const char *file, const char *na
 static const char *real_folder(pf_arena *arena, const char *file) {
     char real[PF_PATH_SIZE];
     if (!pf_os_real_path(path_beside(arena, file, "."), real)) return NULL;
-    return pf_arena_printf(arena, "%s%s", real, strcmp(real, "/") == 0 ? "" : "/");
+    return pf_arena_printf(arena, "%s%s", real, *pf_path_name(real) ? "/" : "");
 }
 
 /* Entries name files from the baseline's folder, so that the working folder does not matter. */

@@ -1,6 +1,5 @@
 /* The tool's entry point: the command line, and the help that describes it. */
 #include <getopt.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -308,12 +307,15 @@ static pf_cli_result run_command_line(command_line *line, int count, char **word
     return PF_RESULT_ERROR;
 }
 
-int main(int count, char **words) {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of characters */
+static int run_tool(int count, char **words) {
     command_line line = {.options.command = PF_NO_COMMAND};
     const pf_cli_result result = run_command_line(&line, count, words);
     pf_free(&pf_tool_memory, line.options.operands);
     if (fflush(stdout) == 0 && !ferror(stdout)) return (int)result;
     pf_print_error("standard output cannot be written");
     return PF_RESULT_ERROR;
+}
+
+int main(int count, char **words) {
+    return pf_os_main(run_tool, count, words);
 }

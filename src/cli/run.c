@@ -58,7 +58,7 @@ static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder)
 
     folder_listing list = {.inputs = inputs, .path.allocator = pf_tool_memory};
     if (strcmp(folder, ".") != 0)
-        pf_text_format(&list.path, "%s%s", folder, pf_ends_with_word(folder, "/") ? "" : "/");
+        pf_text_format(&list.path, "%s%s", folder, *pf_path_name(folder) ? "/" : "");
     pf_error error;
     if (pf_os_list(folder, list_entry, &list, &error) != PF_OK)
         PF_APPEND(inputs->failures, inputs->failure_count, error);

@@ -36,7 +36,7 @@ pf_movement pf_compiled_movement(const pf_compiled_rules *compiled) {
 static bool fill_plain_row(const stack_entry *restrict entries, const uint32_t *restrict stacks,
                            int32_t width, pf_terrain *restrict row) {
     stack_entry seen = {.bits = 0};
-#pragma GCC unroll 8
+    PF_UNROLL(8)
     for (int32_t x = 0; x < width; x++) {
         const stack_entry entry = entries[stacks[x]];
         row[x] = entry.parts.terrain;

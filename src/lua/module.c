@@ -1,17 +1,12 @@
 /* Opening and closing the module: its state, its metatables and its table of functions. */
 #include "lua/module.h"
 
+#include "base/os.h"
 #include "lua/config.h"
 #include "lua/crowd.h"
 #include "lua/route.h"
 #include "lua/tables.h"
 #include "pathfind_lua.h"
-
-#ifdef _WIN32
-#define EXPORTED __declspec(dllexport)
-#else
-#define EXPORTED __attribute__((visibility("default")))
-#endif
 
 /* The stack while the module is opened. */
 enum { REGISTRY_KEY = 1, MODULE, STORE };
@@ -151,7 +146,7 @@ static void push_crowd_functions(lua_State *L) {
 }
 
 /* `require` looks in pathfind.so for this name, so pathfind.npc may be the first to be required. */
-EXPORTED int luaopen_pathfind_npc(lua_State *L) {
+PF_EXPORT int luaopen_pathfind_npc(lua_State *L) {
     static const unsigned char source[] = {
 #include "npc.lua.inc"
     };
@@ -176,7 +171,7 @@ static void preload_npc(lua_State *L) {
 
 /* The registry keeps the module until the state closes, so there is one cache however often it is
  * required. */
-EXPORTED int luaopen_pathfind(lua_State *L) {
+PF_EXPORT int luaopen_pathfind(lua_State *L) {
     lua_settop(L, 0);
     lua_pushfstring(L, "pathfind %p", (const void *)classes);
     lua_pushvalue(L, REGISTRY_KEY);
@@ -185,6 +180,7 @@ EXPORTED int luaopen_pathfind(lua_State *L) {
     lua_pop(L, 1);
 
     preload_npc(L);
+    pf_os_stay_loaded(); /* a closing state may run finalisers after it has unloaded its modules */
     push_store(L, push_module(L));
     lua_newtable(L);
     add_functions(L, pf_lua_load_functions);

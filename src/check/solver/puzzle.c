@@ -58,7 +58,7 @@ int pf_compare_cells(const void *one, const void *other) {
 
 uint32_t pf_bitset_count(const uint64_t *set, size_t word_count) {
     uint32_t count = 0;
-    for (size_t i = 0; i < word_count; i++) count += (uint32_t)__builtin_popcountll(set[i]);
+    for (size_t i = 0; i < word_count; i++) count += (uint32_t)pf_count_bits(set[i]);
     return count;
 }
 

@@ -22,11 +22,12 @@ static const int32_t offsets[PF_DIRECTIONS] = {1, -1, 16, -16, 17, -17, 15, -15}
 /* ---- Planes ---- */
 
 static void transpose(const uint8_t *from, uint8_t *to) {
+#if PF_VECTORS
     pf_bytes rows[PF_BYTES], zipped[PF_BYTES];
     memcpy(rows, from, sizeof rows);
-#pragma GCC unroll 4
+    PF_UNROLL(4)
     for (int round = 0; round < 4; round++) {
-#pragma GCC unroll 8
+        PF_UNROLL(8)
         for (int i = 0; i < 8; i++) {
             zipped[2 * i] = PF_SHUFFLE(pf_bytes, rows[i], rows[i + 8], 0, 16, 1, 17, 2, 18, 3, 19,
                                        4, 20, 5, 21, 6, 22, 7, 23);
@@ -36,6 +37,10 @@ static void transpose(const uint8_t *from, uint8_t *to) {
         memcpy(rows, zipped, sizeof rows);
     }
     memcpy(to, rows, sizeof rows);
+#else
+    for (int i = 0; i < PF_BLOCK_CELLS; i++)
+        to[i % PF_BLOCK_SIDE * PF_BLOCK_SIDE + i / PF_BLOCK_SIDE] = from[i];
+#endif
 }
 
 /* In the mirror, east is south, west is north, and southwest is northeast. */
@@ -68,7 +73,7 @@ void pf_reverse_moves(const uint8_t *moves, uint8_t *reversed) {
     moves = pad(&padded, moves);
     for (int i = 0; i < PF_BLOCK_CELLS; i += PF_BYTES) {
         pf_bytes row = {0};
-#pragma GCC unroll 8
+        PF_UNROLL(8)
         for (int direction = 0; direction < PF_DIRECTIONS; direction++)
             row |= pf_where_set(pf_bytes_at(moves + i + offsets[direction]) &
                                 (uint8_t)(1 << pf_opposite(direction))) &
@@ -83,12 +88,19 @@ static bool any_bits(const pf_block_bits *bits) {
     return any;
 }
 
+/* The bits of the cells from `first` on, as a mask. */
+PF_INLINE pf_bytes mask_at(const pf_block_bits *bits, unsigned first) {
+    return pf_mask_of((unsigned)bits->rows[first / PF_BLOCK_SIDE] >> first % PF_BLOCK_SIDE);
+}
+
+static void clear_cells(uint8_t *plane, const pf_block_bits *bits) {
+    for (unsigned i = 0; i < PF_BLOCK_CELLS; i += PF_BYTES)
+        if (bits->rows[i / PF_BLOCK_SIDE])
+            pf_store_bytes(plane + i, pf_bytes_at(plane + i) & ~mask_at(bits, i));
+}
+
 static void close_cells(pf_block_planes *planes, const pf_block_bits *closed, pf_corners corners) {
-    for (int row = 0; row < PF_BLOCK_SIDE; row++)
-        if (closed->rows[row])
-            pf_store_bytes(planes->cost + row * PF_BYTES,
-                           pf_bytes_at(planes->cost + row * PF_BYTES) &
-                               ~pf_mask_of(closed->rows[row]));
+    clear_cells(planes->cost, closed);
     padded_plane padded;
     const uint8_t *costs = pad(&padded, planes->cost);
     for (int i = 0; i < PF_BLOCK_CELLS; i += PF_BYTES)
@@ -97,20 +109,14 @@ static void close_cells(pf_block_planes *planes, const pf_block_bits *closed, pf
                            pf_open_moves(costs + i, offsets, PF_DIRECTIONS, corners));
 }
 
-static void stop_on_cells(pf_block_planes *planes, const pf_block_bits *stops) {
-    for (int row = 0; row < PF_BLOCK_SIDE; row++)
-        pf_store_bytes(planes->moves + row * PF_BYTES,
-                       pf_bytes_at(planes->moves + row * PF_BYTES) & ~pf_mask_of(stops->rows[row]));
-}
-
 static void add_surcharges(pf_block_view *view, const pf_block_obstacles *obstacles) {
     const pf_block_bits *avoided = &obstacles->of[PF_AVOIDED],
                         *threatened = &obstacles->of[PF_THREATENED];
     if (!any_bits(avoided) && !any_bits(threatened)) return;
-    for (int row = 0; row < PF_BLOCK_SIDE; row++)
-        pf_store_bytes(view->own_surcharges + row * PF_BYTES,
-                       (pf_mask_of(avoided->rows[row]) & (1 << PF_AVOIDED)) |
-                           (pf_mask_of(threatened->rows[row]) & (1 << PF_THREATENED)));
+    for (unsigned i = 0; i < PF_BLOCK_CELLS; i += PF_BYTES)
+        pf_store_bytes(view->own_surcharges + i,
+                       (mask_at(avoided, i) & (1 << PF_AVOIDED)) |
+                           (mask_at(threatened, i) & (1 << PF_THREATENED)));
     transpose(view->own_surcharges, view->own_surcharges + PF_BLOCK_CELLS);
     view->surcharges = view->own_surcharges;
 }
@@ -126,7 +132,7 @@ void pf_patch_view(pf_block_view *view, const pf_grid_data *data,
     pf_block_planes *planes = view->own_planes;
     *planes = *view->planes;
     if (closes) close_cells(planes, &obstacles->of[PF_CLOSED], pf_corner_rule(data));
-    if (stops) stop_on_cells(planes, &obstacles->of[PF_STOP]);
+    if (stops) clear_cells(planes->moves, &obstacles->of[PF_STOP]);
     if (reverses) pf_reverse_moves(planes->moves, planes->moves);
     fill_columns(planes);
     view->planes = planes;
@@ -145,7 +151,7 @@ typedef struct {
 
 static gathered_row gather_square_row(const pf_grid_data *data, pf_axial first) {
     const pf_topology *topology = &data->topology;
-    if (first.b >= topology->height) return (gathered_row){0};
+    if (first.a >= topology->width || first.b >= topology->height) return (gathered_row){0};
     const int32_t index = pf_index_at(topology, first);
     const pf_bytes inside = pf_first_lanes(topology->width - first.a);
     return (gathered_row){pf_bytes_at(data->cost + index) & inside,
@@ -156,7 +162,7 @@ static gathered_row gather_square_row(const pf_grid_data *data, pf_axial first) 
 static gathered_row gather_staggered_row(const pf_grid_data *data, pf_axial point) {
     const pf_topology *topology = &data->topology;
     uint8_t planes[3][PF_BYTES] = {0};
-    for (int lane = 0; lane < PF_BLOCK_SIDE; lane++, point.a++) {
+    for (int lane = 0; lane < PF_BYTES; lane++, point.a++) {
         if (!pf_contains(topology, pf_cell_at(topology, point))) continue;
         const int32_t index = pf_index_at(topology, point);
         planes[0][lane] = data->cost[index];
@@ -175,19 +181,23 @@ static void gather(const pf_grid_data *data, pf_block_position position, block_c
         NORTHWARD = 1 << PF_NORTH | 1 << PF_NORTHWEST | 1 << PF_NORTHEAST,
         SOUTHWARD = 1 << PF_SOUTH | 1 << PF_SOUTHWEST | 1 << PF_SOUTHEAST,
     };
-    const pf_bytes sideways =
-        (pf_first_lanes(1) & WESTWARD) | (~pf_first_lanes(PF_BLOCK_PERIOD) & EASTWARD);
-    for (int y = 0; y < PF_BLOCK_SIDE; y++) {
-        const pf_axial first = pf_point_in(position, y * PF_BLOCK_SIDE);
-        const gathered_row row = data->topology.stagger ? gather_staggered_row(data, first)
-                                                        : gather_square_row(data, first);
-        const uint8_t upright = y == 0 ? NORTHWARD : y == PF_BLOCK_PERIOD ? SOUTHWARD : 0;
-        pf_store_bytes(content->planes.cost + y * PF_BYTES, row.cost);
-        pf_store_bytes(content->planes.moves + y * PF_BYTES, row.moves & ~(sideways | upright));
-        const bool may_link =
-            (data->links.ends || data->seam_moves || data->jumps) && y < PF_BLOCK_PERIOD;
-        const pf_bytes linked = data->jumps ? row.cost : row.traits & PF_LINKED;
-        content->linked.rows[y] = may_link ? pf_mask_bits(pf_where_set(linked)) & 0x7FFF : 0;
+    const bool may_link = data->links.ends || data->seam_moves || data->jumps;
+    content->linked = (pf_block_bits){0};
+    for (int x = 0; x < PF_BLOCK_SIDE; x += PF_BYTES) {
+        const pf_bytes sideways =
+            (pf_first_lanes(1 - x) & WESTWARD) | (~pf_first_lanes(PF_BLOCK_PERIOD - x) & EASTWARD);
+        for (int y = 0; y < PF_BLOCK_SIDE; y++) {
+            const int offset = y * PF_BLOCK_SIDE + x;
+            const pf_axial first = pf_point_in(position, offset);
+            const gathered_row row = data->topology.stagger ? gather_staggered_row(data, first)
+                                                            : gather_square_row(data, first);
+            const uint8_t upright = y == 0 ? NORTHWARD : y == PF_BLOCK_PERIOD ? SOUTHWARD : 0;
+            pf_store_bytes(content->planes.cost + offset, row.cost);
+            pf_store_bytes(content->planes.moves + offset, row.moves & ~(sideways | upright));
+            if (!may_link || y == PF_BLOCK_PERIOD) continue;
+            const pf_bytes linked = data->jumps ? row.cost : row.traits & PF_LINKED;
+            content->linked.rows[y] |= (uint16_t)(pf_mask_bits(pf_where_set(linked)) << x & 0x7FFF);
+        }
     }
 }
 

@@ -318,7 +318,7 @@ pf_status pf_flood_build_tables(pf_distance_map *map, pf_blocks *blocks) {
 /* A row of the table costs one flood, so missing rows are built once the block has had a flood for
  * each of them. */
 static bool add_rows(pf_distance_map *map, pf_block *block, uint64_t missing) {
-    const int32_t count = map->options.builds_rows ? 0 : __builtin_popcountll(missing);
+    const int32_t count = map->options.builds_rows ? 0 : pf_count_bits(missing);
     if (block->floods++ < count + (block->table || !count ? 0 : FIRST_ROW_FLOODS)) return false;
     block->floods -= count + 1;
     return build_rows(map, block, missing);

@@ -23,11 +23,11 @@ LANES_INLINE void look_up(const void *table, const lane *border, uint64_t rows, 
     for (int side = 0; side < PF_SIDES; side++) sides[side] = splat(UNREACHED);
     /* Taking the last row again costs less than guessing wrongly how many there are. */
     for (const uint64_t last = UINT64_C(1) << pf_highest_bit(rows | 1); rows;) {
-#pragma GCC unroll 4
+        PF_UNROLL(4)
         for (int i = 0; i < ROWS_AT_ONCE; i++, rows &= rows - 1) {
             const int row = pf_lowest_bit(rows | last);
             const lanes cost = splat(border[row]);
-#pragma GCC unroll 4
+            PF_UNROLL(4)
             for (int side = 0; side < PF_SIDES; side++) {
                 const int first = row * PF_SIDES + side;
                 lanes inside = is_short
@@ -51,7 +51,7 @@ LANES_INLINE void prefetch_rows(const pf_distance_map *map, int32_t id, uint64_t
     PF_PREFETCH(map->blocks->by_id[id]->border_cost);
     PF_PREFETCH(map->blocks->by_id[id]->border_moves);
     for (const uint64_t last = UINT64_C(1) << pf_highest_bit(rows); rows;) {
-#pragma GCC unroll 4
+        PF_UNROLL(4)
         for (int i = 0; i < ROWS_AT_ONCE; i++, rows &= rows - 1) {
             const char *row = (const char *)table.rows + (size_t)pf_lowest_bit(rows | last) * size;
             for (size_t line = 0; line < size; line += PF_CACHE_LINE) PF_PREFETCH(row + line);
@@ -60,10 +60,9 @@ LANES_INLINE void prefetch_rows(const pf_distance_map *map, int32_t id, uint64_t
 }
 
 LANES_INLINE void prefetch_potentials(const pf_block_heuristic *heuristic, pf_block_address block) {
-    for (int i = 0; i < heuristic->count; i++)
-#pragma GCC unroll 4
-        for (int side = 0; side < PF_SIDES; side++)
-            PF_PREFETCH(heuristic->potentials[i] + pf_side_start(block, side));
+    for (int i = 0; i < heuristic->count; i++) PF_UNROLL(4)
+    for (int side = 0; side < PF_SIDES; side++)
+        PF_PREFETCH(heuristic->potentials[i] + pf_side_start(block, side));
 }
 
 /* ---- The heuristic ---- */
@@ -151,7 +150,7 @@ LANES_INLINE void lower(pf_distance_map *map, pf_flood_node *node, const lanes *
     const pf_block *block = map->blocks->by_id[node->address.id];
     lanes *sides = border_lanes(node);
     node->changed = 0;
-#pragma GCC unroll 4
+    PF_UNROLL(4)
     for (int side = 0; side < PF_SIDES; side++) {
         const unsigned cheaper = less_than(offered[side], sides[side]);
         if (!cheaper) continue;

@@ -152,7 +152,7 @@ KERNEL void take_lesser(void *cells, const void *others, pf_block_bits *bits) {
 
 KERNEL pf_cost least_sum(const uint32_t *potential, pf_block_address block, const void *border) {
     lanes sum = splat(UNREACHED);
-#pragma GCC unroll 4
+    PF_UNROLL(4)
     for (int side = 0; side < PF_SIDES; side++)
         sum = lesser(sum, add(*(const lanes *)(potential + pf_side_start(block, side)),
                               ((const lanes *)border)[side]));
@@ -161,7 +161,7 @@ KERNEL pf_cost least_sum(const uint32_t *potential, pf_block_address block, cons
 
 KERNEL pf_cost most_excess(const uint32_t *potential, pf_block_address block, const void *border) {
     lanes most = splat(0);
-#pragma GCC unroll 4
+    PF_UNROLL(4)
     for (int side = 0; side < PF_SIDES; side++)
         most = greater(most, excess(*(const lanes *)(potential + pf_side_start(block, side)),
                                     ((const lanes *)border)[side]));

@@ -91,22 +91,15 @@ typedef struct {
 
 extern const pf_kernels pf_baseline_kernels, pf_wide_kernels;
 
-#if defined(__x86_64__) && !defined(PF_PORTABLE)
-#define PF_X86_KERNELS 1
+#if PF_AVX
 extern const pf_kernels pf_avx2_kernels, pf_avx512_kernels;
-#else
-#define PF_X86_KERNELS 0
 #endif
 
-/* The quickest 32-bit kernels that this CPU runs. A test can cap the lanes of a vector. */
-#ifndef PF_MOST_LANES
-#define PF_MOST_LANES 16
-#endif
-
+/* The quickest 32-bit kernels that this CPU runs. */
 static inline const pf_kernels *pf_narrow_kernels(void) {
-#if PF_X86_KERNELS
-    if (PF_MOST_LANES >= 16 && __builtin_cpu_supports("avx512f")) return &pf_avx512_kernels;
-    if (PF_MOST_LANES >= 8 && __builtin_cpu_supports("avx2")) return &pf_avx2_kernels;
+#if PF_AVX
+    if (PF_MOST_LANES >= 16 && PF_CPU_HAS("avx512f")) return &pf_avx512_kernels;
+    if (PF_CPU_HAS("avx2")) return &pf_avx2_kernels;
 #endif
     return &pf_baseline_kernels;
 }

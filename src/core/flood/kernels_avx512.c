@@ -1,10 +1,10 @@
 /* The kernels for x86 processors with AVX-512. */
 #include "core/flood/kernels.h"
 
-#if PF_X86_KERNELS
+#if PF_AVX
 typedef uint32_t lane;
 #define PART_LANES 16
-#define KERNEL static __attribute__((target("avx512f")))
+#define KERNEL static PF_TARGET("avx512f")
 #define KERNELS pf_avx512_kernels
 #include "core/flood/kernel_source.h"
 #endif

@@ -7,19 +7,19 @@
 #include "core/flood/kernels.h"
 
 #define UNREACHED ((lane)-1 / 2)
-#define LANES_INLINE KERNEL inline __attribute__((always_inline))
+#define LANES_INLINE KERNEL PF_ALWAYS_INLINE
 
 /* Unrolling keeps a block in registers, where those are wide enough. Elsewhere it only adds code.
  */
 #if PART_LANES > 1
-#define EACH_PART _Pragma("GCC unroll 4") for (int i = 0; i < PARTS; i++)
+#define EACH_PART PF_UNROLL(4) for (int i = 0; i < PARTS; i++)
 #else
-#define EACH_PART _Pragma("GCC unroll 1") for (int i = 0; i < PARTS; i++)
+#define EACH_PART PF_UNROLL(1) for (int i = 0; i < PARTS; i++)
 #endif
 #if PART_LANES == 16
-#define UNROLL_ROWS _Pragma("GCC unroll 16")
+#define UNROLL_ROWS PF_UNROLL(16)
 #else
-#define UNROLL_ROWS _Pragma("GCC unroll 1")
+#define UNROLL_ROWS PF_UNROLL(1)
 #endif
 
 enum { PARTS = PF_BLOCK_SIDE / PART_LANES };
@@ -29,8 +29,8 @@ enum { PARTS = PF_BLOCK_SIDE / PART_LANES };
 #if PART_LANES == 1
 typedef lane part;
 #else
-typedef lane part __attribute__((vector_size(PART_LANES * sizeof(lane)), may_alias));
-typedef int32_t signed_part __attribute__((vector_size(PART_LANES * sizeof(lane))));
+typedef lane PF_MAY_ALIAS part PF_VECTOR(PART_LANES * sizeof(lane));
+typedef int32_t signed_part PF_VECTOR(PART_LANES * sizeof(lane));
 #endif
 
 #if PART_LANES == 16
@@ -113,7 +113,7 @@ typedef int32_t signed_part __attribute__((vector_size(PART_LANES * sizeof(lane)
 #if PART_LANES == 8 || PART_LANES == 4
 
 LANES_INLINE lane part_least(part one) {
-#pragma GCC unroll 3
+    PF_UNROLL(3)
     for (int width = PART_LANES; width > 1; width /= 2) {
         const part low = PF_SHUFFLE(part, one, one, LOW_HALVES),
                    high = PF_SHUFFLE(part, one, one, HIGH_HALVES);
@@ -225,16 +225,16 @@ LANES_INLINE lanes from_previous(lanes all) {
 /* Interleaving a square's first half with its second, log2(side) times, transposes it. */
 LANES_INLINE void transpose_square(part square[PART_LANES]) {
 #if PART_LANES > 1
-#pragma GCC unroll 4
+    PF_UNROLL(4)
     for (int width = PART_LANES; width > 1; width /= 2) {
         part zipped[PART_LANES];
-#pragma GCC unroll 8
+        PF_UNROLL(8)
         for (int i = 0; i < PART_LANES / 2; i++) {
             zipped[2 * i] = PF_SHUFFLE(part, square[i], square[i + PART_LANES / 2], LOW_HALVES);
             zipped[2 * i + 1] =
                 PF_SHUFFLE(part, square[i], square[i + PART_LANES / 2], HIGH_HALVES);
         }
-#pragma GCC unroll 16
+        PF_UNROLL(16)
         for (int i = 0; i < PART_LANES; i++) square[i] = zipped[i];
     }
 #else
@@ -246,10 +246,10 @@ LANES_INLINE void transpose(const lanes *restrict from, lanes *restrict to) {
     for (int down = 0; down < PARTS; down++) {
         for (int across = 0; across < PARTS; across++) {
             part square[PART_LANES];
-#pragma GCC unroll 16
+            PF_UNROLL(16)
             for (int i = 0; i < PART_LANES; i++) square[i] = from[down * PART_LANES + i].of[across];
             transpose_square(square);
-#pragma GCC unroll 16
+            PF_UNROLL(16)
             for (int i = 0; i < PART_LANES; i++) to[across * PART_LANES + i].of[down] = square[i];
         }
     }

@@ -15,7 +15,7 @@ enum { BLOCK_WORK = 800, MOST_SEARCHES = 256 };
 
 /* The runs of a block's rows, each of cells that are joined from west to east. */
 typedef struct {
-    uint8_t numbers[PF_BLOCK_CELLS + PF_BYTES]; /* of the run that each cell is in */
+    uint8_t numbers[PF_BLOCK_CELLS + PF_BLOCK_SIDE]; /* of the run that each cell is in */
     uint8_t parents[PF_BLOCK_CELLS], starts[PF_BLOCK_CELLS];
     int count;
 } block_runs;
@@ -35,8 +35,8 @@ static void join_runs(block_runs *runs, int first, unsigned cells, int distance)
     }
 }
 
-PF_INLINE unsigned cells_leading(pf_bytes moves, int direction) {
-    return pf_mask_bits(pf_where_set(moves & (uint8_t)(1 << direction)));
+PF_INLINE unsigned cells_leading(const uint8_t *moves, int direction) {
+    return (unsigned)pf_bits_where(moves, PF_BLOCK_SIDE, (uint8_t)(1 << direction));
 }
 
 static void find_runs(const pf_block *block, block_runs *runs) {
@@ -46,16 +46,17 @@ static void find_runs(const pf_block *block, block_runs *runs) {
     runs->count = 0;
     unsigned west_above = 0;
     for (int first = 0; first < PF_BLOCK_CELLS; first += PF_BLOCK_SIDE) {
-        const pf_bytes moves =
-            pf_bytes_at(block->planes->moves + first) | pf_bytes_at(reversed + first);
+        uint8_t moves[PF_BLOCK_SIDE];
+        for (int x = 0; x < PF_BLOCK_SIDE; x += PF_BYTES)
+            pf_store_bytes(moves + x, pf_bytes_at(block->planes->moves + first + x) |
+                                          pf_bytes_at(reversed + first + x));
         const unsigned west = cells_leading(moves, PF_WEST), north = cells_leading(moves, PF_NORTH);
-        for (unsigned starts =
-                 pf_mask_bits(pf_where_set(pf_bytes_at(block->planes->cost + first))) & ~west;
-             starts; starts &= starts - 1) {
+        const uint64_t floor = pf_bits_where(block->planes->cost + first, PF_BLOCK_SIDE, UINT8_MAX);
+        for (uint64_t starts = floor & ~west; starts; starts &= starts - 1) {
             const uint8_t run = (uint8_t)runs->count++;
             runs->parents[run] = run;
             runs->starts[run] = (uint8_t)(first + pf_lowest_bit(starts));
-            memset(runs->numbers + runs->starts[run], run, PF_BYTES);
+            memset(runs->numbers + runs->starts[run], run, PF_BLOCK_SIDE);
         }
         /* Two runs that lie alongside need joining only once. */
         join_runs(runs, first, north & ~(north << 1 & west & west_above), PF_BLOCK_SIDE);
@@ -78,7 +79,7 @@ static void label_cells(pf_block *block) {
     for (int run = 0; run < runs.count; run++) {
         runs.parents[run] = runs.parents[run] == run ? (uint8_t)block->component_count++
                                                      : runs.parents[runs.parents[run]];
-        memset(runs.numbers + runs.starts[run], runs.parents[run], PF_BYTES);
+        memset(runs.numbers + runs.starts[run], runs.parents[run], PF_BLOCK_SIDE);
     }
     memcpy(block->components, runs.numbers, PF_BLOCK_CELLS);
 }

@@ -71,7 +71,7 @@ PF_INLINE void open_row(pf_grid_data *data, int32_t first, int32_t length, int d
         const pf_bytes fits = pf_where_set(pf_bytes_at(data->cost + first));
         const pf_bytes moves = (open_moves(data, first, directions) & fits & inside) |
                                (pf_bytes_at(data->moves + first) & ~inside);
-        memcpy(data->moves + first, &moves, sizeof moves);
+        pf_store_bytes(data->moves + first, moves);
     }
 }
 
@@ -216,7 +216,7 @@ PF_INLINE void count_shapes(const pf_grid_data *data, int32_t first, pf_bytes fl
 /* All floor is counted as the cheapest kind, as it usually is. This corrects that. */
 static void sort_by_cost(pf_grid_stats *stats, pf_bytes costs, int32_t sign) {
     stats->by_cost[stats->cheapest] -= sign * pf_sum_lanes(pf_where_set(costs) & 1);
-    for (int lane = 0; lane < PF_BYTES; lane++) stats->by_cost[costs[lane]] += sign;
+    for (int lane = 0; lane < PF_BYTES; lane++) stats->by_cost[pf_lane(costs, lane)] += sign;
     stats->by_cost[0] = 0;
 }
 

@@ -203,7 +203,7 @@ PF_INLINE bool pf_is_plain(const pf_grid_data *data) {
 PF_INLINE pf_bytes pf_open_moves(const uint8_t *costs, const int32_t *offsets, int directions,
                                  pf_corners corners) {
     pf_bytes open[PF_DIRECTIONS], moves = {0};
-#pragma GCC unroll 8
+    PF_UNROLL(8)
     for (int direction = 0; direction < directions; direction++) {
         open[direction] = pf_where_set(pf_bytes_at(costs + offsets[direction]));
         if (direction >= PF_SOUTHEAST && corners != PF_CORNERS_BOTH) {

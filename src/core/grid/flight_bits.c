@@ -27,11 +27,7 @@ PF_INLINE int64_t drift_of(pf_flight_bits *bits, int32_t rows) {
 /* ---- Rows ---- */
 
 PF_INLINE uint64_t bits_where(const uint8_t *footing, uint8_t flag) {
-    uint64_t bits = 0;
-#pragma GCC unroll 4
-    for (int first = 0; first < 64; first += PF_BYTES)
-        bits |= (uint64_t)pf_mask_bits(pf_where_set(pf_bytes_at(footing + first) & flag)) << first;
-    return bits;
+    return pf_bits_where(footing, 64, flag);
 }
 
 /* The columns that are off the grid hold bytes of other rows or planes, but no move leads there. */

@@ -19,10 +19,10 @@ PF_INLINE pf_bytes beside(const row_part *part, const uint8_t *plane, int32_t co
     const uint8_t *first = plane + part->index + columns;
     const int32_t x = part->first.x + columns;
     if (!PF_RARELY(topology->wrap)) return pf_bytes_at(first);
-    pf_bytes bytes = {0};
+    uint8_t bytes[PF_BYTES];
     for (int lane = 0; lane < PF_BYTES; lane++)
         bytes[lane] = plane[part->index - part->first.x + pf_modulo(x + lane, topology->width)];
-    return bytes;
+    return pf_bytes_at(bytes);
 }
 
 PF_INLINE void store(const row_part *part, uint8_t *plane, pf_bytes bytes) {

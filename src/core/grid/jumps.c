@@ -210,10 +210,10 @@ static pf_status write_backward_lists(list_writer *writer) {
 
 static pf_status write_strip(list_writer *writer, int32_t x) {
     const pf_grid_data *data = writer->data;
-    const pf_bytes inside = pf_first_lanes(data->topology.width - x);
+    const uint64_t inside = (1U << PF_MIN(data->topology.width - x, PF_STRIP_WIDTH)) - 1;
     for (int32_t y = 0; y < data->topology.height; y++) {
         const int32_t first = pf_index_of(&data->topology, (pf_cell){x, y});
-        for (unsigned lanes = pf_mask_bits(pf_where_set(pf_bytes_at(data->cost + first)) & inside);
+        for (uint64_t lanes = pf_bits_where(data->cost + first, PF_STRIP_WIDTH, UINT8_MAX) & inside;
              lanes; lanes &= lanes - 1)
             PF_TRY(write_list(writer, first + pf_lowest_bit(lanes)));
     }

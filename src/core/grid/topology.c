@@ -31,7 +31,7 @@ pf_topology pf_topology_of(int32_t width, int32_t height, pf_movement movement) 
     topology.pitch = 2 * (extent.x + 2) - staggered;
     topology.reciprocal = (UINT64_C(1) << PF_RECIPROCAL_BITS) / (uint64_t)topology.pitch + 1;
     topology.top = staggered ? 4 - pf_shift_of(stagger, 0) : 2;
-    topology.size = (topology.top + extent.y + 2 + staggered) * (extent.x + 2) + PF_BYTES;
+    topology.size = (topology.top + extent.y + 2 + staggered) * (extent.x + 2) + PF_PLANE_PADDING;
     for (int direction = 0; direction < PF_DIRECTIONS; direction++) {
         const pf_cell step = stored_step(&topology, direction);
         topology.offsets[direction] = (step.y * topology.pitch + step.x) / 2;

@@ -8,8 +8,7 @@ static uint64_t cells_with(const pf_topology *topology, const uint8_t *plane, pf
     const uint64_t columns = (1U << PF_MIN(topology->width - corner.x, PF_PATCH_SIDE)) - 1;
     uint64_t cells = 0;
     for (int32_t row = 0; row < rows; row++, bytes += topology->offsets[PF_SOUTH])
-        cells |= (pf_mask_bits(pf_where_set(pf_bytes_at(bytes) & bits)) & columns)
-                 << PF_PATCH_SIDE * row;
+        cells |= (pf_bits_where(bytes, PF_PATCH_SIDE, bits) & columns) << PF_PATCH_SIDE * row;
     return cells;
 }
 

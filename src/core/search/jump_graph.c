@@ -32,7 +32,8 @@ PF_INLINE pf_bytes fenced_sides(const pf_grid_data *data, int32_t first, int hea
 PF_INLINE unsigned forced_sides(const pf_grid_data *data, int32_t index, int heading) {
     const int32_t before = pf_neighbour(data, index, pf_opposite(heading));
     unsigned open_before = data->moves[before] | seam_moves_at(data, before);
-    if (PF_RARELY(data->fences)) open_before &= ~(unsigned)fenced_sides(data, before, heading)[0];
+    if (PF_RARELY(data->fences))
+        open_before &= ~(unsigned)pf_lane(fenced_sides(data, before, heading), 0);
     return (data->moves[index] | seam_moves_at(data, index)) & ~open_before & sides_of(heading);
 }
 
@@ -98,8 +99,7 @@ void pf_jump_bits_update(pf_jump_bits *bits, const pf_grid_data *data, pf_box bo
             const pf_bytes old = pf_bytes_at(bits->flags + index);
             const pf_bytes changes =
                 (find_flags(data, index) ^ old) & pf_first_lanes(box.last.x - x + 1);
-            const pf_bytes flags = old ^ changes;
-            memcpy(bits->flags + index, &flags, sizeof flags);
+            pf_store_bytes(bits->flags + index, old ^ changes);
             toggle_eight(bits, (pf_cell){x, y}, pf_bytes_half(changes, 0));
             toggle_eight(bits, (pf_cell){x + 8, y}, pf_bytes_half(changes, 1));
         }

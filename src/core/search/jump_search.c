@@ -237,7 +237,7 @@ PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, si
         const pf_axial vector = pf_vector_of(path.directions[0]);
         const pf_cell corner = {at.cell.x + path.counts[0] * vector.a,
                                 at.cell.y + path.counts[0] * vector.b};
-#pragma GCC unroll 2
+        PF_UNROLL(2)
         for (int run = 0; run < 2; run++) {
             const int is_step = path.counts[run] > 0;
             last += is_step & (path.directions[run] != heading);

@@ -420,7 +420,7 @@ static size_t split_chunk(const cell_cursor *cursor, char separator, uint16_t *s
     const char *newline = memchr(text, cursor->scanner.newline, size);
     if (newline) size = (size_t)(newline - text);
     starts[0] = 0;
-#pragma GCC unroll 4
+    PF_UNROLL(4)
     for (size_t i = 1; i < size; i++) {
         starts[count + 1] = (uint16_t)(i + 1);
         count += (text[i] == separator) & (text[i - 1] != ' ');

@@ -70,7 +70,7 @@ typedef struct {
 static inline size_t pf_translate_bytes(const pf_byte_table *table, const char *text, size_t size,
                                         uint32_t *cells) {
     size_t done = 0;
-#pragma GCC unroll 8
+    PF_UNROLL(8)
     for (; done < size; done++) {
         const uint32_t stack = table->stacks[(unsigned char)text[done]];
         if (stack == PF_EMPTY_STACK) break;

@@ -1,9 +1,11 @@
 /* The tool's files, terminal and threads, on POSIX systems. */
+#define _DARWIN_C_SOURCE
 #define _XOPEN_SOURCE 700
 
 #include "base/os_tool.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -70,6 +72,12 @@ pf_status pf_os_replace(const char *path, const char *bytes, size_t size, pf_err
 
 /* ---- The terminal and threads ---- */
 
+int pf_os_main(int (*run)(int count, char **words), int count, char **words) {
+    /* For the widths of characters. macOS and older Linux systems have only the second. */
+    if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "en_US.UTF-8");
+    return run(count, words);
+}
+
 bool pf_os_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
 }
@@ -104,12 +112,16 @@ static void *run_worker(void *context) {
 
 void pf_os_run(size_t count, void (*work)(void *task, size_t worker), void *task) {
     worker_thread workers[PF_MAX_THREADS];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, PF_STACK_SIZE);
     size_t started = 1;
     for (; started < PF_MIN(count, PF_MAX_THREADS); started++) {
         worker_thread *next = &workers[started];
         *next = (worker_thread){.work = work, .task = task, .number = started};
-        if (pthread_create(&next->thread, NULL, run_worker, next) != 0) break;
+        if (pthread_create(&next->thread, &attributes, run_worker, next) != 0) break;
     }
+    pthread_attr_destroy(&attributes);
     work(task, 0);
     for (size_t number = started; number < count; number++) work(task, number);
     for (size_t number = 1; number < started; number++) pthread_join(workers[number].thread, NULL);
