@@ -66,7 +66,7 @@ static const option_spec OPTIONS[OPTION_COUNT] = {
                          "ignore the known findings that FILE lists"},
     [OPTION_UPDATE_BASELINE] = {"update-baseline", NULL, 0, PF_CHECK,
                                 "write the current findings to the baseline"},
-    [OPTION_REPORT] = {"report", "FILE", 0, PF_CHECK, "also write an HTML page with pictures"},
+    [OPTION_REPORT] = {"report", "FILE", 0, PF_CHECK, "also write an HTML page to explore"},
     [OPTION_WATCH] = {"watch", NULL, 0, PF_CHECK, "check again whenever a file is saved"},
     [OPTION_JOBS] = {"jobs", "N", 'j', PF_CHECK, "threads to use (default: one for each core)"},
     [OPTION_PNG] = {"png", "FILE", 0, PF_SHOW, "write the picture to a PNG file"},

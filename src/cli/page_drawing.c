@@ -124,6 +124,11 @@ static uint32_t with_rule(rule_finder *self, uint32_t list, uint32_t rule) {
     return row_number(&self->tables->rule_lists, (uint32_t[]){list, rule}, 2);
 }
 
+static void add_to_cell(rule_finder *self, pf_cell cell, uint32_t rule) {
+    uint32_t *list = &self->lists[cell.y * self->matcher.map->width + cell.x];
+    *list = with_rule(self, *list, rule);
+}
+
 /* The rule's number in the page's table, or PF_ABSENT if it does not match. */
 static uint32_t match(rule_finder *self, size_t index, const pf_map_item *item) {
     const pf_rule *rule = self->matcher.rules.items[index];
@@ -162,12 +167,20 @@ static void match_area(rule_finder *self, pf_map_item item, pf_cell origin, pf_s
         const uint32_t rule = match(self, i, &item);
         for (size_t k = 0; rule != PF_ABSENT && k < spans.count; k++) {
             const pf_span span = pf_span_on_map(map, spans.items[k], origin);
-            for (int32_t x = span.x; x < span.x + span.length; x++) {
-                uint32_t *list = &self->lists[span.y * map->width + x];
-                *list = with_rule(self, *list, rule);
-            }
+            for (int32_t x = span.x; x < span.x + span.length; x++)
+                add_to_cell(self, (pf_cell){x, span.y}, rule);
         }
     }
+}
+
+static void match_edge(rule_finder *self, size_t index) {
+    const pf_map *map = self->matcher.map;
+    const pf_rule *rule = self->matcher.rules.items[index];
+    const pf_box edge = pf_map_edge(map, rule->edge->side);
+    const uint32_t number = rule_number(self->tables, rule);
+    for (pf_cell cell = edge.first; cell.y <= edge.last.y; cell.y++)
+        for (cell.x = edge.first.x; cell.x <= edge.last.x; cell.x++)
+            if (pf_matches_edge(&self->matcher, index, cell)) add_to_cell(self, cell, number);
 }
 
 /* The caller frees the result. */
@@ -182,6 +195,8 @@ static uint32_t *find_rule_lists(pf_page_tables *tables, const pf_scene *scene) 
                                         sizeof *self.lists)};
     pf_require_memory(pf_matcher_init(&self.matcher, map, pf_rules_in_force(profile, map)));
     match_tiles(&self);
+    for (size_t i = 0; i < self.matcher.rules.count; i++)
+        if (self.matcher.rules.items[i]->edge) match_edge(&self, i);
     for (size_t i = 0; i < map->large_tile_count; i++) {
         const pf_large_tile *tile = &map->large_tiles[i];
         match_area(&self, pf_tile_item(map, tile->layer, tile->tile), tile->cell, (pf_spans){0},

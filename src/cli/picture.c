@@ -139,14 +139,16 @@ static void draw_cell(map_picture *self, pf_cell cell) {
     if (self->tiling.stagger == PF_UNSTAGGERED || size < MIN_SHAPED_CELL) {
         if (outlined) fill_square(self, centre, 0, pf_solid_paint(GRID_LINES));
         fill_square(self, centre, outlined, paint);
-        if (shown->feature) draw_icon(&self->canvas, shown->feature, 0, centre, size);
-        return;
+    } else {
+        /* Each overlaps its neighbours by half a pixel, or the background would show between. */
+        const double radius = size / 2 + 0.5;
+        const pf_polygon shape = self->tiling.shape;
+        if (outlined)
+            pf_fill_polygon(&self->canvas, shape, centre, radius, pf_solid_paint(GRID_LINES));
+        pf_fill_polygon(&self->canvas, shape, centre, radius - outlined, paint);
     }
-    /* Each overlaps its neighbours by half a pixel, or the background would show between them. */
-    const double radius = size / 2 + 0.5;
-    const pf_polygon shape = self->tiling.shape;
-    if (outlined) pf_fill_polygon(&self->canvas, shape, centre, radius, pf_solid_paint(GRID_LINES));
-    pf_fill_polygon(&self->canvas, shape, centre, radius - outlined, paint);
+    if (shown->feature)
+        draw_icon(&self->canvas, shown->feature, 0, centre, self->scale * self->tiling.room);
 }
 
 static void draw_segment(void *context, pf_segment segment) {

@@ -105,6 +105,20 @@ static json_t *json_of_opened_wall(const pf_opened_wall *wall) {
     return json;
 }
 
+/* Where its editor has the whole map, padding included, in pixels. Each depth is a world. */
+static void set_placement(page_writer *self, json_t *level, const pf_map *map) {
+    const pf_placement *placement = &map->placement;
+    if (!placement->world || placement->size.x <= 0) return;
+    const pf_box bounds = map->bounds;
+    const pf_point cell = {placement->size.x / (bounds.last.x - bounds.first.x + 1),
+                           placement->size.y / (bounds.last.y - bounds.first.y + 1)};
+    json_t *json = json_pack("{sf sf sf sf}", "x", placement->position.x - bounds.first.x * cell.x,
+                             "y", placement->position.y - bounds.first.y * cell.y, "width",
+                             map->width * cell.x, "height", map->height * cell.y);
+    set_text(pf_json_set(level, "placement", json), "world",
+             pf_arena_printf(&self->arena, "%s %g", placement->world, placement->depth));
+}
+
 static json_t *json_of_level(page_writer *self, size_t index) {
     const pf_report *report = self->run->reports[index];
     const pf_subject subject = pf_run_subject(self->run, index);
@@ -131,6 +145,7 @@ static json_t *json_of_level(page_writer *self, size_t index) {
 
     pf_checked_level level;
     if (subject == PF_ABOUT_LEVEL && pf_checked_level_load(&level, self->run, index)) {
+        set_placement(self, json, pf_level_map(level.scene.level));
         pf_json_set(json, "drawing", pf_json_of_drawing(&self->tables, &level.scene));
         pf_checked_level_free(&level);
     }

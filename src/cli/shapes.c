@@ -229,6 +229,8 @@ static const pf_icon ICONS[PF_SYMBOL_COUNT] = {
     [PF_SYMBOL_HAZARD] = {0, 1, .parts = {
         LINE(-0.44, 0.42, -0.22, -0.2, 0.06, OWN), LINE(-0.22, -0.2, 0, 0.42, 0.06, OWN),
         LINE(0, 0.42, 0.22, -0.2, 0.06, OWN), LINE(0.22, -0.2, 0.44, 0.42, 0.06, OWN)}},
+    [PF_SYMBOL_OPENS] = {0, 1, .parts = {
+        SQUARE(0.38, OWN, 0), LINE(-0.2, 0.2, 0.2, -0.2, 0.05, PF_WHITE)}},
     [PF_SYMBOL_FENCE] = {0, 1, .parts = {LINE(0, -0.42, 0, 0.42, 0.07, OWN)}},
     [PF_SYMBOL_ROUTE] = {0, 1, .parts = {LINE(-0.38, 0, 0.38, 0, 0.1, OWN)}},
     [PF_SYMBOL_ONEWAY] = {0, 1, .parts = {

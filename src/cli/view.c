@@ -19,6 +19,7 @@ const pf_symbol_style pf_symbol_styles[PF_SYMBOL_COUNT] = {
     [PF_SYMBOL_ROPE] = {"rope", "-", "38;5;137", 0x8A6A43},
     [PF_SYMBOL_PLATFORM] = {"platform", "=", "38;5;244", 0x434A57},
     [PF_SYMBOL_HAZARD] = {"hazard", "x", "38;5;166", 0xA33B00},
+    [PF_SYMBOL_OPENS] = {"wall that opens", "/", "38;5;137", 0xA89F91},
     [PF_SYMBOL_FENCE] = {"fence", "|", "1", 0x1B1F27},
     [PF_SYMBOL_ROUTE] = {"route", "*", "1;38;5;32", 0x0072B2},
     [PF_SYMBOL_ONEWAY] = {"one-way", ">", "1", 0x1B1F27},
@@ -81,9 +82,11 @@ static pf_status add_results(pf_scene *scene, const pf_level_detail *detail,
     const bool has_start = detail->starts.count > 0;
     pf_scene_set_routes(scene, detail->walks, detail->walk_count);
     PF_TRY(add_findings(scene, report));
-    PF_TRY(pf_scene_add(scene, detail->openable, PF_SYMBOL_DOOR, 0));
     PF_TRY(add_terrain_and_items(scene));
     if (has_start) shade_ground(scene, detail->ground);
+    for (size_t i = 0; i < detail->openable.count; i++)
+        pf_scene_at(scene, detail->openable.items[i])->feature = PF_SYMBOL_OPENS;
+    /* Most arrivals are on the exit that leads back, which is the one to show. */
     PF_TRY(pf_scene_add(scene, detail->starts, PF_SYMBOL_SPAWN, 0));
     PF_TRY(has_start ? add_checked_exits(scene, report) : pf_scene_add_markers(scene, PF_EXIT));
     for (size_t i = 0; i < report->finding_count; i++) {

@@ -17,6 +17,7 @@ typedef enum {
     PF_SYMBOL_ROPE,
     PF_SYMBOL_PLATFORM,
     PF_SYMBOL_HAZARD,
+    PF_SYMBOL_OPENS,
     PF_SYMBOL_FENCE,
     PF_SYMBOL_ROUTE,
     PF_SYMBOL_ONEWAY,
@@ -40,7 +41,7 @@ typedef struct {
 
 typedef struct {
     uint8_t ground;
-    uint8_t feature; /* a ladder, rope, platform or hazard, which routes are drawn over; or 0 */
+    uint8_t feature; /* from PF_SYMBOL_LADDER to PF_SYMBOL_OPENS, which routes are drawn over; or 0 */
     uint8_t top;     /* the last symbol put on the cell, or 0 */
     char detail;     /* that symbol's */
 } pf_scene_cell;

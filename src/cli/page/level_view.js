@@ -153,7 +153,8 @@ class LevelView {
         const isOutlined = size >= LEAST_OUTLINED_CELL && ground !== wall;
         if (isOutlined) this.fillCell(context, centre, size, 0, themeColour("grid"));
         this.fillCell(context, centre, size, isOutlined ? 1 : 0, fills[ground]);
-        if (feature) paintIcon(context, shared.icons[feature], centre, size);
+        if (feature)
+          paintIcon(context, shared.icons[feature], centre, viewport.camera.scale * tiling.room);
       }
     }
   }

@@ -35,11 +35,18 @@ function applyFilters(address) {
   results = filterLevels(address);
   if (world) world.found = new Set(results.map(({ level }) => level));
   if (searchBox.value !== address.search) searchBox.value = address.search;
-  showFilters(address);
   showResults(results, (level, finding) => {
     world?.highlight(level, finding?.cutsOff.length ? finding : null);
     viewport.repaint();
   });
+}
+
+/** @param {Level} level */
+async function levelViewOf(level) {
+  if (viewport.view instanceof LevelView && viewport.view.level === level) return viewport.view;
+  return level.drawing
+    ? new LevelView(level, level.drawing, await unpackDrawing(level, level.drawing))
+    : null;
 }
 
 /**
@@ -47,30 +54,18 @@ function applyFilters(address) {
  * @param {Address} address
  */
 async function showLevel(level, address) {
+  const view = await levelViewOf(level);
+  if (shownLevel !== level) return; // the address changed meanwhile
   const finding = level.findings.find(({ id }) => id === address.finding);
-  const details = elementById("details");
-  const hadFocus = details.contains(document.activeElement);
   showDetails(level, finding, (cell) => {
-    if (viewport.view instanceof LevelView) viewport.view.moveCursor(cell);
+    view?.moveCursor(cell);
     viewport.repaint();
   });
-  if (hadFocus) viewport.canvas.focus({ preventScroll: true });
-  const card = /** @type {HTMLElement | null} */ (details.querySelector("[aria-current=true]"));
-  details.scrollTop = card ? card.offsetTop - details.clientHeight / 3 : 0;
-  if (!level.drawing) return showView(null);
-
-  let view = viewport.view;
-  if (!(view instanceof LevelView && view.level === level)) {
-    view = new LevelView(level, level.drawing, await unpackDrawing(level, level.drawing));
-    if (shownLevel !== level) return;
-    elementById("bar").scrollIntoView({ block: "nearest" });
-  }
-  if (!(view instanceof LevelView)) return;
-  const [x, y] = address.at.split(",").map(Number);
-  view.marked =
-    finding?.cell ??
-    (Number.isInteger(x + y) ? { x: x - level.origin.x, y: y - level.origin.y } : null);
   showView(view);
+  if (!view) return;
+  const [x, y] = address.at.split(",").map(Number);
+  const at = Number.isInteger(x + y) ? { x: x - level.origin.x, y: y - level.origin.y } : null;
+  view.marked = finding?.cell ?? at;
   if (view.marked)
     viewport.reveal(middleOf(view.tiling, view.marked), finding ? LEAST_MARKED_CELL : 0);
 }
@@ -80,9 +75,9 @@ async function showAddress() {
   const level = levels.find(({ id }) => id === address.level || levels.length === 1);
   if (!level && shownLevel) world?.highlight(shownLevel);
   shownLevel = level;
+  showFilters(address);
   applyFilters(address);
-  for (const row of elementById("levels").querySelectorAll("li"))
-    row.ariaCurrent = `${row.dataset.level === level?.id}`;
+  markInResults(level);
   const heading = level?.name ?? (address.level && `This report has no ${address.level}`);
   elementById("heading").textContent = heading;
   elementById("world").setAttribute("href", linkToLevel(null));
@@ -92,6 +87,14 @@ async function showAddress() {
   if (level) await showLevel(level, address);
   else showView(world);
   document.body.ariaBusy = "false";
+}
+
+/** A link that was followed may be gone, or on a narrow screen be far from the map. */
+async function followAddress() {
+  await showAddress();
+  if (elementById("filters").contains(document.activeElement)) return;
+  elementById("bar").scrollIntoView({ block: "nearest" });
+  if (document.activeElement === document.body) viewport.canvas.focus({ preventScroll: true });
 }
 
 /** @param {number} step Along the list. */
@@ -147,7 +150,7 @@ searchBox.onkeydown = (/** @type {KeyboardEvent} */ event) => {
 
 elementById("totals").textContent = shared.totals;
 elementById("notes").append(...shared.notes.map((note) => element("li", {}, note)));
-window.onhashchange = showAddress;
+window.onhashchange = followAddress;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 darkScheme.onchange = () => setTheme(darkScheme.matches);
 setTheme(darkScheme.matches);

@@ -1,5 +1,5 @@
 // The parts of the page that are text: the counts, the list of levels and one level's details.
-/* exported createFilters, showResults, showDetails */
+/* exported createFilters, showResults, markInResults, showDetails */
 
 /** How many of a list are added at a time. */
 const BATCH = 100;
@@ -105,24 +105,26 @@ function createFilters() {
     const name = element("span", {}, rule, " ", element("small", {}, severity));
     elementById("rules").append(toggle("rule", rule, severity, name, bar, number(count)));
   }
-  return (/** @type {Address} */ address) => updates.forEach((update) => update(address));
+  return (/** @type {Address} */ address) => {
+    for (const update of updates) update(address);
+    elementById("clear").hidden = !(address.search || address.group || address.rule);
+    elementById("clear").setAttribute("href", linkWith({ search: "", group: "", rule: "" }));
+  };
 }
 
 // ---- The list ----
+
+const sortedNames = levels.map(({ name }) => name).sort();
+const sharedNames = new Set(sortedNames.filter((name, i) => name === sortedNames[i + 1]));
 
 /**
  * @param {ReturnType<typeof filterLevels>} found
  * @param {(level: Level | null, finding?: Finding) => void} preview
  */
 function showResults(found, preview) {
-  const { search, group, rule } = readAddress();
   const count = found.filter(({ level }) => !level.isConfig).length;
   const findings = found.reduce((sum, each) => sum + each.findings.length, 0);
-  elementById("count").replaceChildren(
-    `${plural(count, "level")}, ${plural(findings, "finding")}`,
-    (search || group || rule) &&
-      element("a", { href: linkWith({ search: "", group: "", rule: "" }) }, "Clear filters"),
-  );
+  elementById("count").textContent = `${plural(count, "level")}, ${plural(findings, "finding")}`;
   /** @type {(level: Level, finding: Finding | undefined, ...children: (Node | string)[]) => Node} */
   const link = (level, finding, ...children) => {
     const href = finding ? linkToFinding(finding) : linkToLevel(level);
@@ -135,7 +137,12 @@ function showResults(found, preview) {
     const row = element(
       "li",
       {},
-      link(level, undefined, element("strong", {}, level.name), ...badges(level)),
+      link(
+        level,
+        undefined,
+        element("strong", {}, sharedNames.has(level.name) ? level.title : level.name),
+        ...badges(level),
+      ),
       ...worst
         .slice(0, MOST_LISTED)
         .map((each) => link(level, each, findingHeading(each), element("p", {}, each.message))),
@@ -145,6 +152,24 @@ function showResults(found, preview) {
     row.dataset.level = level.id;
     return row;
   });
+}
+
+/**
+ * Brings the current item of a pane into view, without scrolling the page.
+ * @param {HTMLElement} pane
+ */
+function revealCurrent(pane) {
+  const item = /** @type {HTMLElement | null} */ (pane.querySelector("[aria-current=true]"));
+  if (!item) return;
+  const least = item.offsetTop + item.offsetHeight - pane.clientHeight;
+  pane.scrollTop = Math.min(Math.max(pane.scrollTop, least), item.offsetTop);
+}
+
+/** @param {Level | undefined} level */
+function markInResults(level) {
+  for (const row of elementById("levels").querySelectorAll("li"))
+    row.ariaCurrent = `${row.dataset.level === level?.id}`;
+  revealCurrent(elementById("levels"));
 }
 
 // ---- One level ----
@@ -261,4 +286,6 @@ function showDetails(level, selected, preview) {
       linkRow(linkToLevel(level, cell), name || "wall", [cellName(level, cell)]),
     ),
   );
+  elementById("details").scrollTop = 0;
+  revealCurrent(elementById("details"));
 }

@@ -45,6 +45,7 @@
  * @property {Finding[]} findings
  * @property {Exit[]} exits
  * @property {{name: string, cell: Point}[]} opened The walls that play must open.
+ * @property {Box & {world: string}} [placement] Where its editor has it, in pixels.
  * @property {PackedDrawing} [drawing]
  * @property {string} id Added here, as is the rest. It is unique, and lasts from run to run.
  * @property {{from: Level, exit: Exit}[]} waysIn

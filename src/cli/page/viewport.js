@@ -23,7 +23,8 @@
 /** In pixels. */
 const [FIT_MARGIN, MOST_FITTED_CELL, MOST_CELL, LEAST_DRAG] = [44, 48, 128, 4];
 
-const MOST_AVOIDED_ICONS = 1000;
+/** These bound the time that a frame spends on placing labels. */
+const [MOST_AVOIDED_ICONS, MOST_LABELS_TRIED] = [1000, 400];
 
 const DIAGONALS = [-1, 1].flatMap((x) => [-1, 1].map((y) => ({ x, y })));
 
@@ -64,6 +65,7 @@ class Viewport {
   taken = [];
   /** @type {Map<number, Point>} Those that are down. */
   pointers = new Map();
+  labelsTried = 0;
   dragged = 0;
   frame = 0;
 
@@ -108,6 +110,7 @@ class Viewport {
       this.frame = 0;
       this.labels = [];
       this.taken = [];
+      this.labelsTried = 0;
       resetCanvas(this.context, this.screen.width, this.screen.height);
       this.view?.paint(this);
     });
@@ -294,7 +297,7 @@ class Viewport {
   label(text, point, { directions, gap, tone }) {
     const { context, screen } = this;
     const at = this.toScreen(point);
-    if (!holds(screen, at)) return;
+    if (!holds(screen, at) || ++this.labelsTried > MOST_LABELS_TRIED) return;
     const shown = text.length > 32 ? `${text.slice(0, 15)}…${text.slice(-16)}` : text;
     context.font = `600 11.5px ${FONT}`;
     const [width, height] = [context.measureText(shown).width + 12, 19];

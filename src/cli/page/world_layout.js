@@ -1,8 +1,9 @@
 // Where each level goes on the map of the world, in cells.
 //
-// Levels that meet edge to edge are joined into regions, by Kruskal's algorithm: the links nearest
-// to the edges first, unless two levels would overlap. Each region then takes the free place
-// nearest to the exit that first leads to it. Lastly, the parts that no link joins go in rows.
+// A world of Tiled or LDtk is one region, as its editor has it. Other levels that meet edge to edge
+// are joined into regions by Kruskal's algorithm: the links nearest to the edges first, unless two
+// levels would overlap. Each region then takes the free place nearest to the exit that first leads
+// to it. Lastly, the parts that no link joins go in rows.
 /* exported layOutWorld */
 
 /** @typedef {Map<Level, Box>} Layout */
@@ -81,17 +82,38 @@ function collide(region, other, shift) {
 }
 
 /**
- * Gives each level's region.
+ * Gives each level's region, before any is joined.
  * @param {Level[]} members
  * @param {number} typical The side of a level whose size is not known.
  */
-function findRegions(members, typical) {
+function firstRegions(members, typical) {
+  /** @type {Map<string, {region: Layout, scale: number}>} */
+  const worlds = new Map();
   /** @type {Map<Level, Layout>} */
   const regions = new Map();
   for (const level of members) {
-    const box = { x: 0, y: 0, width: level.width || typical, height: level.height || typical };
-    regions.set(level, new Map([[level, box]]));
+    const alone = {
+      world: level.id,
+      x: 0,
+      y: 0,
+      width: level.width || typical,
+      height: level.height || typical,
+    };
+    const { world, x, y, width, height } = level.placement ?? alone;
+    if (!worlds.has(world)) worlds.set(world, { region: new Map(), scale: alone.width / width });
+    const { region, scale } = lookUp(worlds, world);
+    region.set(level, { x: x * scale, y: y * scale, width: width * scale, height: height * scale });
+    regions.set(level, region);
   }
+  return regions;
+}
+
+/**
+ * @param {Level[]} members
+ * @param {number} typical
+ */
+function findRegions(members, typical) {
+  const regions = firstRegions(members, typical);
   const joins = members.flatMap((level) => level.exits.flatMap((exit) => edgeJoins(level, exit)));
   for (const { from, to, offset } of joins.sort((one, other) => one.gap - other.gap)) {
     let [kept, moved] = [lookUp(regions, from), lookUp(regions, to)];

@@ -2,7 +2,9 @@
 /* exported WorldView */
 
 /** In pixels. */
-const [LEAST_PICTURED_LEVEL, LEAST_NAMED_LEVEL, THUMBNAIL_SIDE] = [32, 64, 256];
+const [LEAST_PICTURED_LEVEL, LEAST_NAMED_LEVEL, THUMBNAIL_SIDE] = [32, 100, 256];
+
+const [MOST_ALWAYS_NAMED, MOST_NAMED_CAUSES] = [24, 8];
 
 /** @type {Record<string, string>} */
 const GROUP_NAMES = { failed: "failed", warned: "warned", "cut-off": "cut off", passed: "passed" };
@@ -20,7 +22,7 @@ function paintCard(context, groups, { x, y, width, height }, picture) {
   if (picture) {
     context.imageSmoothingEnabled = width < 2 * picture.width;
     context.drawImage(picture, x, y, width, height);
-    context.globalAlpha *= isCutOff ? 0.55 : hasFindings ? 0.35 : 0.1;
+    context.globalAlpha *= isCutOff ? 0.7 : hasFindings ? 0.22 : 0.1;
   }
   context.fillStyle = isCutOff ? stripesOn(themeColour("cut-off")) : themeColour(groups[0]);
   context.fillRect(x, y, width, height);
@@ -179,8 +181,8 @@ class WorldView {
     this.paintLinks(viewport, lit);
     this.paintMarks(viewport, lit);
     for (const { level, box } of visible) {
-      const isSought = lit.size <= 12 && lit.size < this.layout.size;
-      if (!lit.has(level) || (typicalSide < LEAST_NAMED_LEVEL && !isSought)) continue;
+      if (!lit.has(level) || (typicalSide < LEAST_NAMED_LEVEL && lit.size > MOST_ALWAYS_NAMED))
+        continue;
       const foot = viewport.fromScreen({ x: centreOf(box).x, y: box.y + box.height - 1 });
       viewport.label(level.name, foot, { directions: [ARROWS.ArrowDown], gap: -6, tone: "text" });
     }
@@ -208,7 +210,7 @@ class WorldView {
    */
   paintLinks(viewport, lit) {
     const { context } = viewport;
-    const strength = clamp((this.typical * this.scale) / 50, 0.35, 0.9);
+    const strength = clamp((this.typical * this.scale) / 50, 0.25, 0.9);
     for (const { from, to, ends } of this.links) {
       const [one, other] = ends.map((end) => viewport.toScreen(end));
       const length = Math.hypot(other.x - one.x, other.y - one.y);
@@ -243,7 +245,7 @@ class WorldView {
     for (const { point } of shown) viewport.icon(iconFor("exit not reached"), point, 15);
     const style = { directions: Object.values(ARROWS).reverse(), gap: 10, tone: "error" };
     for (const { finding, point } of shown)
-      if (viewport.labels.length < 8)
+      if (viewport.labels.length < MOST_NAMED_CAUSES)
         viewport.label(`cuts off ${finding.cutsOff.length}`, point, style);
   }
 }
