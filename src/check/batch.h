@@ -10,6 +10,7 @@ typedef struct {
     const char *bytes;
     size_t size;
     bool found_in_folder; /* gets no report if it is no level, or lacks the level asked for */
+    bool is_context; /* gets no report, but may be part of the others' world; these come last */
 } pf_batch_file;
 
 /* `run` calls work(task, worker) once for each worker from 0 to count - 1, each on a thread of its

@@ -176,7 +176,7 @@ static pf_status load_levels(file_load *load) {
     if (status != PF_OK) return fail_file(load, PF_ABOUT_BAD_CONFIG, true);
     if (file->file.found_in_folder && !file->skipped) {
         PF_TRY(pf_reason_to_skip(load->loader, file->config, file->file.path, &file->skipped));
-        file->is_named = !file->skipped; /* an exit may still lead to it */
+        file->is_named &= !file->skipped; /* an exit may still lead to it */
         if (file->skipped) return PF_OK;
     }
     const bool is_caller_level = load->batch->caller_level && file->is_named;
@@ -237,7 +237,8 @@ static pf_status add_file(pf_batch *batch, pf_batch_file source, bool is_named) 
     pf_loaded_file *file = pf_arena_allocate(&batch->arena, 1, sizeof *file);
     source.path = pf_arena_string(&batch->arena, source.path, strlen(source.path));
     if (!file || !source.path) return PF_NO_MEMORY;
-    *file = (pf_loaded_file){.file = source, .is_named = is_named, .is_linked = !is_named};
+    *file = (pf_loaded_file){
+        .file = source, .is_named = is_named && !source.is_context, .is_linked = !is_named};
     PF_TRY(append_file(batch, &batch->files, file));
     return append_file(batch, &batch->pending, file);
 }
@@ -261,7 +262,7 @@ static pf_status load_pending(pf_batch *batch) {
 /* ---- The targets of links ----
  *
  * A link's level is looked for in the same file, then in a file beside it, and then by name among
- * the named files. */
+ * the named files and their context. */
 
 /* A level of the batch. Both are PF_ABSENT for none, and `level` alone for one of several. */
 typedef struct {
@@ -295,7 +296,10 @@ static pf_status insert(address_table *table, const pf_text *key, level_address 
     return PF_OK;
 }
 
-/* `scope` is a file, or PF_ABSENT for all the named files. */
+/* A name's scope is a file, or one of these. */
+#define NAMED_FILES PF_ABSENT
+#define CONTEXT_FILES (PF_ABSENT - 1)
+
 static pf_status make_name_key(link_resolver *resolver, uint32_t scope, const char *name) {
     pf_text *key = &resolver->key;
     pf_text_clear(key);
@@ -309,7 +313,8 @@ static pf_status insert_names(link_resolver *resolver, uint32_t scope, uint32_t 
     const pf_loaded_file *file = resolver->batch->files.items[number];
     for (uint32_t i = 0; i < file->count; i++) {
         const pf_batch_level *item = &file->levels[i];
-        if (scope == PF_ABSENT && item->subject != PF_ABOUT_LEVEL && !item->is_reported) continue;
+        if (scope >= CONTEXT_FILES && item->subject != PF_ABOUT_LEVEL && !item->is_reported)
+            continue;
         PF_TRY(make_name_key(resolver, scope, item->name));
         level_address *taken = look_up(&resolver->names, &resolver->key);
         if (!taken) PF_TRY(insert(&resolver->names, &resolver->key, (level_address){number, i}));
@@ -327,7 +332,7 @@ static pf_status insert_named_file(link_resolver *resolver, uint32_t number) {
         return PF_OK;
     }
     PF_TRY(insert(&resolver->paths, &resolver->key, (level_address){number, 0}));
-    return insert_names(resolver, PF_ABSENT, number);
+    return insert_names(resolver, file->file.is_context ? CONTEXT_FILES : NAMED_FILES, number);
 }
 
 /* Finds the file whose path is in `path`, and adds it to the batch if it is new and exists. */
@@ -388,7 +393,8 @@ static pf_status resolve(link_resolver *resolver, const pf_world_link *link, lev
     *found = (level_address){PF_ABSENT, PF_ABSENT};
     PF_TRY(try_name(resolver, resolver->source, link->to.level, found));
     PF_TRY(try_files(resolver, link->to.level, found));
-    return try_name(resolver, PF_ABSENT, link->to.level, found);
+    PF_TRY(try_name(resolver, NAMED_FILES, link->to.level, found));
+    return try_name(resolver, CONTEXT_FILES, link->to.level, found);
 }
 
 /* A level with no links of its own has been checked and freed, so a link to it loads it again. */

@@ -109,7 +109,7 @@ static void add_standard_input(pf_inputs *inputs) {
     pf_error error;
     if (read_standard_input(text, &error) == PF_OK)
         PF_APPEND(inputs->files, inputs->count,
-                  (pf_batch_file){STANDARD_INPUT, pf_text_string(text), text->size, false});
+                  (pf_batch_file){STANDARD_INPUT, pf_text_string(text), .size = text->size});
     else
         PF_APPEND(inputs->failures, inputs->failure_count, error);
 }
@@ -168,6 +168,40 @@ static void show_progress(void *progress, size_t done, size_t total) {
     pf_progress_update(progress, pf_os_now(), done, total);
 }
 
+/* Adds the files of the level's kind that are under its config.ini, if that links levels. */
+static void add_context_of(pf_inputs *all, pf_index *visited, pf_loader *loader, const char *path) {
+    pf_config *config = NULL;
+    if (pf_loader_find_config(loader, path, &config, NULL) == PF_OK && config->links_levels) {
+        const size_t size = pf_path_folder_size(config->name), first = all->count;
+        add_folder(all, visited, size > 0 ? pf_arena_string(&all->arena, config->name, size) : ".");
+        const size_t end = all->count;
+        all->count = first;
+        for (pf_batch_file *file = all->files + first; file < all->files + end; file++) {
+            file->is_context = true;
+            if (pf_same_word(pf_path_extension(file->path), pf_path_extension(path)))
+                all->files[all->count++] = *file;
+        }
+    }
+    pf_config_release(config);
+}
+
+/* A level that is named by itself is checked in the same world as with its config's folder. */
+static void check_with_context(pf_check_run *run) {
+    const pf_inputs *named = &run->inputs;
+    pf_inputs all = {.arena.allocator = pf_tool_memory};
+    pf_index visited = {.allocator = pf_tool_memory};
+    pf_loader *loader = NULL;
+    pf_require_memory(pf_loader_create(&pf_tool_memory, NULL, &loader));
+    for (size_t i = 0; i < named->count; i++) PF_APPEND(all.files, all.count, named->files[i]);
+    for (size_t i = 0; i < named->count && !run->options->config; i++)
+        if (!named->files[i].found_in_folder && !named->files[i].bytes)
+            add_context_of(&all, &visited, loader, named->files[i].path);
+    pf_require_memory(pf_batch_check(NULL, all.files, all.count, &run->batch_options, &run->batch));
+    pf_loader_destroy(loader);
+    pf_index_free(&visited);
+    pf_inputs_free(&all);
+}
+
 bool pf_run_validator(pf_check_run *run, const pf_cli_options *options) {
     *run = (pf_check_run){.options = options, .arena.allocator = pf_tool_memory};
     pf_inputs *inputs = &run->inputs;
@@ -185,8 +219,7 @@ bool pf_run_validator(pf_check_run *run, const pf_cli_options *options) {
         .lists_files_read = options->watch,
     };
     run->progress = pf_progress_begin(stderr, pf_os_now());
-    pf_require_memory(
-        pf_batch_check(NULL, inputs->files, inputs->count, &run->batch_options, &run->batch));
+    check_with_context(run);
     pf_progress_end(&run->progress);
     run->count = pf_batch_count(run->batch);
     run->reports = pf_arena_allocate(&run->arena, run->count, sizeof(const pf_report *));

@@ -220,13 +220,15 @@ static pf_status report_several_spawns(detector *self) {
 /* ---- Things that were not taken ---- */
 
 /* That a guess made it solid does not explain a door or an exit. */
-static bool has_rule(const pf_matcher *matcher, const pf_map_item *item, pf_role role) {
+static bool has_rule(const pf_compiled_rules *compiled, const pf_map_item *item, pf_role role) {
+    const pf_matcher *matcher = &compiled->matcher;
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         const bool guesses_wall =
             rule->source == PF_FROM_AUTODETECTION && rule->role == PF_ROLE_SOLID;
         if (rule->role == PF_ROLE_LAYERS || (guesses_wall && role != PF_ROLE_SOLID)) continue;
-        if (pf_matches(matcher, i, item, NULL)) return true;
+        if (pf_matches(matcher, i, item, NULL) || pf_is_nameless_door(compiled, i, item))
+            return true;
     }
     return false;
 }
@@ -283,7 +285,7 @@ static pf_status list_unknown_doors(const detector *self, cell_array *cells) {
     for (size_t i = 0; i < self->map->object_count; i++) {
         const pf_map_item item = item_at(self->map, i);
         if (!pf_evidence_for(PF_ROLE_DOOR, &item).key ||
-            has_rule(&self->compiled->matcher, &item, PF_ROLE_DOOR))
+            has_rule(self->compiled, &item, PF_ROLE_DOOR))
             continue;
         const pf_span *spans = item.object->spans;
         for (size_t n = 0; n < item.object->span_count && cells->count <= PF_MAX_LIST; n++)
@@ -358,7 +360,7 @@ static pf_status report_unread_defaults(detector *self) {
             const bool is_guess = matcher->rules.items[rule]->source == PF_FROM_AUTODETECTION;
             if (!pf_depends_on_properties(matcher, rule, &item)) continue;
             bool matters = !is_guess;
-            if (is_guess && !has_rule(matcher, &item, PF_ROLE_SOLID))
+            if (is_guess && !has_rule(self->compiled, &item, PF_ROLE_SOLID))
                 PF_TRY(lies_on_floor(self, i, &item, &matters));
             if (!matters) continue;
             pf_text_clear(&self->text);
@@ -453,7 +455,7 @@ static pf_status examine(detector *self, size_t number) {
         if (!self->is_detected[role]) continue;
         pf_evidence evidence = role == PF_ROLE_SOLID ? self->wall_layers[layer] : (pf_evidence){0};
         if (!evidence.key) evidence = pf_evidence_for(role, &item);
-        if (!evidence.key || has_rule(&self->compiled->matcher, &item, role)) continue;
+        if (!evidence.key || has_rule(self->compiled, &item, role)) continue;
         bool matters = role != PF_ROLE_DOOR || !item.object || self->doors_matter;
         looks_like_wall = role == PF_ROLE_SOLID;
         if (looks_like_wall && pf_evidence_against(role, &item).key) continue;

@@ -432,15 +432,18 @@ static pf_status find_targets(pf_compiled_rules *compiled, size_t rule) {
     return PF_OK;
 }
 
-/* A door that a button opens may lack the property that would name its key. */
+bool pf_is_nameless_door(const pf_compiled_rules *compiled, size_t rule, const pf_map_item *item) {
+    return is_target(compiled, item->object) &&
+           compiled->matcher.rules.items[rule]->role == PF_ROLE_DOOR &&
+           pf_missing_property(&compiled->matcher, rule, item, true, NULL);
+}
+
 static pf_status add_nameless_door(pf_compiled_rules *compiled, const pf_map_item *item,
                                    pf_match_result *result) {
-    const pf_matcher *matcher = &compiled->matcher;
-    for (size_t i = 0; i < matcher->rules.count; i++) {
-        rule_match match = match_of(matcher->rules.items[i], item, false);
+    for (size_t i = 0; i < compiled->matcher.rules.count; i++) {
+        rule_match match = match_of(compiled->matcher.rules.items[i], item, false);
         match.target_id = item->object->id;
-        if (match.rule->role == PF_ROLE_DOOR && pf_missing_property(matcher, i, item, true, NULL))
-            return add_match(compiled, result, &match);
+        if (pf_is_nameless_door(compiled, i, item)) return add_match(compiled, result, &match);
     }
     return PF_OK;
 }

@@ -112,6 +112,10 @@ size_t pf_compiled_rules_bytes(const pf_compiled_rules *compiled);
 
 bool pf_is_compiled_for(const pf_compiled_rules *compiled, pf_agent_spec spec);
 
+/* Whether a button refers to the item, and it is a door by this rule but for the property that
+ * would name its key. */
+bool pf_is_nameless_door(const pf_compiled_rules *compiled, size_t rule, const pf_map_item *item);
+
 /* Evaluates the stacks that have joined the palette since the last call. */
 pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *palette);
 

@@ -56,6 +56,10 @@ typedef struct {
     "key = object class=key name={name}\ndoor = object class=door name={name}\n"
 #define PORTALS CONFIG "[tiles]\nportal = object class=stairs prop.to={target}\n" \
     "exit = object class=goal\n"
+#define BUTTON(x, door) THING("button", "", x, door)
+#define BUTTONS CONFIG "[tiles]\nexit = object class=goal\nkey = object class=button prop.to={target}\n" \
+    "door = object class=door prop.colour={name}\nproject =\n"
+#define RUBBLE CONFIG "[tiles]\nopens = object class=rubble\n"
 #define GOLD CONFIG "[tiles]\nkey.gold = object class=key\ndoor.gold = object class=door\n"
 
 #define WEST MAP("west", START(1) WARP(4, "cave 1 0"))
@@ -210,6 +214,46 @@ static const world_example WORLDS[] = {
     {ENTRIES "[check]\nstart = arrivals\n" OPTIONAL,
      {MAP("a", DOORWAY(4, "east", "b west")), TEXT("b.tmx", ROOM("0,1,1,1,1", DOORWAY(0, "west", "a east")))},
      "a.tmx b.tmx", .expected = "a: 0; b: 0 spawn-blocked@0,0"},
+
+    /* Two exits side by side pass a player on. */
+    {CONFIG, {WEST, TEXT("cave.tmx", ROOM("1,0,0,1,1", WARP(1, "west 3 0") WARP(2, "east 1 0"))),
+              MAP("east", WARP(0, "cave 2 0"))}, ALL, .expected = "cave: 1 1; east: 1; west: 3"},
+
+    /* A ledge that only a cut-off level leads to is no fault of its own level's. */
+    {LOCKS, {TEXT("a.tmx", ROOM("0,0,1,1,0", WARP(0, "b 0 0") START(1) WARP(4, "c 0 0"))),
+             TEXT("b.tmx", ROOM(SPLIT, WARP(1, "a 1 0") GOAL(4))), MAP("c", WARP(4, "b 3 0"))},
+     "a.tmx b.tmx c.tmx", .expected = "a: 1 - exit-unreachable@4,0[2,0 3,0]>c; b: 1 -; c: 4"},
+    /* Where either of two walls could be the fault, it is the thinner. */
+    {CONFIG OPTIONAL, {TEXT("a.tmx", ROOM("0,0,1,1,0", WARP(0, "b 1 0") START(1) WARP(4, "c 1 0"))),
+              TEXT("b.tmx", ROOM(SPLIT, WARP(0, "a 1 0") WARP(4, "c 3 0"))),
+              MAP("c", WARP(0, "a 4 0") WARP(4, "b 3 0"))},
+     "a.tmx b.tmx c.tmx", .expected = "a: 1 -; b: 1 - exit-unreachable@4,0[2,0]>c; c: 3 3"},
+    /* Nor is a door whose key is cut off. */
+    {LOCKS, {TEXT("a.tmx", ROOM(SPLIT, WARP(0, "b 1 0") START(1) WARP(4, "c 1 0"))),
+             MAP("b", WARP(0, "a 1 0") DOOR(2, "red") GOAL(4)),
+             MAP("c", WARP(0, "a 3 0") KEY(2, "red"))},
+     "a.tmx b.tmx c.tmx", .expected = "a: 1 - exit-unreachable@4,0[2,0]>c; b: 1 -; c: 1"},
+    /* A level that nothing leads to is the cause of those beyond it, unless a link is misspelt. */
+    {CONFIG, {MAP("cave", WARP(4, "east 1 0")), MAP("east", WARP(0, "east 3 0"))},
+     "cave.tmx east.tmx", .expected = "cave: - no-spawn>east; east: 1"},
+    {ENTRIES, {MAP("a", START(0) DOORWAY(4, "out", "bb in")), MAP("b", DOORWAY(0, "in", "a out"))},
+     "a.tmx b.tmx", .expected = "a: 4 link-broken@4,0>b; b: -"},
+
+    /* A button opens a door of its own level, and stays pressed. */
+    {BUTTONS, {MAP("a", START(0) BUTTON(1, "72") DOOR(2, "") GOAL(4))}, "a.tmx", .expected = "a: 4"},
+    {BUTTONS, {MAP("a", START(0) DOOR(2, "") BUTTON(3, "72") GOAL(4))}, "a.tmx",
+     .expected = "a: - exit-unreachable@4,0[2,0] key-unreachable@3,0"},
+    {BUTTONS, {MAP("a", START(0) BUTTON(1, "72") DOOR(2, "") WARP(4, "b 0 0")),
+               MAP("b", DOOR(2, "") BUTTON(3, "72") GOAL(4))},
+     "a.tmx b.tmx", .expected = "a: 4; b: - exit-unreachable@4,0[2,0] key-unreachable@3,0"},
+    {BUTTONS, {MAP("a", BUTTON(0, "73") START(1) WARP(2, "a 4 0") DOOR(3, "") GOAL(3))}, "a.tmx",
+     .expected = "a: 1 1 exit-partial@3,0"},
+
+    /* An arrival may be on a wall that opens, but a spawn may not. */
+    {RUBBLE, {WEST, MAP("cave", WARP(0, "west 3 0") THING("rubble", "", 1, ""))},
+     "west.tmx cave.tmx", .expected = "west: 3; cave: 1"},
+    {RUBBLE, {MAP("a", START(0) THING("rubble", "", 0, "") WARP(4, "a 1 0"))}, "a.tmx",
+     .expected = "a: - spawn-blocked@0,0"},
 
     /* Each agent gets as far as it can by itself. */
     {FISH "[check]\nagents = fish\n", {WEST, CAVE("0,0,2,0,0"), EAST}, "east.tmx",

@@ -4,10 +4,11 @@
 
 #include "check/batch.h"
 #include "check/oracle.h"
+#include "check/summary.h"
 #include "helpers/archive.h"
 #include "helpers/test.h"
 
-enum { PUZZLE_COUNT = 8000, WARP_PUZZLE_COUNT = 6000 };
+enum { PUZZLE_COUNT = 8000, WARP_PUZZLE_COUNT = 6000, OPENING_PUZZLE_COUNT = 2000 };
 
 typedef struct {
     small_puzzle puzzle;
@@ -216,6 +217,70 @@ static void findings_equal_those_of_brute_force(void **state) {
     assert_true(seen.partial_exits > 50 && seen.stranded_spawns > 100);
 }
 
+/* ---- Walls that open ---- */
+
+/* Sets the cell and all the `%` that touch it. */
+static void set_wall(small_puzzle *puzzle, const char *rows, int x, int y, bool is_open) {
+    if (x < 0 || y < 0 || x >= puzzle->width || y >= puzzle->height) return;
+    bool *opened = &puzzle->opened[y * puzzle->width + x];
+    if (rows[y * (puzzle->width + 1) + x] != '%' || *opened == is_open) return;
+    *opened = is_open;
+    for (int i = 0; i < 9; i++) set_wall(puzzle, rows, x + i % 3 - 1, y + i / 3 - 1, is_open);
+}
+
+static int count_reached(const small_puzzle *puzzle) {
+    int count = 0;
+    for (int cell = 0; cell < puzzle->width * puzzle->height; cell++) {
+        if (puzzle->tiles[cell] != 'S') continue;
+        const oracle_answer found = brute_force(puzzle, cell);
+        for (int exit = 0; exit < puzzle->exit_count; exit++) count += found.costs[exit] >= 0;
+        for (int key = 0; key < puzzle->key_count; key++) count += found.keys[key];
+    }
+    return count;
+}
+
+static void check_opened_walls(puzzle_case *run) {
+    small_puzzle *puzzle = &run->puzzle;
+    const pf_report *report = run->report;
+    run->truth = brute_force(puzzle, -1);
+    for (size_t i = 0; i < report->exit_count; i++)
+        expect(run, fabs(report->exits[i].cost -
+                         run->truth.costs[exit_number(puzzle, &report->exits[i])]) < 1e-4);
+    const int reached = count_reached(puzzle);
+    for (size_t shut = 0; shut <= report->opened_count; shut++) {
+        memset(puzzle->opened, false, sizeof puzzle->opened);
+        for (size_t i = 0; i < report->opened_count; i++)
+            set_wall(puzzle, run->text.bytes, report->opened[i].cell.x, report->opened[i].cell.y,
+                     i != shut);
+        expect(run, (count_reached(puzzle) == reached) == (shut == report->opened_count));
+    }
+}
+
+static void the_walls_relied_on_are_enough_and_each_is_needed(void **state) {
+    (void)state;
+    uint64_t seed = 16;
+    size_t relied_on = 0;
+    for (int round = 0; round < OPENING_PUZZLE_COUNT; round++) {
+        puzzle_case run = {.puzzle = without_blocked_spawns(random_puzzle(&seed, 0))};
+        const int width = run.puzzle.width;
+        write_config(&run.config, &run.puzzle);
+        pf_text_add_string(&run.config, "[tiles]\nopens = %\n");
+        write_as_text(&run.text, &run.puzzle);
+        for (int cell = 0; cell < width * run.puzzle.height; cell++) {
+            run.puzzle.opened[cell] = run.puzzle.tiles[cell] == '#' && random_percent(&seed, 50);
+            if (run.puzzle.opened[cell]) run.text.bytes[cell + cell / width] = '%';
+        }
+        pf_report *report = report_of(run.text.bytes, run.config.bytes);
+        run.report = report;
+        check_opened_walls(&run);
+        relied_on += report->opened_count;
+        pf_report_destroy(report);
+        pf_text_free(&run.text);
+        pf_text_free(&run.config);
+    }
+    assert_true(relied_on > 200);
+}
+
 #ifdef PATHFIND_EDITORS
 static void findings_with_warps_equal_those_of_brute_force(void **state) {
     (void)state;
@@ -233,6 +298,7 @@ static void findings_with_warps_equal_those_of_brute_force(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(findings_equal_those_of_brute_force),
+        cmocka_unit_test(the_walls_relied_on_are_enough_and_each_is_needed),
 #ifdef PATHFIND_EDITORS
         cmocka_unit_test(findings_with_warps_equal_those_of_brute_force),
 #endif

@@ -9,6 +9,7 @@
     "[tiles]\nkey.red = r\ndoor.red = R\nkey.blue = b\ndoor.blue = B\noneway.east = >\n"           \
     "portal.a = T\n"
 #define SPENT KEPT "[check]\nkeys = spent\n"
+#define OPENS "[tiles]\nopens = %\n"
 #define GIANT "[movement]\nsize = 2\n"
 #define BAT "[agent.bat]\nwalkable = . ~\n[agent.ogre]\nsize = 2\n[check]\nagents = bat, ogre\n"
 
@@ -38,6 +39,13 @@ static const example EXAMPLES[] = {
     {"rRSrRE", SPENT, "3"},
     {"SRE", KEPT "[agent.warden]\nkeys = red\n[check]\nagents = warden\n",
      "- exit-unreachable@3,1[2,1]"},
+
+    {"S%E", OPENS, "2"},
+    {"S%#E", OPENS, "- exit-unreachable@4,1[3,1]"},
+    {"S%RE/.%r#", KEPT OPENS, "5"},
+    {"S.E/#%#", OPENS "[movement]\nview = side\n", "2"},
+    {"S.%E/####", OPENS "[agent.cat]\nopens =\n[check]\nagents = cat\n",
+     "3 exit-unreachable@4,1/cat[3,1]"},
 
     {"E.S>.", KEPT, "2 trap@4,1"},
     {"E.S>./...>./...>.", KEPT, "2 trap@4,1"},

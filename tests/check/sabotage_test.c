@@ -29,18 +29,21 @@ static const struct {
 };
 
 static const char CONFIG[] =
-    "[tiles]\nsolid = layer=Walls*\nsolid = layer=Collision\nsolid = object layer=Collision\n"
+    "[tiles]\nproject =\nsolid = layer=Walls*\nsolid = layer=Collision\nsolid = object "
+    "layer=Collision\n"
     "solid = prop.collidable=true\nsolid = prop.solid=true\nsolid = shape\nsolid = object shape\n"
     "solid = class=wall\nsolid = object class=wall\n"
     "spawn = object name=Spawn\nexit = object name=Exit\n"
     "exit = object class=warp prop.map={level} prop.to={entry}\n"
-    "key = object class=key name={name}\ndoor = object class=door name={name}\n";
+    "key = object class=key name={name}\ndoor = object class=door name={name}\n"
+    "key = object class=button name={target}\nopens = object class=rubble\n";
 
 /* A perfect maze, so that its one route from corner to corner can be cut anywhere. */
 typedef struct {
     int route[AREA], length;
     int wall, wall_mark; /* a cell of the route that is walled, or 0 */
     int key, door;       /* cells, or 0 */
+    int button, rubble;  /* likewise; the button is for the door of its own level */
     int key_colour, door_colour;
     const char *map_property, *entry; /* of the way on to the next level */
     int next_level;
@@ -89,8 +92,9 @@ static void write_layer(pf_text *text, const char *name, const char *properties,
 
 static void open_object(pf_text *text, int cell, const char *class_name, const char *name,
                         int tile) {
-    pf_text_format(text, "<object type='%s' name='%s' x='%d' y='%d' width='8' height='8'",
-                   class_name, name, cell % SIDE * 8, (cell / SIDE + (tile > 0)) * 8);
+    pf_text_format(text, "<object id='%d' type='%s' name='%s' x='%d' y='%d' width='8' height='8'",
+                   strcmp(class_name, "door") == 0 ? 1 : 2 + cell, class_name, name,
+                   cell % SIDE * 8, (cell / SIDE + (tile > 0)) * 8);
     if (tile) pf_text_format(text, " gid='%d'", tile);
     pf_text_add_string(text, ">");
 }
@@ -145,13 +149,13 @@ static void write_map(pf_text *text, const maze_level *maze, int number, int cou
         write_warp(text, last, "out", maze->map_property, maze->next_level, maze->entry);
     if (maze->key) write_object(text, maze->key, "key", COLOURS[maze->key_colour], 0);
     if (maze->door) write_object(text, maze->door, "door", COLOURS[maze->door_colour], 0);
+    if (maze->button) write_object(text, maze->button, "button", "1", 0);
+    if (maze->rubble) write_object(text, maze->rubble, "rubble", "", 0);
     pf_text_add_string(text, "</objectgroup></map>\n");
 }
 
-/* Counts the errors of one rule, or of all. `settings` is NULL for no config, or else is added to
- * CONFIG. */
-static size_t count_errors(const maze_level *mazes, int count, const char *settings,
-                           const char *rule) {
+/* `settings` is NULL for no config, or else is added to CONFIG. */
+static pf_batch *check_mazes(const maze_level *mazes, int count, const char *settings) {
     pf_text texts[LEVELS + 1] = {0};
     char names[LEVELS][16];
     archived_file files[LEVELS + 2] = {0};
@@ -170,6 +174,14 @@ static size_t count_errors(const maze_level *mazes, int count, const char *setti
                                           &(pf_files){.read = read_archived, .context = files}};
     pf_batch *batch = NULL;
     assert_ok(pf_batch_check(NULL, named, (size_t)count, &options, &batch));
+    for (int i = 0; i <= count; i++) pf_text_free(&texts[i]);
+    return batch;
+}
+
+/* Counts the errors of one rule, or of all. */
+static size_t count_errors(const maze_level *mazes, int count, const char *settings,
+                           const char *rule) {
+    pf_batch *batch = check_mazes(mazes, count, settings);
     size_t errors = 0;
     for (size_t i = 0; i < pf_batch_count(batch); i++) {
         const pf_subject subject = pf_batch_subject(batch, i);
@@ -180,7 +192,6 @@ static size_t count_errors(const maze_level *mazes, int count, const char *setti
                       (!rule || strcmp(report->findings[j].rule, rule) == 0);
     }
     pf_batch_destroy(batch);
-    for (int i = 0; i <= count; i++) pf_text_free(&texts[i]);
     return errors;
 }
 
@@ -204,6 +215,22 @@ static void assert_fails(const maze_level *mazes, int count) {
     assert_false(passes(mazes, count, ""));
     assert_false(passes(mazes, count, "warps = optional"));
     assert_false(passes(mazes, count, "start = arrivals"));
+}
+
+/* The only error is in that level, and cuts off all those after it. */
+static void assert_blames(const maze_level *mazes, const maze_level *broken) {
+    const size_t number = (size_t)(broken - mazes);
+    pf_batch *batch = check_mazes(mazes, LEVELS, "");
+    for (size_t i = 0; i < LEVELS; i++) {
+        const pf_report *report = pf_batch_report(batch, i);
+        assert_int_equal(report->errors, i == number);
+        assert_int_equal(report->cut_off_by.file != NULL, i > number);
+    }
+    const pf_finding *error = pf_batch_report(batch, number)->findings;
+    assert_int_equal(error->cuts_off_count, LEVELS - 1 - number);
+    for (size_t i = 0; i < error->cuts_off_count; i++)
+        assert_int_equal(*error->cuts_off[i].name - '0', number + 1 + i);
+    pf_batch_destroy(batch);
 }
 
 static void random_world(maze_level *mazes, uint64_t *seed) {
@@ -234,6 +261,61 @@ static void a_wall_of_any_kind_fails_a_world(void **state) {
         broken->wall = cell_in_third(broken, &seed, round % 3);
         broken->wall_mark = round % (int)PF_COUNT(WALL_MARKS);
         assert_fails(mazes, LEVELS);
+        assert_blames(mazes, broken);
+    }
+}
+
+static void two_walls_are_two_errors(void **state) {
+    (void)state;
+    uint64_t seed = 13;
+    for (int round = 0; round < ROUNDS; round++) {
+        maze_level mazes[LEVELS];
+        random_world(mazes, &seed);
+        const int first = random_below(&seed, LEVELS - 1);
+        maze_level *second = &mazes[first + 1 + random_below(&seed, LEVELS - 1 - first)];
+        mazes[first].wall = cell_in_third(&mazes[first], &seed, round % 3);
+        second->wall = cell_in_third(second, &seed, round % 3);
+        assert_int_equal(count_errors(mazes, LEVELS, "", NULL), 2);
+        assert_int_equal(count_errors(mazes, LEVELS, "", "exit-unreachable"), 2);
+    }
+}
+
+static void only_the_wall_that_opens_is_passed(void **state) {
+    (void)state;
+    uint64_t seed = 14;
+    for (int round = 0; round < ROUNDS; round++) {
+        maze_level mazes[LEVELS];
+        random_world(mazes, &seed);
+        maze_level *broken = &mazes[random_below(&seed, LEVELS)];
+        broken->wall_mark = round % (int)PF_COUNT(WALL_MARKS);
+        broken->rubble = broken->wall = cell_in_third(broken, &seed, 0);
+        pf_batch *batch = check_mazes(mazes, LEVELS, "");
+        for (int i = 0; i < LEVELS; i++) {
+            assert_int_equal(pf_batch_report(batch, (size_t)i)->errors, 0);
+            assert_int_equal(pf_batch_report(batch, (size_t)i)->opened_count, &mazes[i] == broken);
+        }
+        pf_batch_destroy(batch);
+        broken->wall = cell_in_third(broken, &seed, 2);
+        assert_blames(mazes, broken);
+    }
+}
+
+/* Every level's door has the same ID. */
+static void a_button_behind_its_door_fails(void **state) {
+    (void)state;
+    uint64_t seed = 15;
+    for (int round = 0; round < ROUNDS; round++) {
+        maze_level mazes[LEVELS];
+        random_world(mazes, &seed);
+        for (maze_level *maze = mazes; maze < mazes + LEVELS; maze++) {
+            maze->button = cell_in_third(maze, &seed, 0);
+            maze->door = cell_in_third(maze, &seed, 1);
+        }
+        assert_true(passes(mazes, LEVELS, ""));
+        maze_level *broken = &mazes[random_below(&seed, LEVELS)];
+        broken->button = cell_in_third(broken, &seed, 2);
+        assert_fails(mazes, LEVELS);
+        assert_blames(mazes, broken);
     }
 }
 
@@ -263,6 +345,7 @@ static void a_misspelt_link_fails(void **state) {
         if (round % 3 == 1) broken->entry = "inn";
         if (round % 3 == 2) broken->map_property = "mpa";
         assert_fails(mazes, LEVELS);
+        assert_blames(mazes, broken);
     }
 }
 
@@ -291,6 +374,9 @@ int main(void) {
         cmocka_unit_test(a_wall_of_any_kind_fails_a_level),
         cmocka_unit_test(a_wall_of_any_kind_fails_a_world),
         cmocka_unit_test(a_level_filled_solid_but_for_its_doors_fails),
+        cmocka_unit_test(two_walls_are_two_errors),
+        cmocka_unit_test(only_the_wall_that_opens_is_passed),
+        cmocka_unit_test(a_button_behind_its_door_fails),
         cmocka_unit_test(a_misspelt_link_fails),
         cmocka_unit_test(a_key_behind_its_door_fails),
     };

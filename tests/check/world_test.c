@@ -28,7 +28,7 @@ static pf_batch *check_files(const pf_allocator *allocator, const world_files *w
     assert_true(files && names);
     for (int i = 0; i < world->count; i++) {
         snprintf(names[i], sizeof names[i], "%d.tmx", i);
-        files[i] = (pf_batch_file){names[i], world->maps[i].bytes, world->maps[i].size, false};
+        files[i] = (pf_batch_file){names[i], world->maps[i].bytes, .size = world->maps[i].size};
     }
     pf_batch_options options = {.files = &(pf_files){.read = read_nothing}};
     assert_ok(pf_config_parse(NULL, "config.ini", world->config.bytes, world->config.size,
