@@ -236,7 +236,8 @@ static void change_actor(crowd_test *test, pf_actor actor) {
                 : tracked->agent;
         const pf_actor_options options = random_options(test, agent);
         /* Stopped in mid-step, it would rightly stop its followers there too. */
-        if (options.speed == 0 && tracked->seen.behind > 0) return;
+        const bool is_stepping = tracked->seen.behind > 0 || tracked->seen.move != PF_STEP_WALK;
+        if (options.speed == 0 && is_stepping) return; /* it would stay half way for ever */
         const pf_status status = pf_actor_configure(test->crowd, actor, &options);
         if (ran_out(test, status) || status != PF_OK) return;
         tracked->agent = agent;
