@@ -329,6 +329,7 @@ static pf_status describe_puzzle(owned_detail *owned, pf_puzzle *puzzle,
     uint8_t *ground = pf_arena_allocate(&owned->arena, puzzle->area, sizeof *ground);
     pf_cells *walks = pf_arena_allocate(&owned->arena, puzzle->exits.count, sizeof *walks);
     if (!ground || !walks) return PF_NO_MEMORY;
+    detail->exits = puzzle->exits;
     detail->ground = ground;
     detail->walks = walks;
     detail->walk_count = puzzle->exits.count;
@@ -374,7 +375,8 @@ static pf_status describe_level(pf_batch *batch, const pf_batch_entry *entry, ow
                        : reopen_level(batch, entry, &detail->level, error));
     PF_TRY(pf_level_agent(detail->level, batch->options.agent, NULL, 0, &detail->grid, error));
     pf_puzzle puzzle;
-    pf_status status = pf_puzzle_init(&puzzle, detail->level, batch->options.agent, error);
+    pf_status status = pf_puzzle_init(&puzzle, detail->level, batch->options.agent,
+                                      item->linked ? &item->linked->nodes->crossings : NULL, error);
     if (status == PF_OK) status = describe_puzzle(owned, &puzzle, item->linked);
     pf_puzzle_free(&puzzle);
     return status;

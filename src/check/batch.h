@@ -73,6 +73,7 @@ typedef enum {
 typedef struct {
     pf_level *level;
     pf_grid *grid;         /* the agent's, as pf_level_agent gives it */
+    pf_markers exits;      /* from the side, an edge is one only where it can be crossed */
     pf_cells starts;       /* the usable spawns, and the arrivals that count */
     pf_cells openable;     /* solid in `grid`, and open to the validator */
     const uint8_t *ground; /* a pf_ground for each cell, row by row */

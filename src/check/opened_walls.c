@@ -57,8 +57,8 @@ static pf_status run_trial(wall_trials *self, size_t *reached) {
     pf_puzzle puzzle;
     pf_reach search = {0};
     *reached = 0;
-    pf_status status =
-        pf_puzzle_init(&puzzle, self->whole->level, self->whole->profile->name, NULL);
+    pf_status status = pf_puzzle_init(&puzzle, self->whole->level, self->whole->profile->name,
+                                      &self->whole->crossings, NULL);
     for (size_t i = 0; i < self->cells.count && status == PF_OK; i++)
         if (self->is_shut[self->walls[i] - 1]) status = pf_shut_wall(&puzzle, self->cells.items[i]);
     if (status == PF_OK) status = pf_add_starts(self->node, &puzzle);

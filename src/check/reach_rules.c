@@ -32,6 +32,9 @@ void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
     pf_say(out, "the level has no spawn");
     if (!node)
         pf_say(out, "; place one, or say what marks it with `spawn` in [tiles]");
+    else if (node->crossings.exits.items && !node->arrivals->next)
+        pf_say(out, ", and no step, jump or fall from a level beside it lands here; give it a "
+                    "ledge or a ladder within reach of its edge");
     else if (out->config->check.start_at_arrivals && !node->arrivals->next)
         pf_say(out, ", and no exit leads here; place a spawn, or link to it");
     else
@@ -448,7 +451,6 @@ static void check_undecided(pf_report_builder *out, const pf_solution *solution)
 
 pf_status pf_check_solution(pf_report_builder *out, pf_solution *solution,
                             const pf_world_node *node) {
-    PF_TRY(pf_check_crossings(out, solution));
     PF_TRY(check_exit_unreachable(out, solution, node));
     check_spawn_stranded(out, solution);
     PF_TRY(check_exit_partial(out, solution));

@@ -42,10 +42,12 @@ static pf_status list_exits(pf_report_builder *out, pf_markers exits, const pf_s
                                      .name = pf_report_string(out, exits.items[i].name),
                                      .reachable = solution->puzzle && solution->exits_reached[i],
                                      .cost = solution->puzzle ? solution->costs[i] : -1};
-    for (size_t i = 0; node && i < exits.count; i++)
-        if (node->links[i].arrivals && *node->links[i].arrivals)
-            listed[i].leads_to =
-                pf_report_place(out, pf_place_of_arrival(*node->links[i].arrivals));
+    for (size_t i = 0; node && i < node->link_count; i++) {
+        const pf_world_link *link = &node->links[i];
+        pf_world_place *place = &listed[link->exit - node->exits.items].leads_to;
+        if (link->arrivals && *link->arrivals && !place->file)
+            *place = pf_report_place(out, pf_place_of_arrival(*link->arrivals));
+    }
     out->report.exits = listed;
     out->report.exit_count = exits.count;
     return PF_OK;
@@ -96,7 +98,9 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
 static pf_status check_agent(level_check *check, pf_level *level, const char *name, size_t agent) {
     pf_puzzle puzzle;
     pf_error error;
-    pf_status status = pf_puzzle_init(&puzzle, level, name, &error);
+    pf_status status =
+        pf_puzzle_init(&puzzle, level, name,
+                       check->linked ? &check->linked->nodes[agent].crossings : NULL, &error);
     if (status == PF_OK) {
         status = check_puzzle(check, &puzzle, agent);
     } else if (status != PF_NO_MEMORY) {

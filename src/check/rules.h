@@ -30,9 +30,6 @@ pf_status pf_list_opened_walls(pf_report_builder *out, pf_puzzle *puzzle,
 /* "the gap at 41,12 is 6 wide, and `leap` is 4", and the like. */
 void pf_say_failed_jump(pf_report_builder *out, const pf_puzzle *puzzle, pf_failed_jump jump);
 
-/* It runs the solution's search, so it comes before anything that forces a gate open. */
-pf_status pf_check_crossings(pf_report_builder *out, pf_solution *solution);
-
 /* ---- link_rules.c ---- */
 
 /* Gives a finding the levels that it cuts off, if `cause` is not NULL. */

@@ -26,6 +26,7 @@ static pf_status init_node(pf_world_node *node, const char *agent, pf_error *err
     }
     node->links = pf_arena_allocate(&node->owner->arena, node->exits.count, sizeof *node->links);
     if (!node->links) return PF_NO_MEMORY;
+    node->link_count = node->exits.count;
     for (size_t i = 0; i < node->exits.count; i++) {
         const pf_marker *exit = &node->exits.items[i];
         node->links[i] =
@@ -90,7 +91,7 @@ pf_status pf_each_world_link(pf_world_level *level, pf_link_visitor *visit, void
     for (size_t i = 0; i < pf_level_config(level->level)->check.start_count; i++)
         PF_TRY(visit(context, &level->starts[i]));
     for (const pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++)
-        for (pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
+        for (pf_world_link *link = node->links; link < node->links + node->link_count; link++)
             if (link->to.level && !link->to.missing) PF_TRY(visit(context, link));
     return PF_OK;
 }
@@ -185,7 +186,7 @@ static pf_status arrive_at_entry(pf_arrival *arrival, const char *name) {
 
 /* From the first cell of an exit over a border to its last; zero for any other link. */
 static pf_cell extent_of(const pf_world_link *link) {
-    if (!link->exit || !pf_is_border_exit(link->exit)) return (pf_cell){0, 0};
+    if (!link->exit || !pf_is_border_exit(link->exit) || link->is_landing) return (pf_cell){0, 0};
     const pf_cell last = link->exit->cells.items[link->exit->cells.count - 1];
     return (pf_cell){last.x - link->exit->cell.x, last.y - link->exit->cell.y};
 }
@@ -195,32 +196,26 @@ static int32_t from_corner(int32_t coordinate, int32_t corner) {
     return (int32_t)PF_MAX(PF_MIN((int64_t)coordinate - corner, INT32_MAX / 2), INT32_MIN / 2);
 }
 
-static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_node *source,
-                                 const pf_world_link *link) {
+static pf_status arrive_at_cells(pf_arrival *arrival, const pf_world_link *link) {
     const pf_map *map = pf_level_map(arrival->node->owner->level);
     const pf_cell extent = extent_of(link);
     const pf_cell first = {from_corner(link->to.cell.x, map->geometry.corner.x),
                            from_corner(link->to.cell.y, map->geometry.corner.y)};
     const int32_t length = PF_MAX(extent.x, extent.y) + 1;
     pf_spawn *spawn = &arrival->spawn;
-    spawn->need_only_touch = spawn->over_border = link->exit && pf_is_border_exit(link->exit);
+    spawn->over_border = link->exit && pf_is_border_exit(link->exit);
+    spawn->is_landing = link->is_landing;
+    spawn->need_only_touch = spawn->over_border && !link->is_landing;
+    spawn->doors = link->doors;
     spawn->cell = first;
-    pf_arena *arena = &arrival->node->owner->arena;
-    pf_cell_vector cells = {0};
-    pf_status status = PF_OK;
-    for (int32_t i = 0; i < length && status == PF_OK; i++) {
-        pf_cell cell = {first.x + PF_MIN(i, extent.x), first.y + PF_MIN(i, extent.y)};
-        int rows = 1;
-        if (spawn->over_border)
-            status = pf_level_rows_jumped_into(source->owner->level, source->agent, link->to.level,
-                                               link->exit->cells.items[i], &rows);
-        spawn->is_rising |= rows > 1;
-        for (; rows > 0 && status == PF_OK && pf_map_holds(map, cell); rows--, cell.y--)
-            status = pf_append_cells(&arena->allocator, &cells, (pf_cells){&cell, 1});
+    pf_cell *cells = pf_arena_allocate(&arrival->node->owner->arena, (size_t)length, sizeof *cells);
+    if (!cells) return PF_NO_MEMORY;
+    spawn->cells = (pf_cells){cells, 0};
+    for (int32_t i = 0; i < length; i++) {
+        const pf_cell cell = {first.x + PF_MIN(i, extent.x), first.y + PF_MIN(i, extent.y)};
+        if (pf_map_holds(map, cell)) cells[spawn->cells.count++] = cell;
     }
-    if (status == PF_OK) status = pf_copy_cells(arena, pf_vector_cells(cells), &spawn->cells);
-    pf_free(&arena->allocator, cells.items);
-    return status;
+    return PF_OK;
 }
 
 /* To the box between an exit's first and last cells. */
@@ -290,8 +285,11 @@ static pf_status find_arrival(arrival_table *table, pf_world_node *node,
     if (!to->entry && !to->has_cell) return PF_OK;
     const uintptr_t owner = (uintptr_t)node;
     const pf_cell place[] = {to->cell, extent_of(link)};
+    /* Landings beyond doors differ in the keys that they need. */
+    const uintptr_t beyond_doors = link->doors.count > 0 ? (uintptr_t)link : 0;
     pf_text_clear(&table->key);
     pf_text_add(&table->key, (const char *)&owner, sizeof owner);
+    pf_text_add(&table->key, (const char *)&beyond_doors, sizeof beyond_doors);
     pf_text_add_string(&table->key, to->entry ? "entry" : "cells");
     pf_text_add(&table->key, to->entry ? to->entry : (const char *)place,
                 to->entry ? strlen(to->entry) : sizeof place);
@@ -304,7 +302,7 @@ static pf_status find_arrival(arrival_table *table, pf_world_node *node,
     *found = table->arrivals[number];
     if (!*found) return PF_NO_MEMORY;
     if (number < known) return PF_OK;
-    PF_TRY(to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, source, link));
+    PF_TRY(to->entry ? arrive_at_entry(*found, to->entry) : arrive_at_cells(*found, link));
     if (link->exit && !(*found)->fault) find_way_back(*found, source->owner);
     return PF_OK;
 }
@@ -337,7 +335,7 @@ static void match_broken_exit(const pf_arrival *arrival, pf_world_node *source) 
 /* A start belongs to every agent. */
 static pf_status connect_link(arrival_table *table, pf_world_node *source, pf_world_link *link) {
     pf_world_level *target = link->target;
-    if (!target) return PF_OK;
+    if (!target || link->has_landings) return PF_OK;
     link->arrivals =
         pf_arena_allocate(&source->owner->arena, target->node_count, sizeof(pf_arrival *));
     if (!link->arrivals) return PF_NO_MEMORY;
@@ -355,7 +353,7 @@ static pf_status connect_level(arrival_table *table, pf_world_level *level) {
     for (size_t i = 0; i < pf_level_config(level->level)->check.start_count; i++)
         PF_TRY(connect_link(table, level->nodes, &level->starts[i]));
     for (pf_world_node *node = level->nodes; node < level->nodes + level->node_count; node++)
-        for (size_t i = 0; i < node->exits.count; i++)
+        for (size_t i = 0; i < node->link_count; i++)
             PF_TRY(connect_link(table, node, &node->links[i]));
     return PF_OK;
 }
@@ -366,6 +364,7 @@ static pf_status connect_levels(pf_world *world) {
         level->number = i;
         for (size_t j = 0; j < level->node_count; j++) PF_TRY(add_placed_arrival(&level->nodes[j]));
     }
+    PF_TRY(pf_each_world_node(world, pf_join_side_view_levels, world));
     arrival_table table = {.places.allocator = *world->allocator,
                            .key.allocator = *world->allocator};
     pf_status status = PF_OK;
@@ -451,7 +450,9 @@ static pf_status prepare_node(pf_world_node *node) {
     const pf_allocator *allocator = &node->owner->arena.allocator;
     node->puzzle = pf_allocate(allocator, 1, sizeof *node->puzzle);
     if (!node->puzzle) return PF_NO_MEMORY;
-    PF_TRY(pf_puzzle_init(node->puzzle, node->owner->level, node->agent, NULL));
+    pf_crossings crossings = node->crossings;
+    crossings.exits.count = node->link_count;
+    PF_TRY(pf_puzzle_init(node->puzzle, node->owner->level, node->agent, &crossings, NULL));
     PF_TRY(add_all_arrivals(node));
     if (node->puzzle->usable_spawn_count == 0) return PF_UNREACHABLE;
     node->search = pf_allocate(allocator, 1, sizeof *node->search);
@@ -504,7 +505,7 @@ static pf_status add_arrival(pf_puzzle *puzzle, pf_spawn *spawn) {
     PF_TRY(pf_add_spawn(puzzle, *spawn));
     /* A shut door on a border is no fault. It only keeps the player out. */
     if (spawn->over_border && puzzle->spawns[puzzle->spawn_count - 1].positions.count == 0 &&
-        pf_marker_at(puzzle->doors, spawn->cell))
+        (spawn->is_landing || pf_marker_at(puzzle->doors, spawn->cell)))
         puzzle->spawn_count--;
     else
         spawn->is_alternative = true;

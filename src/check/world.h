@@ -48,6 +48,9 @@ typedef struct {
     struct pf_world_level *target;
     const char *fault;     /* follows "which": "does not exist" */
     pf_arrival **arrivals; /* for each node of the target, or NULL */
+    /* From the side, an exit over an edge has no arrivals. A link for each of its landings does. */
+    bool has_landings, is_landing;
+    pf_cells doors; /* of a landing: as a spawn's */
     /* Exits of one level have the same number if some walk through the world joins them. It is the
      * index of the first of them, or PF_ABSENT for an exit that is never reached. */
     uint32_t component;
@@ -63,7 +66,10 @@ typedef struct pf_world_node {
     struct pf_world_level *owner;
     const char *agent;
     pf_markers exits, spawns, keys, doors;
-    pf_world_link *links; /* for each exit */
+    pf_world_link *links; /* for each exit, and then for each landing */
+    size_t link_count;
+    pf_crossings crossings;
+    bool is_joined; /* to its neighbours, from the side */
     pf_arrival *arrivals, *last_arrival;
     /* The colours of its doors, then those of its keys that have a door elsewhere. */
     pf_names colours;
@@ -163,6 +169,10 @@ pf_status pf_each_world_node(const pf_world *world, pf_node_visitor *visit, void
 /* ---- Between the world's own files ---- */
 
 pf_status pf_number_colours(pf_world *world);
+
+/* In joined_grid.c. If the agent sees the level from the side, this gives it, and all that it meets
+ * at its edges, their crossings and landings. `world` is the context of a pf_node_visitor. */
+pf_status pf_join_side_view_levels(void *world, pf_world_node *node);
 
 typedef struct pf_world_walk pf_world_walk;
 

@@ -59,7 +59,7 @@ static pf_status add_edges(void *context, pf_world_node *node) {
     node->is_settled = node->is_entered;
     if (!is_unfinished(node)) return PF_OK;
     PF_TRY(add_edge(search, name, name));
-    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
+    for (const pf_world_link *link = node->links; link < node->links + node->link_count; link++)
         for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
             if (link->arrivals[i] && !link->arrivals[i]->is_reached)
                 PF_TRY(add_edge(search, name, (uintptr_t)link->arrivals[i]->node));
@@ -113,7 +113,8 @@ static pf_status measure_fault(const pf_world_node *node, size_t *cells) {
     pf_puzzle puzzle;
     pf_solution solution = {0};
     *cells = NO_FIX;
-    pf_status status = pf_puzzle_init(&puzzle, node->owner->level, node->agent, NULL);
+    pf_status status =
+        pf_puzzle_init(&puzzle, node->owner->level, node->agent, &node->crossings, NULL);
     if (status == PF_OK) status = pf_add_starts(node, &puzzle);
     if (status == PF_OK) status = pf_solve(&solution, &puzzle, NULL, NULL);
     if (status == PF_OK) status = find_smallest_fix(node, &solution, cells);

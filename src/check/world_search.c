@@ -145,7 +145,7 @@ static void take_every_key_of(pf_world_walk *walk, const pf_world_node *node) {
 static pf_status bypass_level(pf_world_walk *walk, uint32_t label, pf_world_node *node) {
     memcpy(walk->leaving, keys_of(walk, label), walk->words * sizeof(uint64_t));
     take_every_key_of(walk, node);
-    for (size_t i = 0; i < node->exits.count; i++)
+    for (size_t i = 0; i < node->link_count; i++)
         if (node->links[i].is_taken) PF_TRY(take_link(walk, node, &node->links[i]));
     return PF_OK;
 }
@@ -273,10 +273,15 @@ static void take_keys_held_in(pf_world_walk *walk, const pf_world_node *node) {
 pf_status pf_walk_past(pf_world_walk *walk, pf_cause *cause, const pf_world_node *holder,
                        pf_world_node *node, pf_world_link *link) {
     walk->cause = cause;
-    link->is_taken = true;
     take_keys_held_in(walk, holder);
     take_every_key_of(walk, node);
+    link->is_taken = true;
     PF_TRY(take_link(walk, node, link));
+    for (size_t i = node->exits.count; i < node->link_count; i++) {
+        if (node->links[i].exit != link->exit) continue;
+        node->links[i].is_taken = true;
+        PF_TRY(take_link(walk, node, &node->links[i]));
+    }
     return expand_labels(walk);
 }
 
@@ -335,7 +340,7 @@ static pf_status add_node_edges(void *context, pf_world_node *node) {
     for (const pf_arrival *arrival = node->arrivals; arrival; arrival = arrival->next)
         for (const pf_known_exits *known = arrival->known; known; known = known->next)
             if (known->is_brought) PF_TRY(add_list_edges(context, arrival, known->exits));
-    for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++)
+    for (const pf_world_link *link = node->links; link < node->links + node->link_count; link++)
         if (link->component != PF_ABSENT) PF_TRY(add_arrival_edges(context, link, link));
     for (size_t i = 0; i < pf_level_config(node->owner->level)->check.start_count; i++)
         PF_TRY(add_arrival_edges(context, context, &node->owner->starts[i]));

@@ -290,9 +290,10 @@ static json_t *add_markers(drawing_packer *self) {
                  {PF_PORTAL, "portal"}};
     json_t *names = json_array();
     for (size_t kind = 0; kind < PF_COUNT(KINDS); kind++) {
-        pf_markers markers;
-        pf_require_memory(pf_level_agent_markers(self->scene->level, self->scene->agent,
-                                                 KINDS[kind].kind, &markers));
+        pf_markers markers = self->scene->exits;
+        if (KINDS[kind].kind != PF_EXIT)
+            pf_require_memory(pf_level_agent_markers(self->scene->level, self->scene->agent,
+                                                     KINDS[kind].kind, &markers));
         for (size_t i = 0; i < markers.count; i++) {
             const pf_marker *marker = &markers.items[i];
             pf_json_append(names, json_pack("{ss so}", "noun", KINDS[kind].noun, "name",

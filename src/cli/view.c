@@ -65,11 +65,10 @@ static pf_status add_terrain_and_items(pf_scene *scene) {
     return pf_scene_add_markers(scene, PF_PORTAL);
 }
 
-static pf_status add_checked_exits(pf_scene *scene, const pf_report *report) {
-    pf_markers exits;
-    PF_TRY(pf_level_agent_markers(scene->level, scene->agent, PF_EXIT, &exits));
+static pf_status add_checked_exits(pf_scene *scene, const pf_report *report, bool has_start) {
+    const pf_markers exits = scene->exits;
     for (size_t i = 0; i < exits.count; i++) {
-        const bool reached = i >= report->exit_count || report->exits[i].reachable;
+        const bool reached = !has_start || i >= report->exit_count || report->exits[i].reachable;
         PF_TRY(pf_scene_add(scene, exits.items[i].cells,
                             reached ? PF_SYMBOL_EXIT : PF_SYMBOL_UNREACHED_EXIT, 0));
     }
@@ -88,7 +87,8 @@ static pf_status add_results(pf_scene *scene, const pf_level_detail *detail,
         pf_scene_at(scene, detail->openable.items[i])->feature = PF_SYMBOL_OPENS;
     /* Most arrivals are on the exit that leads back, which is the one to show. */
     PF_TRY(pf_scene_add(scene, detail->starts, PF_SYMBOL_SPAWN, 0));
-    PF_TRY(has_start ? add_checked_exits(scene, report) : pf_scene_add_markers(scene, PF_EXIT));
+    scene->exits = detail->exits;
+    PF_TRY(add_checked_exits(scene, report, has_start));
     for (size_t i = 0; i < report->finding_count; i++) {
         PF_TRY(pf_scene_add(scene, report->findings[i].fix, PF_SYMBOL_REPAIR, 0));
         PF_TRY(pf_scene_add(scene, report->findings[i].blocks, PF_SYMBOL_BLOCK, 0));

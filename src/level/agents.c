@@ -12,12 +12,15 @@ enum { MIN_IDLE = 4, MAX_IDLE = 32 };
 
 /* ---- One agent ---- */
 
-pf_level_view pf_agent_view(const pf_level *level, const pf_agent *agent) {
+static const uint8_t *crossings_for(const pf_level *level, const pf_profile *profile) {
     const pf_shared_state *shared = level->shared;
-    const size_t profile = (size_t)(agent->compiled->spec.profile - shared->config->profiles);
-    const uint8_t *crossings = shared->crossings;
+    const size_t number = (size_t)(profile - shared->config->profiles);
+    return shared->crossings ? shared->crossings + number * shared->border_cell_count : NULL;
+}
+
+pf_level_view pf_agent_view(const pf_level *level, const pf_agent *agent) {
     return (pf_level_view){agent->compiled, &level->version->edits,
-                           crossings ? crossings + profile * shared->border_cell_count : NULL,
+                           crossings_for(level, agent->compiled->spec.profile),
                            agent->edits_without_markers};
 }
 
@@ -272,10 +275,6 @@ pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_ob
     return PF_OK;
 }
 
-pf_status pf_level_rows_jumped_into(pf_level *level, const char *agent, const char *neighbour,
-                                    pf_cell cell, int *rows) {
-    pf_agent *found = NULL;
-    PF_TRY(find_named(level, agent, (pf_agent_spec){0}, &found, NULL));
-    *rows = pf_rows_jumped_into(pf_agent_view(level, found), neighbour, cell);
-    return PF_OK;
+bool pf_level_has_floor_below(const pf_level *level, const pf_profile *profile, int32_t x) {
+    return pf_has_floor_below(level->shared->map, crossings_for(level, profile), x);
 }

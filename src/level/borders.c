@@ -19,10 +19,14 @@ static pf_cell cell_beyond(const pf_border *border, int32_t step) {
     return (pf_cell){cell.x + border->shift.x, cell.y + border->shift.y};
 }
 
+static pf_terrain terrain_at(pf_level_view view, pf_cell cell, pf_doors doors) {
+    if (!pf_map_holds(view.edits->map, cell)) return (pf_terrain){0};
+    return pf_content_terrain(view.compiled, view.edits, pf_edits_content(view.edits, cell), cell,
+                              doors);
+}
+
 bool pf_is_floor(pf_level_view view, pf_cell cell) {
-    if (!pf_map_holds(view.edits->map, cell)) return false;
-    const pf_content content = pf_edits_content(view.edits, cell);
-    return pf_content_terrain(view.compiled, view.edits, content, cell, PF_DOORS_OPEN).cost > 0;
+    return terrain_at(view, cell, PF_DOORS_OPEN).cost > 0;
 }
 
 /* Floor with no fence on that side. */
@@ -117,6 +121,18 @@ static pf_status find_outside(border_side *side) {
 
 /* ---- Exits ---- */
 
+/* What lies over a cell of the edge. */
+enum { IS_OPEN = 1, HOLDS_BODY = 2 };
+
+/* The top of a door can be stood on, but a door that goes on above has no top here. */
+static bool holds_body(pf_level_view ours, pf_cell cell, pf_level_view theirs, pf_cell below) {
+    const pf_doors doors =
+        terrain_at(ours, cell, PF_DOORS_SHUT).cost ? PF_DOORS_SHUT : PF_DOORS_OPEN;
+    const pf_terrain terrain = terrain_at(theirs, below, doors);
+    const int feature = terrain.traits & PF_FEATURE;
+    return terrain.cost ? feature == PF_LADDER || feature == PF_PLATFORM : feature != PF_HAZARD;
+}
+
 /* Floor that faces floor is a crossing, unless both lie outside their levels' walls. */
 static pf_status find_crossings(const pf_border *border, const border_side *ours,
                                 const pf_map *neighbour, uint8_t *crossings, pf_error *error) {
@@ -132,8 +148,11 @@ static pf_status find_crossings(const pf_border *border, const border_side *ours
         is_labelled = true;
         crossings[step] = status == PF_OK && !theirs.is_outside[label_at(&theirs, beyond)];
     }
-    if (status == PF_OK && ours->view.compiled->profile->movement.view == PF_SIDE_VIEW)
-        status = pf_limit_crossings_by_gravity(border, ours->view, theirs.view, crossings);
+    for (int32_t step = 0; status == PF_OK && border->side == PF_SOUTH && step < length_of(border);
+         step++)
+        if (holds_body(ours->view, cell_along(border, step), theirs.view,
+                       cell_beyond(border, step)))
+            crossings[step] |= HOLDS_BODY;
     free_side(&theirs);
     return status;
 }
@@ -149,7 +168,7 @@ pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
         if (border->neighbour < project_count)
             status = find_crossings(border, &ours, project[border->neighbour], crossings, error);
         else
-            memset(crossings, 1, (size_t)length_of(border));
+            memset(crossings, IS_OPEN, (size_t)length_of(border));
         crossings += length_of(border);
     }
     free_side(&ours);
@@ -174,7 +193,7 @@ static pf_status add_exit(pf_marker_set *set, const pf_border *border, int32_t f
 static pf_status add_exits_along(pf_marker_set *set, pf_level_view view, const pf_border *border) {
     const int32_t length = length_of(border);
     for (int32_t first = 0, step = 0; step <= length; step++) {
-        if (step < length && view.crossings[step] &&
+        if (step < length && view.crossings[step] & IS_OPEN &&
             is_open_to(view, cell_along(border, step), border->side))
             continue;
         if (step > first) PF_TRY(add_exit(set, border, first, step));
@@ -183,16 +202,13 @@ static pf_status add_exits_along(pf_marker_set *set, pf_level_view view, const p
     return PF_OK;
 }
 
-int pf_rows_jumped_into(pf_level_view view, const char *neighbour, pf_cell cell) {
-    const pf_map *map = view.edits->map;
-    for (const pf_border *border = map->borders; border < map->borders + map->border_count;
-         border++) {
-        if (border->side == PF_NORTH && strcmp(border->level, neighbour) == 0 &&
-            cell.x >= border->first.x && cell.x <= border->last.x)
-            return PF_MAX(view.crossings[cell.x - border->first.x], 1);
-        view.crossings += length_of(border);
+bool pf_has_floor_below(const pf_map *map, const uint8_t *crossings, int32_t x) {
+    for (size_t i = 0; i < map->border_count; crossings += length_of(&map->borders[i++])) {
+        const pf_border *border = &map->borders[i];
+        if (border->side == PF_SOUTH && x >= border->first.x && x <= border->last.x)
+            return crossings[x - border->first.x] & HOLDS_BODY;
     }
-    return 1;
+    return false;
 }
 
 pf_status pf_add_border_exits(pf_marker_set *set, pf_level_view view) {

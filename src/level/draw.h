@@ -41,9 +41,10 @@ typedef struct {
 
 typedef struct {
     uint8_t ground;
-    uint8_t feature; /* from PF_SYMBOL_LADDER to PF_SYMBOL_OPENS, which routes are drawn over; or 0 */
-    uint8_t top;     /* the last symbol put on the cell, or 0 */
-    char detail;     /* that symbol's */
+    uint8_t
+        feature; /* from PF_SYMBOL_LADDER to PF_SYMBOL_OPENS, which routes are drawn over; or 0 */
+    uint8_t top; /* the last symbol put on the cell, or 0 */
+    char detail; /* that symbol's */
 } pf_scene_cell;
 
 typedef struct {
@@ -57,6 +58,7 @@ typedef struct {
     size_t sprite_count;
     const pf_cells *routes; /* drawn under the sprites */
     size_t route_count;
+    pf_markers exits; /* of a level that has been checked, as in its report */
     bool has_fences;
 } pf_scene;
 

@@ -28,10 +28,8 @@ pf_status pf_level_agent_markers(pf_level *level, const char *agent, pf_marker_k
 pf_status pf_level_standing_cell(pf_level *level, const char *agent, const pf_object *object,
                                  pf_cell *cell);
 
-/* For a cell of an exit over an LDtk border: in how many rows of the neighbour a body may arrive,
- * upwards from its edge. That is 1, unless the body jumps up into it. */
-pf_status pf_level_rows_jumped_into(pf_level *level, const char *agent, const char *neighbour,
-                                    pf_cell cell, int *rows);
+/* Whether a neighbour gives something to stand on under this column of the bottom row. */
+bool pf_level_has_floor_below(const pf_level *level, const pf_profile *profile, int32_t x);
 
 /* With the last two, the walls under `opens` are floor. PF_WALLS_OPEN leaves the doors to keys. */
 typedef enum { PF_DOORS_BY_KEYS, PF_DOORS_SHUT, PF_DOORS_OPEN, PF_WALLS_OPEN } pf_doors;

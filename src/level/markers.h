@@ -41,22 +41,15 @@ bool pf_is_floor(pf_level_view view, pf_cell cell);
 /* The cells of all a map's borders together. */
 size_t pf_border_cell_count(const pf_map *map);
 
-/* Sets, for each of those cells, how far this agent can get over the edge: 0 or 1, or more by a
- * jump into the level above. It is 1 where the neighbour is not in `project`, so that the link is
- * reported. */
+/* Sets, for each of those cells, what this agent finds over the edge. That is floor where the
+ * neighbour is not in `project`, so that the link is reported. */
 pf_status pf_find_border_crossings(const pf_map *map, const pf_profile *profile,
                                    pf_map *const *project, size_t project_count, uint8_t *crossings,
                                    pf_error *error);
 
 pf_status pf_add_border_exits(pf_marker_set *set, pf_level_view view);
 
-/* As pf_level_rows_jumped_into. */
-int pf_rows_jumped_into(pf_level_view view, const char *neighbour, pf_cell cell);
-
-/* ---- side_borders.c ---- */
-
-/* `crossings` are one border's, as they would be from above. */
-pf_status pf_limit_crossings_by_gravity(const pf_border *border, pf_level_view ours,
-                                        pf_level_view theirs, uint8_t *crossings);
+/* As pf_level_has_floor_below. */
+bool pf_has_floor_below(const pf_map *map, const uint8_t *crossings, int32_t x);
 
 #endif

@@ -321,8 +321,9 @@ static pf_status evaluate_stack(pf_compiled_rules *compiled, const pf_palette *p
     pf_stack_result result = {0};
     if (stack != PF_EMPTY_STACK) {
         const pf_stack top = pf_palette_top(palette, stack);
-        if (top.tile == PF_NO_TILE) { /* padding is nothing, not even floor */
-            compiled->stacks[stack] = result;
+        if (top.tile == PF_NO_TILE) { /* padding is no floor from above, and air from the side */
+            const bool is_air = compiled->profile->movement.view == PF_SIDE_VIEW;
+            compiled->stacks[stack] = is_air ? compiled->stacks[PF_EMPTY_STACK] : result;
             return PF_OK;
         }
         result = compiled->stacks[top.below];

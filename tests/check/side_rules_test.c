@@ -48,6 +48,7 @@ static const example EXAMPLES[] = {
 
     /* The air. */
     {"S../.../..E/###", TILES, NULL, NULL},
+    {"S.#../#.#../..#../E.#../..###", TILES "jump = 2\nleap = 3\n", NULL, NULL},
     {"S..../...../....E/....#", TILES, "exit-unreachable", "starts in the air at 1,1"},
     {"S./#./#E/#.", TILES, NULL, NULL},
     {".T#../..#../S.#../###T./###.E/#####", HERO, NULL, NULL},

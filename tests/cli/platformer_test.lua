@@ -58,8 +58,6 @@ local ATTIC = { "Attic", 0, 0, "#####/#...#/#..E#/#.###" }
 test("a jump carries on into the level above, as far as it would in one level", function()
   equal(findings({ ATTIC, { "Hall", 0, 4, "#.###/#S..#/#####" } }, HERO), "")
   equal(findings({ ATTIC, { "Hall", 0, 4, "#.###/#.###/#S..#/#####" } }, HERO),
-    "Attic:exit-unreachable")
-  equal(findings({ ATTIC, { "Hall", 0, 4, "#.###/#.###/#.###/#S..#/#####" } }, HERO),
     "Attic:no-spawn Hall:no-exit")
 end)
 
@@ -74,7 +72,7 @@ test("a shaft that cannot be climbed leads only down", function()
   local top = { "Top", 0, 0, "#####/#.S.#/#.###" }
   equal(findings({ top, { "Cave", 0, 3, "#.###/#.###/#.###/#.###/#..E#/#####" } }, HERO), "")
   equal(findings({ top, { "Cave", 0, 3, "#.###/#.###/#.###/#.#.#/#^#E#/#####" } }, HERO),
-    "Cave:exit-unreachable")
+    "Top:no-exit Cave:no-spawn")
 end)
 
 test("a player crosses a side edge no higher than a jump", function()
@@ -84,10 +82,10 @@ test("a player crosses a side edge no higher than a jump", function()
     "East:exit-unreachable")
 end)
 
-test("an exit that only part of an edge leads to is not passed", function()
+test("a ledge that nobody can stand on is no way across", function()
   local west = { "West", 0, 0, "#../#../##./#../#../#../#../#S./###" }
-  equal(findings({ west, { "East", 3, 0, "..#/..#/.E#/.##/.##/.##/.##/.##/###" } }, HERO)
-    :match "East:undecided", "East:undecided")
+  equal(findings({ west, { "East", 3, 0, "..#/..#/.E#/.##/.##/.##/.##/.##/###" } }, HERO),
+    "East:exit-unreachable")
 end)
 
 local WEAK_HERO = HERO:gsub("jump = 3\nleap = 4", "jump = 2\nleap = 3")
@@ -95,7 +93,8 @@ local WEAK_HERO = HERO:gsub("jump = 3\nleap = 4", "jump = 2\nleap = 3")
 test("the two sides of an edge do not prove each other", function()
   local west = "...####/.....H./....#H#/.....H./.....H./.####H./^....../^....../^....S./^######"
   local east = "H#/HE/H./H./H./../../../../.."
-  contains(findings({ { "West", 0, 0, west }, { "East", 7, 0, east } }, WEAK_HERO), "undecided")
+  contains(findings({ { "West", 0, 0, west }, { "East", 7, 0, east } }, WEAK_HERO),
+    "West:exit-unreachable")
 end)
 
 test("a fall gains no width by crossing an edge", function()
@@ -103,13 +102,40 @@ test("a fall gains no width by crossing an edge", function()
     "...........#..#.####.", "...........#..#S.....", ".........############",
     "..........######...##", "...#.......#........." }, "/")
   local cave = ".E.........#........./####........####....."
-  contains(findings({ { "Top", 0, 0, top }, { "Cave", 0, 7, cave } }, WEAK_HERO), "undecided")
+  equal(findings({ { "Top", 0, 0, top }, { "Cave", 0, 7, cave } }, WEAK_HERO),
+    "Top:exit-unreachable")
 end)
 
 test("a fall that kills does so across an edge", function()
   local levels = { { "Top", 0, 0, "#.S#/#.##/#.##/#.##" }, { "Cave", 0, 4, "#.##/#.##/#.E#/####" } }
   equal(findings(levels, (HERO:gsub("leap", "max_fall = 6\nleap"))), "")
   equal(findings(levels, (HERO:gsub("leap", "max_fall = 4\nleap"))), "Top:no-exit Cave:no-spawn")
+end)
+
+test("a level may be fallen right through, or have its floor in the level below", function()
+  equal(findings({ { "Top", 0, 0, "#.S#/#.##" }, { "Chute", 0, 2, "#.##/#.##" },
+    { "Cave", 0, 4, "#.E#/####" } }, HERO), "")
+  equal(findings({ { "Hall", 0, 0, "############/#S........E#" }, { "Vault", 0, 2,
+    "############/#S........E#/############" } }, HERO), "")
+end)
+
+test("a jump may leave a level and come back", function()
+  local sky = { "Sky", 0, 0, "#.....#/#.....#" }
+  equal(findings({ sky, { "Yard", 0, 2, "#..#..#/#S.#.E#/#######" } }, HERO), "")
+end)
+
+test("an infinite map has a pit below its tiles, and air above", function()
+  local function status(floor)
+    local width = #floor + 2
+    local empty, row = ("0,"):rep(width), "0," .. floor:gsub(".", { ["#"] = "1,", ["."] = "0," })
+    local map = ([[<map width="1" height="1" infinite="1" tilewidth="8" tileheight="8">
+      <tileset firstgid="1" name="stone" tilecount="2"/><layer name="Walls"><data encoding="csv">
+      <chunk x="0" y="0" width="%d" height="7">%s0</chunk></data></layer><objectgroup>
+      <object id="1" name="Spawn" x="12" y="36"/><object id="2" name="Exit" x="%d" y="36"/>
+      </objectgroup></map>]]):format(width, empty:rep(5) .. row .. "0," .. empty:sub(3), 8 * #floor)
+    return tool.run("check", { ["a.tmx"] = map, ["config.ini"] = SIDE }).status
+  end
+  equal({ status "#....#", status "#.....#" }, { 0, 1 })
 end)
 
 test("ladders with no view are unsure, and fail the level if the view could matter", function()

@@ -71,18 +71,16 @@ static pf_status scan_interior(jump_scan *scan) {
     const pf_puzzle *puzzle = scan->puzzle;
     PF_TRY(pf_grid_find_jumps(partition->interior));
     uint32_t walked_to = PF_ABSENT; /* eastwards, from the last position that could */
-    pf_cell position = {-1, 0};
-    for (uint32_t i = 0; i < puzzle->area; i++) {
-        if (++position.x == puzzle->width) position = (pf_cell){0, position.y + 1};
+    for (pf_cell position = {-1, 0}; pf_next_foothold(partition->interior, &position);) {
+        const uint32_t i = pf_puzzle_index(puzzle, position);
         pf_step_iterator step = {.from = position};
         const bool is_walked_to = walked_to == i;
-        partition->ledges[i] = i;
         while (pf_next_step(partition->interior, &step)) {
             const pf_transition made =
                 transition_of(puzzle, step.from, step.to, step.kind, step.cost);
             if (step.kind == PF_STEP_WALK && made.target == i + 1) walked_to = i + 1;
             if (step.kind == PF_STEP_WALK && made.target + 1 == i && is_walked_to)
-                partition->ledges[i] = partition->ledges[i - 1];
+                partition->ledges[i] = (uint16_t)(partition->ledges[i - 1] + 1);
             PF_TRY(pf_add_transition(partition, made, (pf_cells){0}));
         }
     }
@@ -91,8 +89,8 @@ static pf_status scan_interior(jump_scan *scan) {
 
 static pf_status scan_special_steps(jump_scan *scan) {
     pf_partition *partition = scan->partition;
-    for (uint32_t i = 0; i < scan->puzzle->area; i++) {
-        pf_step_iterator step = {.from = pf_puzzle_cell(scan->puzzle, i)};
+    for (pf_cell position = {-1, 0}; pf_next_foothold(partition->open, &position);) {
+        pf_step_iterator step = {.from = position};
         while (pf_next_step(partition->open, &step)) {
             const pf_transition made =
                 transition_of(scan->puzzle, step.from, step.to, step.kind, step.cost);
@@ -317,6 +315,7 @@ static pf_status scan_landings(jump_scan *scan) {
 static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, jump_aim aim) {
     const pf_grid *open = scan->partition->open;
     const bool lands = aim.key != PF_ABSENT;
+    if (objective->is_crossed) return PF_OK;
     /* With no jump, a hop passes through the row above, but cannot stop there. */
     const bool wants_all = lands && pf_grid_movement(open).jump == 0;
     scan->targets.count = 0;
@@ -334,6 +333,28 @@ static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, 
             pf_each_jump_from(open, scan->air_starts.items[i], targets, lands, collect_jump, scan));
     if (lands) aim.via = targets;
     return add_jumps(scan, aim);
+}
+
+/* A suggested fix may have spoilt one. */
+static bool is_clear(const pf_partition *partition, const pf_crossing *crossing) {
+    for (size_t i = 0; i < crossing->arc.count; i++)
+        if (!pf_walkable(partition->open, crossing->arc.items[i])) return false;
+    return true;
+}
+
+static pf_status scan_crossing(jump_scan *scan, const pf_crossing *crossing) {
+    const pf_puzzle *puzzle = scan->puzzle;
+    const pf_cells arc = crossing->arc;
+    const uint32_t vertex = pf_vertex_count(puzzle) + puzzle->midair_count;
+    if (!is_clear(scan->partition, crossing)) return PF_OK;
+    scan->arc.count = 0;
+    PF_TRY(pf_append_cells(scan->allocator, &scan->arc, arc));
+    const pf_arc jump = {arc.items[0], arc.items[arc.count - 1], .cost = crossing->cost};
+    PF_TRY(add_arc(scan, &jump, (jump_aim){.key = PF_ABSENT, .exit = crossing->exit}));
+    if (vertex == pf_vertex_count(puzzle) + puzzle->midair_count ||
+        crossing->landing >= puzzle->exits.count)
+        return PF_OK;
+    return add_passed(scan, (pf_passed_marker){vertex, PF_EXIT, crossing->landing});
 }
 
 /* ---- The whole puzzle ---- */
@@ -373,10 +394,13 @@ static pf_status list_positions(jump_scan *scan) {
     for (uint32_t i = 0; partition->interior != partition->open && i < puzzle->area; i++)
         if (is_special(partition, pf_puzzle_cell(puzzle, i)))
             PF_TRY(append(scan, &scan->special, pf_puzzle_cell(puzzle, i)));
-    for (size_t i = 0; i < puzzle->starts.count; i++)
-        if (!pf_can_stand(partition->open, puzzle->starts.items[i]))
-            PF_TRY(append(scan, &scan->air_starts, puzzle->starts.items[i]));
-    return scan->special.count > 0 ? index_keys(scan) : PF_OK;
+    /* One who crosses into the air is only passing: where they land is another arrival. */
+    for (const pf_spawn *spawn = puzzle->spawns; spawn < puzzle->spawns + puzzle->spawn_count;
+         spawn++)
+        for (size_t i = 0; !spawn->is_landing && i < spawn->positions.count; i++)
+            if (!pf_can_stand(partition->open, spawn->positions.items[i]))
+                PF_TRY(append(scan, &scan->air_starts, spawn->positions.items[i]));
+    return scan->special.count + puzzle->crossings.count > 0 ? index_keys(scan) : PF_OK;
 }
 
 static pf_status scan_puzzle(jump_scan *scan) {
@@ -393,13 +417,15 @@ static pf_status scan_puzzle(jump_scan *scan) {
     for (uint32_t exit = 0; exit < puzzle->exits.count; exit++)
         PF_TRY(scan_objective(scan, &puzzle->exit_objectives[exit],
                               (jump_aim){.key = PF_ABSENT, .exit = exit}));
+    for (size_t i = 0; i < puzzle->crossings.count; i++)
+        PF_TRY(scan_crossing(scan, &puzzle->crossings.items[i]));
     return PF_OK;
 }
 
 pf_status pf_find_side_view_transitions(pf_partition *partition) {
     pf_puzzle *puzzle = partition->puzzle;
     jump_scan scan = {partition, puzzle, .allocator = pf_puzzle_allocator(puzzle)};
-    partition->ledges = pf_allocate(scan.allocator, puzzle->area, sizeof *partition->ledges);
+    partition->ledges = pf_allocate_zeroed(scan.allocator, puzzle->area, sizeof *partition->ledges);
     const pf_status status = partition->ledges ? scan_puzzle(&scan) : PF_NO_MEMORY;
     const void *const blocks[] = {scan.special.items, scan.air_starts.items, scan.targets.items,
                                   scan.blocked.items, scan.arc.items,        scan.swept.items,
@@ -416,5 +442,6 @@ pf_status pf_append_transition_cells(const pf_partition *partition, const pf_tra
     if (!step->is_jump) return pf_append_cells(allocator, cells, (pf_cells){&step->to, 1});
     const pf_midair *midair = pf_midair_of(puzzle, step->target);
     if (midair && midair->arc.count > 0) return pf_append_cells(allocator, cells, midair->arc);
+    if (pf_cells_equal(step->from, step->to)) return PF_OK;
     return pf_append_arc(allocator, cells, partition->interior, step->from, step->to);
 }

@@ -113,7 +113,7 @@ static pf_status make_objectives(pf_puzzle *puzzle, pf_markers markers, pf_objec
 /* The cursor counts two for each position: standing there, then its sink. */
 bool pf_next_objective_vertex(const pf_puzzle *puzzle, const pf_objective *objective,
                               size_t *cursor, uint32_t *vertex) {
-    while (*cursor < 2 * objective->positions.count) {
+    while (!objective->is_crossed && *cursor < 2 * objective->positions.count) {
         const pf_cell position = objective->positions.items[*cursor / 2];
         const bool wants_sink = (*cursor)++ % 2;
         if (wants_sink ? !pf_is_on_warp(puzzle, position) : objective->is_warp) continue;
@@ -229,6 +229,41 @@ static pf_status open_walls(pf_puzzle *puzzle, pf_error *error) {
     return PF_OK;
 }
 
+/* In the bottom row, a rope holds the body just as a floor below it would. */
+static pf_status hold_up(pf_grid *grid, pf_cell cell) {
+    const pf_terrain terrain = pf_grid_get(grid, cell);
+    if (!terrain.cost || terrain.traits & PF_FEATURE) return PF_OK;
+    return pf_grid_set(grid, cell, (pf_terrain){terrain.cost, (uint8_t)(terrain.traits | PF_ROPE)});
+}
+
+/* A neighbour gives the floor under the bottom row, and lies where the map has padding. */
+static pf_status fit_cell(const pf_puzzle *puzzle, pf_grid *grid, pf_cell cell) {
+    const pf_box bounds = pf_level_map(puzzle->level)->bounds;
+    if (cell.x < bounds.first.x || cell.x > bounds.last.x || cell.y < bounds.first.y ||
+        cell.y > bounds.last.y)
+        return pf_make_hazards(grid, (pf_cells){&cell, 1});
+    return cell.y == bounds.last.y &&
+                   pf_level_has_floor_below(puzzle->level, puzzle->profile, cell.x)
+               ? hold_up(grid, cell)
+               : PF_OK;
+}
+
+static pf_status fit_to_neighbours(pf_puzzle *puzzle) {
+    if (puzzle->grid == puzzle->own) {
+        pf_grid *copy = NULL;
+        PF_TRY(pf_grid_clone(puzzle->own, &copy));
+        if (puzzle->open == puzzle->own) puzzle->open = copy;
+        puzzle->grid = puzzle->closed = copy;
+    }
+    for (pf_cell cell = {0, 0}; cell.y < puzzle->height; cell.y++) {
+        for (cell.x = 0; cell.x < puzzle->width; cell.x++) {
+            PF_TRY(fit_cell(puzzle, puzzle->grid, cell));
+            if (puzzle->open != puzzle->grid) PF_TRY(fit_cell(puzzle, puzzle->open, cell));
+        }
+    }
+    return PF_OK;
+}
+
 static pf_status put_platforms(pf_puzzle *puzzle) {
     const pf_cells walls = pf_vector_cells(puzzle->openable);
     if (walls.count > 0) PF_TRY(put_platform_on_door(puzzle, puzzle->own, puzzle->grid, walls));
@@ -239,11 +274,13 @@ static pf_status put_platforms(pf_puzzle *puzzle) {
     return PF_OK;
 }
 
-pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, pf_error *error) {
+pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent,
+                         const pf_crossings *crossings, pf_error *error) {
     *puzzle = (pf_puzzle){.arena = {.allocator = *pf_level_allocator(level)},
                           .level = level,
                           .width = pf_level_width(level),
                           .height = pf_level_height(level)};
+    if (crossings) puzzle->crossings = *crossings;
     puzzle->area = (uint32_t)(puzzle->width * puzzle->height);
     PF_TRY(pf_config_profile(pf_level_config(level), agent, &puzzle->profile, error));
     PF_TRY(pf_level_agent(level, agent, NULL, 0, &puzzle->own, error));
@@ -252,13 +289,19 @@ pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, 
     puzzle->body = pf_body_of(pf_grid_movement(puzzle->grid));
     puzzle->side_view = pf_grid_movement(puzzle->grid).view == PF_SIDE_VIEW;
     PF_TRY(pf_level_agent_markers(level, agent, PF_EXIT, &puzzle->exits));
+    if (puzzle->crossings.exits.items) puzzle->exits = puzzle->crossings.exits;
     PF_TRY(pf_level_agent_markers(level, agent, PF_KEY, &puzzle->keys));
     PF_TRY(pf_level_agent_markers(level, agent, PF_DOOR, &puzzle->doors));
     PF_TRY(pf_level_agent_markers(level, agent, PF_PORTAL, &puzzle->portals));
     if (puzzle->doors.count > 0)
         PF_TRY(pf_level_copy_grid(level, agent, PF_DOORS_OPEN, &puzzle->open, error));
     if (puzzle->side_view) PF_TRY(put_platforms(puzzle));
+    if (puzzle->side_view && pf_level_map(level)->border_count > 0)
+        PF_TRY(fit_to_neighbours(puzzle));
     PF_TRY(make_objectives(puzzle, puzzle->exits, &puzzle->exit_objectives));
+    for (size_t i = 0; puzzle->crossings.objectives && i < puzzle->exits.count; i++)
+        if (puzzle->crossings.objectives[i].is_crossed)
+            puzzle->exit_objectives[i] = puzzle->crossings.objectives[i];
     PF_TRY(make_objectives(puzzle, puzzle->keys, &puzzle->key_objectives));
     return find_warps(puzzle);
 }
@@ -318,17 +361,15 @@ static bool can_arrive(const pf_puzzle *puzzle, const pf_spawn *spawn, pf_cell p
 pf_status pf_place_spawn(pf_puzzle *puzzle, pf_spawn *spawn) {
     pf_cells offered = spawn->cells;
     if (spawn->need_only_touch) PF_TRY(find_touching(puzzle, spawn->cells, &offered));
-    pf_cell *positions = pf_arena_allocate(
-        &puzzle->arena, (spawn->is_rising ? 3 : 1) * offered.count, sizeof *positions);
+    pf_cell *positions = pf_arena_allocate(&puzzle->arena, offered.count, sizeof *positions);
     if (!positions) return PF_NO_MEMORY;
     spawn->positions = (pf_cells){positions, 0};
+    for (size_t i = 0; i < spawn->doors.count; i++)
+        if (!spawn->keys || !has_keys_for_cell(puzzle, spawn->keys, spawn->doors.items[i]))
+            return PF_OK;
     for (size_t i = 0; i < offered.count; i++)
         if (can_arrive(puzzle, spawn, offered.items[i]))
             positions[spawn->positions.count++] = offered.items[i];
-    for (size_t i = spawn->is_rising ? 2 * spawn->positions.count : 0; i-- > 0;) {
-        const pf_cell beside = {positions[i / 2].x + (i % 2 ? 1 : -1), positions[i / 2].y};
-        if (pf_can_stand(puzzle->grid, beside)) positions[spawn->positions.count++] = beside;
-    }
     return PF_OK;
 }
 

@@ -57,8 +57,9 @@ typedef struct {
     pf_cells cells;
     bool need_only_touch; /* any part of the body may cover `cells`, not just its top-left cell */
     bool over_border;     /* it arrives across the edge of an LDtk level */
-    bool is_rising;      /* it does so by a jump from below, and may step on to a ledge beside it */
-    bool is_alternative; /* the same arrival as the spawn before it, with other keys */
+    bool is_landing;      /* it does so from the side, at the end of a crossing */
+    bool is_alternative;  /* the same arrival as the spawn before it, with other keys */
+    pf_cells doors;       /* it passes through these as it comes in, and must bring their keys */
     const pf_object *object;
     pf_world_place from;      /* the exit that an arrival comes through */
     bool is_reported_at_exit; /* that it is blocked or stranded is a finding on that exit */
@@ -76,7 +77,24 @@ static inline bool pf_is_placed_by_exit(const pf_spawn *spawn) {
 typedef struct {
     pf_cells positions; /* where the body touches it; one may be listed twice */
     bool is_warp;       /* it is reached only by stepping on to it */
+    bool is_crossed;    /* it is reached only by a crossing, and `positions` are their take-offs */
+    bool is_optional;   /* the level is sound without it */
 } pf_objective;
+
+/* From the side, a step, jump or fall that goes over the level's edge: see crossings.c. */
+typedef struct {
+    pf_cells arc; /* its positions in the level, from the take-off on */
+    double cost;
+    uint32_t exit, landing; /* the exits that it counts for; PF_ABSENT if it comes back */
+    bool is_passing;        /* it began in another level */
+} pf_crossing;
+
+typedef struct {
+    pf_markers exits;               /* in place of the level's; NULL items if it is not joined */
+    const pf_objective *objectives; /* for those of them that are crossed */
+    const pf_crossing *items;
+    size_t count;
+} pf_crossings;
 
 /* One position that touches an exit to a level. */
 typedef struct {
@@ -105,6 +123,7 @@ typedef struct {
     uint32_t area;
     pf_markers exits, keys, doors, portals;
     pf_objective *exit_objectives, *key_objectives;
+    pf_crossings crossings;
 
     pf_warp_position *warp_positions;
     uint32_t warp_position_count;
@@ -122,8 +141,9 @@ typedef struct {
     int64_t work;          /* what the current search may still do */
 } pf_puzzle;
 
-/* It has no spawns yet. Free the puzzle even if this fails. */
-pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent, pf_error *error);
+/* It has no spawns yet. `crossings` may be NULL. Free the puzzle even if this fails. */
+pf_status pf_puzzle_init(pf_puzzle *puzzle, pf_level *level, const char *agent,
+                         const pf_crossings *crossings, pf_error *error);
 void pf_puzzle_free(pf_puzzle *puzzle);
 
 /* Makes one of the `openable` cells solid again. Call it before adding spawns. */

@@ -263,7 +263,7 @@ pf_status pf_transition_edge(const pf_partition *partition, pf_digraph *graph,
 }
 
 static uint32_t ledge_of(const pf_partition *partition, uint32_t vertex) {
-    return pf_is_sink(partition->puzzle, vertex) ? vertex : partition->ledges[vertex];
+    return pf_is_sink(partition->puzzle, vertex) ? vertex : vertex - partition->ledges[vertex];
 }
 
 static pf_status name_region(const pf_partition *partition, uint32_t vertex, uint64_t *name) {

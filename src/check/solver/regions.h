@@ -33,7 +33,7 @@ typedef struct {
     pf_transition *transitions;
     uint32_t *needed_gates;
     uint32_t transition_count, needed_gate_count;
-    uint32_t *ledges; /* from the side: for each position, the first of its region */
+    uint16_t *ledges; /* from the side: how far east of the first of its region each position is */
     pf_passed_marker *passed;
     size_t passed_count;
 } pf_partition;

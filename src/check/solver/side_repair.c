@@ -331,7 +331,7 @@ static pf_status check_trial(const fix_search *self, size_t skipped) {
     if (status == PF_OK) {
         pf_puzzle edited;
         pf_reach search = {0};
-        status = pf_puzzle_init(&edited, level, puzzle->profile->name, NULL);
+        status = pf_puzzle_init(&edited, level, puzzle->profile->name, &puzzle->crossings, NULL);
         if (status == PF_OK) status = check_edited(self, &edited, &search);
         pf_reach_free(&search);
         pf_puzzle_free(&edited);

@@ -87,7 +87,8 @@ static pf_status find_routes(pf_solution *solution, const pf_exit_routes *out) {
 /* ---- From door to door ----
  *
  * A player arrives on or beside most exits of a linked level, and the step back out tells nothing.
- * So such an exit is routed to again, from the other spawns and arrivals, if any of them reach it. */
+ * So such an exit is routed to again, from the other spawns and arrivals, if any of them reach it.
+ */
 
 enum { HAS_OWN_ARRIVAL = 1, HAS_OTHER_START = 2 };
 
@@ -96,14 +97,16 @@ static void classify_exits(const pf_solution *solution, uint8_t *kinds) {
         const pf_exit_list list = solution->by_spawn[i];
         const uint32_t way_back = solution->puzzle->spawns[i].way_back;
         for (size_t k = 0; k < list.count; k++)
-            kinds[list.items[k]] |= way_back == list.items[k] + 1 ? HAS_OWN_ARRIVAL : HAS_OTHER_START;
+            kinds[list.items[k]] |=
+                way_back == list.items[k] + 1 ? HAS_OWN_ARRIVAL : HAS_OTHER_START;
     }
 }
 
 /* The puzzle has room for the spawns and starts of `whole`. */
 static void leave_out_arrivals(pf_puzzle *puzzle, const pf_puzzle *whole, size_t exit) {
     puzzle->spawn_count = puzzle->starts.count = 0;
-    for (const pf_spawn *spawn = whole->spawns; spawn < whole->spawns + whole->spawn_count; spawn++) {
+    for (const pf_spawn *spawn = whole->spawns; spawn < whole->spawns + whole->spawn_count;
+         spawn++) {
         if (spawn->way_back == exit + 1) continue;
         puzzle->spawns[puzzle->spawn_count++] = *spawn;
         for (size_t i = 0; i < spawn->positions.count; i++)
@@ -176,7 +179,8 @@ pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, p
     if (!knows_reach || memchr(reached, true, count)) PF_TRY(find_costs(solution, &out));
     for (size_t exit = 0; exit < count; exit++) {
         reached[exit] |= solution->costs[exit] >= 0;
-        solution->exits_unreachable[exit] = !reached[exit];
+        solution->exits_unreachable[exit] =
+            !reached[exit] && !puzzle->exit_objectives[exit].is_optional;
     }
     return PF_OK;
 }

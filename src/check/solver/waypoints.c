@@ -406,7 +406,9 @@ static pf_status find_route_ends(waypoint_search *search) {
     if (!search->ends || !search->labels || !search->lower_bounds || !search->deferred)
         return PF_NO_MEMORY;
     for (size_t exit = 0; exit < exit_count; exit++) search->ends[exit].cost = INFINITY;
-    if (search->partition->locks.gate_count > 0 || !search->puzzle->side_view)
+    /* The level's grid knows nothing of crossings. */
+    if ((search->partition->locks.gate_count > 0 || !search->puzzle->side_view) &&
+        search->puzzle->crossings.count == 0)
         PF_TRY(find_lower_bounds(search));
     PF_TRY(push_starts(search));
     while (pf_next_key_set(&search->frontier)) {

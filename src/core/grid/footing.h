@@ -21,4 +21,15 @@ PF_INLINE bool pf_is_in_air(const pf_grid_data *data, int32_t index) {
     return data->flying.cost[index] && !data->cost[index];
 }
 
+/* Finds the first index from `*index` on that has edges. */
+PF_INLINE bool pf_seek_edges(const pf_grid_data *data, int32_t *index) {
+    for (const int32_t end = data->topology.size - PF_BYTES; *index < end; *index += PF_BYTES) {
+        const unsigned lanes = pf_mask_bits(pf_where_set(pf_bytes_at(data->cost + *index)));
+        if (!lanes) continue;
+        *index += pf_lowest_bit(lanes);
+        return true;
+    }
+    return false;
+}
+
 #endif

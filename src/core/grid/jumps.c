@@ -172,17 +172,6 @@ static pf_status write_list(list_writer *writer, int32_t from) {
 
 /* ---- Building ---- */
 
-/* Finds the first index from `*index` on that has edges. */
-PF_INLINE bool seek_cell(const pf_grid_data *data, int32_t *index) {
-    for (const int32_t end = data->topology.size - PF_BYTES; *index < end; *index += PF_BYTES) {
-        const unsigned lanes = pf_mask_bits(pf_where_set(pf_bytes_at(data->cost + *index)));
-        if (!lanes) continue;
-        *index += pf_lowest_bit(lanes);
-        return true;
-    }
-    return false;
-}
-
 /* A counting sort. Each list is filled from its start, which is then moved back. */
 static pf_status write_backward_lists(list_writer *writer) {
     const pf_grid_data *data = writer->data;
@@ -193,17 +182,17 @@ static pf_status write_backward_lists(list_writer *writer) {
     uint32_t *firsts = lists->firsts + PF_BACKWARD;
     for (uint32_t i = 0; i < forward_count; i++) firsts[2 * edges[i].other]++;
     firsts[0] = 0;
-    for (int32_t to = 0; seek_cell(data, &to); to++) {
+    for (int32_t to = 0; pf_seek_edges(data, &to); to++) {
         if (!firsts[2 * to]) continue;
         const uint32_t first = lists->count;
         lists->count += firsts[2 * to];
         edges[lists->count++] = (pf_jump_edge){0, (int32_t)first};
         firsts[2 * to] = first;
     }
-    for (int32_t from = 0; seek_cell(data, &from); from++)
+    for (int32_t from = 0; pf_seek_edges(data, &from); from++)
         for (const pf_jump_edge *edge = edges + lists->firsts[2 * from]; edge->other; edge++)
             edges[firsts[2 * edge->other]++] = (pf_jump_edge){from, edge->cost};
-    for (int32_t to = 0; seek_cell(data, &to); to++)
+    for (int32_t to = 0; pf_seek_edges(data, &to); to++)
         firsts[2 * to] = (uint32_t)edges[firsts[2 * to]].cost;
     return PF_OK;
 }

@@ -1,6 +1,7 @@
 #include "core/grid/steps.h"
 
 #include "core/grid/edges.h"
+#include "core/grid/footing.h"
 
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     const pf_grid_data *data = grid->data;
@@ -28,6 +29,18 @@ bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     for (int i = 0; i < clearance.count; i++)
         step->clearance.cells[i] = pf_cell_of(topology, clearance.cells[i]);
     return true;
+}
+
+bool pf_next_foothold(const pf_grid *grid, pf_cell *position) {
+    const pf_topology *topology = &grid->data->topology;
+    int32_t index = pf_index_of(topology, *position) + 1;
+    if (!pf_seek_edges(grid->data, &index)) return false;
+    *position = pf_cell_of(topology, index);
+    return true;
+}
+
+bool pf_grid_has_fences(const pf_grid *grid) {
+    return grid->data->fences;
 }
 
 typedef struct {

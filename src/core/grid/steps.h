@@ -39,6 +39,12 @@ typedef struct {
  * a jump. */
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
 
+/* Moves on, in reading order, to the next position that may have steps. Begin at {-1, 0}. From the
+ * side, those are a small part of the grid. */
+bool pf_next_foothold(const pf_grid *grid, pf_cell *position);
+
+bool pf_grid_has_fences(const pf_grid *grid);
+
 /* Works out the jumps that are not yet known. From above, it does nothing. */
 pf_status pf_grid_find_jumps(const pf_grid *grid);
 
