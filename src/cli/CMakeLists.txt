@@ -8,7 +8,8 @@ find_package(ZLIB REQUIRED)
 
 add_executable(pathfind_tool
   baseline.c canvas.c check.c info.c json.c level_file.c main.c memory.c output.c page_drawing.c
-  picture.c report.c report_ci.c report_html.c run.c shapes.c show.c view.c)
+  picture.c report.c report_ci.c report_html.c run.c shapes.c show.c view.c
+  init/draft.c init/init.c init/links.c init/selectors.c init/tiles.c)
 
 # The page's scripts share one scope, and each uses only those before it.
 pathfind_embed(pathfind_tool page_markup page/page.html)

@@ -7,7 +7,7 @@
 /* The tool's exit statuses. Where several apply, the highest wins. */
 typedef enum { PF_RESULT_PASS, PF_RESULT_FAIL, PF_RESULT_ERROR } pf_cli_result;
 
-typedef enum { PF_CHECK, PF_ROUTE, PF_SHOW, PF_INFO, PF_NO_COMMAND } pf_command;
+typedef enum { PF_CHECK, PF_ROUTE, PF_SHOW, PF_INFO, PF_INIT, PF_NO_COMMAND } pf_command;
 typedef enum { PF_TEXT, PF_JSON, PF_GITHUB, PF_JUNIT } pf_output_format;
 
 /* Strings are NULL where not given. */
@@ -28,5 +28,6 @@ pf_cli_result pf_command_check(const pf_cli_options *options); /* check.c */
 pf_cli_result pf_command_route(const pf_cli_options *options); /* show.c */
 pf_cli_result pf_command_show(const pf_cli_options *options);  /* show.c */
 pf_cli_result pf_command_info(const pf_cli_options *options);  /* info.c */
+pf_cli_result pf_command_init(const pf_cli_options *options);  /* init/init.c */
 
 #endif

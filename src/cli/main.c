@@ -20,6 +20,8 @@ static const struct {
     [PF_SHOW] = {"show", "LEVEL", "draw the level, with what is cut off shaded", pf_command_show},
     [PF_INFO] = {"info", "PATH", "list layers, tiles and objects, with their rules",
                  pf_command_info},
+    [PF_INIT] = {"init", "[FOLDER]", "write a first config.ini, guessed from the levels",
+                 pf_command_init},
 };
 
 typedef enum {
@@ -258,7 +260,7 @@ static bool is_named_like_input(const char *path) {
 static bool check_options(const command_line *line) {
     const pf_cli_options *options = &line->options;
     if (options->command == PF_NO_COMMAND)
-        return pf_print_error("name a command: check, route, show or info");
+        return pf_print_error("name a command: check, route, show, info or init");
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         const pf_command owner = OPTIONS[i].only_for;
         if (line->values[i] && owner != PF_NO_COMMAND && owner != options->command)
@@ -266,6 +268,8 @@ static bool check_options(const command_line *line) {
     }
     if (options->output > PF_JSON && options->command != PF_CHECK)
         return pf_print_error("only check has formats besides text and json");
+    if (options->command == PF_INIT && (options->config || options->agent || options->output))
+        return pf_print_error("init has no use for --config, --agent or --format");
     if (options->update_baseline && !options->baseline)
         return pf_print_error("--update-baseline needs --baseline FILE");
     if (options->update_baseline && options->watch)
@@ -285,7 +289,9 @@ static bool check_operands(const pf_cli_options *options) {
     if (pipes > (options->watch ? 0 : 1))
         return pf_print_error("standard input can be read only once");
     const pf_command command = options->command;
-    if (command == PF_CHECK || count == 1 || (command == PF_ROUTE && count == 3)) return true;
+    if (command == PF_CHECK || count == 1 || (command == PF_INIT && count == 0) ||
+        (command == PF_ROUTE && count == 3))
+        return true;
     return pf_print_error("usage: pathfind %s %s", COMMANDS[command].name,
                           COMMANDS[command].operands);
 }

@@ -11,7 +11,7 @@ _pathfind() {
   [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
 
   for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    case $each in check | route | show | info) command=${command:-$each} ;; esac
+    case $each in check | route | show | info | init) command=${command:-$each} ;; esac
   done
   case $command in
     check)
@@ -27,7 +27,7 @@ _pathfind() {
     --color) choices='auto always never' ;;
     --config | -c | --agent | --level | --baseline | --report | --jobs | -j | --png) ;;
     *)
-      [[ $command ]] || choices='check route show info'
+      [[ $command ]] || choices='check route show info init'
       [[ $word == -* ]] && choices=$options
       ;;
   esac

@@ -68,6 +68,10 @@ static const key_spec KEYS[PF_KEY_SEVERITY] = {
     [PF_KEY_MEMORY] = {"memory", CACHE, false},
 };
 
+const char *pf_role_key(pf_role role) {
+    return KEYS[role].name;
+}
+
 static key_spec spec_of(int kind) {
     if (kind < PF_KEY_SEVERITY) return KEYS[kind];
     return (key_spec){pf_check_rule_name((pf_check_rule)(kind - PF_KEY_SEVERITY)), CHECK, false};

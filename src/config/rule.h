@@ -26,6 +26,9 @@ typedef enum {
     PF_ROLE_COUNT,
 } pf_role;
 
+/* Its key in [tiles], without any suffix: "solid", "door". */
+const char *pf_role_key(pf_role role);
+
 /* Whether it holds a body that is seen from the side. */
 static inline bool pf_is_foothold(pf_role role) {
     return role >= PF_ROLE_LADDER && role <= PF_ROLE_PLATFORM;

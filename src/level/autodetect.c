@@ -11,17 +11,17 @@
 
 static const struct {
     pf_role role;
-    const char *key, *noun;
-} ROLES[] = {{PF_ROLE_SPAWN, "spawn", "the player's spawn"},
-             {PF_ROLE_EXIT, "exit", "an exit"},
-             {PF_ROLE_KEY, "key", "a key"},
-             {PF_ROLE_DOOR, "door", "a door"},
-             {PF_ROLE_PORTAL, "portal", "a portal"},
-             {PF_ROLE_LADDER, "ladder", "a ladder"},
-             {PF_ROLE_ROPE, "rope", "a rope"},
-             {PF_ROLE_PLATFORM, "platform", "a platform"},
-             {PF_ROLE_HAZARD, "hazard", "a hazard"},
-             {PF_ROLE_SOLID, "solid", "a wall"}};
+    const char *noun;
+} ROLES[] = {{PF_ROLE_SPAWN, "the player's spawn"},
+             {PF_ROLE_EXIT, "an exit"},
+             {PF_ROLE_KEY, "a key"},
+             {PF_ROLE_DOOR, "a door"},
+             {PF_ROLE_PORTAL, "a portal"},
+             {PF_ROLE_LADDER, "a ladder"},
+             {PF_ROLE_ROPE, "a rope"},
+             {PF_ROLE_PLATFORM, "a platform"},
+             {PF_ROLE_HAZARD, "a hazard"},
+             {PF_ROLE_SOLID, "a wall"}};
 
 typedef struct {
     pf_level *level;
@@ -39,17 +39,6 @@ typedef struct {
     pf_ambiguity *found;
     size_t found_count;
 } detector;
-
-static pf_map_item item_at(const pf_map *map, size_t number) {
-    if (number < map->object_count) return pf_object_item(map, &map->objects[number]);
-    const pf_stack top = pf_stacks_top(&map->stacks, (uint32_t)(number - map->object_count) + 1);
-    return pf_tile_item(map, top.layer, top.tile);
-}
-
-/* The objects, and then the top tile of each stack. */
-static size_t item_count(const pf_map *map) {
-    return map->object_count + map->stacks.filled;
-}
 
 static pf_status is_new(detector *self, const pf_text *text, bool *result) {
     const uint32_t known = self->seen.count;
@@ -86,9 +75,9 @@ static pf_status write_guess(detector *self, size_t rule) {
     pf_text_add_string(&self->line, guess->text);
     /* Only objects and LDtk's values have names, and nothing else is ever refused. */
     const pf_map *map = self->map;
-    const size_t end = map->format == PF_FORMAT_LDTK ? item_count(map) : map->object_count;
+    const size_t end = map->format == PF_FORMAT_LDTK ? pf_item_count(map) : map->object_count;
     for (size_t i = 0, term_count = guess->term_count; i < end; i++) {
-        const pf_map_item item = item_at(map, i);
+        const pf_map_item item = pf_item_at(map, i);
         if (!pf_terms_match(matcher, rule, &item, NULL)) continue;
         if (guess->role == PF_ROLE_PORTAL) {
             pf_selector_add_capture(&self->line, "prop.", pf_target_property(item.properties), "",
@@ -127,17 +116,23 @@ static pf_status report(detector *self, const pf_object *object) {
     return PF_OK;
 }
 
-static void write_line(pf_text *line, size_t role, const pf_map_item *item, pf_evidence evidence) {
+bool pf_is_suggested(pf_role role) {
+    for (size_t i = 0; i < PF_COUNT(ROLES); i++)
+        if (ROLES[i].role == role) return true;
+    return false;
+}
+
+void pf_write_suggestion(pf_text *line, pf_role role, const pf_map_item *item,
+                         pf_evidence evidence) {
     pf_text_clear(line);
-    pf_text_format(line, "%s =%s", ROLES[role].key, item->object ? " object" : "");
+    pf_text_format(line, "%s =%s", pf_role_key(role), item->object ? " object" : "");
     const bool names_layer = !*evidence.prefix && strcmp(evidence.key, "layer") == 0;
     if (item->layer->is_decoration && !names_layer && item->tileset)
         pf_selector_add_term(line, "", "tileset", item->tileset->name);
     pf_selector_add_term(line, evidence.prefix, evidence.key, evidence.value);
-    if (ROLES[role].role == PF_ROLE_SPAWN && *item->name && strcmp(item->name, evidence.value) != 0)
+    if (role == PF_ROLE_SPAWN && *item->name && strcmp(item->name, evidence.value) != 0)
         pf_selector_add_term(line, "", "name", item->name);
-    const char *target =
-        ROLES[role].role == PF_ROLE_PORTAL ? pf_target_property(item->properties) : NULL;
+    const char *target = role == PF_ROLE_PORTAL ? pf_target_property(item->properties) : NULL;
     if (target) pf_selector_add_capture(line, "prop.", target, "", "{target}");
 }
 
@@ -151,7 +146,8 @@ static void write_advice(detector *self, size_t role) {
     if (count > 0)
         pf_text_add_string(&self->text, " to keep the guess, and if it is one, also: ");
     else
-        pf_text_format(&self->text, "add \"%s =\" if it is none, or else: ", ROLES[role].key);
+        pf_text_format(&self->text,
+                       "add \"%s =\" if it is none, or else: ", pf_role_key(ROLES[role].role));
 }
 
 /* Begins the message with what the evidence was found in. */
@@ -169,7 +165,7 @@ static void write_subject(pf_text *text, const pf_map_item *item, pf_evidence ev
 static pf_status report_untaken(detector *self, size_t role, const pf_map_item *item,
                                 pf_evidence evidence) {
     bool fresh = false;
-    write_line(&self->line, role, item, evidence);
+    pf_write_suggestion(&self->line, ROLES[role].role, item, evidence);
     PF_TRY(is_new(self, &self->line, &fresh));
     if (!fresh) return PF_OK;
     write_subject(&self->text, item, evidence);
@@ -283,7 +279,7 @@ static pf_status add_cell(const detector *self, cell_array *cells, pf_cell cell)
 
 static pf_status list_unknown_doors(const detector *self, cell_array *cells) {
     for (size_t i = 0; i < self->map->object_count; i++) {
-        const pf_map_item item = item_at(self->map, i);
+        const pf_map_item item = pf_item_at(self->map, i);
         if (!pf_evidence_for(PF_ROLE_DOOR, &item).key ||
             has_rule(self->compiled, &item, PF_ROLE_DOOR))
             continue;
@@ -351,8 +347,8 @@ static bool has_custom_type(pf_properties properties) {
 /* A default could matter to an item on the floor that only its properties keep from a rule. */
 static pf_status report_unread_defaults(detector *self) {
     const pf_matcher *matcher = &self->compiled->matcher;
-    for (size_t i = 0; i < item_count(self->map); i++) {
-        const pf_map_item item = item_at(self->map, i);
+    for (size_t i = 0; i < pf_item_count(self->map); i++) {
+        const pf_map_item item = pf_item_at(self->map, i);
         const bool uses_project = *item.class_name || *item.layer->class_name ||
                                   has_custom_type(item.properties) ||
                                   has_custom_type(item.layer->properties);
@@ -411,8 +407,8 @@ static pf_status find_whether_view_matters(detector *self, const char *key, bool
 static pf_status report_view(detector *self, size_t role, const pf_map_item *item,
                              pf_evidence evidence) {
     bool matters = true;
-    write_line(&self->line, role, item, evidence);
-    PF_TRY(find_whether_view_matters(self, ROLES[role].key, &matters));
+    pf_write_suggestion(&self->line, ROLES[role].role, item, evidence);
+    PF_TRY(find_whether_view_matters(self, pf_role_key(ROLES[role].role), &matters));
     write_subject(&self->text, item, evidence);
     pf_text_format(&self->text,
                    " looks like %s, but the level was walked from above; under [movement], add "
@@ -425,8 +421,8 @@ static pf_status report_view(detector *self, size_t role, const pf_map_item *ite
 }
 
 static pf_status report_unsaid_view(detector *self) {
-    for (size_t i = 0; i < item_count(self->map); i++) {
-        const pf_map_item item = item_at(self->map, i);
+    for (size_t i = 0; i < pf_item_count(self->map); i++) {
+        const pf_map_item item = pf_item_at(self->map, i);
         for (size_t role = 0; (item.object || item.tile != PF_NO_TILE) && role < PF_COUNT(ROLES);
              role++) {
             if (ROLES[role].role != PF_ROLE_LADDER && ROLES[role].role != PF_ROLE_PLATFORM)
@@ -442,7 +438,7 @@ static pf_status report_unsaid_view(detector *self) {
 /* ---- The whole level ---- */
 
 static pf_status examine(detector *self, size_t number) {
-    const pf_map_item item = item_at(self->map, number);
+    const pf_map_item item = pf_item_at(self->map, number);
     if (!item.object && item.tile == PF_NO_TILE) return PF_OK;
     const size_t layer = item.layer_number;
     /* Tiles that say nothing of themselves are alike, so one stands for the rest of its layer. */
@@ -473,7 +469,7 @@ static pf_status examine_all(detector *self) {
             self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
     PF_TRY(report_several_spawns(self));
     PF_TRY(find_whether_doors_matter(self));
-    for (size_t i = 0; i < item_count(map); i++) PF_TRY(examine(self, i));
+    for (size_t i = 0; i < pf_item_count(map); i++) PF_TRY(examine(self, i));
     return PF_OK;
 }
 

@@ -106,6 +106,12 @@ pf_map_item pf_object_item(const pf_map *map, const pf_object *object) {
     return item;
 }
 
+pf_map_item pf_item_at(const pf_map *map, size_t number) {
+    if (number < map->object_count) return pf_object_item(map, &map->objects[number]);
+    const pf_stack top = pf_stacks_top(&map->stacks, (uint32_t)(number - map->object_count) + 1);
+    return pf_tile_item(map, top.layer, top.tile);
+}
+
 static bool has_class(const pf_map_item *item, const char *pattern, pf_captures *captures) {
     const char *own = item->class_name, *of_layer = item->layer->class_name;
     if (*own && pf_pattern_matches(pattern, own, captures)) return true;

@@ -35,6 +35,13 @@ bool pf_draws_int_grid(const pf_map *map, const pf_layer *layer);
 pf_map_item pf_tile_item(const pf_map *map, uint32_t layer, pf_tile tile);
 pf_map_item pf_object_item(const pf_map *map, const pf_object *object);
 
+/* A map's objects, and then the top tile of each stack. */
+static inline size_t pf_item_count(const pf_map *map) {
+    return map->object_count + map->stacks.filled;
+}
+
+pf_map_item pf_item_at(const pf_map *map, size_t number);
+
 /* The map and the rules must outlive the matcher. */
 pf_status pf_matcher_init(pf_matcher *matcher, const pf_map *map, pf_rules rules);
 void pf_matcher_free(pf_matcher *matcher);
@@ -102,5 +109,24 @@ pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer);
 bool pf_is_target(pf_property property);
 /* The key of a property that seems to hold a portal's target, or NULL. */
 const char *pf_target_property(pf_properties properties);
+/* The key of a property that seems to turn an object off, or NULL. */
+const char *pf_disabling_property(pf_properties properties);
+
+/* As an exit, a door, a portal or stairs do. */
+bool pf_looks_like_way_out(const pf_map_item *item);
+/* Whether a level's name may be expected after this text, or under it as a key. */
+bool pf_speaks_of_levels(const char *text);
+bool pf_names_passage(const char *name);
+bool pf_names_floor(const char *name);
+bool pf_names_scenery(const char *name);
+
+/* ---- autodetect.c ---- */
+
+/* Whether names are ever taken as evidence for this role. */
+bool pf_is_suggested(pf_role role);
+
+/* Sets `line` to the line of config that gives the role to what has this evidence. */
+void pf_write_suggestion(pf_text *line, pf_role role, const pf_map_item *item,
+                         pf_evidence evidence);
 
 #endif

@@ -34,6 +34,8 @@ static const char SIGN_WORDS[] =
     "sound decor decoration ";
 
 static const char TARGET_WORDS[] = "target destination dest to link ";
+static const char LEVEL_WORDS[] = "level map room scene zone area stage next exit goto ";
+static const char PASSAGE_WORDS[] = "stair entrance passage transition lift elevator ";
 /* A name is plain if it is made of these and nothing else. */
 static const char PLAIN_WORDS[] =
     "spawn start starting player hero exit goal finish end point position pos location marker spot "
@@ -312,4 +314,36 @@ const char *pf_target_property(pf_properties properties) {
         if (!first && has_word(property.key, TARGET_WORDS)) first = property.key;
     }
     return first;
+}
+
+const char *pf_disabling_property(pf_properties properties) {
+    for (size_t i = 0; i < properties.count; i++) {
+        const pf_property property = properties.items[i];
+        if (has_word(property.key, "ignore disabled inactive ") && !pf_is_false(property.value))
+            return property.key;
+    }
+    return NULL;
+}
+
+bool pf_names_passage(const char *name) {
+    return has_word(name, PASSAGE_WORDS);
+}
+
+bool pf_looks_like_way_out(const pf_map_item *item) {
+    return pf_evidence_for(PF_ROLE_EXIT, item).key || pf_evidence_for(PF_ROLE_DOOR, item).key ||
+           pf_evidence_for(PF_ROLE_PORTAL, item).key || pf_names_passage(class_of(item)) ||
+           pf_names_passage(item->layer->name);
+}
+
+bool pf_speaks_of_levels(const char *text) {
+    return has_word(text, LEVEL_WORDS) || has_word(text, TARGET_WORDS) ||
+           names_role(PF_ROLE_PORTAL, text);
+}
+
+bool pf_names_floor(const char *name) {
+    return has_word(name, FLOOR_WORDS) && !has_word(name, "no non not ");
+}
+
+bool pf_names_scenery(const char *name) {
+    return has_word(name, NOT_WALL_WORDS);
 }

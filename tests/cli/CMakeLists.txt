@@ -2,7 +2,7 @@ if(NOT PATHFIND_TOOL)
   return()
 endif()
 
-foreach(suite baseline causes commands files folders games info manual names platformer reports usage watch
+foreach(suite baseline causes commands files folders games info init manual names platformer reports usage watch
     worlds)
   pathfind_lua_suite(${suite} $<TARGET_FILE:pathfind_tool>)
 endforeach()

@@ -7,7 +7,7 @@ local FILES = {["a.txt"] = "S#E\n"}
 
 for arguments, message in pairs {
   [""] = "name a command",
-  ["chek"] = "check, route, show or info, not \"chek\"; did you mean \"check\"?",
+  ["chek"] = "check, route, show, info or init, not \"chek\"; did you mean \"check\"?",
   ["check --stirct"] = "did you mean --strict?",
   ["check -x"] = "unknown option -x",
   ["check --config"] = "--config takes a value",
