@@ -653,7 +653,8 @@ static pf_status index_rules(pf_compiled_rules *compiled) {
         compiled->has_capturing_exit[rule->selects_objects] |=
             rule->role == PF_ROLE_EXIT && rule->captures;
         if (rule->selects_objects) objects.items[objects.count++] = i;
-        if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE) continue;
+        const bool is_empty = !rule->is_selector && rule->tiles.count == 0;
+        if (rule->selects_objects || rule->role == PF_ROLE_WALKABLE || is_empty) continue;
         tiles.items[tiles.count++] = i;
         if (!needs_tile_info(rule)) blanks.items[blanks.count++] = i;
         for (uint32_t layer = 0; layer < matcher->map->layer_count; layer++)

@@ -1,6 +1,6 @@
 /* The costs of exits where keys do not matter. Without warps, the core's searches give them. The
- * core cannot end a route at a warp, so with warps this runs Dijkstra's algorithm (Dijkstra 1959)
- * over the puzzle's vertices. An arrival is usually beside each warp, so that stops early.
+ * core cannot end a route at a warp, so where its route would cross one, or begins on the exit,
+ * this runs Dijkstra's algorithm (Dijkstra 1959) over the puzzle's vertices.
  *
  * Invariant: every cost up to the cheapest in the heap is final. */
 #include "check/solver/costs.h"
@@ -22,7 +22,7 @@ static pf_status cost_of_one_route(const pf_puzzle *puzzle, pf_grid *grid, doubl
 }
 
 static pf_status read_range(pf_field *range, pf_cells goals, pf_route *route,
-                            const pf_exit_routes *out, size_t exit) {
+                            const pf_exit_routes *out, size_t exit, bool needs_route) {
     pf_cell end = {0};
     double *best = &out->costs[exit];
     *best = -1;
@@ -34,8 +34,9 @@ static pf_status read_range(pf_field *range, pf_cells goals, pf_route *route,
         *best = cost;
         end = goals.items[i];
     }
-    if (*best < 0 || !out->routes) return PF_OK;
+    if (*best < 0 || !(out->routes || needs_route)) return PF_OK;
     PF_TRY(pf_field_route(range, end, route));
+    if (!out->routes) return PF_OK;
     pf_cell *cells = pf_arena_allocate(out->arena, (size_t)route->length + 1, sizeof *cells);
     if (!cells) return PF_NO_MEMORY;
     for (int32_t step = 0; step <= route->length; step++) cells[step] = pf_route_at(route, step);
@@ -82,7 +83,8 @@ pf_status pf_route_across_warps(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_
         pf_range_create(grid, pf_vector_cells(puzzle->starts), INFINITY, NULL, &range);
     for (size_t exit = 0; exit < puzzle->exits.count && status == PF_OK; exit++)
         if (is_wanted(out, exit))
-            status = read_range(range, puzzle->exit_objectives[exit].positions, &route, out, exit);
+            status = read_range(range, puzzle->exit_objectives[exit].positions, &route, out, exit,
+                                false);
     pf_route_free(&route);
     pf_field_destroy(range);
     return status;
@@ -153,7 +155,9 @@ static pf_status route_to_exit(warp_search *search, const pf_exit_routes *out, s
         end = cheapest_vertex(search, exit);
     }
     out->costs[exit] = end == PF_ABSENT ? -1 : search->costs[end];
-    if (end == PF_ABSENT || !out->routes) return PF_OK;
+    if (!out->routes) return PF_OK;
+    out->routes[exit] = (pf_cells){0};
+    if (end == PF_ABSENT) return PF_OK;
     return trace_route(search, end, out->arena, &out->routes[exit]);
 }
 
@@ -169,8 +173,7 @@ static pf_status route_to_exits(warp_search *search, const pf_exit_routes *out) 
     return PF_OK;
 }
 
-pf_status pf_route_without_keys(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out) {
-    if (!puzzle->has_warps) return pf_route_across_warps(puzzle, grid, out);
+static pf_status route_around_warps(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out) {
     const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
     warp_search search = {
         .puzzle = puzzle,
@@ -182,5 +185,51 @@ pf_status pf_route_without_keys(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_
     pf_free(allocator, search.costs);
     pf_free(allocator, search.parents);
     pf_free(allocator, search.heap.items);
+    return status;
+}
+
+/* Whether a player can follow the route, and so reach an exit that it ends on. */
+static bool obeys_warps(const pf_puzzle *puzzle, const pf_route *route, bool ends_on_warp) {
+    pf_cell from = pf_route_at(route, 0);
+    bool enters = false;
+    for (int32_t step = 1; step <= route->length; step++) {
+        if (enters) return false;
+        const pf_cell to = pf_route_at(route, step);
+        enters = pf_warp_entered(puzzle, from, to) != PF_ABSENT;
+        from = to;
+    }
+    return enters || !ends_on_warp;
+}
+
+/* Sets `is_left` for each wanted exit whose cheapest route, warps aside, is of no use. */
+static pf_status try_core_routes(pf_puzzle *puzzle, pf_field *range, const pf_exit_routes *out,
+                                 bool *is_left) {
+    pf_route route = {0};
+    pf_status status = PF_OK;
+    for (size_t exit = 0; exit < puzzle->exits.count && status == PF_OK; exit++) {
+        if (!is_wanted(out, exit)) continue;
+        const pf_objective *goal = &puzzle->exit_objectives[exit];
+        status = read_range(range, goal->positions, &route, out, exit, true);
+        if (status != PF_OK || out->costs[exit] < 0) continue;
+        is_left[exit] = !obeys_warps(puzzle, &route, goal->is_warp);
+    }
+    pf_route_free(&route);
+    return status;
+}
+
+pf_status pf_route_without_keys(pf_puzzle *puzzle, pf_grid *grid, const pf_exit_routes *out) {
+    if (!puzzle->has_warps) return pf_route_across_warps(puzzle, grid, out);
+    const size_t count = puzzle->exits.count;
+    bool *is_left = pf_allocate_zeroed(pf_puzzle_allocator(puzzle), count, sizeof *is_left);
+    pf_field *range = NULL;
+    pf_status status =
+        is_left ? pf_range_create(grid, pf_vector_cells(puzzle->starts), INFINITY, NULL, &range)
+                : PF_NO_MEMORY;
+    if (status == PF_OK) status = try_core_routes(puzzle, range, out, is_left);
+    if (status == PF_OK && memchr(is_left, true, count))
+        status = route_around_warps(
+            puzzle, grid, &(pf_exit_routes){is_left, out->costs, out->routes, out->arena});
+    pf_field_destroy(range);
+    pf_free(pf_puzzle_allocator(puzzle), is_left);
     return status;
 }

@@ -15,8 +15,9 @@ void pf_digraph_free(pf_digraph *graph) {
 }
 
 pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle) {
-    if (!puzzle->side_view) return PF_OK;
-    graph->by_vertex = pf_allocate_zeroed(&graph->names.allocator, puzzle->area, sizeof(uint32_t));
+    if (!puzzle->side_view && !puzzle->has_warps) return PF_OK;
+    graph->by_vertex =
+        pf_allocate_zeroed(&graph->names.allocator, pf_vertex_count(puzzle), sizeof(uint32_t));
     return graph->by_vertex ? PF_OK : PF_NO_MEMORY;
 }
 

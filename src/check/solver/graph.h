@@ -29,7 +29,7 @@ typedef struct {
 /* Begin with `(pf_digraph){.names.allocator = ...}`. */
 typedef struct {
     pf_index names;      /* numbers the nodes, and counts them */
-    uint32_t *by_vertex; /* NULL, or a quicker way to those named by a position, from 1 */
+    uint32_t *by_vertex; /* NULL, or a quicker way to the node of a vertex, from 1 */
     pf_digraph_node *nodes;
     pf_digraph_edge *edges;
     pf_node_marker *markers;
@@ -51,7 +51,8 @@ static inline pf_status pf_digraph_add_vertex(pf_digraph *graph, uint32_t vertex
     return PF_OK;
 }
 
-/* From the side every step is an edge, so it pays to find nodes without hashing. */
+/* From the side, and round warps, every step is an edge, so it pays to find nodes without hashing.
+ */
 pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle);
 
 pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from, pf_digraph_edge edge);

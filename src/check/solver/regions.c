@@ -280,9 +280,13 @@ static pf_status name_region(const pf_partition *partition, uint32_t vertex, uin
 static pf_status region_at(const pf_partition *partition, pf_digraph *graph, uint32_t vertex,
                            uint32_t *node) {
     if (partition->ledges) return pf_digraph_add_vertex(graph, ledge_of(partition, vertex), node);
+    *node = graph->by_vertex ? graph->by_vertex[vertex] - 1 : PF_ABSENT;
+    if (*node != PF_ABSENT) return PF_OK;
     uint64_t name = 0;
     PF_TRY(name_region(partition, vertex, &name));
-    return pf_digraph_add_node(graph, name, vertex, node);
+    PF_TRY(pf_digraph_add_node(graph, name, vertex, node));
+    if (graph->by_vertex) graph->by_vertex[vertex] = *node + 1;
+    return PF_OK;
 }
 
 pf_status pf_find_region(const pf_partition *partition, const pf_digraph *graph, uint32_t vertex,
@@ -313,6 +317,7 @@ static pf_status add_region_edge(const pf_partition *partition, pf_digraph *grap
     pf_digraph_edge edge;
     PF_TRY(pf_transition_edge(partition, graph, region_at, transition, &from, &edge));
     if (!edge.has_gates && !step->is_link) {
+        if (edge.to == from) return PF_OK;
         const uint32_t known = joined->count, ends[] = {from, edge.to};
         uint32_t pair = 0;
         PF_TRY(pf_index_add(joined, ends, sizeof ends, &pair));
