@@ -229,13 +229,6 @@ static bool has_rule(const pf_compiled_rules *compiled, const pf_map_item *item,
     return false;
 }
 
-static bool covers_floor(const pf_compiled_rules *compiled, const pf_object *object) {
-    for (const pf_span *span = object->spans; span < object->spans + object->span_count; span++)
-        for (int32_t x = span->x; x < span->x + span->length; x++)
-            if (pf_is_floor_in_map(compiled, (pf_cell){x, span->y})) return true;
-    return false;
-}
-
 /* For each stack, whether some floor cell holds it or one that is built on it. */
 static bool *find_stacks_on_floor(const detector *self) {
     const pf_map *map = self->map;
@@ -254,7 +247,7 @@ static bool *find_stacks_on_floor(const detector *self) {
 static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item *item,
                                bool *result) {
     if (item->object) {
-        *result = covers_floor(self->compiled, item->object);
+        *result = pf_object_covers_floor(self->compiled, item->object);
         return PF_OK;
     }
     if (!self->on_floor) self->on_floor = find_stacks_on_floor(self);

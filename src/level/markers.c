@@ -278,6 +278,20 @@ static pf_status link_portals(pf_marker_set *set, const pf_compiled_rules *compi
 
 /* ---- Markers from objects, and the whole set ---- */
 
+/* Lists the floor beside each cell, with repeats, and returns how much there is. */
+static size_t list_floor_beside(const pf_compiled_rules *compiled, pf_cells cells, pf_cell *floor) {
+    static const pf_cell SIDES[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    size_t count = 0;
+    for (const pf_cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
+        for (size_t i = 0; i < PF_COUNT(SIDES); i++) {
+            floor[count] = (pf_cell){cell->x + SIDES[i].x, cell->y + SIDES[i].y};
+            count += pf_is_floor_in_map(compiled, floor[count]);
+        }
+    }
+    return count;
+}
+
+/* A button that is set in a wall is pressed from beside it. */
 static pf_status add_object(pf_marker_set *set, const pf_compiled_rules *compiled,
                             const pf_object *object, const pf_marker_tag *tag) {
     const pf_span *spans = object->spans;
@@ -290,15 +304,19 @@ static pf_status add_object(pf_marker_set *set, const pf_compiled_rules *compile
         span_count = 1;
     }
     for (size_t i = 0; i < span_count; i++) count += (size_t)spans[i].length;
+    const bool is_in_wall =
+        tag->kind == PF_KEY && tag->destination.entry && !pf_object_covers_floor(compiled, object);
     pf_cell *cells = NULL;
-    PF_TRY(pf_marker_set_add(set, tag, count, &cells));
+    PF_TRY(pf_marker_set_add(set, tag, is_in_wall ? 5 * count : count, &cells));
     for (size_t i = 0; i < span_count; i++) {
         const pf_span span = spans[i];
         for (int32_t x = span.x; x < span.x + span.length; x++) *cells++ = (pf_cell){x, span.y};
     }
-    const pf_marker_list list = set->lists[tag->kind];
-    list.items[list.count - 1].object = object;
-    list.items[list.count - 1].cell = object->anchor;
+    pf_marker *marker = &set->lists[tag->kind].items[set->lists[tag->kind].count - 1];
+    marker->object = object;
+    marker->cell = object->anchor;
+    marker->cells.count = count;
+    if (is_in_wall) marker->cells.count += list_floor_beside(compiled, marker->cells, cells);
     return PF_OK;
 }
 

@@ -146,6 +146,7 @@ typedef struct {
 bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell);
 
 bool pf_object_covers(const pf_object *object, pf_cell cell);
+bool pf_object_covers_floor(const pf_compiled_rules *compiled, const pf_object *object);
 
 /* As pf_level_standing_cell. */
 pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object);

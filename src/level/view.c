@@ -150,6 +150,13 @@ bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell) {
     return pf_content_terrain(compiled, NULL, stack, cell, PF_DOORS_BY_KEYS).cost > 0;
 }
 
+bool pf_object_covers_floor(const pf_compiled_rules *compiled, const pf_object *object) {
+    for (const pf_span *span = object->spans; span < object->spans + object->span_count; span++)
+        for (int32_t x = span->x; x < span->x + span->length; x++)
+            if (pf_is_floor_in_map(compiled, (pf_cell){x, span->y})) return true;
+    return false;
+}
+
 /* Looks in growing squares, and stops at the first that holds any open cell, covered or not. So the
  * body leaves a wall by its nearest side, and never passes through it. */
 static pf_cell leave_wall(const pf_compiled_rules *compiled, const pf_object *object,

@@ -249,6 +249,9 @@ static const world_example WORLDS[] = {
     {BUTTONS, {MAP("a", BUTTON(0, "73") START(1) WARP(2, "a 4 0") DOOR(3, "") GOAL(3))}, "a.tmx",
      .expected = "a: 1 1 exit-partial@3,0"},
 
+    {BUTTONS, {TEXT("a.tmx", ROOM("1,0,0,0,0", BUTTON(0, "72") START(1) DOOR(2, "") GOAL(4)))}, "a.tmx",
+     .expected = "a: 3"},
+
     /* An arrival may be on a wall that opens, but a spawn may not. */
     {RUBBLE, {WEST, MAP("cave", WARP(0, "west 3 0") THING("rubble", "", 1, ""))},
      "west.tmx cave.tmx", .expected = "west: 3; cave: 1"},

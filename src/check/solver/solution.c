@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "check/solver/costs.h"
+#include "check/solver/door_to_door.h"
 
 /* Turns PF_PAST_LIMIT into a flag. */
 static pf_status note_limit(pf_status status, bool *is_undecided) {
@@ -77,85 +77,14 @@ static bool needs_regions(const pf_puzzle *puzzle) {
            puzzle->usable_spawn_count > 1 || !pf_grid_two_way(puzzle->grid);
 }
 
-static pf_status find_routes(pf_solution *solution, const pf_exit_routes *out) {
-    pf_puzzle *puzzle = solution->puzzle;
-    return puzzle->doors.count == 0 && !puzzle->side_view
-               ? pf_route_without_keys(puzzle, puzzle->grid, out)
-               : pf_route_with_keys(&solution->search.partition, out);
-}
-
-/* ---- From door to door ----
- *
- * A player arrives on or beside most exits of a linked level, and the step back out tells nothing.
- * So such an exit is routed to again, from the other spawns and arrivals, if any of them reach it.
- */
-
-enum { HAS_OWN_ARRIVAL = 1, HAS_OTHER_START = 2 };
-
-static void classify_exits(const pf_solution *solution, uint8_t *kinds) {
-    for (size_t i = 0; i < solution->puzzle->spawn_count; i++) {
-        const pf_exit_list list = solution->by_spawn[i];
-        const uint32_t way_back = solution->puzzle->spawns[i].way_back;
-        for (size_t k = 0; k < list.count; k++)
-            kinds[list.items[k]] |=
-                way_back == list.items[k] + 1 ? HAS_OWN_ARRIVAL : HAS_OTHER_START;
-    }
-}
-
-/* The puzzle has room for the spawns and starts of `whole`. */
-static void leave_out_arrivals(pf_puzzle *puzzle, const pf_puzzle *whole, size_t exit) {
-    puzzle->spawn_count = puzzle->starts.count = 0;
-    for (const pf_spawn *spawn = whole->spawns; spawn < whole->spawns + whole->spawn_count;
-         spawn++) {
-        if (spawn->way_back == exit + 1) continue;
-        puzzle->spawns[puzzle->spawn_count++] = *spawn;
-        for (size_t i = 0; i < spawn->positions.count; i++)
-            puzzle->starts.items[puzzle->starts.count++] = spawn->positions.items[i];
-    }
-}
-
-static pf_status route_from_other_doors(pf_solution *solution, pf_exit_routes out) {
-    pf_puzzle *puzzle = solution->puzzle;
-    const pf_puzzle whole = *puzzle;
-    uint8_t *kinds = pf_arena_allocate(&puzzle->arena, whole.exits.count, sizeof *kinds);
-    bool *wanted = pf_arena_allocate(&puzzle->arena, whole.exits.count, sizeof *wanted);
-    pf_spawn *spawns = pf_arena_allocate(&puzzle->arena, whole.spawn_count, sizeof *spawns);
-    pf_cell *starts = pf_arena_allocate(&puzzle->arena, whole.starts.count, sizeof *starts);
-    if (!kinds || !wanted || !spawns || !starts) return PF_NO_MEMORY;
-    classify_exits(solution, kinds);
-    out.wanted = wanted;
-    puzzle->spawns = spawns;
-    puzzle->starts.items = starts;
-    pf_status status = PF_OK;
-    int64_t work = 0;
-    for (size_t exit = 0; exit < whole.exits.count && status == PF_OK; exit++) {
-        if (kinds[exit] != (HAS_OWN_ARRIVAL | HAS_OTHER_START)) continue;
-        leave_out_arrivals(puzzle, &whole, exit);
-        pf_reset_work(puzzle);
-        work += puzzle->work + whole.area + (int64_t)whole.starts.count;
-        wanted[exit] = true;
-        status = find_routes(solution, &out);
-        wanted[exit] = false;
-        work -= puzzle->work;
-        if (status == PF_OK && work > 4 * (int64_t)PF_MAX_WORK) status = PF_PAST_LIMIT;
-    }
-    puzzle->spawns = whole.spawns;
-    puzzle->spawn_count = whole.spawn_count;
-    puzzle->starts = whole.starts;
-    return status;
-}
-
 static pf_status find_costs(pf_solution *solution, const pf_exit_routes *out) {
-    pf_status status = find_routes(solution, out);
-    if (status == PF_OK && solution->by_spawn) status = route_from_other_doors(solution, *out);
+    const pf_status status = pf_route_to_exits(solution, out);
     for (size_t exit = 0; status == PF_PAST_LIMIT && exit < solution->puzzle->exits.count; exit++) {
         out->costs[exit] = -1;
         if (out->routes) out->routes[exit] = (pf_cells){0};
     }
     return note_limit(status, &solution->undecided.costs);
 }
-
-/* ---- The solution ---- */
 
 pf_status pf_solve(pf_solution *solution, pf_puzzle *puzzle, pf_cells *routes, pf_arena *arena) {
     const size_t count = puzzle->exits.count;
