@@ -58,7 +58,7 @@ local function read(path)
   local file = assert(io.open(path, "rb"))
   local text = file:read "*a"
   file:close()
-  return text
+  return (text:gsub("\r\n", "\n"))
 end
 
 ---@param path string
@@ -93,14 +93,14 @@ local function edit_code(text, edit)
   local hidden, pieces, from = {}, {}, 1
   local function quoted(at)
     local stop = at + 1
-    while text:sub(stop, stop) ~= text:sub(at, at) do
+    while stop < #text and text:sub(stop, stop) ~= text:sub(at, at) do
       stop = stop + (text:sub(stop, stop) == "\\" and 2 or 1)
     end
     return text:sub(at, stop)
   end
   for at, first in text:gmatch "()([\"'/<])" do
-    local token = at >= from and (text:match("^/%*.-%*/", at) or text:match("^<[%w/_]+%.h>", at)
-      or first:find "[\"']" and quoted(at))
+    local token = at >= from and (text:match("^/%*.-%*/", at) or text:match("^//[^\n]*", at)
+      or text:match("^<[%w/_]+%.h>", at) or first:find "[\"']" and quoted(at))
     if token then
       hidden[#hidden + 1] = token
       pieces[#pieces + 1] = text:sub(from, at - 1) .. "@" .. #hidden .. "@"
@@ -115,14 +115,15 @@ end
 ---@param code string
 ---@return table<string, boolean>
 local function private_names(code)
-  local outline = code:gsub("@%d+@", " "):gsub("\\\n", ""):gsub("\n#[^\n]*", "")
+  -- All else is cut away, until each name ends at a comma or a semicolon.
+  local outline = code:gsub("@%d+@", " ")
+    :gsub("\\\n", ""):gsub("\n#[^\n]*", "") -- directives
     :gsub("%)%s*%b{}", ");") -- functions' bodies
-    :gsub("%f[%w_]PF_[%u_]+%b()", "")
+    :gsub("%f[%w_]PF_[%u_]+%b()", "") -- attributes
     :gsub("%f[%w_]enum([%w_%s]*){(.-)}", "%1;%2;") -- enumerators have file scope
-    :gsub("struct ([%w_]+) {", "%1;{"):gsub("union ([%w_]+) {", "%1;{")
-    :gsub("%b{}", " "):gsub("%b[]", "")
-    :gsub("%(%*([%w_]+)%)", "%1"):gsub("%b()", "") -- a pointer to a function has its name in these
-    :gsub("=[^,;]*", "")
+    :gsub("struct ([%w_]+) {", "%1;{"):gsub("union ([%w_]+) {", "%1;{") -- tags
+    :gsub("%(%*([%w_]+)%)", "%1") -- a pointer to a function
+    :gsub("%b{}", " "):gsub("%b[]", ""):gsub("%b()", ""):gsub("=[^,;]*", "")
   local names = {}
   for name in outline:gmatch "([%w_]+)%s*[,;]" do
     names[name] = not (KEYWORDS[name] or name:lower():find "^pf_" or name:find "^luaopen_")
@@ -197,7 +198,7 @@ local function expand(text)
     if path:find "%.inc$" then return embedded(path:sub(1, -5)) end
     if seen[path] then return "" end
     local header = read("src/" .. path)
-    if not header:find "\n#ifndef [%u_]+_H\n" then return expand(header) end
+    if not header:find "#ifndef [%w_]+_H\n" then return expand(header) end
     seen[path] = true
     local is_public = not path:find "/"
     add_section(path, is_public and '#include "' .. path .. '"\n'
