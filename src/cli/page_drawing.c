@@ -348,9 +348,11 @@ static void add_base64(pf_text *text, const unsigned char *bytes, size_t size) {
 
 /* Frees the text. */
 static json_t *json_of_deflated(pf_text *text) {
+    enum { EFFORT = 4 }; /* of 9; more gains little, and is slow on a large level */
     uLongf size = compressBound((uLong)text->size);
     unsigned char *deflated = pf_allocate(&pf_tool_memory, size, 1);
-    if (compress(deflated, &size, (const unsigned char *)text->bytes, (uLong)text->size) != Z_OK)
+    if (compress2(deflated, &size, (const unsigned char *)text->bytes, (uLong)text->size, EFFORT) !=
+        Z_OK)
         pf_out_of_memory();
     pf_text_clear(text);
     add_base64(text, deflated, size);

@@ -46,7 +46,7 @@ function urgencyOf(level) {
   return cutOff + { failed: 0.75, warned: 0.5, passed: level.isCutOff ? 0.25 : 0 }[level.outcome];
 }
 
-const levelsByUrgency = [...levels].sort((one, other) => urgencyOf(other) - urgencyOf(one));
+const levelsByUrgency = [...levelsByTitle].sort((one, other) => urgencyOf(other) - urgencyOf(one));
 
 /**
  * The levels that the filters let through, each with those of its findings that they do. Levels

@@ -12,7 +12,7 @@ const viewport = new Viewport(
 const showFilters = createFilters();
 const world = levels.every((level) => level.isConfig)
   ? null
-  : new WorldView(levels.filter((level) => !level.isConfig));
+  : new WorldView(levelsByTitle.filter((level) => !level.isConfig));
 
 /** @type {ReturnType<typeof filterLevels>} */
 let results = [];

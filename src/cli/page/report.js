@@ -1,5 +1,5 @@
 // The run that report_html.c wrote into the page. Cells count from 0.
-/* exported shared, levels, causes, elementById, element, plural, cellName, exitName, groupsOf */
+/* exported shared, levelsByTitle, causes, elementById, element, plural, cellName, exitName, groupsOf */
 "use strict";
 
 /** @typedef {{x: number, y: number}} Point */
@@ -140,6 +140,11 @@ function crossReference() {
   }
 }
 crossReference();
+
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+/** With "level2" before "level10". */
+const levelsByTitle = [...levels].sort((one, other) => compare(one.title, other.title));
 
 /** The findings that cut levels off, the worst first. */
 const causes = levels
