@@ -133,6 +133,7 @@ static json_t *json_of_level(page_writer *self, size_t index) {
         "height", report->height, "origin", json_of_cell(report->origin));
     set_text(json, "title", pf_describe_level(&self->arena, report));
     set_text(json, "name", subject == PF_ABOUT_LEVEL ? report->name : pf_path_name(report->file));
+    set_place(self, json, "nearestCause", &report->cut_off_by);
     json_t *findings = pf_json_set(json, "findings", json_array());
     for (size_t i = 0; i < report->finding_count; i++)
         pf_json_append(findings, json_of_finding(self, report, &report->findings[i]));

@@ -131,7 +131,7 @@ static void a_long_level_is_cut_into_strips(void **state) {
     for (int is_tall = 0; is_tall <= 1; is_tall++) {
         char level[2 * LENGTH + 1] = "";
         for (int i = 0, size = 0; i < LENGTH; i++) {
-            level[size++] = i == 0 ? 'S' : i == 250 ? 'E' : i == LENGTH - 1 ? '#' : '.';
+            level[size++] = (char)(i == 0 ? 'S' : i == 250 ? 'E' : i == LENGTH - 1 ? '#' : '.');
             if (is_tall) level[size++] = '\n';
         }
         const picture drawn = draw(level, "[tiles]\n");

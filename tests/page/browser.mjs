@@ -15,14 +15,17 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 /**
  * Checks the files, and gives the page's address.
  * @param {Record<string, string>} files
+ * @param {string[]} options
  */
-export function report(files) {
+export function report(files, ...options) {
   const folder = mkdtempSync(join(scratch, "game-"));
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
   }
-  const done = spawnSync(tool, ["check", ".", "--report", "report.html"], { cwd: folder });
+  const done = spawnSync(tool, ["check", ".", "--report", "report.html", ...options], {
+    cwd: folder,
+  });
   if (done.error || done.stderr.length) throw done.error ?? new Error(`${done.stderr}`);
   return pathToFileURL(join(folder, "report.html")).href;
 }

@@ -304,6 +304,30 @@ await visit("it works by keyboard", GAME, async (page) => {
 });
 
 await visit(
+  "two fingers zoom",
+  `${GAME}#level=town.tmx`,
+  async (page) => {
+    const [x, y] = await onScreen(page, 0, 0);
+    const session = await page.context().newCDPSession(page);
+    const fingers = (/** @type {number} */ gap) => [
+      { x, y },
+      { x: x + gap, y },
+    ];
+    await session.send("Input.dispatchTouchEvent", {
+      type: "touchStart",
+      touchPoints: fingers(60),
+    });
+    await session.send("Input.dispatchTouchEvent", {
+      type: "touchMove",
+      touchPoints: fingers(120),
+    });
+    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    assert.equal((await tipAt(page, -4, 0))[0], "2,2 floor");
+  },
+  { hasTouch: true },
+);
+
+await visit(
   "dark mode follows the system, and has a switch",
   `${GAME}#level=town.tmx`,
   async (page) => {
@@ -352,6 +376,36 @@ await visit(
     assert.equal(new Set(corners).size, 1);
     await page.locator("#levels li").last().scrollIntoViewIfNeeded();
     await page.waitForSelector("#levels li:nth-child(101)");
+  },
+);
+
+const EXCUSED = report(
+  {
+    "config.ini": CONFIG.replace("[movement]", "opens = object class=rubble\n[movement]"),
+    "a.tmx": tiledMap(
+      ["#######", ".#.#...", "#######"],
+      [
+        { kind: "start", name: "", x: 0, y: 1 },
+        { kind: "rubble", name: "rockfall", x: 1, y: 1 },
+        exit("stairs", 2, "a", "stairs"),
+        exit("east", 6, "b", "west"),
+      ],
+    ),
+    "b.tmx": tiledMap(HALL, [exit("west", 0, "a", "east")]),
+  },
+  "--baseline=known.json",
+  "--update-baseline",
+);
+
+await visit(
+  "a cause in a baseline is still linked, and walls that open are shown",
+  `${EXCUSED}#level=b.tmx`,
+  async (page) => {
+    assert.deepEqual(await texts(page, "#rules button"), []);
+    await page.click("h3:has-text('Cut off at') + ul a");
+    assert.equal(await heading(page), "a");
+    assert.equal((await texts(page, ".row span:first-child")).at(-1), "rockfall");
+    assert.equal((await tipAt(page, -2, 0))[0], "2,2 floor, wall that opens");
   },
 );
 

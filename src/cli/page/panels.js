@@ -273,6 +273,11 @@ function showDetails(level, selected, preview) {
       throughSelected,
     ),
     ...section("Cut off by", level.cutOffBy, causeCard),
+    ...section(
+      "Cut off at",
+      level.cutOffBy.length || !level.nearestCause?.cell ? [] : [level.nearestCause],
+      (place) => linkRow(linkToPlace(place), levels[place.level].name, []),
+    ),
     ...section("Exits", level.exits, (exit) => exitRow(level, exit, preview)),
     ...section("Ways in", level.waysIn, ({ from, exit }) =>
       linkRow(

@@ -39,6 +39,7 @@
  * @property {boolean} isConfig
  * @property {boolean} isStart
  * @property {boolean} isCutOff
+ * @property {Place} [nearestCause] Of that. A baseline may have taken its finding away.
  * @property {number} width
  * @property {number} height
  * @property {Point} origin What its cell 0,0 is called.
