@@ -100,7 +100,8 @@ test("what an edge or a pixel cannot mean is refused", function()
     ["exit = object prop.to={level} prop.x={x} prop.y={py}"] = "not both",
     ["exit = object prop.x={px} prop.y={py}"] = "need a {level}",
   } do
-    contains(tool.run("check .", {["a.txt"] = GOOD, ["config.ini"] = "[tiles]\n" .. line}).out, said)
+    local files = {["a.txt"] = GOOD, ["config.ini"] = "[tiles]\n" .. line}
+    contains(tool.run("check .", files).out, said)
   end
 end)
 

@@ -97,7 +97,8 @@ test("keys are paired with doors", function()
   local function locks(key, door)
     return {table.unpack(drafted {["a.tmx"] = map("...#", {SPAWN, EXIT, key, door})}, 4, 5)}
   end
-  equal(locks(thing("Item", "", 1, 1, {"kind", "RedKey"}), thing("Gate", "", 2, 1, {"needs", "RedKey"})),
+  equal(locks(thing("Item", "", 1, 1, {"kind", "RedKey"}),
+              thing("Gate", "", 2, 1, {"needs", "RedKey"})),
         {"key = object class=Item prop.kind={name}", "door = object class=Gate prop.needs={name}"})
   equal(locks(thing("Key", "", 1, 1), thing("Door", "", 2, 1)),
         {"key = object class=Key", "door = object class=Door"})
@@ -126,7 +127,8 @@ end)
 
 test("it names a world that the maps would not find", function()
   local _, folder = drafted {
-    ["art/my game.world"] = '{"maps": [{"fileName": "../a.tmx"}, {"fileName": "../b.tmx", "x": 32}]}',
+    ["art/my game.world"] =
+      '{"maps": [{"fileName": "../a.tmx"}, {"fileName": "../b.tmx", "x": 32}]}',
     ["a.tmx"] = map("#...", {thing("", "Spawn", 2, 1)}), ["b.tmx"] = map("...#", {EXIT})}
   equal(errors(".", folder), {0})
 end)

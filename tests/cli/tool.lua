@@ -81,7 +81,8 @@ end
 function tool.thing(class, name, x, y, properties)
   local parts = {}
   for i = 1, #(properties or {}), 2 do
-    parts[#parts + 1] = ('<property name="%s" value="%s"/>'):format(properties[i], properties[i + 1])
+    local key, value = properties[i], properties[i + 1]
+    parts[#parts + 1] = ('<property name="%s" value="%s"/>'):format(key, value)
   end
   return ('<object type="%s" name="%s" x="%d" y="%d" width="8" height="8"><properties>%s'
     .. "</properties></object>"):format(class, name, x * 8 - 8, y * 8 - 8, table.concat(parts))

@@ -106,6 +106,7 @@ test("a damaged world is an error that names it, and another program's is passed
   local files = {["a.tmx"] = map("..#", {thing("", "Spawn", 1, 1), thing("", "Exit", 2, 1)})}
   for text, said in pairs {
     [PAIR:sub(1, -9)] = "w.world:1", [PAIR:gsub("0", '"0"', 1)] = "must be a number",
+    [""] = "w.world", ["// Ours\n" .. PAIR] = "w.world:1",
     ['{"maps": [{}]}'] = "fileName", ['{"patterns": [{"regexp": "(a)"}]}'] = "two numbers",
     ['{"patterns": [{"regexp": "(?<x>a)(b)"}]}'] = "does not read",
   } do

@@ -186,4 +186,14 @@ t.test("requiring the module again gives the same one", function()
   t.equal(rawequal(require "pathfind", pathfind), true)
 end)
 
+t.test("an edge's exit follows edits to its floor", function()
+  local config = { tiles = { exit = "edge=east" } }
+  local level = assert(pathfind.new({ "S.#", "..#" }, { config = config }))
+  t.equal(level:exits(), {})
+  level:set(3, 2, ".")
+  t.equal({ level:exits()[1].x, level:exits()[1].y, level:exits()[1].name }, { 3, 2, "east" })
+  level:set(3, 2, "#")
+  t.equal(level:exits(), {})
+end)
+
 t.finish()

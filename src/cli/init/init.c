@@ -246,16 +246,16 @@ static void free_maps(pf_map_list maps) {
     pf_free(&pf_tool_memory, maps.items);
 }
 
-pf_cli_result pf_command_init(const pf_cli_options *given) {
-    const char *folder = given->operand_count > 0 ? given->operands[0] : ".";
+pf_cli_result pf_command_init(const pf_cli_options *options) {
+    const char *folder = options->operand_count > 0 ? options->operands[0] : ".";
     if (!pf_os_is_folder(folder)) {
         pf_print_error("%s is not a folder", folder);
         return PF_RESULT_ERROR;
     }
-    pf_cli_options options = *given;
-    options.operands = &folder;
-    options.operand_count = 1;
-    config_writer writer = {&options, .text.allocator = pf_tool_memory,
+    pf_cli_options for_folder = *options;
+    for_folder.operands = &folder;
+    for_folder.operand_count = 1;
+    config_writer writer = {&for_folder, .text.allocator = pf_tool_memory,
                             .draft = {.arena.allocator = pf_tool_memory,
                                       .texts.allocator = pf_tool_memory,
                                       .notes.allocator = pf_tool_memory}};
@@ -263,7 +263,7 @@ pf_cli_result pf_command_init(const pf_cli_options *given) {
     pf_text path = {.allocator = pf_tool_memory};
     pf_path_normalise(&path, pf_arena_printf(&draft->arena, "%s/config.ini", folder));
     writer.path = pf_move_to_arena(&draft->arena, &path);
-    pf_level_file_find(&writer.file, &options);
+    pf_level_file_find(&writer.file, &for_folder);
     const pf_inputs *inputs = &writer.file.inputs;
     for (size_t i = 0; i < inputs->failure_count; i++) pf_print_failure(&inputs->failures[i]);
     const bool is_written = !refuse_to_overwrite(writer.path) && write_config(&writer);

@@ -182,7 +182,6 @@ static bool has_tile(const pf_map *map, pf_cell cell, uint32_t layer) {
 
 static layer_use *survey_layers(pf_draft *draft, pf_index *names) {
     layer_use *uses = NULL;
-    size_t count = 0;
     for (size_t i = 0; i < draft->editor_maps.count; i++) {
         const pf_map *map = draft->editor_maps.items[i];
         pf_arena arena = {.allocator = pf_tool_memory};
@@ -191,8 +190,8 @@ static layer_use *survey_layers(pf_draft *draft, pf_index *names) {
         for (uint32_t layer = 0, number = 0; layer < map->layer_count; layer++) {
             const char *name = map->layers[layer].name;
             if (tiles[layer].count == 0 || map->layers[layer].is_decoration || !*name) continue;
-            if (pf_add_word_if_new(names, name, &number))
-                PF_APPEND(uses, count, (layer_use){.name = name});
+            uses = pf_grow(uses, names->count + 1, sizeof *uses);
+            if (pf_add_word_if_new(names, name, &number)) uses[number] = (layer_use){.name = name};
             layer_use *use = &uses[number];
             use->levels++;
             use->cells += (size_t)map->width * (size_t)map->height;

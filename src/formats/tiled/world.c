@@ -138,6 +138,15 @@ static pf_status add_all_maps(world_reader *reader, const json_t *root) {
     return PF_OK;
 }
 
+/* Other programs keep XML or binary data under this extension. An empty file may have been ours. */
+static bool is_another_programs(const pf_source *source) {
+    const pf_source text = pf_without_byte_order_mark(source);
+    size_t first = 0;
+    while (first < text.size && pf_is_space(text.bytes[first])) first++;
+    return first < text.size && text.bytes[first] != '{' &&
+           !pf_source_find(&text, "\"fileName\"") && !pf_source_find(&text, "\"regexp\"");
+}
+
 static pf_status fill_world(pf_loader *loader, pf_tiled_world *world, pf_error *error) {
     const pf_allocator allocator = world->arena.allocator;
     pf_source source;
@@ -147,10 +156,7 @@ static pf_status fill_world(pf_loader *loader, pf_tiled_world *world, pf_error *
         loader, world, {.allocator = allocator}, {.allocator = allocator}, error};
     json_t *root = NULL;
     pf_status status = pf_json_parse(&source, &root, error);
-    /* Other programs keep XML or binary data under this extension. */
-    if (status == PF_BAD_INPUT && !pf_source_find(&source, "\"maps\"") &&
-        !pf_source_find(&source, "\"patterns\""))
-        status = PF_OK;
+    if (status == PF_BAD_INPUT && is_another_programs(&source)) status = PF_OK;
     if (status == PF_OK) status = add_all_maps(&reader, root);
     json_decref(root);
     pf_text_free(&reader.path);

@@ -113,4 +113,21 @@ test("a solid polyline blocks steps and leaves its cells", function()
   values("true 11", level:walkable(3, 1), level:distance(2, 1, 3, 1))
 end)
 
+test("a loaded map is part of its world, and notices when one appears", function()
+  local function room(tiles, name)
+    return ('<map width="3" height="1" tilewidth="8" tileheight="8"><layer name="Walls" width="3"'
+      .. ' height="1"><data encoding="csv">%s</data></layer><objectgroup><object name="%s" x="12"'
+      .. ' y="4"/></objectgroup></map>'):format(tiles, name)
+  end
+  local folder = harness.folder {
+    ["a.tmx"] = room("1,0,0", "Spawn"), ["b.tmx"] = room("0,0,1", "Exit"),
+  }
+  equal(#assert(pathfind.load(folder .. "/a.tmx")):exits(), 0)
+  harness.write(folder .. "/w.world",
+    '{"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx", "x": 24}]}')
+  local exit = assert(pathfind.load(folder .. "/a.tmx")):exits()[1]
+  equal({ exit.name, exit.x }, { "b", 3 })
+  equal(assert(pathfind.load(folder .. "/b.tmx")):validate().findings, {})
+end)
+
 harness.finish()
