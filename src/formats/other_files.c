@@ -163,7 +163,7 @@ static const char *other_format_of(const pf_source *text) {
         {"[gd_resource", "]", "a Godot resource"},
         {"%YAML", "unity3d.com", "a Unity file"},
         {"", "\"classname\" \"worldspawn\"", "a Quake map"},
-        {"", "\n[layer]", "a Flare map"},
+        {"", "[header]", "a Flare map"},
         {"(supertux-level", ")", "a SuperTux level"},
         {"\x89PNG", "IHDR", "a PNG image"},
     };

@@ -114,8 +114,8 @@ const char *pf_disabling_property(pf_properties properties);
 
 /* As an exit, a door, a portal or stairs do. */
 bool pf_looks_like_way_out(const pf_map_item *item);
-/* Whether a level's name may be expected after this text, or under it as a key. */
-bool pf_speaks_of_levels(const char *text);
+/* Whether a level's name may be expected under this key. */
+bool pf_speaks_of_levels(const char *key);
 bool pf_names_passage(const char *name);
 bool pf_names_floor(const char *name);
 bool pf_names_scenery(const char *name);

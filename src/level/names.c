@@ -335,9 +335,9 @@ bool pf_looks_like_way_out(const pf_map_item *item) {
            pf_names_passage(item->layer->name);
 }
 
-bool pf_speaks_of_levels(const char *text) {
-    return has_word(text, LEVEL_WORDS) || has_word(text, TARGET_WORDS) ||
-           names_role(PF_ROLE_PORTAL, text);
+bool pf_speaks_of_levels(const char *key) {
+    return has_word(key, LEVEL_WORDS) || has_word(key, TARGET_WORDS) ||
+           names_role(PF_ROLE_PORTAL, key);
 }
 
 bool pf_names_floor(const char *name) {

@@ -73,10 +73,11 @@ test("it finds how exits name a level, and where they arrive", function()
   equal(linked {"url", "cave.tmx#mouth"}, 'exit = object "prop.url={level}#{entry}"')
 end)
 
-test("monsters are not taken for the spawn, nor music for a link", function()
+test("monsters are not taken for the spawn, nor music or signs for a link", function()
   local function room(other)
     return map("....#", {thing("spawn", "rat", 1, 1), thing("spawn", "bat", 2, 1),
-                         thing("spawn", "", 2, 1), thing("sound", "", 1, 1, {"song", other}),
+                         thing("spawn", "", 2, 1),
+                         thing("sound", "", 1, 1, {"song", other, "text", "Go to " .. other}),
                          thing("warp", "door", 3, 1, {"map", other})})
   end
   equal(drafted {["a.tmx"] = room "b", ["b.tmx"] = room "a"},

@@ -127,18 +127,20 @@ static const char *captures_from(pf_arena *arena, const char *rest, const pf_map
 
 /* ---- One object ---- */
 
-/* As in act10 = "teleport cave.tmx,3,4". A script's steps are numbered, so the key's digits vary.
- */
+/* As in act10 = "teleport cave.tmx,3,4". A script's steps are numbered, so their keys vary. */
 static bool find_in_script(link_survey *survey, pf_property property, link_form *form) {
+    enum { LONGEST_COMMAND = 100 };
     pf_arena *arena = survey->arena;
-    for (const char *word = property.value; *(word += strspn(word, SEPARATORS));) {
+    const bool is_likely = pf_speaks_of_levels(property.key);
+    for (const char *word = property.value;
+         *(word += strspn(word, SEPARATORS)) && word - property.value < LONGEST_COMMAND;) {
         const size_t size = strcspn(word, SEPARATORS);
-        const char *before =
-            pf_arena_string(arena, property.value, (size_t)(word - property.value));
         const pf_map *level = NULL;
         const bool is_file = memchr(word, '.', size);
-        if ((is_file || pf_speaks_of_levels(*before ? before : property.key)) &&
-            !pf_is_digit(*word) && find_level(survey, word, size, &level)) {
+        if ((is_file || (is_likely && !pf_is_digit(*word))) &&
+            find_level(survey, word, size, &level)) {
+            const char *before =
+                pf_arena_string(arena, property.value, (size_t)(word - property.value));
             int stem = (int)strlen(property.key);
             while (stem > 0 && pf_is_digit(property.key[stem - 1])) stem--;
             const char *key =
