@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(pathfind VERSION 0.1.0 LANGUAGES C DESCRIPTION "Tile-map pathfinding for Lua games")
 
-option(PATHFIND_EDITORS "Read Tiled and LDtk files (needs expat, jansson, zlib and zstd)" ON)
+option(PATHFIND_EDITORS "Read Tiled and LDtk files (needs expat, jansson, zlib, zstd and PCRE2)" ON)
 option(PATHFIND_MODULE "Build the Lua module" ON)
 option(PATHFIND_TOOL "Build the level tool (needs jansson, libpng and zlib)" ${PATHFIND_EDITORS})
 option(PATHFIND_INSTALL_C "Install the C libraries and headers too" ${PROJECT_IS_TOP_LEVEL})

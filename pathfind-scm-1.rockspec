@@ -9,7 +9,8 @@ description = {
   summary = "Tile-map pathfinding for Lua games",
   detailed = [[
     Cheapest routes, fields and ranges on text, CSV, Tiled and LDtk levels, and a tool that checks
-    levels in batches. It needs CMake, pkg-config, inih, expat, jansson, zlib, zstd and libpng.
+    levels in batches. It needs CMake, pkg-config, inih, expat, jansson, zlib, zstd, PCRE2
+    and libpng.
   ]],
   license = "MIT",
 }

@@ -24,7 +24,7 @@ target_link_libraries(pathfind_public_core PRIVATE ${PATHFIND_LIBM})
 
 set(PATHFIND_REQUIRES inih)
 if(PATHFIND_EDITORS)
-  list(APPEND PATHFIND_REQUIRES expat jansson zlib libzstd)
+  list(APPEND PATHFIND_REQUIRES expat jansson zlib libzstd libpcre2-8)
 endif()
 pkg_check_modules(PATHFIND_NEEDS REQUIRED IMPORTED_TARGET GLOBAL ${PATHFIND_REQUIRES})
 

@@ -103,12 +103,14 @@ test("the config names the worlds, or says that there are none", function()
 end)
 
 test("a damaged world is an error that names it, and another program's is passed over", function()
-  local files = {["a.tmx"] = map("..#", {thing("", "Spawn", 1, 1), thing("", "Exit", 2, 1)})}
+  local files = {["the first map.tmx"] = map("..#", {thing("", "Spawn", 1, 1),
+                                                     thing("", "Exit", 2, 1)})}
   for text, said in pairs {
     [PAIR:sub(1, -9)] = "w.world:1", [PAIR:gsub("0", '"0"', 1)] = "must be a number",
     [""] = "w.world", ["// Ours\n" .. PAIR] = "w.world:1",
     ['{"maps": [{}]}'] = "fileName", ['{"patterns": [{"regexp": "(a)"}]}'] = "two numbers",
-    ['{"patterns": [{"regexp": "(?<x>a)(b)"}]}'] = "does not read",
+    ['{"patterns": [{"regexp": "(a)(b"}]}'] = "missing closing parenthesis",
+    ['{"patterns": [{"regexp": "^(.*)(?:.*.*.*.*)*[xy][xy](z?)"}]}'] = "match limit",
   } do
     files["w.world"] = text
     local done = tool.run("check .", files)

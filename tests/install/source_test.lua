@@ -20,7 +20,7 @@ t.test("it needs only Lua and inih", function()
 end)
 
 t.test("PATHFIND_EDITORS adds Tiled and LDtk, and the Lua suites pass", function()
-  build("-DPATHFIND_EDITORS", "inih expat jansson zlib libzstd")
+  build("-DPATHFIND_EDITORS", "inih expat jansson zlib libzstd libpcre2-8")
   for _, suite in ipairs(t.glob "tests/lua/*_test.lua") do
     if not suite:find "binary" and not suite:find "examples" then
       user.run("LUA_PATH='tests/lua/?.lua' LUA_CPATH=%s %s %s 1", folder .. "/?.so", arg[-1], suite)

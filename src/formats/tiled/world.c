@@ -1,14 +1,15 @@
 /* Reads a .world file, and joins a map to those that touch it there. */
 #include "formats/tiled/world.h"
 
+#define PCRE2_CODE_UNIT_WIDTH 8
 #include <math.h>
+#include <pcre2.h>
 #include <stdlib.h>
 
 #include "base/path.h"
 #include "formats/common/json.h"
-#include "formats/common/regex.h"
 
-enum { MAX_WORLD_MAPS = 65536 };
+enum { MAX_WORLD_MAPS = 65536, MAX_MATCH_STEPS = 100000 };
 
 static const char *const MAP_EXTENSIONS[] = {".tmx", ".tmj", ".json"};
 
@@ -62,54 +63,104 @@ static pf_status add_listed_map(world_reader *reader, const json_t *json) {
     return add_map(reader, reference, map);
 }
 
+/* A regular expression for the names of files. Tiled matches them with PCRE2 too. */
 typedef struct {
-    const char *regexp;
+    const char *text;
     pf_point multiplier, offset, size;
+    pcre2_code *code;
+    pcre2_match_context *limits;
+    pcre2_match_data *match;
 } name_pattern;
 
+static void *allocate_for_pcre(size_t size, void *allocator) {
+    return pf_allocate(allocator, size, 1);
+}
+
+static void free_for_pcre(void *block, void *allocator) {
+    pf_free(allocator, block);
+}
+
+static pf_status fail_pattern(const world_reader *reader, const name_pattern *pattern, int code) {
+    if (code == PCRE2_ERROR_HEAP_FAILED || code == PCRE2_ERROR_NOMEMORY) return PF_NO_MEMORY;
+    PCRE2_UCHAR cause[128] = "";
+    pcre2_get_error_message(code, cause, sizeof cause);
+    return pf_fail(reader->error, (pf_place){.file = reader->world->path},
+                   "the pattern \"%s\" cannot be used: %s", pattern->text, (const char *)cause);
+}
+
+/* The caller frees whatever this has made, even if it fails. */
+static pf_status compile_pattern(const world_reader *reader, pcre2_general_context *memory,
+                                 name_pattern *pattern) {
+    pattern->limits = pcre2_match_context_create(memory);
+    pattern->match = pcre2_match_data_create(3, memory);
+    pcre2_compile_context *context =
+        pattern->limits && pattern->match ? pcre2_compile_context_create(memory) : NULL;
+    if (!context) return PF_NO_MEMORY;
+    pcre2_set_match_limit(pattern->limits, MAX_MATCH_STEPS);
+    int code = 0;
+    size_t offset = 0;
+    pattern->code = pcre2_compile((PCRE2_SPTR)pattern->text, PCRE2_ZERO_TERMINATED,
+                                  PCRE2_MATCH_INVALID_UTF, &code, &offset, context);
+    pcre2_compile_context_free(context);
+    if (!pattern->code) return fail_pattern(reader, pattern, code);
+    uint32_t groups = 0;
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_CAPTURECOUNT, &groups);
+    if (groups == 2) return PF_OK;
+    return pf_fail(reader->error, (pf_place){.file = reader->world->path},
+                   "the pattern \"%s\" must capture two numbers", pattern->text);
+}
+
 /* What is not a whole number is 0 to Tiled. */
-static double number_in(pf_regex_group group) {
-    char text[sizeof "-2147483648"] = "";
+static double number_in(pcre2_match_data *match, uint32_t group) {
+    char text[32];
+    size_t size = sizeof text;
     int64_t number = 0;
-    const size_t size = group.start ? (size_t)(group.end - group.start) : sizeof text;
-    if (size < sizeof text) memcpy(text, group.start, size);
-    return pf_integer_between(text, INT32_MIN, INT32_MAX, &number) ? (double)number : 0;
+    const bool is_number =
+        pcre2_substring_copy_bynumber(match, group, (PCRE2_UCHAR *)text, &size) == 0 &&
+        pf_integer_between(text, INT32_MIN, INT32_MAX, &number);
+    return is_number ? (double)number : 0;
 }
 
 static pf_status add_if_matching(world_reader *reader, const name_pattern *pattern,
                                  const char *name) {
-    pf_regex_group groups[PF_REGEX_GROUPS];
-    const pf_regex_result result = pf_regex_search(pattern->regexp, name, groups);
-    if (result == PF_REGEX_NO_MATCH) return PF_OK;
-    if (result == PF_REGEX_TOO_SLOW)
-        return pf_fail(reader->error, (pf_place){.file = reader->world->path},
-                       "the pattern \"%s\" takes too long to match; simplify it", pattern->regexp);
-    const pf_point position = {number_in(groups[0]) * pattern->multiplier.x + pattern->offset.x,
-                               number_in(groups[1]) * pattern->multiplier.y + pattern->offset.y};
+    const int result = pcre2_match(pattern->code, (PCRE2_SPTR)name, PCRE2_ZERO_TERMINATED, 0, 0,
+                                   pattern->match, pattern->limits);
+    if (result == PCRE2_ERROR_NOMATCH) return PF_OK;
+    if (result < 0) return fail_pattern(reader, pattern, result);
+    const pf_point position = {
+        number_in(pattern->match, 1) * pattern->multiplier.x + pattern->offset.x,
+        number_in(pattern->match, 2) * pattern->multiplier.y + pattern->offset.y};
     return add_map(reader, name, (pf_tiled_world_map){.position = position, .size = pattern->size});
 }
 
-static pf_status add_pattern(world_reader *reader, const json_t *json) {
+static pf_status add_matching_maps(world_reader *reader, const name_pattern *pattern) {
     const pf_place place = {.file = reader->world->path};
-    name_pattern pattern = {pf_json_string(json, "regexp"), .multiplier = {1, 1}};
-    PF_TRY(read_point(reader, json, "multiplierX", "multiplierY", &pattern.multiplier));
-    PF_TRY(read_point(reader, json, "offsetX", "offsetY", &pattern.offset));
-    pattern.size = (pf_point){fabs(pattern.multiplier.x), fabs(pattern.multiplier.y)};
-    PF_TRY(read_point(reader, json, "mapWidth", "mapHeight", &pattern.size));
-    const int groups = pf_regex_group_count(pattern.regexp);
-    if (groups != PF_REGEX_GROUPS)
-        return pf_fail(reader->error, place, "the pattern \"%s\" %s", pattern.regexp,
-                       groups < 0 ? "is malformed, or uses syntax that pathfind does not read"
-                                  : "must capture two numbers");
     if (!pf_loader_is_on_disk(reader->loader))
         return pf_fail(reader->error, place, "its patterns need a folder that can be listed");
     for (size_t i = 0; i < PF_COUNT(MAP_EXTENSIONS); i++) {
         pf_names paths;
         PF_TRY(pf_loader_find_beside(reader->loader, place.file, MAP_EXTENSIONS[i], &paths));
         for (size_t k = 0; k < paths.count; k++)
-            PF_TRY(add_if_matching(reader, &pattern, pf_path_name(paths.items[k])));
+            PF_TRY(add_if_matching(reader, pattern, pf_path_name(paths.items[k])));
     }
     return PF_OK;
+}
+
+static pf_status add_pattern(world_reader *reader, const json_t *json) {
+    name_pattern pattern = {pf_json_string(json, "regexp"), .multiplier = {1, 1}};
+    PF_TRY(read_point(reader, json, "multiplierX", "multiplierY", &pattern.multiplier));
+    PF_TRY(read_point(reader, json, "offsetX", "offsetY", &pattern.offset));
+    pattern.size = (pf_point){fabs(pattern.multiplier.x), fabs(pattern.multiplier.y)};
+    PF_TRY(read_point(reader, json, "mapWidth", "mapHeight", &pattern.size));
+    pcre2_general_context *memory = pcre2_general_context_create(allocate_for_pcre, free_for_pcre,
+                                                                 &reader->world->arena.allocator);
+    pf_status status = memory ? compile_pattern(reader, memory, &pattern) : PF_NO_MEMORY;
+    if (status == PF_OK) status = add_matching_maps(reader, &pattern);
+    pcre2_code_free(pattern.code);
+    pcre2_match_data_free(pattern.match);
+    pcre2_match_context_free(pattern.limits);
+    pcre2_general_context_free(memory);
+    return status;
 }
 
 static int compare_positions(const void *one, const void *other) {

@@ -127,7 +127,8 @@ test("a loaded map is part of its world, and notices when one appears", function
     '{"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx", "x": 24}]}')
   local exit = assert(pathfind.load(folder .. "/a.tmx")):exits()[1]
   equal({ exit.name, exit.x }, { "b", 3 })
-  equal(assert(pathfind.load(folder .. "/b.tmx")):validate().findings, {})
+  local passes, findings = assert(pathfind.load(folder .. "/b.tmx")):validate()
+  equal({ passes, #findings }, { true, 0 })
 end)
 
 harness.finish()
