@@ -278,8 +278,10 @@ static pf_status set_full_path(const pf_loader *loader, const pf_config *config,
 static pf_status build_level(pf_loader *loader, pf_source source, bool is_from_disk,
                              pf_load_options options, pf_level **level, pf_error *error) {
     if (!options.level) options.level = "";
+    /* A game should not wait for, or fail on, a world that its config does not name. */
+    const bool names_worlds = options.config && options.config->worlds.count > 0;
     pf_maps maps;
-    PF_TRY(pf_read_maps(loader, source, options, &maps, error));
+    PF_TRY((names_worlds ? pf_read_maps : pf_read_own_maps)(loader, source, options, &maps, error));
     maps.items[0]->is_from_disk = is_from_disk;
     pf_status status = set_full_path(loader, options.config, maps.items[0]);
     if (status == PF_OK)

@@ -238,4 +238,18 @@ t.test("opts.read may fail, or close the level, while validate follows links", f
   t.raises("closed", level.validate, level)
 end)
 
+t.test("a script's map joins only a world that the config names", function()
+  local folder = t.folder {
+    ["land.tsx"] = tileset(false), ["maps/a.tmx"] = MAP, ["maps/b.tmx"] = MAP,
+    ["maps/torn.world"] = "{", ["game.world"] = [[{"maps": [{"fileName": "maps/a.tmx"},
+      {"fileName": "maps/b.tmx", "x": 48}]}]],
+  }
+  local function exits(world)
+    local config = { tiles = { solid = "", world = world } }
+    return assert(pathfind.load(folder .. "/maps/a.tmx", { config = config })):exits()
+  end
+  t.equal(exits(), {})
+  t.equal(exits(folder .. "/game.world")[1].name, "b")
+end)
+
 t.finish()
