@@ -39,7 +39,11 @@ static bool is_unfinished(const pf_world_node *node) {
 
 /* ---- What could lead to what ---- */
 
-/* A node is named by its address, which is never as low as a colour's bit. */
+/* A node's name is its address, which is never as high as this. */
+static uint64_t name_of_colour(uint32_t bit) {
+    return UINT64_MAX - bit;
+}
+
 static pf_status add_edge(cause_search *search, uint64_t from, uint64_t to) {
     pf_digraph_edge edge = {0};
     uint32_t node = 0;
@@ -64,9 +68,9 @@ static pf_status add_edges(void *context, pf_world_node *node) {
             if (link->arrivals[i] && !link->arrivals[i]->is_reached)
                 PF_TRY(add_edge(search, name, (uintptr_t)link->arrivals[i]->node));
     for (size_t i = 0; i < node->key_bit_count; i++)
-        PF_TRY(add_edge(search, name, node->key_bits[i]));
+        PF_TRY(add_edge(search, name, name_of_colour(node->key_bits[i])));
     for (size_t i = 0; i < node->door_colour_count; i++)
-        PF_TRY(add_edge(search, node->colour_bits[i], name));
+        PF_TRY(add_edge(search, name_of_colour(node->colour_bits[i]), name));
     return PF_OK;
 }
 

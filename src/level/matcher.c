@@ -189,25 +189,6 @@ bool pf_matches(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
             !pf_evidence_against(selector->role, item).key);
 }
 
-bool pf_next_target(const pf_rule *rule, const pf_map_item *item, size_t *cursor,
-                    pf_captures *captures) {
-    if ((*cursor)++ == 0) return true;
-    for (; *cursor - 2 < item->properties.count; ++*cursor) {
-        const pf_property property = item->properties.items[*cursor - 2];
-        for (const pf_term *term = rule->terms; term < rule->terms + rule->term_count; term++) {
-            pf_captures found = {0};
-            if (term->kind != PF_TERM_PROPERTY || !term->pattern ||
-                !pf_pattern_matches(term->property, property.key, NULL) ||
-                !pf_pattern_matches(term->pattern, property.value, &found) ||
-                !found.parts[PF_CAPTURE_TARGET].start)
-                continue;
-            *captures = found;
-            return true;
-        }
-    }
-    return false;
-}
-
 bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_tile tile,
                      pf_captures *captures) {
     if (!pf_matcher_sees(matcher, rule, layer)) return false;

@@ -61,11 +61,6 @@ bool pf_matches_tile(const pf_matcher *matcher, size_t rule, uint32_t layer, pf_
  * tile by itself. */
 bool pf_matches_edge(const pf_matcher *matcher, size_t rule, pf_cell cell);
 
-/* For an item that matches a rule with a {target}: captures each item of a list in turn, as long as
- * it returns true. Zero `cursor` to begin. */
-bool pf_next_target(const pf_rule *rule, const pf_map_item *item, size_t *cursor,
-                    pf_captures *captures);
-
 /* As pf_matches, but a guess also matches what there is evidence against. */
 bool pf_terms_match(const pf_matcher *matcher, size_t rule, const pf_map_item *item,
                     pf_captures *captures);

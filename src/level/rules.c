@@ -190,15 +190,6 @@ static rule_match match_of(const pf_rule *rule, const pf_map_item *item, bool lo
     return (rule_match){rule, {.loose = loose}, .object_name = item->object ? item->name : NULL};
 }
 
-static bool is_button(const pf_rule *rule) {
-    return rule->role == PF_ROLE_KEY && pf_rule_captures(rule, PF_CAPTURE_TARGET);
-}
-
-static bool is_target(const pf_compiled_rules *compiled, const pf_object *object) {
-    return object && compiled->targets.count > 0 &&
-           pf_index_find(&compiled->targets, object->id, strlen(object->id)) != PF_ABSENT;
-}
-
 /* Editors keep ladders, platforms and spikes on the layer of walls, which one `solid` rule takes
  * whole. An agent's own `solid` still comes before what it inherits. */
 static bool is_exempt_from(const pf_compiled_rules *compiled, const pf_rule *rule,
@@ -228,8 +219,8 @@ static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *ite
         rule_match match = match_of(rule, item, subset == LOOSE_EXITS);
         if (rule->captures && !pf_matches(matcher, i, item, &match.captures)) continue;
         compiled->has_matched[i] = compiled->has_role[rule->role] = true;
-        if (is_target(compiled, item->object)) match.target_id = item->object->id;
-        if (is_button(rule)) {
+        match.target_id = pf_target_id(compiled, item->object);
+        if (pf_is_button(rule)) {
             for (size_t cursor = 0; pf_next_target(rule, item, &cursor, &match.captures);)
                 PF_TRY(add_match(compiled, result, &match));
         } else if (!is_exempt_from(compiled, rule, item)) {
@@ -354,9 +345,8 @@ pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *p
 
 /* ---- Objects ---- */
 
-/* Adds an effect to `*rows`, on spans that count from `origin` and may leave the map. */
-static pf_status cover_spans(pf_compiled_rules *compiled, pf_effect ***rows, pf_spans spans,
-                             pf_cell origin, pf_effect effect) {
+pf_status pf_cover_spans(pf_compiled_rules *compiled, pf_effect ***rows, pf_spans spans,
+                         pf_cell origin, pf_effect effect) {
     const pf_map *map = compiled->matcher.map;
     for (size_t i = 0; pf_has_effect(effect) && i < spans.count; i++) {
         const pf_span span = pf_span_on_map(map, spans.items[i], origin);
@@ -399,7 +389,7 @@ static pf_status evaluate_large_tiles(pf_compiled_rules *compiled) {
     for (size_t i = 0; i < map->large_tile_count; i++) {
         const pf_large_tile *tile = &map->large_tiles[i];
         if (i == 0 || tile->shape != tile[-1].shape) effect = effect_of_large_tile(compiled, tile);
-        PF_TRY(cover_spans(compiled, &compiled->shape_rows, *tile->shape, tile->cell, effect));
+        PF_TRY(pf_cover_spans(compiled, &compiled->shape_rows, *tile->shape, tile->cell, effect));
     }
     return PF_OK;
 }
@@ -417,28 +407,6 @@ static pf_status count_marker_cells(pf_compiled_rules *compiled, const pf_object
                    MAX_MARKER_CELLS);
 }
 
-static pf_status find_targets(pf_compiled_rules *compiled, size_t rule) {
-    const pf_matcher *matcher = &compiled->matcher;
-    for (size_t i = 0; i < matcher->map->object_count; i++) {
-        const pf_map_item item = pf_object_item(matcher->map, &matcher->map->objects[i]);
-        pf_captures captures = {0};
-        if (!pf_matches(matcher, rule, &item, &captures)) continue;
-        for (size_t next = 0;
-             pf_next_target(matcher->rules.items[rule], &item, &next, &captures);) {
-            const pf_captured id = captures.parts[PF_CAPTURE_TARGET];
-            uint32_t number = 0;
-            if (id.size > 0) PF_TRY(pf_index_add(&compiled->targets, id.start, id.size, &number));
-        }
-    }
-    return PF_OK;
-}
-
-bool pf_is_nameless_door(const pf_compiled_rules *compiled, size_t rule, const pf_map_item *item) {
-    return is_target(compiled, item->object) &&
-           compiled->matcher.rules.items[rule]->role == PF_ROLE_DOOR &&
-           pf_missing_property(&compiled->matcher, rule, item, true, NULL);
-}
-
 static pf_status add_nameless_door(pf_compiled_rules *compiled, const pf_map_item *item,
                                    pf_match_result *result) {
     for (size_t i = 0; i < compiled->matcher.rules.count; i++) {
@@ -449,72 +417,28 @@ static pf_status add_nameless_door(pf_compiled_rules *compiled, const pf_map_ite
     return PF_OK;
 }
 
-static bool has_tile_on_layer(const pf_map *map, pf_cell cell, uint32_t layer) {
-    for (uint32_t stack = map->cells[cell.y * map->width + cell.x]; stack != PF_EMPTY_STACK;) {
-        const pf_stack top = pf_stacks_top(&map->stacks, stack);
-        if (top.layer == layer || top.tile == PF_NO_TILE) return true;
-        stack = top.below;
-    }
-    return false;
-}
-
-/* The named layer takes the place of the walls under the object. If there is none, they stay. */
-static pf_status open_where_empty(pf_compiled_rules *compiled, const pf_object *object,
-                                  pf_captured name) {
-    const pf_map *map = compiled->matcher.map;
-    const char *wanted = pf_arena_string(&compiled->arena, name.start, name.size);
-    if (!wanted) return PF_NO_MEMORY;
-    uint32_t layer = PF_ABSENT;
-    for (uint32_t i = 0; i < map->layer_count; i++)
-        if (!map->layers[i].holds_objects && pf_same_word(map->layers[i].name, wanted) &&
-            !pf_draws_int_grid(map, &map->layers[i]))
-            layer = i;
-    const pf_spans one_cell = {&(pf_span){.length = 1}, 1};
-    for (size_t i = 0; layer != PF_ABSENT && i < object->span_count; i++) {
-        const pf_span span = object->spans[i];
-        for (pf_cell at = {span.x, span.y}; at.x < span.x + span.length; at.x++)
-            if (!has_tile_on_layer(map, at, layer))
-                PF_TRY(cover_spans(compiled, &compiled->object_rows, one_cell, at,
-                                   (pf_effect){.opens = true}));
-    }
-    return PF_OK;
-}
-
-static pf_status swap_layers(pf_compiled_rules *compiled, const pf_map_item *item, bool *opens) {
-    const pf_matcher *matcher = &compiled->matcher;
-    for (size_t i = 0; i < matcher->rules.count; i++) {
-        pf_captures captures = {0};
-        if (!pf_rule_captures(matcher->rules.items[i], PF_CAPTURE_LAYER) ||
-            !pf_matches(matcher, i, item, &captures))
-            continue;
-        *opens = true;
-        PF_TRY(open_where_empty(compiled, item->object, captures.parts[PF_CAPTURE_LAYER]));
-    }
-    return PF_OK;
-}
-
 static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *object,
                                  pf_error *error) {
     const pf_map_item item = pf_object_item(compiled->matcher.map, object);
     pf_match_result result = {0};
     PF_TRY(evaluate(compiled, &item, &result));
-    if (is_target(compiled, object) && !pf_tags_include(result.tags, PF_DOOR))
+    if (pf_target_id(compiled, object) && !pf_tags_include(result.tags, PF_DOOR))
         PF_TRY(add_nameless_door(compiled, &item, &result));
     bool opens = result.effect.opens;
-    if (compiled->has_role[PF_ROLE_OPENS]) PF_TRY(swap_layers(compiled, &item, &opens));
+    if (compiled->has_role[PF_ROLE_OPENS]) PF_TRY(pf_swap_layers(compiled, &item, &opens));
     PF_TRY(count_marker_cells(compiled, object, result.tags, error));
     /* A marker's shape is its hit box, not a wall. */
     if (object->shape.count > 0 && !result.tags)
-        PF_TRY(cover_spans(compiled, &compiled->object_rows, object->shape, (pf_cell){0},
-                           effect_of_shape(compiled, &item)));
+        PF_TRY(pf_cover_spans(compiled, &compiled->object_rows, object->shape, (pf_cell){0},
+                              effect_of_shape(compiled, &item)));
     pf_effect effect = result.effect;
     effect.fences = posed_fences(compiled, object->pose, effect.fences);
     const bool fences = object->is_polyline && effect.flags & PF_EFFECT_SOLID;
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
     effect.opens &= !fences;
     compiled->found_solid |= fences && object->fence_count > 0;
-    PF_TRY(cover_spans(compiled, &compiled->object_rows,
-                       (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
+    PF_TRY(pf_cover_spans(compiled, &compiled->object_rows,
+                          (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
     if (!fences && !opens && !result.tags) return PF_OK;
     PF_TRY(PF_RESERVE(&compiled->arena.allocator, compiled->objects, compiled->object_count + 1));
     compiled->objects[compiled->object_count++] =
@@ -532,8 +456,8 @@ static pf_status evaluate_edge(pf_compiled_rules *compiled, size_t rule) {
     for (pf_cell at = edge.first; at.y <= edge.last.y; at.y++)
         for (at.x = edge.first.x; at.x <= edge.last.x; at.x++)
             if (pf_matches_edge(matcher, rule, at))
-                PF_TRY(
-                    cover_spans(compiled, &compiled->object_rows, one_cell, at, effect_of(&match)));
+                PF_TRY(pf_cover_spans(compiled, &compiled->object_rows, one_cell, at,
+                                      effect_of(&match)));
     return PF_OK;
 }
 
@@ -687,9 +611,7 @@ static pf_status evaluate_map(pf_compiled_rules *compiled, const pf_palette *pal
     PF_TRY(pf_matcher_init(&compiled->matcher, map, pf_rules_in_force(compiled->profile, map)));
     PF_TRY(require_tilesets(&compiled->matcher, error));
     PF_TRY(index_rules(compiled));
-    compiled->targets.allocator = compiled->arena.allocator;
-    for (size_t i = 0; i < compiled->matcher.rules.count; i++)
-        if (is_button(compiled->matcher.rules.items[i])) PF_TRY(find_targets(compiled, i));
+    PF_TRY(pf_find_button_targets(compiled));
     for (size_t i = 0; i < map->object_count; i++)
         PF_TRY(evaluate_object(compiled, &map->objects[i], error));
     PF_TRY(evaluate_large_tiles(compiled));

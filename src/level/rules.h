@@ -112,9 +112,9 @@ size_t pf_compiled_rules_bytes(const pf_compiled_rules *compiled);
 
 bool pf_is_compiled_for(const pf_compiled_rules *compiled, pf_agent_spec spec);
 
-/* Whether a button refers to the item, and it is a door by this rule but for the property that
- * would name its key. */
-bool pf_is_nameless_door(const pf_compiled_rules *compiled, size_t rule, const pf_map_item *item);
+/* Adds an effect to `*rows`, on spans that count from `origin` and may leave the map. */
+pf_status pf_cover_spans(pf_compiled_rules *compiled, pf_effect ***rows, pf_spans spans,
+                         pf_cell origin, pf_effect effect);
 
 /* Evaluates the stacks that have joined the palette since the last call. */
 pf_status pf_compile_new_stacks(pf_compiled_rules *compiled, const pf_palette *palette);
@@ -132,6 +132,28 @@ static inline unsigned pf_content_fences(const pf_compiled_rules *compiled, pf_c
     return compiled->stacks[pf_content_stack(content)].total.effect.fences |
            (objects ? objects[cell.x].fences : 0U);
 }
+
+/* ---- openers.c ---- */
+
+bool pf_is_button(const pf_rule *rule);
+
+/* For an item that matches a rule with a {target}: captures each item of a list in turn, as long as
+ * it returns true. Zero `cursor` to begin. */
+bool pf_next_target(const pf_rule *rule, const pf_map_item *item, size_t *cursor,
+                    pf_captures *captures);
+
+/* Comes before any object is evaluated. */
+pf_status pf_find_button_targets(pf_compiled_rules *compiled);
+
+/* The object's ID if a button refers to it; else NULL, as for no object. */
+const char *pf_target_id(const pf_compiled_rules *compiled, const pf_object *object);
+
+/* Whether a button refers to the item, and it is a door by this rule but for the property that
+ * would name its key. */
+bool pf_is_nameless_door(const pf_compiled_rules *compiled, size_t rule, const pf_map_item *item);
+
+/* Applies the rules with a {layer} to an object, and sets `opens` if any matches. */
+pf_status pf_swap_layers(pf_compiled_rules *compiled, const pf_map_item *item, bool *opens);
 
 /* ---- view.c: a level as one agent sees it now ---- */
 

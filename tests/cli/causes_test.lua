@@ -72,7 +72,7 @@ end)
 test("`show` and `route` find the world in the other folders of its config", function()
   local flat = chain()
   local folder = harness.folder {["config.ini"] = CONFIG, ["town/a.tmx"] = flat["a.tmx"],
-                                 ["cave/b.tmx"] = flat["b.tmx"], ["cave/deep/c.tmx"] = flat["c.tmx"]}
+    ["cave/b.tmx"] = flat["b.tmx"], ["cave/deep/c.tmx"] = flat["c.tmx"]}
   equal(errors(".", folder), {0})
   equal(tool.run("show cave/deep/c.tmx", folder).status, 0)
   for _, command in ipairs {"check", "show", "route"} do
@@ -86,7 +86,8 @@ local BASELINE = "--baseline known.json"
 
 test("a known fault that comes to cut off more fails", function()
   local files = chain(nil, "..#..")
-  files["a.tmx"] = map("...../.....", {SPAWN, door "b", thing("door", "", 1, 2, {"map", "c", "to", "in"})})
+  local shortcut = thing("door", "", 1, 2, {"map", "c", "to", "in"})
+  files["a.tmx"] = map("...../.....", {SPAWN, door "b", shortcut})
   local folder = tool.run("check --update-baseline " .. BASELINE, files).folder
   equal(errors(BASELINE, folder), {0})
   harness.write(folder .. "/a.tmx", chain()["a.tmx"])
@@ -120,7 +121,8 @@ test("the check says which walls it opened", function()
   local files = {["config.ini"] = CONFIG .. "opens = object class=rubble\n", ["a.tmx"] = map(
     "..#../.###.", {SPAWN, EXIT, thing("rubble", "rocks", 3, 1), thing("rubble", "", 1, 2)})}
   files["a.tmx"] = files["a.tmx"]:gsub('name="rocks"', '%0 id="9"')
-  equal(tool.json("check", files).levels[1].opened, {{x = 3, y = 1, object = "rocks", object_id = "9"}})
+  equal(tool.json("check", files).levels[1].opened,
+        {{x = 3, y = 1, object = "rocks", object_id = "9"}})
   contains(tool.run("check", files).out, 'opened: a.tmx at 3,1 "rocks"\n')
   contains(tool.run("show a.tmx", files).out, "S***E\n2 /###.")
   equal(tool.run("route a.tmx 1,1 5,1", files).status, 1)
@@ -142,7 +144,9 @@ end)
 
 test("a button opens each door in its list, and no other", function()
   local function files(targets)
-    local function gate(id, x) return (thing("gate", "", x, 1):gsub("<object", '%0 id="' .. id .. '"')) end
+    local function gate(id, x)
+      return (thing("gate", "", x, 1):gsub("<object", '%0 id="' .. id .. '"'))
+    end
     return {["config.ini"] = CONFIG .. "key = object class=button prop.for={target}\n"
               .. "door = object class=gate\n",
             ["a.tmx"] = map(".....", {SPAWN, EXIT, thing("button", "", 2, 1, targets),

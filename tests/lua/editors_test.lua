@@ -175,6 +175,29 @@ t.test("validate follows the links of a level from a file, and says so if it can
   t.values("undecided links", findings[1].rule, findings[1].question)
 end)
 
+t.test("validate says what a wall cuts off, and which walls it opened", function()
+  local function room(tiles, objects)
+    return ([[<map width="3" height="1" tilewidth="1" tileheight="1">
+      <tileset firstgid="1" name="t" tilecount="2"/><objectgroup>%s</objectgroup>
+      <layer name="Walls" width="3" height="1"><data encoding="csv">%s</data></layer></map>]])
+      :format(objects, tiles)
+  end
+  local folder = t.folder {
+    ["config.ini"] = '[tiles]\nsolid = 1\nopens = 2\nexit = object "name={level} {x} {y}"',
+    ["hall.tmx"] = room("0,1,0", '<object type="start" x="0" y="0"/>'
+      .. '<object name="den 0 0" x="2" y="0"/>'),
+    ["den.tmx"] = room("0,2,0", '<object name="hall 2 0" x="2" y="0"/>'),
+  }
+  local hall, den = pathfind.load(folder .. "/hall.tmx"), pathfind.load(folder .. "/den.tmx")
+  local _, findings = hall:validate()
+  t.equal(findings[1].cuts_off, { folder .. "/den.tmx" })
+  t.equal(findings[1].cuts_off_levels, { "den" })
+  local ok, warnings, opened = den:validate()
+  t.equal({ ok, warnings[1].related_level, warnings[1].related_x }, { true, "hall", 3 })
+  t.equal(opened, { { x = 2, y = 1 } })
+  t.equal(den:walkable(2, 1), false)
+end)
+
 t.test("validate follows links from where the level was loaded, after a chdir", function()
   local host, root = require "host", t.shell("pwd"):match "[^\n]+"
   host.chdir(t.folder(LINKED))

@@ -94,7 +94,7 @@ static pf_status run_search(const shared_searches *self, uint32_t bit) {
             (best->costs[exit] >= 0 && best->costs[exit] <= found->costs[exit]))
             continue;
         best->costs[exit] = found->costs[exit];
-        if (best->routes) best->routes[exit] = found->routes[exit];
+        if (found->routes) best->routes[exit] = found->routes[exit];
     }
     return PF_OK;
 }
