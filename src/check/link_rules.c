@@ -40,6 +40,7 @@ void pf_report_cut_off(pf_report_builder *out, const pf_puzzle *puzzle, const pf
 /* As pf_link_fault, for a level that has no report in which to say that an arrival is blocked. An
  * exit's own obstructed arrival is left to check_arrival. */
 static const char *fault_of(const pf_world_link *link) {
+    if (link->is_taken && !link->is_reached) return pf_link_fault(link); /* nobody arrives by it */
     for (size_t i = 0; link->arrivals && !pf_link_fault(link) && i < link->target->node_count;
          i++) {
         const pf_arrival *arrival = link->arrivals[i];

@@ -215,6 +215,13 @@ static const world_example WORLDS[] = {
      {MAP("a", DOORWAY(4, "east", "b west")), TEXT("b.tmx", ROOM("0,1,1,1,1", DOORWAY(0, "west", "a east")))},
      "a.tmx b.tmx", .expected = "a: 0; b: 0 spawn-blocked@0,0"},
 
+    /* An exit is warned of a walled-in door in a level that was not named, if it is reached. */
+    {CONFIG, {WEST, TEXT("cave.tmx", ROOM("1,0,1,1,1", WARP(1, "west 3 0")))}, "west.tmx",
+     .expected = "west: 3 link-broken@4,0"},
+    {CONFIG, {TEXT("west.tmx", ROOM(SPLIT, START(1) WARP(4, "cave 1 0"))),
+              TEXT("cave.tmx", ROOM("1,0,1,1,1", WARP(1, "west 3 0")))}, "west.tmx",
+     .expected = "west: - exit-unreachable@4,0[2,0]>cave"},
+
     /* Two exits side by side pass a player on. */
     {CONFIG, {WEST, TEXT("cave.tmx", ROOM("1,0,0,1,1", WARP(1, "west 3 0") WARP(2, "east 1 0"))),
               MAP("east", WARP(0, "cave 2 0"))}, ALL, .expected = "cave: 1 1; east: 1; west: 3"},
