@@ -14,6 +14,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+if(MINGW)
+  enable_language(RC) # for the tool's manifest
+endif()
 find_package(PkgConfig REQUIRED)
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)

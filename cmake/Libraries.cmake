@@ -20,7 +20,7 @@ endfunction()
 
 pathfind_public_library(core pathfind-core LAYERS base core
   HEADERS pathfind_base.h pathfind.h pathfind_crowd.h)
-target_link_libraries(pathfind_public_core PRIVATE ${PATHFIND_LIBM})
+target_link_libraries(pathfind_public_core PRIVATE ${PATHFIND_SYSTEM_LIBRARIES})
 
 set(PATHFIND_REQUIRES inih)
 if(PATHFIND_EDITORS)
@@ -31,7 +31,7 @@ pkg_check_modules(PATHFIND_NEEDS REQUIRED IMPORTED_TARGET GLOBAL ${PATHFIND_REQU
 pathfind_public_library(pathfind pathfind
   LAYERS base core config level formats check
   HEADERS pathfind_base.h pathfind.h pathfind_crowd.h pathfind_level.h pathfind_check.h)
-target_link_libraries(pathfind_public_pathfind PRIVATE PkgConfig::PATHFIND_NEEDS ${PATHFIND_LIBM})
+target_link_libraries(pathfind_public_pathfind PRIVATE PkgConfig::PATHFIND_NEEDS ${PATHFIND_SYSTEM_LIBRARIES})
 
 if(PATHFIND_MODULE)
   pathfind_public_library(lua pathfind-lua LAYERS lua HEADERS pathfind_lua.h)

@@ -12,7 +12,17 @@ if(MSVC)
 else()
   # Fused multiply-adds would round differently from one processor to the next.
   add_compile_options(-Wall -Wextra -ffp-contract=off)
-  set(PATHFIND_LIBM m)
+  set(PATHFIND_SYSTEM_LIBRARIES m)
+endif()
+if(APPLE)
+  list(APPEND PATHFIND_SYSTEM_LIBRARIES iconv)
+endif()
+# GCC for Windows may save an AVX vector on a stack that is not aligned for one (its bug 54412).
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
+if(MINGW)
+  add_link_options(-static-libgcc) # or a game would need that DLL too
 endif()
 if(PATHFIND_SANITIZE)
   add_compile_options(-fsanitize=${PATHFIND_SANITIZE} -fno-sanitize-recover=all -g)
@@ -29,6 +39,11 @@ function(pathfind_strict target)
   target_compile_options(${target} PRIVATE
     -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     -Wformat=2 -Wundef -Wvla -Wwrite-strings $<$<BOOL:${PATHFIND_STRICT}>:-Werror>)
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion) # its own isnan sets this off
+  elseif(CMAKE_C_COMPILER_ID MATCHES Clang) # newer ones hold C's enumerators to the rules of C++
+    target_compile_options(${target} PRIVATE -Wno-enum-enum-conversion -Wno-enum-float-conversion)
+  endif()
 endfunction()
 
 # One layer of src/. Each is a library of its own, so that a call the wrong way fails to link.

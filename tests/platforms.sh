@@ -1,59 +1,46 @@
 #!/usr/bin/env bash
-# Builds the C library with each compiler, and runs the golden hash and a user's program on each
-# platform. `./dev platforms` installs what this needs.
+# usage: tests/platforms.sh archive|suites PLATFORM
+# Builds the platform's test programs, and has that script of tests/dist run them, if this machine
+# can. `./dev dist` and `./dev platforms` install what this needs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-work=$PWD/build-platforms
-arm_root=$work/arm64-root
+. tools/dist/platforms.sh
 
-# With lists of its own, to leave the system's apt settings alone.
-fetch_arm_inih() (
-    mkdir -p "$arm_root/lists/partial" && cd "$arm_root"
-    apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
-        -o "Dir::State::Lists=$arm_root/lists" -o "Dir::Cache=$arm_root")
-    "${apt[@]}" update || true # a source may have nothing for arm64
-    "${apt[@]}" download libinih-dev
-    dpkg-deb --extract libinih-dev_*.deb .
-)
-
-# platform NAME SYSTEM COMPILER [EMULATOR...]: builds the library, and checks the hash.
-platform() {
-    build=$work/$1 compiler=$3 emulator=("${@:4}")
-    printf '\n== %s\n' "$1"
-    # inih's header is the same everywhere, but a cross compiler must not see the rest of ours.
-    cmake -S . -B "$build" --log-level=WARNING -DCMAKE_SYSTEM_NAME="$2" \
-        -DCMAKE_C_COMPILER="$compiler" -DCMAKE_C_FLAGS="-I'$arm_root/usr/include'" \
-        -DPATHFIND_STRICT=ON -DPATHFIND_EDITORS=OFF -DPATHFIND_MODULE=OFF
-    cmake --build "$build"
-    run tests/core/golden.c
+build_test_programs() {
+    local lua options=(-std=c11 -O2 -Isrc -Itests) host_options=(-rdynamic -ldl)
+    [[ $system != Darwin ]] || options+=("-L$prefix/lib" -liconv)
+    "${cc[@]}" "${options[@]}" tests/core/golden.c "$build/pathfind/libpathfind-core.a" -lm \
+        -o "$build/bin/golden$exe"
+    if [[ $system == Windows ]]; then
+        cp "$prefix/bin/lua51.dll" "$build/bin/luajit"
+        cp "$prefix/bin/lua54.dll" "$build/bin/lua5.4"
+        "${ar%ar}windres" src/base/os_tool.rc "$build/manifest.o" # so that io.open takes UTF-8
+        host_options=("$build/manifest.o")
+    fi
+    for lua in "${luas[@]}"; do
+        # shellcheck disable=SC2046
+        "${cc[@]}" "${options[@]}" tests/lua/host.c -o "$build/bin/$lua/lua$exe" \
+            $(pkg-config --cflags --libs "$prefix/lib/pkgconfig/$lua.pc") "${host_options[@]}" -lm
+    done
 }
 
-# run SOURCE [LINKER_OPTION...]: on the latest platform.
-run() {
-    local program
-    program=$build/$(basename "$1" .c).exe
-    "$compiler" -std=c11 -O2 -static -Isrc -Itests -o "$program" "$1" "$build/libpathfind.a" \
-        "${@:2}" -lm
-    "${emulator[@]}" "$program"
+start_wine() {
+    WINEPREFIX=$(mktemp -d) # not in the checkout, as it holds a link to /
+    export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
+    trap 'wineserver --kill; rm -rf "$WINEPREFIX"' EXIT
+    wineserver --persistent
+    wine wineboot --init >/dev/null 2>&1
 }
 
-read_and_route() {
-    run tests/install/game/route.c "$@" -linih | grep 'ok: 6 steps, cost 6.83'
-}
-
-[[ -d $arm_root/usr ]] || fetch_arm_inih
-
-platform gcc Linux gcc
-read_and_route
-
-platform clang Linux clang
-read_and_route
-
-platform aarch64 Linux aarch64-linux-gnu-gcc qemu-aarch64
-read_and_route -L"$arm_root/usr/lib/aarch64-linux-gnu"
-
-# Debian has no inih for Windows, so the readers are compiled but not run.
-wine_prefix=$(mktemp -d) # not in the checkout, as it holds a link to /
-trap 'rm -rf "$wine_prefix"' EXIT
-platform windows Windows x86_64-w64-mingw32-gcc \
-    env WINEPREFIX="$wine_prefix" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= wine
+printf '\n== %s\n' "$2"
+use_platform "$2"
+build_pathfind
+build_test_programs
+LUA_PATH_5_4='tests/lua/?.lua' lua5.4 tests/dist/linking_test.lua "$system" \
+    "$build/bin/pathfind$exe" "$build"/bin/*/"$module"
+if ((${#runner[@]} == 0)); then
+    echo "It builds, and cannot be run here."
+    exit
+fi
+[[ $system != Windows ]] || start_wine
+"tests/dist/$1.sh" "$platform" "${runner[@]}"

@@ -2,7 +2,8 @@
 -- docs/lua.md says how to package it.
 
 -- A C module cannot be loaded from inside an archive, so it goes beside it.
-package.cpath = love.filesystem.getSourceBaseDirectory() .. "/?.so;" .. package.cpath
+local pattern = love.system.getOS() == "Windows" and "/?.dll;" or "/?.so;"
+package.cpath = love.filesystem.getSourceBaseDirectory() .. pattern .. package.cpath
 
 local pathfind = require "pathfind"
 local npc = require "pathfind.npc"

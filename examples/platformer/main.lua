@@ -2,7 +2,8 @@
 -- the controls that each step of its route calls for. docs/platformers.md explains the config.
 
 -- A C module cannot be loaded from inside an archive, so it goes beside it.
-package.cpath = love.filesystem.getSourceBaseDirectory() .. "/?.so;" .. package.cpath
+local pattern = love.system.getOS() == "Windows" and "/?.dll;" or "/?.so;"
+package.cpath = love.filesystem.getSourceBaseDirectory() .. pattern .. package.cpath
 
 local pathfind = require "pathfind"
 local Body = require "body"

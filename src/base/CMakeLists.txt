@@ -1,6 +1,6 @@
 set(system $<IF:$<PLATFORM_ID:Windows>,windows,posix>)
 pathfind_library(base error.c index.c memory.c os_${system}.c path.c text.c)
-target_link_libraries(pathfind_base PUBLIC ${PATHFIND_LIBM})
+target_link_libraries(pathfind_base PUBLIC ${PATHFIND_SYSTEM_LIBRARIES})
 
 if(NOT PATHFIND_TOOL AND NOT PATHFIND_TESTS)
   return()

@@ -31,6 +31,9 @@ pf_status pf_os_list(const char *folder, pf_entry_visitor *visit, void *context,
 /* Its separator is "/" on every system. Fails if the name does not fit. */
 bool pf_os_current_folder(char *name, size_t size);
 
+/* How many of the first bytes are valid UTF-8, whatever the locale is. */
+size_t pf_os_utf8_prefix(const char *bytes, size_t size);
+
 /* Keeps the shared library that holds this code in memory until the process ends. */
 void pf_os_stay_loaded(void);
 
@@ -48,7 +51,7 @@ static inline size_t pf_byte_order_mark_size(const char *bytes, size_t size) {
 /* How many of the first bytes are UTF-8 with no NUL. */
 static inline size_t pf_text_prefix(const char *bytes, size_t size) {
     const char *nul = memchr(bytes, '\0', size);
-    return pf_utf8_prefix(bytes, nul ? (size_t)(nul - bytes) : size);
+    return pf_os_utf8_prefix(bytes, nul ? (size_t)(nul - bytes) : size);
 }
 
 static inline pf_status pf_fail_encoding(pf_error *error, pf_place place) {

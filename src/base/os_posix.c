@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -104,6 +105,28 @@ pf_status pf_os_list(const char *folder, pf_entry_visitor *visit, void *context,
 
 bool pf_os_current_folder(char *name, size_t size) {
     return getcwd(name, size) != NULL;
+}
+
+/* UCS-4 is the target because glibc has it built in. UTF-32 is a loadable module, which static
+ * programs and small containers lack. */
+size_t pf_os_utf8_prefix(const char *bytes, size_t size) {
+    char *next = (char *)bytes;
+    size_t left = size;
+    for (; left > 0 && (unsigned char)*next < 0x80; left--) next++;
+    if (left == 0) return size; /* opening a converter costs more than reading a small level */
+    iconv_t converter = iconv_open("UCS-4LE", "UTF-8");
+    if ((intptr_t)converter == -1) return size - left;
+    for (bool more = true; more;) {
+        char discarded[4096], *out = discarded;
+        size_t room = sizeof discarded;
+        more = iconv(converter, &next, &left, &out, &room) == (size_t)-1 && errno == E2BIG;
+    }
+    iconv_close(converter);
+    /* UCS-4 has room for codes past the end of Unicode, which begin with these bytes or higher. */
+    for (const char *byte = bytes; byte < next; byte++)
+        if ((unsigned char)*byte >= 0xF4 && memcmp(byte, "\xF4\x90", 2) >= 0)
+            return (size_t)(byte - bytes);
+    return size - left;
 }
 
 /* On Linux and the BSDs the linker sees to this, with -z nodelete. */

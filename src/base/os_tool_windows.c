@@ -78,6 +78,8 @@ int pf_os_main(int (*run)(int count, char **words), int count, char **words) {
     for (int stream = 0; stream < 3; stream++) _setmode(stream, _O_BINARY);
     /* Unbuffered, a console would get a character's bytes one by one, and slowly. */
     setvbuf(stdout, NULL, _IOFBF, 1 << 14);
+    /* Anywhere but on a console, this one is buffered by default. */
+    if (!pf_os_is_terminal(stderr)) setvbuf(stderr, NULL, _IONBF, 0);
     HANDLE console = GetStdHandle(STD_OUTPUT_HANDLE);
     DWORD mode = 0;
     const bool is_console = GetConsoleMode(console, &mode);

@@ -1,6 +1,7 @@
 /* base/os.h for Windows. */
 #include "base/os_windows.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 pf_status pf_os_fail(const char *path, const char *action, pf_error *error) {
@@ -119,6 +120,22 @@ bool pf_os_current_folder(char *name, size_t size) {
     wchar_t wide[PF_PATH_SIZE];
     const DWORD length = GetCurrentDirectoryW(PF_PATH_SIZE, wide);
     return length > 0 && length < PF_PATH_SIZE && pf_narrow(wide, name, size);
+}
+
+static bool is_utf8(const char *bytes, size_t size) {
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, bytes, (int)size, NULL, 0) > 0;
+}
+
+size_t pf_os_utf8_prefix(const char *bytes, size_t size) {
+    if (size <= INT_MAX && is_utf8(bytes, size)) return size;
+    /* Windows does not say where text goes wrong, so ask about one character at a time. */
+    size_t valid = 0;
+    for (size_t tried = 1; tried <= 4 && valid + tried <= size; tried++) {
+        if (!is_utf8(bytes + valid, tried)) continue;
+        valid += tried;
+        tried = 0;
+    }
+    return valid;
 }
 
 void pf_os_stay_loaded(void) {

@@ -126,32 +126,6 @@ const char *pf_nearest_word(const char *word, const char *const *choices, size_t
     return nearest;
 }
 
-/* ---- UTF-8 ---- */
-
-/* The size of the valid sequence of two or more bytes that begins here, or 0. */
-static size_t sequence_size(const char *bytes, size_t left) {
-    static const uint32_t LEAST_CODES[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const uint32_t first = (unsigned char)*bytes;
-    const size_t size = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
-    if (first < 0xC0 || first >= 0xF8 || size > left) return 0;
-    uint32_t code = first & 0x7FU >> size;
-    for (size_t i = 1; i < size; i++) {
-        if (!pf_continues_character(bytes[i])) return 0;
-        code = code << 6 | ((unsigned char)bytes[i] & 0x3FU);
-    }
-    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= LEAST_CODES[size] && code <= 0x10FFFF && !is_surrogate ? size : 0;
-}
-
-size_t pf_utf8_prefix(const char *bytes, size_t size) {
-    for (size_t valid = 0;;) {
-        while (valid < size && (unsigned char)bytes[valid] < 0x80) valid++;
-        const size_t more = valid < size ? sequence_size(bytes + valid, size - valid) : 0;
-        if (more == 0) return valid;
-        valid += more;
-    }
-}
-
 /* ---- Numbers ---- */
 
 /* Digits beyond this are past the precision of a double. */

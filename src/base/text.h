@@ -74,10 +74,7 @@ int pf_word_distance(const char *one, const char *other);
 /* For "did you mean": the first of the nearest choices, or NULL if there are none. */
 const char *pf_nearest_word(const char *word, const char *const *choices, size_t count);
 
-/* ---- UTF-8 ---- */
-
-/* How many of the first bytes are valid UTF-8. The functions below take only such text. */
-size_t pf_utf8_prefix(const char *bytes, size_t size);
+/* ---- UTF-8 that is known to be valid; see base/os.h ---- */
 
 static inline bool pf_continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;

@@ -15,7 +15,7 @@ const char *pf_escape_non_utf8(pf_arena *arena, const char *text) {
     const char *end = text + strlen(text);
     pf_text result = {.allocator = pf_tool_memory};
     for (const char *rest = text;; rest++) {
-        const size_t valid = pf_utf8_prefix(rest, (size_t)(end - rest));
+        const size_t valid = pf_os_utf8_prefix(rest, (size_t)(end - rest));
         if (text + valid == end) return text;
         pf_text_add(&result, rest, valid);
         rest += valid;

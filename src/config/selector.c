@@ -353,7 +353,7 @@ static void add_literal(pf_text *term, const char *text, const char *reserved, s
         }
         const bool is_writable = (unsigned char)*text >= ' ' && !strchr(reserved, *text) &&
                                  (*text == ' ' || pf_ini_space_size(text) == 0) &&
-                                 pf_utf8_prefix(text, size) == size;
+                                 pf_os_utf8_prefix(text, size) == size;
         pf_text_add(term, is_writable ? text : "*", is_writable ? size : 1);
         text += size;
         room -= size;

@@ -45,7 +45,7 @@ static json_t *new_integer(json_copier *copier, int64_t integer) {
 
 static const char *to_utf8(const json_copier *copier, int index, size_t *size) {
     const char *text = lua_tolstring(copier->L, index, size);
-    if (pf_utf8_prefix(text, *size) != *size)
+    if (pf_os_utf8_prefix(text, *size) != *size)
         pf_lua_note_error(copier->error, "holds text that is not UTF-8; save it as UTF-8");
     return text;
 }

@@ -29,11 +29,11 @@ static void utf8_ends_at_the_first_bad_byte(void **state) {
     for (size_t i = 0; i < PF_COUNT(INVALID); i++) {
         char text[32];
         const int size = snprintf(text, sizeof text, "aé█\xF4\x8F\xBF\xBF%s", INVALID[i]);
-        assert_int_equal(pf_utf8_prefix(text, (size_t)size), 10);
+        assert_int_equal(pf_os_utf8_prefix(text, (size_t)size), 10);
     }
     pf_text text = {0};
     for (int i = 0; i < 5000; i++) pf_text_add_string(&text, "🌲.");
-    assert_int_equal(pf_utf8_prefix(text.bytes, text.size), text.size);
+    assert_int_equal(pf_os_utf8_prefix(text.bytes, text.size), text.size);
     pf_text_free(&text);
 }
 

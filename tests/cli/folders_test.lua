@@ -57,7 +57,7 @@ test("links to folders are followed, but not around a loop", function()
         {0, {"levels/inner/a.txt", "levels/shared/b.txt"}})
 end)
 
-test("a pipe or a dead link is unreadable, and is not waited for", function()
+tool.posix_test("a pipe or a dead link is unreadable, and is not waited for", function()
   equal(checked("", {}, "mkfifo a.txt && ln -s gone b.txt && timeout 20"), {2, {"a.txt", "b.txt"}})
 end)
 

@@ -16,7 +16,7 @@ local function assert_escaped(text)
   end
 end
 
-test("on a terminal", function()
+tool.posix_test("on a terminal", function()
   for _, command in ipairs {
     "check", "show a*", "route a*", "route a* 1,1 1,1", "info a*", "show b.tmx", "route b.tmx",
     "info b.tmx", "check a* --config a*", "info a* --level x", 'check "--$(echo a*)"',
@@ -34,20 +34,20 @@ test("in the lines of a map", function()
   assert_escaped(out)
 end)
 
-test("in JSON", function()
+tool.posix_test("in JSON", function()
   local levels = tool.json("check", folder).levels
   equal(levels[1].file, (FILE:gsub("\255", "\\xff")))
   equal(levels[2].exits[1].name, '</b><script>"%s%n\n::stop\194\155\226\128\174')
 end)
 
-test("in GitHub's annotations", function()
+tool.posix_test("in GitHub's annotations", function()
   local out = tool.run("check --format github", folder).out
   contains(out, "::error file=a%2Cb%3A<i>&\"%250A\\x0a%3A%3Aerror%3A%3A\\x1b[2J\\xffé.txt,line=1,")
   contains(out, '"%25s%25n\\x0a::stop')
   assert_escaped(out)
 end)
 
-test("nothing in a log is a command to a CI runner", function()
+tool.posix_test("nothing in a log is a command to a CI runner", function()
   local things = tool.object(1, "start", "", 1) .. tool.object(2, "exit", "##teamcity[x]", 3)
   local place = harness.folder {
     ["::error::a.txt"] = "// ##[error]\nS#E\n", ["b.tmx"] = tool.room("0,1,0", things),
@@ -99,10 +99,33 @@ test("in the page", function()
   assert_escaped(page)
 end)
 
-test("in a baseline", function()
+tool.posix_test("in a baseline", function()
   tool.run("check --baseline known --update-baseline", folder)
   local report, status = tool.json("check --baseline known", folder)
   equal({status, report.summary.known}, {0, 2})
 end)
+
+test("every path may be in any script", function()
+  local place = harness.folder {["地図/森🌲.txt"] = "木木S#E\n", ["é.ini"] = "[tiles]\nsolid = 木 '#'\n"}
+  local done = tool.run("check 地図 -c é.ini --report 報告.html", place)
+  contains(done.out, "地図/森🌲.txt:1:5: error")
+  contains(done.out, "1 | 木木S#E\n        |       ^\n")
+  contains(harness.read(place .. "/報告.html"), "森🌲")
+  local options = " -c é.ini --baseline 地図/既知"
+  tool.run("check 地図 --update-baseline" .. options, place)
+  contains(harness.read(place .. "/地図/既知"), '"森🌲.txt"')
+  equal(tool.run("check 地図 -f github" .. options, place, "GITHUB_STEP_SUMMARY=要約").status, 0)
+  contains(harness.read(place .. "/要約"), "1 level checked")
+end)
+
+if tool.is_windows then
+  test("paths may have backslashes, a drive and wildcards", function()
+    local place = harness.folder {["maps/a.txt"] = "S#E\n", ["maps/b.txt"] = "S.E\n"}
+    tool.run([[check 'maps\' --baseline 'maps\known' --update-baseline]], place)
+    contains(harness.read(place .. "/maps/known"), '"a.txt"')
+    local pattern = harness.quote("Z:" .. place:gsub("/", "\\") .. "\\maps\\*.txt")
+    contains(tool.run("check --baseline maps/known " .. pattern, place).out, "2 levels checked, 0 failed")
+  end)
+end
 
 harness.finish()

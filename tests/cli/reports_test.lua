@@ -166,12 +166,12 @@ test("a page is replaced whole or not at all", function()
            "chmod 640 out.html; ln out.html held; ln -s out.html link.html;")
   equal(harness.read(folder .. "/held"), "old")
   contains(harness.read(folder .. "/out.html"), "</html>")
-  equal(harness.shell("cd " .. folder .. " && ls && stat -c %a out.html"),
-        "a.txt\nheld\nlink.html\nout.html\n640\n")
+  equal(harness.shell("ls " .. folder), "a.txt\nheld\nlink.html\nout.html\n")
+  if not tool.is_windows then equal(harness.shell("stat -c %a " .. folder .. "/out.html"), "640\n") end
   equal(tool.run("check --report nowhere/out.html", folder).status, 2)
 end)
 
-test("a page can go down a pipe", function()
+tool.posix_test("a page can go down a pipe", function()
   contains(tool.run("check --report /dev/stdout", {["a.txt"] = "S.E\n"}).out, "</html>")
 end)
 

@@ -4,6 +4,13 @@ local json = require "json"
 
 local tool = {command = harness.quote(arg[1])}
 
+tool.is_windows = arg[1]:find "%.exe" ~= nil
+
+-- A test that needs what Windows lacks: any bytes in a file's name, FIFOs, or modes.
+function tool.posix_test(name, body)
+  if not tool.is_windows then harness.test(name, body) end
+end
+
 -- `place` is a folder, or files to put in a new one. `arguments` and `before` are for the shell.
 -- Gives `out`, `err`, `status` and `folder`.
 function tool.run(arguments, place, before)

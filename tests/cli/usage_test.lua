@@ -70,7 +70,7 @@ end)
 
 test("colour is for terminals that want it", function()
   contains(tool.on_terminal("check", FILES, ""), "\27[1;31merror")
-  contains(tool.on_terminal("check", FILES, "NO_COLOR="), "\27[")
+  contains(tool.on_terminal("check", FILES, "NO_COLOR="), "\27[1;31m")
   contains(tool.run("check --color always", FILES).out, "\27[")
   for _, plain in ipairs {
     tool.on_terminal("check", FILES, "NO_COLOR=1"),
@@ -80,7 +80,7 @@ test("colour is for terminals that want it", function()
     tool.run("check", FILES).out,
   } do
     contains(plain, "exit-unreachable")
-    lacks(plain, "\27")
+    lacks(plain:gsub("\27%[%?25[hl]", ""):gsub("\27%[K", ""), "\27") -- which wine's console adds
   end
 end)
 

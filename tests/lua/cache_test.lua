@@ -8,7 +8,7 @@ local function parses_in(action)
 end
 
 -- Long enough for the stamps of files just saved to be trusted, on any but the coarsest clocks.
-local function let_stamps_age() t.shell "sleep 0.1" end
+local function let_stamps_age() t.sleep(0.1) end
 
 local function open_floor(side) return (("."):rep(side) .. "\n"):rep(side) end
 
@@ -80,12 +80,12 @@ t.test("a file that breaks or goes is not answered from the cache", function()
 end)
 
 t.test("a relative path follows the working folder", function()
-  local root, folder = t.shell("pwd"):match "[^\n]+", t.folder {
+  local root, folder = t.current_folder(), t.folder {
     ["one/a.txt"] = "ab",
     ["one/config.ini"] = "[tiles]\nwalkable = a",
     ["two/config.ini"] = "[tiles]\nwalkable = b",
   }
-  t.shell(("cd %s && ln one/a.txt two/a.txt"):format(t.quote(folder)))
+  t.hard_link(folder .. "/two/a.txt", folder .. "/one/a.txt")
   host.chdir(folder .. "/one")
   local one = pathfind.load "a.txt"
   local one_named = pathfind.load(folder .. "/one/a.txt", { config = "config.ini" })
@@ -133,7 +133,7 @@ t.test("unload forgets one file or all, but not the levels in use", function()
 end)
 
 t.test("unload forgets a file however its path is spelled", function()
-  local root = t.shell("pwd"):match "[^\n]+"
+  local root = t.current_folder()
   local spellings = {
     "levels/tower.txt", "./levels//tower.txt", "src/../levels/tower.txt",
     root .. "/levels/tower.txt",

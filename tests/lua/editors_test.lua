@@ -199,7 +199,7 @@ t.test("validate says what a wall cuts off, and which walls it opened", function
 end)
 
 t.test("validate follows links from where the level was loaded, after a chdir", function()
-  local host, root = require "host", t.shell("pwd"):match "[^\n]+"
+  local host, root = require "host", t.current_folder()
   host.chdir(t.folder(LINKED))
   local sound, broken = pathfind.load "a.tmx", pathfind.load "broken.tmx"
   host.chdir(t.folder { ["nowhere.tmx"] = linked_map "nowhere start" })

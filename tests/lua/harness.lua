@@ -65,16 +65,46 @@ end
 
 -- Files and commands
 
--- One word for the shell.
-function harness.quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
+-- Windows's shell is cmd, which has commands of its own.
+local is_windows = package.config:sub(1, 1) == "\\"
+local COMMANDS = is_windows and {
+  make = "mkdir %s", remove = "rmdir /s /q %s", link = "mklink /h %s %s", where = "cd",
+} or {
+  make = "mkdir -p %s", remove = "rm -rf %s", link = "sh -c 'ln \"$1\" \"$0\"' %s %s", where = "pwd",
+}
 
--- Gives a shell command's standard output and exit status. WebAssembly has no io.popen.
+-- One word for the shell.
+function harness.quote(word)
+  if is_windows then return '"' .. word:gsub("/", "\\") .. '"' end
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+-- Gives a shell command's standard output and, but on Windows, its exit status.
 function harness.shell(command)
-  local path = os.tmpname()
+  if is_windows then
+    local pipe = assert(io.popen(command))
+    return pipe:read "*a", pipe:close() and nil
+  end
+  local path = os.tmpname() -- WebAssembly has no io.popen
   os.execute(("{ (%s\n); printf '\\n%%d' $?; } | cat >%s"):format(command, path))
   local output, status = harness.read(path):match "^(.*)\n(%d+)$"
   os.remove(path)
   return output, tonumber(status)
+end
+
+local function run(name, path, other)
+  return harness.shell(COMMANDS[name]:format(harness.quote(path or ""), harness.quote(other or "")))
+end
+
+function harness.current_folder() return (run("where"):match "[^\r\n]+":gsub("\\", "/")) end
+
+-- Gives the file a second name.
+function harness.hard_link(name, file) run("link", name, file) end
+
+function harness.sleep(seconds)
+  if not is_windows then return harness.shell("sleep " .. seconds) end
+  local stop = os.clock() + seconds -- which there is the time of day
+  repeat until os.clock() >= stop
 end
 
 function harness.read(path)
@@ -88,7 +118,7 @@ end
 function harness.write(path, text)
   local file = io.open(path, "wb")
   if not file then
-    harness.shell("mkdir -p " .. harness.quote(path:match "^(.*)/"))
+    run("make", path:match "^(.*)/")
     file = assert(io.open(path, "wb"))
   end
   assert(file:write(text))
@@ -98,7 +128,10 @@ end
 
 -- A new folder holding `files`, a table of texts by relative path. `finish` removes it.
 function harness.folder(files)
-  local folder = assert(harness.shell("mktemp -d"):match "[^\n]+")
+  local folder = os.tmpname():gsub("\\", "/"):gsub("%.$", "")
+  os.remove(folder)
+  if is_windows and not folder:find ":" then folder = os.getenv "TEMP":gsub("\\", "/") .. folder end
+  run("make", folder)
   folders[#folders + 1] = folder
   for name, text in pairs(files or {}) do harness.write(folder .. "/" .. name, text) end
   return folder
@@ -124,7 +157,7 @@ function harness.test(name, body)
 end
 
 function harness.finish()
-  for _, folder in ipairs(folders) do harness.shell("rm -rf " .. harness.quote(folder)) end
+  for _, folder in ipairs(folders) do run("remove", folder) end
   print(("%d passed, %d failed"):format(passed, failed))
   if failed > 0 or passed == 0 then error("the suite failed", 0) end
 end

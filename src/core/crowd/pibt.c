@@ -496,7 +496,7 @@ static void show_waiting(pf_crowd *crowd, pf_actor_data *actor) {
     if (actor->order && !pf_is_stuck(actor)) pf_set_state(crowd, actor, PF_WAITING, PF_OK);
 }
 
-static void wait(pf_crowd *crowd, pf_actor_data *actor, pf_holdup holdup) {
+static void stand_by(pf_crowd *crowd, pf_actor_data *actor, pf_holdup holdup) {
     if (actor->holdup != PF_GAVE_UP) actor->holdup = (uint8_t)holdup;
     actor->setbacks += actor->holdup == PF_BY_JAM;
     if (actor->holdup == PF_BY_JAM || actor->holdup == PF_BY_TRAFFIC) actor->round = crowd->round;
@@ -523,7 +523,7 @@ static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *m
         if (!planned && is_at_end(actor, moves))
             pf_settle(crowd, actor);
         else
-            wait(crowd, actor, PF_BY_TRAFFIC);
+            stand_by(crowd, actor, PF_BY_TRAFFIC);
         actor->pause = 0;
         return true;
     }
@@ -535,7 +535,7 @@ static bool follow_plan(pf_crowd *crowd, pf_actor_data *actor, const pf_moves *m
     }
     if (!chain.traffic || ++crowd->plans[actor->plan].delays > MOST_DELAYS)
         pf_leave_plans(crowd, actor);
-    wait(crowd, actor, PF_BY_TRAFFIC);
+    stand_by(crowd, actor, PF_BY_TRAFFIC);
     return true;
 }
 
@@ -567,11 +567,11 @@ static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves
     if (actor->still_tries < MOST_STILL_TRIES) actor->still_tries++;
     actor->traffic = PF_MAX(actor->traffic, chain.traffic);
     const bool met_traffic = chain.traffic && actor->still_tries < MOST_STILL_TRIES;
-    wait(crowd, actor,
-         chain.met_pinned                ? PF_BY_PINNED
-         : met_traffic                   ? PF_BY_TRAFFIC
-         : chain.met_other_goal || !best ? PF_BY_JAM
-                                         : PF_BY_QUEUE);
+    stand_by(crowd, actor,
+             chain.met_pinned                ? PF_BY_PINNED
+             : met_traffic                   ? PF_BY_TRAFFIC
+             : chain.met_other_goal || !best ? PF_BY_JAM
+                                             : PF_BY_QUEUE);
     return true;
 }
 
@@ -617,5 +617,5 @@ void pf_decide(pf_crowd *crowd, pf_actor_data *actor) {
     assert(actor->is_active && !actor->cost);
     for (int i = 0; i < MOST_RETRIES; i++)
         if (try_to_decide(crowd, actor)) return;
-    wait(crowd, actor, PF_BY_JAM);
+    stand_by(crowd, actor, PF_BY_JAM);
 }
