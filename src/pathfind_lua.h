@@ -9,13 +9,22 @@
 extern "C" {
 #endif
 
+/* MSVC wants this on a function's first declaration. */
+#if defined(_WIN32)
+#define PF_LUA_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__)
+#define PF_LUA_EXPORT __attribute__((visibility("default")))
+#else
+#define PF_LUA_EXPORT
+#endif
+
 struct lua_State;
 
 /* This also puts pathfind.npc in package.preload. */
-int luaopen_pathfind(struct lua_State *L);
+PF_LUA_EXPORT int luaopen_pathfind(struct lua_State *L);
 
 /* Register this too if scripts may require pathfind.npc before pathfind. */
-int luaopen_pathfind_npc(struct lua_State *L);
+PF_LUA_EXPORT int luaopen_pathfind_npc(struct lua_State *L);
 
 #ifdef __cplusplus
 }

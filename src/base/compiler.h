@@ -11,17 +11,7 @@
 #define PF_EXTENSIONS 0
 #endif
 
-/* ---- Declarations ---- */
-
-/* For the functions that Lua looks up in the module. */
-#if defined(_WIN32)
-#define PF_EXPORT __declspec(dllexport)
-#elif defined(__GNUC__)
-#define PF_EXPORT __attribute__((visibility("default")))
-#else
-#define PF_EXPORT
-#endif
-
+/* Has the compiler check the arguments against a format. */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PF_PRINTF(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
 #elif defined(__GNUC__) || defined(__clang__)
@@ -113,8 +103,7 @@ PF_INLINE int pf_highest_bit(uint64_t bits) {
 #define PF_MOST_LANES 16
 #endif
 
-/* Functions for wider vectors, chosen at run time. Microsoft's libraries cannot say which to use.
- */
+/* Wider vectors, chosen at run time. Microsoft's libraries lack the test of the CPU. */
 #if PF_VECTORS && PF_MOST_LANES > 4 && defined(__x86_64__) && !defined(_MSC_VER)
 #define PF_AVX 1
 #define PF_TARGET(feature) __attribute__((target(feature)))

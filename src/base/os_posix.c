@@ -1,6 +1,8 @@
 /* base/os.h for POSIX systems. */
+/* For d_type, on older Linux systems, macOS and newer Linux systems. */
+#define _BSD_SOURCE
 #define _DARWIN_C_SOURCE
-#define _DEFAULT_SOURCE /* for d_type */
+#define _DEFAULT_SOURCE
 #define _XOPEN_SOURCE 700
 
 #include "base/os.h"

@@ -146,7 +146,7 @@ static void push_crowd_functions(lua_State *L) {
 }
 
 /* `require` looks in pathfind.so for this name, so pathfind.npc may be the first to be required. */
-PF_EXPORT int luaopen_pathfind_npc(lua_State *L) {
+int luaopen_pathfind_npc(lua_State *L) {
     static const unsigned char source[] = {
 #include "npc.lua.inc"
     };
@@ -171,7 +171,7 @@ static void preload_npc(lua_State *L) {
 
 /* The registry keeps the module until the state closes, so there is one cache however often it is
  * required. */
-PF_EXPORT int luaopen_pathfind(lua_State *L) {
+int luaopen_pathfind(lua_State *L) {
     lua_settop(L, 0);
     lua_pushfstring(L, "pathfind %p", (const void *)classes);
     lua_pushvalue(L, REGISTRY_KEY);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# usage: tests/dist/archive.sh PLATFORM [RUNNER...]
+# usage: tests/dist/archive.sh PLATFORM RUNNER...
 # Unpacks the platform's archive in an empty folder, and uses it on a Tiled map. tests/platforms.sh
-# builds the interpreters. On the platform itself, no RUNNER is needed.
+# builds the interpreters. On the platform itself, RUNNER is env.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 platform=$1

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# usage: tests/dist/suites.sh PLATFORM [RUNNER...]
+# usage: tests/dist/suites.sh PLATFORM RUNNER...
 # Runs the golden hashes and the suites of the module and the tool, on the programs that
-# tests/platforms.sh built. On the platform itself, no RUNNER is needed.
+# tests/platforms.sh built. On the platform itself, RUNNER is env.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 bin=build-dist/$1/bin suffix='' module=so failures=0
@@ -21,7 +21,7 @@ for lua in lua5.4 luajit; do
     for suite in tests/lua/*_test.lua; do
         # These are about the build folder, or the harness's own shell.
         case $suite in */binary_* | */examples_* | */harness_*) continue ;; esac
-        LUA_CPATH="$PWD/$bin/$lua/?.$module" check "$lua $suite" \
+        LUA_CPATH="$bin/$lua/?.$module" check "$lua $suite" \
             "$@" "$bin/$lua/lua$suffix" "$suite" 1
     done
 done

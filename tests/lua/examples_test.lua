@@ -32,12 +32,14 @@ end)
 
 -- A block may say what it prints, in comments that begin "-->".
 local scratch = t.folder() .. "/block.lua"
+local LOVE = [[local love = { system = { getOS = function() return "Linux" end },
+  filesystem = { getSourceBaseDirectory = function() return "." end } } ]]
 for _, page in ipairs(t.glob "README.md docs/*.md 2>/dev/null") do
   local number = 0
   for block in t.read(page):gmatch "```lua\n(.-)```" do
     number = number + 1
     t.test(("block %d of %s"):format(number, page), function()
-      local output = run_script(t.write(scratch, block)):gsub("[ \t]+", " ")
+      local output = run_script(t.write(scratch, LOVE .. block)):gsub("[ \t]+", " ")
       for printed in block:gmatch "%-%-> ([^\n]+)" do
         t.contains(output, (printed:gsub(" +", " ")))
       end

@@ -86,10 +86,11 @@ cross_configure() {
 # On Windows it is lua51.dll, as in LÖVE.
 build_luajit() (
     cp -r "$sources/luajit" "$build/libraries" && cd "$build/libraries/luajit/src"
-    local library=libluajit.a mode=static
+    local library=libluajit.a mode=static flags=-w
+    [[ $system != Darwin ]] || flags+=' -DLUAJIT_NO_UNWIND' # zig cannot link its unwind tables
     [[ $system != Windows ]] || library=lua51.dll mode=dynamic
     make -s -j "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" HOST_CC=gcc CC="${cc[*]}" TARGET_SYS="$system" \
-        TARGET_AR="$ar rcs" TARGET_STRIP=true BUILDMODE=$mode CCDEBUG=-w E=@: "$library"
+        TARGET_AR="$ar rcs" TARGET_STRIP=true BUILDMODE=$mode CCDEBUG="$flags" E=@: "$library"
     install -Dm644 -t "$prefix/include/luajit" lua.h luaconf.h lauxlib.h lualib.h luajit.h
     if [[ $system == Windows ]]; then
         cp lua51.dll "$prefix/bin" && cp libluajit-5.1.dll.a "$prefix/lib/liblua51.dll.a"
