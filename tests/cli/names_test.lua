@@ -124,7 +124,8 @@ if tool.is_windows then
     tool.run([[check 'maps\' --baseline 'maps\known' --update-baseline]], place)
     contains(harness.read(place .. "/maps/known"), '"a.txt"')
     local pattern = harness.quote("Z:" .. place:gsub("/", "\\") .. "\\maps\\*.txt")
-    contains(tool.run("check --baseline maps/known " .. pattern, place).out, "2 levels checked, 0 failed")
+    local out = tool.run("check --baseline maps/known " .. pattern, place).out
+    contains(out, "2 levels checked, 0 failed")
   end)
 end
 

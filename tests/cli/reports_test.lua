@@ -167,7 +167,8 @@ test("a page is replaced whole or not at all", function()
   equal(harness.read(folder .. "/held"), "old")
   contains(harness.read(folder .. "/out.html"), "</html>")
   equal(harness.shell("ls " .. folder), "a.txt\nheld\nlink.html\nout.html\n")
-  if not tool.is_windows then equal(harness.shell("stat -c %a " .. folder .. "/out.html"), "640\n") end
+  local mode = harness.shell("stat -c %a " .. folder .. "/out.html")
+  if not tool.is_windows then equal(mode, "640\n") end
   equal(tool.run("check --report nowhere/out.html", folder).status, 2)
 end)
 

@@ -85,7 +85,7 @@ t.test("a relative path follows the working folder", function()
     ["one/config.ini"] = "[tiles]\nwalkable = a",
     ["two/config.ini"] = "[tiles]\nwalkable = b",
   }
-  t.hard_link(folder .. "/two/a.txt", folder .. "/one/a.txt")
+  t.hard_link(folder .. "/one/a.txt", folder .. "/two/a.txt")
   host.chdir(folder .. "/one")
   local one = pathfind.load "a.txt"
   local one_named = pathfind.load(folder .. "/one/a.txt", { config = "config.ini" })

@@ -67,11 +67,9 @@ end
 
 -- Windows's shell is cmd, which has commands of its own.
 local is_windows = package.config:sub(1, 1) == "\\"
-local COMMANDS = is_windows and {
-  make = "mkdir %s", remove = "rmdir /s /q %s", link = "mklink /h %s %s", where = "cd",
-} or {
-  make = "mkdir -p %s", remove = "rm -rf %s", link = "sh -c 'ln \"$1\" \"$0\"' %s %s", where = "pwd",
-}
+local COMMANDS = is_windows
+  and { make = "mkdir $1", remove = "rmdir /s /q $1", link = "mklink /h $2 $1", where = "cd" }
+  or { make = "mkdir -p $1", remove = "rm -rf $1", link = "ln $1 $2", where = "pwd" }
 
 -- One word for the shell.
 function harness.quote(word)
@@ -83,7 +81,9 @@ end
 function harness.shell(command)
   if is_windows then
     local pipe = assert(io.popen(command))
-    return pipe:read "*a", pipe:close() and nil
+    local output = pipe:read "*a"
+    pipe:close()
+    return output
   end
   local path = os.tmpname() -- WebAssembly has no io.popen
   os.execute(("{ (%s\n); printf '\\n%%d' $?; } | cat >%s"):format(command, path))
@@ -92,18 +92,20 @@ function harness.shell(command)
   return output, tonumber(status)
 end
 
-local function run(name, path, other)
-  return harness.shell(COMMANDS[name]:format(harness.quote(path or ""), harness.quote(other or "")))
+local function run(name, ...)
+  local paths = { ... }
+  local function quoted(number) return harness.quote(paths[tonumber(number)]) end
+  return harness.shell((COMMANDS[name]:gsub("%$(%d)", quoted)))
 end
 
 function harness.current_folder() return (run("where"):match "[^\r\n]+":gsub("\\", "/")) end
 
 -- Gives the file a second name.
-function harness.hard_link(name, file) run("link", name, file) end
+function harness.hard_link(file, name) run("link", file, name) end
 
 function harness.sleep(seconds)
   if not is_windows then return harness.shell("sleep " .. seconds) end
-  local stop = os.clock() + seconds -- which there is the time of day
+  local stop = os.clock() + seconds -- on Windows this is the time that has passed
   repeat until os.clock() >= stop
 end
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # How to build for each platform, and run what was built. Source this from the project's root.
 # Everything is downloaded and built once, into build-dist/.
+set -euo pipefail
 
 work=$PWD/build-dist
 sources=$work/sources
