@@ -41,10 +41,9 @@ typedef struct {
 
 typedef struct {
     uint8_t ground;
-    uint8_t
-        feature; /* from PF_SYMBOL_LADDER to PF_SYMBOL_OPENS, which routes are drawn over; or 0 */
-    uint8_t top; /* the last symbol put on the cell, or 0 */
-    char detail; /* that symbol's */
+    uint8_t feature; /* PF_SYMBOL_LADDER to PF_SYMBOL_OPENS, drawn under routes; or 0 */
+    uint8_t top;     /* the last symbol put on the cell, or 0 */
+    char detail;     /* that symbol's */
 } pf_scene_cell;
 
 typedef struct {

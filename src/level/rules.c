@@ -2,23 +2,13 @@
  * markers it makes. */
 #include "level/rules.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "config/selector.h"
 #include "level/markers.h"
 
-/* ---- Adding up the rules that match ---- */
-
-/* A rule that matched, and what it was matched against. */
-typedef struct {
-    const pf_rule *rule;
-    pf_captures captures;
-    const char *object_name; /* NULL for a tile */
-    const char *missing;     /* as in pf_destination */
-    const char *target_id;   /* of an object that a button refers to */
-} rule_match;
+/* ---- Effects ---- */
 
 static pf_effect join_effects(pf_effect one, pf_effect other) {
     /* An agent's own cost for a tile comes before an inherited one, and then the highest. */
@@ -32,109 +22,7 @@ static pf_effect join_effects(pf_effect one, pf_effect other) {
     return joined;
 }
 
-bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other) {
-    const pf_destination *ours = &one->destination, *theirs = &other->destination;
-    return one->kind == other->kind && pf_same_text(one->name, other->name) &&
-           pf_same_text(ours->level, theirs->level) && pf_same_text(ours->entry, theirs->entry) &&
-           pf_same_text(ours->missing, theirs->missing) && ours->has_cell == theirs->has_cell &&
-           pf_cells_equal(ours->cell, theirs->cell) && ours->has_pixel == theirs->has_pixel &&
-           ours->pixel.x == theirs->pixel.x && ours->pixel.y == theirs->pixel.y;
-}
-
-bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind) {
-    while (tags && tags->kind != kind) tags = tags->next;
-    return tags;
-}
-
-static bool is_matched_by_name(pf_marker_kind kind) {
-    return kind != PF_SPAWN && kind != PF_EXIT;
-}
-
-/* Leaves `text` alone if nothing was captured. */
-static pf_status copy_capture(const rule_match *match, pf_capture capture, bool lower,
-                              pf_arena *arena, const char **text) {
-    const char *start = match->captures.parts[capture].start;
-    const size_t size = match->captures.parts[capture].size;
-    if (size == 0) return PF_OK;
-    *text = lower ? pf_arena_lower_case(arena, start, size) : pf_arena_string(arena, start, size);
-    return *text ? PF_OK : PF_NO_MEMORY;
-}
-
-/* What should be a cell and is not becomes an entry that no level has: a broken link. */
-static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
-                           pf_destination *destination) {
-    const bool in_pixels = captures->parts[PF_CAPTURE_PX].start;
-    const pf_captured x = captures->parts[in_pixels ? PF_CAPTURE_PX : PF_CAPTURE_X];
-    const pf_captured y = captures->parts[in_pixels ? PF_CAPTURE_PY : PF_CAPTURE_Y];
-    if (!x.start || !y.start) return PF_OK;
-    if (!captures->loose && in_pixels) {
-        destination->has_pixel = true;
-        pf_scan_decimal(x.start, &destination->pixel.x);
-        pf_scan_decimal(y.start, &destination->pixel.y);
-        return PF_OK;
-    }
-    if (!captures->loose) {
-        destination->has_cell = true;
-        destination->cell =
-            (pf_cell){(int32_t)strtol(x.start, NULL, 10), (int32_t)strtol(y.start, NULL, 10)};
-        return PF_OK;
-    }
-    pf_text entry = {.allocator = arena->allocator};
-    pf_text_format(&entry, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
-    destination->entry = pf_move_to_arena(arena, &entry);
-    return destination->entry ? PF_OK : PF_NO_MEMORY;
-}
-
-/* Editors write an unset {target} as nothing or as 0. */
-static pf_status read_destination(const rule_match *match, pf_arena *arena,
-                                  pf_destination *destination) {
-    PF_TRY(copy_capture(match, PF_CAPTURE_LEVEL, false, arena, &destination->level));
-    PF_TRY(copy_capture(match, PF_CAPTURE_ENTRY, false, arena, &destination->entry));
-    PF_TRY(copy_capture(match, PF_CAPTURE_TARGET, false, arena, &destination->entry));
-    const bool is_unset = !destination->entry || strcmp(destination->entry, "0") == 0;
-    if (pf_rule_captures(match->rule, PF_CAPTURE_TARGET) && is_unset) destination->entry = "";
-    destination->missing = match->missing;
-    return read_cell(&match->captures, arena, destination);
-}
-
-/* One thing may be several keys, doors or portals, but only one spawn and one exit. */
-static bool repeats(const pf_marker_tag *tags, const pf_marker_tag *tag) {
-    if (!is_matched_by_name(tag->kind)) return pf_tags_include(tags, tag->kind);
-    while (tags && !pf_same_tag(tags, tag)) tags = tags->next;
-    return tags;
-}
-
-/* A button is a key to the one door that it refers to, which needs no other. */
-static pf_status name_after_door(pf_marker_tag *tag, const char *id, pf_arena *arena) {
-    pf_text name = {.allocator = arena->allocator};
-    pf_text_format(&name, "#%s", id);
-    tag->destination = (pf_destination){.entry = id};
-    tag->name = pf_move_to_arena(arena, &name);
-    return tag->name ? PF_OK : PF_NO_MEMORY;
-}
-
-static pf_status add_tag(pf_match_result *result, const rule_match *match, pf_names keys,
-                         pf_arena *arena) {
-    const pf_rule *rule = match->rule;
-    pf_marker_tag tag = {.kind = (pf_marker_kind)rule->role,
-                         .name = rule->name,
-                         .guessed = rule->source == PF_FROM_AUTODETECTION,
-                         .next = result->tags};
-    if (match->object_name && !is_matched_by_name(tag.kind)) tag.name = match->object_name;
-    PF_TRY(copy_capture(match, PF_CAPTURE_NAME, is_matched_by_name(tag.kind), arena, &tag.name));
-    PF_TRY(read_destination(match, arena, &tag.destination));
-    const char *door = tag.kind == PF_KEY ? tag.destination.entry : NULL;
-    if (tag.kind == PF_DOOR) door = match->target_id;
-    if (door) PF_TRY(name_after_door(&tag, door, arena));
-    if ((door && !*door) || repeats(result->tags, &tag)) return PF_OK;
-    if (tag.kind == PF_DOOR)
-        result->effect.flags |=
-            PF_EFFECT_DOOR | (pf_find_name(keys, tag.name) == PF_ABSENT ? PF_EFFECT_LOCKED : 0);
-    result->tags = pf_arena_duplicate(arena, &tag, 1, sizeof tag);
-    return result->tags ? PF_OK : PF_NO_MEMORY;
-}
-
-static pf_effect effect_of(const rule_match *match) {
+static pf_effect effect_of(const pf_rule_match *match) {
     const pf_rule *rule = match->rule;
     /* An object only stands on the ground: a spawn placed in a wall must not open it. */
     const uint8_t floor = match->object_name ? 0 : PF_EFFECT_FLOOR;
@@ -157,23 +45,18 @@ static pf_effect effect_of(const rule_match *match) {
     }
 }
 
-/* Any new tag is made in `arena`. `keys` are those that the agent holds. */
-static pf_status add_to_result(pf_match_result *result, const rule_match *match, pf_names keys,
-                               pf_arena *arena) {
-    result->effect = join_effects(result->effect, effect_of(match));
-    const bool is_marker = (int)match->rule->role < PF_MARKER_KINDS;
-    return is_marker ? add_tag(result, match, keys, arena) : PF_OK;
-}
-
 /* ---- One tile or object ---- */
 
 enum { MAX_MARKER_CELLS = 1 << 22 };
 
 static pf_status add_match(pf_compiled_rules *compiled, pf_match_result *result,
-                           const rule_match *match) {
-    compiled->found_solid |= effect_of(match).flags & PF_EFFECT_SOLID && !match->object_name;
+                           const pf_rule_match *match) {
+    const pf_effect effect = effect_of(match);
+    compiled->found_solid |= effect.flags & PF_EFFECT_SOLID && !match->object_name;
     compiled->has_role[match->rule->role] = true;
-    return add_to_result(result, match, compiled->profile->keys, &compiled->arena);
+    result->effect = join_effects(result->effect, effect);
+    if ((int)match->rule->role >= PF_MARKER_KINDS) return PF_OK;
+    return pf_add_tag(result, match, compiled->profile->keys, &compiled->arena);
 }
 
 /* Which of the rules to apply. A large tile and a tile object have two sets of cells: those under
@@ -186,8 +69,8 @@ static bool is_in(rule_subset subset, const pf_rule *rule) {
     return subset == ALL_RULES || !rule->covers_shape;
 }
 
-static rule_match match_of(const pf_rule *rule, const pf_map_item *item, bool loose) {
-    return (rule_match){rule, {.loose = loose}, .object_name = item->object ? item->name : NULL};
+static pf_rule_match match_of(const pf_rule *rule, const pf_map_item *item, bool loose) {
+    return (pf_rule_match){rule, {.loose = loose}, .object_name = item->object ? item->name : NULL};
 }
 
 /* Editors keep ladders, platforms and spikes on the layer of walls, which one `solid` rule takes
@@ -216,7 +99,7 @@ static pf_status apply_rules(pf_compiled_rules *compiled, const pf_map_item *ite
         const pf_rule *rule = matcher->rules.items[i];
         if (!is_in(subset, rule) || !pf_matcher_sees(matcher, i, item->layer_number)) continue;
         if (!rule->captures && !pf_matches(matcher, i, item, NULL)) continue;
-        rule_match match = match_of(rule, item, subset == LOOSE_EXITS);
+        pf_rule_match match = match_of(rule, item, subset == LOOSE_EXITS);
         if (rule->captures && !pf_matches(matcher, i, item, &match.captures)) continue;
         compiled->has_matched[i] = compiled->has_role[rule->role] = true;
         match.target_id = pf_target_id(compiled, item->object);
@@ -237,7 +120,7 @@ static pf_status add_incomplete_exit(pf_compiled_rules *compiled, const pf_map_i
     for (size_t i = 0; i < matcher->rules.count; i++) {
         const pf_rule *rule = matcher->rules.items[i];
         if (rule->role != PF_ROLE_EXIT || !rule->captures) continue;
-        rule_match match = match_of(rule, item, true);
+        pf_rule_match match = match_of(rule, item, true);
         match.missing = pf_missing_property(matcher, i, item, layer_suffices, &match.captures);
         if (match.missing) return add_match(compiled, result, &match);
     }
@@ -303,7 +186,7 @@ static pf_status evaluate_empty_cell(pf_compiled_rules *compiled, pf_match_resul
     const pf_rules rules = compiled->matcher.rules;
     for (size_t i = 0; i < rules.count; i++)
         if (rules.items[i]->role != PF_ROLE_WALKABLE && takes_empty_cells(compiled, rules.items[i]))
-            PF_TRY(add_match(compiled, result, &(rule_match){.rule = rules.items[i]}));
+            PF_TRY(add_match(compiled, result, &(pf_rule_match){.rule = rules.items[i]}));
     return PF_OK;
 }
 
@@ -370,7 +253,7 @@ static pf_effect effect_of_shape(const pf_compiled_rules *compiled, const pf_map
     pf_effect effect = {0};
     for (size_t i = 0; i < matcher->rules.count; i++) {
         if (!matcher->rules.items[i]->covers_shape || !pf_matches(matcher, i, item, NULL)) continue;
-        const rule_match match = match_of(matcher->rules.items[i], item, false);
+        const pf_rule_match match = match_of(matcher->rules.items[i], item, false);
         if (!is_exempt_from(compiled, match.rule, item))
             effect = join_effects(effect, effect_of(&match));
     }
@@ -410,7 +293,7 @@ static pf_status count_marker_cells(pf_compiled_rules *compiled, const pf_object
 static pf_status add_nameless_door(pf_compiled_rules *compiled, const pf_map_item *item,
                                    pf_match_result *result) {
     for (size_t i = 0; i < compiled->matcher.rules.count; i++) {
-        rule_match match = match_of(compiled->matcher.rules.items[i], item, false);
+        pf_rule_match match = match_of(compiled->matcher.rules.items[i], item, false);
         match.target_id = item->object->id;
         if (pf_is_nameless_door(compiled, i, item)) return add_match(compiled, result, &match);
     }
@@ -449,7 +332,7 @@ static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *o
 /* An edge, like an object, only lies over the ground. markers.c finds those that are markers. */
 static pf_status evaluate_edge(pf_compiled_rules *compiled, size_t rule) {
     const pf_matcher *matcher = &compiled->matcher;
-    const rule_match match = {.rule = matcher->rules.items[rule], .object_name = ""};
+    const pf_rule_match match = {.rule = matcher->rules.items[rule], .object_name = ""};
     const pf_box edge = pf_map_edge(matcher->map, match.rule->edge->side);
     const pf_spans one_cell = {&(pf_span){.length = 1}, 1};
     compiled->has_edge_rule = true;

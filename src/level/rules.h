@@ -46,10 +46,6 @@ static inline bool pf_has_effect(pf_effect effect) {
     return effect.cost || effect.traits || effect.flags || effect.fences || effect.opens;
 }
 
-/* Whether two tags say the same. */
-bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other);
-bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind);
-
 /* How an agent was asked for. */
 typedef struct {
     const pf_profile *profile;
@@ -81,11 +77,11 @@ typedef struct {
     pf_agent_spec spec;
     const pf_profile *profile; /* the spec's, changed by its settings */
     pf_matcher matcher;
-    bool
-        has_role[PF_ROLE_COUNT]; /* whether some rule has it; a guess or `opens`, once it matches */
-    bool *layers_seen;           /* for each layer, whether any rule but `walkable` looks at it */
-    bool *has_matched;           /* for each rule */
-    bool has_capturing_exit[2];  /* among the rules for tiles, and for objects */
+    /* Whether some rule has each. A guess or `opens` counts once it has matched. */
+    bool has_role[PF_ROLE_COUNT];
+    bool *layers_seen;          /* for each layer, whether any rule but `walkable` looks at it */
+    bool *has_matched;          /* for each rule */
+    bool has_capturing_exit[2]; /* among the rules for tiles, and for objects */
     bool has_side_view_rule, has_edge_rule;
     /* The rules that can match each. A blank tile has no class, name, property or shape. */
     pf_rule_numbers object_rules, tile_rules, blank_tile_rules;
@@ -132,6 +128,25 @@ static inline unsigned pf_content_fences(const pf_compiled_rules *compiled, pf_c
     return compiled->stacks[pf_content_stack(content)].total.effect.fences |
            (objects ? objects[cell.x].fences : 0U);
 }
+
+/* ---- tags.c ---- */
+
+/* A rule that matched, and what it was matched against. */
+typedef struct {
+    const pf_rule *rule;
+    pf_captures captures;
+    const char *object_name; /* NULL for a tile */
+    const char *missing;     /* as in pf_destination */
+    const char *target_id;   /* of an object that a button refers to */
+} pf_rule_match;
+
+/* Any new tag is made in `arena`. `keys` are those that the agent holds. */
+pf_status pf_add_tag(pf_match_result *result, const pf_rule_match *match, pf_names keys,
+                     pf_arena *arena);
+
+/* Whether two tags say the same. */
+bool pf_same_tag(const pf_marker_tag *one, const pf_marker_tag *other);
+bool pf_tags_include(const pf_marker_tag *tags, pf_marker_kind kind);
 
 /* ---- openers.c ---- */
 

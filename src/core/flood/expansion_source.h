@@ -60,9 +60,11 @@ LANES_INLINE void prefetch_rows(const pf_distance_map *map, int32_t id, uint64_t
 }
 
 LANES_INLINE void prefetch_potentials(const pf_block_heuristic *heuristic, pf_block_address block) {
-    for (int i = 0; i < heuristic->count; i++) PF_UNROLL(4)
-    for (int side = 0; side < PF_SIDES; side++)
-        PF_PREFETCH(heuristic->potentials[i] + pf_side_start(block, side));
+    for (int i = 0; i < heuristic->count; i++) {
+        PF_UNROLL(4)
+        for (int side = 0; side < PF_SIDES; side++)
+            PF_PREFETCH(heuristic->potentials[i] + pf_side_start(block, side));
+    }
 }
 
 /* ---- The heuristic ---- */
