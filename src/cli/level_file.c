@@ -89,7 +89,8 @@ pf_report pf_level_file_heading(const pf_level_file *file, size_t index) {
                        .name = map->name,
                        .config = pf_config_name(file->config),
                        .width = map->width,
-                       .height = map->height};
+                       .height = map->height,
+                       .origin = {file->config->origin, file->config->origin}};
 }
 
 void pf_print_config(const pf_cli_options *options, const pf_level_file *file) {

@@ -59,6 +59,15 @@ test("route says why there is none", function()
   contains(tool.run("route a.txt 2,1 1,1", level ".#.\n").out, "the start cannot be walked on")
 end)
 
+test("every command's json gives the config's origin", function()
+  for _, command in ipairs {"check %s", "show %s", "info %s", "route %s", "route %s 1,1 1,1"} do
+    for origin = 0, 1 do
+      local files = level("SE\n..\n", "[movement]\norigin = " .. origin .. "\n")
+      equal(tool.json(command:format "a.txt", files).levels[1].origin, origin)
+    end
+  end
+end)
+
 test("show shades what is cut off, and marks the repair", function()
   local report, status = tool.json("show a.txt", level("S.r.RE\n~#####\nv#####\n..#..E\n", KEYS))
   equal({status, report.levels[1].rows}, {1, {"S*k*DE", ":#####", "v#####", "..+░░X"}})
