@@ -27,9 +27,10 @@ use_linux() {
     system=Linux sysroot=$work/sysroot_linux-$2/$1-conda-linux-gnu/sysroot ar=$1-linux-gnu-ar
     cc=("$1-linux-gnu-gcc" "--sysroot=$sysroot" "-B$sysroot/usr/lib64" "-L$sysroot/lib64" -nostdinc
         "-isystem$("$1-linux-gnu-gcc" -print-file-name=include)" "-isystem$sysroot/usr/include")
-    # Its loader sees no library but its own.
-    runner=("$sysroot/lib64/ld-2.17.so" --inhibit-cache --library-path "$sysroot/lib64")
-    [[ $(uname -m) == "$1" ]] || runner=("qemu-$1" "${runner[@]}")
+    cc+=(-D__NO_STRING_INLINES) # its macros are older than the compiler's own
+    # With an empty cache of its own, the loader finds that C library and nothing else.
+    touch "$sysroot/etc/ld.so.cache"
+    runner=("qemu-$1" -L "$sysroot")
 }
 
 use_macos() {
@@ -86,12 +87,12 @@ cross_configure() {
 
 # On Windows it is lua51.dll, as in LÖVE.
 build_luajit() (
-    cp -r "$sources/luajit" "$build/libraries" && cd "$build/libraries/luajit/src"
-    local library=libluajit.a mode=static flags=-w
-    [[ $system != Darwin ]] || flags+=' -DLUAJIT_NO_UNWIND' # zig cannot link its unwind tables
-    [[ $system != Windows ]] || library=lua51.dll mode=dynamic
+    rm -rf "$build/luajit" && cp -r "$sources/luajit" "$build" && cd "$build/luajit/src"
+    # Neither zig nor an old glibc can link its use of the system's unwinder.
+    local library=libluajit.a mode=static flags=-DLUAJIT_NO_UNWIND
+    [[ $system != Windows ]] || library=lua51.dll mode=dynamic flags=''
     make -s -j "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" HOST_CC=gcc CC="${cc[*]}" TARGET_SYS="$system" \
-        TARGET_AR="$ar rcs" TARGET_STRIP=true BUILDMODE=$mode CCDEBUG="$flags" E=@: "$library"
+        TARGET_AR="$ar rcs" TARGET_STRIP=true BUILDMODE=$mode CCDEBUG="-w $flags" E=@: "$library"
     install -Dm644 -t "$prefix/include/luajit" lua.h luaconf.h lauxlib.h lualib.h luajit.h
     if [[ $system == Windows ]]; then
         cp lua51.dll "$prefix/bin" && cp libluajit-5.1.dll.a "$prefix/lib/liblua51.dll.a"
