@@ -132,8 +132,9 @@ static pf_point spline_point(const pf_tiling *tiling, pf_cells cells, double alo
 /* In cells: a point of the parabola between the ends that peaks in the jump's highest row. */
 static pf_point parabola_point(pf_cells cells, double fraction) {
     const pf_cell from = cells.items[0], to = cells.items[cells.count - 1];
-    double peak = from.y;
-    for (size_t i = 0; i < cells.count; i++) peak = fmin(peak, cells.items[i].y - 0.3);
+    int32_t top = from.y;
+    for (size_t i = 0; i < cells.count; i++) top = PF_MIN(top, cells.items[i].y);
+    const double peak = top - 0.3;
     const double up = sqrt(from.y - peak), since_peak = fraction * (up + sqrt(to.y - peak)) - up;
     return (pf_point){from.x + (to.x - from.x) * fraction, peak + since_peak * since_peak};
 }
