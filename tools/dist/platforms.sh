@@ -97,7 +97,7 @@ build_luajit() (
     if [[ $system == Windows ]]; then
         cp lua51.dll "$prefix/bin" && cp libluajit-5.1.dll.a "$prefix/lib/liblua51.dll.a"
     else
-        cp libluajit.a "$prefix/lib/liblua51.a"
+        llvm-objcopy --remove-section=.eh_frame libluajit.a "$prefix/lib/liblua51.a"
     fi
 )
 
