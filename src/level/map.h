@@ -248,7 +248,7 @@ typedef struct pf_map {
     const char *full_path; /* where its links start from, whatever the current folder becomes */
     bool is_from_disk;     /* pf_load read it there, so pf_validate can read the levels beside it */
     pf_format format;
-    bool from_editor;
+    bool from_editor, is_infinite;
     int32_t width, height;
     pf_box bounds; /* all of it, less the padding round an infinite map */
     pf_geometry geometry;

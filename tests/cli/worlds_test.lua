@@ -77,6 +77,26 @@ test("an infinite map meets its neighbour where its tiles end", function()
   equal(exits(".", files), {"b", "a Exit"})
 end)
 
+test("infinite maps meet where they reach left of their own 0,0", function()
+  local function endless(objects)
+    return ([[<map width="9" height="9" infinite="1" tilewidth="8" tileheight="8">
+      <tileset firstgid="1" name="stone" tilecount="2"/><layer name="Ground"><data encoding="csv">
+      <chunk x="-3" y="0" width="4" height="1">1,1,1,1</chunk></data></layer>
+      <objectgroup>%s</objectgroup></map>]]):format(objects)
+  end
+  for _, size in ipairs {{}, {32, 8}} do
+    local entries = {}
+    for i, name in ipairs {"a.tmx", "b.tmx", "c.tmx"} do
+      entries[i] = {name, 32 * i, 0, size[1], size[2]}
+    end
+    local files = {["w.world"] = world(entries), ["a.tmx"] = endless(thing("", "Spawn", -2, 1)),
+                   ["b.tmx"] = endless "", ["c.tmx"] = endless(thing("", "Exit", 1, 1)),
+                   ["config.ini"] = "[tiles]\nsolid = layer=Walls\n"}
+    equal(exits(".", files), {"b", "a c", "b Exit"})
+    equal(errors(".", files), {0})
+  end
+end)
+
 test("from the side, a map that is only fallen into finds the one above it", function()
   local files = {["w.world"] = world {{"a.tmx", 0, 0}, {"b.tmx", 0, 16}},
                  ["a.tmx"] = map(".../#.#", {thing("", "Spawn", 1, 1)}),

@@ -91,7 +91,6 @@ typedef struct {
     pf_map *map;
     pf_error *error;
     pf_geometry editor;
-    bool is_infinite;
     pf_cell declared_size;
     tile_bounds used;
     int64_t tile_count;
@@ -142,12 +141,12 @@ static pf_status read_block(const pf_element *layer, tile_block *read) {
     pf_error *error = reader->error;
     const bool is_chunk = pf_element_is(read->node, "chunk");
     const pf_element *owner = is_chunk ? read->node : layer;
-    if (is_chunk && !reader->is_infinite)
+    if (is_chunk && !reader->map->is_infinite)
         return pf_element_fail(owner, error, "there are chunks, but the map is not infinite");
     if (!is_chunk) read->size = reader->declared_size;
     PF_TRY(pf_element_integer(owner, "width", 1, &read->size.x, error));
     PF_TRY(pf_element_integer(owner, "height", 1, &read->size.y, error));
-    if (reader->is_infinite) {
+    if (reader->map->is_infinite) {
         PF_TRY(pf_element_integer(owner, is_chunk ? "x" : "startx", INT32_MIN, &read->corner.x,
                                   error));
         return pf_element_integer(owner, is_chunk ? "y" : "starty", INT32_MIN, &read->corner.y,
@@ -175,7 +174,7 @@ static pf_status each_block(tile_reader *reader, const pf_tiled_layer *layer,
         if (pf_element_is(chunk, "chunk"))
             PF_TRY(visit_block((tile_block){.reader = reader, .node = chunk}, layer->node, visit));
     }
-    if (reader->is_infinite && !pf_element_has_content(data)) return PF_OK;
+    if (reader->map->is_infinite && !pf_element_has_content(data)) return PF_OK;
     return visit_block((tile_block){.reader = reader, .node = data}, layer->node, visit);
 }
 
@@ -189,7 +188,7 @@ static void include(tile_bounds *used, int64_t left, int64_t top, pf_cell size) 
 static pf_status measure_block(tile_block *tiles) {
     tile_reader *reader = tiles->reader;
     tile_bounds *used = &reader->used;
-    for (int i = 0; reader->is_infinite && i < 4; i++) {
+    for (int i = 0; reader->map->is_infinite && i < 4; i++) {
         const pf_cell shift = reader->shifts[i / 2][i % 2];
         include(used, (int64_t)tiles->corner.x + shift.x, (int64_t)tiles->corner.y + shift.y,
                 tiles->size);
@@ -206,21 +205,18 @@ static pf_status measure_block(tile_block *tiles) {
                            "the map is over the limit of %d tiles on all its layers", PF_MAX_TILES);
 }
 
-static bool is_infinite(const pf_element *root) {
-    const char *infinite = pf_element_string(root, "infinite");
-    return strcmp(infinite, "1") == 0 || strcmp(infinite, "true") == 0;
-}
-
 static pf_status read_declared_size(tile_reader *reader, const pf_element *root) {
-    reader->is_infinite = is_infinite(root);
-    const int32_t least = reader->is_infinite ? 0 : 1;
+    const char *infinite = pf_element_string(root, "infinite");
+    reader->map->is_infinite = strcmp(infinite, "1") == 0 || strcmp(infinite, "true") == 0;
+    const int32_t least = reader->map->is_infinite ? 0 : 1;
     pf_cell *size = &reader->declared_size;
     PF_TRY(pf_element_integer(root, "width", least, &size->x, reader->error));
     PF_TRY(pf_element_integer(root, "height", least, &size->y, reader->error));
-    reader->used = reader->is_infinite ? (tile_bounds){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN}
-                                       : (tile_bounds){0, 0, size->x, size->y};
-    return reader->is_infinite ? PF_OK
-                               : pf_check_size(size->x, size->y, root->place, reader->error);
+    reader->used = reader->map->is_infinite
+                       ? (tile_bounds){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN}
+                       : (tile_bounds){0, 0, size->x, size->y};
+    return reader->map->is_infinite ? PF_OK
+                                    : pf_check_size(size->x, size->y, root->place, reader->error);
 }
 
 static pf_status measure(tile_reader *reader, const pf_element *root,
@@ -357,7 +353,7 @@ static pf_status paint_tile(const tile_block *tiles, uint32_t saved_id, bool is_
 
 /* Whether the layer is one block that lies exactly on the map. */
 static bool lies_in_place(const tile_reader *reader) {
-    return !reader->is_infinite && !reader->is_shifted;
+    return !reader->map->is_infinite && !reader->is_shifted;
 }
 
 static pf_status take_in_place(void *tiles, uint32_t id, size_t first, size_t count) {
@@ -472,9 +468,9 @@ static pf_status label_cells(const pf_map *map, tile_bounds used, uint8_t *label
     return PF_OK;
 }
 
-pf_status pf_mark_padding(pf_tiled_reader *reader, const pf_element *root) {
+pf_status pf_mark_padding(pf_tiled_reader *reader) {
     pf_map *map = reader->map;
-    if (!is_infinite(root) || map->stacks.filled == 0) return PF_OK;
+    if (!map->is_infinite || map->stacks.filled == 0) return PF_OK;
     uint32_t padding = 0;
     PF_TRY(pf_map_add_stack(map, (pf_stack){.tile = PF_NO_TILE}, &padding, reader->error));
     const size_t count = (size_t)map->width * (size_t)map->height;

@@ -78,7 +78,7 @@ pf_status pf_read_layers(pf_tiled_reader *reader, const pf_element *root, pf_til
 pf_status pf_read_objects(pf_tiled_reader *reader, const pf_tiled_layer *layers);
 
 /* If the map is infinite, marks the empty cells that only pad its chunks. It needs the objects. */
-pf_status pf_mark_padding(pf_tiled_reader *reader, const pf_element *root);
+pf_status pf_mark_padding(pf_tiled_reader *reader);
 
 /* ---- layer_data.c ---- */
 

@@ -66,7 +66,7 @@ static pf_status fill_map(pf_loader *loader, const pf_config *config, const pf_e
     pf_status status = pf_read_layers(&reader, root, &layers);
     if (status == PF_OK) status = pf_read_objects(&reader, layers);
     pf_free(&map->arena.allocator, layers);
-    return status == PF_OK ? pf_mark_padding(&reader, root) : status;
+    return status == PF_OK ? pf_mark_padding(&reader) : status;
 }
 
 /* ---- Maps of automapping rules ---- */

@@ -268,6 +268,22 @@ static bool may_touch(const pf_tiled_world *world, const pf_tiled_world_map *map
            (map->position.y == bottom && may_cover(world, map, (pf_point){x, bottom}));
 }
 
+/* An infinite map may reach any way from its position, by its saved size or as far as the position
+ * of another. */
+static bool may_extend_to(const pf_tiled_world *world, const pf_tiled_world_map *map,
+                          const pf_tiled_world_map *own, pf_placement ours) {
+    const pf_point from = map->position, low = ours.position;
+    const pf_point to = {PF_MIN(PF_MAX(from.x, low.x - 1), low.x + ours.size.x),
+                         PF_MIN(PF_MAX(from.y, low.y - 1), low.y + ours.size.y)};
+    if (fabs(to.x - from.x) <= map->size.x && fabs(to.y - from.y) <= map->size.y) return true;
+    for (const pf_tiled_world_map *other = world->maps; other < world->maps + world->count; other++)
+        if (other != map && other != own &&
+            (other->position.x - from.x) * (other->position.x - to.x) <= 0 &&
+            (other->position.y - from.y) * (other->position.y - to.y) <= 0)
+            return false;
+    return true;
+}
+
 /* A position in a world is that of the editor's cell 0,0. Only rectangles of cells have sides that
  * can meet, so other maps are left with no size. */
 static void place_map(pf_map *map, pf_point position) {
@@ -338,9 +354,13 @@ static pf_status join_first_world(world_joiner *joiner, pf_names paths, pf_error
     map->placement.world = pf_arena_string(&map->arena, world->path, strlen(world->path));
     if (!map->placement.world) return PF_NO_MEMORY;
     place_map(map, world->maps[number].position);
-    for (size_t i = 0; i < world->count && map->placement.size.x > 0; i++)
-        if (i != number && may_touch(world, &world->maps[i], map->placement))
-            PF_TRY(join_neighbour(joiner, &world->maps[i]));
+    const pf_tiled_world_map *own = &world->maps[number], *end = world->maps + world->count;
+    for (const pf_tiled_world_map *other = world->maps; other < end; other++) {
+        if (other == own || map->placement.size.x == 0) continue;
+        if (may_touch(world, other, map->placement) ||
+            (map->is_infinite && may_extend_to(world, other, own, map->placement)))
+            PF_TRY(join_neighbour(joiner, other));
+    }
     return PF_OK;
 }
 
