@@ -28,7 +28,7 @@ typedef struct {
     pf_index form_numbers;
     link_form *forms;
     size_t form_count;
-} link_survey;
+} link_finder;
 
 static const char *capture_term(pf_arena *arena, const char *key, const char *before,
                                 const char *captures) {
@@ -40,13 +40,13 @@ static const char *capture_term(pf_arena *arena, const char *key, const char *be
 /* ---- Where a link leads ---- */
 
 /* Whether the word names a level or a map's file. `level` is NULL if that is not here. */
-static bool find_level(link_survey *survey, const char *word, size_t size, const pf_map **level) {
-    char *name = pf_arena_lower_case(survey->arena, word, size);
-    uint32_t number = pf_index_find(&survey->level_names, name, size);
+static bool find_level(link_finder *finder, const char *word, size_t size, const pf_map **level) {
+    char *name = pf_arena_lower_case(finder->arena, word, size);
+    uint32_t number = pf_index_find(&finder->level_names, name, size);
     const char *extension = pf_path_extension(name);
     if (number == PF_ABSENT && (pf_has_level_extension(name) || pf_same_word(extension, ".lua")))
-        number = pf_index_find(&survey->level_names, pf_path_name(name), pf_path_stem_size(name));
-    *level = number == PF_ABSENT ? NULL : survey->levels[number];
+        number = pf_index_find(&finder->level_names, pf_path_name(name), pf_path_stem_size(name));
+    *level = number == PF_ABSENT ? NULL : finder->levels[number];
     return *level || pf_same_word(extension, ".tmx") || pf_same_word(extension, ".tmj");
 }
 
@@ -128,9 +128,9 @@ static const char *captures_from(pf_arena *arena, const char *rest, const pf_map
 /* ---- One object ---- */
 
 /* As in act10 = "teleport cave.tmx,3,4". A script's steps are numbered, so their keys vary. */
-static bool find_in_script(link_survey *survey, pf_property property, link_form *form) {
+static bool find_in_script(link_finder *finder, pf_property property, link_form *form) {
     enum { LONGEST_COMMAND = 100 };
-    pf_arena *arena = survey->arena;
+    pf_arena *arena = finder->arena;
     const bool is_likely = pf_speaks_of_levels(property.key);
     for (const char *word = property.value;
          *(word += strspn(word, SEPARATORS)) && word - property.value < LONGEST_COMMAND;) {
@@ -138,7 +138,7 @@ static bool find_in_script(link_survey *survey, pf_property property, link_form 
         const pf_map *level = NULL;
         const bool is_file = memchr(word, '.', size);
         if ((is_file || (is_likely && !pf_is_digit(*word))) &&
-            find_level(survey, word, size, &level)) {
+            find_level(finder, word, size, &level)) {
             const char *before =
                 pf_arena_string(arena, property.value, (size_t)(word - property.value));
             int stem = (int)strlen(property.key);
@@ -156,21 +156,21 @@ static bool find_in_script(link_survey *survey, pf_property property, link_form 
 }
 
 /* As in a door called "cave" or "To cave". LDtk names an entity after its class. */
-static bool find_in_name(link_survey *survey, const pf_map_item *item, link_form *form) {
+static bool find_in_name(link_finder *finder, const pf_map_item *item, link_form *form) {
     static const char *const PREFIXES[] = {"", "to", "to ", "to_"};
     for (size_t i = 0; i < PF_COUNT(PREFIXES) && !pf_same_word(item->name, item->class_name); i++) {
         const pf_map *level = NULL;
         if (!pf_starts_with_word(item->name, PREFIXES[i])) continue;
         const char *name = item->name + strlen(PREFIXES[i]);
-        if (!find_level(survey, name, strlen(name), &level)) continue;
-        form->level = capture_term(survey->arena, NULL, PREFIXES[i], "{level}");
-        find_arrival(survey->arena, item->object, level, form);
+        if (!find_level(finder, name, strlen(name), &level)) continue;
+        form->level = capture_term(finder->arena, NULL, PREFIXES[i], "{level}");
+        find_arrival(finder->arena, item->object, level, form);
         return true;
     }
     return false;
 }
 
-static bool find_link(link_survey *survey, const pf_map *map, const pf_map_item *item,
+static bool find_link(link_finder *finder, const pf_map *map, const pf_map_item *item,
                       link_form *form) {
     const bool is_way_out = pf_looks_like_way_out(item);
     const pf_map *level = NULL;
@@ -182,22 +182,22 @@ static bool find_link(link_survey *survey, const pf_map *map, const pf_map_item 
         if (is_way_out ? is_reference && is_own_name : is_reference || is_own_name) continue;
         const bool is_likely = pf_speaks_of_levels(property.key) || strchr(property.value, '.') ||
                                (is_way_out && !pf_is_digit(*property.value));
-        if (is_likely && find_level(survey, property.value, strlen(property.value), &level) &&
+        if (is_likely && find_level(finder, property.value, strlen(property.value), &level) &&
             (level || !strpbrk(property.value, SEPARATORS))) {
             form->key = property.key;
-            form->level = capture_term(survey->arena, property.key, "", "{level}");
-            find_arrival(survey->arena, item->object, level, form);
+            form->level = capture_term(finder->arena, property.key, "", "{level}");
+            find_arrival(finder->arena, item->object, level, form);
             return true;
         }
-        if (find_in_script(survey, property, form)) return true;
+        if (find_in_script(finder, property, form)) return true;
     }
-    return is_way_out && find_in_name(survey, item, form);
+    return is_way_out && find_in_name(finder, item, form);
 }
 
-static void survey_object(link_survey *survey, const pf_map *map, const pf_object *object) {
+static void count_link(link_finder *finder, const pf_map *map, const pf_object *object) {
     const pf_map_item item = pf_object_item(map, object);
     link_form found = {.arrival = "", .class_name = object->class_name};
-    if (!find_link(survey, map, &item, &found)) return;
+    if (!find_link(finder, map, &item, &found)) return;
     pf_text text = {.allocator = pf_tool_memory};
     pf_text_add_string(&text, "exit = object");
     const bool by_layer =
@@ -205,18 +205,18 @@ static void survey_object(link_survey *survey, const pf_map *map, const pf_objec
     if (!found.is_in_script && (by_layer || *object->class_name))
         pf_selector_add_term(&text, "", by_layer ? "layer" : "class",
                              by_layer ? item.layer->name : object->class_name);
-    found.start = pf_move_to_arena(survey->arena, &text);
+    found.start = pf_move_to_arena(finder->arena, &text);
     const char *whole =
-        pf_arena_printf(survey->arena, "%s %s%s", found.start, found.level, found.arrival);
+        pf_arena_printf(finder->arena, "%s %s%s", found.start, found.level, found.arrival);
     uint32_t number = 0;
-    if (pf_add_word_if_new(&survey->form_numbers, whole, &number))
-        PF_APPEND(survey->forms, survey->form_count, found);
+    if (pf_add_word_if_new(&finder->form_numbers, whole, &number))
+        PF_APPEND(finder->forms, finder->form_count, found);
     else
-        survey->forms[number].past_the_edge += found.past_the_edge;
-    link_form *form = &survey->forms[number];
+        finder->forms[number].past_the_edge += found.past_the_edge;
+    link_form *form = &finder->forms[number];
     pf_draft_count(&form->seen, map, true);
     if (!form->disabling) form->disabling = pf_disabling_property(object->properties);
-    survey->draft->link_count++;
+    finder->draft->link_count++;
 }
 
 /* ---- The lines ---- */
@@ -226,8 +226,8 @@ static bool is_same_kind(const link_form *one, const link_form *other) {
 }
 
 /* Of the forms of one kind, the commonest that gives an arrival. The rest are likely mistakes. */
-static bool is_best_of_kind(const link_survey *survey, const link_form *form) {
-    for (const link_form *other = survey->forms; other < survey->forms + survey->form_count;
+static bool is_best_of_kind(const link_finder *finder, const link_form *form) {
+    for (const link_form *other = finder->forms; other < finder->forms + finder->form_count;
          other++) {
         const size_t ours = *form->arrival ? form->seen.objects : 0;
         const size_t theirs = *other->arrival ? other->seen.objects : 0;
@@ -272,21 +272,21 @@ void pf_draft_links(pf_draft *draft) {
     const pf_map_list maps = draft->editor_maps;
     const pf_index empty = {.allocator = pf_tool_memory};
     pf_arena arena = {.allocator = pf_tool_memory};
-    link_survey survey = {draft, &arena, empty, .form_numbers = empty};
-    survey.levels = pf_arena_allocate(&arena, maps.count, sizeof(pf_map *));
+    link_finder finder = {draft, &arena, empty, .form_numbers = empty};
+    finder.levels = pf_arena_allocate(&arena, maps.count, sizeof(pf_map *));
     for (uint32_t i = 0, number = 0; i < maps.count; i++) {
         const size_t size = strlen(maps.items[i]->name);
         const char *name = pf_arena_lower_case(&arena, maps.items[i]->name, size);
-        if (size > 0 && pf_add_if_new(&survey.level_names, name, size, &number))
-            survey.levels[number] = maps.items[i];
+        if (size > 0 && pf_add_if_new(&finder.level_names, name, size, &number))
+            finder.levels[number] = maps.items[i];
     }
     for (size_t i = 0; i < maps.count; i++)
         for (size_t k = 0; k < maps.items[i]->object_count; k++)
-            survey_object(&survey, maps.items[i], &maps.items[i]->objects[k]);
-    for (size_t i = 0; i < survey.form_count; i++)
-        if (is_best_of_kind(&survey, &survey.forms[i])) add_line(draft, &survey.forms[i]);
-    pf_free(&pf_tool_memory, survey.forms);
-    pf_index_free(&survey.form_numbers);
-    pf_index_free(&survey.level_names);
+            count_link(&finder, maps.items[i], &maps.items[i]->objects[k]);
+    for (size_t i = 0; i < finder.form_count; i++)
+        if (is_best_of_kind(&finder, &finder.forms[i])) add_line(draft, &finder.forms[i]);
+    pf_free(&pf_tool_memory, finder.forms);
+    pf_index_free(&finder.form_numbers);
+    pf_index_free(&finder.level_names);
     pf_arena_free(&arena);
 }

@@ -19,7 +19,7 @@ typedef struct {
     guess_tally *guesses; /* for each of pf_guess_rules */
     pf_index exceptions;
     size_t unwalled_levels; /* where no guess found a wall */
-} selector_survey;
+} selector_tally;
 
 static pf_draft_line *line_for(pf_draft *draft, pf_role role, const pf_map_item *item,
                                pf_evidence evidence) {
@@ -36,44 +36,43 @@ static bool matches_any(const pf_matcher *matcher, const pf_map_item *item) {
     return false;
 }
 
-static void add_exception(selector_survey *survey, size_t rule, pf_evidence against) {
-    guess_tally *tally = &survey->guesses[rule];
+static void add_exception(selector_tally *self, size_t rule, pf_evidence against) {
+    guess_tally *tally = &self->guesses[rule];
     const char *key =
-        pf_arena_printf(&survey->draft->arena, "%zu %s=%s", rule, against.key, against.value);
+        pf_arena_printf(&self->draft->arena, "%zu %s=%s", rule, against.key, against.value);
     uint32_t number = 0;
     tally->refused++;
-    if (!pf_add_word_if_new(&survey->exceptions, key, &number)) return;
+    if (!pf_add_word_if_new(&self->exceptions, key, &number)) return;
     tally->exception_count++;
     pf_selector_add_term(&tally->exceptions, *against.prefix ? "!prop." : "!", against.key,
                          against.value);
 }
 
 /* Only a role's first guess counts, since class=Player needs no name=Player beside it. */
-static void count_guesses(selector_survey *survey, const pf_matcher *guesses,
-                          const pf_map_item *item, bool is_taken[PF_ROLE_COUNT]) {
+static void count_guesses(selector_tally *self, const pf_matcher *guesses, const pf_map_item *item,
+                          bool is_taken[PF_ROLE_COUNT]) {
     for (size_t i = 0; i < guesses->rules.count; i++) {
         const pf_role role = guesses->rules.items[i]->role;
         if (is_taken[role] || !pf_terms_match(guesses, i, item, NULL)) continue;
         const pf_evidence against = pf_evidence_against(role, item);
         is_taken[role] = !against.key;
-        pf_draft_line *line = &survey->guesses[i].seen;
+        pf_draft_line *line = &self->guesses[i].seen;
         if (role == PF_ROLE_PORTAL) {
-            line =
-                line_for(survey->draft, role, item, (pf_evidence){"", "class", item->class_name});
+            line = line_for(self->draft, role, item, (pf_evidence){"", "class", item->class_name});
             line->is_taken = true;
         }
         if (against.key)
-            add_exception(survey, i, against);
+            add_exception(self, i, against);
         else
             pf_draft_count(line, guesses->map, item->object);
     }
 }
 
 /* Returns whether a guess took the item for a wall. */
-static bool survey_item(selector_survey *survey, const pf_matcher *guesses, const pf_map_item *item,
-                        pf_evidence wall_layer) {
+static bool tally_item(selector_tally *self, const pf_matcher *guesses, const pf_map_item *item,
+                       pf_evidence wall_layer) {
     bool is_taken[PF_ROLE_COUNT] = {0};
-    count_guesses(survey, guesses, item, is_taken);
+    count_guesses(self, guesses, item, is_taken);
     const bool is_marker =
         is_taken[PF_ROLE_SPAWN] || is_taken[PF_ROLE_EXIT] || is_taken[PF_ROLE_PORTAL];
     for (pf_role role = 0; role < PF_ROLE_COUNT && !is_marker; role++) {
@@ -86,14 +85,14 @@ static bool survey_item(selector_survey *survey, const pf_matcher *guesses, cons
         if (!evidence.key || (is_label && role >= PF_ROLE_SOLID) ||
             (role == PF_ROLE_SOLID && pf_evidence_against(role, item).key))
             continue;
-        pf_draft_count(line_for(survey->draft, role, item, evidence), guesses->map, item->object);
+        pf_draft_count(line_for(self->draft, role, item, evidence), guesses->map, item->object);
     }
     return is_taken[PF_ROLE_SOLID];
 }
 
-static void survey_map(selector_survey *survey, const pf_map *map) {
+static void tally_map(selector_tally *self, const pf_map *map) {
     pf_matcher links, guesses;
-    pf_require_memory(pf_matcher_init(&links, map, survey->links->selectors));
+    pf_require_memory(pf_matcher_init(&links, map, self->links->selectors));
     pf_require_memory(pf_matcher_init(&guesses, map, pf_guess_rules));
     pf_evidence *wall_layers =
         pf_allocate_zeroed(&pf_tool_memory, map->layer_count, sizeof *wall_layers);
@@ -110,11 +109,11 @@ static void survey_map(selector_survey *survey, const pf_map *map) {
             (is_blank && blanks[item.layer_number] == item.tileset))
             continue;
         if (is_blank) blanks[item.layer_number] = item.tileset; /* the rest are alike */
-        has_walls |= survey_item(survey, &guesses, &item, wall_layers[item.layer_number]);
+        has_walls |= tally_item(self, &guesses, &item, wall_layers[item.layer_number]);
     }
-    survey->unwalled_levels += !has_walls;
-    for (size_t i = 0; !has_walls && i < survey->draft->line_count; i++)
-        survey->draft->lines[i].unwalled_levels += survey->draft->lines[i].last_level == map;
+    self->unwalled_levels += !has_walls;
+    for (size_t i = 0; !has_walls && i < self->draft->line_count; i++)
+        self->draft->lines[i].unwalled_levels += self->draft->lines[i].last_level == map;
     pf_free(&pf_tool_memory, blanks);
     pf_free(&pf_tool_memory, wall_layers);
     pf_matcher_free(&guesses);
@@ -180,7 +179,7 @@ static bool has_tile(const pf_map *map, pf_cell cell, uint32_t layer) {
     return false;
 }
 
-static layer_use *survey_layers(pf_draft *draft, pf_index *names) {
+static layer_use *tally_layers(pf_draft *draft, pf_index *names) {
     layer_use *uses = NULL;
     for (size_t i = 0; i < draft->editor_maps.count; i++) {
         const pf_map *map = draft->editor_maps.items[i];
@@ -219,7 +218,7 @@ static pf_draft_line *line_for_layer(pf_draft *draft, pf_role role, const layer_
  * means it, and failing all names, which layer holds the walls. */
 static void draft_walls_by_layer(pf_draft *draft) {
     pf_index names = {.allocator = pf_tool_memory};
-    layer_use *uses = survey_layers(draft, &names);
+    layer_use *uses = tally_layers(draft, &names);
     const layer_use *best = NULL;
     for (const layer_use *use = uses; uses && use < uses + names.count; use++) {
         const bool is_under_objects = use->objects_on_tiles > use->objects / 2;
@@ -381,17 +380,16 @@ static void note_names(pf_draft *draft, const char *heading, bool of_objects) {
 
 void pf_draft_selectors(pf_draft *draft) {
     const size_t level_count = draft->editor_maps.count;
-    selector_survey survey = {draft, pf_draft_config(draft),
-                              .exceptions.allocator = pf_tool_memory};
-    survey.guesses = pf_arena_allocate(&draft->arena, pf_guess_rules.count, sizeof *survey.guesses);
+    selector_tally self = {draft, pf_draft_config(draft), .exceptions.allocator = pf_tool_memory};
+    self.guesses = pf_arena_allocate(&draft->arena, pf_guess_rules.count, sizeof *self.guesses);
     for (size_t i = 0; i < pf_guess_rules.count; i++)
-        survey.guesses[i].exceptions.allocator = pf_tool_memory;
-    for (size_t i = 0; i < level_count; i++) survey_map(&survey, draft->editor_maps.items[i]);
-    take_missing_walls(draft, survey.unwalled_levels);
+        self.guesses[i].exceptions.allocator = pf_tool_memory;
+    for (size_t i = 0; i < level_count; i++) tally_map(&self, draft->editor_maps.items[i]);
+    take_missing_walls(draft, self.unwalled_levels);
     for (size_t i = 0; i < pf_guess_rules.count; i++)
-        add_guess(draft, pf_guess_rules.items[i], &survey.guesses[i]);
-    pf_index_free(&survey.exceptions);
-    pf_config_release(survey.links);
+        add_guess(draft, pf_guess_rules.items[i], &self.guesses[i]);
+    pf_index_free(&self.exceptions);
+    pf_config_release(self.links);
 
     take_commonest(draft, PF_ROLE_SOLID, 1);
     draft_walls_by_layer(draft);

@@ -73,28 +73,28 @@ static pf_status fill_map(pf_loader *loader, const pf_config *config, const pf_e
 
 typedef struct {
     bool has_input, has_output, has_other;
-} layer_survey;
+} layer_kinds;
 
-static void survey_layers(const pf_element *parent, layer_survey *survey) {
+static void find_layer_kinds(const pf_element *parent, layer_kinds *kinds) {
     PF_EACH_CHILD(child, parent) {
-        if (pf_element_is(child, "group")) survey_layers(child, survey);
+        if (pf_element_is(child, "group")) find_layer_kinds(child, kinds);
         const bool has_objects = pf_element_is(child, "objectgroup") && child->first_child;
         if (!pf_element_is(child, "layer") && !has_objects) continue;
         const char *name = pf_element_string(child, "name");
         if (pf_pattern_matches("input*_*", name, NULL))
-            survey->has_input = true;
+            kinds->has_input = true;
         else if (pf_pattern_matches("output*_*", name, NULL))
-            survey->has_output = true;
+            kinds->has_output = true;
         else if (!pf_starts_with_word(name, "regions") && !pf_starts_with_word(name, "//"))
-            survey->has_other |= !pf_same_word(name, "rule_options");
+            kinds->has_other |= !pf_same_word(name, "rule_options");
     }
 }
 
 /* This comes before the tilesets, since such a map may use one that is built into Tiled. */
 static pf_status refuse_rule_map(const pf_tree *tree, const char **not_a_level) {
-    layer_survey survey = {0};
-    survey_layers(tree->root, &survey);
-    if (!survey.has_input || !survey.has_output || survey.has_other) return PF_OK;
+    layer_kinds kinds = {0};
+    find_layer_kinds(tree->root, &kinds);
+    if (!kinds.has_input || !kinds.has_output || kinds.has_other) return PF_OK;
     *not_a_level = PF_AUTOMAPPING_RULES;
     return pf_fail(tree->error, (pf_place){.file = tree->file},
                    "this map holds " PF_AUTOMAPPING_RULES ", and is not a level");
