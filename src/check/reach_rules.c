@@ -27,9 +27,26 @@ static pf_finding_details at_spawn(const pf_spawn *spawn) {
     return details;
 }
 
-void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
-                        const pf_world_node *node) {
-    pf_say(out, "the level has no spawn");
+/* Says so if a player comes to the level's edge, and a locked door there keeps them out. */
+static bool say_door_on_edge(pf_report_builder *out, const pf_puzzle *puzzle,
+                             const pf_world_node *node) {
+    for (const pf_arrival *arrival = node->arrivals->next; arrival; arrival = arrival->next) {
+        const pf_spawn *spawn = &arrival->spawn;
+        const pf_marker *door =
+            pf_marker_at(puzzle->doors, spawn->doors.count > 0 ? *spawn->doors.items : spawn->cell);
+        if (!arrival->is_reached || !door) continue;
+        pf_say(out, ", and ");
+        pf_say_coloured(out, "door", door);
+        pf_say(out, " keeps out a player who comes from \"%s\"; put its key in front of it",
+               spawn->from.name);
+        return true;
+    }
+    return false;
+}
+
+static void say_why_none_arrives(pf_report_builder *out, const pf_puzzle *puzzle,
+                                 const pf_world_node *node) {
+    if (node && say_door_on_edge(out, puzzle, node)) return;
     if (!node)
         pf_say(out, "; place one, or say what marks it with `spawn` in [tiles]");
     else if (node->crossings.exits.items && !node->arrivals->next)
@@ -40,6 +57,12 @@ void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
     else
         pf_say(out, ", and no exit that can be reached arrives here; link to it or, if the game "
                     "begins here or a script leads here, say so with `start` in [check]");
+}
+
+void pf_report_no_spawn(pf_report_builder *out, const pf_puzzle *puzzle,
+                        const pf_world_node *node) {
+    pf_say(out, "the level has no spawn");
+    say_why_none_arrives(out, puzzle, node);
     pf_finding_details details = {.layout = pf_layout_hash(puzzle)};
     if (node) pf_mark_as_cause(&details, node->cause);
     pf_add_finding(out, PF_RULE_NO_SPAWN, details);

@@ -77,8 +77,8 @@ static pf_status check_puzzle(level_check *check, pf_puzzle *puzzle, size_t agen
         pf_report_no_spawn(out, puzzle, node);
     if (agent == 0) check->lacks_spawn = puzzle->spawn_count == 0 || is_cut_off;
     if (agent == 0 && puzzle->exits.count == 0) {
-        pf_say(out,
-               "the level has no exit; place one, or say what marks it with `exit` in [tiles]");
+        pf_say(out, "the level has no exit; place one, say what marks it with `exit` in [tiles], "
+                    "or if it needs none set `no-exit = off` in [check]");
         pf_add_finding(out, PF_RULE_NO_EXIT, (pf_finding_details){0});
     }
     if (node) pf_check_exit_links(out, node);

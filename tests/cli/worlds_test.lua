@@ -106,6 +106,15 @@ test("from the side, a map that is only fallen into finds the one above it", fun
   equal(errors("b.tmx", files), {0})
 end)
 
+test("a locked door on an edge is named as what keeps a player out", function()
+  local files = {["w.world"] = PAIR, ["a.tmx"] = START,
+                 ["b.tmx"] = map("...#", {thing("Gate", "", 1, 1), thing("", "Exit", 3, 1)}),
+                 ["config.ini"] = "[tiles]\ndoor.red = object class=Gate\n"}
+  equal(errors(".", files), {1, "b no-spawn"})
+  contains(tool.run("check .", files).out,
+           'the red door at 1,1 keeps out a player who comes from "a"')
+end)
+
 test("a neighbour that is missing or damaged is a broken link", function()
   local files = {["w.world"] = PAIR, ["a.tmx"] = START}
   equal(errors(".", files), {1, "a link-broken"})

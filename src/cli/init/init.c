@@ -226,7 +226,7 @@ static bool write_config(config_writer *writer) {
     pf_text_format(&writer->text,
                    "; `pathfind init` guessed these lines from %zu level%s. Those after a ; are "
                    "what else it saw.\n"
-                   "; `pathfind show LEVEL` draws what they make of a level, and `pathfind info .` "
+                   "; `pathfind show LEVEL` draws what they make of a level, and `info LEVEL` "
                    "lists the rest.\n",
                    count, pf_plural(count));
     write_tiles(writer);
