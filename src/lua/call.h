@@ -179,7 +179,8 @@ static inline int pf_lua_push_boolean(lua_State *L, bool value) {
 
 /* As an integer, if it is whole. */
 static inline int pf_lua_push_number(lua_State *L, double number) {
-    if (number > -0x1p53 && number < 0x1p53 && (double)(lua_Integer)number == number)
+    const double limit = sizeof(lua_Integer) < 8 ? 0x1p31 : 0x1p53; /* 5.1's is a ptrdiff_t */
+    if (number > -limit && number < limit && (double)(lua_Integer)number == number)
         lua_pushinteger(L, (lua_Integer)number);
     else
         lua_pushnumber(L, number);

@@ -26,7 +26,7 @@ pf_lua_member pf_lua_find_npc(const pf_lua_call *call, int npc) {
     pf_lua_member member = {.index = lua_gettop(L)};
     const pf_lua_handle *handle = pf_lua_test(call, member.index, PF_IS_CROWD);
     pf_lua_get_npc_field(L, npc, PF_NPC_ACTOR);
-    const lua_Integer number = lua_tointeger(L, -1);
+    const int64_t number = lua_tointeger(L, -1);
     lua_settop(L, member.index);
     if (!handle) return (pf_lua_member){0};
     if (!handle->object || !handle->object->is_open) return member;
@@ -143,7 +143,7 @@ static void enrol(const pf_lua_call *call, pf_lua_member member, pf_lua_actor ac
     lua_pop(L, 1);
     lua_pushvalue(L, member.index);
     pf_lua_set_npc_field(L, npc, PF_NPC_CROWD);
-    lua_pushinteger(L, member.actor);
+    lua_pushinteger(L, (lua_Integer)member.actor);
     pf_lua_set_npc_field(L, npc, PF_NPC_ACTOR);
     write_fields(call, member, npc);
 }
