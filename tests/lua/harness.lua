@@ -128,12 +128,18 @@ function harness.write(path, text)
   return path
 end
 
--- A new folder holding `files`, a table of texts by relative path. `finish` removes it.
-function harness.folder(files)
+local function new_folder()
+  if not is_windows then return assert(harness.shell("mktemp -d"):match "[^\n]+") end
   local folder = os.tmpname():gsub("\\", "/"):gsub("%.$", "")
   os.remove(folder)
-  if is_windows and not folder:find ":" then folder = os.getenv "TEMP":gsub("\\", "/") .. folder end
+  if not folder:find ":" then folder = os.getenv "TEMP":gsub("\\", "/") .. folder end
   run("make", folder)
+  return folder
+end
+
+-- A new folder holding `files`, a table of texts by relative path. `finish` removes it.
+function harness.folder(files)
+  local folder = new_folder()
   folders[#folders + 1] = folder
   for name, text in pairs(files or {}) do harness.write(folder .. "/" .. name, text) end
   return folder

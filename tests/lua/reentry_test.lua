@@ -157,7 +157,7 @@ t.test("a level that a finaliser brings back is closed, not freed", function()
   local survivor
   do
     local level
-    fixtures.on_collection(function() survivor = level end)
+    local _ = fixtures.on_collection(function() survivor = level end) -- held until there is a level
     level = make(PICTURE)
   end
   fixtures.collect()
