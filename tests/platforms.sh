@@ -24,6 +24,27 @@ build_test_programs() {
     done
 }
 
+# There is no module to load: the one source file is linked into each program.
+build_web_programs() {
+    build_libraries
+    lua5.4 tools/amalgamate.lua "$build"
+    echo 'Module.preRun = () => Object.assign(ENV, process.env);' >"$build/environment.js"
+    # Later versions of Emscripten give a program no more stack than this.
+    local lua libraries link=(-O2 -Isrc -Itests -sTOTAL_STACK=65536 -sSTACK_OVERFLOW_CHECK=2
+        -sALLOW_MEMORY_GROWTH -sNODERAWFS -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)
+    for lua in "${luas[@]}"; do
+        mkdir -p "$build/bin/$lua"
+        read -ra libraries < <(PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig pkg-config --cflags --libs \
+            "$lua" inih expat jansson zlib libzstd libpcre2-8)
+        "${cc[@]}" -O3 -msimd128 -Wall -Wextra -Werror -DPATHFIND_EDITORS \
+            -I"$prefix/include"{,/"$lua"} -c "$build/pathfind.c" -o "$build/pathfind.o"
+        "${cc[@]}" "${link[@]}" --pre-js "$build/environment.js" tests/lua/host.c \
+            "$build/pathfind.o" "${libraries[@]}" -o "$build/bin/$lua/lua"
+    done
+    "${cc[@]}" "${link[@]}" tests/core/golden.c "$build/pathfind.o" "${libraries[@]}" \
+        -o "$build/bin/golden"
+}
+
 start_wine() {
     WINEPREFIX=$(mktemp -d) # not in the checkout, as it holds a link to /
     export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
@@ -34,6 +55,10 @@ start_wine() {
 
 printf '\n== %s\n' "$2"
 use_platform "$2"
+if [[ $platform == web ]]; then
+    build_web_programs
+    exec tests/dist/suites.sh web "${runner[@]}"
+fi
 build_pathfind
 build_test_programs
 LUA_PATH_5_4='tests/lua/?.lua' lua5.4 tests/dist/linking_test.lua "$system" \

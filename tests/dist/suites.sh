@@ -4,8 +4,9 @@
 # tests/platforms.sh built. On the platform itself, RUNNER is env.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-bin=build-dist/$1/bin suffix='' module=so failures=0
+platform=$1 bin=build-dist/$1/bin suffix='' module=so failures=0 luas=(lua5.4 luajit)
 [[ $1 != windows* ]] || suffix=.exe module=dll
+[[ $1 != web ]] || luas=(lua5.4 lua5.1)
 shift
 
 # check NAME COMMAND...
@@ -17,7 +18,7 @@ check() {
 check golden "$@" "$bin/golden$suffix"
 
 export LUA_PATH='tests/lua/?.lua;tests/cli/?.lua;?.lua'
-for lua in lua5.4 luajit; do
+for lua in "${luas[@]}"; do
     for suite in tests/lua/*_test.lua; do
         # These are about the build folder, or the harness's own shell.
         case $suite in */binary_* | */examples_* | */harness_*) continue ;; esac
@@ -27,7 +28,7 @@ for lua in lua5.4 luajit; do
 done
 
 # The tool's suites use GNU's commands, so Linux's own Lua runs them.
-if [[ $(uname) == Linux ]]; then
+if [[ $(uname) == Linux && $platform != web ]]; then
     tool=$PWD/$bin/tool$suffix.sh
     printf '#!/usr/bin/env bash\nexec %s"$@"\n' "$(printf '%q ' "$@" "$PWD/$bin/pathfind$suffix")" >"$tool"
     chmod +x "$tool"

@@ -40,6 +40,14 @@ use_macos() {
     cc+=(-DPF_MOST_LANES=4) # zig's runtime library cannot say whether the CPU has AVX
 }
 
+# LuaJIT has no port to WebAssembly, so love.js has plain Lua 5.1.
+use_web() {
+    system=Emscripten cc=(emcc) ar=emar runner=(node) luas=(lua5.1 lua5.4)
+    CMAKE_TOOLCHAIN_FILE=$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake
+    export CMAKE_TOOLCHAIN_FILE
+    export NODE_PATH=/usr/share/nodejs # Debian's emcc needs it, if node is not Debian's
+}
+
 # use_platform NAME: sets the variables that say how to build for it. `runner` is the command that
 # runs its programs here, and is empty if none can.
 # shellcheck disable=SC2034
@@ -54,6 +62,7 @@ use_platform() {
         system=Windows cc=(x86_64-w64-mingw32-gcc) ar=x86_64-w64-mingw32-ar
         runner=(wine) exe=.exe module=pathfind.dll
         ;;
+    web) use_web ;;
     *) refuse "there is no platform '$platform'" ;;
     esac
 }
@@ -101,7 +110,7 @@ build_luajit() (
     fi
 )
 
-# Fills $prefix with the libraries, Lua 5.4 and LuaJIT.
+# Fills $prefix with the libraries and each Lua.
 build_libraries() {
     local package missing=()
     for package in "${!licences[@]}" "${luas[@]}"; do

@@ -85,13 +85,20 @@ endif()
 # A module for Windows names the DLL that it takes Lua from: lua54.dll.
 set(CMAKE_SHARED_LIBRARY_PREFIX "")
 set(CMAKE_C_VISIBILITY_PRESET default)
-set(multiarch ${PROJECT_BINARY_DIR}/lua5.4-deb-multiarch.h) # which Debian's luaconf.h includes
-file(CONFIGURE OUTPUT ${multiarch} CONTENT "#define DEB_HOST_MULTIARCH \"\"\n")
-if(WIN32)
-  set(lua_options SHARED DEFINE LUA_BUILD_AS_DLL)
+
+function(lua_library name package)
+  set(multiarch ${PROJECT_BINARY_DIR}/${package}-deb-multiarch.h) # Debian's luaconf.h needs it
+  file(CONFIGURE OUTPUT ${multiarch} CONTENT "#define DEB_HOST_MULTIARCH \"\"\n")
+  library(${name} ${package} ${package}/src INCLUDE ${package} SOURCES l*.c EXCEPT luac? ${ARGN}
+          HEADERS lua.h luaconf.h lauxlib.h lualib.h ${multiarch})
+endfunction()
+
+if(EMSCRIPTEN)
+  lua_library(lua51 lua5.1)
+  lua_library(lua54 lua5.4)
+elseif(WIN32)
+  lua_library(lua54 lua5.4 SHARED DEFINE LUA_BUILD_AS_DLL)
 else()
-  set(lua_options DEFINE LUA_USE_POSIX LUA_USE_DLOPEN)
+  lua_library(lua54 lua5.4 DEFINE LUA_USE_POSIX LUA_USE_DLOPEN)
 endif()
-library(lua54 lua5.4 lua5.4/src INCLUDE lua5.4 SOURCES *.c EXCEPT luac? ${lua_options}
-        HEADERS lua.h luaconf.h lauxlib.h lualib.h ${multiarch})
 install_pc(luajit include/luajit lua51) # platforms.sh builds it, with its own Makefile
