@@ -155,7 +155,7 @@ static pf_status add_levels_passed(crossing_search *self, pf_crossing crossing,
     const pf_cell *way = self->way.items;
     for (size_t i = crossing.arc.count; i + 1 < self->way.count; i++) {
         pf_joined_level *passed = pf_level_under(self->joined, way[i]);
-        if (passed == self->level || passed == target || !is_inside(passed, way[i]) ||
+        if (!passed || passed == self->level || passed == target || !is_inside(passed, way[i]) ||
             is_inside(passed, way[i + 1]) || level_standing_at(self, way[i]))
             continue;
         const pf_cell position = pf_cell_in_level(passed, way[i]);

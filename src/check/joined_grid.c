@@ -36,7 +36,8 @@ static pf_world_node *neighbour_by(const pf_world_node *node, const pf_world_lin
 
 static pf_status place(pf_joined_grid *self, pf_world_node *node, pf_cell corner) {
     if (!node || node->is_joined) return PF_OK;
-    PF_TRY(PF_RESERVE(self->allocator, self->levels, self->count + 1));
+    if (PF_RESERVE(self->allocator, self->levels, self->count + 1) != PF_OK || !self->levels)
+        return PF_NO_MEMORY;
     node->is_joined = true;
     /* The clamp keeps a chain of any length from overflowing. It is then over the limit. */
     corner = (pf_cell){PF_MAX(PF_MIN(corner.x, INT32_MAX / 4), INT32_MIN / 4),

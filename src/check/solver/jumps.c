@@ -373,12 +373,15 @@ static pf_status make_interior(pf_partition *partition) {
 
 static pf_status index_keys(jump_scan *scan) {
     const pf_puzzle *puzzle = scan->puzzle;
+    size_t total = 0;
+    for (size_t key = 0; key < puzzle->keys.count; key++)
+        total += puzzle->key_objectives[key].positions.count;
+    scan->keys = pf_allocate(scan->allocator, total, sizeof *scan->keys);
     scan->key_at = pf_allocate(scan->allocator, puzzle->area, sizeof *scan->key_at);
-    if (!scan->key_at) return PF_NO_MEMORY;
+    if (!scan->keys || !scan->key_at) return PF_NO_MEMORY;
     memset(scan->key_at, 0xFF, puzzle->area * sizeof *scan->key_at);
     for (uint32_t key = 0, count = 0; key < puzzle->keys.count; key++) {
         const pf_cells positions = puzzle->key_objectives[key].positions;
-        PF_TRY(PF_RESERVE(scan->allocator, scan->keys, count + positions.count));
         for (size_t i = 0; i < positions.count; i++) {
             uint32_t *first = &scan->key_at[pf_puzzle_index(puzzle, positions.items[i])];
             scan->keys[count] = (pf_node_marker){key, *first};
