@@ -95,15 +95,16 @@ local function test(name, file, body)
     run("cp %s %s", t.quote(arg[1] .. "/pathfind"), t.quote(tool))
     local process = run("XDG_CONFIG_HOME=%s XDG_DATA_HOME=%s PATH=/none LC_ALL=C.UTF-8 "
       .. "\"$(command -v tiled)\" %s >/dev/null 2>&1 & echo $!", t.quote(home), t.quote(home),
-      t.quote(game .. "/" .. file .. ".tmx"))
+      t.quote(game .. "/" .. file .. ".tmx")):match "%d+"
     local ok, problem = pcall(function()
-      xdotool("search --sync --onlyvisible --name", file,
+      xdotool("search --sync --all --onlyvisible --pid", process, "--name", file,
         "sleep 1 windowmove 0 0 windowsize --sync 1100 700 windowfocus sleep 1")
       xdotool(CLOSE_PROJECT_VIEW, "click 1 sleep 0.5", ISSUE_COUNTER, "click 1 sleep 0.5")
       body(tool)
       run("import -window root %s", t.quote(("%s/tiled-%s.png"):format(arg[1], file)))
     end)
-    run("kill %s", process)
+    -- xdotool fails if a window goes while it searches, so this waits for the process to end.
+    run("kill %s && timeout 30 tail --pid %s -f /dev/null", process, process)
     assert(ok, problem)
   end)
 end
