@@ -103,11 +103,11 @@ build_luajit() (
     make -s -j "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" HOST_CC=gcc CC="${cc[*]}" TARGET_SYS="$system" \
         TARGET_AR="$ar rcs" TARGET_STRIP=true BUILDMODE=$mode CCDEBUG="-w $flags" E=@: "$library"
     install -Dm644 -t "$prefix/include/luajit" lua.h luaconf.h lauxlib.h lualib.h luajit.h
-    if [[ $system == Windows ]]; then
-        cp lua51.dll "$prefix/bin" && cp libluajit-5.1.dll.a "$prefix/lib/liblua51.dll.a"
-    else
-        llvm-objcopy --remove-section=.eh_frame libluajit.a "$prefix/lib/liblua51.a"
-    fi
+    case $system in
+    Windows) cp lua51.dll "$prefix/bin" && cp libluajit-5.1.dll.a "$prefix/lib/liblua51.dll.a" ;;
+    Linux) llvm-objcopy --remove-section=.eh_frame libluajit.a "$prefix/lib/liblua51.a" ;;
+    Darwin) cp libluajit.a "$prefix/lib/liblua51.a" ;;
+    esac
 )
 
 # Fills $prefix with the libraries and each Lua.

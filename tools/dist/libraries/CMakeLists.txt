@@ -56,7 +56,7 @@ configure_file(${pcre2}/config.h.generic pcre2/config.h COPYONLY)
 configure_file(${pcre2}/pcre2_chartables.c.dist pcre2/pcre2_chartables.c COPYONLY)
 library(pcre2-8 libpcre2-8 pcre2/src SOURCES pcre2_*.c HEADERS ${PROJECT_BINARY_DIR}/pcre2.h
         EXCEPT "pcre2_(dftables|fuzzsupport|jit_match|jit_misc|jit_test|printint|ucptables)"
-        DEFINE HAVE_CONFIG_H HAVE_MEMMOVE PCRE2_CODE_UNIT_WIDTH=8 SUPPORT_UNICODE)
+        DEFINE HAVE_CONFIG_H HAVE_MEMMOVE PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC SUPPORT_UNICODE)
 target_sources(pcre2-8 PRIVATE ${PROJECT_BINARY_DIR}/pcre2/pcre2_chartables.c)
 target_include_directories(pcre2-8 PRIVATE ${PROJECT_BINARY_DIR}/pcre2)
 
