@@ -113,7 +113,7 @@ test("a solid polyline blocks steps and leaves its cells", function()
   values("true 11", level:walkable(3, 1), level:distance(2, 1, 3, 1))
 end)
 
-test("a loaded map is part of its world, and notices when one appears", function()
+test("a loaded map is part of its world, and notices when that changes", function()
   local function room(tiles, name)
     return ('<map width="3" height="1" tilewidth="8" tileheight="8"><layer name="Walls" width="3"'
       .. ' height="1"><data encoding="csv">%s</data></layer><objectgroup><object name="%s" x="12"'
@@ -121,6 +121,7 @@ test("a loaded map is part of its world, and notices when one appears", function
   end
   local folder = harness.folder {
     ["a.tmx"] = room("1,0,0", "Spawn"), ["b.tmx"] = room("0,0,1", "Exit"),
+    ["config.ini"] = "[tiles]\nworld = w.world\n", ["w.world"] = '{"maps": [{"fileName": "a.tmx"}]}',
   }
   equal(#assert(pathfind.load(folder .. "/a.tmx")):exits(), 0)
   harness.write(folder .. "/w.world",
