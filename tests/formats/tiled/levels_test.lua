@@ -121,7 +121,8 @@ test("a loaded map is part of its world, and notices when that changes", functio
   end
   local folder = harness.folder {
     ["a.tmx"] = room("1,0,0", "Spawn"), ["b.tmx"] = room("0,0,1", "Exit"),
-    ["config.ini"] = "[tiles]\nworld = w.world\n", ["w.world"] = '{"maps": [{"fileName": "a.tmx"}]}',
+    ["config.ini"] = "[tiles]\nworld = w.world\n",
+    ["w.world"] = '{"maps": [{"fileName": "a.tmx"}]}',
   }
   equal(#assert(pathfind.load(folder .. "/a.tmx")):exits(), 0)
   harness.write(folder .. "/w.world",
