@@ -323,15 +323,37 @@ static pf_status insert_names(link_resolver *resolver, uint32_t scope, uint32_t 
     return PF_OK;
 }
 
+/* Where the disk ignores case, as on Windows and macOS, Cave.tmx is cave.tmx. Gives the path in
+ * `key` the address, unless its file has one under another spelling; then `address` becomes that.
+ */
+static pf_status insert_path(link_resolver *resolver, level_address *address) {
+    const pf_text *key = &resolver->key;
+    pf_text *folded = &resolver->candidate;
+    if (address->file != PF_ABSENT && resolver->batch->workers->files.on_disk) {
+        const pf_file_stamp stamp = pf_os_stamp(key->bytes);
+        pf_text_clear(folded);
+        pf_text_add(folded, key->bytes, key->size + 1);
+        for (size_t i = 0; i < folded->size; i++) folded->bytes[i] = pf_lower(folded->bytes[i]);
+        pf_text_add(folded, (const char *)&stamp.inode, sizeof stamp.inode);
+        PF_TRY(folded->status);
+        const level_address *known = stamp.inode ? look_up(&resolver->paths, folded) : NULL;
+        if (known) *address = *known;
+        if (stamp.inode && !known) PF_TRY(insert(&resolver->paths, folded, *address));
+    }
+    return insert(&resolver->paths, key, *address);
+}
+
 /* A file that was named twice is checked once. */
 static pf_status insert_named_file(link_resolver *resolver, uint32_t number) {
     pf_loaded_file *file = resolver->batch->files.items[number];
     PF_TRY(pf_path_resolve(&resolver->key, resolver->here.bytes, file->file.path));
-    if (look_up(&resolver->paths, &resolver->key)) {
+    level_address address = {number, 0};
+    const bool is_new = !look_up(&resolver->paths, &resolver->key);
+    if (is_new) PF_TRY(insert_path(resolver, &address));
+    if (!is_new || address.file != number) {
         pf_unload_batch_file(resolver->batch, file);
         return PF_OK;
     }
-    PF_TRY(insert(&resolver->paths, &resolver->key, (level_address){number, 0}));
     return insert_names(resolver, file->file.is_context ? CONTEXT_FILES : NAMED_FILES, number);
 }
 
@@ -347,11 +369,10 @@ static pf_status find_file(link_resolver *resolver, level_address *found) {
     const pf_status status = pf_loader_read(batch->workers->loader, path, &source, NULL);
     pf_free(&batch->arena.allocator, source.bytes);
     if (status == PF_NO_MEMORY) return status;
-    if (status != PF_NOT_FOUND) {
-        *found = (level_address){(uint32_t)batch->files.count, 0};
-        PF_TRY(add_file(batch, (pf_batch_file){.path = path}, false));
-    }
-    return insert(&resolver->paths, &resolver->key, *found);
+    if (status != PF_NOT_FOUND) *found = (level_address){(uint32_t)batch->files.count, 0};
+    PF_TRY(insert_path(resolver, found));
+    if (found->file != batch->files.count) return PF_OK;
+    return add_file(batch, (pf_batch_file){.path = path}, false);
 }
 
 /* Like try_name, this does nothing once something is found. */

@@ -29,7 +29,9 @@ test("it never overwrites, and writes nothing without levels", function()
   local done = tool.run("init .", {["a.tmx"] = SOUND, ["config.ini"] = "[window]\n"})
   equal({done.status, harness.read(done.folder .. "/config.ini")}, {2, "[window]\n"})
   contains(done.err, "never overwrites")
-  equal(tool.run("init", {["a.tmx"] = SOUND}, "ln -s lost config.ini &&").status, 2)
+  if not tool.is_windows then -- wine hides a dangling link
+    equal(tool.run("init", {["a.tmx"] = SOUND}, "ln -s lost config.ini &&").status, 2)
+  end
   done = tool.run("init", {["notes.md"] = ""})
   equal({done.status, io.open(done.folder .. "/config.ini") == nil}, {2, true})
   equal(tool.run("init a.tmx", {["a.tmx"] = SOUND}).status, 2)
