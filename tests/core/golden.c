@@ -10,7 +10,7 @@
 #include "pathfind_crowd.h"
 
 #define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
-#define CROWD_HASH UINT64_C(0xd27510de8d704bdd)
+#define CROWD_HASH UINT64_C(0xc6ab448aa83cd656)
 
 #define SIDE_VIEW_HASH UINT64_C(0x01e35bcc715b097d)
 

@@ -527,13 +527,15 @@ static void share_detour(pf_crowd *crowd, const pf_actor_data *from, pf_actor_da
 static void trade_places(pf_crowd *crowd, pf_actor_data *one, pf_actor_data *other) {
     const pf_actor_data old[] = {*one, *other};
     pf_actor_data *owners[] = {other, one};
-    one->way = other->way = NULL;
+    one->way = other->way = one->detour = other->detour = NULL;
     unclaim(crowd, one);
     unclaim(crowd, other);
     for (int i = 0; i < 2; i++) {
         pf_actor_data *owner = owners[i];
         claim(crowd, owner, old[i].home);
         owner->way = old[i].way;
+        owner->detour = old[i].detour;
+        owner->takes_detour = old[i].takes_detour;
         owner->setbacks = old[i].setbacks;
         owner->searches = old[i].searches;
         owner->failures = old[i].failures;
