@@ -29,7 +29,8 @@ if(PATHFIND_SANITIZE)
   add_link_options(-fsanitize=${PATHFIND_SANITIZE})
 endif()
 if(PATHFIND_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Clang counts `items + count` of an empty array, NULL + 0, as an overflow. C2y defines it.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
 endif()
 
 function(pathfind_strict target)
