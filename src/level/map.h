@@ -300,6 +300,21 @@ static inline bool pf_map_holds(const pf_map *map, pf_cell cell) {
     return cell.x >= 0 && cell.x < map->width && cell.y >= 0 && cell.y < map->height;
 }
 
+/* Off the map, it is empty. */
+static inline uint32_t pf_map_stack_at(const pf_map *map, pf_cell cell) {
+    return pf_map_holds(map, cell) ? map->cells[cell.y * map->width + cell.x] : PF_EMPTY_STACK;
+}
+
+static inline pf_tile pf_top_tile(const pf_map *map, uint32_t stack) {
+    return stack == PF_EMPTY_STACK ? PF_NO_TILE : pf_stacks_top(&map->stacks, stack).tile;
+}
+
+static inline bool pf_stack_has_layer(const pf_map *map, uint32_t stack, uint32_t layer) {
+    for (; stack != PF_EMPTY_STACK; stack = pf_stacks_top(&map->stacks, stack).below)
+        if (pf_stacks_top(&map->stacks, stack).layer == layer) return true;
+    return false;
+}
+
 /* The part that is on the map, which may be empty, of a span that counts from `origin`. */
 static inline pf_span pf_span_on_map(const pf_map *map, pf_span span, pf_cell origin) {
     const int32_t y = origin.y + span.y, first = PF_MAX(origin.x + span.x, 0);

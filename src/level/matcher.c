@@ -204,7 +204,7 @@ bool pf_matches_edge(const pf_matcher *matcher, size_t rule, pf_cell cell) {
         cell.y > edge.last.y)
         return false;
     if (selector->term_count == 1) return true;
-    for (uint32_t stack = map->cells[cell.y * map->width + cell.x]; stack != PF_EMPTY_STACK;) {
+    for (uint32_t stack = pf_map_stack_at(map, cell); stack != PF_EMPTY_STACK;) {
         const pf_stack top = pf_stacks_top(&map->stacks, stack);
         if (top.tile == PF_NO_TILE) return false;
         pf_map_item item = pf_tile_item(map, top.layer, top.tile);

@@ -67,13 +67,10 @@ bool pf_is_nameless_door(const pf_compiled_rules *compiled, size_t rule, const p
 
 /* ---- Swapped layers ---- */
 
-static bool has_tile_on_layer(const pf_map *map, pf_cell cell, uint32_t layer) {
-    for (uint32_t stack = map->cells[cell.y * map->width + cell.x]; stack != PF_EMPTY_STACK;) {
-        const pf_stack top = pf_stacks_top(&map->stacks, stack);
-        if (top.layer == layer || top.tile == PF_NO_TILE) return true;
-        stack = top.below;
-    }
-    return false;
+static bool stays_shut(const pf_map *map, pf_cell cell, uint32_t layer) {
+    const uint32_t stack = pf_map_stack_at(map, cell);
+    const bool is_padding = stack != PF_EMPTY_STACK && pf_top_tile(map, stack) == PF_NO_TILE;
+    return is_padding || pf_stack_has_layer(map, stack, layer);
 }
 
 /* The named layer takes the place of the walls under the object. If there is none, they stay. */
@@ -91,7 +88,7 @@ static pf_status open_where_empty(pf_compiled_rules *compiled, const pf_object *
     for (size_t i = 0; layer != PF_ABSENT && i < object->span_count; i++) {
         const pf_span span = object->spans[i];
         for (pf_cell at = {span.x, span.y}; at.x < span.x + span.length; at.x++)
-            if (!has_tile_on_layer(map, at, layer))
+            if (!stays_shut(map, at, layer))
                 PF_TRY(pf_cover_spans(compiled, &compiled->object_rows, one_cell, at,
                                       (pf_effect){.opens = true}));
     }

@@ -172,13 +172,6 @@ typedef struct {
     size_t objects, objects_on_tiles;
 } layer_use;
 
-static bool has_tile(const pf_map *map, pf_cell cell, uint32_t layer) {
-    uint32_t stack = pf_map_holds(map, cell) ? map->cells[cell.y * map->width + cell.x] : 0;
-    for (; stack != PF_EMPTY_STACK; stack = pf_stacks_top(&map->stacks, stack).below)
-        if (pf_stacks_top(&map->stacks, stack).layer == layer) return true;
-    return false;
-}
-
 static layer_use *tally_layers(pf_draft *draft, pf_index *names) {
     layer_use *uses = NULL;
     for (size_t i = 0; i < draft->editor_maps.count; i++) {
@@ -198,7 +191,8 @@ static layer_use *tally_layers(pf_draft *draft, pf_index *names) {
             for (size_t k = 0; k < tiles[layer].count; k++)
                 use->tiles += tiles[layer].items[k].count;
             for (size_t k = 0; k < map->object_count; k++)
-                use->objects_on_tiles += has_tile(map, map->objects[k].pivot, layer);
+                use->objects_on_tiles +=
+                    pf_stack_has_layer(map, pf_map_stack_at(map, map->objects[k].pivot), layer);
         }
         pf_arena_free(&arena);
     }

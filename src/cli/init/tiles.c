@@ -24,8 +24,7 @@ typedef struct {
 } tile_statistics;
 
 static pf_tile tile_at(const pf_map *map, int32_t x, int32_t y) {
-    const uint32_t stack = pf_map_holds(map, (pf_cell){x, y}) ? map->cells[y * map->width + x] : 0;
-    return stack == PF_EMPTY_STACK ? PF_NO_TILE : pf_stacks_top(&map->stacks, stack).tile;
+    return pf_top_tile(map, pf_map_stack_at(map, (pf_cell){x, y}));
 }
 
 static tile_use *use_of(const tile_statistics *stats, pf_tile tile) {

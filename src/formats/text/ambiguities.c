@@ -8,12 +8,8 @@ static const uint32_t *row_of(const pf_map *map, int32_t y) {
     return map->cells + (size_t)y * (size_t)map->width;
 }
 
-static pf_tile tile_of(const pf_map *map, uint32_t stack) {
-    return stack == PF_EMPTY_STACK ? PF_NO_TILE : pf_stacks_top(&map->stacks, stack).tile;
-}
-
 static bool is_named(const pf_text_reader *reader, uint32_t stack) {
-    return pf_config_names_tile(reader->config, tile_of(reader->map, stack));
+    return pf_config_names_tile(reader->config, pf_top_tile(reader->map, stack));
 }
 
 static pf_status refuse_row(const pf_text_reader *reader, int32_t y, const char *cause) {
@@ -52,7 +48,7 @@ static bool is_word_part(pf_tile tile) {
 
 static character_use classify(const pf_text_reader *reader, uint32_t stack) {
     if (stack == PF_EMPTY_STACK) return (character_use){0};
-    const pf_tile tile = tile_of(reader->map, stack);
+    const pf_tile tile = pf_top_tile(reader->map, stack);
     return (character_use){.is_letter = is_letter(tile),
                            .is_word_part = is_word_part(tile),
                            .is_symbol = !is_word_part(tile) && tile != PF_CHARACTER(' '),
@@ -168,7 +164,7 @@ static pf_status check_margin(title_search *search, bool at_top) {
 
 static bool has_unnamed_word_part(const pf_text_reader *reader) {
     for (uint32_t stack = 1; stack < pf_stacks_count(&reader->map->stacks); stack++)
-        if (is_word_part(tile_of(reader->map, stack)) && !is_named(reader, stack)) return true;
+        if (is_word_part(pf_top_tile(reader->map, stack)) && !is_named(reader, stack)) return true;
     return false;
 }
 
@@ -193,7 +189,7 @@ static pf_status check_separators(const pf_text_reader *reader) {
     const pf_map *map = reader->map;
     if (map->width < 5) return PF_OK;
     const uint32_t separator = map->cells[1];
-    const pf_tile tile = tile_of(map, separator);
+    const pf_tile tile = pf_top_tile(map, separator);
     if (tile != PF_CHARACTER(',') && tile != PF_CHARACTER(';') && tile != PF_CHARACTER(' '))
         return PF_OK;
     for (int32_t y = 0; y < map->height; y++) {
@@ -254,7 +250,7 @@ typedef struct {
 } cell_strip;
 
 static pf_tile tile_at(const pf_map *map, cell_strip strip, size_t index) {
-    return tile_of(map, strip.cells[index * strip.stride]);
+    return pf_top_tile(map, strip.cells[index * strip.stride]);
 }
 
 static bool counts_up(const pf_map *map, cell_strip strip, size_t from) {
