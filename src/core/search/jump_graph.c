@@ -241,7 +241,7 @@ enum {
     ALL_HEADINGS = (1 << PF_HEADINGS) - 1,
     FEWEST_SLOTS = 64,
     BYTES_A_CELL = 7, /* the graph starts again when it outgrows this */
-    SMALLEST_BUDGET = 12 * 1024,
+    SMALLEST_BUDGET = 32 * 1024,
 };
 
 void pf_jump_graph_free(pf_jump_graph *graph, const pf_allocator *allocator) {
@@ -366,15 +366,12 @@ pf_status pf_jump_graph_open(pf_jump_graph *graph, const pf_grid_data *data, pf_
     return PF_OK;
 }
 
-void pf_jump_graph_revisit(pf_jump_graph *graph) {
-    if (++graph->visit > 0) return;
-    for (uint32_t number = 1; number < graph->point_count; number++)
-        graph->points[number].visit = 0;
-    graph->visit = 1;
-}
-
 void pf_jump_graph_start(pf_jump_graph *graph, pf_cell start, int64_t *work) {
-    pf_jump_graph_revisit(graph);
+    if (++graph->visit == 0) {
+        for (uint32_t number = 1; number < graph->point_count; number++)
+            graph->points[number].visit = 0;
+        graph->visit = 1;
+    }
     list_successors(graph, start, ALL_HEADINGS, graph->lists, work);
 }
 

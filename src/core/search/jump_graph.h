@@ -46,7 +46,7 @@ typedef struct {
 
     /* What the search numbered `visit` knows. */
     uint16_t visit;
-    uint8_t queued, walked; /* the headings whose successors have been, at this cost */
+    uint8_t headings; /* that it has arrived by, at this cost */
     pf_cost cost;
 } pf_jump_point;
 
@@ -82,11 +82,8 @@ size_t pf_jump_bits_bytes(const pf_jump_bits *bits);
 pf_status pf_jump_graph_open(pf_jump_graph *graph, const pf_grid_data *data, pf_jump_bits *bits,
                              const pf_cell_landmarks *landmarks);
 
-/* Lists the successors of a search's start. */
+/* Begins a search, and lists the successors of its start. */
 void pf_jump_graph_start(pf_jump_graph *graph, pf_cell start, int64_t *work);
-
-/* Forgets what the present search knows of each point. */
-void pf_jump_graph_revisit(pf_jump_graph *graph);
 
 /* Gives the jump at this position in the lists its point's number. This may move the points. */
 pf_status pf_jump_graph_number(pf_jump_graph *graph, uint32_t position);

@@ -1,15 +1,54 @@
-/* Jump point search (JPS), on the graph of jump_graph.h. A* over the jump points finds the cost. A
- * depth-first walk then tries each point's successors in their fixed order, and takes the first
- * route of that cost. Invariant: the heuristic prunes that walk but cannot reorder it.
- * A route finishes by a direct path from its last jump point. */
+/* Jump point search (JPS) on the graph of jump_graph.h, by fringe search (Björnsson, Enzenberger,
+ * Holte and Schaeffer, 2005). Each pass goes depth first, trying a point's successors in their
+ * fixed order. A jump whose estimate is over the pass's threshold waits in the fringe for a later
+ * one. A route finishes by a direct path from its last jump point.
+ *
+ * Invariant: the fringe is in depth-first order. The heuristic is consistent, so it is the first of
+ * the cheapest routes in that order that is found, whatever the heuristic and the thresholds. */
+#include <assert.h>
+
 #include "core/search/heuristic.h"
 #include "core/search/request.h"
 
-enum { POINT_WORK = 8, JUMP_WORK = 2, SPARE_JUMPS = 16 };
+enum {
+    POINT_WORK = 12,
+    SPARE_NODES = 16,
+    ENTRIES_TO_A_NODE = 16, /* that can be looked through in the time that it takes */
+    ENTRIES_TO_A_PASS = 128,
+};
 
 /* The inner loops are compiled once for each. TO_AREA may end on any of several cells, and so
  * may ACROSS_SEAMS. */
 typedef enum { FOUR_WAYS, EIGHT_WAYS, TO_AREA, ACROSS_SEAMS } jump_kind;
+
+/* A jump point as one route arrives at it. These form a tree. */
+typedef struct {
+    pf_cell cell;
+    pf_cost cost;
+    uint32_t parent;
+    uint32_t position; /* of the jump that led here, in the graph's lists */
+} jump_node;
+
+enum { ABOVE_START, START };
+
+/* A jump from a node or, if `position` is FINISH plus an end's number, a direct path to that. */
+typedef struct {
+    pf_cost key; /* the least that a route this way can cost */
+    uint32_t node, position;
+} fringe_entry;
+
+#define FINISH (UINT32_C(1) << 31)
+
+typedef struct {
+    jump_node *nodes;
+    fringe_entry *later; /* the fringe of the next pass */
+    uint32_t node_count, later_count;
+    uint32_t most_nodes; /* at this many, the pass has gone too far, and its threshold falls */
+    pf_cost least;       /* that any route can cost */
+    pf_cost slack;       /* of the threshold over that */
+    pf_cost threshold, limit;
+    fringe_entry best; /* its node is ABOVE_START until a route is found */
+} fringe_search;
 
 typedef struct {
     const pf_grid_data *data;
@@ -24,13 +63,6 @@ typedef struct {
     pf_cell_heuristic heuristic;
     int16_t rays[PF_MOST_ENDS][PF_HEADINGS]; /* how far the floor is known to run from each end */
 } jump_search;
-
-/* A jump point as one route arrives at it. */
-typedef struct {
-    pf_cell cell;
-    pf_cost cost;
-    uint32_t next; /* the position of the next jump to try from it */
-} jump_frame;
 
 typedef struct {
     pf_cost best;
@@ -97,11 +129,6 @@ PF_INLINE jump_estimate estimate_after(const jump_search *search, pf_jump jump, 
                            by_landmarks <= direct + (kind >= TO_AREA ? search->spread : 0)};
 }
 
-/* A dead end is worth a visit only if the route may finish from it. */
-PF_INLINE bool is_worth_taking(pf_jump jump, pf_cost cost, jump_estimate left, pf_cost limit) {
-    return (cost + left.best <= limit) & (!jump.is_dead_end | left.may_finish);
-}
-
 /* Every direct path to an end arrives along one of four rays, so each is walked only once. */
 PF_INLINE bool sees_end(jump_search *search, pf_cell cell, size_t end, jump_kind kind) {
     pf_direct_path path = path_between(search, cell, search->ends.items[end], kind);
@@ -133,80 +160,98 @@ PF_INLINE pf_cost finish_from(jump_search *search, pf_cell cell, jump_estimate l
     return best;
 }
 
-/* Arrives by the jump at `position`. Gives NULL if a cheaper way to its point is known. */
-PF_INLINE pf_status arrive(jump_search *search, uint32_t position, pf_cost cost,
-                           pf_jump_point **found) {
-    pf_jump_graph *graph = search->graph;
-    if (!graph->lists[position].point) PF_TRY(pf_jump_graph_number(graph, position));
-    pf_jump_point *point = &graph->points[graph->lists[position].point];
+/* Whether no way to the point is known that is cheaper, or as cheap and with the same heading. */
+PF_INLINE bool is_first_arrival(const pf_jump_graph *graph, pf_jump_point *point, int heading,
+                                pf_cost cost) {
     if (point->visit != graph->visit || cost < point->cost) {
         point->visit = graph->visit;
-        point->queued = point->walked = 0;
+        point->headings = 0;
         point->cost = cost;
     }
-    *found = cost == point->cost ? point : NULL;
-    return PF_OK;
+    if (cost > point->cost || point->headings >> heading & 1) return false;
+    point->headings |= (uint8_t)(1 << heading);
+    return true;
 }
 
-/* Whether the heading is new to the set, which it joins. */
-PF_INLINE bool is_first(uint8_t *headings, pf_jump jump) {
-    const uint8_t before = *headings;
-    *headings |= (uint8_t)(1 << jump.heading);
-    return *headings != before;
-}
-
-PF_INLINE pf_status list_after(jump_search *search, const pf_jump_point *point, uint32_t position,
-                               uint32_t *list) {
-    const pf_jump jump = search->graph->lists[position];
-    if (!point->lists[jump.heading])
-        PF_TRY(pf_jump_graph_find(search->graph, jump, &search->request->work.jumps));
-    *list = point->lists[jump.heading];
-    return PF_OK;
-}
-
-/* Most jumps are never taken from the queue, so their points are not looked at until they are. */
-PF_INLINE void queue_jumps(jump_search *search, jump_frame from, pf_cost limit, jump_kind kind) {
-    pf_queue *queue = &search->request->query->queue;
-    const pf_jump *lists = search->graph->lists;
-    uint32_t position = from.next;
-    for (; lists[position].heading != PF_END_OF_JUMPS; position++) {
-        const pf_jump jump = lists[position];
-        const pf_cost cost = from.cost + cost_between(search, from.cell, end_of(jump), kind);
-        const jump_estimate left = estimate_after(search, jump, kind);
-        if (!is_worth_taking(jump, cost, left, limit)) continue;
-        pf_queue_push(queue, cost + left.best, (int32_t)position);
+/* The entry is always written, and counted only if it is wanted: a branch would be slower. */
+PF_INLINE pf_status put_off(pf_query *query, fringe_search *fringe, fringe_entry entry,
+                            bool is_wanted) {
+    if (PF_RARELY((fringe->later_count + 1) * sizeof entry > pf_allocation_size(fringe->later))) {
+        PF_TRY(pf_enlarge(&query->allocator, &query->fringes[1], fringe->later_count + 64,
+                          sizeof entry));
+        fringe->later = query->fringes[1];
     }
-    search->request->work.jumps += POINT_WORK + JUMP_WORK * (position - from.next);
+    fringe->later[fringe->later_count] = entry;
+    fringe->later_count += is_wanted & (entry.key <= fringe->limit);
+    return PF_OK;
 }
 
-PF_INLINE pf_status find_cost(jump_search *search, pf_cost least, pf_cost limit, jump_kind kind) {
-    pf_request *request = search->request;
-    pf_queue *queue = &request->query->queue;
-    /* The buckets are fine enough that A* seldom takes a point out of order. */
-    pf_queue_begin(queue, least, search->data->metric.diagonal == PF_UNIT ? PF_UNIT : PF_UNIT / 4);
-    queue_jumps(search, (jump_frame){request->start, 0, 0}, limit, kind);
-    pf_status outcome = PF_UNREACHABLE;
-    for (pf_queue_entry taken; pf_queue_pop(queue, limit, &taken);) {
-        const uint32_t position = (uint32_t)taken.item;
-        const pf_jump jump = search->graph->lists[position];
+PF_INLINE void keep_best(fringe_search *fringe, fringe_entry finish) {
+    fringe->best = finish;
+    fringe->limit = finish.key - 1;
+    fringe->threshold = PF_MIN(fringe->threshold, fringe->limit);
+}
+
+/* A high threshold lets a pass reach a point many times, each more cheaply than the last. */
+PF_INLINE void set_threshold(fringe_search *fringe, pf_cost slack, uint32_t more_nodes) {
+    fringe->slack = slack;
+    fringe->threshold = PF_MIN(fringe->least + slack, fringe->limit);
+    fringe->most_nodes = fringe->node_count + more_nodes + SPARE_NODES;
+}
+
+/* Takes the jumps of a node from the one at `position` on, and all that lie below them, until it
+ * is back at `root`. */
+PF_INLINE pf_status descend(jump_search *search, fringe_search *fringe, uint32_t root,
+                            uint32_t node, uint32_t position, jump_kind kind) {
+    pf_jump_graph *graph = search->graph;
+    pf_query *query = search->request->query;
+    do {
+        const jump_node *from = &fringe->nodes[node];
+        const pf_jump jump = graph->lists[position];
+        if (jump.heading == PF_END_OF_JUMPS) {
+            position = from->position;
+            node = from->parent;
+            continue;
+        }
+        const jump_node here = {landing_of(search, jump, kind),
+                                from->cost + cost_between(search, from->cell, end_of(jump), kind),
+                                node, position};
         const jump_estimate left = estimate_after(search, jump, kind);
-        jump_frame here = {landing_of(search, jump, kind), taken.key - left.best, 0};
-        pf_jump_point *point = NULL;
-        PF_TRY(arrive(search, position, here.cost, &point));
-        if (!point || !is_first(&point->queued, jump)) continue;
+        /* A dead end is worth a visit only if the route may finish from it. */
+        const bool is_wanted = !jump.is_dead_end | left.may_finish;
+        if (!is_wanted | (here.cost + left.best > fringe->threshold)) {
+            PF_TRY(put_off(query, fringe, (fringe_entry){here.cost + left.best, node, position},
+                           is_wanted));
+            continue;
+        }
+        if (!jump.point) PF_TRY(pf_jump_graph_number(graph, position));
+        pf_jump_point *point = &graph->points[graph->lists[position].point];
+        if (!is_first_arrival(graph, point, jump.heading, here.cost)) continue;
+        fringe->nodes = pf_query_list(query, fringe->node_count + 1, sizeof here);
+        if (!fringe->nodes) return PF_NO_MEMORY;
+        fringe->nodes[fringe->node_count++] = here;
+        if (PF_RARELY(fringe->node_count == fringe->most_nodes))
+            set_threshold(fringe, fringe->slack / 2, fringe->later_count);
+
         size_t end = 0;
-        const pf_cost rest = finish_from(search, here.cell, left, limit - here.cost, &end, kind);
+        const pf_cost rest =
+            finish_from(search, here.cell, left, fringe->limit - here.cost, &end, kind);
         if (rest != PF_UNREACHED) {
-            outcome = PF_OK;
-            request->cost = here.cost + rest;
-            limit = request->cost - 1;
+            const fringe_entry finish = {here.cost + rest, fringe->node_count - 1,
+                                         FINISH | (uint32_t)end};
+            if (rest == left.best || finish.key <= fringe->threshold)
+                keep_best(fringe, finish);
+            else
+                PF_TRY(put_off(query, fringe, finish, true));
+            if (fringe->limit < fringe->least) break;
             if (rest == left.best) continue;
         }
-        PF_TRY(list_after(search, point, position, &here.next));
-        queue_jumps(search, here, limit, kind);
-    }
-    PF_TRY(queue->status);
-    return outcome;
+        if (!point->lists[jump.heading])
+            PF_TRY(pf_jump_graph_find(graph, graph->lists[position], &search->request->work.jumps));
+        node = fringe->node_count - 1;
+        position = point->lists[jump.heading] - 1;
+    } while (position++, node != root);
+    return PF_OK;
 }
 
 /* Gives the path's new end. */
@@ -218,21 +263,29 @@ static pf_cell take_last_step_off(pf_direct_path *path, pf_cell end) {
 }
 
 /* Each run is written, and kept only if it turns: a branch would often be mispredicted. */
-PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, size_t count,
-                                size_t end, jump_kind kind) {
+PF_INLINE pf_status write_route(const jump_search *search, jump_node *nodes, fringe_entry finish,
+                                jump_kind kind) {
     pf_route *route = search->request->route;
-    if (!route) return PF_OK;
+    /* The nodes are linked from the start instead, and the one above it stands for the end. */
+    nodes[ABOVE_START].cell = search->ends.items[finish.position - FINISH];
+    size_t count = 0;
+    for (uint32_t node = finish.node, next = ABOVE_START; node != ABOVE_START; count++) {
+        const uint32_t parent = nodes[node].parent;
+        nodes[node].parent = next;
+        next = node;
+        node = parent;
+    }
     pf_route_begin(route, search->data, (pf_axial){0});
     PF_TRY(PF_RESERVE(&route->allocator, route->turns, 3 * count + 2));
-    stack[count].cell = search->ends.items[end];
-    pf_turn *last = route->turns, at = *last = (pf_turn){stack->cell, 0};
+    pf_turn *last = route->turns, at = *last = (pf_turn){nodes[START].cell, 0};
     int heading = PF_NO_DIRECTION;
-    for (size_t i = 1; i <= count; i++) {
-        pf_cell to = kind == ACROSS_SEAMS && i < count
-                         ? end_of(search->graph->lists[stack[i - 1].next - 1])
-                         : stack[i].cell;
+    for (const jump_node *node = &nodes[START]; count-- > 0;) {
+        node = &nodes[node->parent];
+        pf_cell to = kind == ACROSS_SEAMS && count > 0
+                         ? end_of(search->graph->lists[node->position])
+                         : node->cell;
         pf_direct_path path = path_between(search, at.cell, to, kind);
-        const bool crosses = !pf_cells_equal(to, stack[i].cell);
+        const bool crosses = !pf_cells_equal(to, node->cell);
         if (PF_RARELY(crosses)) to = take_last_step_off(&path, to);
         const pf_axial vector = pf_vector_of(path.directions[0]);
         const pf_cell corner = {at.cell.x + path.counts[0] * vector.a,
@@ -245,7 +298,7 @@ PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, si
             *last = at = (pf_turn){run ? to : corner, at.step + path.counts[run]};
         }
         if (!PF_RARELY(crosses)) continue;
-        *++last = at = (pf_turn){stack[i].cell, at.step + 1};
+        *++last = at = (pf_turn){node->cell, at.step + 1};
         heading = PF_NO_DIRECTION;
     }
     route->turn_count = (size_t)(last - route->turns) + 1;
@@ -253,66 +306,57 @@ PF_INLINE pf_status write_route(const jump_search *search, jump_frame *stack, si
     return PF_OK;
 }
 
-/* Finds the first of the cheapest routes, given that none costs less than `least`. Fails with
- * PF_UNREACHABLE if none is within `limit`, or on taking more than `most_jumps`. */
-PF_INLINE pf_status walk(jump_search *search, pf_cost least, pf_cost limit, int64_t most_jumps,
-                         jump_kind kind) {
-    pf_request *request = search->request;
-    jump_frame here = {request->start, 0, 0}, *stack = NULL;
-    pf_status outcome = PF_UNREACHABLE;
-    for (size_t depth = 0;;) {
-        const uint32_t position = here.next++;
-        const pf_jump jump = search->graph->lists[position];
-        if (jump.heading == PF_END_OF_JUMPS) {
-            if (depth == 0) return outcome;
-            here = stack[--depth];
-            continue;
-        }
-        const pf_cost cost = here.cost + cost_between(search, here.cell, end_of(jump), kind);
-        const jump_estimate left = estimate_after(search, jump, kind);
-        if (!is_worth_taking(jump, cost, left, limit)) continue;
-        pf_jump_point *point = NULL;
-        PF_TRY(arrive(search, position, cost, &point));
-        if (!point || !is_first(&point->walked, jump)) continue;
-        if (most_jumps-- == 0) return PF_UNREACHABLE;
-        stack = pf_query_list(request->query, depth + 3, sizeof *stack);
-        if (!stack) return PF_NO_MEMORY;
-        stack[depth] = here;
-        stack[depth + 1] = (jump_frame){landing_of(search, jump, kind), cost, 0};
-        size_t end = 0;
-        const pf_cost rest =
-            finish_from(search, stack[depth + 1].cell, left, limit - cost, &end, kind);
-        if (rest != PF_UNREACHED) {
-            request->cost = cost + rest;
-            outcome = write_route(search, stack, depth + 2, end, kind);
-            if (outcome != PF_OK || request->cost == least) return outcome;
-            limit = request->cost - 1;
-            if (rest == left.best) continue;
-        }
-        here = stack[++depth];
-        PF_TRY(list_after(search, point, position, &here.next));
-    }
+/* Makes the next pass's fringe the present one, and gives it. Its threshold is high enough that the
+ * pass does more than look through it. */
+PF_INLINE const fringe_entry *begin_pass(pf_query *query, fringe_search *fringe,
+                                         uint32_t last_nodes) {
+    fringe_entry *now = fringe->later;
+    const uint32_t count = fringe->later_count;
+    fringe->later = query->fringes[1] = query->fringes[0];
+    fringe->later_count = 0;
+    query->fringes[0] = now;
+    pf_cost least = PF_UNREACHED;
+    for (uint32_t i = 0; i < count; i++) least = PF_MIN(least, now[i].key);
+    assert(least >= fringe->least);
+    fringe->least = least;
+    const bool was_short = last_nodes < (count + ENTRIES_TO_A_PASS) / ENTRIES_TO_A_NODE;
+    set_threshold(fringe, was_short ? 2 * fringe->slack + PF_UNIT / 4 : fringe->slack / 2, count);
+    return now;
 }
 
-/* The landmarks' bound is often exact, or nearly, and then the walk needs no A* before it. */
+/* No route costs less than `least`. */
 PF_INLINE pf_status find_route(jump_search *search, pf_cost least, pf_cost limit, jump_kind kind) {
     pf_request *request = search->request;
+    pf_query *query = request->query;
+    fringe_search fringe = {pf_query_list(query, START + 1, sizeof(jump_node)), query->fringes[1],
+                            START + 1, .least = least, .limit = limit};
+    if (!fringe.nodes) return PF_NO_MEMORY;
+    fringe.nodes[START] = (jump_node){.cell = request->start};
     pf_jump_graph_start(search->graph, request->start, &request->work.jumps);
-    const pf_cost rounding = search->data->metric.diagonal == PF_UNIT ? 0 : least / 2048;
-    pf_cost most = PF_MIN(least + rounding, limit);
-    int64_t most_jumps = SPARE_JUMPS + (int64_t)(least / search->heuristic.longer);
-    for (bool has_cost = false;; has_cost = true) {
-        if (has_cost || search->heuristic.rows) {
-            const pf_status status = walk(search, least, most, most_jumps, kind);
-            assert(!has_cost || status == PF_OK || status == PF_NO_MEMORY);
-            if (status == PF_OK || status == PF_NO_MEMORY) return status;
-            pf_jump_graph_revisit(search->graph);
+    /* The landmarks' bound is often exact, but for its rounding of diagonals. */
+    set_threshold(&fringe, search->data->metric.diagonal == PF_UNIT ? 0 : least / 2048,
+                  (uint32_t)(least / search->heuristic.longer));
+    PF_TRY(descend(search, &fringe, ABOVE_START, START, 0, kind));
+    for (uint32_t before = 0; fringe.later_count > 0 && fringe.least <= fringe.limit;) {
+        const uint32_t count = fringe.later_count;
+        const fringe_entry *now = begin_pass(query, &fringe, fringe.node_count - before);
+        before = fringe.node_count;
+        for (const fringe_entry *entry = now; entry < now + count; entry++) {
+            if (entry->key > fringe.threshold) {
+                PF_TRY(put_off(query, &fringe, *entry, true));
+                continue;
+            }
+            if (kind >= TO_AREA && entry->position >= FINISH)
+                keep_best(&fringe, *entry);
+            else
+                PF_TRY(descend(search, &fringe, entry->node, entry->node, entry->position, kind));
+            if (fringe.limit < fringe.least) break;
         }
-        PF_TRY(find_cost(search, least, limit, kind));
-        if (!request->route) return PF_OK;
-        least = most = request->cost;
-        most_jumps = INT64_MAX;
     }
+    request->work.jumps += POINT_WORK * (int64_t)fringe.node_count;
+    if (fringe.best.node == ABOVE_START) return PF_UNREACHABLE;
+    request->cost = fringe.best.key;
+    return request->route ? write_route(search, fringe.nodes, fringe.best, kind) : PF_OK;
 }
 
 /* The dispatcher has tried the direct path to a single goal. */

@@ -4,7 +4,6 @@
 #define PF_CORE_SEARCH_QUERY_H
 
 #include "core/flood/distance_map.h"
-#include "core/search/queue.h"
 #include "core/sight/fov.h"
 
 typedef struct pf_query {
@@ -13,18 +12,16 @@ typedef struct pf_query {
     pf_distance_map map;
     pf_obstacle_map obstacles;
     pf_sight_window window;
-    pf_route route; /* for a question that needs a route but returns none */
-    void *list;     /* for any one search to use as it likes */
-    pf_queue queue;
+    pf_route route;   /* for a question that needs a route but returns none */
+    void *list;       /* for any one search to use as it likes */
+    void *fringes[2]; /* of jump point search: the present pass's, and the next */
 } pf_query;
 
 static inline pf_query *pf_query_create(const pf_allocator *allocator) {
-    pf_query *query = pf_allocate(allocator, 1, sizeof *query);
+    pf_query *query = pf_allocate_zeroed(allocator, 1, sizeof *query);
     if (!query) return NULL;
-    memset(query, 0, offsetof(pf_query, queue.filled));
     query->references = 1;
     query->allocator = *allocator;
-    query->queue.allocator = &query->allocator;
     return query;
 }
 
@@ -40,14 +37,15 @@ static inline void pf_query_release(pf_query *query) {
     pf_sight_window_free(&query->window, &query->allocator);
     pf_route_free(&query->route);
     pf_free(&query->allocator, query->list);
-    pf_free(&query->allocator, query->queue.entries);
+    for (int i = 0; i < 2; i++) pf_free(&query->allocator, query->fringes[i]);
     pf_free(&query->allocator, query);
 }
 
 static inline size_t pf_query_bytes(const pf_query *query) {
     return sizeof *query + pf_flood_bytes(&query->map) + pf_obstacle_map_bytes(&query->obstacles) +
            pf_sight_window_bytes(&query->window) + pf_allocation_size(query->route.turns) +
-           pf_allocation_size(query->list) + pf_allocation_size(query->queue.entries);
+           pf_allocation_size(query->list) + pf_allocation_size(query->fringes[0]) +
+           pf_allocation_size(query->fringes[1]);
 }
 
 /* Makes the list hold `count` items, and returns it; NULL if memory runs out. */
