@@ -15,9 +15,9 @@ static inline pf_status finish(pf_lua_call *call, const pf_lua_object *object, p
 PF_INLINE void check_query(pf_lua_call *call, unsigned allowed, pf_lua_query *query) {
     query->start = pf_lua_check_cell(call, 2, "x1", "y1");
     query->goal = pf_lua_check_cell(call, 4, "x2", "y2");
-    query->options = call->count < 6
-                         ? NULL
-                         : pf_lua_check_query_options(call, 6, allowed, 1, &query->option_values);
+    query->options = pf_lua_has_argument(call, 6)
+                         ? pf_lua_check_query_options(call, 6, allowed, 1, &query->option_values)
+                         : NULL;
 }
 
 /* Begins a method that takes those, and gives its mover. */

@@ -9,7 +9,7 @@
 #include "helpers/random.h"
 #include "pathfind_crowd.h"
 
-#define GOLDEN_HASH UINT64_C(0x6d6bb0133e64723a)
+#define GOLDEN_HASH UINT64_C(0x2ca4377393c23fda)
 #define CROWD_HASH UINT64_C(0xc6ab448aa83cd656)
 
 #define SIDE_VIEW_HASH UINT64_C(0x01e35bcc715b097d)

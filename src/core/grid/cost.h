@@ -31,6 +31,8 @@ static inline pf_cost pf_move_unit(pf_metric metric, int direction) {
 /* Only diagonals leave a remainder, so it tells how much was paid for them: PF_ROOT_TWO is its own
  * inverse modulo PF_UNIT. That gives a + b * sqrt(2) as exactly as a double can. */
 static inline double pf_cost_value(pf_cost cost) {
+    const pf_cost steps = cost / PF_UNIT;
+    if (steps * PF_UNIT == cost) return (double)(int64_t)steps;
     const pf_cost diagonals = cost % PF_UNIT * PF_ROOT_TWO % PF_UNIT;
     if (diagonals * PF_ROOT_TWO > cost) return (double)cost / (double)PF_UNIT;
     const pf_cost straights = (cost - diagonals * PF_ROOT_TWO) / PF_UNIT;

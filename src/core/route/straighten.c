@@ -1,7 +1,7 @@
-/* Of routes that cost the same, picks one that looks natural. A stretch that keeps to two
- * directions may take them in any order. On squares it becomes an L, and on hexagons it follows the
- * straight line (Bresenham, 1965). Where that would cost more, each half of the stretch is tried.
- * Invariant: the route's ends, length and cost never change. */
+/* Of routes that cost the same, picks one that looks natural. A stretch that takes the fewest moves
+ * between its ends may take them in any order. On squares it becomes an L, and on hexagons it
+ * follows the straight line (Bresenham, 1965). Where that would cost more, each half of the stretch
+ * is tried. Invariant: the route's ends, length and cost never change. */
 #include "core/route/route.h"
 
 #include <assert.h>
@@ -14,6 +14,7 @@ typedef struct {
     bool is_even;       /* every cell costs the same, so any order that can be walked will do */
     size_t fewest_runs; /* of a stretch that is worth trying */
     const pf_turn *old;
+    size_t done;   /* the old turn that the new ones have reached */
     pf_turn *last; /* of the new turns, which never overtake the old */
     int direction; /* of the run that ends there */
 } route_straightener;
@@ -61,36 +62,55 @@ PF_INLINE void add_turn(route_straightener *job, int direction, pf_turn end) {
 }
 
 static void add_run(route_straightener *job, int direction, int32_t count) {
+    if (count == 0) return;
     const pf_topology *topology = &job->data->topology;
     const pf_axial end =
         pf_moved(pf_point_of(topology, job->last->cell), pf_vector_on(topology, direction), count);
     add_turn(job, direction, (pf_turn){pf_cell_at(topology, end), job->last->step + count});
 }
 
-/* The old turns from `first` to `last`, whose runs take these two directions by turns. */
+/* Adds the old turns as they are, up to `end`. */
+static void keep_turns(route_straightener *job, size_t end) {
+    const size_t first = job->done;
+    if (first == end) return;
+    const int last_direction = direction_after(job, end - 1);
+    add_turn(job, direction_after(job, first), job->old[first + 1]);
+    if (job->last != &job->old[first + 1])
+        memmove(job->last + 1, &job->old[first + 2], (end - first - 1) * sizeof *job->old);
+    job->last += end - first - 1;
+    job->direction = last_direction;
+}
+
+/* The old turns from `first` to `last`, and the direct path between those two. */
 typedef struct {
     size_t first, last;
-    pf_direct_path path; /* the steps in each direction, that of the first run first */
+    pf_axial from;
+    pf_direct_path path;
 } route_stretch;
 
-static pf_cost cost_of(const route_straightener *job, const route_stretch *stretch) {
-    pf_cost cost = 0;
-    for (size_t turn = stretch->first; turn < stretch->last; turn++)
-        cost += pf_run_cost(job->data, job->obstacles, point_of(job, turn),
-                            stretch->path.directions[(turn - stretch->first) % 2],
+/* Whether it costs this much, and has no far edge. */
+static bool has_cost(const route_straightener *job, const route_stretch *stretch, pf_cost cost) {
+    if (cost == PF_UNREACHED) return false;
+    for (size_t turn = stretch->first; turn < stretch->last; turn++) {
+        const int direction = direction_after(job, turn);
+        if (direction == PF_NO_DIRECTION) return false;
+        cost -= pf_run_cost(job->data, job->obstacles, point_of(job, turn), direction,
                             job->old[turn + 1].step - job->old[turn].step);
-    return cost;
+    }
+    return cost == 0;
 }
 
 static bool make_an_l(route_straightener *job, const route_stretch *stretch) {
-    const pf_axial from = point_of(job, stretch->first);
-    const pf_cost cost = job->is_even ? 0 : cost_of(job, stretch);
+    const pf_grid_data *data = job->data;
     pf_direct_path path = stretch->path;
-    for (int way = 0; way < 2; way++, path = pf_other_way_around(path)) {
+    for (int way = 0; way < 2; way++) {
+        path = pf_other_way_around(path);
         if (job->is_even
-                ? !pf_direct_path_is_clear(job->data, pf_index_at(&job->data->topology, from), path)
-                : pf_direct_path_cost(job->data, job->obstacles, from, path) != cost)
+                ? !pf_direct_path_is_clear(data, pf_index_at(&data->topology, stretch->from), path)
+                : !has_cost(job, stretch,
+                            pf_direct_path_cost(data, job->obstacles, stretch->from, path)))
             continue;
+        keep_turns(job, stretch->first);
         add_run(job, path.directions[0], path.counts[0]);
         add_run(job, path.directions[1], path.counts[1]);
         return true;
@@ -108,7 +128,7 @@ PF_INLINE int next_on_line(pf_direct_path path, int32_t *error) {
 static bool follow_the_line(route_straightener *job, const route_stretch *stretch) {
     const pf_direct_path path = stretch->path;
     const int32_t length = path.counts[0] + path.counts[1];
-    pf_axial point = point_of(job, stretch->first);
+    pf_axial point = stretch->from;
     pf_cost cost = 0;
     for (int32_t step = 0, error = 0; step < length; step++) {
         const int direction = next_on_line(path, &error);
@@ -117,74 +137,57 @@ static bool follow_the_line(route_straightener *job, const route_stretch *stretc
         cost += move;
         point = pf_moved(point, pf_vector_on(&job->data->topology, direction), 1);
     }
-    if (!job->is_even && cost != cost_of(job, stretch)) return false;
+    if (!job->is_even && !has_cost(job, stretch, cost)) return false;
+    keep_turns(job, stretch->first);
     for (int32_t step = 0, error = 0; step < length; step++)
         add_run(job, next_on_line(path, &error), 1);
     return true;
 }
 
-static void keep_turns(route_straightener *job, size_t first, size_t end) {
-    if (first == end) return;
-    const int last_direction = direction_after(job, end - 1);
-    add_turn(job, direction_after(job, first), job->old[first + 1]);
-    if (job->last != &job->old[first + 1])
-        memmove(job->last + 1, &job->old[first + 2], (end - first - 1) * sizeof *job->old);
-    job->last += end - first - 1;
-    job->direction = last_direction;
-}
-
-static void add_stretch(route_straightener *job, size_t first, size_t last, int one, int other) {
-    const bool is_hexagonal = job->data->topology.moves == 6;
-    if (last - first < job->fewest_runs) {
-        keep_turns(job, first, last);
+static void try_stretch(route_straightener *job, size_t first, size_t last) {
+    const int moves = job->data->topology.moves;
+    const pf_axial from = point_of(job, first);
+    const route_stretch stretch = {first, last, from,
+                                   pf_direct_path_between(moves, from, point_of(job, last))};
+    if (moves == 6 ? follow_the_line(job, &stretch) : make_an_l(job, &stretch)) {
+        job->done = last;
         return;
     }
-    route_stretch stretch = {first, last, {{one, other}, {0, 0}}};
-    for (size_t turn = first; turn < last; turn++)
-        stretch.path.counts[(turn - first) % 2] += job->old[turn + 1].step - job->old[turn].step;
-    if (is_hexagonal ? follow_the_line(job, &stretch) : make_an_l(job, &stretch)) return;
-    const size_t half = (last - first + 1) / 2;
-    add_stretch(job, first, first + half, one, other);
-    add_stretch(job, first + half, last, half % 2 ? other : one, half % 2 ? one : other);
+    const size_t middle = (first + last + 1) / 2;
+    if (middle - first >= job->fewest_runs) try_stretch(job, first, middle);
+    if (last - middle >= job->fewest_runs) try_stretch(job, middle, last);
 }
 
-/* Adds the old turns from `first` to `end`, a stretch at a time. */
-static void add_stretches(route_straightener *job, size_t first, size_t end) {
-    for (size_t last = first; first < end; first = last) {
-        int directions[2] = {direction_after(job, first), PF_NO_DIRECTION};
-        last = first + 1;
-        if (directions[0] != PF_NO_DIRECTION && last < end)
-            directions[1] = direction_after(job, last);
-        if (directions[1] != PF_NO_DIRECTION)
-            for (last++;
-                 last < end && direction_after(job, last) == directions[(last - first) % 2];)
-                last++;
-        /* The second of just two runs may begin a longer stretch. */
-        if (job->data->topology.moves != 6 && last - first == 2 && last < end) last--;
-        add_stretch(job, first, last, directions[0], directions[1]);
-    }
+PF_INLINE bool is_stretch(const route_straightener *job, size_t first, size_t last, int moves) {
+    const pf_turn from = job->old[first], to = job->old[last];
+    const pf_stagger stagger = moves == 6 ? job->data->topology.stagger : PF_UNSTAGGERED;
+    return pf_moves_between(moves, pf_axial_of(stagger, from.cell),
+                            pf_axial_of(stagger, to.cell)) == to.step - from.step;
 }
 
-PF_INLINE bool is_short(const pf_turn *turns, size_t run) {
-    return turns[run + 1].step - turns[run].step <= SHORT_RUN;
+PF_INLINE bool is_short(const route_straightener *job, size_t run) {
+    return job->old[run + 1].step - job->old[run].step <= SHORT_RUN;
 }
 
 /* Trying every stretch of a long route would take as long as finding it. So there only staircases
  * are tried, in which every other run is short. */
-static void add_staircases(route_straightener *job, size_t runs) {
-    size_t done = 0;
-    for (size_t run = 0; run + 4 < runs; run++) {
-        if (!is_short(job->old, run) || !is_short(job->old, run + 2) ||
-            !is_short(job->old, run + 4))
-            continue;
-        const size_t first = run - (run > done);
-        for (run += 4; run + 2 < runs && is_short(job->old, run + 2);) run += 2;
-        keep_turns(job, done, first);
-        run++;
-        done = PF_MIN(run + 1, runs);
-        add_stretches(job, first, done);
+PF_INLINE void try_stretches(route_straightener *job, size_t runs, int moves,
+                             bool only_staircases) {
+    const size_t fewest = job->fewest_runs = only_staircases ? 5 : moves == 6 ? 2 : 3;
+    for (size_t first = 0; first + fewest <= runs; first++) {
+        size_t last = first + fewest;
+        const bool is_wanted =
+            !only_staircases ||
+            (is_short(job, first) & is_short(job, first + 2) & is_short(job, first + 4));
+        if (!(is_wanted & is_stretch(job, first, last, moves))) continue;
+        while (last < runs && is_stretch(job, first, last + 1, moves) &&
+               (!only_staircases || is_short(job, last - 1) || is_short(job, last)))
+            last++;
+        first -= only_staircases && first > job->done && is_stretch(job, first - 1, last, moves);
+        try_stretch(job, first, last);
+        /* A run that has been left as it was may begin the next stretch too. */
+        first = PF_MAX(job->done, last - 1) - 1;
     }
-    keep_turns(job, done, runs);
 }
 
 static pf_status straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
@@ -200,14 +203,15 @@ static pf_status straighten(const pf_grid_data *data, const pf_obstacle_map *obs
     route_straightener job = {data,
                               obstacles,
                               is_even,
-                              gap ? 2 : runs <= FEW_RUNS ? 3 : 5,
-                              route->turns + gap,
-                              route->turns,
-                              PF_NO_DIRECTION};
+                              .old = route->turns + gap,
+                              .last = route->turns,
+                              .direction = PF_NO_DIRECTION};
     if (gap || runs <= FEW_RUNS)
-        add_stretches(&job, 0, runs);
+        try_stretches(&job, runs, data->topology.moves, false);
     else
-        add_staircases(&job, runs);
+        try_stretches(&job, runs, 4, true);
+    if (job.done == 0) return PF_OK;
+    keep_turns(&job, runs);
     assert(job.last->step == route->length);
     route->turn_count = (size_t)(job.last - route->turns) + 1;
     return PF_OK;
@@ -266,7 +270,7 @@ static pf_status wrap_again(const pf_grid_data *data, pf_route *route) {
 
 pf_status pf_route_straighten(const pf_grid_data *data, const pf_obstacle_map *obstacles,
                               pf_route *route) {
-    const bool is_even = !obstacles && pf_has_one_cost(data);
+    const bool is_even = !obstacles && pf_has_one_cost(data) && data->links.count == 0;
     if (pf_wraps_tightly(data) || data->footing) return PF_OK;
     if (data->stats.seam_cells == 0 || !needs_unwrapping(&data->topology, route, is_even))
         return straighten(data, obstacles, is_even, route);

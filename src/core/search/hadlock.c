@@ -184,13 +184,13 @@ PF_INLINE int32_t line_to_target(const hadlock_search *search, pf_cell cell) {
 }
 
 /* A neighbour is a step nearer the goal, or a step farther. Its detours' parity tells which. */
-PF_INLINE pf_status trace(const pf_request *request, const hadlock_search *search, int32_t length,
-                          bool odd, hadlock_kind kind) {
+PF_INLINE pf_status trace(const pf_request *request, const hadlock_search *search, pf_cell goal,
+                          int32_t length, bool odd, hadlock_kind kind) {
     const pf_cell start = request->start;
     const pf_grid_data *data = request->data;
     pf_route_writer writer = pf_route_begin(request->route, data, (pf_axial){start.x, start.y});
     pf_cell cell = start;
-    for (int direction = PF_EAST; length > 0;) {
+    for (int direction = PF_EAST + (goal.x < start.x), failures = 0; length > 0;) {
         const pf_axial vector = pf_vector_of(direction);
         int32_t count = 0;
         for (; count < length; count++) {
@@ -214,7 +214,11 @@ PF_INLINE pf_status trace(const pf_request *request, const hadlock_search *searc
         else
             pf_route_add_run(&writer, direction, count);
         length -= count;
-        direction = count > 0 ? (direction & 2) ^ 2 : (direction + 1) % 4;
+        /* A turn towards the goal is the likeliest, so it is tried first. */
+        const int turn =
+            direction < PF_SOUTH ? PF_SOUTH + (goal.y < cell.y) : PF_EAST + (goal.x < cell.x);
+        failures = count > 0 ? 0 : failures + 1;
+        direction = failures % 2 ? pf_opposite(direction) : turn;
     }
     return pf_route_end(&writer);
 }
@@ -258,7 +262,7 @@ PF_INLINE pf_status search_as(pf_request *request, pf_cell goal, hadlock_kind ki
     const int32_t length = line + 2 * (int32_t)detours;
     request->cost = (pf_cost)length * step;
     if (status == PF_OK && request->route)
-        status = trace(request, &search, length, detours % 2, kind);
+        status = trace(request, &search, goal, length, detours % 2, kind);
     clean_up(&search);
     return status;
 }
