@@ -227,6 +227,71 @@ static void big_bodies_pass_each_other(void **state) {
     end(in);
 }
 
+/* Two actors that cannot both arrive, and whose searches have much floor to try. */
+static scene rivals_in_the_open(pf_grid **big) {
+    const scene in = scene_on(open_floor(30, 30, (pf_movement){0}, NULL));
+    *big = open_floor(30, 30, (pf_movement){.size = 2}, NULL);
+    const pf_actor small = add_with(in, AT(10, 15), (pf_actor_options){.speed = 3}),
+                   giant = add_with(in, AT(20, 15), (pf_actor_options){*big, .speed = 8});
+    assert_ok(pf_actor_go(in.crowd, small, AT(16, 15), NULL));
+    assert_ok(pf_actor_go(in.crowd, giant, AT(15, 15), NULL));
+    return in;
+}
+
+static void one_on_its_goal_has_arrived_while_others_search(void **state) {
+    (void)state;
+    pf_grid *big = NULL;
+    const scene in = rivals_in_the_open(&big);
+    int frames_waited = 0;
+    for (int frame = 0; frame < 600; frame++) {
+        assert_ok(pf_crowd_update(in.crowd, 0.05));
+        const pf_actor holder = pf_crowd_at(in.crowd, AT(16, 15));
+        const pf_actor_info info = pf_actor_get(in.crowd, holder);
+        frames_waited +=
+            info.state == PF_WAITING && info.cell.x == info.goal.x && info.cell.y == info.goal.y;
+    }
+    assert_int_equal(frames_waited, 0);
+    end(in);
+    pf_grid_destroy(big);
+}
+
+static void others_set_off_during_a_long_search(void **state) {
+    (void)state;
+    pf_grid *big = NULL;
+    const scene in = rivals_in_the_open(&big);
+    const pf_actor player = add_pinned(in, AT(0, 0));
+    for (int frame = 0; frame < 600; frame++) {
+        assert_ok(pf_actor_place(in.crowd, player, AT(0, 0)));
+        assert_ok(pf_actor_go(in.crowd, player, AT(1 + frame % 29, 0), NULL));
+        assert_ok(pf_crowd_update(in.crowd, 0.05));
+        assert_actor(in, player, PF_WALKING, 1, 0);
+    }
+    end(in);
+    pf_grid_destroy(big);
+}
+
+/* The actors start on the first cells of a room four wide. */
+static void assert_rest_within(int turns, const char *rows, pf_cells goals) {
+    const scene in = drawn(rows);
+    for (int i = 0; i < (int)goals.count; i++) walker(in, AT(i % 4, i / 4), goals.items[i]);
+    take_turns(in, turns);
+    pf_crowd_changes(in.crowd);
+    take_turns(in, 1000);
+    assert_int_equal(pf_crowd_changes(in.crowd).count, 0);
+    end(in);
+}
+
+static void a_jam_on_costly_ground_ends_in_fewer_steps(void **state) {
+    (void)state;
+    assert_rest_within(500, "~~~~/~~~~/~~~~", CELLS({1, 1}, {3, 2}, {2, 2}, {3, 2}, {2, 1}));
+}
+
+static void one_whose_plans_are_always_undone_gives_up(void **state) {
+    (void)state;
+    assert_rest_within(2000, "..../..../....",
+                       CELLS({2, 0}, {1, 0}, {1, 1}, {0, 2}, {0, 0}, {0, 0}, {0, 1}));
+}
+
 static void a_cell_is_occupied_until_its_leaver_is_clear(void **state) {
     (void)state;
     const scene in = drawn("...");
@@ -321,6 +386,10 @@ int main(void) {
         cmocka_unit_test(two_armies_pass_through_a_gate),
         cmocka_unit_test(a_group_fills_the_nearest_cells),
         cmocka_unit_test(big_bodies_pass_each_other),
+        cmocka_unit_test(one_on_its_goal_has_arrived_while_others_search),
+        cmocka_unit_test(others_set_off_during_a_long_search),
+        cmocka_unit_test(a_jam_on_costly_ground_ends_in_fewer_steps),
+        cmocka_unit_test(one_whose_plans_are_always_undone_gives_up),
         cmocka_unit_test(a_cell_is_occupied_until_its_leaver_is_clear),
         cmocka_unit_test(far_walks_on_a_big_grid_are_cheapest_and_take_little_memory),
         cmocka_unit_test(planning_is_spread_over_updates),

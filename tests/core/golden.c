@@ -10,7 +10,7 @@
 #include "pathfind_crowd.h"
 
 #define GOLDEN_HASH UINT64_C(0x2ca4377393c23fda)
-#define CROWD_HASH UINT64_C(0xc6ab448aa83cd656)
+#define CROWD_HASH UINT64_C(0xf54179079d1da765)
 
 #define SIDE_VIEW_HASH UINT64_C(0x01e35bcc715b097d)
 

@@ -14,7 +14,6 @@
 enum {
     FIRST_STATES = 64, /* a search's limit, which rises each time that it fails */
     FAILURES_TO_PROVE = 2,
-    MOST_FAILURES = 5, /* before the actor gives up */
     MOST_STATES_IF_SMALL = 1 << 18,
     MOST_STATES = 1 << 14,
     MOST_KEPT_STATES = 1 << 15,
@@ -214,8 +213,8 @@ static pf_status restart(pf_crowd *crowd) {
     const bool is_small = pf_is_small_crowd(crowd);
     const int failures = search->first_step ? 2
                          : search->ignores_others
-                             ? MOST_FAILURES - 1
-                             : PF_MIN(member_actor(crowd, 0)->failures, MOST_FAILURES - 1);
+                             ? PF_MOST_FAILURES - 1
+                             : PF_MIN(member_actor(crowd, 0)->failures, PF_MOST_FAILURES - 1);
     search->most_states =
         PF_MIN((uint32_t)FIRST_STATES << (is_small ? 3 + 3 * failures : 2 * failures),
                (uint32_t)(is_small ? MOST_STATES_IF_SMALL : MOST_STATES));
@@ -229,9 +228,9 @@ static pf_status restart(pf_crowd *crowd) {
 static pf_status run(pf_crowd *crowd, search_result *result, uint32_t *found) {
     pf_joint_search *search = &crowd->search;
     *result = SEARCHING;
-    /* In a big crowd some search is always wanted, so each update gives it only a little. */
-    const int64_t spared =
-        crowd->active_count < BIG_CROWD ? 0 : PF_WORK_IN_AN_UPDATE - PF_WORK_IN_AN_UPDATE / 8;
+    /* Other actors need some of the budget to set off. In a big crowd some search is always wanted,
+     * so they keep most of it. */
+    const int64_t spared = PF_WORK_IN_AN_UPDATE / 8 * (crowd->active_count < BIG_CROWD ? 1 : 7);
     while (crowd->orders.budget > spared) {
         if (search->open.count == 0 ||
             search->states.count - search->open.count >= search->most_states) {
@@ -343,7 +342,7 @@ static void note_search(pf_crowd *crowd, pf_actor_data *actor, search_result res
                             : result == AT_LIMIT && crowd->search.met_proven && actor->failures > 0;
     actor->setbacks = 0;
     if (result != FOUND && actor->failures < UINT8_MAX) actor->failures++;
-    actor->searches = is_proven || actor->failures >= MOST_FAILURES
+    actor->searches = is_proven || actor->failures >= PF_MOST_FAILURES
                           ? PF_MOST_SEARCHES
                           : (uint8_t)PF_MIN(actor->searches + 1, PF_MOST_SEARCHES);
     actor->holdup = actor->searches == PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;

@@ -7,7 +7,10 @@
 #include "core/crowd/orders.h"
 #include "pathfind_crowd.h"
 
-enum { PF_MOST_MEMBERS = 6, PF_MOST_SEARCHES = 12 };
+enum { PF_MOST_MEMBERS = 6 };
+
+/* An actor gives up after this many searches, or failed ones, with no gain of ground. */
+enum { PF_MOST_SEARCHES = 12, PF_MOST_FAILURES = 5 };
 
 typedef struct {
     pf_actor actor; /* 0 once the move is made */

@@ -203,7 +203,12 @@ static void note_progress(const push_chain *chain, pf_actor_data *actor) {
     actor->lost = gains ? 0 : actor->lost + value - here;
     if (gains) actor->setbacks = 0;
     if (gains || (chain->gains && !actor->is_active)) actor->searches = actor->failures = 0;
-    actor->setbacks += !advances && (actor->was_advancing || value == here) && !chain->gains;
+    /* Once it has searched, all walking counts by its cost. Otherwise a jam in a long corridor or
+     * on costly ground could last for hours. */
+    if (!chain->gains)
+        actor->setbacks += actor->searches > 0 && !actor->plan
+                               ? (uint32_t)(actor->cost / PF_WHOLE)
+                               : !advances && (actor->was_advancing || value == here);
     actor->was_advancing = advances;
     actor->holdup = actor->searches >= PF_MOST_SEARCHES ? PF_GAVE_UP : PF_NO_HOLDUP;
     chain->crowd->events += gains;
@@ -575,14 +580,15 @@ static bool step_downhill(pf_crowd *crowd, pf_actor_data *actor, pf_moves *moves
     return true;
 }
 
-/* One whose searches have run out of room starts afresh a few times. Otherwise it searches again,
- * ever more seldom, and only if something has happened since. */
+/* One that gave up because its searches ran out of room starts afresh a few times. One that has no
+ * way, or whose plans are always undone, searches ever more seldom, and only after some event. */
 static bool should_search(const pf_crowd *crowd, pf_actor_data *actor) {
     if (actor->holdup != PF_GAVE_UP)
         return actor->setbacks >= (uint32_t)SETBACKS_TO_SEARCH << PF_MIN(actor->failures, 2);
     if (actor->rest > 0) actor->rest--;
     if (actor->rest > 0) return false;
-    if (actor->is_proven || actor->failures == 0 || actor->fresh_starts == MOST_FRESH_STARTS)
+    if (actor->is_proven || actor->failures < PF_MOST_FAILURES ||
+        actor->fresh_starts == MOST_FRESH_STARTS)
         return actor->rest_events != crowd->events;
     actor->fresh_starts++;
     actor->holdup = PF_NO_HOLDUP;
@@ -599,12 +605,13 @@ static bool try_to_decide(pf_crowd *crowd, pf_actor_data *actor) {
     }
     if (PF_RARELY(actor->is_searching)) pf_continue_search(crowd);
     if (actor->is_searching) show_waiting(crowd, actor);
-    if (actor->is_searching || !pf_prepare(crowd, actor, &moves)) return true;
+    if (!pf_prepare(crowd, actor, &moves)) return true;
     if (PF_RARELY(actor->plan)) return follow_plan(crowd, actor, &moves);
     if (is_at_end(actor, &moves)) {
         pf_settle(crowd, actor);
         return true;
     }
+    if (PF_RARELY(actor->is_searching)) return true;
     if (PF_RARELY(should_search(crowd, actor)) && crowd->search.member_count == 0 &&
         moves.here != PF_UNREACHED) {
         pf_begin_search(crowd, actor, 0);

@@ -68,7 +68,7 @@ typedef struct {
     pf_cost here, there;            /* the distances of the ends of its step */
     pf_cost lost;                   /* how much farther it is from its goal than it has been */
     pf_actor earlier;               /* in its chain of pushes */
-    uint32_t setbacks;          /* turns back and jams, since it last gained ground or searched */
+    uint32_t setbacks;          /* jams and wasted steps, since it last gained ground or searched */
     uint8_t searches, failures; /* since it last gained ground */
     uint8_t tries, still_tries; /* since its last step, and since `traffic` changed */
     uint8_t fresh_starts;       /* after giving up, under this order */
