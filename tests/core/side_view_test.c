@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/grid/jumps.h"
 #include "core/grid/steps.h"
 #include "core/sketch.h"
 #include "helpers/random.h"
@@ -120,33 +121,78 @@ static void assert_same_steps(const pf_grid *one, const pf_grid *other) {
     }
 }
 
-/* The twin has a cheaper cell in a corner, so that all its jumps are worked out the slow way. */
-static void edits_leave_the_jumps_of_a_new_grid_however_they_are_worked_out(void **state) {
+enum { WIDTH = 90, HEIGHT = 50, LEVELS = 16 };
+
+/* Every other level has air of two costs, and a few wrap. */
+static pf_grid *edited_level(uint64_t number, pf_terrain *terrain) {
+    static const pf_terrain kinds[] = {{0, 0},           {0, 0},         {2, 0}, {2, PF_LADDER},
+                                       {2, PF_PLATFORM}, {0, PF_HAZARD}, {1, 0}};
+    uint64_t seed = number;
+    pf_movement movement = SIDE(.jump = random_below(&seed, 6), .has_max_fall = number % 3 == 0,
+                                .max_fall = 7, .wrap = number % 5 ? PF_NO_WRAP : PF_WRAP_X);
+    movement.leap = random_below(&seed, 12);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) terrain[i] = kinds[2];
+    pf_grid *grid = NULL;
+    assert_ok(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, &movement, &grid));
+    for (int edit = 0; edit < 150; edit++) {
+        const pf_terrain kind = kinds[random_below(&seed, edit % 8 || number % 2 ? 6 : 7)];
+        int i = random_below(&seed, WIDTH * HEIGHT);
+        for (int left = random_below(&seed, 24); left >= 0 && i < WIDTH * HEIGHT; left -= 2, i++)
+            assert_ok(pf_grid_set(grid, AT(i % WIDTH, i / WIDTH), terrain[i] = kind));
+        assert_ok(pf_find_jumps(grid->data, PF_NEEDED_JUMPS, edit < 50 ? PF_FORWARD : PF_BACKWARD));
+    }
+    return grid;
+}
+
+static void edits_leave_the_jumps_of_a_new_grid(void **state) {
     (void)state;
-    enum { WIDTH = 90, HEIGHT = 50 };
-    static const pf_terrain kinds[] = {{0, 0},         {0, 0},           {2, 0},
-                                       {2, PF_LADDER}, {2, PF_PLATFORM}, {0, PF_HAZARD}};
     static pf_terrain terrain[WIDTH * HEIGHT];
-    for (uint64_t number = 1; number <= 12; number++) {
-        uint64_t seed = number;
-        pf_movement movement = SIDE(.jump = random_below(&seed, 6));
-        movement.leap = random_below(&seed, 12);
-        for (int i = 0; i < WIDTH * HEIGHT; i++)
-            terrain[i] = (pf_terrain){i < 2 * WIDTH ? 0 : 2, 0};
-        pf_grid *grid = NULL, *twin = NULL;
-        assert_ok(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, &movement, &grid));
-        for (int edit = 0; edit < 150; edit++) {
-            const pf_terrain kind = kinds[random_below(&seed, 6)];
-            int i = 2 * WIDTH + random_below(&seed, WIDTH * (HEIGHT - 2));
-            for (int left = random_below(&seed, 24); left >= 0 && i < WIDTH * HEIGHT;
-                 left -= 2, i++)
-                assert_ok(pf_grid_set(grid, AT(i % WIDTH, i / WIDTH), terrain[i] = kind));
-            assert_ok(pf_grid_find_jumps(grid));
-        }
-        terrain[0].cost = 1;
+    for (uint64_t number = 1; number <= LEVELS; number++) {
+        pf_grid *grid = edited_level(number, terrain), *twin = NULL;
         assert_ok(pf_grid_remake(grid, terrain, false, &twin));
         assert_same_steps(grid, twin);
         pf_grid_destroy(twin);
+        pf_grid_destroy(grid);
+    }
+}
+
+typedef struct {
+    pf_grid *grid;
+    const pf_jump_edge *listed;
+} jump_check;
+
+static void assert_listed_and_not_lost(void *context, const pf_arc *arc) {
+    jump_check *check = context;
+    assert_int_equal(check->listed->other, pf_index_of(&check->grid->data->topology, arc->to));
+    assert_true(check->listed++->cost == arc->cost);
+    double cost = 0;
+    assert_ok(pf_distance(check->grid, arc->from, arc->to, NULL, &cost));
+    assert_true(cost <= arc->cost);
+}
+
+static void add_cost(void *total, const pf_arc *arc) {
+    *(double *)total += arc->cost * (1 + arc->to.x + WIDTH * arc->from.x);
+}
+
+/* A single take-off's jumps come from the model itself, and the rest from its bit-parallel form. */
+static void the_lists_have_the_jumps_of_the_model_or_a_way_that_costs_no_more(void **state) {
+    (void)state;
+    static pf_terrain terrain[WIDTH * HEIGHT];
+    const pf_cells targets = CELLS({40, 20}, {40, 21}, {41, 21}, {12, 45}, {89, 30});
+    for (uint64_t number = 1; number <= LEVELS; number++) {
+        pf_grid *grid = edited_level(number, terrain);
+        const pf_grid_data *data = grid->data;
+        assert_ok(pf_find_jumps(data, PF_ALL_JUMPS, PF_FORWARD));
+        double one_by_one = 0, together = 0;
+        for (pf_cell from = {-1, 0}; pf_next_foothold(grid, &from);) {
+            jump_check check = {grid, pf_jumps_at(data, PF_ALL_JUMPS,
+                                                  pf_index_of(&data->topology, from), PF_FORWARD)};
+            assert_ok(pf_each_jump(grid, from, assert_listed_and_not_lost, &check));
+            assert_int_equal(check.listed->other, 0);
+            assert_ok(pf_each_jump_from(grid, from, targets, false, add_cost, &one_by_one));
+        }
+        assert_ok(pf_each_jump_into(grid, targets, add_cost, &together));
+        assert_true(together == one_by_one);
         pf_grid_destroy(grid);
     }
 }
@@ -184,7 +230,8 @@ int main(void) {
         cmocka_unit_test(a_goal_in_the_air_must_be_touched),
         cmocka_unit_test(a_route_says_how_each_step_is_taken),
         cmocka_unit_test(a_side_view_has_limits),
-        cmocka_unit_test(edits_leave_the_jumps_of_a_new_grid_however_they_are_worked_out),
+        cmocka_unit_test(edits_leave_the_jumps_of_a_new_grid),
+        cmocka_unit_test(the_lists_have_the_jumps_of_the_model_or_a_way_that_costs_no_more),
         cmocka_unit_test(an_actor_falls_and_then_jumps_along_its_arc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,7 +31,7 @@ static void notice_edits(pf_crowd *crowd) {
 
 static pf_status begin_update(pf_crowd *crowd, pf_timing timing, int64_t work) {
     for (size_t i = 0; i < crowd->grid_count; i++)
-        PF_TRY(pf_find_jumps(crowd->grids[i].grid->data, PF_ALL_JUMPS));
+        PF_TRY(pf_find_jumps(crowd->grids[i].grid->data, PF_ALL_JUMPS, PF_BACKWARD));
     crowd->timing = timing;
     crowd->status = PF_OK;
     crowd->orders.budget = PF_MIN(crowd->orders.budget + work, PF_MAX(work, PF_WORK_IN_AN_UPDATE));

@@ -60,8 +60,9 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
                        (flood.has_fractions ||
                         (metric.straight == own.straight && metric.diagonal == own.diagonal));
     map->was_bounded = map->has_costly_sources = false;
-    map->status = pf_blocks_open(blocks) ? pf_find_jumps(data, pf_jumps_among(flood.obstacles))
-                                         : PF_NO_MEMORY;
+    map->status = pf_blocks_open(blocks)
+                      ? pf_find_jumps(data, pf_jumps_among(flood.obstacles), PF_BACKWARD)
+                      : PF_NO_MEMORY;
     map->air_source_count = 0;
     map->is_sparse = data->jumps;
     map->work = 0;

@@ -439,7 +439,7 @@ pf_status pf_field_next(pf_field *field, pf_cell cell, pf_cells blocked, pf_cell
     pf_axial point, to = {0};
     pf_cost value = 0;
     PF_TRY(read_value(field, cell, &point, &value));
-    if (blocked.count > 0) PF_TRY(pf_find_jumps(field->grid->data, PF_ALL_JUMPS));
+    if (blocked.count > 0) PF_TRY(pf_find_jumps(field->grid->data, PF_ALL_JUMPS, PF_BACKWARD));
     bool found = false;
     if (value != PF_UNREACHED) {
         found = pf_best_step(&field->map, point, value, blocked, &to);

@@ -340,7 +340,7 @@ static bool can_catch_up(const pf_regions *regions, const pf_blocks *blocks) {
 
 pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks) {
     if (pf_regions_are_current(regions, blocks)) return PF_OK;
-    PF_TRY(pf_find_jumps(blocks->data, PF_NEEDED_JUMPS));
+    PF_TRY(pf_find_jumps(blocks->data, PF_NEEDED_JUMPS, PF_BACKWARD));
     region_split split = {.regions = regions, .allocator = &blocks->data->allocator};
     const pf_status status =
         can_catch_up(regions, blocks) ? catch_up(regions, blocks, &split) : build(regions, blocks);

@@ -331,7 +331,7 @@ static void mark_seams(pf_grid_data *data) {
     }
 }
 
-/* Returns how many planes there are. They are placed once `ground` is. */
+/* Returns the bytes of all the planes. They are placed once `ground` is. */
 static size_t place_planes(pf_grid_data *data) {
     const bool is_side = data->movement.view == PF_SIDE_VIEW, wraps = data->topology.wrap;
     const struct {
@@ -352,11 +352,13 @@ static size_t place_planes(pf_grid_data *data) {
                                ? data->ground + count * (size_t)data->topology.size
                                : NULL;
     if (!data->flying.cost) data->flying.cost = data->ground;
-    if (is_side) return count;
+    const size_t bytes = count * (size_t)data->topology.size;
+    data->footing_bits = data->ground && is_side ? data->ground + bytes : NULL;
+    if (is_side) return bytes + pf_footing_bits_bytes(&data->topology);
     data->cost = data->flying.cost;
     data->moves = data->flying.moves;
     data->seam_moves = data->flying.seam_moves;
-    return count;
+    return bytes;
 }
 
 /* Copies `model`, but for its planes, which are left unset. */
@@ -367,7 +369,7 @@ static pf_status allocate(const pf_grid_data *model, const uint8_t *fences, pf_g
     if (!data) return PF_NO_MEMORY;
     data->references = 1;
     data->jumps = NULL;
-    data->ground = pf_allocate(allocator, place_planes(data), size);
+    data->ground = pf_allocate(allocator, place_planes(data), 1);
     data->fences = fences ? pf_duplicate(allocator, fences, PF_FENCE_PLANES, size) : NULL;
     if (pf_links_copy(allocator, &model->links, &data->links) != PF_OK || !data->ground ||
         (fences && !data->fences) ||

@@ -59,7 +59,7 @@ typedef struct {
     /* The three planes as they are for a body that flies, which is what `stats` count. From above
      * they are the same planes, and the rest is NULL. */
     pf_move_planes flying;
-    uint8_t *features, *footing;
+    uint8_t *features, *footing, *footing_bits;
     struct pf_jump_lists *jumps; /* one for each pf_jump_set; queries fill them in */
 } pf_grid_data;
 

@@ -12,6 +12,7 @@
 
 #include <math.h>
 
+#include "core/grid/flight_bits.h"
 #include "core/grid/obstacles.h"
 
 /* ---- The parabola ---- */
@@ -275,10 +276,7 @@ int32_t pf_fly_from(const pf_flight_query *query, int32_t from) {
         const int32_t x = pf_wrapped(topology, (pf_cell){state.start.x + column - MIDDLE, 0}).x;
         state.xs[column] = (uint32_t)x < (uint32_t)topology->width ? x : -1;
     }
-    const int32_t last_row =
-        query->targets.count > 0
-            ? pf_cell_of(topology, query->targets.items[query->targets.count - 1]).y
-            : topology->height - 1;
+    const int32_t last_row = pf_last_row_for(query);
     const bool is_held = data->footing[from] & PF_HELD;
     int32_t lowest = state.start.y;
     for (state.height = 0; state.height <= (is_held ? pf_highest_apex(data) : 0); state.height++) {
@@ -291,6 +289,17 @@ int32_t pf_fly_from(const pf_flight_query *query, int32_t from) {
 
 /* ---- Flights to targets ---- */
 
+/* `bits` is NULL if they cannot serve the query. */
+static void fly_from_row(const pf_flight_query *query, pf_flight_bits *bits, pf_box row) {
+    const pf_grid_data *data = query->data;
+    for (pf_cell from = row.first; from.x <= row.last.x; from.x++) {
+        const int32_t index = pf_index_of(&data->topology, from);
+        if (data->footing[index] & (PF_HELD | PF_LINK_EXIT) &&
+            (!bits || pf_flight_bits_fly(bits, from) < 0))
+            pf_fly_from(query, index);
+    }
+}
+
 void pf_fly_from_near(const pf_flight_query *query) {
     const pf_grid_data *data = query->data;
     const pf_topology *topology = &data->topology;
@@ -301,12 +310,14 @@ void pf_fly_from_near(const pf_flight_query *query) {
     const int32_t first_row =
         data->movement.has_max_fall ? PF_MAX(box.first.y - data->movement.max_fall, 0) : 0;
     const int32_t last_row = PF_MIN(box.last.y + pf_highest_apex(data), topology->height - 1);
+    const bool is_plain =
+        !query->obstacles && query->blocked.count + query->via.count == 0 && !query->log;
+    pf_flight_bits bits;
+    pf_flight_bits_begin(&bits, query);
     for (int32_t y = first_row; wanted.count > 0 && y <= last_row; y++) {
         const pf_boxes near = pf_take_offs_near(data, box, y);
-        for (const pf_box *piece = near.items; piece < near.items + near.count; piece++)
-            for (int32_t index = pf_index_of(topology, piece->first);
-                 index <= pf_index_of(topology, piece->last); index++)
-                if (data->footing[index] & (PF_HELD | PF_LINK_EXIT)) pf_fly_from(query, index);
+        for (int i = 0; i < near.count; i++)
+            fly_from_row(query, is_plain ? &bits : NULL, near.items[i]);
     }
 }
 

@@ -69,13 +69,22 @@ typedef struct {
     const pf_grid_data *data;
     const struct pf_obstacle_map *obstacles; /* or NULL */
     pf_cells blocked;                        /* but for the cells under the body at its start */
-    pf_indices targets; /* if there are any, it ends on one, if only in passing */
-    pf_indices via;     /* if there are any, it passes one, and may end where it began */
+    pf_indices targets;   /* if there are any, it ends on one, if only in passing */
+    pf_indices via;       /* if there are any, it passes one, and may end where it began */
+    bool skips_dominated; /* a flight may be left out if a walk and another flight cost no more */
 
     pf_arc_log *log; /* or NULL */
     pf_flight_visitor *visit;
     void *context;
 } pf_flight_query;
+
+/* No flight need be followed below this. */
+PF_INLINE int32_t pf_last_row_for(const pf_flight_query *query) {
+    const pf_topology *topology = &query->data->topology;
+    const pf_indices targets = query->targets;
+    return targets.count > 0 ? pf_cell_of(topology, targets.items[targets.count - 1]).y
+                             : topology->height - 1;
+}
 
 /* Visits the wanted flights from a position where the body fits. An end may come many times, and
  * its cheapest flight is among them. Returns the lowest row that any flight entered. */

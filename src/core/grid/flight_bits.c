@@ -1,285 +1,382 @@
 /* Bit-parallel flights. Where all air costs the same, an arc's cost follows from its height, its
  * end, and how many of its moves led back towards the take-off's column. So the columns that a
- * flight has reached are a word for each count of such moves: its "layers". Invariant: each layer
- * holds the one before it. */
+ * flight has reached are a word for each count of such moves: its "layers".
+ *
+ * Most flights are dominated: they cost no less than another one and a walk. Two tests find those
+ * before they are followed. An arc need not enter the next column if a jump straight up from there
+ * would get to the same place. And a jump need not be tried if all the ledges within its reach can
+ * be walked along from where a lower one lands.
+ *
+ * Invariant: each layer holds the one before it. */
 #include "core/grid/flight_bits.h"
 
-#include "core/grid/flight.h"
+enum { MARGIN = PF_FOOTING_MARGIN, MOST_LAYERS = 8 };
 
-enum { MARGIN = (64 - PF_STRIP_WIDTH) / 2, MOST_LAYERS = 8 };
-
-void pf_flight_bits_begin(pf_flight_bits *bits, const pf_grid_data *data, pf_jump_set set) {
-    bits->data = data;
-    bits->set = set;
+void pf_flight_bits_begin(pf_flight_bits *bits, const pf_flight_query *query) {
+    bits->query = query;
     bits->drift_count = 0;
-    memset(bits->row_keys, 0, sizeof bits->row_keys);
+    bits->strip = (pf_cell){-1, -1};
 }
 
-PF_INLINE int64_t drift_of(pf_flight_bits *bits, int32_t rows) {
-    if (PF_RARELY(rows >= bits->drift_count)) {
-        if (rows >= PF_KNOWN_DRIFTS) return pf_drift(bits->data, rows);
-        for (; bits->drift_count <= rows; bits->drift_count++)
-            bits->drifts[bits->drift_count] = (int32_t)pf_drift(bits->data, bits->drift_count);
-    }
-    return bits->drifts[rows];
+/* Makes `drifts` known up to so many rows, which must be under PF_KNOWN_ROWS. */
+PF_INLINE void find_drifts(pf_flight_bits *bits, int32_t rows) {
+    for (; PF_RARELY(bits->drift_count <= rows); bits->drift_count++)
+        bits->drifts[bits->drift_count] = (int32_t)pf_drift(bits->query->data, bits->drift_count);
 }
 
 /* ---- Rows ---- */
 
-PF_INLINE uint64_t bits_where(const uint8_t *footing, uint8_t flag) {
-    return pf_bits_where(footing, 64, flag);
+PF_INLINE pf_sideways_bits moves_in(pf_footing_row row) {
+    return (pf_sideways_bits){pf_footing_bits(row, PF_EAST), pf_footing_bits(row, PF_WEST)};
 }
 
-/* The columns that are off the grid hold bytes of other rows or planes, but no move leads there. */
-static void read_row(const pf_grid_data *data, pf_cell first, pf_row_bits *row) {
-    const int32_t index = pf_index_of(&data->topology, first), width = data->topology.width;
-    const uint8_t *footing = data->footing + index;
-    *row = (pf_row_bits){bits_where(footing, 1 << PF_EAST),  bits_where(footing, 1 << PF_WEST),
-                         bits_where(footing, 1 << PF_NORTH), bits_where(footing, 1 << PF_SOUTH),
-                         bits_where(footing, PF_HELD),       0};
-    if (data->links.count > 0) row->odd = bits_where(footing, PF_LINK_ENTRY);
-    if (pf_has_one_cost(data) && !data->topology.wrap) return;
-    for (int32_t x = PF_MAX(first.x, 0); x < PF_MIN(first.x + 64, width); x++)
-        row->odd |= (uint64_t)(data->flying.cost[index + x - first.x] != data->stats.cheapest ||
-                               (data->topology.wrap && (x == 0 || x == width - 1)))
-                    << (x - first.x);
+PF_INLINE pf_sideways_bits both(pf_sideways_bits one, pf_sideways_bits other) {
+    return (pf_sideways_bits){one.east & other.east, one.west & other.west};
 }
 
-/* The row lasts until one that is PF_KNOWN_ROWS above or below it is read. */
-PF_INLINE const pf_row_bits *row_at(pf_flight_bits *bits, int32_t strip, int32_t y) {
-    const uint32_t key = (uint32_t)(strip * bits->data->topology.height + y + 1),
-                   slot = key % PF_KNOWN_ROWS;
-    if (PF_RARELY(bits->row_keys[slot] != key)) {
-        bits->row_keys[slot] = key;
-        read_row(bits->data, (pf_cell){strip * PF_STRIP_WIDTH - MARGIN, y}, &bits->rows[slot]);
+PF_INLINE uint64_t moved(pf_sideways_bits moves, uint64_t columns) {
+    return (columns & moves.east) << 1 | (columns & moves.west) >> 1;
+}
+
+/* The columns from which a falling body goes on down. */
+PF_INLINE uint64_t falls_in(pf_footing_row row) {
+    return pf_footing_bits(row, PF_SOUTH) & ~pf_footing_bits(row, PF_HELD_BITS);
+}
+
+/* The walks that can stand in for part of a flight. */
+PF_INLINE pf_sideways_bits walks_in(const pf_flight_query *query, pf_footing_row row) {
+    const uint64_t floor = query->skips_dominated ? pf_footing_bits(row, PF_HELD_BITS) &
+                                                        ~pf_footing_bits(row, PF_ODD_BITS)
+                                                  : 0;
+    return both(moves_in(row), (pf_sideways_bits){floor & floor >> 1, floor & floor << 1});
+}
+
+/* The columns that can be walked to from one. */
+PF_INLINE uint64_t ledge_at(pf_sideways_bits walks, uint64_t column) {
+    const uint64_t east_ends = ~walks.east & ~(column - 1),
+                   west_ends = ~walks.west & (2 * column - 1);
+    return (east_ends ^ (east_ends - 1)) & UINT64_MAX << pf_highest_bit(west_ends);
+}
+
+/* The targets among the 64 positions from `index` on. */
+static uint64_t targets_from(pf_indices targets, int32_t index) {
+    size_t first = 0;
+    for (size_t end = targets.count; first < end;) {
+        const size_t half = (first + end) / 2;
+        if (targets.items[half] < index)
+            first = half + 1;
+        else
+            end = half;
     }
-    return &bits->rows[slot];
+    uint64_t columns = 0;
+    for (; first < targets.count && targets.items[first] < index + 64; first++)
+        columns |= UINT64_C(1) << (targets.items[first] - index);
+    return columns;
 }
 
-/* ---- Flights ---- */
+/* ---- Which take-offs to try ---- */
+
+/* A jump "returns" if it goes straight up and comes down again without meeting anything. One that
+ * does is needless, unless it can leave its column for one whose own jump does not stand in. */
+uint32_t pf_find_take_offs(pf_flight_bits *bits, pf_cell first) {
+    const pf_flight_query *query = bits->query;
+    const pf_footing_row floor = pf_footing_row_at(query->data, first);
+    const uint64_t odd = pf_footing_bits(floor, PF_ODD_BITS);
+    uint64_t rises = pf_footing_bits(floor, PF_HELD_BITS), returns = ~odd, needed = odd;
+    if (!(uint32_t)((rises | odd) >> MARGIN)) return 0;
+    const uint64_t drops = rises & pf_footing_bits(floor, PF_SOUTH);
+    const pf_sideways_bits walks = walks_in(query, floor);
+    pf_sideways_bits open = {0, 0};
+    for (int height = 0; height <= PF_MIN(pf_highest_apex(query->data), first.y); height++) {
+        const pf_footing_row row = pf_row_below(floor, -height);
+        if (height > 0) {
+            rises &= pf_footing_bits(pf_row_below(row, 1), PF_NORTH);
+            returns &= rises & falls_in(row) & ~pf_footing_bits(row, PF_ODD_BITS);
+        }
+        if (query->targets.count > 0)
+            returns &= ~targets_from(
+                query->targets,
+                pf_index_of(&query->data->topology, (pf_cell){first.x - MARGIN, first.y - height}));
+        const pf_sideways_bits ways = {~(walks.east & returns >> 1), ~(walks.west & returns << 1)};
+        open = (pf_sideways_bits){open.east | moves_in(row).east, open.west | moves_in(row).west};
+        needed |= rises & (~returns | (open.east & ways.east) | (open.west & ways.west));
+        bits->take_offs[height].needed = height > 0 ? needed : needed | drops;
+        bits->take_offs[height].ways = ways;
+    }
+    bits->strip = first;
+    return (uint32_t)((needed | drops) >> MARGIN);
+}
+
+/* ---- Which heights to try ---- */
 
 typedef struct {
-    int top; /* the last layer */
-    int32_t columns_run;
-    int64_t to_apex;
-    struct {
-        uint64_t at, waited; /* as in flight.c */
-    } layers[MOST_LAYERS];
-} flight_layers;
-
-typedef struct {
-    pf_flight_bits *bits;
-    pf_cell from;
-    int32_t strip;
+    const pf_flight_query *query;
+    const int32_t *drifts;
+    pf_footing_row row;
+    int32_t index;
+    int shift;                    /* from the strip's columns to its own */
     uint64_t middle, left, right; /* the take-off's column, and those to each side of it */
     uint64_t too_far;
-    uint64_t floor; /* of its row, the columns that need no jump since it can walk there */
-    pf_jump_edge *edges;
-    int count;
-    uint64_t declined; /* not 0 if a flight has entered an odd column, or run out of layers */
+    uint64_t declined; /* not 0 if a flight has met an odd column, or run out of layers */
 
-    /* The landings on the row, by the height of the jump plus its layer. */
-    uint64_t landed[PF_MAX_JUMP + MOST_LAYERS + 1];
-    uint64_t ranks; /* a bit for each of those that is set */
+    /* For each drop below the take-off, the columns where a flight may yet find something new. */
+    uint64_t *candidates;
+    int32_t last_drop;
 } take_off;
 
-/* The columns from which a move may be made. */
+/* The columns that a jump may have got to, once it has fallen to so many rows below its start. */
+PF_INLINE uint64_t within_reach(const take_off *start, int height, int32_t drop) {
+    const int32_t columns =
+                      pf_whole_columns(start->drifts[height] + start->drifts[height + drop]) + 1,
+                  reach = PF_MIN(columns, MARGIN);
+    return (2 * start->middle << reach) - (start->middle >> reach);
+}
+
+/* Where a flight would end, or be declined. */
+PF_INLINE uint64_t ends_in(const take_off *start, pf_footing_row row, int32_t drop) {
+    const pf_flight_query *query = start->query;
+    const uint64_t ends =
+        query->targets.count > 0
+            ? targets_from(query->targets, start->index - pf_lowest_bit(start->middle) +
+                                               drop * query->data->topology.offsets[PF_SOUTH])
+            : pf_footing_bits(row, PF_HELD_BITS);
+    return ends | pf_footing_bits(row, PF_ODD_BITS) | start->too_far;
+}
+
+/* Sweeps more than all the flights could, but in one pass. */
+PF_INLINE void find_candidates(take_off *start, pf_flight_bits *bits, int apex, int32_t most) {
+    const pf_sideways_bits ways = bits->take_offs[apex].ways;
+    const uint64_t sides = start->middle |
+                           (ways.east >> start->shift & start->middle ? start->right : 0) |
+                           (ways.west >> start->shift & start->middle ? start->left : 0);
+    uint64_t columns = sides & within_reach(start, apex, 0);
+    for (int32_t drop = -apex; drop <= 0; drop++)
+        start->candidates[drop] = columns & ends_in(start, pf_row_below(start->row, drop), drop);
+    if (start->query->data->movement.jump < apex) start->candidates[-apex] = 0;
+    pf_footing_row row = start->row;
+    start->candidates[0] &= ~ledge_at(walks_in(start->query, row), start->middle);
+    columns &= falls_in(row) | (start->middle & pf_footing_bits(row, PF_SOUTH));
+    int32_t drop = 0;
+    for (; columns && drop < most; columns &= falls_in(row)) {
+        if (apex + ++drop == PF_KNOWN_ROWS) {
+            start->declined = 1;
+            return;
+        }
+        find_drifts(bits, apex + drop);
+        row = pf_row_below(row, 1);
+        /* No flight gains more columns on this row than one that began at rest. */
+        const int32_t gain = pf_whole_columns(start->drifts[drop] - start->drifts[drop - 1]);
+        const pf_sideways_bits moves = moves_in(row);
+        for (int32_t left = gain; left >= 0; left--) columns |= moved(moves, columns);
+        const uint64_t reach = within_reach(start, apex, drop);
+        columns &= reach;
+        start->candidates[drop] =
+            reach & (columns | columns << 1 | columns >> 1) & ends_in(start, row, drop);
+    }
+    start->last_drop = drop;
+}
+
+/* ---- One flight ---- */
+
 typedef struct {
-    uint64_t east, west;
-} sideways_moves;
+    uint64_t at, waited; /* as in flight.c */
+} flight_layer;
 
-PF_INLINE uint64_t outwards(const take_off *start, sideways_moves moves, uint64_t columns) {
-    return (columns & moves.east & ~start->left) << 1 | (columns & moves.west & ~start->right) >> 1;
+/* In the open there is only the first layer, which can stay in registers. */
+typedef struct {
+    int height;
+    int32_t columns_run;
+    flight_layer first;
+    int top; /* the last layer */
+    flight_layer *layers;
+} flight_layers;
+
+PF_INLINE pf_sideways_bits outwards(const take_off *start, pf_sideways_bits moves) {
+    return (pf_sideways_bits){moves.east & ~start->left, moves.west & ~start->right};
 }
 
-PF_INLINE uint64_t inwards(const take_off *start, sideways_moves moves, uint64_t columns) {
-    return (columns & moves.east & start->left) << 1 | (columns & moves.west & start->right) >> 1;
+PF_INLINE pf_sideways_bits inwards(const take_off *start, pf_sideways_bits moves) {
+    return (pf_sideways_bits){moves.east & start->left, moves.west & start->right};
 }
 
-PF_INLINE void move_sideways(take_off *start, flight_layers *flight, sideways_moves moves) {
-    uint64_t turned = 0;
-    for (int layer = 0; layer <= flight->top; layer++) {
-        const uint64_t at = flight->layers[layer].waited = flight->layers[layer].at;
-        flight->layers[layer].at = at | outwards(start, moves, at) | turned;
-        turned = inwards(start, moves, at);
+PF_INLINE flight_layer layer_of(const flight_layers *flight, int layer) {
+    return layer == 0 ? flight->first : flight->layers[layer];
+}
+
+PF_INLINE uint64_t reached_by(const flight_layers *flight) {
+    return layer_of(flight, flight->top).at;
+}
+
+PF_INLINE void move_sideways(take_off *start, flight_layers *flight, pf_sideways_bits moves) {
+    uint64_t at = flight->first.at, turned = moved(inwards(start, moves), at);
+    flight_layer last = flight->first = (flight_layer){at | moved(outwards(start, moves), at), at};
+    for (int layer = 1; PF_RARELY(layer <= flight->top); layer++) {
+        at = flight->layers[layer].at;
+        last = flight->layers[layer] =
+            (flight_layer){at | moved(outwards(start, moves), at) | turned, at};
+        turned = moved(inwards(start, moves), at);
     }
-    if (!(turned & ~flight->layers[flight->top].at)) return;
-    if (flight->top == MOST_LAYERS - 1) {
+    if (!PF_RARELY(turned & ~last.at)) return;
+    if (flight->top == MOST_LAYERS - 1)
         start->declined = 1;
-        return;
-    }
-    flight->top++;
-    flight->layers[flight->top].waited = flight->layers[flight->top - 1].waited;
-    flight->layers[flight->top].at = flight->layers[flight->top - 1].at | turned;
+    else
+        flight->layers[++flight->top] = (flight_layer){last.at | turned, last.waited};
 }
 
-/* `passing` are the columns of `from` that lead to `to`. Returns whether any arc is left. */
-PF_INLINE bool move_to_row(take_off *start, flight_layers *flight, const pf_row_bits *from,
-                           uint64_t passing, const pf_row_bits *to, int64_t drift) {
-    if (!(flight->layers[flight->top].at & passing)) return false;
-    for (int layer = 0; layer <= flight->top; layer++) {
+/* `passing` are the columns that lead to the row. Returns whether any arc is left. */
+PF_INLINE bool move_to_row(take_off *start, flight_layers *flight, uint64_t passing,
+                           pf_sideways_bits moves, int32_t drift) {
+    flight->first = (flight_layer){flight->first.at & passing, flight->first.waited & passing};
+    for (int layer = 1; PF_RARELY(layer <= flight->top); layer++) {
         flight->layers[layer].at &= passing;
         flight->layers[layer].waited &= passing;
     }
-    const sideways_moves moves = {from->east & to->east, from->west & to->west};
-    int32_t chances = pf_whole_columns(drift) - flight->columns_run;
-    flight->columns_run += chances;
-    /* In the open there is one layer, which can stay in a register. */
-    for (uint64_t at = flight->layers[0].at; chances > 0 && flight->top == 0; chances--) {
-        const uint64_t next = at | outwards(start, moves, at);
-        if (inwards(start, moves, at) & ~next) break;
-        flight->layers[0].waited = at;
-        flight->layers[0].at = at = next;
-    }
-    for (; chances > 0; chances--) move_sideways(start, flight, moves);
-    start->declined |= flight->layers[flight->top].at & (to->odd | start->too_far);
+    if (!reached_by(flight)) return false;
+    for (; flight->columns_run < pf_whole_columns(drift); flight->columns_run++)
+        move_sideways(start, flight, moves);
     return true;
 }
 
-PF_INLINE void add_landings(take_off *start, int rank, uint64_t columns) {
-    if (start->ranks >> rank & 1) columns |= start->landed[rank];
-    start->landed[rank] = columns;
-    start->ranks |= UINT64_C(1) << rank;
+/* `moves` are all that the flight makes, but for one for each column that it gets from its own. */
+PF_INLINE void visit_end(const take_off *start, int height, int32_t drop, int32_t moves,
+                         uint64_t column) {
+    const pf_flight_query *query = start->query;
+    const int across = pf_lowest_bit(column) - pf_lowest_bit(start->middle);
+    const int32_t to = start->index + drop * query->data->topology.offsets[PF_SOUTH] + across,
+                  cost = (moves + abs(across)) * query->data->cost[start->index];
+    query->visit(query->context, &(pf_flight){start->index, to, height, cost, 0});
 }
 
-PF_INLINE void land(take_off *start, flight_layers *flight, int height, const pf_row_bits *row) {
-    const uint64_t all = flight->layers[flight->top].at;
-    if (!((all | all << 1 | all >> 1) & row->held)) return;
-    const sideways_moves moves = {row->east, row->west};
-    uint64_t turned = 0, landed = 0;
-    for (int layer = 0; layer <= flight->top; layer++) {
-        landed = (flight->layers[layer].at | outwards(start, moves, flight->layers[layer].waited) |
-                  turned) &
-                 row->held;
-        turned = inwards(start, moves, flight->layers[layer].waited) & row->held;
-        add_landings(start, height + layer, landed);
-        flight->layers[layer].at &= ~row->held;
-        flight->layers[layer].waited &= ~row->held;
+/* Visits the candidates of a row on which the flight ends, after so many moves up and down. An arc
+ * that has waited may step aside for one.
+ *
+ * No later arc gets more cheaply to a column that can be walked to from a landing, away from the
+ * take-off; nor to any on its ledge, if the landing is at most one column away. */
+static void end_in_row(take_off *start, const flight_layer *layers, int top, int height,
+                       int32_t drop, int32_t rows) {
+    const pf_flight_query *query = start->query;
+    const pf_footing_row row = pf_row_below(start->row, drop);
+    const bool lands = query->targets.count == 0;
+    const pf_sideways_bits none = {0, 0}, walks = lands ? walks_in(query, row) : none,
+                           moves = lands || query->data->movement.leap > 0 ? moves_in(row) : none;
+    const uint64_t odd = pf_footing_bits(row, PF_ODD_BITS) | start->too_far |
+                         (lands ? 0 : pf_footing_bits(row, PF_HELD_BITS));
+    const int32_t later_rows = drop < 0 && !lands ? -drop : rows + 2; /* of any higher jump */
+    uint64_t left = start->candidates[drop], turned = 0;
+    for (int layer = 0; left && layer <= top + 1; layer++) {
+        const flight_layer own = layers[PF_MIN(layer, top)];
+        uint64_t ends = left & (own.at | moved(outwards(start, moves), own.waited) | turned);
+        turned = moved(inwards(start, moves), own.waited);
+        start->declined |= ends & odd;
+        if (start->declined) return;
+        for (ends &= ~moved(outwards(start, walks), ends); ends; ends &= ends - 1) {
+            const uint64_t column = ends & ~(ends - 1);
+            const bool is_near = layer == 0 && column & (start->middle >> 1) * 7;
+            visit_end(start, height, drop, rows + 2 * layer, column);
+            left &= ~ledge_at(is_near ? walks : outwards(start, walks), column);
+        }
+        if (rows + 2 * layer <= later_rows) start->candidates[drop] = left;
     }
-    if (turned & ~landed) add_landings(start, height + flight->top + 1, turned);
-    start->declined |= (landed | turned) & row->odd;
 }
 
-/* Takes a flight from the take-off to its apex. Returns whether any arc gets there. */
-PF_INLINE bool rise(take_off *start, flight_layers *flight, int height) {
-    pf_flight_bits *bits = start->bits;
-    const pf_row_bits *row = row_at(bits, start->strip, start->from.y);
-    flight->top = flight->columns_run = 0;
-    flight->to_apex = drift_of(bits, height);
-    flight->layers[0].waited = start->middle;
-    flight->layers[0].at =
-        start->middle | outwards(start, (sideways_moves){row->east, row->west}, start->middle);
-    if (height > 0 && bits->data->movement.leap == 0) flight->layers[0].at = start->middle;
-    start->declined |= flight->layers[0].at & row->odd;
-    for (int risen = 1; risen <= height; risen++) {
-        const pf_row_bits *above = row_at(bits, start->strip, start->from.y - risen);
-        if (!move_to_row(start, flight, row, row->up, above,
-                         flight->to_apex - drift_of(bits, height - risen)))
+PF_INLINE void end_if_near(take_off *start, flight_layers *flight, int32_t drop, int32_t rows) {
+    const uint64_t all = reached_by(flight);
+    if (!(start->candidates[drop] & (all | all << 1 | all >> 1))) return;
+    flight->layers[0] = flight->first;
+    end_in_row(start, flight->layers, flight->top, flight->height, drop, rows);
+}
+
+/* Takes a flight to its apex. Returns whether any arc gets there. */
+PF_INLINE bool rise(take_off *start, flight_layers *flight, pf_sideways_bits ways) {
+    const pf_grid_data *data = start->query->data;
+    const int height = flight->height;
+    pf_footing_row row = start->row;
+    if (data->movement.leap > 0 || height == 0)
+        flight->first.at |= moved(both(moves_in(row), ways), start->middle);
+    for (int risen = 0;; risen++) {
+        start->declined |= reached_by(flight) & pf_footing_bits(row, PF_ODD_BITS);
+        if (start->query->targets.count > 0) end_if_near(start, flight, -risen, risen);
+        if (risen == height) break;
+        const pf_footing_row above = pf_row_below(row, -1);
+        if (!move_to_row(start, flight, pf_footing_bits(row, PF_NORTH),
+                         both(both(moves_in(row), moves_in(above)), ways),
+                         start->drifts[height] - start->drifts[height - risen - 1]))
             return false;
         row = above;
     }
-    if (height > 0 && bits->data->movement.jump > 0) land(start, flight, height, row);
     if (height > 0) return true;
-    const bool climbs =
-        bits->data->moves[pf_index_of(&bits->data->topology, start->from)] >> PF_SOUTH & 1;
-    flight->layers[0].at &= ~row->held | (climbs ? 0 : start->middle);
-    if (climbs || bits->data->movement.leap == 0) flight->layers[0].waited = 0;
+    /* With no jump, a move onto a cell that holds the body is a walk or a climb instead. */
+    const bool climbs = data->moves[start->index] >> PF_SOUTH & 1;
+    flight->first.at &= ~pf_footing_bits(row, PF_HELD_BITS) | (climbs ? 0 : start->middle);
+    if (climbs || data->movement.leap == 0) flight->first.waited = 0;
     return true;
 }
 
-/* ---- Listing ---- */
-
-/* A landing is needless if it can be walked to from one that is nearer and of no higher rank, or
- * from one that is farther and of lower rank. */
-static void list_landings(take_off *start, int32_t y, const pf_row_bits *row) {
-    pf_flight_bits *bits = start->bits;
-    const uint64_t floor = bits->set == PF_ALL_JUMPS ? 0 : row->held;
-    const sideways_moves walks = {row->east & floor, row->west & floor};
-    const uint64_t walked = y == start->from.y ? start->floor : 0;
-    uint64_t seen = 0, kept = 0;
-    uint8_t ranks[64];
-    for (; start->ranks; start->ranks &= start->ranks - 1) {
-        const int rank = pf_lowest_bit(start->ranks);
-        const uint64_t all = seen | start->landed[rank];
-        uint64_t needed =
-            all & ~seen & ~walked & ~outwards(start, walks, all) & ~inwards(start, walks, seen);
-        for (kept |= needed; needed; needed &= needed - 1)
-            ranks[pf_lowest_bit(needed)] = (uint8_t)rank;
-        seen = all;
+/* Follows a flight from its apex. `ways` hold only as far down as the take-off's row. */
+PF_INLINE void fall(take_off *start, flight_layers *flight, pf_sideways_bits ways,
+                    int32_t last_drop) {
+    const int height = flight->height;
+    pf_footing_row row = pf_row_below(start->row, -height);
+    uint64_t passing = pf_footing_bits(row, PF_SOUTH);
+    if (height > 0 && start->query->data->movement.jump > 0) {
+        end_if_near(start, flight, -height, height);
+        passing = falls_in(row);
     }
-    start->declined |= start->count + 64 > PF_MOST_LANDINGS;
-    const int32_t middle = pf_lowest_bit(start->middle),
-                  index = pf_index_of(&bits->data->topology, (pf_cell){start->from.x, y});
-    for (; kept && !start->declined; kept &= kept - 1) {
-        const int column = pf_lowest_bit(kept);
-        const int32_t moves = 2 * ranks[column] + y - start->from.y + abs(column - middle);
-        start->edges[start->count++] =
-            (pf_jump_edge){index + column - middle, moves * bits->data->stats.cheapest};
+    for (int32_t drop = 1 - height; drop <= last_drop; drop++, passing = falls_in(row)) {
+        const pf_sideways_bits moves = drop > 0 ? moves_in(row) : both(moves_in(row), ways);
+        row = pf_row_below(row, 1);
+        if (!move_to_row(start, flight, passing, both(moves, moves_in(row)),
+                         start->drifts[height] + start->drifts[height + drop]))
+            return;
+        end_if_near(start, flight, drop, 2 * height + drop);
     }
 }
 
-/* Finds the columns that can be walked to. Returns the height of the lowest jump that might land on
- * any other. */
-static int find_floor(take_off *start) {
-    pf_flight_bits *bits = start->bits;
-    const pf_row_bits *row = row_at(bits, start->strip, start->from.y);
-    const uint64_t east_ends = ~(row->east & row->held >> 1) & ~start->left,
-                   west_ends = (~(row->west & row->held << 1) & ~start->right) | 1;
-    start->floor =
-        (east_ends ^ (east_ends - 1)) & ~((UINT64_C(1) << pf_highest_bit(west_ends)) - 1);
-    start->declined |= start->floor & row->odd & ~start->too_far;
-    uint64_t others = ~start->floor | row->down | start->too_far;
-    int height = 0;
-    for (; height <= PF_MIN(pf_highest_apex(bits->data), start->from.y); height++) {
-        const pf_row_bits *apex = row_at(bits, start->strip, start->from.y - height);
-        const int32_t reach = pf_whole_columns(2 * drift_of(bits, height)) + 1;
-        if (height > 0) others |= apex->held | apex->odd;
-        if (reach >= MARGIN || others & ((start->middle << (reach + 1)) - (start->middle >> reach)))
-            break;
-    }
-    return height;
+/* Follows a flight down to the last row where it might find something. */
+PF_INLINE void try_height(take_off *start, int height, pf_sideways_bits ways) {
+    const pf_movement *movement = &start->query->data->movement;
+    int32_t drop = start->last_drop;
+    while (drop >= -height && !(start->candidates[drop] &&
+                                start->candidates[drop] & within_reach(start, height, drop)))
+        drop--;
+    if (drop < -height) return;
+    if (movement->has_max_fall) drop = PF_MIN(drop, movement->max_fall - height);
+    flight_layer layers[MOST_LAYERS];
+    flight_layers flight = {height, .first = {start->middle, start->middle}, .layers = layers};
+    ways = (pf_sideways_bits){ways.east >> start->shift | ~start->middle,
+                              ways.west >> start->shift | ~start->middle};
+    if (rise(start, &flight, ways)) fall(start, &flight, ways, drop);
 }
 
-/* The jumps of every height fall together, so that the landings come in order. */
-bool pf_flight_bits_list(pf_flight_bits *bits, pf_cell from, pf_jump_edge *edges) {
-    const pf_grid_data *data = bits->data;
-    const int32_t most_fallen = data->movement.has_max_fall ? data->movement.max_fall : INT32_MAX;
-    take_off start;
-    start.bits = bits;
-    start.from = from;
-    start.strip = from.x / PF_STRIP_WIDTH;
-    start.middle = UINT64_C(1) << (from.x % PF_STRIP_WIDTH + MARGIN);
-    start.left = start.middle - 1;
-    start.right = ~(start.left | start.middle);
-    start.too_far = ~((start.middle << MARGIN) - (start.middle >> (MARGIN - 1)));
-    start.declined = start.ranks = 0;
-    start.edges = edges;
-    start.count = 0;
-    start.floor = start.middle;
-    const int lowest_jump = bits->set == PF_ALL_JUMPS ? 0 : find_floor(&start);
+int32_t pf_flight_bits_fly(pf_flight_bits *bits, pf_cell from) {
+    const pf_flight_query *query = bits->query;
+    const pf_movement *movement = &query->data->movement;
+    const int place = (int)((uint32_t)from.x % PF_STRIP_WIDTH);
+    const pf_cell strip = {from.x - place, from.y};
+    if (!pf_cells_equal(strip, bits->strip)) pf_find_take_offs(bits, strip);
+    const uint64_t own = UINT64_C(1) << (place + MARGIN), middle = own >> place / 8 * 8;
+    const int highest = PF_MIN(pf_highest_apex(query->data), from.y),
+              apex = bits->take_offs[highest].needed & own ? highest : 0;
+    if (!(bits->take_offs[apex].needed & own)) return from.y;
 
-    flight_layers flights[PF_MAX_JUMP + 1];
-    uint32_t flying = 0; /* a bit for each height */
-    const pf_row_bits *above = NULL;
-    int32_t y = PF_MAX(from.y - pf_highest_apex(data), 0);
-    for (; (flying || y <= from.y) && y < data->topology.height && !start.declined; y++) {
-        const pf_row_bits *row = row_at(bits, start.strip, y);
-        for (uint32_t left = flying; left; left &= left - 1) {
-            const int height = pf_lowest_bit(left);
-            const int32_t fallen = y - from.y + height;
-            flight_layers *flight = &flights[height];
-            if (fallen <= most_fallen && move_to_row(&start, flight, above, above->down, row,
-                                                     flight->to_apex + drift_of(bits, fallen)))
-                land(&start, flight, height, row);
-            if (fallen > most_fallen || !(flight->layers[flight->top].at & row->down))
-                flying &= ~(1U << height);
-        }
-        if (from.y - y >= lowest_jump && rise(&start, &flights[from.y - y], from.y - y) &&
-            flights[from.y - y].layers[flights[from.y - y].top].at & row->down)
-            flying |= 1U << (from.y - y);
-        if (start.ranks) list_landings(&start, y, row);
-        above = row;
-    }
-    edges[start.count] = (pf_jump_edge){0, y - 1};
-    return !start.declined;
+    uint64_t candidates[PF_KNOWN_ROWS];
+    take_off start = {query,
+                      bits->drifts,
+                      pf_footing_row_at(query->data, from),
+                      .index = pf_index_of(&query->data->topology, from),
+                      .shift = place / 8 * 8,
+                      .middle = middle,
+                      .left = middle - 1,
+                      .right = ~(2 * middle - 1),
+                      .too_far = ~((middle << MARGIN) - (middle >> (MARGIN - 1))),
+                      .candidates = candidates + apex};
+    if (pf_footing_bits(start.row, PF_ODD_BITS) & middle) return -1;
+    const int32_t most = pf_last_row_for(query) - from.y;
+    find_drifts(bits, apex);
+    find_candidates(&start, bits, apex,
+                    movement->has_max_fall ? PF_MIN(most, movement->max_fall) : most);
+    for (int height = 0; height <= apex && !start.declined; height++)
+        if (bits->take_offs[height].needed & own)
+            try_height(&start, height, bits->take_offs[height].ways);
+    return start.declined ? -1 : from.y + start.last_drop;
 }

@@ -99,7 +99,47 @@ PF_INLINE void for_each_part(pf_grid_data *data, const pf_boxes *boxes,
     }
 }
 
+/* Of sixteen cells, those beside one of another cost. */
+static uint64_t changes_of_cost(const pf_grid_data *data, int32_t index) {
+    uint64_t changes = 0;
+    for (int lane = 0; lane < 16; lane += PF_BYTES) {
+        const uint8_t *costs = data->flying.cost + index + lane;
+        const pf_bytes own = pf_bytes_at(costs);
+        pf_bytes differs = {0};
+        for (int direction = PF_EAST; direction <= PF_NORTH; direction++) {
+            const pf_bytes other = pf_bytes_at(costs + data->topology.offsets[direction]);
+            differs |= pf_where_set(other) & pf_where_set(other ^ own);
+        }
+        changes |= (uint64_t)pf_mask_bits(differs & pf_where_set(own)) << lane;
+    }
+    return changes;
+}
+
+/* `first.x` is a multiple of 16. */
+static void pack_bits(pf_grid_data *data, pf_cell first) {
+    const pf_topology *topology = &data->topology;
+    const int32_t index = pf_index_of(topology, first), columns = topology->width - first.x;
+    const uint64_t inside = (UINT64_C(1) << PF_MIN(columns, 16)) - 1;
+    uint64_t strings[PF_BIT_STRINGS];
+    for (int string = 0; string <= PF_HELD_BITS; string++)
+        strings[string] = pf_bits_where(data->footing + index, 16, (uint8_t)(1 << string));
+    strings[PF_ODD_BITS] = pf_bits_where(data->footing + index, 16, PF_LINK_ENTRY | PF_LINK_EXIT) |
+                           (pf_has_one_cost(data) ? 0 : changes_of_cost(data, index));
+    if (topology->wrap)
+        strings[PF_ODD_BITS] |= (first.x == 0) | (columns <= 16 ? UINT64_C(1) << (columns - 1) : 0);
+    const pf_footing_row row = pf_footing_row_at(data, first);
+    uint8_t *bytes = data->footing_bits + (row.bytes - data->footing_bits) + PF_FOOTING_MARGIN / 8;
+    for (int string = 0; string < PF_BIT_STRINGS; string++, bytes += row.stride) {
+        bytes[0] = (uint8_t)(strings[string] & inside);
+        bytes[1] = (uint8_t)((strings[string] & inside) >> 8);
+    }
+}
+
 void pf_derive_footing(pf_grid_data *data, const pf_boxes *boxes) {
     for_each_part(data, boxes, find_footing);
     for_each_part(data, boxes, find_moves);
+    for (const pf_box *box = boxes->items; box < boxes->items + boxes->count; box++)
+        for (int32_t y = box->first.y; y <= box->last.y; y++)
+            for (int32_t x = box->first.x / 16 * 16; x <= box->last.x; x += 16)
+                pack_bits(data, (pf_cell){x, y});
 }

@@ -2,6 +2,8 @@
 #ifndef PF_CORE_GRID_FOOTING_H
 #define PF_CORE_GRID_FOOTING_H
 
+#include <stddef.h>
+
 #include "core/grid/data.h"
 
 /* The bits of the `footing` plane. Below them is a bit for each direction in which the body could
@@ -13,7 +15,52 @@ enum {
     PF_LINK_EXIT = 128, /* in the air, and a link ends here: a fall begins here */
 };
 
-/* Works out `footing`, `cost` and the moves in the boxes, from the planes in `flying`. */
+/* ---- The same as bits ---- */
+
+/* Each row of `footing_bits` is a string of bits for each of the four directions, and then these.
+ * A cell is odd if it is in the air at a link's end, at a seam, or beside a cell of another cost.
+ */
+enum { PF_HELD_BITS = PF_NORTH + 1, PF_ODD_BITS, PF_BIT_STRINGS };
+
+enum { PF_FOOTING_MARGIN = 24 }; /* the zeros before each string */
+
+PF_INLINE ptrdiff_t pf_bit_string_bytes(const pf_topology *topology) {
+    return PF_FOOTING_MARGIN / 8 + (topology->width + 15) / 16 * 2;
+}
+
+PF_INLINE size_t pf_footing_bits_bytes(const pf_topology *topology) {
+    return (size_t)(pf_bit_string_bytes(topology) * PF_BIT_STRINGS * topology->height) +
+           sizeof(uint64_t);
+}
+
+/* 64 columns of a row. */
+typedef struct {
+    const uint8_t *bytes;
+    ptrdiff_t stride;
+} pf_footing_row;
+
+/* The cell is bit PF_FOOTING_MARGIN + cell.x % 8 of it. */
+PF_INLINE pf_footing_row pf_footing_row_at(const pf_grid_data *data, pf_cell cell) {
+    const ptrdiff_t stride = pf_bit_string_bytes(&data->topology);
+    return (pf_footing_row){data->footing_bits + cell.y * PF_BIT_STRINGS * stride + cell.x / 8,
+                            stride};
+}
+
+PF_INLINE pf_footing_row pf_row_below(pf_footing_row row, int32_t rows) {
+    return (pf_footing_row){row.bytes + rows * PF_BIT_STRINGS * row.stride, row.stride};
+}
+
+/* Compilers make this one load. */
+PF_INLINE uint64_t pf_footing_bits(pf_footing_row row, int string) {
+    const uint8_t *at = row.bytes + string * row.stride;
+    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+           (uint64_t)at[7] << 56;
+}
+
+/* ---- Deriving and reading it ---- */
+
+/* Works out `footing`, its bits, `cost` and the moves in the boxes, from the planes in `flying`. */
 void pf_derive_footing(pf_grid_data *data, const pf_boxes *boxes);
 
 /* Whether the body fits at an index, but has no edges there. Never so from above. */

@@ -17,18 +17,24 @@ pf_status pf_jumps_copy(pf_grid_data *data, const pf_jump_lists *lists) {
     data->jumps = pf_allocate_zeroed(allocator, PF_JUMP_SETS, sizeof *data->jumps);
     if (!data->jumps) return PF_NO_MEMORY;
     for (int set = 0; lists && set < PF_JUMP_SETS; set++) {
-        if (!lists[set].firsts) continue;
+        if (!lists[set].edges) continue;
         pf_jump_lists *copy = &data->jumps[set];
         *copy = lists[set];
-        copy->firsts = pf_duplicate(allocator, copy->firsts, 1, pf_allocation_size(copy->firsts));
         copy->edges = pf_duplicate(allocator, copy->edges, copy->count, sizeof *copy->edges);
-        if (!copy->firsts || !copy->edges) return PF_NO_MEMORY;
+        bool has_failed = !copy->edges;
+        for (uint32_t **firsts = copy->firsts; firsts < copy->firsts + 2; firsts++) {
+            if (!*firsts) continue;
+            *firsts = pf_duplicate(allocator, *firsts, 1, pf_allocation_size(*firsts));
+            has_failed |= !*firsts;
+        }
+        if (has_failed) return PF_NO_MEMORY;
     }
     return PF_OK;
 }
 
 static void forget(pf_jump_lists *lists, const pf_allocator *allocator) {
-    pf_free(allocator, lists->firsts);
+    pf_free(allocator, lists->firsts[PF_FORWARD]);
+    pf_free(allocator, lists->firsts[PF_BACKWARD]);
     pf_free(allocator, lists->edges);
     *lists = (pf_jump_lists){0};
 }
@@ -42,14 +48,15 @@ void pf_jumps_free(pf_grid_data *data) {
 size_t pf_jumps_bytes(const pf_grid_data *data) {
     size_t bytes = pf_allocation_size(data->jumps);
     for (int set = 0; data->jumps && set < PF_JUMP_SETS; set++)
-        bytes += pf_allocation_size(data->jumps[set].firsts) +
+        bytes += pf_allocation_size(data->jumps[set].firsts[PF_FORWARD]) +
+                 pf_allocation_size(data->jumps[set].firsts[PF_BACKWARD]) +
                  pf_allocation_size(data->jumps[set].edges);
     return bytes;
 }
 
 void pf_jumps_notice_edit(pf_grid_data *data, const pf_boxes *boxes) {
     for (pf_jump_lists *lists = data->jumps; lists < data->jumps + PF_JUMP_SETS; lists++) {
-        for (const pf_box *box = boxes->items; lists->firsts && box < boxes->items + boxes->count;
+        for (const pf_box *box = boxes->items; lists->edges && box < boxes->items + boxes->count;
              box++) {
             pf_box *last = &lists->edited[PF_MOST_EDITED_BOXES - 1];
             if (lists->edited_count < PF_MOST_EDITED_BOXES)
@@ -109,32 +116,27 @@ static bool is_needless(const pf_grid_data *data, const pf_flight_list *flights,
     return is_walkable(data, flight);
 }
 
-static pf_status draft_slowly(list_writer *writer, int32_t from, draft_list *draft) {
+static pf_status write_draft(list_writer *writer, int32_t from, draft_list *draft) {
     const pf_grid_data *data = writer->data;
     pf_flight_list *flights = &writer->flights;
     flights->count = 0;
-    const int32_t lowest =
-        pf_fly_from(&(pf_flight_query){data, .visit = pf_list_flight, .context = flights}, from);
+    int32_t lowest = pf_flight_bits_fly(writer->bits, pf_cell_of(&data->topology, from));
+    const bool is_slow = lowest < 0;
+    if (is_slow) lowest = pf_fly_from(writer->bits->query, from);
     PF_TRY(flights->status);
     PF_TRY(PF_RESERVE(&data->allocator, draft->edges, flights->count + 1));
     pf_jump_edge *edge = draft->edges;
     for (size_t i = 0; i < flights->count; i++)
-        if (writer->set == PF_ALL_JUMPS || !is_needless(data, flights, i))
+        if (!is_slow || writer->set == PF_ALL_JUMPS || !is_needless(data, flights, i))
             *edge++ = (pf_jump_edge){flights->items[i].to, (int32_t)flights->items[i].cost};
     *edge = (pf_jump_edge){0, lowest};
+    draft->from = from;
     return PF_OK;
 }
 
-static pf_status get_draft(list_writer *writer, int32_t from, const pf_jump_edge **edges) {
-    const pf_grid_data *data = writer->data;
+PF_INLINE pf_status get_draft(list_writer *writer, int32_t from, const pf_jump_edge **edges) {
     draft_list *draft = &writer->drafts[(uint32_t)from % DRAFTS];
-    if (draft->from != from) {
-        PF_TRY(PF_RESERVE(&data->allocator, draft->edges, PF_MOST_LANDINGS + 1));
-        if (!(data->footing[from] & PF_HELD) ||
-            !pf_flight_bits_list(writer->bits, pf_cell_of(&data->topology, from), draft->edges))
-            PF_TRY(draft_slowly(writer, from, draft));
-        draft->from = from;
-    }
+    if (draft->from != from) PF_TRY(write_draft(writer, from, draft));
     if (draft->edges) *edges = draft->edges;
     return PF_OK;
 }
@@ -152,7 +154,7 @@ static pf_status write_list(list_writer *writer, int32_t from) {
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
     const bool flies = data->footing[from] & (PF_HELD | PF_LINK_EXIT);
-    lists->firsts[2 * from + PF_FORWARD] = flies ? lists->count : 0;
+    lists->firsts[PF_FORWARD][from] = flies ? lists->count : 0;
     if (!flies) return PF_OK;
     const pf_jump_edge *own = &none, *east = &none, *west = &none;
     PF_TRY(get_draft(writer, from, &own));
@@ -172,55 +174,52 @@ static pf_status write_list(list_writer *writer, int32_t from) {
 
 /* ---- Building ---- */
 
+static pf_status make_firsts(const list_writer *writer, pf_sense sense) {
+    const pf_grid_data *data = writer->data;
+    writer->lists->firsts[sense] =
+        pf_allocate_zeroed(&data->allocator, (size_t)data->topology.size, sizeof(uint32_t));
+    return writer->lists->firsts[sense] ? PF_OK : PF_NO_MEMORY;
+}
+
 /* A counting sort. Each list is filled from its start, which is then moved back. */
 static pf_status write_backward_lists(list_writer *writer) {
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
-    const uint32_t forward_count = lists->count;
-    PF_TRY(make_room(writer, 2 * (size_t)forward_count));
+    PF_TRY(make_firsts(writer, PF_BACKWARD));
+    PF_TRY(make_room(writer, 2 * (size_t)lists->count));
     pf_jump_edge *edges = lists->edges;
-    uint32_t *firsts = lists->firsts + PF_BACKWARD;
-    for (uint32_t i = 0; i < forward_count; i++) firsts[2 * edges[i].other]++;
-    firsts[0] = 0;
+    uint32_t *firsts = lists->firsts[PF_BACKWARD];
+    const uint32_t *forward = lists->firsts[PF_FORWARD], forward_count = lists->count;
+    for (int32_t from = 0; pf_seek_edges(data, &from); from++)
+        for (const pf_jump_edge *edge = edges + forward[from]; edge->other; edge++)
+            firsts[edge->other]++;
     for (int32_t to = 0; pf_seek_edges(data, &to); to++) {
-        if (!firsts[2 * to]) continue;
+        if (!firsts[to]) continue;
         const uint32_t first = lists->count;
-        lists->count += firsts[2 * to];
+        lists->count += firsts[to];
         edges[lists->count++] = (pf_jump_edge){0, (int32_t)first};
-        firsts[2 * to] = first;
+        firsts[to] = first;
     }
     for (int32_t from = 0; pf_seek_edges(data, &from); from++)
-        for (const pf_jump_edge *edge = edges + lists->firsts[2 * from]; edge->other; edge++)
-            edges[firsts[2 * edge->other]++] = (pf_jump_edge){from, edge->cost};
+        for (const pf_jump_edge *edge = edges + forward[from]; edge->other; edge++)
+            edges[firsts[edge->other]++] = (pf_jump_edge){from, edge->cost};
     for (int32_t to = 0; pf_seek_edges(data, &to); to++)
-        firsts[2 * to] = (uint32_t)edges[firsts[2 * to]].cost;
+        firsts[to] = (uint32_t)edges[firsts[to]].cost;
+    lists->built_count += lists->count - forward_count;
     return PF_OK;
 }
 
-static pf_status write_strip(list_writer *writer, int32_t x) {
-    const pf_grid_data *data = writer->data;
-    const uint64_t inside = (1U << PF_MIN(data->topology.width - x, PF_STRIP_WIDTH)) - 1;
-    for (int32_t y = 0; y < data->topology.height; y++) {
-        const int32_t first = pf_index_of(&data->topology, (pf_cell){x, y});
-        for (uint64_t lanes = pf_bits_where(data->cost + first, PF_STRIP_WIDTH, UINT8_MAX) & inside;
-             lanes; lanes &= lanes - 1)
-            PF_TRY(write_list(writer, first + pf_lowest_bit(lanes)));
-    }
-    return PF_OK;
-}
-
-static pf_status build(list_writer *writer) {
-    const pf_grid_data *data = writer->data;
+static pf_status write_forward_lists(list_writer *writer) {
+    const pf_topology *topology = &writer->data->topology;
     pf_jump_lists *lists = writer->lists;
-    forget(lists, &data->allocator);
-    lists->firsts = pf_allocate_zeroed(&data->allocator, 2 * (size_t)data->topology.size,
-                                       sizeof *lists->firsts);
-    if (!lists->firsts) return PF_NO_MEMORY;
+    forget(lists, &writer->data->allocator);
+    PF_TRY(make_firsts(writer, PF_FORWARD));
     PF_TRY(make_room(writer, 1));
     lists->edges[lists->count++] = (pf_jump_edge){0, 0};
-    for (int32_t x = 0; x < data->topology.width; x += PF_STRIP_WIDTH)
-        PF_TRY(write_strip(writer, x));
-    PF_TRY(write_backward_lists(writer));
+    for (pf_cell first = {0, 0}; first.y < topology->height; first.y++)
+        for (first.x = 0; first.x < topology->width; first.x += PF_STRIP_WIDTH)
+            for (uint32_t left = pf_find_take_offs(writer->bits, first); left; left &= left - 1)
+                PF_TRY(write_list(writer, pf_index_of(topology, first) + pf_lowest_bit(left)));
     lists->built_count = lists->count;
     return PF_OK;
 }
@@ -235,7 +234,7 @@ static uint32_t end_of(const pf_jump_lists *lists, uint32_t edge) {
 /* Adds or reprices an edge of a backward list. A cost of 0 removes it. */
 static pf_status set_backward_edge(const list_writer *writer, int32_t to, pf_jump_edge edge) {
     pf_jump_lists *lists = writer->lists;
-    uint32_t *first = &lists->firsts[2 * to + PF_BACKWARD];
+    uint32_t *first = &lists->firsts[PF_BACKWARD][to];
     const uint32_t length = end_of(lists, *first) - *first + 1;
     uint32_t place = 0;
     while (place + 1 < length && lists->edges[*first + place].other < edge.other) place++;
@@ -258,8 +257,9 @@ static pf_status set_backward_edge(const list_writer *writer, int32_t to, pf_jum
 
 static pf_status rewrite_list(list_writer *writer, int32_t from) {
     pf_jump_lists *lists = writer->lists;
-    uint32_t *first = &lists->firsts[2 * from + PF_FORWARD], old = *first;
+    uint32_t *first = &lists->firsts[PF_FORWARD][from], old = *first;
     PF_TRY(write_list(writer, from));
+    if (!lists->firsts[PF_BACKWARD]) return PF_OK;
     for (uint32_t now = *first; lists->edges[old].other || lists->edges[now].other;) {
         /* The ends of the lists become the highest. */
         const pf_jump_edge before = lists->edges[old], after = lists->edges[now];
@@ -278,7 +278,7 @@ static pf_status rewrite_list(list_writer *writer, int32_t from) {
 static int32_t lowest_row(const pf_jump_lists *lists, int32_t from) {
     int32_t lowest = 0;
     for (int32_t index = from - 1; index <= from + 1; index++) {
-        const int32_t row = lists->edges[end_of(lists, lists->firsts[2 * index + PF_FORWARD])].cost;
+        const int32_t row = lists->edges[end_of(lists, lists->firsts[PF_FORWARD][index])].cost;
         lowest = PF_MAX(lowest, row);
     }
     return lowest;
@@ -290,8 +290,9 @@ static pf_status rewrite_row(list_writer *writer, pf_box row, int32_t first_edit
     const pf_jump_lists *lists = writer->lists;
     const int32_t last = pf_index_of(&data->topology, row.last);
     for (int32_t from = pf_index_of(&data->topology, row.first); from <= last; from++) {
-        const uint32_t first = lists->firsts[2 * from + PF_FORWARD];
-        if (first ? lowest_row(lists, from) >= first_edited_row : data->cost[from])
+        const uint32_t first = lists->firsts[PF_FORWARD][from];
+        if (row.first.y >= first_edited_row ? first || data->cost[from]
+                                            : first && lowest_row(lists, from) >= first_edited_row)
             PF_TRY(rewrite_list(writer, from));
     }
     return PF_OK;
@@ -310,15 +311,19 @@ static pf_status rewrite_near(list_writer *writer, pf_box edited) {
     return PF_OK;
 }
 
-pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set) {
+pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set, pf_sense sense) {
     pf_jump_lists *lists = &data->jumps[set];
     pf_flight_bits bits;
-    pf_flight_bits_begin(&bits, data, set);
     list_writer writer = {data, set, lists, {.allocator = &data->allocator}, .bits = &bits};
-    const bool starts_again = !lists->firsts || lists->count > 2 * lists->built_count + SPARE_EDGES;
-    pf_status status = starts_again ? build(&writer) : PF_OK;
+    const pf_flight_query query = {data, .skips_dominated = set == PF_NEEDED_JUMPS,
+                                   .visit = pf_list_flight, .context = &writer.flights};
+    pf_flight_bits_begin(&bits, &query);
+    const bool starts_again = !lists->edges || lists->count > 2 * lists->built_count + SPARE_EDGES;
+    pf_status status = starts_again ? write_forward_lists(&writer) : PF_OK;
     while (status == PF_OK && lists->edited_count > 0)
         status = rewrite_near(&writer, lists->edited[--lists->edited_count]);
+    if (status == PF_OK && sense == PF_BACKWARD && !lists->firsts[sense])
+        status = write_backward_lists(&writer);
     pf_free(&data->allocator, writer.flights.items);
     for (int i = 0; i < DRAFTS; i++) pf_free(&data->allocator, writer.drafts[i].edges);
     if (status != PF_OK) forget(lists, &data->allocator);

@@ -22,28 +22,31 @@ enum { PF_MOST_EDITED_BOXES = 16 };
 
 /* Zeroed, nothing is known yet. */
 typedef struct pf_jump_lists {
-    uint32_t *firsts; /* for each index and sense, where its list begins; edge 0 is an empty one */
+    uint32_t
+        *firsts[2]; /* for each sense and index, where its list begins; edge 0 is an empty one */
     pf_jump_edge *edges;
     uint32_t count, built_count; /* a list that changes is written anew, after the rest */
     int edited_count;
     pf_box edited[PF_MOST_EDITED_BOXES];
 } pf_jump_lists;
 
-pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set);
+/* The backward lists are made from the forward ones, so PF_BACKWARD asks for both. */
+pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set, pf_sense sense);
 
-PF_INLINE bool pf_knows_jumps(const pf_grid_data *data, pf_jump_set set) {
-    return !data->jumps || (data->jumps[set].firsts && data->jumps[set].edited_count == 0);
+PF_INLINE bool pf_knows_jumps(const pf_grid_data *data, pf_jump_set set, pf_sense sense) {
+    return !data->jumps || (data->jumps[set].firsts[sense] && data->jumps[set].edited_count == 0);
 }
 
 /* Call this before reading far edges. */
-PF_INLINE pf_status pf_find_jumps(const pf_grid_data *data, pf_jump_set set) {
-    return PF_RARELY(!pf_knows_jumps(data, set)) ? pf_update_jump_lists(data, set) : PF_OK;
+PF_INLINE pf_status pf_find_jumps(const pf_grid_data *data, pf_jump_set set, pf_sense sense) {
+    return PF_RARELY(!pf_knows_jumps(data, set, sense)) ? pf_update_jump_lists(data, set, sense)
+                                                        : PF_OK;
 }
 
 PF_INLINE const pf_jump_edge *pf_jumps_at(const pf_grid_data *data, pf_jump_set set, int32_t index,
                                           pf_sense sense) {
-    assert(pf_knows_jumps(data, set));
-    return data->jumps[set].edges + data->jumps[set].firsts[2 * index + (int32_t)sense];
+    assert(pf_knows_jumps(data, set, sense));
+    return data->jumps[set].edges + data->jumps[set].firsts[sense][index];
 }
 
 /* Gives `data` its own copy of another's lists, or empty ones if that is NULL. */

@@ -23,7 +23,7 @@ pf_status pf_landing(const pf_grid *grid, pf_cell cell, pf_cell *landing) {
 }
 
 pf_status pf_grid_find_jumps(const pf_grid *grid) {
-    return pf_find_jumps(grid->data, PF_NEEDED_JUMPS);
+    return pf_find_jumps(grid->data, PF_NEEDED_JUMPS, PF_FORWARD);
 }
 
 /* ---- Lists of arcs ---- */
