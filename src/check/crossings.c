@@ -309,7 +309,7 @@ static pf_status touch_exits(crossing_search *self, const pf_joined_level *level
                 self->status = append(self, &targets, pf_joined_cell(level, positions.items[i]));
         if (self->status != PF_OK || targets.count == 0) continue;
         const pf_status status =
-            pf_each_jump_into(self->grid, pf_vector_cells(targets), add_jump_to_exit, self);
+            pf_each_jump_into(self->grid, pf_vector_cells(targets), false, add_jump_to_exit, self);
         if (status != PF_OK) self->status = status;
     }
     pf_free(self->allocator, targets.items);

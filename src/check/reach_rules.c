@@ -383,7 +383,7 @@ static pf_status check_trap(pf_report_builder *out, const pf_solution *solution)
     located_trap *traps =
         pf_arena_allocate(&puzzle->arena, solution->dead_ends.count, sizeof *traps);
     bool *is_fallen_into =
-        pf_arena_allocate(&puzzle->arena, solution->search.graph.names.count, sizeof(bool));
+        pf_arena_allocate(&puzzle->arena, solution->search.graph.node_count, sizeof(bool));
     if (!traps || !is_fallen_into) return PF_NO_MEMORY;
     size_t count = 0;
     for (size_t i = 0; i < solution->dead_ends.count; i++) {

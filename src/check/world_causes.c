@@ -85,7 +85,7 @@ static pf_status note_node(void *context, pf_world_node *node) {
 
 static pf_status order_nodes(cause_search *search) {
     PF_TRY(pf_each_world_node(search->world, add_edges, search));
-    const size_t count = search->graph.names.count;
+    const size_t count = search->graph.node_count;
     search->components = pf_arena_allocate(&search->arena, 3 * count, sizeof(uint32_t));
     search->nodes = pf_arena_allocate(&search->arena, count, sizeof(pf_world_node *));
     if (!search->components || !search->nodes) return PF_NO_MEMORY;
@@ -207,7 +207,7 @@ static pf_status blame_suspects(cause_search *search) {
 static pf_status blame_levels(cause_search *search) {
     PF_TRY(order_nodes(search));
     PF_TRY(blame_suspects(search));
-    for (uint32_t i = search->graph.names.count; i-- > 0;) {
+    for (uint32_t i = search->graph.node_count; i-- > 0;) {
         PF_TRY(blame(search, search->nodes[search->order[i]]));
         PF_TRY(blame_suspects(search));
     }

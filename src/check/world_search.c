@@ -392,7 +392,7 @@ static pf_status find_node_components(void *context, pf_world_node *node) {
 static pf_status find_components(const pf_world *world) {
     component_search search = {.graph.names.allocator = *world->allocator, .work = PF_MAX_WORK};
     pf_status status = pf_each_world_node(world, add_node_edges, &search);
-    const uint32_t count = search.graph.names.count;
+    const uint32_t count = search.graph.node_count;
     search.visits = pf_allocate_zeroed(world->allocator, count, sizeof *search.visits);
     search.queue = pf_allocate(world->allocator, count, sizeof *search.queue);
     if (!search.visits || !search.queue) status = PF_NO_MEMORY;

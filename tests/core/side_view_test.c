@@ -191,7 +191,7 @@ static void the_lists_have_the_jumps_of_the_model_or_a_way_that_costs_no_more(vo
             assert_int_equal(check.listed->other, 0);
             assert_ok(pf_each_jump_from(grid, from, targets, false, add_cost, &one_by_one));
         }
-        assert_ok(pf_each_jump_into(grid, targets, add_cost, &together));
+        assert_ok(pf_each_jump_into(grid, targets, false, add_cost, &together));
         assert_true(together == one_by_one);
         pf_grid_destroy(grid);
     }

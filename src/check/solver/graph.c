@@ -16,28 +16,15 @@ void pf_digraph_free(pf_digraph *graph) {
 
 pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle) {
     if (!puzzle->side_view && !puzzle->has_warps) return PF_OK;
-    graph->by_vertex =
-        pf_allocate_zeroed(&graph->names.allocator, pf_vertex_count(puzzle), sizeof(uint32_t));
+    graph->by_vertex = pf_allocate_zeroed(
+        &graph->names.allocator, pf_vertex_count(puzzle) + puzzle->midair_count, sizeof(uint32_t));
     return graph->by_vertex ? PF_OK : PF_NO_MEMORY;
 }
 
 pf_status pf_digraph_add_node(pf_digraph *graph, uint64_t name, uint32_t vertex, uint32_t *node) {
-    const uint32_t count = graph->names.count;
-    PF_TRY(PF_RESERVE(&graph->names.allocator, graph->nodes, count + 1));
+    assert(graph->names.count == graph->node_count);
     PF_TRY(pf_index_add(&graph->names, &name, sizeof name, node));
-    if (*node == count)
-        graph->nodes[count] = (pf_digraph_node){
-            .vertex = vertex, .edges = PF_ABSENT, .keys = PF_ABSENT, .exits = PF_ABSENT};
-    return PF_OK;
-}
-
-pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from, pf_digraph_edge edge) {
-    if (graph->edge_count >= PF_MAX_STORED) return PF_PAST_LIMIT;
-    PF_TRY(PF_RESERVE(&graph->names.allocator, graph->edges, graph->edge_count + 1));
-    edge.next = graph->nodes[from].edges;
-    graph->edges[graph->edge_count] = edge;
-    graph->nodes[from].edges = graph->edge_count++;
-    return PF_OK;
+    return *node < graph->node_count ? PF_OK : pf_digraph_append_node(graph, vertex);
 }
 
 pf_status pf_digraph_add_marker(pf_digraph *graph, uint32_t *list, uint32_t marker) {
@@ -112,7 +99,7 @@ static uint32_t advance(tarjan_search *search, uint32_t node) {
 }
 
 pf_status pf_strong_components(const pf_digraph *graph, uint32_t *components, uint32_t *order) {
-    const uint32_t count = graph->names.count;
+    const uint32_t count = graph->node_count;
     tarjan_search search = {.graph = graph, .top = PF_ABSENT};
     search.components = components;
     search.order = order;

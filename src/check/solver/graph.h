@@ -28,12 +28,12 @@ typedef struct {
 
 /* Begin with `(pf_digraph){.names.allocator = ...}`. */
 typedef struct {
-    pf_index names;      /* numbers the nodes, and counts them */
-    uint32_t *by_vertex; /* NULL, or a quicker way to the node of a vertex, from 1 */
+    pf_index names;      /* numbers the nodes that have names, which come first */
+    uint32_t *by_vertex; /* NULL, or the node of each vertex, from 1 */
     pf_digraph_node *nodes;
     pf_digraph_edge *edges;
     pf_node_marker *markers;
-    uint32_t edge_count, marker_count;
+    uint32_t node_count, edge_count, marker_count;
 } pf_digraph;
 
 void pf_digraph_free(pf_digraph *graph);
@@ -41,13 +41,21 @@ void pf_digraph_free(pf_digraph *graph);
 /* The node of this name, which is added if it is new. */
 pf_status pf_digraph_add_node(pf_digraph *graph, uint64_t name, uint32_t vertex, uint32_t *node);
 
-/* The same for a node that is named by its vertex. */
+static inline pf_status pf_digraph_append_node(pf_digraph *graph, uint32_t vertex) {
+    PF_TRY(PF_RESERVE(&graph->names.allocator, graph->nodes, graph->node_count + 1));
+    graph->nodes[graph->node_count++] = (pf_digraph_node){
+        .vertex = vertex, .edges = PF_ABSENT, .keys = PF_ABSENT, .exits = PF_ABSENT};
+    return PF_OK;
+}
+
+/* The node of a vertex, which is added if it is new. */
 static inline pf_status pf_digraph_add_vertex(pf_digraph *graph, uint32_t vertex, uint32_t *node) {
-    if (vertex >= pf_allocation_size(graph->by_vertex) / sizeof *graph->by_vertex)
-        return pf_digraph_add_node(graph, vertex, vertex, node);
+    if (!graph->by_vertex) return pf_digraph_add_node(graph, vertex, vertex, node);
+    if (!graph->by_vertex[vertex]) {
+        PF_TRY(pf_digraph_append_node(graph, vertex));
+        graph->by_vertex[vertex] = graph->node_count;
+    }
     *node = graph->by_vertex[vertex] - 1;
-    if (*node == PF_ABSENT) PF_TRY(pf_digraph_add_node(graph, vertex, vertex, node));
-    graph->by_vertex[vertex] = *node + 1;
     return PF_OK;
 }
 
@@ -55,7 +63,15 @@ static inline pf_status pf_digraph_add_vertex(pf_digraph *graph, uint32_t vertex
  */
 pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle);
 
-pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from, pf_digraph_edge edge);
+static inline pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from,
+                                            pf_digraph_edge edge) {
+    if (graph->edge_count >= PF_MAX_STORED) return PF_PAST_LIMIT;
+    PF_TRY(PF_RESERVE(&graph->names.allocator, graph->edges, graph->edge_count + 1));
+    edge.next = graph->nodes[from].edges;
+    graph->edges[graph->edge_count] = edge;
+    graph->nodes[from].edges = graph->edge_count++;
+    return PF_OK;
+}
 
 /* Adds a marker to a node's `keys` or `exits`. */
 pf_status pf_digraph_add_marker(pf_digraph *graph, uint32_t *list, uint32_t marker);

@@ -14,6 +14,7 @@
 
 enum {
     MAX_AVOIDED = 3, /* the doors and warps that one arc is steered round */
+    USUAL_TRANSITIONS = 256,
     WORK_PER_ARC = 1024,
 };
 
@@ -52,8 +53,8 @@ static bool is_special(const pf_partition *partition, pf_cell position) {
     return pf_can_stand(partition->open, position) && !pf_can_stand(partition->interior, position);
 }
 
-static pf_transition transition_of(const pf_puzzle *puzzle, pf_cell from, pf_cell to,
-                                   pf_step_kind kind, double cost) {
+PF_INLINE pf_transition transition_of(const pf_puzzle *puzzle, pf_cell from, pf_cell to,
+                                      pf_step_kind kind, double cost) {
     return (pf_transition){.from = from,
                            .to = to,
                            .source = pf_puzzle_index(puzzle, from),
@@ -65,24 +66,22 @@ static pf_transition transition_of(const pf_puzzle *puzzle, pf_cell from, pf_cel
 
 /* ---- Steps that need no arc ---- */
 
-/* A region is a stretch of ledge that can be walked along both ways. */
-static pf_status scan_interior(jump_scan *scan) {
-    pf_partition *partition = scan->partition;
-    const pf_puzzle *puzzle = scan->puzzle;
+static pf_status add_step(void *context, const pf_step_iterator *step) {
+    pf_partition *partition = context;
+    return pf_add_transition(
+        partition, transition_of(partition->puzzle, step->from, step->to, step->kind, step->cost),
+        (pf_cells){0});
+}
+
+/* Each of its ledges is a region. */
+static pf_status scan_interior(pf_partition *partition) {
     PF_TRY(pf_grid_find_jumps(partition->interior));
-    uint32_t walked_to = PF_ABSENT; /* eastwards, from the last position that could */
-    for (pf_cell position = {-1, 0}; pf_next_foothold(partition->interior, &position);) {
-        const uint32_t i = pf_puzzle_index(puzzle, position);
-        pf_step_iterator step = {.from = position};
-        const bool is_walked_to = walked_to == i;
-        while (pf_next_step(partition->interior, &step)) {
-            const pf_transition made =
-                transition_of(puzzle, step.from, step.to, step.kind, step.cost);
-            if (step.kind == PF_STEP_WALK && made.target == i + 1) walked_to = i + 1;
-            if (step.kind == PF_STEP_WALK && made.target + 1 == i && is_walked_to)
-                partition->ledges[i] = (uint16_t)(partition->ledges[i - 1] + 1);
-            PF_TRY(pf_add_transition(partition, made, (pf_cells){0}));
-        }
+    PF_TRY(PF_RESERVE(pf_puzzle_allocator(partition->puzzle), partition->transitions,
+                      USUAL_TRANSITIONS));
+    for (pf_ledge ledge = {0}; pf_next_ledge(partition->interior, &ledge);) {
+        uint16_t *offsets = partition->ledges + pf_puzzle_index(partition->puzzle, ledge.first);
+        for (int32_t i = 1; i < ledge.length; i++) offsets[i] = (uint16_t)i;
+        PF_TRY(pf_each_step_off(partition->interior, ledge, add_step, partition));
     }
     return PF_OK;
 }
@@ -91,13 +90,9 @@ static pf_status scan_special_steps(jump_scan *scan) {
     pf_partition *partition = scan->partition;
     for (pf_cell position = {-1, 0}; pf_next_foothold(partition->open, &position);) {
         pf_step_iterator step = {.from = position};
-        while (pf_next_step(partition->open, &step)) {
-            const pf_transition made =
-                transition_of(scan->puzzle, step.from, step.to, step.kind, step.cost);
-            if (made.is_jump) break;
+        while (pf_next_step(partition->open, &step) && !pf_is_jump(step.kind))
             if (is_special(partition, step.from) || is_special(partition, step.to))
-                PF_TRY(pf_add_transition(partition, made, (pf_cells){0}));
-        }
+                PF_TRY(add_step(partition, &step));
     }
     return PF_OK;
 }
@@ -327,7 +322,8 @@ static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, 
     if (scan->targets.count == 0) return PF_OK;
     const pf_cells targets = pf_vector_cells(scan->targets);
     PF_TRY(pf_spend_work(scan->puzzle, WORK_PER_ARC + scan->air_starts.count));
-    PF_TRY((lands ? pf_each_jump_through : pf_each_jump_into)(open, targets, collect_jump, scan));
+    PF_TRY(lands ? pf_each_jump_through(open, targets, collect_jump, scan)
+                 : pf_each_jump_into(open, targets, scan->special.count == 0, collect_jump, scan));
     for (size_t i = 0; i < scan->air_starts.count; i++)
         PF_TRY(
             pf_each_jump_from(open, scan->air_starts.items[i], targets, lands, collect_jump, scan));
@@ -411,7 +407,7 @@ static pf_status scan_puzzle(jump_scan *scan) {
     PF_TRY(make_interior(scan->partition));
     PF_TRY(list_positions(scan));
     PF_TRY(pf_grid_find_jumps(scan->partition->open));
-    PF_TRY(scan_interior(scan));
+    PF_TRY(scan_interior(scan->partition));
     if (scan->special.count > 0) PF_TRY(scan_special_steps(scan));
     PF_TRY(scan_landings(scan));
     for (uint32_t key = 0; key < puzzle->keys.count; key++)
@@ -441,7 +437,6 @@ pf_status pf_append_transition_cells(const pf_partition *partition, const pf_tra
                                      pf_cell_vector *cells) {
     const pf_puzzle *puzzle = partition->puzzle;
     const pf_allocator *allocator = pf_puzzle_allocator(puzzle);
-    if (pf_midair_of(puzzle, step->source)) return PF_OK;
     if (!step->is_jump) return pf_append_cells(allocator, cells, (pf_cells){&step->to, 1});
     const pf_midair *midair = pf_midair_of(puzzle, step->target);
     if (midair && midair->arc.count > 0) return pf_append_cells(allocator, cells, midair->arc);

@@ -4,7 +4,7 @@
 
 #include "check/solver/regions.h"
 
-/* Fills in a partition that has its locks. Every step becomes a transition. */
+/* Fills in a partition that has its locks. Every step but a walk along a ledge is a transition. */
 pf_status pf_find_side_view_transitions(pf_partition *partition);
 
 /* Appends the cells that a transition passes, but for the one that it leaves. */

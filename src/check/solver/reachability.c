@@ -30,8 +30,8 @@ pf_status pf_reach_init(pf_reach *search, pf_puzzle *puzzle, pf_cells walls) {
                                     search->partition.transitions[edge->transition].is_one_way &&
                                     !pf_is_sink(puzzle, graph->nodes[edge->to].vertex);
     }
-    search->visits = pf_arena_allocate(&puzzle->arena, graph->names.count, sizeof *search->visits);
-    search->members = pf_arena_allocate(&puzzle->arena, graph->names.count, sizeof(uint32_t));
+    search->visits = pf_arena_allocate(&puzzle->arena, graph->node_count, sizeof *search->visits);
+    search->members = pf_arena_allocate(&puzzle->arena, graph->node_count, sizeof(uint32_t));
     if (!search->visits || !search->members) return PF_NO_MEMORY;
     PF_TRY(make_reached(puzzle, puzzle->exits.count, &search->exits));
     return make_reached(puzzle, puzzle->keys.count, &search->keys);
@@ -293,7 +293,7 @@ static pf_status find_only_region(const pf_reach *search, pf_cells positions, ui
 pf_status pf_list_exits_by_spawn(pf_reach *search, pf_arena *arena, pf_exit_list *lists) {
     pf_puzzle *puzzle = search->partition.puzzle;
     const pf_exit_list **by_region =
-        pf_arena_allocate(&puzzle->arena, search->graph.names.count, sizeof(pf_exit_list *));
+        pf_arena_allocate(&puzzle->arena, search->graph.node_count, sizeof(pf_exit_list *));
     if (!by_region) return PF_NO_MEMORY;
     pf_reset_work(puzzle);
     pf_exit_list latest = {0};
@@ -401,7 +401,7 @@ static pf_status list_dead_ends(dead_end_search *work, pf_dead_ends *dead_ends) 
     const pf_reach *search = work->search;
     const size_t door_count = search->partition.puzzle->doors.count;
     work->can_finish = pf_arena_allocate(&work->arena, search->frontier.state_count, sizeof(bool));
-    work->has_escape = pf_arena_allocate(&work->arena, search->graph.names.count, sizeof(bool));
+    work->has_escape = pf_arena_allocate(&work->arena, search->graph.node_count, sizeof(bool));
     work->edge_listed = pf_arena_allocate(&work->arena, search->graph.edge_count, sizeof(bool));
     work->door_listed = pf_arena_allocate(&work->arena, door_count, sizeof(bool));
     work->doors = pf_arena_allocate(&work->arena, door_count, sizeof *work->doors);

@@ -37,18 +37,14 @@ static pf_status need_gates_under(pf_partition *partition, pf_cell position) {
     return PF_OK;
 }
 
-pf_status pf_add_transition(pf_partition *partition, pf_transition step, pf_cells passed) {
-    if (partition->transition_count >= PF_MAX_STORED ||
-        partition->needed_gate_count >= 4 * PF_MAX_STORED)
-        return PF_PAST_LIMIT;
-    step.is_one_way = !can_step_back(partition->open, &step);
-    step.first_gate = partition->needed_gate_count;
-    PF_TRY(need_gates_under(partition, step.to));
+pf_status pf_finish_transition(pf_partition *partition, pf_cells passed) {
+    if (partition->needed_gate_count >= 4 * PF_MAX_STORED) return PF_PAST_LIMIT;
+    pf_transition *step = &partition->transitions[partition->transition_count - 1];
+    step->is_one_way = !can_step_back(partition->open, step);
+    step->first_gate = partition->needed_gate_count;
+    PF_TRY(need_gates_under(partition, step->to));
     for (size_t i = 0; i < passed.count; i++) PF_TRY(need_gates_under(partition, passed.items[i]));
-    step.gate_count = partition->needed_gate_count - step.first_gate;
-    PF_TRY(PF_RESERVE(pf_puzzle_allocator(partition->puzzle), partition->transitions,
-                      partition->transition_count + 1));
-    partition->transitions[partition->transition_count++] = step;
+    step->gate_count = partition->needed_gate_count - step->first_gate;
     return PF_OK;
 }
 
@@ -252,26 +248,12 @@ pf_status pf_add_objectives(const pf_partition *partition, pf_digraph *graph,
     return PF_OK;
 }
 
-pf_status pf_transition_edge(const pf_partition *partition, pf_digraph *graph,
-                             pf_node_finder *node_at, uint32_t transition, uint32_t *from,
-                             pf_digraph_edge *edge) {
-    const pf_transition *step = &partition->transitions[transition];
-    *edge = (pf_digraph_edge){
-        .cost = step->cost, .transition = transition, .has_gates = step->gate_count > 0};
-    PF_TRY(node_at(partition, graph, step->source, from));
-    return node_at(partition, graph, step->target, &edge->to);
-}
-
 static uint32_t ledge_of(const pf_partition *partition, uint32_t vertex) {
     return pf_is_sink(partition->puzzle, vertex) ? vertex : vertex - partition->ledges[vertex];
 }
 
 static pf_status name_region(const pf_partition *partition, uint32_t vertex, uint64_t *name) {
     uint32_t label = 0;
-    if (partition->ledges) {
-        *name = ledge_of(partition, vertex);
-        return PF_OK;
-    }
     PF_TRY(pf_region(partition->interior, pf_puzzle_cell(partition->puzzle, vertex), &label));
     *name = label ? (uint64_t)label << 32 : vertex;
     return PF_OK;
@@ -294,6 +276,10 @@ pf_status pf_find_region(const pf_partition *partition, const pf_digraph *graph,
     uint64_t name = 0;
     *node = PF_ABSENT;
     if (!is_walkable_vertex(partition, vertex)) return PF_OK;
+    if (partition->ledges) {
+        *node = graph->by_vertex[ledge_of(partition, vertex)] - 1;
+        return PF_OK;
+    }
     PF_TRY(name_region(partition, vertex, &name));
     *node = pf_index_find(&graph->names, &name, sizeof name);
     return PF_OK;
@@ -307,38 +293,50 @@ static bool is_one_way(const pf_partition *partition, const pf_transition *step,
            pf_warp_entered(partition->puzzle, step->to, step->from) != PF_ABSENT;
 }
 
-/* One free step between two regions is enough. Every link is kept, since each may be a trap. */
+/* A link never is, since each may be a trap. */
+static bool is_free(const pf_partition *partition, const pf_digraph_edge *edge) {
+    return !edge->has_gates && !partition->transitions[edge->transition].is_link;
+}
+
 static pf_status add_region_edge(const pf_partition *partition, pf_digraph *graph,
-                                 uint32_t transition, pf_index *joined) {
+                                 uint32_t transition) {
     const pf_transition *step = &partition->transitions[transition];
     if (partition->ledges && ledge_of(partition, step->source) == ledge_of(partition, step->target))
         return PF_OK;
     uint32_t from = 0;
     pf_digraph_edge edge;
     PF_TRY(pf_transition_edge(partition, graph, region_at, transition, &from, &edge));
-    if (!edge.has_gates && !step->is_link) {
-        if (edge.to == from) return PF_OK;
-        const uint32_t known = joined->count, ends[] = {from, edge.to};
-        uint32_t pair = 0;
-        PF_TRY(pf_index_add(joined, ends, sizeof ends, &pair));
-        if (pair < known) return PF_OK;
-    }
+    if (edge.to == from && is_free(partition, &edge)) return PF_OK;
     edge.is_one_way = is_one_way(partition, step, &graph->nodes[edge.to]);
     return pf_digraph_add_edge(graph, from, edge);
 }
 
+/* One free step between two regions is enough. `oldest` has room for a number for each region. */
+static void unlink_parallel_edges(const pf_partition *partition, pf_digraph *graph,
+                                  uint32_t *oldest) {
+    for (pf_digraph_node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+        for (uint32_t i = node->edges; i != PF_ABSENT; i = graph->edges[i].next)
+            if (is_free(partition, &graph->edges[i])) oldest[graph->edges[i].to] = i;
+        for (uint32_t *link = &node->edges; *link != PF_ABSENT;) {
+            pf_digraph_edge *edge = &graph->edges[*link];
+            if (!is_free(partition, edge) || oldest[edge->to] == *link) {
+                link = &edge->next;
+                continue;
+            }
+            edge->is_one_way = false;
+            *link = edge->next;
+        }
+    }
+}
+
 /* A ledge that can be walked around, or a ring of conveyors, then costs the search nothing. */
-static pf_status clear_one_way_in_cycles(pf_digraph *graph) {
-    uint32_t *components =
-        pf_allocate(&graph->names.allocator, graph->names.count, sizeof(uint32_t));
-    const pf_status status =
-        components ? pf_strong_components(graph, components, NULL) : PF_NO_MEMORY;
-    for (uint32_t node = 0; node < graph->names.count && status == PF_OK; node++)
+static pf_status clear_one_way_in_cycles(pf_digraph *graph, uint32_t *components) {
+    PF_TRY(pf_strong_components(graph, components, NULL));
+    for (uint32_t node = 0; node < graph->node_count; node++)
         for (uint32_t i = graph->nodes[node].edges; i != PF_ABSENT; i = graph->edges[i].next)
             if (components[graph->edges[i].to] == components[node])
                 graph->edges[i].is_one_way = false;
-    pf_free(&graph->names.allocator, components);
-    return status;
+    return PF_OK;
 }
 
 pf_status pf_build_region_graph(const pf_partition *partition, pf_digraph *graph) {
@@ -349,12 +347,15 @@ pf_status pf_build_region_graph(const pf_partition *partition, pf_digraph *graph
         PF_TRY(
             region_at(partition, graph, pf_puzzle_index(puzzle, puzzle->starts.items[i]), &node));
     PF_TRY(pf_add_objectives(partition, graph, region_at));
+    PF_TRY(PF_RESERVE(&graph->names.allocator, graph->edges, partition->transition_count));
+    for (uint32_t i = 0; i < partition->transition_count; i++)
+        PF_TRY(add_region_edge(partition, graph, i));
 
-    pf_index joined = {.allocator = *pf_puzzle_allocator(puzzle)};
-    pf_status status = PF_OK;
-    for (uint32_t i = 0; i < partition->transition_count && status == PF_OK; i++)
-        status = add_region_edge(partition, graph, i, &joined);
-    pf_index_free(&joined);
-    PF_TRY(status);
-    return pf_grid_two_way(partition->open) ? PF_OK : clear_one_way_in_cycles(graph);
+    uint32_t *scratch = pf_allocate(&graph->names.allocator, graph->node_count, sizeof *scratch);
+    if (!scratch) return PF_NO_MEMORY;
+    unlink_parallel_edges(partition, graph, scratch);
+    const pf_status status =
+        pf_grid_two_way(partition->open) ? PF_OK : clear_one_way_in_cycles(graph, scratch);
+    pf_free(&graph->names.allocator, scratch);
+    return status;
 }

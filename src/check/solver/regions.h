@@ -5,6 +5,7 @@
 #ifndef PF_CHECK_SOLVER_REGIONS_H
 #define PF_CHECK_SOLVER_REGIONS_H
 
+#include "base/compiler.h"
 #include "check/solver/graph.h"
 
 /* A step that leaves its region, needs a gate open or touches a warp. One that needs either of two
@@ -42,9 +43,20 @@ typedef struct {
 pf_status pf_partition_init(pf_partition *partition, pf_puzzle *puzzle, pf_cells walls);
 void pf_partition_free(pf_partition *partition);
 
-/* Works out its gates, and whether it is one-way. `passed` are the positions besides its end that
- * the step needs clear. */
-pf_status pf_add_transition(pf_partition *partition, pf_transition step, pf_cells passed);
+/* Works out the last transition's gates, and whether it is one-way. */
+pf_status pf_finish_transition(pf_partition *partition, pf_cells passed);
+
+/* `passed` are the positions besides its end that the step needs clear. */
+PF_INLINE pf_status pf_add_transition(pf_partition *partition, pf_transition step,
+                                      pf_cells passed) {
+    if (partition->transition_count >= PF_MAX_STORED) return PF_PAST_LIMIT;
+    PF_TRY(PF_RESERVE(pf_puzzle_allocator(partition->puzzle), partition->transitions,
+                      partition->transition_count + 1));
+    step.is_one_way = true;
+    partition->transitions[partition->transition_count++] = step;
+    return step.is_jump && !partition->locks.gate_at ? PF_OK
+                                                     : pf_finish_transition(partition, passed);
+}
 
 static inline pf_gate_list pf_edge_gates(const pf_partition *partition,
                                          const pf_digraph_edge *edge) {
@@ -70,9 +82,15 @@ pf_status pf_add_objectives(const pf_partition *partition, pf_digraph *graph,
                             pf_node_finder *node_at);
 
 /* The edge for a transition, and the node that it leaves. */
-pf_status pf_transition_edge(const pf_partition *partition, pf_digraph *graph,
-                             pf_node_finder *node_at, uint32_t transition, uint32_t *from,
-                             pf_digraph_edge *edge);
+PF_INLINE pf_status pf_transition_edge(const pf_partition *partition, pf_digraph *graph,
+                                       pf_node_finder *node_at, uint32_t transition, uint32_t *from,
+                                       pf_digraph_edge *edge) {
+    const pf_transition *step = &partition->transitions[transition];
+    *edge = (pf_digraph_edge){
+        .cost = step->cost, .transition = transition, .has_gates = step->gate_count > 0};
+    PF_TRY(node_at(partition, graph, step->source, from));
+    return node_at(partition, graph, step->target, &edge->to);
+}
 
 /* A node for each region, and edges for the transitions. Free the graph even if this fails. */
 pf_status pf_build_region_graph(const pf_partition *partition, pf_digraph *graph);

@@ -5,7 +5,8 @@
  * is what is connected while all of those are solid. As in HPA* (Botea, Müller and Schaeffer 2004),
  * the waypoints of a room are joined by shortcuts, whose costs the core's flood measures.
  *
- * From the side there are no rooms, since few cells can be stood on: every step is an edge.
+ * From the side there are no rooms, since few cells can be stood on: every transition is an edge,
+ * and so is the walk between two waypoints of a ledge.
  *
  * Invariant: the lower bound of a node never exceeds its true cost to an exit. */
 #include <assert.h>
@@ -167,15 +168,52 @@ static pf_status add_shortcuts_from(waypoint_builder *build, uint32_t from) {
     return PF_OK;
 }
 
+static pf_status join_along(waypoint_builder *build, pf_ledge ledge) {
+    const uint32_t *nodes = build->graph->by_vertex + pf_puzzle_index(build->puzzle, ledge.first);
+    uint32_t last = PF_ABSENT;
+    double last_cost = 0, between = 0;
+    for (int32_t i = 0; i < ledge.length; i++) {
+        const double cost =
+            pf_grid_get(build->partition->interior, (pf_cell){ledge.first.x + i, ledge.first.y})
+                .cost;
+        if (!nodes[i]) {
+            between += cost;
+            continue;
+        }
+        const uint32_t node = nodes[i] - 1;
+        if (last != PF_ABSENT) {
+            PF_TRY(pf_digraph_add_edge(
+                build->graph, last,
+                (pf_digraph_edge){between + cost, node, .transition = PF_ABSENT}));
+            PF_TRY(pf_digraph_add_edge(
+                build->graph, node,
+                (pf_digraph_edge){between + last_cost, last, .transition = PF_ABSENT}));
+        }
+        last = node;
+        last_cost = cost;
+        between = 0;
+    }
+    return PF_OK;
+}
+
+static pf_status join_along_ledges(waypoint_builder *build) {
+    for (pf_ledge ledge = {0}; pf_next_ledge(build->partition->interior, &ledge);)
+        PF_TRY(join_along(build, ledge));
+    return PF_OK;
+}
+
 static pf_status find_waypoints(waypoint_builder *build) {
     uint32_t origin = 0;
+    const size_t steps = build->puzzle->side_view ? build->partition->transition_count : 0;
+    PF_TRY(PF_RESERVE(&build->labels.allocator, build->graph->nodes, steps));
+    PF_TRY(PF_RESERVE(&build->labels.allocator, build->graph->edges, 3 * steps));
     PF_TRY(pf_digraph_add_node(build->graph, UINT64_MAX, 0, &origin));
     PF_TRY(pf_add_objectives(build->partition, build->graph, node_at));
     for (size_t i = 0; i < build->puzzle->spawn_count; i++)
         PF_TRY(add_start_nodes(build, &build->puzzle->spawns[i]));
     PF_TRY(add_transitions(build, build->puzzle->side_view));
-    if (build->puzzle->side_view) return PF_OK;
-    build->waypoint_count = build->graph->names.count;
+    if (build->puzzle->side_view) return join_along_ledges(build);
+    build->waypoint_count = build->graph->node_count;
     build->waypoints =
         pf_allocate(&build->labels.allocator, build->waypoint_count, sizeof *build->waypoints);
     if (!build->waypoints) return PF_NO_MEMORY;
@@ -248,16 +286,16 @@ typedef struct {
 
 static pf_status find_lower_bounds(waypoint_search *search) {
     const pf_digraph *graph = &search->graph;
-    pf_cell *goals = pf_arena_allocate(&search->arena, graph->names.count, sizeof *goals);
+    pf_cell *goals = pf_arena_allocate(&search->arena, graph->node_count, sizeof *goals);
     if (!goals) return PF_NO_MEMORY;
     size_t count = 0;
-    for (uint32_t node = 0; node < graph->names.count; node++)
+    for (uint32_t node = 0; node < graph->node_count; node++)
         if (graph->nodes[node].exits != PF_ABSENT)
             goals[count++] = position_of(search->puzzle, graph, node);
     pf_field *field = NULL;
     pf_status status =
         pf_field_create(search->partition->open, (pf_cells){goals, count}, NULL, &field);
-    for (uint32_t node = 1; node < graph->names.count && status != PF_NO_MEMORY; node++) {
+    for (uint32_t node = 1; node < graph->node_count && status != PF_NO_MEMORY; node++) {
         double *bound = &search->lower_bounds[node];
         const pf_cell position = position_of(search->puzzle, graph, node);
         if (search->puzzle->side_view && (pf_is_sink(search->puzzle, graph->nodes[node].vertex) ||
@@ -398,7 +436,7 @@ static pf_status find_route_ends(waypoint_search *search) {
     const size_t exit_count = search->puzzle->exits.count;
     PF_TRY(build_graph(search->partition, &search->graph));
     PF_TRY(pf_key_frontier_init(&search->frontier, search->puzzle, &search->partition->locks));
-    const uint32_t count = search->graph.names.count;
+    const uint32_t count = search->graph.node_count;
     search->ends = pf_arena_allocate(&search->arena, exit_count, sizeof *search->ends);
     search->labels = pf_arena_allocate(&search->arena, count, sizeof *search->labels);
     search->lower_bounds = pf_arena_allocate(&search->arena, count, sizeof(double));
@@ -435,10 +473,20 @@ static pf_status add_cell(route_tracer *trace, pf_cell cell) {
     return pf_append_cells(&trace->search->arena.allocator, &trace->cells, (pf_cells){&cell, 1});
 }
 
+static pf_status walk_along_ledge(route_tracer *trace, pf_cell here, pf_cell position) {
+    assert(here.y == position.y);
+    while (here.x != position.x) {
+        here.x += here.x < position.x ? 1 : -1;
+        PF_TRY(add_cell(trace, here));
+    }
+    return PF_OK;
+}
+
 static pf_status walk_to(route_tracer *trace, pf_cell position) {
     const bool has_begun = trace->cells.count > 0;
     const pf_cell here = has_begun ? trace->cells.items[trace->cells.count - 1] : position;
     if (has_begun && pf_cells_equal(here, position)) return PF_OK;
+    if (trace->search->puzzle->side_view) return walk_along_ledge(trace, here, position);
     PF_TRY(has_begun ? pf_find_route(trace->grid, here, position, NULL, &trace->leg)
                      : pf_field_route(trace->range, position, &trace->leg));
     for (int32_t step = has_begun; step <= trace->leg.length; step++)
@@ -469,9 +517,10 @@ static pf_status walk_to_state(route_tracer *trace, uint32_t number) {
     if (state->edge != PF_ABSENT) {
         const pf_transition *step =
             &search->partition->transitions[search->graph.edges[state->edge].transition];
+        if (pf_midair_of(search->puzzle, step->source)) return PF_OK;
+        PF_TRY(walk_to(trace, step->from));
         if (search->puzzle->side_view)
             return pf_append_transition_cells(search->partition, step, &trace->cells);
-        PF_TRY(walk_to(trace, step->from));
     }
     const bool is_there = state->edge != PF_ABSENT || state->parent == PF_ABSENT;
     PF_TRY(is_there ? add_cell(trace, position) : walk_to(trace, position));
@@ -491,7 +540,7 @@ static pf_status trace_route(route_tracer *trace, size_t exit) {
     trace->cells.count = 0;
     PF_TRY(pf_grid_clone(search->puzzle->closed, &trace->grid));
     while (count > 0) PF_TRY(walk_to_state(trace, trace->states[--count]));
-    if (!search->puzzle->side_view)
+    if (!pf_midair_of(search->puzzle, search->graph.nodes[end.node].vertex))
         PF_TRY(walk_to(trace, position_of(search->puzzle, &search->graph, end.node)));
     return pf_copy_cells(search->out->arena, pf_vector_cells(trace->cells),
                          &search->out->routes[exit]);

@@ -10,6 +10,7 @@ static void visit_flights(pf_flight_query query, int32_t index, pf_sense sense) 
         return;
     }
     query.targets = (pf_indices){&index, 1};
+    query.skips_dominated = true;
     pf_fly_from_near(&query);
 }
 

@@ -7,6 +7,7 @@
 
 enum {
     MOST_EDGES = 1 << 28,
+    USUAL_CELLS_PER_EDGE = 8,
     SPARE_EDGES = 4096, /* that edits may leave unused in any case */
 };
 
@@ -214,7 +215,7 @@ static pf_status write_forward_lists(list_writer *writer) {
     pf_jump_lists *lists = writer->lists;
     forget(lists, &writer->data->allocator);
     PF_TRY(make_firsts(writer, PF_FORWARD));
-    PF_TRY(make_room(writer, 1));
+    PF_TRY(make_room(writer, (size_t)topology->size / USUAL_CELLS_PER_EDGE));
     lists->edges[lists->count++] = (pf_jump_edge){0, 0};
     for (pf_cell first = {0, 0}; first.y < topology->height; first.y++)
         for (first.x = 0; first.x < topology->width; first.x += PF_STRIP_WIDTH)

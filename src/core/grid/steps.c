@@ -3,6 +3,13 @@
 #include "core/grid/edges.h"
 #include "core/grid/footing.h"
 
+PF_INLINE void describe_step(const pf_edges *edge, pf_step_iterator *step) {
+    const pf_grid_data *data = edge->data;
+    step->to = pf_cell_of(&data->topology, edge->other);
+    step->kind = pf_kind_of_edge(edge);
+    step->cost = edge->direction == PF_NO_DIRECTION ? edge->far_cost : data->cost[edge->other];
+}
+
 bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     const pf_grid_data *data = grid->data;
     const pf_topology *topology = &data->topology;
@@ -18,9 +25,7 @@ bool pf_next_step(const pf_grid *grid, pf_step_iterator *step) {
     step->moves = edges.moves;
     step->link = edges.link;
     step->jump = edges.jump;
-    step->to = pf_cell_of(topology, edges.other);
-    step->kind = pf_kind_of_edge(&edges);
-    step->cost = edges.direction == PF_NO_DIRECTION ? edges.far_cost : data->cost[edges.other];
+    describe_step(&edges, step);
     if (pf_is_diagonal(topology, edges.direction) && !data->movement.unit_diagonals)
         step->cost *= PF_SQRT_2;
     const pf_edge_clearance clearance = pf_clearance_of(&edges);
@@ -37,6 +42,34 @@ bool pf_next_foothold(const pf_grid *grid, pf_cell *position) {
     if (!pf_seek_edges(grid->data, &index)) return false;
     *position = pf_cell_of(topology, index);
     return true;
+}
+
+bool pf_next_ledge(const pf_grid *grid, pf_ledge *ledge) {
+    ledge->first.x += ledge->length - 1;
+    if (!pf_next_foothold(grid, &ledge->first)) return false;
+    const uint8_t *moves = grid->data->moves + pf_index_of(&grid->data->topology, ledge->first);
+    int32_t length = 1;
+    while (moves[length - 1] >> PF_EAST & moves[length] >> PF_WEST & 1) length++;
+    ledge->length = length;
+    return true;
+}
+
+pf_status pf_each_step_off(const pf_grid *grid, pf_ledge ledge, pf_ledge_step_visitor *visit,
+                           void *context) {
+    const pf_grid_data *data = grid->data;
+    const int32_t first = pf_index_of(&data->topology, ledge.first);
+    pf_step_iterator step = {.from = ledge.first};
+    for (int32_t i = 0; i < ledge.length; i++) {
+        const unsigned along = (unsigned)(i + 1 < ledge.length) << PF_EAST | (unsigned)(i > 0)
+                                                                                 << PF_WEST;
+        pf_edges edges = pf_far_edges_at(data, PF_NEEDED_JUMPS, first + i, PF_FORWARD);
+        for (edges.moves |= data->moves[first + i] & ~along; pf_edges_next(&edges);) {
+            step.from = (pf_cell){ledge.first.x + i, ledge.first.y};
+            describe_step(&edges, &step);
+            PF_TRY(visit(context, &step));
+        }
+    }
+    return PF_OK;
 }
 
 bool pf_grid_has_fences(const pf_grid *grid) {

@@ -43,6 +43,21 @@ bool pf_next_step(const pf_grid *grid, pf_step_iterator *step);
  * side, those are a small part of the grid. */
 bool pf_next_foothold(const pf_grid *grid, pf_cell *position);
 
+/* From the side, a stretch of a row that can be walked along both ways. */
+typedef struct {
+    pf_cell first;
+    int32_t length;
+} pf_ledge;
+
+/* Moves on to the next, in reading order. Each foothold is on one. Begin with a zeroed ledge. */
+bool pf_next_ledge(const pf_grid *grid, pf_ledge *ledge);
+
+typedef pf_status pf_ledge_step_visitor(void *context, const pf_step_iterator *step);
+
+/* Visits the steps from its cells, but for the walks along it. It stops at the first failure. */
+pf_status pf_each_step_off(const pf_grid *grid, pf_ledge ledge, pf_ledge_step_visitor *visit,
+                           void *context);
+
 bool pf_grid_has_fences(const pf_grid *grid);
 
 /* Works out the jumps that are not yet known. From above, it does nothing. */
@@ -50,9 +65,9 @@ pf_status pf_grid_find_jumps(const pf_grid *grid);
 
 /* Calls `visit` with the cheapest jump or fall from each cell that has steps to each of `positions`
  * that it can touch, whether or not it can then land. Positions where the body can stand count too.
- */
-pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, pf_arc_visitor *visit,
-                            void *context);
+ * If it `skips_dominated`, jumps may be left out as they are by pf_next_step. */
+pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, bool skips_dominated,
+                            pf_arc_visitor *visit, void *context);
 
 /* Calls `visit` for each pair of cells between which a jump or fall can pass through any of
  * `positions`. It may land where it began. Its cost is that of one such arc. */

@@ -66,14 +66,13 @@ static pf_status list_indices(const pf_grid_data *data, pf_cells positions, pf_i
     return set->count > 0 ? PF_OK : PF_UNREACHABLE;
 }
 
-static pf_status visit_arcs_to(const pf_grid *grid, const pf_cell *from, pf_cells positions,
+static pf_status visit_arcs_to(pf_flight_query query, const pf_cell *from, pf_cells positions,
                                bool lands, pf_arc_visitor *visit, void *context) {
-    if (!grid->data->footing) return PF_OK;
-    pf_flight_query query = {.data = grid->data};
+    if (!query.data->footing) return PF_OK;
     pf_indices *set = lands ? &query.via : &query.targets;
-    pf_status status = list_indices(grid->data, positions, set);
+    pf_status status = list_indices(query.data, positions, set);
     if (status == PF_OK) status = visit_arcs(query, from, visit, context);
-    pf_free(&grid->data->allocator, set->items);
+    pf_free(&query.data->allocator, set->items);
     return status == PF_UNREACHABLE ? PF_OK : status;
 }
 
@@ -82,19 +81,22 @@ pf_status pf_each_jump(const pf_grid *grid, pf_cell cell, pf_arc_visitor *visit,
     return visit_arcs((pf_flight_query){.data = grid->data}, &cell, visit, context);
 }
 
-pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, pf_arc_visitor *visit,
-                            void *context) {
-    return visit_arcs_to(grid, NULL, positions, false, visit, context);
+pf_status pf_each_jump_into(const pf_grid *grid, pf_cells positions, bool skips_dominated,
+                            pf_arc_visitor *visit, void *context) {
+    const pf_flight_query query = {grid->data, .skips_dominated = skips_dominated};
+    return visit_arcs_to(query, NULL, positions, false, visit, context);
 }
 
 pf_status pf_each_jump_through(const pf_grid *grid, pf_cells positions, pf_arc_visitor *visit,
                                void *context) {
-    return visit_arcs_to(grid, NULL, positions, true, visit, context);
+    return visit_arcs_to((pf_flight_query){.data = grid->data}, NULL, positions, true, visit,
+                         context);
 }
 
 pf_status pf_each_jump_from(const pf_grid *grid, pf_cell from, pf_cells positions, bool lands,
                             pf_arc_visitor *visit, void *context) {
-    return visit_arcs_to(grid, &from, positions, lands, visit, context);
+    return visit_arcs_to((pf_flight_query){.data = grid->data}, &from, positions, lands, visit,
+                         context);
 }
 
 /* ---- One arc ---- */
