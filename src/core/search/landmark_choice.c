@@ -1,7 +1,7 @@
 #include "core/search/landmark_choice.h"
 
 /* A landmark need only be near the best cell, so a sample of the cells is enough. */
-enum { SAMPLES = 768 };
+enum { SAMPLES = 768, LEAST_SPACING = 7 };
 
 typedef struct {
     uint32_t region; /* 0 in an empty slot */
@@ -23,7 +23,8 @@ static double score_of(const float *distances, int count) {
 pf_status pf_flood_next_landmark(pf_distance_map *map, pf_regions *regions,
                                  pf_landmark_distances *distances_of, const void *landmarks) {
     const pf_grid_data *data = map->blocks->data;
-    const int32_t size = data->topology.size, spacing = data->stats.floor / SAMPLES | 1;
+    const int32_t size = data->topology.size,
+                  spacing = (data->stats.floor / SAMPLES + LEAST_SPACING) | 1;
     const size_t mask =
         ((size_t)2 << pf_highest_bit((uint64_t)PF_MIN(size / spacing + 1, data->stats.floor) + 1)) -
         1;
