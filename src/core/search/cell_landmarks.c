@@ -191,6 +191,7 @@ static void store_row(pf_cell_landmarks *landmarks, const pf_topology *topology,
             number ? (const uint32_t *)pf_cells_of(map, pf_flood_node_at(map, number)) +
                          y % PF_BLOCK_PERIOD * PF_BLOCK_SIDE
                    : NULL;
+        if (cells) PF_PREFETCH(cells + PF_BLOCK_SIDE);
         pf_landmark_row *rows = &landmarks->table->rows[pf_index_at(topology, first)];
         const int32_t width = PF_MIN(topology->width - first.a, PF_BLOCK_PERIOD);
         for (int32_t x = 0; x < width; x++)

@@ -70,13 +70,16 @@ static pf_status search_plain_to_neighbour(pf_request *request, pf_cell goal) {
     return PF_OK;
 }
 
-/* Ignores the obstacles. Declines a goal that has too many cells within reach. */
+/* Ignores the obstacles. Declines a goal that has too many cells within reach, and any area
+ * where there are no jumps to be made. */
 static pf_status search_plain(pf_request *request, pf_cell goal, bool *declined) {
     const pf_grid_data *data = request->data;
     if (request->within == 0) return search_plain_to_cell(request, goal);
     if (request->within == 1 && data->topology.moves == 4 && pf_fits(data, goal) &&
         !(data->fences && data->fences[pf_index_of(&data->topology, goal)]))
         return search_plain_to_neighbour(request, goal);
+    *declined = is_cluttered(data);
+    if (*declined) return PF_OK;
     pf_cell ends[PF_MOST_ENDS], end;
     size_t count = 0, floor = 0;
     for (pf_disc disc = pf_disc_around(&data->topology, goal, request->within);
@@ -305,9 +308,10 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     PF_TRY(pf_regions_update(&caches->regions, grid->blocks));
     /* With four moves on plain floor, few rows are ever used, and the landmarks' floods find them.
      */
-    if (!data->jumps && (!is_plain || data->topology.moves == 8))
+    if (!data->jumps && (!is_plain || is_cluttered(data) || data->topology.moves == 8))
         PF_TRY(pf_flood_build_tables(map, grid->blocks));
-    while (is_plain && pf_cell_landmarks_price(&caches->cell_landmarks, data) >= 0)
+    while (is_plain && !is_cluttered(data) &&
+           pf_cell_landmarks_price(&caches->cell_landmarks, data) >= 0)
         PF_TRY(pf_caches_build_cell_landmarks(caches, grid->blocks, true));
     while (pf_block_landmarks_price(&caches->block_landmarks, data) >= 0)
         PF_TRY(pf_block_landmarks_build(&caches->block_landmarks, grid->blocks, &caches->regions,

@@ -386,13 +386,11 @@ static pf_status prepare_point(pf_jump_graph *graph, int32_t index, int heading)
 
 pf_status pf_jump_graph_prepare(pf_jump_graph *graph) {
     const pf_grid_data *data = graph->data;
-    const int first_heading = data->topology.moves == 4 ? PF_SOUTH : PF_EAST;
+    const uint8_t *flags = graph->bits->flags;
     for (int32_t index = 0; index < data->topology.size; index++) {
-        for (int heading = first_heading; heading < PF_HEADINGS && data->moves[index]; heading++) {
-            const bool can_arrive = data->moves[index] >> pf_opposite(heading) & 1;
-            if (!can_arrive || !forced_sides(data, index, heading)) continue;
+        for (unsigned headings = flags[index] >> PF_HEADINGS; headings; headings &= headings - 1) {
             if (is_over_budget(graph)) return PF_OK;
-            PF_TRY(prepare_point(graph, index, heading));
+            PF_TRY(prepare_point(graph, index, pf_lowest_bit(headings)));
         }
     }
     for (uint32_t position = most_successors(data); position < graph->list_size; position++)

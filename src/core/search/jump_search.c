@@ -11,7 +11,7 @@
 #include "core/search/request.h"
 
 enum {
-    POINT_WORK = 12,
+    POINT_WORK = 6,
     SPARE_NODES = 16,
     ENTRIES_TO_A_NODE = 16, /* that can be looked through in the time that it takes */
     ENTRIES_TO_A_PASS = 128,
@@ -341,6 +341,7 @@ PF_INLINE pf_status find_route(jump_search *search, pf_cost least, pf_cost limit
         const uint32_t count = fringe.later_count;
         const fringe_entry *now = begin_pass(query, &fringe, fringe.node_count - before);
         before = fringe.node_count;
+        request->work.jumps += count;
         for (const fringe_entry *entry = now; entry < now + count; entry++) {
             if (entry->key > fringe.threshold) {
                 PF_TRY(put_off(query, &fringe, *entry, true));
