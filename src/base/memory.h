@@ -82,6 +82,10 @@ void *pf_arena_duplicate(pf_arena *arena, const void *items, size_t count, size_
 /* A copy of `size` bytes, with a final NUL. */
 char *pf_arena_string(pf_arena *arena, const char *text, size_t size);
 
+static inline char *pf_arena_strdup(pf_arena *arena, const char *text) {
+    return pf_arena_string(arena, text, strlen(text));
+}
+
 /* Leaves the arena empty and usable. */
 void pf_arena_free(pf_arena *arena);
 

@@ -64,9 +64,18 @@ char *pf_move_to_arena(pf_arena *arena, pf_text *text) {
     return copy;
 }
 
+char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) {
+    pf_text text = {.allocator = arena->allocator};
+    va_list arguments;
+    va_start(arguments, pattern);
+    pf_text_format_list(&text, pattern, arguments);
+    va_end(arguments);
+    return pf_move_to_arena(arena, &text);
+}
+
 char *pf_arena_lower_case(pf_arena *arena, const char *text, size_t size) {
     char *copy = pf_arena_string(arena, text, size);
-    for (size_t i = 0; copy && i < size; i++) copy[i] = pf_lower(copy[i]);
+    if (copy) pf_lower_bytes(copy, size);
     return copy;
 }
 
@@ -84,6 +93,10 @@ bool pf_starts_with_word(const char *text, const char *prefix) {
     return true;
 }
 
+int pf_compare_strings(const void *one, const void *other) {
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
 bool pf_same_word(const char *one, const char *other) {
     return pf_starts_with_word(one, other) && one[strlen(other)] == '\0';
 }
@@ -91,6 +104,11 @@ bool pf_same_word(const char *one, const char *other) {
 bool pf_ends_with_word(const char *text, const char *suffix) {
     const size_t text_size = strlen(text), suffix_size = strlen(suffix);
     return text_size >= suffix_size && pf_same_word(text + text_size - suffix_size, suffix);
+}
+
+bool pf_ends_with_any(const char *text, const char *const *suffixes) {
+    while (*suffixes && !pf_ends_with_word(text, *suffixes)) suffixes++;
+    return *suffixes;
 }
 
 /* The optimal string alignment form of the Damerau-Levenshtein distance. */

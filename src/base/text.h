@@ -34,6 +34,9 @@ void pf_text_free(pf_text *text);
 /* Copies the text into the arena, and frees it. NULL if either ran out of memory. */
 char *pf_move_to_arena(pf_arena *arena, pf_text *text);
 
+/* NULL if memory runs out. */
+char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) PF_PRINTF(2, 3);
+
 /* pf_arena_string, in lower case. */
 char *pf_arena_lower_case(pf_arena *arena, const char *text, size_t size);
 
@@ -41,6 +44,10 @@ char *pf_arena_lower_case(pf_arena *arena, const char *text, size_t size);
 
 static inline char pf_lower(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+static inline void pf_lower_bytes(char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) bytes[i] = pf_lower(bytes[i]);
 }
 
 static inline bool pf_is_digit(char letter) {
@@ -63,10 +70,14 @@ static inline bool pf_bytes_begin_with(const char *from, const char *end, const 
 /* Byte for byte. Either may be NULL. */
 bool pf_same_text(const char *one, const char *other);
 
+/* For qsort: each item is a string, or a struct that begins with one. */
+int pf_compare_strings(const void *one, const void *other);
+
 /* These ignore letter case. */
 bool pf_same_word(const char *one, const char *other);
 bool pf_starts_with_word(const char *text, const char *prefix);
 bool pf_ends_with_word(const char *text, const char *suffix);
+bool pf_ends_with_any(const char *text, const char *const *suffixes); /* NULL ends them */
 
 /* Edit distance: the fewest letters to add, drop, change or swap. Only the first 63 count. */
 int pf_word_distance(const char *one, const char *other);

@@ -109,14 +109,10 @@ typedef struct {
     config_use *uses;
 } config_table;
 
-static const char *config_name(const pf_config *config) {
-    return config->name ? config->name : "config";
-}
-
 /* Each worker parses a config for itself, so they are told apart by name and meaning. */
 static pf_status find_config_use(config_table *table, const pf_config *config, config_use **use) {
     pf_text_clear(&table->key);
-    pf_text_add(&table->key, config_name(config), strlen(config_name(config)) + 1);
+    pf_text_add(&table->key, pf_config_label(config), strlen(pf_config_label(config)) + 1);
     for (size_t i = 0; i < config->selectors.count; i++)
         pf_text_add(&table->key, config->selectors.items[i]->text,
                     strlen(config->selectors.items[i]->text) + 1);
@@ -153,8 +149,8 @@ static pf_status note_config_use(config_table *table, const pf_loaded_file *file
 }
 
 static int compare_config_names(const void *one, const void *other) {
-    return strcmp(config_name(((const config_use *)one)->config),
-                  config_name(((const config_use *)other)->config));
+    return strcmp(pf_config_label(((const config_use *)one)->config),
+                  pf_config_label(((const config_use *)other)->config));
 }
 
 static pf_status reserve_entry(pf_batch *batch) {

@@ -235,7 +235,7 @@ static pf_status append_file(pf_batch *batch, pf_loaded_files *list, pf_loaded_f
 
 static pf_status add_file(pf_batch *batch, pf_batch_file source, bool is_named) {
     pf_loaded_file *file = pf_arena_allocate(&batch->arena, 1, sizeof *file);
-    source.path = pf_arena_string(&batch->arena, source.path, strlen(source.path));
+    source.path = pf_arena_strdup(&batch->arena, source.path);
     if (!file || !source.path) return PF_NO_MEMORY;
     *file = (pf_loaded_file){
         .file = source, .is_named = is_named && !source.is_context, .is_linked = !is_named};
@@ -305,8 +305,9 @@ static pf_status make_name_key(link_resolver *resolver, uint32_t scope, const ch
     pf_text_clear(key);
     pf_text_add(key, (const char *)&scope, sizeof scope);
     pf_text_add_string(key, name);
-    for (size_t i = sizeof scope; i < key->size; i++) key->bytes[i] = pf_lower(key->bytes[i]);
-    return key->status;
+    PF_TRY(key->status);
+    pf_lower_bytes(key->bytes + sizeof scope, key->size - sizeof scope);
+    return PF_OK;
 }
 
 static pf_status insert_names(link_resolver *resolver, uint32_t scope, uint32_t number) {
@@ -333,7 +334,7 @@ static pf_status insert_path(link_resolver *resolver, level_address *address) {
         const pf_file_stamp stamp = pf_os_stamp(key->bytes);
         pf_text_clear(folded);
         pf_text_add(folded, key->bytes, key->size + 1);
-        for (size_t i = 0; i < folded->size; i++) folded->bytes[i] = pf_lower(folded->bytes[i]);
+        pf_lower_bytes(folded->bytes, folded->size);
         pf_text_add(folded, (const char *)&stamp.inode, sizeof stamp.inode);
         PF_TRY(folded->status);
         const level_address *known = stamp.inode ? look_up(&resolver->paths, folded) : NULL;

@@ -60,7 +60,7 @@ static void say_broken_destination(pf_report_builder *out, const pf_world_link *
     pf_say(out, "the level \"%s\", which %s", to->level, fault_of(link));
 }
 
-static bool is_broken(const pf_world_link *link) {
+static bool has_fault(const pf_world_link *link) {
     return link->to.missing || fault_of(link);
 }
 
@@ -94,7 +94,7 @@ static bool is_broken_for_first_agent(const pf_world_level *level, const pf_mark
     const pf_world_node *first = level->nodes;
     for (const pf_world_link *link = first->links; link < first->links + first->exits.count; link++)
         if (link->exit->object == exit->object && pf_cells_equal(link->exit->cell, exit->cell))
-            return is_broken(link);
+            return has_fault(link);
     return false;
 }
 
@@ -102,7 +102,7 @@ void pf_check_exit_links(pf_report_builder *out, const pf_world_node *node) {
     for (const pf_world_link *link = node->links; link < node->links + node->exits.count; link++) {
         for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
             check_arrival(out, link, link->arrivals[i]);
-        if (!is_broken(link)) continue;
+        if (!has_fault(link)) continue;
         if (node != node->owner->nodes && is_broken_for_first_agent(node->owner, link->exit))
             continue;
         pf_say_exit(out, link->exit);
@@ -209,7 +209,7 @@ pf_status pf_check_config(const pf_allocator *allocator, const pf_config *config
                           const pf_world_link *const *starts, const bool *matched,
                           pf_report **report) {
     pf_report_builder out;
-    pf_report_begin(&out, allocator, config->name ? config->name : "config", "", config);
+    pf_report_begin(&out, allocator, pf_config_label(config), "", config);
     for (size_t i = 0; i < config->check.start_count; i++) {
         if (!starts[i] || !fault_of(starts[i])) continue;
         pf_say(&out, "`start` names ");

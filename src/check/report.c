@@ -14,7 +14,7 @@ void pf_report_destroy(pf_report *report) {
 
 const char *pf_report_string(pf_report_builder *out, const char *text) {
     if (!text) return NULL;
-    const char *copy = pf_arena_string(&out->arena, text, strlen(text));
+    const char *copy = pf_arena_strdup(&out->arena, text);
     if (!copy) out->status = PF_NO_MEMORY;
     return copy;
 }

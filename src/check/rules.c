@@ -5,13 +5,9 @@
 
 static pf_status check_unsure(pf_report_builder *out, pf_level *level) {
     pf_autodetection found = {0};
-    if (!out->map->from_editor) return PF_OK;
     PF_TRY(pf_level_autodetection(level, &out->arena, &found));
-    const char **guesses = pf_arena_allocate(&out->arena, found.guesses.count, sizeof *guesses);
-    if (!guesses) return PF_NO_MEMORY;
-    out->report.guesses = guesses;
-    for (size_t i = 0; i < found.guesses.count; i++)
-        guesses[out->report.guess_count++] = pf_report_string(out, found.guesses.items[i]);
+    out->report.guesses = found.guesses.items;
+    out->report.guess_count = found.guesses.count;
     for (size_t i = 0; i < found.ambiguity_count; i++) {
         const pf_object *object = found.ambiguities[i].object;
         pf_say(out, "%s", found.ambiguities[i].message);

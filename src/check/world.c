@@ -133,10 +133,10 @@ typedef struct {
 } entry_match;
 
 static bool is_same_place(const pf_object *one, const pf_object *other) {
-    if (!pf_cells_equal(one->anchor, other->anchor) || one->span_count != other->span_count)
+    if (!pf_cells_equal(one->anchor, other->anchor) || one->spans.count != other->spans.count)
         return false;
-    return one->span_count == 0 ||
-           memcmp(one->spans, other->spans, one->span_count * sizeof *one->spans) == 0;
+    return one->spans.count == 0 || memcmp(one->spans.items, other->spans.items,
+                                           one->spans.count * sizeof *one->spans.items) == 0;
 }
 
 /* An object that was duplicated in place is not ambiguous. */
@@ -358,7 +358,7 @@ static pf_status connect_level(arrival_table *table, pf_world_level *level) {
     return PF_OK;
 }
 
-static pf_status connect_levels(pf_world *world) {
+pf_status pf_connect_world(pf_world *world) {
     for (uint32_t i = 0; i < world->count; i++) {
         pf_world_level *level = world->levels[i];
         level->number = i;
@@ -374,12 +374,7 @@ static pf_status connect_levels(pf_world *world) {
     pf_index_free(&table.places);
     pf_free(world->allocator, table.arrivals);
     pf_text_free(&table.key);
-    return status;
-}
-
-pf_status pf_connect_world(pf_world *world) {
-    PF_TRY(connect_levels(world));
-    return world->has_arrivals ? pf_number_colours(world) : PF_OK;
+    return status == PF_OK && world->has_arrivals ? pf_number_colours(world) : status;
 }
 
 /* ---- Preparing one level ---- */

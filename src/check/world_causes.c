@@ -28,7 +28,7 @@ typedef struct {
     uint32_t *order;       /* by rising component */
     uint32_t *sizes;       /* of each component */
     pf_world_node **nodes; /* NULL for a colour */
-    pf_node_heap suspects;
+    pf_node_heap candidates;
 } cause_search;
 
 static bool is_unfinished(const pf_world_node *node) {
@@ -44,39 +44,26 @@ static uint64_t name_of_colour(uint32_t bit) {
     return UINT64_MAX - bit;
 }
 
-static pf_status add_edge(cause_search *search, uint64_t from, uint64_t to) {
-    pf_digraph_edge edge = {0};
-    uint32_t node = 0;
-    PF_TRY(pf_digraph_add_node(&search->graph, to, 0, &edge.to));
-    PF_TRY(pf_digraph_add_node(&search->graph, from, 0, &node));
-    return pf_digraph_add_edge(&search->graph, node, edge);
-}
-
-static uint32_t number_of(const cause_search *search, const pf_world_node *node) {
-    const uint64_t name = (uintptr_t)node;
-    return pf_index_find(&search->graph.names, &name, sizeof name);
-}
-
 static pf_status add_edges(void *context, pf_world_node *node) {
     cause_search *search = context;
     const uint64_t name = (uintptr_t)node;
     node->is_settled = node->is_entered;
     if (!is_unfinished(node)) return PF_OK;
-    PF_TRY(add_edge(search, name, name));
+    PF_TRY(pf_digraph_join(&search->graph, name, name));
     for (const pf_world_link *link = node->links; link < node->links + node->link_count; link++)
         for (size_t i = 0; link->arrivals && i < link->target->node_count; i++)
             if (link->arrivals[i] && !link->arrivals[i]->is_reached)
-                PF_TRY(add_edge(search, name, (uintptr_t)link->arrivals[i]->node));
+                PF_TRY(pf_digraph_join(&search->graph, name, (uintptr_t)link->arrivals[i]->node));
     for (size_t i = 0; i < node->key_bit_count; i++)
-        PF_TRY(add_edge(search, name, name_of_colour(node->key_bits[i])));
+        PF_TRY(pf_digraph_join(&search->graph, name, name_of_colour(node->key_bits[i])));
     for (size_t i = 0; i < node->door_colour_count; i++)
-        PF_TRY(add_edge(search, name_of_colour(node->colour_bits[i]), name));
+        PF_TRY(pf_digraph_join(&search->graph, name_of_colour(node->colour_bits[i]), name));
     return PF_OK;
 }
 
 static pf_status note_node(void *context, pf_world_node *node) {
     cause_search *search = context;
-    const uint32_t number = number_of(search, node);
+    const uint32_t number = pf_digraph_find(&search->graph, node);
     if (number == PF_ABSENT) return PF_OK;
     search->nodes[number] = node;
     search->sizes[search->components[number]]++;
@@ -128,12 +115,13 @@ static pf_status measure_fault(const pf_world_node *node, size_t *cells) {
 }
 
 /* A level that cannot be entered at all is at fault beyond doubt. */
-static pf_status add_suspect(cause_search *search, const pf_world_node *node) {
-    const uint32_t number = number_of(search, node), component = search->components[number];
+static pf_status add_candidate(cause_search *search, const pf_world_node *node) {
+    const uint32_t number = pf_digraph_find(&search->graph, node);
+    const uint32_t component = search->components[number];
     size_t cells = 0;
     if (node->is_entered && search->sizes[component] > 1) PF_TRY(measure_fault(node, &cells));
     const double rank = (double)cells - (double)component * (NO_FIX + 1);
-    return pf_node_heap_push(&search->arena.allocator, &search->suspects,
+    return pf_node_heap_push(&search->arena.allocator, &search->candidates,
                              (pf_queued_node){rank, number});
 }
 
@@ -195,21 +183,21 @@ static pf_status blame(cause_search *search, pf_world_node *node) {
     return node->is_entered ? blame_exits(search, node) : blame_way_in(search, node);
 }
 
-static pf_status blame_suspects(cause_search *search) {
+static pf_status blame_candidates(cause_search *search) {
     for (;;) {
         for (pf_world_node *node; (node = pf_next_approached(search->walk));)
-            if (is_unfinished(node)) PF_TRY(add_suspect(search, node));
-        if (search->suspects.count == 0) return PF_OK;
-        PF_TRY(blame(search, search->nodes[pf_node_heap_pop(&search->suspects).node]));
+            if (is_unfinished(node)) PF_TRY(add_candidate(search, node));
+        if (search->candidates.count == 0) return PF_OK;
+        PF_TRY(blame(search, search->nodes[pf_node_heap_pop(&search->candidates).node]));
     }
 }
 
 static pf_status blame_levels(cause_search *search) {
     PF_TRY(order_nodes(search));
-    PF_TRY(blame_suspects(search));
+    PF_TRY(blame_candidates(search));
     for (uint32_t i = search->graph.node_count; i-- > 0;) {
         PF_TRY(blame(search, search->nodes[search->order[i]]));
-        PF_TRY(blame_suspects(search));
+        PF_TRY(blame_candidates(search));
     }
     return PF_OK;
 }
@@ -240,7 +228,7 @@ pf_status pf_find_causes(const pf_world *world, pf_world_walk *walk) {
                            .arena.allocator = *world->allocator,
                            .graph.names.allocator = *world->allocator};
     const pf_status status = blame_levels(&search);
-    pf_free(world->allocator, search.suspects.items);
+    pf_free(world->allocator, search.candidates.items);
     pf_digraph_free(&search.graph);
     pf_arena_free(&search.arena);
     if (status == PF_NO_MEMORY) return status;

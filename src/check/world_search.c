@@ -304,22 +304,13 @@ typedef struct {
 } component_search;
 
 static pf_status add_reverse_edge(component_search *search, const void *from, const void *to) {
-    pf_digraph_edge edge = {0};
-    uint32_t node = 0;
-    PF_TRY(pf_digraph_add_node(&search->graph, (uintptr_t)from, 0, &edge.to));
-    PF_TRY(pf_digraph_add_node(&search->graph, (uintptr_t)to, 0, &node));
-    return pf_digraph_add_edge(&search->graph, node, edge);
-}
-
-static uint32_t find_graph_node(const component_search *search, const void *item) {
-    const uint64_t name = (uintptr_t)item;
-    return pf_index_find(&search->graph.names, &name, sizeof name);
+    return pf_digraph_join(&search->graph, (uintptr_t)to, (uintptr_t)from);
 }
 
 static pf_status add_list_edges(component_search *search, const pf_arrival *arrival,
                                 pf_exit_list list) {
     if (list.count == 0) return PF_OK;
-    const bool is_shared = find_graph_node(search, list.items) != PF_ABSENT;
+    const bool is_shared = pf_digraph_find(&search->graph, list.items) != PF_ABSENT;
     for (size_t i = 0; i < list.count && !is_shared; i++) {
         pf_world_link *link = &arrival->node->links[list.items[i]];
         link->component = list.items[i];
@@ -367,7 +358,7 @@ static pf_status find_node_components(void *context, pf_world_node *node) {
     uint32_t end = 0;
     for (uint32_t exit = 0; exit < node->exits.count; exit++) {
         if (node->links[exit].component == PF_ABSENT) continue;
-        search->queue[end] = find_graph_node(search, &node->links[exit]);
+        search->queue[end] = pf_digraph_find(&search->graph, &node->links[exit]);
         search->visits[search->queue[end++]] = (backward_visit){node, exit};
     }
     for (uint32_t next = 0, component_count = end; next < end && component_count > 1; next++) {

@@ -68,10 +68,6 @@ static json_t *read_baseline(const char *path, bool may_be_missing) {
     return NULL;
 }
 
-static int compare_lines(const void *one, const void *other) {
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 static bool write_baseline(const char *path, const json_t *entries) {
     pf_arena arena = {.allocator = pf_tool_memory};
     pf_text text = {.allocator = pf_tool_memory};
@@ -81,7 +77,7 @@ static bool write_baseline(const char *path, const json_t *entries) {
         pf_json_write(&text, json_array_get(entries, i));
         lines[i] = pf_move_to_arena(&arena, &text);
     }
-    qsort(lines, count, sizeof *lines, compare_lines);
+    qsort(lines, count, sizeof *lines, pf_compare_strings);
     pf_text_format(&text, "{\"" VERSION_KEY "\": %d, \"findings\": [\n", VERSION);
     for (size_t i = 0; i < count; i++)
         pf_text_format(&text, "  %s%s\n", lines[i], i + 1 < count ? "," : "");
@@ -107,13 +103,8 @@ static const char *real_folder(pf_arena *arena, const char *file) {
 static const char *relative_path(pf_arena *arena, const char *baseline, const char *file) {
     const char *from = real_folder(arena, baseline), *to = real_folder(arena, file);
     if (!from || !to) return file;
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        if (from[i] == '/') shared = i + 1;
     pf_text path = {.allocator = pf_tool_memory};
-    for (from += shared; *from; from++)
-        if (*from == '/') pf_text_add_string(&path, "../");
-    pf_text_format(&path, "%s%s", to + shared, pf_path_name(file));
+    pf_path_relative(&path, from, pf_arena_printf(arena, "%s%s", to, pf_path_name(file)));
     return pf_move_to_arena(arena, &path);
 }
 
@@ -358,15 +349,15 @@ static pf_report *compare_report(baseline_comparison *self, const pf_report *rep
  * cause of a new consequence has been excused, so the consequence has to be reported itself. */
 static void compare_reports(baseline_comparison *self) {
     pf_check_run *run = self->run;
-    pf_report **rests = pf_arena_allocate(&run->arena, run->count, sizeof(pf_report *));
+    pf_report **remaining = pf_arena_allocate(&run->arena, run->count, sizeof(pf_report *));
     for (size_t i = 0; i < run->count; i++)
         if (pf_run_was_read(run, i))
-            run->reports[i] = rests[i] = compare_report(self, run->reports[i]);
+            run->reports[i] = remaining[i] = compare_report(self, run->reports[i]);
     if (pf_run_total(run).errors > 0) return;
     for (size_t i = 0; i < run->count; i++) {
-        if (!rests[i]) continue;
-        count_findings(rests[i], rests[i]->consequence_count);
-        rests[i]->consequence_count = 0;
+        if (!remaining[i]) continue;
+        count_findings(remaining[i], remaining[i]->consequence_count);
+        remaining[i]->consequence_count = 0;
     }
 }
 

@@ -25,7 +25,7 @@ static void add_property_terms(pf_text *selector, pf_properties properties) {
 /* An ID, or the character itself. */
 static const char *tile_text(pf_arena *arena, pf_tile tile) {
     char character[5];
-    return pf_tile_character(tile, character) > 0 ? pf_arena_printf(arena, "%s", character)
+    return pf_tile_character(tile, character) > 0 ? pf_arena_strdup(arena, character)
                                                   : pf_arena_printf(arena, "%" PRId64, tile);
 }
 

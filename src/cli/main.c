@@ -251,10 +251,8 @@ static bool read_values(const char *const values[OPTION_COUNT], pf_cli_options *
 
 static bool is_named_like_input(const char *path) {
     static const char *const OTHERS[] = {".ini", ".ldtkl", ".lua", ".tiled-project", ".tj",
-                                         ".tsj", ".tsx",   ".tx",  ".world"};
-    for (size_t i = 0; i < PF_COUNT(OTHERS); i++)
-        if (pf_ends_with_word(path, OTHERS[i])) return true;
-    return pf_has_level_extension(path);
+                                         ".tsj", ".tsx",   ".tx",  ".world",         NULL};
+    return pf_ends_with_any(path, OTHERS) || pf_has_level_extension(path);
 }
 
 static bool check_options(const command_line *line) {

@@ -40,12 +40,3 @@ bool pf_add_if_new(pf_index *index, const void *key, size_t size, uint32_t *numb
     pf_require_memory(pf_index_add(index, key, size, number));
     return *number == known;
 }
-
-const char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) {
-    pf_text text = {.allocator = pf_tool_memory};
-    va_list arguments;
-    va_start(arguments, pattern);
-    pf_text_format_list(&text, pattern, arguments);
-    va_end(arguments);
-    return pf_move_to_arena(arena, &text);
-}

@@ -23,7 +23,4 @@ void *pf_grow(void *array, size_t count, size_t size);
 /* Finds the key's number, adding the key if need be. Returns whether it was added. */
 bool pf_add_if_new(pf_index *index, const void *key, size_t size, uint32_t *number);
 
-/* A formatted string that lasts as long as the arena. */
-const char *pf_arena_printf(pf_arena *arena, const char *pattern, ...) PF_PRINTF(2, 3);
-
 #endif

@@ -204,8 +204,8 @@ static uint32_t *find_rule_lists(pf_page_tables *tables, const pf_scene *scene) 
     }
     for (size_t i = 0; i < map->object_count; i++) {
         const pf_object *object = &map->objects[i];
-        match_area(&self, pf_object_item(map, object), (pf_cell){0, 0},
-                   (pf_spans){object->spans, object->span_count}, object->shape);
+        match_area(&self, pf_object_item(map, object), (pf_cell){0, 0}, object->spans,
+                   object->shape);
     }
     pf_matcher_free(&self.matcher);
     return self.lists;

@@ -23,7 +23,7 @@ enum { MAX_QUOTED_FILE_BYTES = 32 << 20 };
 /* ---- Input files ---- */
 
 typedef struct {
-    const char *path;
+    const char *path; /* first, for pf_compare_strings */
     bool is_folder;
 } folder_entry;
 
@@ -45,10 +45,6 @@ static void list_entry(void *context, const char *name, bool is_folder) {
     PF_APPEND(list->entries, list->count, (folder_entry){path, is_folder});
 }
 
-static int compare_entries(const void *one, const void *other) {
-    return strcmp(((const folder_entry *)one)->path, ((const folder_entry *)other)->path);
-}
-
 /* Symbolic links can lead to a folder twice, or form a loop, so `visited` holds those seen. */
 static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder) {
     const pf_file_stamp stamp = pf_os_stamp(folder);
@@ -62,7 +58,7 @@ static void add_folder(pf_inputs *inputs, pf_index *visited, const char *folder)
     pf_error error;
     if (pf_os_list(folder, list_entry, &list, &error) != PF_OK)
         PF_APPEND(inputs->failures, inputs->failure_count, error);
-    if (list.count > 1) qsort(list.entries, list.count, sizeof *list.entries, compare_entries);
+    if (list.count > 1) qsort(list.entries, list.count, sizeof *list.entries, pf_compare_strings);
     for (size_t i = 0; i < list.count; i++) {
         const pf_batch_file file = {.path = list.entries[i].path, .found_in_folder = true};
         if (list.entries[i].is_folder)
@@ -85,9 +81,8 @@ static void add_world(pf_inputs *inputs, const char *path) {
     if (pf_read_tiled_world(loader, path, &world, &error) != PF_OK)
         PF_APPEND(inputs->failures, inputs->failure_count, error);
     for (size_t i = 0; world && i < world->count; i++)
-        PF_APPEND(
-            inputs->files, inputs->count,
-            (pf_batch_file){.path = pf_arena_printf(&inputs->arena, "%s", world->maps[i].path)});
+        PF_APPEND(inputs->files, inputs->count,
+                  (pf_batch_file){.path = pf_arena_strdup(&inputs->arena, world->maps[i].path)});
     pf_loader_destroy(loader);
 }
 #endif

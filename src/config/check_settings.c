@@ -1,5 +1,5 @@
 /* The keys of [check]: the severities, the agents, where play starts, and what is left out. */
-#include "config/check_settings.h"
+#include "config/sections.h"
 
 #include <string.h>
 
@@ -45,9 +45,8 @@ static pf_status read_start(const pf_value *value, pf_config *config, pf_start *
                        "start takes a level and a cell (town 12,30), a level and an object's name "
                        "(town gate), or \"arrivals\"");
     start->line = value->place.line;
-    start->level = pf_arena_string(&config->arena, words[0].text, strlen(words[0].text));
-    if (has_entry)
-        start->entry = pf_arena_string(&config->arena, words[1].text, strlen(words[1].text));
+    start->level = pf_arena_strdup(&config->arena, words[0].text);
+    if (has_entry) start->entry = pf_arena_strdup(&config->arena, words[1].text);
     return start->level && (has_cell || start->entry) ? PF_OK : PF_NO_MEMORY;
 }
 
@@ -73,7 +72,7 @@ static pf_status read_ignored(const pf_value *value, pf_config *config, pf_error
     ignored->items = patterns;
     for (; value; value = value->next) {
         for (const pf_word *word = value->words; word < value->words + value->count; word++) {
-            char *pattern = pf_arena_string(&config->arena, word->text, strlen(word->text));
+            char *pattern = pf_arena_strdup(&config->arena, word->text);
             if (!pattern) return PF_NO_MEMORY;
             if (pf_path_is_absolute(pattern) || pf_path_normalise_in_place(pattern) == 0)
                 return pf_fail(error, value->place,

@@ -6,11 +6,10 @@
 #include <stdio.h>
 
 #include "base/path.h"
-#include "config/check_settings.h"
 #include "config/document.h"
 #include "config/rule.h"
+#include "config/sections.h"
 #include "config/selector.h"
-#include "config/side_view.h"
 
 enum { MAX_RULES = 4096, DEFAULT_CACHE_BUDGET = 256 * 1024 * 1024 };
 
@@ -52,13 +51,11 @@ static pf_status read_suffix(const pf_entry *entry, pf_rule *rule, pf_error *err
 /* Adds a copy of `model` whose text is `text`, on the value's line. */
 static pf_status add_rule(rule_reader *reader, const pf_rule *model, const pf_value *value,
                           const char *text, pf_rule **added) {
-    const size_t size = strlen(model->key) + strlen(text) + sizeof " = ";
-    char *line = pf_arena_allocate(reader->arena, size, 1);
+    const char *line = pf_arena_printf(reader->arena, "%s = %s", model->key, text);
     *added = pf_arena_duplicate(reader->arena, model, 1, sizeof *model);
     if (!line || !*added) return PF_NO_MEMORY;
     if (reader->rule_count == MAX_RULES)
         return pf_fail(reader->error, value->place, "a config has at most %d rules", MAX_RULES);
-    snprintf(line, size, "%s = %s", model->key, text);
     (*added)->text = line;
     (*added)->line = value->place.line;
     PF_TRY(PF_RESERVE(&reader->arena->allocator, reader->rules, reader->rule_count + 1));
@@ -105,7 +102,7 @@ static pf_status read_section_rules(rule_reader *reader, const pf_section *secti
         if (entry->kind >= PF_ROLE_COUNT) continue;
         const char *key = entry->value->key;
         pf_rule model = {.role = (pf_role)entry->kind, .name = "", .depth = depth};
-        model.key = pf_arena_string(reader->arena, key, strlen(key));
+        model.key = pf_arena_strdup(reader->arena, key);
         if (!model.key) return PF_NO_MEMORY;
         PF_TRY(read_suffix(entry, &model, reader->error));
         PF_TRY(model.role == PF_ROLE_LAYERS ? read_layers(reader, &model, entry->value)
@@ -256,7 +253,7 @@ static pf_status read_agent_profile(rule_reader *reader, const pf_section *secti
                                     const pf_profile *base, pf_profile *profile) {
     *profile = *base;
     profile->depth++;
-    profile->name = pf_arena_string(reader->arena, section->name, strlen(section->name));
+    profile->name = pf_arena_strdup(reader->arena, section->name);
     if (!profile->name) return PF_NO_MEMORY;
     const pf_value *keys = pf_section_value(section, PF_KEY_KEYS);
     if (keys) PF_TRY(read_keys(keys, reader->arena, &profile->keys));
@@ -378,7 +375,7 @@ static pf_status fill_config(rule_reader *reader, pf_document *document, pf_conf
     PF_TRY(read_project(document, config));
     PF_TRY(read_worlds(document, config));
     config->key = pf_arena_string(&config->arena, document->key.bytes, document->key.size);
-    config->name = file ? pf_arena_string(&config->arena, file, strlen(file)) : NULL;
+    config->name = file ? pf_arena_strdup(&config->arena, file) : NULL;
     if (!config->key || (file && !config->name)) return PF_NO_MEMORY;
     PF_TRY(read_profiles(reader, document, config));
     config->ids_for_text = reader->ids_for_text;

@@ -60,6 +60,11 @@ struct pf_config {
     size_t cache_budget;
 };
 
+/* Its path or, if it has none, a stand-in for messages. */
+static inline const char *pf_config_label(const pf_config *config) {
+    return config->name ? config->name : "config";
+}
+
 /* The default agent's if `name` is NULL. An unknown name is PF_NOT_FOUND. */
 pf_status pf_config_profile(const pf_config *config, const char *name, const pf_profile **profile,
                             pf_error *error);

@@ -216,7 +216,7 @@ static pf_status read_pattern(selector_parser *parser, const char *pattern, pf_t
         const size_t size = strcspn(brace, "}");
         PF_TRY(add_capture(parser, term, memcpy(name, brace, size + (brace[size] == '}'))));
     }
-    term->pattern = pf_arena_string(parser->arena, pattern, strlen(pattern));
+    term->pattern = pf_arena_strdup(parser->arena, pattern);
     return term->pattern ? PF_OK : PF_NO_MEMORY;
 }
 

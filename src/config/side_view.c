@@ -1,7 +1,7 @@
 /* Reading `view`, `jump`, `leap`, `max_fall` and `height`, and refusing what has no meaning with
  * them. Only a section's own keys are refused. What an agent inherits from the other view is kept
  * in its profile and left out of its grid, so that a bat can fly through a platformer. */
-#include "config/side_view.h"
+#include "config/sections.h"
 
 static pf_status read_jumps(const pf_section *section, pf_movement *movement, pf_error *error) {
     const struct {

@@ -17,9 +17,7 @@ const char *const pf_level_extensions[] = {".txt", ".csv",  ".tsv",  ".map", ".t
                                            ".tmj", ".json", ".ldtk", NULL};
 
 bool pf_has_level_extension(const char *path) {
-    for (const char *const *extension = pf_level_extensions; *extension; extension++)
-        if (pf_ends_with_word(path, *extension)) return true;
-    return false;
+    return pf_ends_with_any(path, pf_level_extensions);
 }
 
 const char *pf_format_name(pf_format format) {
@@ -179,11 +177,10 @@ static pf_status read_json_tree(pf_loader *loader, const pf_source *source, cons
 static pf_status read_json(pf_loader *loader, const pf_source *source, pf_load_options options,
                            pf_maps *maps, pf_error *error) {
     json_t *root = NULL;
-    const pf_status parsed = pf_json_parse(source, &root, error);
-    pf_status status = parsed;
-    if (parsed == PF_OK) {
+    pf_status status = pf_json_parse(source, &root, error);
+    if (status == PF_OK) {
         status = read_json_tree(loader, source, root, options, maps, error);
-    } else if (parsed == PF_BAD_INPUT && pf_ends_with_word(source->path, ".json")) {
+    } else if (status == PF_BAD_INPUT && pf_ends_with_word(source->path, ".json")) {
         PF_TRY(pf_json_parse_loosely(pf_loader_allocator(loader), source, &root));
         if (root && !pf_is_tiled_map(root) && !pf_is_ldtk_project(root))
             maps->not_a_level = OTHER_JSON.kind;
@@ -238,8 +235,9 @@ static pf_status check_level_name(const pf_map *map, const char *level, pf_error
     return PF_NOT_FOUND;
 }
 
-pf_status pf_read_own_maps(pf_loader *loader, pf_source source, pf_load_options options,
-                           pf_maps *maps, pf_error *error) {
+/* As pf_read_maps, without joining a Tiled map to its world. */
+static pf_status read_own_maps(pf_loader *loader, pf_source source, pf_load_options options,
+                               pf_maps *maps, pf_error *error) {
     *maps = (pf_maps){0};
     const bool reads_file = !source.bytes;
     pf_status status = reads_file ? pf_loader_read(loader, source.path, &source, error) : PF_OK;
@@ -253,10 +251,10 @@ pf_status pf_read_own_maps(pf_loader *loader, pf_source source, pf_load_options 
 
 pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options options, pf_maps *maps,
                        pf_error *error) {
-    pf_status status = pf_read_own_maps(loader, source, options, maps, error);
+    pf_status status = read_own_maps(loader, source, options, maps, error);
 #ifdef PATHFIND_EDITORS
     if (status == PF_OK && pf_is_from_tiled(maps->items[0]))
-        status = pf_join_tiled_world(loader, options.config, pf_read_own_maps, maps, error);
+        status = pf_join_tiled_world(loader, options.config, read_own_maps, maps, error);
 #endif
     if (status != PF_OK) pf_maps_free(pf_loader_allocator(loader), maps);
     return pf_explain_memory(status, source.path, error);
@@ -281,7 +279,7 @@ static pf_status build_level(pf_loader *loader, pf_source source, bool is_from_d
     /* A game should not wait for, or fail on, a world that its config does not name. */
     const bool names_worlds = options.config && options.config->worlds.count > 0;
     pf_maps maps;
-    PF_TRY((names_worlds ? pf_read_maps : pf_read_own_maps)(loader, source, options, &maps, error));
+    PF_TRY((names_worlds ? pf_read_maps : read_own_maps)(loader, source, options, &maps, error));
     maps.items[0]->is_from_disk = is_from_disk;
     pf_status status = set_full_path(loader, options.config, maps.items[0]);
     if (status == PF_OK)

@@ -14,8 +14,4 @@ bool pf_has_level_extension(const char *path);
 pf_status pf_read_maps(pf_loader *loader, pf_source source, pf_load_options options, pf_maps *maps,
                        pf_error *error);
 
-/* The same, without joining a Tiled map to its world. */
-pf_status pf_read_own_maps(pf_loader *loader, pf_source source, pf_load_options options,
-                           pf_maps *maps, pf_error *error);
-
 #endif

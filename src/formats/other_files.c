@@ -27,7 +27,7 @@ static pf_status find_whether_ignored(const pf_loader *loader, const pf_config *
     const pf_names patterns = config->check.ignored;
     if (patterns.count == 0) return PF_OK;
     pf_text from = {.allocator = *pf_loader_allocator(loader)}, relative = from;
-    pf_status status = pf_loader_identify(loader, config->name ? config->name : "config", &from);
+    pf_status status = pf_loader_identify(loader, pf_config_label(config), &from);
     if (status == PF_OK) status = pf_path_relative(&relative, from.bytes, full_path);
     for (size_t i = 0; status == PF_OK && i < patterns.count; i++)
         *is_ignored |= is_under(patterns.items[i], relative.bytes);
@@ -109,13 +109,11 @@ static bool next_filled_line(pf_lines *lines, pf_line *line) {
 }
 
 static bool names_rules(pf_line line) {
-    static const char *const EXTENSIONS[] = {".tmx", ".tmj", ".json", ".txt"};
+    static const char *const EXTENSIONS[] = {".tmx", ".tmj", ".json", ".txt", NULL};
     char end[sizeof ".json"] = "";
     const size_t size = PF_MIN(line.size, sizeof end - 1);
     memcpy(end, line.text + line.size - size, size);
-    for (size_t i = 0; i < PF_COUNT(EXTENSIONS); i++)
-        if (pf_ends_with_word(end, EXTENSIONS[i])) return true;
-    return false;
+    return pf_ends_with_any(end, EXTENSIONS);
 }
 
 /* Its other lines are comments, and [filters] on the names of maps. */

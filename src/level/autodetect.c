@@ -257,7 +257,7 @@ static pf_status lies_on_floor(detector *self, size_t number, const pf_map_item 
     return PF_OK;
 }
 
-/* ---- Doubts that make no difference ---- */
+/* ---- Ambiguities that make no difference ---- */
 
 typedef struct {
     pf_cell *items;
@@ -276,8 +276,8 @@ static pf_status list_unknown_doors(const detector *self, cell_array *cells) {
         if (!pf_evidence_for(PF_ROLE_DOOR, &item).key ||
             has_rule(self->compiled, &item, PF_ROLE_DOOR))
             continue;
-        const pf_span *spans = item.object->spans;
-        for (size_t n = 0; n < item.object->span_count && cells->count <= PF_MAX_LIST; n++)
+        const pf_span *spans = item.object->spans.items;
+        for (size_t n = 0; n < item.object->spans.count && cells->count <= PF_MAX_LIST; n++)
             for (int32_t x = spans[n].x; x < spans[n].x + spans[n].length; x++)
                 PF_TRY(add_cell(self, cells, (pf_cell){x, spans[n].y}));
     }
@@ -458,8 +458,7 @@ static pf_status examine(detector *self, size_t number) {
 static pf_status examine_all(detector *self) {
     const pf_map *map = self->map;
     for (size_t i = 0; i < map->layer_count; i++)
-        if (!pf_draws_int_grid(map, &map->layers[i]))
-            self->wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
+        self->wall_layers[i] = pf_evidence_of_wall_layer(map, &map->layers[i]);
     PF_TRY(report_several_spawns(self));
     PF_TRY(find_whether_doors_matter(self));
     for (size_t i = 0; i < pf_item_count(map); i++) PF_TRY(examine(self, i));

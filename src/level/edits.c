@@ -142,32 +142,32 @@ typedef struct {
     pf_level *level;
     pf_cell cell;
     pf_content before, after;
-} cell_edit;
+} content_edit;
 
 static const pf_marker_tag *tags_of(const pf_agent *agent, pf_content content) {
     return agent->compiled->stacks[pf_content_stack(content)].total.tags;
 }
 
-static bool moves_portal(const cell_edit *edit, const pf_agent *agent) {
+static bool moves_portal(const content_edit *edit, const pf_agent *agent) {
     const pf_marker_tag *before = tags_of(agent, edit->before),
                         *after = tags_of(agent, edit->after);
     return before != after &&
            (pf_tags_include(before, PF_PORTAL) || pf_tags_include(after, PF_PORTAL));
 }
 
-static bool changes_terrain(const cell_edit *edit, const pf_agent *agent, pf_terrain *terrain) {
+static bool changes_terrain(const content_edit *edit, const pf_agent *agent, pf_terrain *terrain) {
     const pf_terrain old = pf_grid_get(agent->grid, edit->cell);
     *terrain = pf_content_terrain(agent->compiled, &edit->level->version->edits, edit->after,
                                   edit->cell, PF_DOORS_BY_KEYS);
     return terrain->cost != old.cost || terrain->traits != old.traits;
 }
 
-static void invalidate_row(const cell_edit *edit, pf_agent *agent) {
+static void invalidate_row(const content_edit *edit, pf_agent *agent) {
     if (agent->edits_without_markers) agent->edits_without_markers[edit->cell.y] = false;
 }
 
 /* Leaves the agent with its markers both as they are and as they will be. */
-static pf_status prepare_portals(const cell_edit *edit, pf_agent *agent) {
+static pf_status prepare_portals(const content_edit *edit, pf_agent *agent) {
     const pf_marker_set *markers = NULL;
     PF_TRY(pf_agent_markers(edit->level, agent, &markers, NULL));
     pf_content *content = &edit->level->version->edits.rows[edit->cell.y][edit->cell.x];
@@ -185,7 +185,7 @@ static pf_status prepare_portals(const cell_edit *edit, pf_agent *agent) {
     return pf_grid_reserve(agent->grid, new_links);
 }
 
-static pf_status prepare_agent(const cell_edit *edit, pf_agent *agent) {
+static pf_status prepare_agent(const content_edit *edit, pf_agent *agent) {
     PF_TRY(pf_compile_new_stacks(agent->compiled, &edit->level->shared->palette));
     if (moves_portal(edit, agent)) return prepare_portals(edit, agent);
     pf_terrain terrain;
@@ -207,7 +207,7 @@ static void relink_portals(const pf_edits *edits, const pf_agent *agent) {
     }
 }
 
-static bool may_change_markers(const cell_edit *edit, const pf_agent *agent) {
+static bool may_change_markers(const content_edit *edit, const pf_agent *agent) {
     const pf_map *map = edit->level->shared->map;
     const pf_cell cell = edit->cell;
     const bool on_edge = cell.x == map->bounds.first.x || cell.y == map->bounds.first.y ||
@@ -216,7 +216,7 @@ static bool may_change_markers(const cell_edit *edit, const pf_agent *agent) {
            (on_edge && (map->border_count > 0 || agent->compiled->has_edge_rule));
 }
 
-static void update_agent(const cell_edit *edit, pf_agent *agent) {
+static void update_agent(const content_edit *edit, pf_agent *agent) {
     pf_terrain terrain;
     if (changes_terrain(edit, agent, &terrain)) pf_grid_set(agent->grid, edit->cell, terrain);
     if (agent->next_markers) relink_portals(&edit->level->version->edits, agent);
@@ -235,7 +235,7 @@ static void abandon_edit(pf_level *level) {
 }
 
 static pf_status change_cell(pf_level *level, pf_cell cell, pf_content content) {
-    const cell_edit edit = {level, cell, pf_level_content(level, cell), content};
+    const content_edit edit = {level, cell, pf_level_content(level, cell), content};
     if (edit.before == edit.after) return PF_OK;
     PF_TRY(pf_level_own_version(level));
     PF_TRY(make_row_writable(&level->version->edits, cell.y));
@@ -275,8 +275,8 @@ static pf_status flag_reshaped(pf_level *level, pf_cell cell) {
 }
 
 static pf_status refresh_terrain(pf_level *level, pf_cell cell) {
-    const cell_edit edit = {level, cell, pf_level_content(level, cell),
-                            pf_level_content(level, cell)};
+    const content_edit edit = {level, cell, pf_level_content(level, cell),
+                               pf_level_content(level, cell)};
     for (size_t i = 0; i < level->agent_count; i++) update_agent(&edit, &level->agents[i]);
     return PF_OK;
 }

@@ -46,7 +46,7 @@ static pf_status add_polylines(const pf_compiled_rules *compiled, pf_grid *grid)
     for (size_t i = 0; i < compiled->object_count; i++) {
         const pf_object *object = compiled->objects[i].object;
         for (size_t n = 0; compiled->objects[i].fences && n < object->fence_count; n++)
-            PF_TRY(pf_grid_forbid_step(grid, object->fences[n].one, object->fences[n].other, true));
+            PF_TRY(pf_grid_forbid_step(grid, object->fences[n].from, object->fences[n].to, true));
     }
     return PF_OK;
 }

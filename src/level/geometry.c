@@ -6,9 +6,6 @@
 #include "base/memory.h"
 #include "core/grid/topology.h"
 
-/* Far off any map, yet safe to add an origin to. */
-#define FARTHEST 1e9
-
 /* Shifted columns are shifted rows with the axes swapped, so the code below knows only rows. */
 static pf_point as_rows(const pf_geometry *geometry, pf_point point) {
     return pf_point_as_rows(geometry->stagger, point);
@@ -42,12 +39,8 @@ static double row_overlap(const pf_geometry *geometry) {
     return row.tip / row.pitch;
 }
 
-static int32_t whole(double coordinate) {
-    return (int32_t)floor(fmin(fmax(coordinate, -FARTHEST), FARTHEST));
-}
-
 static double row_shift(const pf_geometry *geometry, double row) {
-    return 0.5 * pf_shift_of(geometry->stagger, whole(row));
+    return 0.5 * pf_shift_of(geometry->stagger, pf_clamped_floor(row));
 }
 
 /* The pixels of the editor's point 0,0 in grid space, and of one step along each axis. */
@@ -95,7 +88,7 @@ static pf_point unshift(const pf_geometry *geometry, pf_point point) {
 pf_cell pf_grid_space_cell(const pf_geometry *geometry, pf_point point) {
     if (pf_is_staggered(geometry))
         point = as_rows(geometry, unshift(geometry, as_rows(geometry, point)));
-    return (pf_cell){whole(point.x), whole(point.y)};
+    return (pf_cell){pf_clamped_floor(point.x), pf_clamped_floor(point.y)};
 }
 
 pf_point pf_grid_space_centre(const pf_geometry *geometry, pf_cell cell) {

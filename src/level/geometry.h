@@ -2,6 +2,8 @@
 #ifndef PF_LEVEL_GEOMETRY_H
 #define PF_LEVEL_GEOMETRY_H
 
+#include <math.h>
+
 #include "core/grid/stagger.h"
 #include "pathfind_level.h"
 
@@ -26,6 +28,11 @@ static inline bool pf_is_staggered(const pf_geometry *geometry) {
 /* pf_as_rows, for a point. */
 static inline pf_point pf_point_as_rows(pf_stagger stagger, pf_point point) {
     return pf_staggers_columns(stagger) ? (pf_point){point.y, point.x} : point;
+}
+
+/* Rounds down. A number that is far off any map stays off it, yet is safe to add an origin to. */
+static inline int32_t pf_clamped_floor(double number) {
+    return (int32_t)floor(fmin(fmax(number, -1e9), 1e9));
 }
 
 /* The same rows or columns, counted from `corner` instead of 0,0. */

@@ -105,7 +105,7 @@ pf_status pf_map_create(const pf_allocator *allocator, const char *file, pf_form
     pf_arena arena = {.allocator = pf_allocator_copy(allocator)};
     pf_map *made = pf_arena_allocate(&arena, 1, sizeof *made);
     if (!made) return PF_NO_MEMORY;
-    made->file = made->full_path = pf_arena_string(&arena, file, strlen(file));
+    made->file = made->full_path = pf_arena_strdup(&arena, file);
     made->name = pf_arena_string(&arena, pf_path_name(file), pf_path_stem_size(file));
     if (!made->file || !made->name) {
         pf_arena_free(&arena);
@@ -290,9 +290,7 @@ pf_status pf_map_histograms(const pf_map *map, pf_arena *arena, const pf_tile_hi
         if (use->cells > 0 && use->top.tile != PF_NO_TILE)
             end = add_to_histogram(&made[use->top.layer], end, use->top.tile, use->cells);
     for (size_t i = 0; i < map->layer_count; i++)
-        if (map->layers[i].stored_tiles)
-            made[i] =
-                (pf_tile_histogram){map->layers[i].stored_tiles, map->layers[i].stored_tile_count};
+        if (map->layers[i].stored_tiles.items) made[i] = map->layers[i].stored_tiles;
     *layers = made;
     return PF_OK;
 }
@@ -316,10 +314,9 @@ pf_status pf_tile_counter_store(pf_tile_counter *counter, pf_arena *arena, pf_la
     const size_t count = counter->ids.count;
     if (count == 0) return PF_OK;
     qsort(counter->counts, count, sizeof *counter->counts, compare_tiles);
-    layer->stored_tiles =
-        pf_arena_duplicate(arena, counter->counts, count, sizeof *counter->counts);
-    layer->stored_tile_count = count;
-    return layer->stored_tiles ? PF_OK : PF_NO_MEMORY;
+    layer->stored_tiles = (pf_tile_histogram){
+        pf_arena_duplicate(arena, counter->counts, count, sizeof *counter->counts), count};
+    return layer->stored_tiles.items ? PF_OK : PF_NO_MEMORY;
 }
 
 void pf_tile_counter_free(pf_tile_counter *counter) {

@@ -9,6 +9,7 @@
 #include "base/index.h"
 #include "core/grid/topology.h"
 #include "level/geometry.h"
+#include "level/pairs.h"
 
 enum {
     PF_MAX_LAYERS = 4096,
@@ -151,6 +152,12 @@ typedef struct {
     size_t count;
 } pf_tile_count;
 
+/* How often a layer holds each tile, in order of tile. Empty cells are left out. */
+typedef struct {
+    const pf_tile_count *items;
+    size_t count;
+} pf_tile_histogram;
+
 /* Bottom first. Groups are flattened, and a layer inherits their properties. */
 typedef struct {
     const char *name, *class_name;
@@ -160,9 +167,8 @@ typedef struct {
     bool holds_objects;
     bool is_decoration;        /* LDtk tiles: only rules that name the layer or a tileset see it */
     const pf_tileset *tileset; /* set if its IDs are local to one of the map's, as in LDtk */
-    /* Its tiles as stored, where offsets or resampling make that differ from the cells; or NULL. */
-    const pf_tile_count *stored_tiles;
-    size_t stored_tile_count;
+    /* Its tiles as stored, where offsets or resampling make that differ from the cells, or none. */
+    pf_tile_histogram stored_tiles;
     pf_point tile_offset; /* of its tiles from the cells that hold them, in pixels */
     int line;
 } pf_layer;
@@ -177,23 +183,18 @@ typedef struct {
     size_t count;
 } pf_spans;
 
-typedef struct {
-    pf_cell one, other;
-} pf_fence;
-
 typedef struct pf_object {
     const char *id, *name, *class_name; /* the ID is a number in Tiled and an iid in LDtk */
     pf_properties properties;
     uint32_t layer;
-    pf_tile tile;         /* of a tile object, else PF_NO_TILE */
-    pf_cell anchor;       /* its first cell in reading order or, if it covers none, where it lies */
-    pf_cell pivot;        /* where the editor anchors it: LDtk's pivot, or a tile object's foot */
-    const pf_span *spans; /* the cells of the map that it covers, in reading order */
-    size_t span_count;
+    pf_tile tile;      /* of a tile object, else PF_NO_TILE */
+    pf_cell anchor;    /* its first cell in reading order or, if it covers none, where it lies */
+    pf_cell pivot;     /* where the editor anchors it: LDtk's pivot, or a tile object's foot */
+    pf_spans spans;    /* the cells of the map that it covers, in reading order */
     pf_tile_pose pose; /* of a tile object */
     pf_spans shape;    /* of a tile object: the cells under its tile's collision shapes */
     bool is_polyline;
-    const pf_fence *fences; /* the steps that a polyline crosses */
+    const pf_pair *fences; /* the steps that a polyline crosses */
     size_t fence_count;
     int line, column;
 } pf_object;
@@ -380,12 +381,6 @@ pf_status pf_map_flood_fill(const pf_map *map, uint8_t *labels, pf_cell start, u
 
 /* Where a text level has this cell; for an editor's, the file alone. */
 pf_place pf_map_place(const pf_map *map, pf_cell cell);
-
-/* How often a layer holds each tile, in order of tile. Empty cells are left out. */
-typedef struct {
-    const pf_tile_count *items;
-    size_t count;
-} pf_tile_histogram;
 
 /* Gives one histogram for each layer, of its tiles as the file stores them. They are made in
  * `arena`, and may point into the map. */

@@ -204,7 +204,7 @@ static pf_status link_to_target(portal_linker *linker, pf_marker *portal) {
     if (!*id) return PF_OK;
     if (!linker->objects) PF_TRY(index_objects(linker));
     const uint32_t number = pf_index_find(&linker->ids, id, strlen(id));
-    if (number == PF_ABSENT || linker->objects[number]->span_count == 0) return PF_OK;
+    if (number == PF_ABSENT || linker->objects[number]->spans.count == 0) return PF_OK;
     portal->destination.has_cell = true;
     portal->destination.cell = pf_standing_cell(linker->compiled, linker->objects[number]);
     return link_cells(linker, portal->cells, (pf_cells){&portal->destination.cell, 1});
@@ -294,22 +294,21 @@ static size_t list_floor_beside(const pf_compiled_rules *compiled, pf_cells cell
 /* A button that is set in a wall is pressed from beside it. */
 static pf_status add_object(pf_marker_set *set, const pf_compiled_rules *compiled,
                             const pf_object *object, const pf_marker_tag *tag) {
-    const pf_span *spans = object->spans;
-    size_t span_count = object->span_count, count = 0;
+    pf_spans spans = object->spans;
+    size_t count = 0;
     pf_span standing;
-    if (tag->kind == PF_SPAWN && span_count > 0) {
+    if (tag->kind == PF_SPAWN && spans.count > 0) {
         const pf_cell cell = pf_standing_cell(compiled, object);
         standing = (pf_span){cell.x, cell.y, 1};
-        spans = &standing;
-        span_count = 1;
+        spans = (pf_spans){&standing, 1};
     }
-    for (size_t i = 0; i < span_count; i++) count += (size_t)spans[i].length;
+    for (size_t i = 0; i < spans.count; i++) count += (size_t)spans.items[i].length;
     const bool is_in_wall =
         tag->kind == PF_KEY && tag->destination.entry && !pf_object_covers_floor(compiled, object);
     pf_cell *cells = NULL;
     PF_TRY(pf_marker_set_add(set, tag, is_in_wall ? 5 * count : count, &cells));
-    for (size_t i = 0; i < span_count; i++) {
-        const pf_span span = spans[i];
+    for (size_t i = 0; i < spans.count; i++) {
+        const pf_span span = spans.items[i];
         for (int32_t x = span.x; x < span.x + span.length; x++) *cells++ = (pf_cell){x, span.y};
     }
     pf_marker *marker = &set->lists[tag->kind].items[set->lists[tag->kind].count - 1];

@@ -90,15 +90,15 @@ typedef struct {
     const char *prefix, *key, *value;
 } pf_evidence;
 
-/* Why a guess for this role must not take a item that matches its pattern. */
+/* Why a guess for this role must not take an item that matches its pattern. */
 pf_evidence pf_evidence_against(pf_role role, const pf_map_item *item);
 
-/* Why a item may have this role. Something that is plainly another thing, such as an
+/* Why an item may have this role. Something that is plainly another thing, such as an
  * EnemySpawn or an exit sign, gives none. */
 pf_evidence pf_evidence_for(pf_role role, const pf_map_item *item);
 
 /* Why all that is on a layer may be solid. pf_evidence_for leaves this out. */
-pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer);
+pf_evidence pf_evidence_of_wall_layer(const pf_map *map, const pf_layer *layer);
 
 /* Whether it refers to an object of the map, under a name such as "destination". */
 bool pf_is_target(pf_property property);

@@ -154,7 +154,8 @@ static bool names_wall_layer(const char *name) {
            (has_word(name, WALL_LAYER_WORDS) && !has_word(name, NOT_WALL_WORDS));
 }
 
-pf_evidence pf_evidence_of_wall_layer(const pf_layer *layer) {
+pf_evidence pf_evidence_of_wall_layer(const pf_map *map, const pf_layer *layer) {
+    if (pf_draws_int_grid(map, layer)) return NONE;
     if (names_wall_layer(layer->name)) return term("layer", layer->name);
     if (names_wall_layer(layer->class_name)) return term("layer", layer->class_name);
     for (size_t i = 0; i < layer->group_count; i++)

@@ -85,8 +85,8 @@ static pf_status open_where_empty(pf_compiled_rules *compiled, const pf_object *
             !pf_draws_int_grid(map, &map->layers[i]))
             layer = i;
     const pf_spans one_cell = {&(pf_span){.length = 1}, 1};
-    for (size_t i = 0; layer != PF_ABSENT && i < object->span_count; i++) {
-        const pf_span span = object->spans[i];
+    for (size_t i = 0; layer != PF_ABSENT && i < object->spans.count; i++) {
+        const pf_span span = object->spans.items[i];
         for (pf_cell at = {span.x, span.y}; at.x < span.x + span.length; at.x++)
             if (!stays_shut(map, at, layer))
                 PF_TRY(pf_cover_spans(compiled, &compiled->object_rows, one_cell, at,

@@ -73,7 +73,7 @@ pf_status pf_map_add_border(pf_map *map, const pf_map *other, pf_border border) 
     border.last = (pf_cell){x.last, y.last};
     border.shift = (pf_cell){x.shift, y.shift};
     border.corner = other->geometry.corner;
-    border.level = pf_arena_string(&map->arena, border.level, strlen(border.level));
+    border.level = pf_arena_strdup(&map->arena, border.level);
     if (!border.level) return PF_NO_MEMORY;
     PF_TRY(PF_RESERVE(&map->arena.allocator, map->borders, map->border_count + 1));
     map->borders[map->border_count++] = border;

@@ -281,8 +281,8 @@ static pf_status evaluate_large_tiles(pf_compiled_rules *compiled) {
 static pf_status count_marker_cells(pf_compiled_rules *compiled, const pf_object *object,
                                     const pf_marker_tag *tag, pf_error *error) {
     for (; tag; tag = tag->next)
-        for (size_t i = 0; tag->kind != PF_SPAWN && i < object->span_count; i++)
-            compiled->marker_cell_count += (size_t)object->spans[i].length;
+        for (size_t i = 0; tag->kind != PF_SPAWN && i < object->spans.count; i++)
+            compiled->marker_cell_count += (size_t)object->spans.items[i].length;
     if (compiled->marker_cell_count <= MAX_MARKER_CELLS) return PF_OK;
     return pf_fail(error, (pf_place){compiled->matcher.map->file, object->line, object->column},
                    "the objects that are exits, keys, doors and portals are over the limit of %d "
@@ -320,8 +320,7 @@ static pf_status evaluate_object(pf_compiled_rules *compiled, const pf_object *o
     if (fences) effect.flags &= (uint8_t)~PF_EFFECT_SOLID;
     effect.opens &= !fences;
     compiled->found_solid |= fences && object->fence_count > 0;
-    PF_TRY(pf_cover_spans(compiled, &compiled->object_rows,
-                          (pf_spans){object->spans, object->span_count}, (pf_cell){0}, effect));
+    PF_TRY(pf_cover_spans(compiled, &compiled->object_rows, object->spans, (pf_cell){0}, effect));
     if (!fences && !opens && !result.tags) return PF_OK;
     PF_TRY(PF_RESERVE(&compiled->arena.allocator, compiled->objects, compiled->object_count + 1));
     compiled->objects[compiled->object_count++] =
@@ -424,8 +423,8 @@ static pf_status copy_settings(pf_compiled_rules *compiled, pf_agent_spec spec, 
     if (!copies) return PF_NO_MEMORY;
     for (size_t i = 0; i < spec.setting_count; i++) {
         const pf_setting setting = spec.settings[i];
-        copies[i].key = pf_arena_string(arena, setting.key, strlen(setting.key));
-        copies[i].value = pf_arena_string(arena, setting.value, strlen(setting.value));
+        copies[i].key = pf_arena_strdup(arena, setting.key);
+        copies[i].value = pf_arena_strdup(arena, setting.value);
         if (!copies[i].key || !copies[i].value) return PF_NO_MEMORY;
     }
     compiled->spec.settings = copies;

@@ -54,9 +54,8 @@ static pf_status read_cell(const pf_captures *captures, pf_arena *arena,
             (pf_cell){(int32_t)strtol(x.start, NULL, 10), (int32_t)strtol(y.start, NULL, 10)};
         return PF_OK;
     }
-    pf_text entry = {.allocator = arena->allocator};
-    pf_text_format(&entry, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
-    destination->entry = pf_move_to_arena(arena, &entry);
+    destination->entry =
+        pf_arena_printf(arena, "%.*s,%.*s", (int)x.size, x.start, (int)y.size, y.start);
     return destination->entry ? PF_OK : PF_NO_MEMORY;
 }
 
@@ -81,10 +80,8 @@ static bool repeats(const pf_marker_tag *tags, const pf_marker_tag *tag) {
 
 /* A button is a key to the one door that it refers to, which needs no other. */
 static pf_status name_after_door(pf_marker_tag *tag, const char *id, pf_arena *arena) {
-    pf_text name = {.allocator = arena->allocator};
-    pf_text_format(&name, "#%s", id);
     tag->destination = (pf_destination){.entry = id};
-    tag->name = pf_move_to_arena(arena, &name);
+    tag->name = pf_arena_printf(arena, "#%s", id);
     return tag->name ? PF_OK : PF_NO_MEMORY;
 }
 

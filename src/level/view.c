@@ -113,9 +113,9 @@ pf_status pf_view_grid(pf_level_view view, pf_doors doors, pf_grid **grid, pf_er
 enum { MAX_WALL_DEPTH = 16 };
 
 bool pf_object_covers(const pf_object *object, pf_cell cell) {
-    for (size_t low = 0, high = object->span_count; low < high;) {
+    for (size_t low = 0, high = object->spans.count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        const pf_span span = object->spans[middle];
+        const pf_span span = object->spans.items[middle];
         if (pf_reading_order(cell, (pf_cell){span.x, span.y}) < 0)
             high = middle;
         else if (cell.y > span.y || cell.x >= span.x + span.length)
@@ -135,8 +135,8 @@ static int64_t squared_distance(pf_cell one, pf_cell other) {
 static pf_cell covered_cell_at_pivot(const pf_object *object) {
     const pf_cell pivot = object->pivot;
     pf_cell nearest = object->anchor;
-    for (size_t i = 0; i < object->span_count; i++) {
-        const pf_span span = object->spans[i];
+    for (size_t i = 0; i < object->spans.count; i++) {
+        const pf_span span = object->spans.items[i];
         const pf_cell cell = {PF_MIN(PF_MAX(pivot.x, span.x), span.x + span.length - 1), span.y};
         if (squared_distance(cell, pivot) < squared_distance(nearest, pivot)) nearest = cell;
     }
@@ -151,7 +151,8 @@ bool pf_is_floor_in_map(const pf_compiled_rules *compiled, pf_cell cell) {
 }
 
 bool pf_object_covers_floor(const pf_compiled_rules *compiled, const pf_object *object) {
-    for (const pf_span *span = object->spans; span < object->spans + object->span_count; span++)
+    const pf_spans spans = object->spans;
+    for (const pf_span *span = spans.items; span < spans.items + spans.count; span++)
         for (int32_t x = span->x; x < span->x + span->length; x++)
             if (pf_is_floor_in_map(compiled, (pf_cell){x, span->y})) return true;
     return false;
@@ -198,7 +199,7 @@ static pf_cell lowest_open_cell(const pf_compiled_rules *compiled, const pf_obje
 }
 
 pf_cell pf_standing_cell(const pf_compiled_rules *compiled, const pf_object *object) {
-    if (object->span_count == 0) return object->anchor;
+    if (object->spans.count == 0) return object->anchor;
     pf_cell foot = leave_wall(compiled, object, covered_cell_at_pivot(object));
     if (compiled->profile->movement.view == PF_SIDE_VIEW)
         foot = lowest_open_cell(compiled, object, foot);

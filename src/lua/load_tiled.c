@@ -119,10 +119,6 @@ static pf_status copy_member(json_copier *copier, json_position at, json_t *obje
     return member && json_object_set_new_nocheck(object, key, member) != 0 ? PF_NO_MEMORY : status;
 }
 
-static int compare_keys(const void *one, const void *other) {
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 /* The reader takes properties in the object's order, which must not be that of lua_next. */
 static pf_status sort_members(const pf_allocator *allocator, json_t **object) {
     const char **keys = pf_allocate(allocator, json_object_size(*object), sizeof *keys);
@@ -130,7 +126,7 @@ static pf_status sort_members(const pf_allocator *allocator, json_t **object) {
     size_t count = 0;
     for (void *at = json_object_iter(*object); at; at = json_object_iter_next(*object, at))
         keys[count++] = json_object_iter_key(at);
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, pf_compare_strings);
     json_t *sorted = json_object();
     bool failed = !sorted;
     for (size_t i = 0; i < count && !failed; i++)

@@ -69,7 +69,8 @@ static void assert_properties(pf_properties properties, const char *want) {
 static void assert_covers(const pf_object *object, const char *want) {
     pf_text text = {0};
     pf_text_format(&text, "%d,%d:", object->anchor.x, object->anchor.y);
-    for (const pf_span *span = object->spans; span < object->spans + object->span_count; span++)
+    for (const pf_span *span = object->spans.items;
+         span < object->spans.items + object->spans.count; span++)
         pf_text_format(&text, " %d,%d+%d", span->x, span->y, span->length);
     assert_described(&text, want);
 }

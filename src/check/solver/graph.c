@@ -27,6 +27,14 @@ pf_status pf_digraph_add_node(pf_digraph *graph, uint64_t name, uint32_t vertex,
     return *node < graph->node_count ? PF_OK : pf_digraph_append_node(graph, vertex);
 }
 
+pf_status pf_digraph_join(pf_digraph *graph, uint64_t from, uint64_t to) {
+    pf_digraph_edge edge = {0};
+    uint32_t node = 0;
+    PF_TRY(pf_digraph_add_node(graph, to, 0, &edge.to));
+    PF_TRY(pf_digraph_add_node(graph, from, 0, &node));
+    return pf_digraph_add_edge(graph, node, edge);
+}
+
 pf_status pf_digraph_add_marker(pf_digraph *graph, uint32_t *list, uint32_t marker) {
     if (*list != PF_ABSENT && graph->markers[*list].marker == marker) return PF_OK;
     PF_TRY(PF_RESERVE(&graph->names.allocator, graph->markers, graph->marker_count + 1));

@@ -73,6 +73,15 @@ static inline pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from,
     return PF_OK;
 }
 
+/* Adds a plain edge, and any of its ends that is new. */
+pf_status pf_digraph_join(pf_digraph *graph, uint64_t from, uint64_t to);
+
+/* The node that is named by this address, or PF_ABSENT. */
+static inline uint32_t pf_digraph_find(const pf_digraph *graph, const void *address) {
+    const uint64_t name = (uintptr_t)address;
+    return pf_index_find(&graph->names, &name, sizeof name);
+}
+
 /* Adds a marker to a node's `keys` or `exits`. */
 pf_status pf_digraph_add_marker(pf_digraph *graph, uint32_t *list, uint32_t marker);
 

@@ -4,7 +4,7 @@
 bool pf_add_word_if_new(pf_index *index, const char *word, uint32_t *number) {
     const size_t size = strlen(word);
     char *lower = pf_duplicate(&pf_tool_memory, word, size + 1, 1);
-    for (size_t i = 0; i < size; i++) lower[i] = pf_lower(lower[i]);
+    pf_lower_bytes(lower, size);
     const bool is_new = pf_add_if_new(index, lower, size + 1, number);
     pf_free(&pf_tool_memory, lower);
     return is_new;

@@ -1,5 +1,5 @@
 /* The config that `init` drafts for a game. Each part adds the lines that it has evidence for, and
- * leaves its doubts as comments. */
+ * leaves its other suggestions as comments. */
 #ifndef PF_CLI_INIT_DRAFT_H
 #define PF_CLI_INIT_DRAFT_H
 

@@ -12,9 +12,9 @@ typedef struct {
     const pf_cli_options *options;
     pf_draft draft;
     pf_level_file file;
-    const char *path;    /* of the config */
-    const char **strays; /* text files that are not the game's levels */
-    size_t stray_count;
+    const char *path;        /* of the config */
+    const char **non_levels; /* text files that are not the game's levels */
+    size_t non_level_count;
     pf_text text;
 } config_writer;
 
@@ -27,10 +27,9 @@ static void read_input(config_writer *writer, size_t index, const pf_config *out
     pf_error error;
     const pf_status status = pf_level_file_read(file, writer->options, index, &error);
     if (file->config != outer) return; /* it has a config of its own, in a folder below */
-    const bool is_text = pf_ends_with_word(path, ".txt") || pf_ends_with_word(path, ".csv") ||
-                         pf_ends_with_word(path, ".tsv");
+    const bool is_text = pf_ends_with_any(path, (const char *[]){".txt", ".csv", ".tsv", NULL});
     if (status != PF_OK && is_text) {
-        PF_APPEND(writer->strays, writer->stray_count, path);
+        PF_APPEND(writer->non_levels, writer->non_level_count, path);
     } else if (status != PF_OK) {
         pf_print_failure(&error);
     }
@@ -67,25 +66,25 @@ static int compare_lines(const void *one, const void *other) {
     return (ours > theirs) - (ours < theirs);
 }
 
-/* An empty list stops `check` from guessing again, and from reporting the doubts. */
-static bool must_say_none(const pf_draft *draft, pf_role role, size_t doubts) {
+/* An empty list stops `check` from guessing again, and from reporting what is ambiguous. */
+static bool must_say_none(const pf_draft *draft, pf_role role, size_t suggestions) {
     if (role == PF_ROLE_SOLID)
         return draft->editor_maps.count > 0 && !pf_draft_has(draft, PF_ROLE_WALKABLE);
-    if (pf_is_side_view_role(role)) return draft->is_side_view && doubts > 0;
+    if (pf_is_side_view_role(role)) return draft->is_side_view && suggestions > 0;
     return role == PF_ROLE_SPAWN || role == PF_ROLE_EXIT;
 }
 
 static void write_role(config_writer *writer, pf_role role) {
-    enum { MOST_DOUBTS = 4 };
+    enum { MOST_SUGGESTIONS = 4 };
     const pf_draft *draft = &writer->draft;
     const pf_draft_line **lines = NULL;
-    size_t count = 0, doubts = 0;
+    size_t count = 0, suggestions = 0;
     for (size_t i = 0; i < draft->line_count; i++)
         if (draft->lines[i].role == role) PF_APPEND(lines, count, &draft->lines[i]);
     if (count > 1) qsort(lines, count, sizeof *lines, compare_lines);
     if (!pf_draft_has(draft, role) && must_say_none(draft, role, count))
         pf_text_format(&writer->text, "%s =  ; none was found\n", pf_role_key(role));
-    for (size_t i = 0; i < count && (lines[i]->is_taken || ++doubts <= MOST_DOUBTS); i++)
+    for (size_t i = 0; i < count && (lines[i]->is_taken || ++suggestions <= MOST_SUGGESTIONS); i++)
         write_line(&writer->text, lines[i]);
     pf_free(&pf_tool_memory, lines);
 }
@@ -148,11 +147,11 @@ static void write_check(config_writer *writer) {
         pf_text_add_string(
             text, "start = arrivals  ; or better, where play begins: town 12,30 or town gate\n");
     pf_text_add_string(text, "; no-exit = off  ; if a level may have none\n");
-    if (writer->stray_count == 0) pf_text_add_string(text, "; ignore = drafts/*\n");
-    for (size_t i = 0; i < writer->stray_count; i++) {
+    if (writer->non_level_count == 0) pf_text_add_string(text, "; ignore = drafts/*\n");
+    for (size_t i = 0; i < writer->non_level_count; i++) {
         /* Among text levels, one that cannot be read is likely a level that needs repair. */
         pf_text_add_string(text, draft->text_maps.count > 0 ? "; ignore =" : "ignore =");
-        write_path(writer, writer->strays[i]);
+        write_path(writer, writer->non_levels[i]);
         pf_text_add_string(text, "  ; it does not look like a level\n");
     }
 }
@@ -178,8 +177,8 @@ static void set_notes_aside(config_writer *writer) {
             draft->text_maps.items[kept++] = map;
             continue;
         }
-        PF_APPEND(writer->strays, writer->stray_count,
-                  pf_arena_printf(&draft->arena, "%s", map->file));
+        PF_APPEND(writer->non_levels, writer->non_level_count,
+                  pf_arena_strdup(&draft->arena, map->file));
         pf_map_release(map);
     }
     draft->text_maps.count = kept;
@@ -271,7 +270,7 @@ pf_cli_result pf_command_init(const pf_cli_options *options) {
     free_maps(draft->editor_maps);
     free_maps(draft->text_maps);
     pf_level_file_close(&writer.file);
-    pf_free(&pf_tool_memory, writer.strays);
+    pf_free(&pf_tool_memory, writer.non_levels);
     pf_free(&pf_tool_memory, draft->lines);
     pf_index_free(&draft->texts);
     pf_text_free(&draft->notes);

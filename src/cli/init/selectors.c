@@ -1,5 +1,5 @@
 /* Drafting the selectors for Tiled and LDtk levels. Autodetection says what each tile and object
- * looks like; here its guesses and doubts are weighed across the whole game. */
+ * looks like; here its guesses and suggestions are weighed across the whole game. */
 #include "cli/init/draft.h"
 #include "cli/output.h"
 #include "config/selector.h"
@@ -28,7 +28,7 @@ static pf_draft_line *line_for(pf_draft *draft, pf_role role, const pf_map_item 
     return pf_draft_line_of(draft, role, &text);
 }
 
-/* ---- Guesses and doubts ---- */
+/* ---- Guesses and suggestions ---- */
 
 static bool matches_any(const pf_matcher *matcher, const pf_map_item *item) {
     for (size_t i = 0; i < matcher->rules.count; i++)
@@ -99,8 +99,7 @@ static void tally_map(selector_tally *self, const pf_map *map) {
     const pf_tileset **blanks =
         pf_allocate_zeroed(&pf_tool_memory, map->layer_count, sizeof *blanks);
     for (size_t i = 0; i < map->layer_count; i++)
-        if (!pf_draws_int_grid(map, &map->layers[i]))
-            wall_layers[i] = pf_evidence_of_wall_layer(&map->layers[i]);
+        wall_layers[i] = pf_evidence_of_wall_layer(map, &map->layers[i]);
     bool has_walls = false;
     for (size_t i = 0; i < pf_item_count(map); i++) {
         const pf_map_item item = pf_item_at(map, i);
@@ -136,14 +135,14 @@ static void add_guess(pf_draft *draft, const pf_rule *rule, guess_tally *tally) 
         const bool is_crowd =
             rule->role == PF_ROLE_SPAWN && seen.objects > MOST_PLAYERS * seen.levels;
         const bool is_other = rule->role != PF_ROLE_SOLID && tally->refused > seen.objects;
-        const bool is_stray = rule->role == PF_ROLE_EXIT && seen.objects <= draft->link_count / 50;
-        line->is_taken = fits && !is_crowd && !is_other && !is_stray;
+        const bool is_rare = rule->role == PF_ROLE_EXIT && seen.objects <= draft->link_count / 50;
+        line->is_taken = fits && !is_crowd && !is_other && !is_rare;
     }
     pf_text_free(&tally->exceptions);
 }
 
-/* Takes the doubt that is in most levels, if that is at least `least`. Where many things look like
- * spawns, they are monsters. */
+/* Takes the suggestion that is in most levels, if that is at least `least`. Where many things look
+ * like spawns, they are monsters. */
 static void take_commonest(pf_draft *draft, pf_role role, size_t least) {
     pf_draft_line *best = NULL;
     size_t objects = 0;
@@ -156,7 +155,7 @@ static void take_commonest(pf_draft *draft, pf_role role, size_t least) {
     if (best && !is_crowd && !pf_draft_has(draft, role)) best->is_taken = true;
 }
 
-/* Takes each doubt that would give walls to most of the levels that lack any, and few others. */
+/* Takes each suggestion that gives walls to most of the levels that lack any, and few others. */
 static void take_missing_walls(pf_draft *draft, size_t unwalled_levels) {
     for (pf_draft_line *line = draft->lines; line < draft->lines + draft->line_count; line++)
         line->is_taken |= line->role == PF_ROLE_SOLID &&
@@ -242,9 +241,10 @@ static void add_gravity_signs(const pf_map *map, const pf_grid *grid, pf_gravity
         signs->roofed += !pf_walkable(grid, (pf_cell){x, map->bounds.first.y});
     }
     for (const pf_object *at = map->objects; at < map->objects + map->object_count; at++) {
-        if (at->span_count == 0 || at->span_count > TALLEST_THING) continue;
-        const int32_t x = at->spans->x + at->spans->length / 2;
-        const pf_cell head = {x, at->spans->y}, foot = {x, at->spans[at->span_count - 1].y};
+        if (at->spans.count == 0 || at->spans.count > TALLEST_THING) continue;
+        const pf_span *spans = at->spans.items;
+        const int32_t x = spans->x + spans->length / 2;
+        const pf_cell head = {x, spans->y}, foot = {x, spans[at->spans.count - 1].y};
         if (!pf_walkable(grid, head)) continue;
         signs->things++;
         signs->resting += foot.y + 1 < map->height && !pf_walkable(grid, (pf_cell){x, foot.y + 1});

@@ -1,5 +1,5 @@
-/* Drafting the lists of tiles for text levels. Their tiles have no names, so each is judged by how
- * it is laid: walls come in masses, items stand alone, and ladders run up through the air. */
+/* Drafting the lists of tiles for text levels. Their tiles have no names, so each is classified by
+ * how it is laid: walls come in masses, items stand alone, and ladders run up through the air. */
 #include <stdlib.h>
 
 #include "cli/init/draft.h"
@@ -8,7 +8,7 @@
 
 typedef struct {
     pf_tile tile;
-    size_t count, levels, on_rim;
+    size_t count, levels, in_bottom_row;
     size_t flanked;          /* with floor to its left and right */
     size_t stacked, in_row;  /* with its like just below, or to the right */
     size_t resting, hanging; /* of those that are flanked: with no floor just below, or above */
@@ -46,7 +46,7 @@ static void count_tiles(tile_statistics *stats, const pf_map *map) {
     pf_arena_free(&arena);
     for (int32_t x = 0; x < map->width; x++) {
         tile_use *use = use_of(stats, tile_at(map, x, map->height - 1));
-        if (use) use->on_rim++;
+        if (use) use->in_bottom_row++;
     }
 }
 
@@ -57,7 +57,7 @@ static pf_tile find_floor(const tile_statistics *stats) {
     size_t total = 0;
     for (const tile_use *use = stats->uses; use < stats->uses + stats->count; use++) {
         total += use->count;
-        if (use->on_rim > ground->on_rim) ground = use;
+        if (use->in_bottom_row > ground->in_bottom_row) ground = use;
     }
     for (size_t i = 0; i < PF_COUNT(USUAL); i++)
         if (use_of(stats, USUAL[i]) && use_of(stats, USUAL[i])->count >= total / 20)
@@ -100,7 +100,8 @@ static bool is_column(const tile_use *use) {
 /* From the side, what floats alone is a block, and what is never beside the air is part of one. */
 static pf_role role_by_layout(const tile_use *use, bool is_side_view) {
     if (!is_side_view)
-        return is_alone(use) && use->on_rim <= use->count / 2 ? PF_ROLE_WALKABLE : PF_ROLE_SOLID;
+        return is_alone(use) && use->in_bottom_row <= use->count / 2 ? PF_ROLE_WALKABLE
+                                                                     : PF_ROLE_SOLID;
     if (is_column(use) || use->tile == PF_CHARACTER('H')) return PF_ROLE_LADDER;
     if (use->tile == PF_CHARACTER('-')) return PF_ROLE_ROPE;
     if (use->tile == PF_CHARACTER('=')) return PF_ROLE_PLATFORM;

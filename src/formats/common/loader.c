@@ -87,6 +87,12 @@ pf_status pf_loader_read(pf_loader *loader, const char *path, pf_source *source,
     return status;
 }
 
+int pf_first_visible_byte(const pf_source *source) {
+    for (size_t i = pf_byte_order_mark_size(source->bytes, source->size); i < source->size; i++)
+        if (!pf_is_space(source->bytes[i])) return (unsigned char)source->bytes[i];
+    return -1;
+}
+
 const char *pf_source_find(const pf_source *source, const char *word) {
     const size_t size = strlen(word);
     for (size_t i = 0; i + size <= source->size; i++)
@@ -287,10 +293,6 @@ void pf_loader_observe_listings(pf_loader *loader, pf_listing_observer *observe)
     loader->observe = observe;
 }
 
-static int compare_paths(const void *one, const void *other) {
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 static pf_status search_for_extension(pf_loader *loader, const char *folder, const char *extension,
                                       void **found, pf_error *error) {
     (void)error;
@@ -303,7 +305,7 @@ static pf_status search_for_extension(pf_loader *loader, const char *folder, con
     const char **paths = pf_arena_allocate(arena, count, sizeof *paths);
     if (!next || !paths) return PF_NO_MEMORY;
     for (size_t i = 0; i < count; i++, next += strlen(next) + 1) paths[i] = next;
-    qsort(paths, count, sizeof *paths, compare_paths);
+    qsort(paths, count, sizeof *paths, pf_compare_strings);
     *found = pf_arena_duplicate(arena, &(pf_names){paths, count}, 1, sizeof(pf_names));
     return *found ? PF_OK : PF_NO_MEMORY;
 }

@@ -19,6 +19,9 @@ static inline pf_source pf_without_byte_order_mark(const pf_source *source) {
     return (pf_source){source->path, source->bytes + mark, source->size - mark};
 }
 
+/* The first byte that is not white space or a byte order mark; -1 if there is none. */
+int pf_first_visible_byte(const pf_source *source);
+
 /* The first occurrence of `word`, or NULL. */
 const char *pf_source_find(const pf_source *source, const char *word);
 

@@ -15,7 +15,7 @@ pf_status pf_ldtk_index_definitions(pf_ldtk_project *project) {
         const json_t *list = json_object_get(json_object_get(project->root, "defs"), LISTS[kind]);
         for (size_t i = 0; i < json_array_size(list); i++) {
             const json_t *json = json_array_get(list, i);
-            const json_int_t key[] = {kind, pf_ldtk_floor(pf_json_number(json, "uid", 0))};
+            const json_int_t key[] = {kind, pf_clamped_floor(pf_json_number(json, "uid", 0))};
             uint32_t number = 0;
             PF_TRY(PF_RESERVE(&project->arena.allocator, all->items, all->uids.count + 1));
             PF_TRY(pf_index_add(&all->uids, key, sizeof key, &number));
@@ -35,7 +35,7 @@ void pf_ldtk_free_definitions(pf_ldtk_project *project) {
 
 pf_ldtk_definition *pf_ldtk_find(pf_ldtk_project *project, pf_ldtk_kind kind, const json_t *uid) {
     pf_ldtk_definitions *all = &project->definitions;
-    const json_int_t key[] = {kind, pf_ldtk_floor(json_number_value(uid))};
+    const json_int_t key[] = {kind, pf_clamped_floor(json_number_value(uid))};
     const uint32_t number = pf_index_find(&all->uids, key, sizeof key);
     return json_is_number(uid) && number != PF_ABSENT ? &all->items[number] : &all->missing;
 }
@@ -80,7 +80,7 @@ static pf_status describe_values(pf_arena *scratch, const json_t *layer, const v
     if (!info) return PF_NO_MEMORY;
     for (size_t i = 0; i < json_array_size(values); i++) {
         const json_t *value = json_array_get(values, i);
-        info[i].id = (uint32_t)pf_ldtk_floor(pf_json_number(value, "value", (double)i + 1));
+        info[i].id = (uint32_t)pf_clamped_floor(pf_json_number(value, "value", (double)i + 1));
         info[i].name = identifier_in(&tileset->arena, value);
         info[i].class_name = group_of(groups, value);
         if (!info[i].name) return PF_NO_MEMORY;
@@ -112,8 +112,8 @@ typedef struct {
 
 static pf_status add_note(tile_notes *notes, const json_t *id, pf_property property, bool is_tag) {
     if (!property.key || !property.value) return PF_NO_MEMORY;
-    notes->items[notes->count] =
-        (tile_note){(uint32_t)pf_ldtk_floor(json_number_value(id)), notes->count, property, is_tag};
+    notes->items[notes->count] = (tile_note){(uint32_t)pf_clamped_floor(json_number_value(id)),
+                                             notes->count, property, is_tag};
     notes->count++;
     return PF_OK;
 }
@@ -218,13 +218,6 @@ static pf_status list_world(pf_ldtk_project *project, const json_t *world) {
     return PF_OK;
 }
 
-static pf_status put_world_in_name(pf_arena *arena, pf_ldtk_level *level) {
-    pf_text name = {.allocator = arena->allocator};
-    pf_text_format(&name, "%s/%s", level->world, level->name);
-    level->name = pf_move_to_arena(arena, &name);
-    return level->name ? PF_OK : PF_NO_MEMORY;
-}
-
 /* LDtk keeps names apart only within a world. */
 static pf_status qualify_shared_names(pf_ldtk_project *project, pf_index *names) {
     uint32_t *uses = pf_arena_allocate(&project->arena, project->level_count, sizeof *uses);
@@ -235,10 +228,11 @@ static pf_status qualify_shared_names(pf_ldtk_project *project, pf_index *names)
         PF_TRY(pf_index_add(names, levels[i].name, strlen(levels[i].name), &number));
         uses[number]++;
     }
-    for (size_t i = 0; i < project->level_count; i++)
-        if (*levels[i].world &&
-            uses[pf_index_find(names, levels[i].name, strlen(levels[i].name))] > 1)
-            PF_TRY(put_world_in_name(&project->arena, &levels[i]));
+    for (pf_ldtk_level *level = levels; level < levels + project->level_count; level++) {
+        if (*level->world && uses[pf_index_find(names, level->name, strlen(level->name))] > 1)
+            level->name = pf_arena_printf(&project->arena, "%s/%s", level->world, level->name);
+        if (!level->name) return PF_NO_MEMORY;
+    }
     return PF_OK;
 }
 

@@ -73,11 +73,11 @@ typedef pf_status item_reader(layer_painter *painter, const json_t *item, size_t
  * the cell that its own centre is in. */
 static void cells_of_tile(double start, double size, int32_t cell, int32_t *first, int32_t *end) {
     if (size < cell) {
-        *first = pf_ldtk_floor((start + size / 2) / cell);
+        *first = pf_clamped_floor((start + size / 2) / cell);
         *end = *first + 1;
     } else {
-        *first = pf_ldtk_floor(ceil(start / cell - 0.5));
-        *end = pf_ldtk_floor(ceil((start + size) / cell - 0.5));
+        *first = pf_clamped_floor(ceil(start / cell - 0.5));
+        *end = pf_clamped_floor(ceil((start + size) / cell - 0.5));
     }
 }
 
@@ -112,13 +112,13 @@ static pf_status paint_at_index(layer_painter *painter, json_int_t index, uint32
 
 static pf_status read_id(const layer_painter *painter, const json_t *json, uint32_t *id) {
     const double value = json_number_value(json);
-    *id = (uint32_t)pf_ldtk_floor(value);
+    *id = (uint32_t)pf_clamped_floor(value);
     if (json_is_number(json) && value >= 0 && value == *id) return PF_OK;
     return refuse_layer(painter->layer, "has a tile or value that is not a whole number from 0 up");
 }
 
 static json_int_t coord_id(const json_t *item) {
-    return pf_ldtk_floor(pf_json_number(item, "coordId", -1));
+    return pf_clamped_floor(pf_json_number(item, "coordId", -1));
 }
 
 static pf_status read_value(layer_painter *painter, const json_t *item, size_t index) {
@@ -165,8 +165,8 @@ static pf_status paint_items(layer_painter *painter, const json_t *items, item_r
 static layer_painter painter_for(const layer_instance *layer) {
     return (layer_painter){
         .layer = layer,
-        .columns = pf_ldtk_floor(fmax(pf_json_number(layer->json, "__cWid", 0), 0)),
-        .rows = pf_ldtk_floor(fmax(pf_json_number(layer->json, "__cHei", 0), 0))};
+        .columns = pf_clamped_floor(fmax(pf_json_number(layer->json, "__cWid", 0), 0)),
+        .rows = pf_clamped_floor(fmax(pf_json_number(layer->json, "__cHei", 0), 0))};
 }
 
 static pf_status paint(layer_painter *painter, const json_t *items, item_reader *read) {
@@ -227,7 +227,7 @@ typedef struct {
 } field_list;
 
 static const char *copy_text(const field_list *list, const char *text) {
-    return pf_arena_string(&list->layer->map->arena, text, strlen(text));
+    return pf_arena_strdup(&list->layer->map->arena, text);
 }
 
 /* `key` and `value` are in the map's arena, or are NULL because memory ran out. */
@@ -245,29 +245,24 @@ typedef struct {
 
 static const char *member_key(const field_list *list, const char *key, const char *member,
                               const char **made) {
-    if (*made) return *made;
-    const size_t size = strlen(key) + strlen(member) + sizeof ".";
-    char *joined = pf_arena_allocate(&list->layer->map->arena, size, 1);
-    if (joined) snprintf(joined, size, "%s.%s", key, member);
-    return *made = joined;
+    if (!*made) *made = pf_arena_printf(&list->layer->map->arena, "%s.%s", key, member);
+    return *made;
 }
 
 /* A point is on its layer's grid, which may not be the map's. */
 static pf_status add_point(field_list *list, field_keys *keys, const json_t *point) {
     const layer_instance *layer = list->layer;
     const double cell = layer->map->geometry.tile_width, half = fmin(layer->grid, cell) / 2;
-    const int x = pf_ldtk_floor(
+    const int x = pf_clamped_floor(
         (pf_json_number(point, "cx", 0) * layer->grid + layer->offset.x + half) / cell);
-    const int y = pf_ldtk_floor(
+    const int y = pf_clamped_floor(
         (pf_json_number(point, "cy", 0) * layer->grid + layer->offset.y + half) / cell);
-    char text[32];
-    snprintf(text, sizeof text, "%d,%d", x, y);
-    PF_TRY(add_property(list, keys->whole, copy_text(list, text)));
-    char *comma = strchr(text, ',');
-    *comma = '\0';
-    PF_TRY(add_property(list, member_key(list, keys->whole, "x", &keys->x), copy_text(list, text)));
+    pf_arena *arena = &layer->map->arena;
+    PF_TRY(add_property(list, keys->whole, pf_arena_printf(arena, "%d,%d", x, y)));
+    PF_TRY(add_property(list, member_key(list, keys->whole, "x", &keys->x),
+                        pf_arena_printf(arena, "%d", x)));
     return add_property(list, member_key(list, keys->whole, "y", &keys->y),
-                        copy_text(list, comma + 1));
+                        pf_arena_printf(arena, "%d", y));
 }
 
 /* A level that is gone is known by its ID, so that the link is reported as broken. */
@@ -335,11 +330,11 @@ static cell_box box_of(const layer_instance *layer, const json_t *entity, pf_cel
     const double left = at.x + layer->offset.x - pivot.x * width;
     const double top = at.y + layer->offset.y - pivot.y * height;
     const double cell = layer->map->geometry.tile_width;
-    *pivot_cell = (pf_cell){pf_ldtk_floor((at.x + layer->offset.x) / cell),
-                            pf_ldtk_floor((at.y + layer->offset.y) / cell)};
-    cell_box box = {pf_ldtk_floor(left / cell), pf_ldtk_floor(top / cell),
-                    pf_ldtk_floor(ceil((left + width) / cell)),
-                    pf_ldtk_floor(ceil((top + height) / cell))};
+    *pivot_cell = (pf_cell){pf_clamped_floor((at.x + layer->offset.x) / cell),
+                            pf_clamped_floor((at.y + layer->offset.y) / cell)};
+    cell_box box = {pf_clamped_floor(left / cell), pf_clamped_floor(top / cell),
+                    pf_clamped_floor(ceil((left + width) / cell)),
+                    pf_clamped_floor(ceil((top + height) / cell))};
     box.right = PF_MAX(box.right, box.left + 1);
     box.bottom = PF_MAX(box.bottom, box.top + 1);
     return box;
@@ -350,18 +345,18 @@ static pf_status place_entity(const layer_instance *layer, const json_t *entity,
     cell_box box = box_of(layer, entity, &object->pivot);
     object->anchor = (pf_cell){box.left, box.top};
     PF_TRY(clip_and_count(layer, &box));
-    object->span_count = (size_t)(box.bottom - box.top);
-    if (object->span_count > 0) {
+    object->spans.count = (size_t)(box.bottom - box.top);
+    if (object->spans.count > 0) {
         object->anchor = (pf_cell){box.left, box.top};
         /* A pivot on the right or bottom edge belongs to the cell inside it. */
         object->pivot = (pf_cell){PF_MIN(object->pivot.x, box.right - 1),
                                   PF_MIN(object->pivot.y, box.bottom - 1)};
     }
-    pf_span *spans = pf_arena_allocate(&layer->map->arena, object->span_count, sizeof *spans);
+    pf_span *spans = pf_arena_allocate(&layer->map->arena, object->spans.count, sizeof *spans);
     if (!spans) return PF_NO_MEMORY;
     for (int32_t y = box.top; y < box.bottom; y++)
         spans[y - box.top] = (pf_span){box.left, y, box.right - box.left};
-    object->spans = spans;
+    object->spans.items = spans;
     return PF_OK;
 }
 
@@ -420,8 +415,8 @@ static int32_t cell_size(const json_t *layers) {
 
 static pf_status size_map(pf_ldtk_project *project, const json_t *level, int32_t cell,
                           pf_place place, pf_map *map) {
-    const int64_t width = pf_ldtk_floor(ceil(pf_json_number(level, "pxWid", 0) / cell));
-    const int64_t height = pf_ldtk_floor(ceil(pf_json_number(level, "pxHei", 0) / cell));
+    const int64_t width = pf_clamped_floor(ceil(pf_json_number(level, "pxWid", 0) / cell));
+    const int64_t height = pf_clamped_floor(ceil(pf_json_number(level, "pxHei", 0) / cell));
     if (width <= 0 || height <= 0)
         return pf_fail(project->error, place, "level '%s' has no usable pxWid and pxHei",
                        map->name);

@@ -16,9 +16,8 @@ static pf_status place_level(const pf_ldtk_project *project, const pf_ldtk_level
         .size = {pf_json_number(json, "pxWid", 0), pf_json_number(json, "pxHei", 0)},
         .depth = pf_json_number(json, "worldDepth", 0)};
     if (placement->position.x == -1 && placement->position.y == -1) return PF_OK;
-    pf_text name = {.allocator = project->arena.allocator};
-    pf_text_format(&name, "%s%s%s", project->path, *level->world ? ": " : "", level->world);
-    placement->world = pf_move_to_arena(&level->map->arena, &name);
+    placement->world = pf_arena_printf(&level->map->arena, "%s%s%s", project->path,
+                                       *level->world ? ": " : "", level->world);
     return placement->world ? PF_OK : PF_NO_MEMORY;
 }
 
@@ -74,7 +73,7 @@ static pf_status read_level(pf_ldtk_project *project, pf_ldtk_level *level, pf_m
     level->map = map;
     level->map_number = (uint32_t)maps->project_count - 1;
     PF_TRY(place_level(project, level));
-    map->name = pf_arena_string(&map->arena, level->name, strlen(level->name));
+    map->name = pf_arena_strdup(&map->arena, level->name);
     if (!map->name) return PF_NO_MEMORY;
     const char *reference = pf_json_string(level->json, "externalRelPath");
     if (*reference && !json_is_array(json_object_get(level->json, "layerInstances")))

@@ -67,9 +67,4 @@ pf_ldtk_level *pf_ldtk_referred_level(const pf_ldtk_project *project, const json
 pf_status pf_ldtk_read_layers(pf_ldtk_project *project, const json_t *level, const char *file,
                               pf_map *map);
 
-/* Rounds down, and brings a number that is far off any map near enough for safe arithmetic. */
-static inline int32_t pf_ldtk_floor(double number) {
-    return (int32_t)fmin(fmax(floor(number), -1e9), 1e9);
-}
-
 #endif

@@ -361,15 +361,15 @@ static pf_status find_crossings_in_row(pf_tracer *tracer, outline_edge edge, int
 static pf_status keep_fences(pf_tracer *tracer, pf_object *object) {
     sort_items(&tracer->events);
     const pf_scan_item *steps = tracer->events.items;
-    pf_fence *fences = pf_arena_allocate(tracer->arena, tracer->events.count, sizeof *fences);
+    pf_pair *fences = pf_arena_allocate(tracer->arena, tracer->events.count, sizeof *fences);
     if (!fences) return PF_NO_MEMORY;
     object->fences = fences;
     for (size_t i = 0; i < tracer->events.count; i++) {
         if (i > 0 && memcmp(&steps[i], &steps[i - 1], sizeof *steps) == 0) continue;
         pf_cell to;
         find_neighbour(tracer, steps[i], &to);
-        fences[object->fence_count++] = (pf_fence){map_cell(tracer, steps[i].column, steps[i].row),
-                                                   map_cell(tracer, to.x, to.y)};
+        fences[object->fence_count++] = (pf_pair){map_cell(tracer, steps[i].column, steps[i].row),
+                                                  map_cell(tracer, to.x, to.y)};
     }
     return PF_OK;
 }

@@ -260,11 +260,9 @@ pf_status pf_place_object(pf_tracer *tracer, const pf_figure *figure, pf_point o
     PF_TRY(draw(tracer, geometry, figure, &outline));
     for (pf_point *point = tracer->outline_points; point < outline.points + outline.count; point++)
         *point = pf_to_grid_space(geometry, sum(*point, offset));
-    pf_spans cells;
     PF_TRY(pf_trace_cover(tracer, &outline));
-    PF_TRY(pf_take_spans(tracer, (pf_cell){0}, &cells));
-    object->spans = cells.items;
-    object->span_count = cells.count;
+    PF_TRY(pf_take_spans(tracer, (pf_cell){0}, &object->spans));
+    const pf_spans cells = object->spans;
     object->anchor = cells.count > 0 ? (pf_cell){cells.items[0].x, cells.items[0].y}
                                      : cell_off_map(tracer, &outline);
     object->is_polyline = !outline.is_closed;

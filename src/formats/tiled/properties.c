@@ -48,8 +48,7 @@ static uint32_t find_definition(const pf_tiled_reader *reader, const char *type,
 static pf_status read_project(pf_tiled_reader *reader, pf_names files, pf_tiled_project *project) {
     for (size_t i = 0; i < files.count; i++) {
         json_t *json = NULL;
-        project->tree.file =
-            pf_arena_string(&project->tree.arena, files.items[i], strlen(files.items[i]));
+        project->tree.file = pf_arena_strdup(&project->tree.arena, files.items[i]);
         if (!project->tree.file) return PF_NO_MEMORY;
         PF_TRY(pf_json_load(reader->loader, files.items[i], &json, reader->error));
         const pf_status status = pf_tree_add_project(&project->tree, json);

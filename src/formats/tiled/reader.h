@@ -25,7 +25,7 @@ typedef struct {
 
 static inline pf_status pf_keep_string(pf_tiled_reader *reader, const char *text,
                                        const char **copy) {
-    *copy = *text ? pf_arena_string(reader->arena, text, strlen(text)) : "";
+    *copy = *text ? pf_arena_strdup(reader->arena, text) : "";
     return *copy ? PF_OK : PF_NO_MEMORY;
 }
 

@@ -13,15 +13,9 @@ pf_status pf_referred_path(const pf_element *node, const char *attribute, pf_tex
 }
 
 /* Either syntax may have any extension, as .json and .xml show. */
-static bool is_json(const pf_source *source) {
-    const pf_source text = pf_without_byte_order_mark(source);
-    size_t at = 0;
-    while (at < text.size && pf_is_space(text.bytes[at])) at++;
-    return at < text.size && text.bytes[at] == '{';
-}
-
 static pf_status parse(const pf_source *source, pf_tree *tree) {
-    if (!is_json(source)) return pf_tree_from_xml(tree, source->bytes, source->size);
+    if (pf_first_visible_byte(source) != '{')
+        return pf_tree_from_xml(tree, source->bytes, source->size);
     json_t *root;
     PF_TRY(pf_json_parse(source, &root, tree->error));
     const pf_status status = pf_tree_from_json(tree, root);
@@ -31,7 +25,7 @@ static pf_status parse(const pf_source *source, pf_tree *tree) {
 
 static pf_status create_tree(const pf_tiled_reader *reader, const char *path, pf_tree **tree) {
     pf_arena arena = {.allocator = reader->arena->allocator};
-    const char *file = pf_arena_string(&arena, path, strlen(path));
+    const char *file = pf_arena_strdup(&arena, path);
     *tree = file ? pf_arena_allocate(&arena, 1, sizeof **tree) : NULL;
     if (!*tree) {
         pf_arena_free(&arena);

@@ -29,7 +29,7 @@ pf_status pf_tree_add(pf_tree *tree, pf_element *parent, const char *tag, pf_pla
     if (++tree->node_count > PF_MAX_NODES)
         return pf_fail(tree->error, place, "there are more elements than the limit of %d",
                        PF_MAX_NODES);
-    const char *copy = pf_arena_string(&tree->arena, tag, strlen(tag));
+    const char *copy = pf_arena_strdup(&tree->arena, tag);
     *node = pf_arena_allocate(&tree->arena, 1, sizeof **node);
     if (!copy || !*node) return PF_NO_MEMORY;
     **node = (pf_element){.tag = copy, .place = place, .depth = depth, .parent = parent};

@@ -191,11 +191,9 @@ static pf_status add_all_maps(world_reader *reader, const json_t *root) {
 
 /* Other programs keep XML or binary data under this extension. An empty file may have been ours. */
 static bool is_another_programs(const pf_source *source) {
-    const pf_source text = pf_without_byte_order_mark(source);
-    size_t first = 0;
-    while (first < text.size && pf_is_space(text.bytes[first])) first++;
-    return first < text.size && text.bytes[first] != '{' &&
-           !pf_source_find(&text, "\"fileName\"") && !pf_source_find(&text, "\"regexp\"");
+    const int first = pf_first_visible_byte(source);
+    return first >= 0 && first != '{' && !pf_source_find(source, "\"fileName\"") &&
+           !pf_source_find(source, "\"regexp\"");
 }
 
 static pf_status fill_world(pf_loader *loader, pf_tiled_world *world, pf_error *error) {
@@ -231,7 +229,7 @@ pf_status pf_read_tiled_world(pf_loader *loader, const char *path, const pf_tile
     pf_tiled_world *made = pf_arena_allocate(&arena, 1, sizeof *made);
     if (!made) return PF_NO_MEMORY;
     *made = (pf_tiled_world){.arena = arena, .paths.allocator = arena.allocator};
-    made->path = pf_arena_string(&made->arena, path, strlen(path));
+    made->path = pf_arena_strdup(&made->arena, path);
     const pf_status status = made->path ? fill_world(loader, made, error) : PF_NO_MEMORY;
     if (status != PF_OK) {
         release_world(made);
@@ -351,7 +349,7 @@ static pf_status join_first_world(world_joiner *joiner, pf_names paths, pf_error
         number = pf_index_find(&world->paths, joiner->full_path.bytes, joiner->full_path.size);
     }
     if (number == PF_ABSENT) return PF_OK;
-    map->placement.world = pf_arena_string(&map->arena, world->path, strlen(world->path));
+    map->placement.world = pf_arena_strdup(&map->arena, world->path);
     if (!map->placement.world) return PF_NO_MEMORY;
     place_map(map, world->maps[number].position);
     const pf_tiled_world_map *own = &world->maps[number], *end = world->maps + world->count;

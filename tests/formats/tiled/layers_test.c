@@ -52,9 +52,9 @@ static void a_moved_layer_remembers_its_stored_tiles(void **state) {
     archived_file files[] = {{"a.tmx", ROW(MOVED("offsetx='20'", "7,5,7")), 0}, {0}};
     pf_map *map = read_files(files);
     assert_tiles(map, "-,-,7");
-    assert_int_equal(map->layers[0].stored_tile_count, 2);
-    assert_int_equal(map->layers[0].stored_tiles[1].tile, 7);
-    assert_int_equal(map->layers[0].stored_tiles[1].count, 2);
+    assert_int_equal(map->layers[0].stored_tiles.count, 2);
+    assert_int_equal(map->layers[0].stored_tiles.items[1].tile, 7);
+    assert_int_equal(map->layers[0].stored_tiles.items[1].count, 2);
     pf_map_release(map);
     assert_survives_failed_allocations(files);
 }

@@ -26,8 +26,8 @@ static pf_map *read_object(const char *map_attributes, const char *object) {
 static void assert_covers(const char *map_attributes, const char *object, const char *want) {
     pf_map *map = read_object(map_attributes, object);
     char picture[] = "..../..../..../....";
-    for (size_t i = 0; i < map->objects[0].span_count; i++) {
-        const pf_span span = map->objects[0].spans[i];
+    for (size_t i = 0; i < map->objects[0].spans.count; i++) {
+        const pf_span span = map->objects[0].spans.items[i];
         memset(&picture[span.y * 5 + span.x], '#', (size_t)span.length);
     }
     if (strcmp(picture, want) != 0) fail_msg("%s covers %s, not %s", object, picture, want);
@@ -99,7 +99,7 @@ static void staggered_maps_have_their_own_cells(void **state) {
 static void an_object_off_the_map_is_anchored_off_it(void **state) {
     (void)state;
     pf_map *map = read_object(SQUARES, "x='-10' width='10' height='10'>");
-    assert_int_equal(map->objects[0].span_count, 0);
+    assert_int_equal(map->objects[0].spans.count, 0);
     assert_true(map->objects[0].anchor.x < 0);
     pf_map_release(map);
 }
@@ -107,7 +107,7 @@ static void an_object_off_the_map_is_anchored_off_it(void **state) {
 static void a_fence_stops_the_diagonals_at_its_ends(void **state) {
     (void)state;
     pf_map *map = read_object(SQUARES, "x='20' y='10'><polyline points='0,0 0,5 0,10'/>");
-    static const pf_fence want[] = {
+    static const pf_pair want[] = {
         {{1, 0}, {2, 1}}, {{2, 0}, {1, 1}}, {{1, 1}, {2, 1}}, {{1, 1}, {2, 2}}, {{2, 1}, {1, 2}}};
     assert_true(map->objects[0].is_polyline);
     assert_int_equal(map->objects[0].fence_count, PF_COUNT(want));

@@ -22,9 +22,9 @@ void describe_object(const pf_object *object, pf_text *text) {
     pf_text_format(text, "%s %s/%s %d ", object->id, object->name, object->class_name,
                    object->tile == PF_NO_TILE ? 0 : (int)object->tile);
     describe_properties(object->properties, text);
-    for (size_t i = 0; i < object->span_count; i++)
-        pf_text_format(text, "%s%d,%d+%d", i > 0 ? " " : "", object->spans[i].x, object->spans[i].y,
-                       object->spans[i].length);
+    for (size_t i = 0; i < object->spans.count; i++)
+        pf_text_format(text, "%s%d,%d+%d", i > 0 ? " " : "", object->spans.items[i].x,
+                       object->spans.items[i].y, object->spans.items[i].length);
 }
 
 void assert_properties(pf_properties properties, const char *want) {

@@ -58,8 +58,8 @@ static bool overlaps(const scene *drawn, pf_cell cell) {
 static void assert_cover(const scene *drawn, const pf_object *object) {
     bool covered[WIDTH * HEIGHT] = {false};
     int next = 0;
-    for (size_t i = 0; i < object->span_count; i++) {
-        const pf_span span = object->spans[i];
+    for (size_t i = 0; i < object->spans.count; i++) {
+        const pf_span span = object->spans.items[i];
         assert_in_range(span.y * WIDTH + span.x, next, WIDTH * HEIGHT - span.length);
         for (next = span.y * WIDTH + span.x; next < span.y * WIDTH + span.x + span.length; next++)
             covered[next] = true;
@@ -69,7 +69,7 @@ static void assert_cover(const scene *drawn, const pf_object *object) {
 }
 
 static bool is_fenced(const pf_object *object, pf_cell one, pf_cell other) {
-    const pf_fence ways[] = {{one, other}, {other, one}};
+    const pf_pair ways[] = {{one, other}, {other, one}};
     for (size_t i = 0; i < 2 * object->fence_count; i++)
         if (memcmp(&object->fences[i / 2], &ways[i % 2], sizeof *ways) == 0) return true;
     return false;
@@ -111,7 +111,7 @@ static void tracing_agrees_with_brute_force(void **state) {
         pf_spans cells;
         assert_ok(pf_trace_cover(&tracer, &(pf_outline){drawn.in_grid_space, 3, true}));
         assert_ok(pf_take_spans(&tracer, (pf_cell){0}, &cells));
-        pf_object object = {.spans = cells.items, .span_count = cells.count};
+        pf_object object = {.spans.items = cells.items, .spans.count = cells.count};
         assert_ok(pf_trace_fences(&tracer, &(pf_outline){drawn.in_grid_space, 2, false}, &object));
         if (side_of(drawn.pixels[0], drawn.pixels[1], drawn.pixels[2]) != 0) {
             assert_cover(&drawn, &object);

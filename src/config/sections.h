@@ -1,9 +1,16 @@
-/* The keys of a config that are about levels seen from the side. */
-#ifndef PF_CONFIG_SIDE_VIEW_H
-#define PF_CONFIG_SIDE_VIEW_H
+/* The parts of a config that config.c leaves to other files. */
+#ifndef PF_CONFIG_SECTIONS_H
+#define PF_CONFIG_SECTIONS_H
 
 #include "config/config.h"
 #include "config/document.h"
+
+/* ---- check_settings.c ---- */
+
+/* Fills in config->check. The config's profiles and origin must have been read. */
+pf_status pf_read_check_settings(const pf_section *section, pf_config *config, pf_error *error);
+
+/* ---- side_view.c ---- */
 
 /* Reads `view` and what goes with it from [movement] or an agent's section. The profile has its
  * rules and the rest of its movement already. */
