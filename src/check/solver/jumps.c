@@ -19,6 +19,11 @@ enum {
 };
 
 typedef struct {
+    pf_arc arc;
+    uint64_t ledges; /* of its two ends */
+} listed_jump;
+
+typedef struct {
     pf_partition *partition;
     pf_puzzle *puzzle;
     const pf_allocator *allocator;
@@ -28,7 +33,7 @@ typedef struct {
     pf_cell_vector blocked;    /* the cells that the next arc must avoid */
     pf_cell_vector arc;
     pf_cell_vector swept; /* the positions that it needs clear: those, and some that it brushes */
-    pf_arc *jumps;
+    listed_jump *jumps;
     size_t jump_count;
     uint32_t *key_at; /* each position's first of `keys`; NULL if there is nothing special */
     pf_node_marker *keys;
@@ -37,9 +42,10 @@ typedef struct {
 
 /* What a jump is wanted for. */
 typedef struct {
-    pf_cells via;  /* it passes one of these, if there are any */
-    uint32_t key;  /* which lies there, or PF_ABSENT */
-    uint32_t exit; /* that it ends on, in the air; or PF_ABSENT if it lands */
+    pf_cells via;     /* it passes one of these, if there are any */
+    uint32_t key;     /* which lies there, or PF_ABSENT */
+    uint32_t exit;    /* that it ends on, in the air; or PF_ABSENT if it lands */
+    bool is_near_key; /* another, which any one of its arcs may happen to pass */
 } jump_aim;
 
 static const jump_aim JUST_TO_LAND = {.key = PF_ABSENT, .exit = PF_ABSENT};
@@ -71,6 +77,16 @@ static pf_status add_step(void *context, const pf_step_iterator *step) {
     return pf_add_transition(
         partition, transition_of(partition->puzzle, step->from, step->to, step->kind, step->cost),
         (pf_cells){0});
+}
+
+double pf_walk_cost(const pf_partition *partition, pf_cell from, pf_cell to) {
+    assert(from.y == to.y);
+    int32_t cost = 0;
+    while (from.x != to.x) {
+        from.x += from.x < to.x ? 1 : -1;
+        cost += pf_grid_get(partition->interior, from).cost;
+    }
+    return cost;
 }
 
 /* Each of its ledges is a region. */
@@ -225,7 +241,8 @@ static void collect_cell(void *context, pf_cell cell) {
     if (scan->status == PF_OK) scan->status = append(scan, &scan->arc, cell);
 }
 
-static pf_status add_arcs(jump_scan *scan, pf_arc jump, jump_aim aim, int avoided) {
+/* Sets `is_clear` if the cheapest arc meets no door or warp. */
+static pf_status add_arcs(jump_scan *scan, pf_arc jump, jump_aim aim, int avoided, bool *is_clear) {
     PF_TRY(pf_spend_work(scan->puzzle, WORK_PER_ARC + scan->blocked.count));
     scan->arc.count = 0;
     const pf_status status =
@@ -236,9 +253,10 @@ static pf_status add_arcs(jump_scan *scan, pf_arc jump, jump_aim aim, int avoide
     PF_TRY(add_arc(scan, &jump, aim));
     const marker_shortlist in_the_way = markers_in_the_way(scan, jump.to);
     const size_t earlier = scan->blocked.count;
+    *is_clear = avoided == 0 && in_the_way.count == 0;
     for (size_t i = 0; i < in_the_way.count && avoided < MAX_AVOIDED; i++) {
         PF_TRY(pf_append_cells(scan->allocator, &scan->blocked, in_the_way.items[i]->cells));
-        PF_TRY(add_arcs(scan, jump, aim, avoided + 1));
+        PF_TRY(add_arcs(scan, jump, aim, avoided + 1, is_clear));
         scan->blocked.count = earlier;
     }
     return PF_OK;
@@ -251,27 +269,58 @@ static void collect_jump(void *context, const pf_arc *jump) {
     if (scan->status == PF_OK && scan->jump_count >= PF_MAX_STORED) scan->status = PF_PAST_LIMIT;
     if (scan->status == PF_OK)
         scan->status = PF_RESERVE(scan->allocator, scan->jumps, scan->jump_count + 1);
-    if (scan->status == PF_OK) scan->jumps[scan->jump_count++] = *jump;
+    if (scan->status != PF_OK) return;
+    const uint64_t from = pf_ledge_of(scan->partition, pf_puzzle_index(scan->puzzle, jump->from)),
+                   to = pf_ledge_of(scan->partition, pf_puzzle_index(scan->puzzle, jump->to));
+    scan->jumps[scan->jump_count++] = (listed_jump){*jump, from << 32 | to};
 }
 
 static int compare_jumps(const void *one, const void *other) {
-    const pf_arc *a = one, *b = other;
-    const int order = pf_compare_cells(&a->from, &b->from);
-    return order ? order : pf_compare_cells(&a->to, &b->to);
+    const listed_jump *a = one, *b = other;
+    if (a->ledges != b->ledges) return a->ledges < b->ledges ? -1 : 1;
+    if (a->arc.cost != b->arc.cost) return a->arc.cost < b->arc.cost ? -1 : 1;
+    const int order = pf_compare_cells(&a->arc.from, &b->arc.from);
+    return order ? order : pf_compare_cells(&a->arc.to, &b->arc.to);
 }
 
-/* Adds the jumps that were collected, and forgets them. With nothing special, arcs do not matter,
- * and one vertex serves for all the jumps into an exit. */
-static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
-    PF_TRY(scan->status);
+/* Both join the same two ledges. */
+static bool dominates(const pf_partition *partition, const pf_arc *one, const pf_arc *other) {
+    return pf_walk_cost(partition, other->from, one->from) + one->cost +
+               pf_walk_cost(partition, one->to, other->to) <=
+           other->cost;
+}
+
+/* Tracing an arc takes long. So a jump is left out if it is dominated by one that needs nothing,
+ * and gives only what it is aimed at. Those of each two ledges are kept at the front of the list.
+ */
+static pf_status trace_jumps(jump_scan *scan, jump_aim aim) {
+    listed_jump *jumps = scan->jumps;
+    const size_t count = pf_sort_unique(jumps, scan->jump_count, sizeof *jumps, compare_jumps);
+    const bool is_aimed = aim.key != PF_ABSENT || aim.exit != PF_ABSENT;
+    for (size_t i = 0, kept = 0; i < count; i++) {
+        if (jumps[i].ledges != jumps[0].ledges) kept = 0;
+        size_t better = 0;
+        while (better < kept && !dominates(scan->partition, &jumps[better].arc, &jumps[i].arc))
+            better++;
+        if (better < kept) continue;
+        const size_t passed = scan->partition->passed_count;
+        bool is_clear = false;
+        PF_TRY(add_arcs(scan, jumps[i].arc, aim, 0, &is_clear));
+        if (is_clear && (is_aimed ? !aim.is_near_key : passed == scan->partition->passed_count))
+            jumps[kept++] = jumps[i];
+    }
+    return PF_OK;
+}
+
+/* With nothing special, arcs do not matter, and one vertex serves for all the jumps into an exit.
+ */
+static pf_status add_untraced_jumps(jump_scan *scan, jump_aim aim) {
     uint32_t exit_vertex = 0;
-    for (size_t i = 0; scan->jumps && i < scan->jump_count; i++) {
-        const pf_arc *jump = &scan->jumps[i];
+    for (size_t i = 0; i < scan->jump_count; i++) {
+        const pf_arc *jump = &scan->jumps[i].arc;
         pf_transition step =
             transition_of(scan->puzzle, jump->from, jump->to, PF_STEP_JUMP, jump->cost);
-        if (scan->special.count > 0) {
-            PF_TRY(add_arcs(scan, *jump, aim, 0));
-        } else if (aim.key != PF_ABSENT || (aim.exit != PF_ABSENT && !exit_vertex)) {
+        if (aim.key != PF_ABSENT || (aim.exit != PF_ABSENT && !exit_vertex)) {
             exit_vertex = pf_vertex_count(scan->puzzle) + scan->puzzle->midair_count;
             PF_TRY(add_in_halves(scan, step, (pf_cells){0}, aim));
         } else {
@@ -279,6 +328,14 @@ static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
             PF_TRY(pf_add_transition(scan->partition, step, (pf_cells){0}));
         }
     }
+    return PF_OK;
+}
+
+/* Adds the jumps that were collected, and forgets them. */
+static pf_status add_jumps(jump_scan *scan, jump_aim aim) {
+    PF_TRY(scan->status);
+    if (!scan->jumps) return PF_OK;
+    PF_TRY(scan->special.count > 0 ? trace_jumps(scan, aim) : add_untraced_jumps(scan, aim));
     scan->jump_count = 0;
     return PF_OK;
 }
@@ -301,9 +358,17 @@ static pf_status scan_landings(jump_scan *scan) {
     }
     if (scan->targets.count > 0)
         PF_TRY(pf_each_jump_through(open, pf_vector_cells(scan->targets), collect_jump, scan));
-    scan->jump_count =
-        pf_sort_unique(scan->jumps, scan->jump_count, sizeof *scan->jumps, compare_jumps);
     return add_jumps(scan, JUST_TO_LAND);
+}
+
+/* Whether one flight might touch both a position and some key besides `own`. */
+static bool is_near_key(const pf_puzzle *puzzle, pf_cell position, uint32_t own) {
+    for (uint32_t key = 0; key < puzzle->keys.count; key++) {
+        const pf_cell cell =
+            pf_grid_nearest_copy(puzzle->grid, position, puzzle->keys.items[key].cell);
+        if (key != own && abs(cell.x - position.x) <= PF_MAX_DRIFT) return true;
+    }
+    return false;
 }
 
 /* An exit counts even if the jump then ends badly. A key must be landed with. */
@@ -311,8 +376,9 @@ static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, 
     const pf_grid *open = scan->partition->open;
     const bool lands = aim.key != PF_ABSENT;
     if (objective->is_crossed) return PF_OK;
-    /* With no jump, a hop passes through the row above, but cannot stop there. */
-    const bool wants_all = lands && pf_grid_movement(open).jump == 0;
+    /* A key that can be stood on may also be passed by an arc that is not otherwise traced, or by
+     * a hop, which cannot stop in the row above. */
+    const bool wants_all = lands && (scan->special.count > 0 || pf_grid_movement(open).jump == 0);
     scan->targets.count = 0;
     for (size_t i = 0; i < objective->positions.count; i++) {
         const pf_cell position = objective->positions.items[i];
@@ -328,11 +394,13 @@ static pf_status scan_objective(jump_scan *scan, const pf_objective *objective, 
         PF_TRY(
             pf_each_jump_from(open, scan->air_starts.items[i], targets, lands, collect_jump, scan));
     if (lands) aim.via = targets;
+    aim.is_near_key =
+        scan->special.count > 0 && is_near_key(scan->puzzle, targets.items[0], aim.key);
     return add_jumps(scan, aim);
 }
 
 /* A suggested fix may have spoilt one. */
-static bool is_clear(const pf_partition *partition, const pf_crossing *crossing) {
+static bool has_room(const pf_partition *partition, const pf_crossing *crossing) {
     for (size_t i = 0; i < crossing->arc.count; i++)
         if (!pf_walkable(partition->open, crossing->arc.items[i])) return false;
     return true;
@@ -342,7 +410,7 @@ static pf_status scan_crossing(jump_scan *scan, const pf_crossing *crossing) {
     const pf_puzzle *puzzle = scan->puzzle;
     const pf_cells arc = crossing->arc;
     const uint32_t vertex = pf_vertex_count(puzzle) + puzzle->midair_count;
-    if (!is_clear(scan->partition, crossing)) return PF_OK;
+    if (!has_room(scan->partition, crossing)) return PF_OK;
     scan->arc.count = 0;
     PF_TRY(pf_append_cells(scan->allocator, &scan->arc, arc));
     const pf_arc jump = {arc.items[0], arc.items[arc.count - 1], .cost = crossing->cost};

@@ -248,10 +248,6 @@ pf_status pf_add_objectives(const pf_partition *partition, pf_digraph *graph,
     return PF_OK;
 }
 
-static uint32_t ledge_of(const pf_partition *partition, uint32_t vertex) {
-    return pf_is_sink(partition->puzzle, vertex) ? vertex : vertex - partition->ledges[vertex];
-}
-
 static pf_status name_region(const pf_partition *partition, uint32_t vertex, uint64_t *name) {
     uint32_t label = 0;
     PF_TRY(pf_region(partition->interior, pf_puzzle_cell(partition->puzzle, vertex), &label));
@@ -261,7 +257,8 @@ static pf_status name_region(const pf_partition *partition, uint32_t vertex, uin
 
 static pf_status region_at(const pf_partition *partition, pf_digraph *graph, uint32_t vertex,
                            uint32_t *node) {
-    if (partition->ledges) return pf_digraph_add_vertex(graph, ledge_of(partition, vertex), node);
+    if (partition->ledges)
+        return pf_digraph_add_vertex(graph, pf_ledge_of(partition, vertex), node);
     *node = graph->by_vertex ? graph->by_vertex[vertex] - 1 : PF_ABSENT;
     if (*node != PF_ABSENT) return PF_OK;
     uint64_t name = 0;
@@ -277,7 +274,7 @@ pf_status pf_find_region(const pf_partition *partition, const pf_digraph *graph,
     *node = PF_ABSENT;
     if (!is_walkable_vertex(partition, vertex)) return PF_OK;
     if (partition->ledges) {
-        *node = graph->by_vertex[ledge_of(partition, vertex)] - 1;
+        *node = graph->by_vertex[pf_ledge_of(partition, vertex)] - 1;
         return PF_OK;
     }
     PF_TRY(name_region(partition, vertex, &name));
@@ -301,7 +298,8 @@ static bool is_free(const pf_partition *partition, const pf_digraph_edge *edge) 
 static pf_status add_region_edge(const pf_partition *partition, pf_digraph *graph,
                                  uint32_t transition) {
     const pf_transition *step = &partition->transitions[transition];
-    if (partition->ledges && ledge_of(partition, step->source) == ledge_of(partition, step->target))
+    if (partition->ledges &&
+        pf_ledge_of(partition, step->source) == pf_ledge_of(partition, step->target))
         return PF_OK;
     uint32_t from = 0;
     pf_digraph_edge edge;

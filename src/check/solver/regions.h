@@ -58,6 +58,11 @@ PF_INLINE pf_status pf_add_transition(pf_partition *partition, pf_transition ste
                                                      : pf_finish_transition(partition, passed);
 }
 
+/* From the side: the first vertex of a vertex's region. */
+static inline uint32_t pf_ledge_of(const pf_partition *partition, uint32_t vertex) {
+    return pf_is_sink(partition->puzzle, vertex) ? vertex : vertex - partition->ledges[vertex];
+}
+
 static inline pf_gate_list pf_edge_gates(const pf_partition *partition,
                                          const pf_digraph_edge *edge) {
     if (!edge->has_gates) return (pf_gate_list){0};

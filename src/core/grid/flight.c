@@ -33,11 +33,18 @@ int64_t pf_drift(const pf_grid_data *data, int32_t rows) {
     return whole_square_root((leap * leap * rows << 2 * PF_DRIFT_BITS) / (4 * jump));
 }
 
+static int32_t reach_of(const pf_grid_data *data, int height, int32_t drop) {
+    return pf_whole_columns(pf_drift(data, height) + pf_drift(data, PF_MAX(height + drop, 0))) + 1;
+}
+
 int32_t pf_flight_reach(const pf_grid_data *data, int32_t drop) {
-    const int apex = pf_highest_apex(data);
-    const int32_t columns =
-        pf_whole_columns(pf_drift(data, apex) + pf_drift(data, PF_MAX(apex + drop, 0)));
-    return PF_MIN(columns + 1, PF_MAX_DRIFT);
+    const int32_t columns = reach_of(data, pf_highest_apex(data), drop);
+    return PF_MIN(columns, PF_MAX_DRIFT);
+}
+
+/* Whether a jump of this height could get so many columns away, no more than so many rows down. */
+static bool may_reach(const pf_grid_data *data, int height, int32_t across, int32_t drop) {
+    return height + drop >= 0 && across <= reach_of(data, height, drop);
 }
 
 /* ---- One flight ---- */
@@ -64,10 +71,10 @@ typedef struct {
     bool has_obstacles;
     int32_t xs[COLUMNS];
 
-    int height;
+    int height, highest;
     int32_t y, row; /* `row` is the index of column 0 */
     int32_t columns_run;
-    int first, last;         /* no column outside these has been reached */
+    int first, last;         /* no other column has an arc, and the next two are clear */
     arc_end at[COLUMNS];     /* the cheapest arc to each column of the row */
     arc_end waited[COLUMNS]; /* and of those that were there before the last chance to move */
 } flight_state;
@@ -165,11 +172,20 @@ static void pass_through_row(const flight_state *state) {
     }
 }
 
+static void clear_column(flight_state *state, int column) {
+    const pf_topology *topology = &state->data->topology;
+    const int32_t x = pf_wrapped(topology, (pf_cell){state->start.x + column - MIDDLE, 0}).x;
+    state->xs[column] = (uint32_t)x < (uint32_t)topology->width ? x : -1;
+    state->at[column] = state->waited[column] = (arc_end){NO_WAY, 0};
+}
+
 /* A chance to change column. The body is partly in `other_row` too, where nothing may block it. */
 static void move_sideways(flight_state *state, int32_t other_row) {
     const uint8_t *footing = state->data->footing;
-    state->first = PF_MAX(state->first - 1, 1);
-    state->last = PF_MIN(state->last + 1, COLUMNS - 2);
+    if (state->first > 1 && state->at[state->first].cost != NO_WAY)
+        clear_column(state, --state->first - 1);
+    if (state->last < COLUMNS - 2 && state->at[state->last].cost != NO_WAY)
+        clear_column(state, ++state->last + 1);
     memcpy(state->waited + state->first, state->at + state->first,
            (size_t)(state->last - state->first + 1) * sizeof *state->at);
     for (int column = state->first; column <= state->last; column++) {
@@ -219,8 +235,7 @@ static void land(flight_state *state) {
 /* With no jump, a move onto a cell that holds the body is a walk or a climb instead. */
 static void take_off(flight_state *state, bool is_held) {
     const pf_grid_data *data = state->data;
-    for (int column = 0; column < COLUMNS; column++)
-        state->at[column] = state->waited[column] = (arc_end){NO_WAY, 0};
+    for (int column = MIDDLE - 2; column <= MIDDLE + 2; column++) clear_column(state, column);
     state->first = MIDDLE - is_held;
     state->last = MIDDLE + is_held;
     state->y = state->start.y;
@@ -246,8 +261,10 @@ static void take_off(flight_state *state, bool is_held) {
 }
 
 /* Returns the row on which the last arc was stopped. */
-static int32_t fly(flight_state *state, int32_t last_row) {
+static int32_t fly(flight_state *state) {
     const pf_grid_data *data = state->data;
+    int32_t last_row = pf_last_row_for(state->query);
+    take_off(state, data->footing[state->from] & PF_HELD);
     const int64_t to_apex = pf_drift(data, state->height);
     for (int left = state->height - 1; left >= 0; left--)
         if (!move_to_row(state, PF_NORTH, pf_whole_columns(to_apex - pf_drift(data, left))))
@@ -263,41 +280,44 @@ static int32_t fly(flight_state *state, int32_t last_row) {
     return state->y;
 }
 
-int32_t pf_fly_from(const pf_flight_query *query, int32_t from) {
-    const pf_grid_data *data = query->data;
-    const pf_topology *topology = &data->topology;
+static void begin(flight_state *state, const pf_flight_query *query, int32_t from) {
+    state->query = query;
+    state->data = query->data;
+    state->from = from;
+    state->start = pf_cell_of(&query->data->topology, from);
+    state->has_obstacles = query->obstacles || query->blocked.count > 0;
+    state->highest = query->data->footing[from] & PF_HELD ? pf_highest_apex(query->data) : 0;
+}
+
+static int32_t fly_from_height(const pf_flight_query *query, int32_t from, int lowest_height) {
     flight_state state;
-    state.query = query;
-    state.data = data;
-    state.from = from;
-    state.start = pf_cell_of(topology, from);
-    state.has_obstacles = query->obstacles || query->blocked.count > 0;
-    for (int column = 0; column < COLUMNS; column++) {
-        const int32_t x = pf_wrapped(topology, (pf_cell){state.start.x + column - MIDDLE, 0}).x;
-        state.xs[column] = (uint32_t)x < (uint32_t)topology->width ? x : -1;
-    }
-    const int32_t last_row = pf_last_row_for(query);
-    const bool is_held = data->footing[from] & PF_HELD;
+    begin(&state, query, from);
     int32_t lowest = state.start.y;
-    for (state.height = 0; state.height <= (is_held ? pf_highest_apex(data) : 0); state.height++) {
-        take_off(&state, is_held);
-        const int32_t row = fly(&state, last_row);
+    for (state.height = lowest_height; state.height <= state.highest; state.height++) {
+        const int32_t row = fly(&state);
         lowest = PF_MAX(lowest, row);
     }
     return lowest;
 }
 
+int32_t pf_fly_from(const pf_flight_query *query, int32_t from) {
+    return fly_from_height(query, from, 0);
+}
+
 /* ---- Flights to targets ---- */
 
-/* `bits` is NULL if they cannot serve the query. */
-static void fly_from_row(const pf_flight_query *query, pf_flight_bits *bits, pf_box row) {
-    const pf_grid_data *data = query->data;
-    for (pf_cell from = row.first; from.x <= row.last.x; from.x++) {
-        const int32_t index = pf_index_of(&data->topology, from);
-        if (data->footing[index] & (PF_HELD | PF_LINK_EXIT) &&
-            (!bits || pf_flight_bits_fly(bits, from) < 0))
-            pf_fly_from(query, index);
-    }
+static void note_height(void *lowest, const pf_flight *flight) {
+    *(int *)lowest = PF_MIN(*(int *)lowest, flight->height);
+}
+
+/* If the bits cannot serve the query itself, they are asked for the lowest jump that could. */
+static void fly_towards(const pf_flight_query *query, pf_flight_bits *bits, pf_cell from,
+                        int *lowest) {
+    const int32_t index = pf_index_of(&query->data->topology, from);
+    if (!(query->data->footing[index] & (PF_HELD | PF_LINK_EXIT))) return;
+    *lowest = PF_MAX_JUMP + 1;
+    const bool declines = pf_flight_bits_fly(bits, from) < 0 || is_among(query->via, index);
+    fly_from_height(query, index, declines ? 0 : *lowest);
 }
 
 void pf_fly_from_near(const pf_flight_query *query) {
@@ -313,11 +333,15 @@ void pf_fly_from_near(const pf_flight_query *query) {
     const bool is_plain =
         !query->obstacles && query->blocked.count + query->via.count == 0 && !query->log;
     pf_flight_bits bits;
-    pf_flight_bits_begin(&bits, query);
+    int lowest = 0;
+    const pf_flight_query probe = {data, .targets = wanted, .visit = note_height,
+                                   .context = &lowest};
+    pf_flight_bits_begin(&bits, is_plain ? query : &probe);
     for (int32_t y = first_row; wanted.count > 0 && y <= last_row; y++) {
         const pf_boxes near = pf_take_offs_near(data, box, y);
-        for (int i = 0; i < near.count; i++)
-            fly_from_row(query, is_plain ? &bits : NULL, near.items[i]);
+        for (const pf_box *piece = near.items; piece < near.items + near.count; piece++)
+            for (pf_cell from = piece->first; from.x <= piece->last.x; from.x++)
+                fly_towards(query, &bits, from, &lowest);
     }
 }
 
@@ -334,11 +358,19 @@ pf_flight pf_cheapest_flight(pf_flight_query query, int32_t from, int32_t to) {
     const pf_cell start = pf_cell_of(topology, from),
                   end = pf_nearest_copy(topology, start, pf_cell_of(topology, to));
     pf_flight cheapest = {from, to, 0, 0, 0};
-    if (abs(end.x - start.x) > pf_flight_reach(query.data, end.y - start.y)) return cheapest;
+    const int32_t across = abs(end.x - start.x), drop = end.y - start.y;
+    if (across > pf_flight_reach(query.data, drop)) return cheapest;
     query.targets = (pf_indices){&to, 1};
     query.visit = keep_cheapest;
     query.context = &cheapest;
-    pf_fly_from(&query, from);
+    flight_state state;
+    begin(&state, &query, from);
+    const bool may_be_rising = drop < 0 && !(query.data->footing[to] & PF_HELD);
+    for (state.height = 0; state.height <= state.highest; state.height++) {
+        const int64_t moves = across + (may_be_rising ? -drop : 2 * state.height + drop);
+        if (cheapest.cost > 0 && cheapest.cost <= moves * query.data->stats.cheapest) break;
+        if (may_reach(query.data, state.height, across, drop)) fly(&state);
+    }
     return cheapest;
 }
 

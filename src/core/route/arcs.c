@@ -174,7 +174,8 @@ pf_step_kind pf_route_move(const pf_grid *grid, const pf_route *route, int32_t s
         least = pf_edge_cost(&edges, data->metric);
         kind = pf_kind_of_edge(&edges);
     }
-    if (!data->footing) return kind;
+    /* No flight costs less than the cell that it ends on. */
+    if (!data->footing || least <= data->flying.cost[to] * PF_UNIT) return kind;
     const pf_flight flight = pf_flight_step((pf_flight_query){.data = data}, from, to);
     return flight.cost > 0 && (pf_cost)flight.cost * PF_UNIT < least ? arc_of(data, &flight).kind
                                                                      : kind;
