@@ -56,6 +56,7 @@ static const example EXAMPLES[] = {
     /* Traps. */
     {SKY(".....") "S...E/##.##/##.##/##.##/##.##/#####", HERO, "trap",
      "the drop to 3,9 leads where"},
+    {SKY("......") "S....E/##..#R/##r.##/##..##/##..##/##..##/######", HERO, "trap", "the drop to"},
     {SKY(".....") "S...E/##.##/##.##/##.##/##.##/##^##", HERO, NULL, NULL},
     {SKY(".....") "S...E/##.##/##.##/##.##/##.##/##.##", HERO, NULL, NULL},
     {SKY(".....") "S...E/##.##/##.##/##.##/##.##/##.##/##.##/#####", HERO "max_fall = 5\n", NULL,

@@ -130,7 +130,7 @@ static pf_grid *edited_level(uint64_t number, pf_terrain *terrain) {
     uint64_t seed = number;
     pf_movement movement = SIDE(.jump = random_below(&seed, 6), .has_max_fall = number % 3 == 0,
                                 .max_fall = 7, .wrap = number % 5 ? PF_NO_WRAP : PF_WRAP_X);
-    movement.leap = random_below(&seed, 12);
+    movement.leap = number % 4 ? random_below(&seed, 12) : 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) terrain[i] = kinds[2];
     pf_grid *grid = NULL;
     assert_ok(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, &movement, &grid));
@@ -178,7 +178,9 @@ static void add_cost(void *total, const pf_arc *arc) {
 static void the_lists_have_the_jumps_of_the_model_or_a_way_that_costs_no_more(void **state) {
     (void)state;
     static pf_terrain terrain[WIDTH * HEIGHT];
-    const pf_cells targets = CELLS({40, 20}, {40, 21}, {41, 21}, {12, 45}, {89, 30});
+    pf_cell cells[60];
+    const pf_cells targets = {cells, PF_COUNT(cells)};
+    for (int i = 0; i < 60; i++) cells[i] = AT(i * 37 % WIDTH, i * 7 % HEIGHT);
     for (uint64_t number = 1; number <= LEVELS; number++) {
         pf_grid *grid = edited_level(number, terrain);
         const pf_grid_data *data = grid->data;

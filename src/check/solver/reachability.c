@@ -189,7 +189,7 @@ static pf_status expand_state(pf_reach *search, uint32_t state) {
     return is_worth_leaving(search, state) ? leave_component(search, state) : PF_OK;
 }
 
-static pf_status find_start_region(const pf_reach *search, pf_cell position, uint32_t *region) {
+static pf_status find_region_at(const pf_reach *search, pf_cell position, uint32_t *region) {
     const uint32_t vertex = pf_puzzle_index(search->partition.puzzle, position);
     return pf_find_region(&search->partition, &search->graph, vertex, region);
 }
@@ -198,7 +198,7 @@ static pf_status add_start_states(pf_reach *search, const pf_spawn *spawn) {
     pf_puzzle *puzzle = search->partition.puzzle;
     for (uint32_t i = 0, last = PF_ABSENT; i < spawn->positions.count; i++) {
         pf_key_state state = {.edge = PF_ABSENT, .parent = PF_ABSENT};
-        PF_TRY(find_start_region(search, spawn->positions.items[i], &state.node));
+        PF_TRY(find_region_at(search, spawn->positions.items[i], &state.node));
         if (state.node == last) continue;
         last = state.node;
         pf_load_spawn_keys(&search->frontier, puzzle, spawn);
@@ -282,9 +282,9 @@ pf_status pf_list_exits(pf_reach *search, const pf_spawn *spawn, pf_arena *arena
 
 /* PF_ABSENT if the positions lie in several. */
 static pf_status find_only_region(const pf_reach *search, pf_cells positions, uint32_t *only) {
-    PF_TRY(find_start_region(search, positions.items[0], only));
+    PF_TRY(find_region_at(search, positions.items[0], only));
     for (uint32_t i = 1, region = 0; i < positions.count && *only != PF_ABSENT; i++) {
-        PF_TRY(find_start_region(search, positions.items[i], &region));
+        PF_TRY(find_region_at(search, positions.items[i], &region));
         if (region != *only) *only = PF_ABSENT;
     }
     return PF_OK;
@@ -391,6 +391,11 @@ static pf_status add_dead_end(dead_end_search *work, uint32_t number, pf_dead_en
                             .area =
                                 search->frontier.states[search->components[number].component].node,
                             .needs_other_keys = work->has_escape[state->node]};
+    /* A jump that picks up a key leads into the area where it lands. */
+    uint32_t landing = PF_ABSENT;
+    if (pf_midair_of(search->partition.puzzle, dead_end.step.target))
+        PF_TRY(find_region_at(search, dead_end.step.to, &landing));
+    if (landing != PF_ABSENT) dead_end.area = landing;
     if (spends) PF_TRY(list_door_order(work, number, &dead_end));
     PF_TRY(PF_RESERVE(&work->arena.allocator, dead_ends->items, dead_ends->count + 1));
     dead_ends->items[dead_ends->count++] = dead_end;

@@ -257,15 +257,18 @@ static void end_in_row(take_off *start, const flight_layer *layers, int top, int
     const pf_flight_query *query = start->query;
     const pf_footing_row row = pf_row_below(start->row, drop);
     const bool lands = query->targets.count == 0;
-    const pf_sideways_bits none = {0, 0}, walks = lands ? walks_in(query, row) : none,
-                           moves = lands || query->data->movement.leap > 0 ? moves_in(row) : none;
+    const pf_sideways_bits moves = moves_in(row),
+                           walks = lands ? walks_in(query, row) : (pf_sideways_bits){0, 0};
+    const uint64_t aside =
+        query->data->movement.leap > 0 ? UINT64_MAX : pf_footing_bits(row, PF_HELD_BITS);
     const uint64_t odd = pf_footing_bits(row, PF_ODD_BITS) | start->too_far |
                          (lands ? 0 : pf_footing_bits(row, PF_HELD_BITS));
     const int32_t later_rows = drop < 0 && !lands ? -drop : rows + 2; /* of any higher jump */
     uint64_t left = start->candidates[drop], turned = 0;
     for (int layer = 0; left && layer <= top + 1; layer++) {
         const flight_layer own = layers[PF_MIN(layer, top)];
-        uint64_t ends = left & (own.at | moved(outwards(start, moves), own.waited) | turned);
+        uint64_t ends =
+            left & (own.at | (aside & (moved(outwards(start, moves), own.waited) | turned)));
         turned = moved(inwards(start, moves), own.waited);
         start->declined |= ends & odd;
         if (start->declined) return;
