@@ -61,6 +61,54 @@ static void routes_never_change_while_caches_are_built_and_repaired(void **state
     }
 }
 
+static double cost_with_walls(const pf_grid *grid, pf_cells walls, pf_cell from, pf_cell to) {
+    pf_grid *built = NULL;
+    double cost = -1;
+    assert_ok(pf_grid_clone(grid, &built));
+    for (size_t i = 0; i < walls.count; i++)
+        assert_ok(pf_grid_set(built, walls.items[i], (pf_terrain){0}));
+    pf_distance(built, from, to, NULL, &cost);
+    pf_grid_destroy(built);
+    return cost;
+}
+
+static void a_detour_costs_what_walls_would_and_leaves_no_trace(void **state) {
+    (void)state;
+    static pf_terrain terrain[WIDTH * HEIGHT];
+    for (uint64_t kind = 0; kind < 4; kind++) {
+        uint64_t seed = kind;
+        pf_grid *grid = NULL;
+        pf_route route = {0};
+        draw_rooms(&seed, 1, terrain);
+        const pf_movement movement = {.moves = 4 << kind % 2, .wrap = kind < 2 ? 0 : PF_WRAP_X};
+        assert_ok(pf_grid_create(NULL, WIDTH, HEIGHT, terrain, &movement, &grid));
+        assert_ok(pf_grid_prepare(grid));
+        for (int query = 0; query < 150; query++) {
+            const pf_cell from = any_cell(&seed), to = any_cell(&seed);
+            if (pf_find_route(grid, from, to, NULL, &route) != PF_OK || route.length < 6) continue;
+            const pf_cell in_the_way[] = {pf_route_at(&route, route.length / 3),
+                                          pf_route_at(&route, route.length / 2)};
+            const pf_options options = {.blocked = {in_the_way, 2}};
+            const uint32_t points = grid->caches->jump_graph.point_count;
+            double cost = -1;
+            pf_distance(grid, from, to, &options, &cost);
+            assert_true(cost == cost_with_walls(grid, options.blocked, from, to));
+            assert_true(grid->caches->jump_graph.point_count >= points);
+            assert_same_as_cold(grid, terrain, from, to);
+
+            const pf_cell edited = any_cell(&seed);
+            pf_terrain *changed = &terrain[edited.y * WIDTH + edited.x];
+            changed->cost = !changed->cost;
+            assert_ok(pf_grid_set(grid, edited, *changed));
+            assert_true(grid->caches->detour_data);
+            assert_memory_equal(grid->caches->detour_data->moves, grid->data->moves,
+                                (size_t)grid->data->topology.size);
+        }
+        pf_route_free(&route);
+        pf_grid_destroy(grid);
+    }
+}
+
 /* Row 30 is a border of blocks, and the wall along it is five cells thick. */
 static pf_grid *prepared_with_thick_wall(pf_terrain *terrain, int moves) {
     pf_grid *grid = NULL;
@@ -164,7 +212,8 @@ static void regions_refuse_a_route_once_a_search_has_failed(void **state) {
     pf_grid *grid =
         open_floor(200, 200, (pf_movement){.moves = 8, .corners = PF_CORNERS_ONE}, NULL);
     for (int32_t y = 0; y < 200; y++) assert_ok(pf_grid_set(grid, AT(20, y), (pf_terrain){0}));
-    assert_ok(pf_grid_prepare(grid));
+    uint32_t label = 0;
+    assert_ok(pf_region(grid, AT(0, 0), &label));
     double cost = 0;
     for (int asked = 0; asked < 2; asked++) {
         assert_status(pf_distance(grid, AT(0, 0), AT(199, 199), NULL, &cost), PF_UNREACHABLE);
@@ -176,6 +225,7 @@ static void regions_refuse_a_route_once_a_search_has_failed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_never_change_while_caches_are_built_and_repaired),
+        cmocka_unit_test(a_detour_costs_what_walls_would_and_leaves_no_trace),
         cmocka_unit_test(digging_a_dead_end_leaves_the_landmarks_as_good),
         cmocka_unit_test(clones_that_dig_through_one_wall_keep_their_own_routes),
         cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),

@@ -9,7 +9,7 @@
 #include "helpers/random.h"
 #include "pathfind_crowd.h"
 
-#define GOLDEN_HASH UINT64_C(0xdca13e2db64a210f)
+#define GOLDEN_HASH UINT64_C(0x61617f9a779fa1ed)
 #define CROWD_HASH UINT64_C(0xf54179079d1da765)
 
 #define SIDE_VIEW_HASH UINT64_C(0x01e35bcc715b097d)

@@ -33,23 +33,27 @@ typedef struct {
     pf_axial first, last;
 } point_box;
 
-static pf_block_obstacles *add_block(pf_obstacle_map *map, const pf_allocator *allocator,
-                                     pf_block_position block) {
-    const uint32_t count = map->table.count;
-    if (PF_RESERVE(allocator, map->blocks, count + 2) != PF_OK) return NULL;
+static const pf_block_obstacles none; /* compilers copy this faster than they clear it */
+
+/* The next block is made ready whether or not it is needed: a branch would be slower. */
+PF_INLINE pf_block_obstacles *add_block(pf_obstacle_map *map, const pf_allocator *allocator,
+                                        pf_block_position block) {
+    if (PF_RESERVE(allocator, map->blocks, map->table.count + 2) != PF_OK) return NULL;
+    const pf_block_obstacles *inherited = pf_obstacles_in(map->base, block);
+    memcpy(&map->blocks[map->table.count + 1], inherited ? inherited : &none, sizeof none);
     const uint32_t number = pf_block_table_add(&map->table, allocator, block);
-    if (number > count) {
-        const pf_block_obstacles *inherited = pf_obstacles_in(map->base, block);
-        static const pf_block_obstacles none; /* compilers copy this faster than they clear it */
-        memcpy(&map->blocks[number], inherited ? inherited : &none, sizeof none);
-    }
     return number ? &map->blocks[number] : NULL;
+}
+
+/* A bit for each of a block's columns, or rows, from `first` to `last`. These may lie outside it.
+ */
+PF_INLINE uint16_t lines_between(int32_t first, int32_t last) {
+    return (uint16_t)((2U << PF_MIN(last, PF_BLOCK_PERIOD)) - (1U << PF_MAX(first, 0)));
 }
 
 PF_INLINE void paint(pf_block_bits *bits, pf_block_position block, point_box box, bool on) {
     const pf_axial corner = pf_block_corner(block);
-    const unsigned columns = (2U << PF_MIN(box.last.a - corner.a, PF_BLOCK_PERIOD)) -
-                             (1U << PF_MAX(box.first.a - corner.a, 0));
+    const unsigned columns = lines_between(box.first.a - corner.a, box.last.a - corner.a);
     const int32_t last_row = PF_MIN(box.last.b - corner.b, PF_BLOCK_PERIOD);
     for (int32_t row = PF_MAX(box.first.b - corner.b, 0); row <= last_row; row++)
         bits->rows[row] = (uint16_t)(on ? bits->rows[row] | columns : bits->rows[row] & ~columns);
@@ -230,21 +234,32 @@ pf_cost pf_flight_cost(const pf_grid_data *data, const pf_obstacle_map *map, int
     return flight.cost > 0 ? (pf_cost)flight.cost * metric.straight : PF_UNREACHED;
 }
 
-static bool has_obstacle_in(const pf_obstacle_map *map, pf_box box) {
+/* The columns that have an obstacle in any of these rows. It is written so as to be vectorised. */
+PF_INLINE unsigned columns_met(const pf_block_obstacles *obstacles, uint16_t rows) {
+    static const uint16_t bits[PF_BLOCK_SIDE] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                                 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    uint16_t columns = 0;
+    PF_UNROLL(1)
+    for (int row = 0; row < PF_BLOCK_SIDE; row++) {
+        uint16_t cells = 0;
+        for (int kind = 0; kind < PF_OBSTACLE_KINDS; kind++) cells |= obstacles->of[kind].rows[row];
+        columns |= cells & (uint16_t) - ((uint16_t)(rows & bits[row]) != 0);
+    }
+    return columns;
+}
+
+bool pf_has_obstacle_in(const pf_obstacle_map *map, pf_box box) {
     const pf_block_position first = pf_home_block((pf_axial){box.first.x, box.first.y}),
                             last = pf_home_block((pf_axial){box.last.x, box.last.y});
     for (pf_block_position block = first; block.row <= last.row; block.row++) {
         for (block.column = first.column; block.column <= last.column; block.column++) {
             const pf_block_obstacles *obstacles = pf_obstacles_in(map, block);
             if (!obstacles) continue;
-            pf_block_bits inside = {0};
-            paint(&inside, block, (point_box){{box.first.x, box.first.y}, {box.last.x, box.last.y}},
-                  true);
-            unsigned any = 0;
-            for (int kind = 0; kind < PF_OBSTACLE_KINDS; kind++)
-                for (int row = 0; row < PF_BLOCK_SIDE; row++)
-                    any |= obstacles->of[kind].rows[row] & inside.rows[row];
-            if (any) return true;
+            const pf_axial corner = pf_block_corner(block);
+            if (columns_met(obstacles,
+                            lines_between(box.first.y - corner.b, box.last.y - corner.b)) &
+                lines_between(box.first.x - corner.a, box.last.x - corner.a))
+                return true;
         }
     }
     return false;
@@ -263,7 +278,7 @@ bool pf_may_meet_obstacles(const pf_edges *jump, const pf_obstacle_map *map) {
         pf_box_sum(pf_box_with((pf_box){from, from}, to), (pf_box){{-wide, -spare}, {wide, 0}});
     const pf_boxes near = pf_boxes_grown(topology, arcs, 0, 0);
     for (int i = 0; i < near.count; i++)
-        if (has_obstacle_in(map, near.items[i])) return true;
+        if (pf_has_obstacle_in(map, near.items[i])) return true;
     return false;
 }
 

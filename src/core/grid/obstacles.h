@@ -84,6 +84,9 @@ PF_INLINE const pf_block_obstacles *pf_obstacles_in(const pf_obstacle_map *map,
 /* A bit for each pf_obstacle_kind that is at a point of the grid. */
 unsigned pf_obstacles_at(const pf_obstacle_map *map, pf_axial point);
 
+/* On square cells. */
+bool pf_has_obstacle_in(const pf_obstacle_map *map, pf_box box);
+
 /* What obstacles add to the cost of a move between two positions; negative if they forbid it. */
 int32_t pf_surcharge_between(const pf_grid_data *data, const pf_obstacle_map *map, int32_t from,
                              int32_t to);

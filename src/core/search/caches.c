@@ -27,6 +27,8 @@ void pf_caches_destroy(pf_caches *caches, const pf_grid_data *data) {
     pf_jump_bits_free(&caches->jump_bits, &data->allocator);
     pf_jump_graph_free(&caches->jump_graph, &data->allocator);
     pf_free(&data->allocator, caches->bitboard);
+    pf_data_destroy(caches->detour_data);
+    pf_jump_graph_free(&caches->detour_graph, &data->allocator);
     pf_free(&data->allocator, caches);
 }
 
@@ -35,7 +37,8 @@ size_t pf_caches_bytes(const pf_caches *caches) {
            pf_block_landmarks_bytes(&caches->block_landmarks) +
            pf_cell_landmarks_bytes(&caches->cell_landmarks) +
            pf_jump_bits_bytes(&caches->jump_bits) + pf_jump_graph_bytes(&caches->jump_graph) +
-           pf_allocation_size(caches->bitboard);
+           pf_allocation_size(caches->bitboard) + pf_jump_graph_bytes(&caches->detour_graph) +
+           (caches->detour_data ? pf_data_bytes(caches->detour_data) : 0);
 }
 
 /* ---- What an edit invalidates ---- */
@@ -63,6 +66,13 @@ static void notify_cell_landmarks(pf_caches *caches, const pf_grid_data *data,
         pf_cell_landmarks_check(landmarks, data, edit->boxes.items[i]);
 }
 
+void pf_caches_update_bits(pf_caches *caches, const pf_grid_data *data, const pf_boxes *boxes) {
+    for (int i = 0; i < boxes->count; i++) {
+        pf_jump_bits_update(&caches->jump_bits, data, boxes->items[i]);
+        pf_bitboard_update(&caches->bitboard, data, boxes->items[i]);
+    }
+}
+
 /* The blocks keep a log, from which regions and fields catch up when they are next read. */
 void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_edit *edit) {
     const pf_grid_data *data = blocks->data;
@@ -70,9 +80,12 @@ void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_e
     pf_block_landmarks_notice_edit(&caches->block_landmarks, blocks, edit, block_count);
     notify_cell_landmarks(caches, data, edit);
     caches->jump_graph.is_current = false;
-    for (int i = 0; i < edit->boxes.count; i++) {
-        pf_jump_bits_update(&caches->jump_bits, data, edit->boxes.items[i]);
-        pf_bitboard_update(&caches->bitboard, data, edit->boxes.items[i]);
+    pf_caches_update_bits(caches, data, &edit->boxes);
+    if (caches->detour_data && edit->kind == PF_TERRAIN_EDIT) {
+        pf_data_set_terrain(caches->detour_data, edit->cell, edit->after, &(pf_grid_edit){0});
+    } else {
+        pf_data_destroy(caches->detour_data);
+        caches->detour_data = NULL;
     }
 }
 

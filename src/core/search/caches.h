@@ -25,6 +25,8 @@ typedef struct pf_caches {
     pf_jump_bits jump_bits;
     pf_jump_graph jump_graph;
     pf_bitboard *bitboard;
+    pf_grid_data *detour_data; /* a copy of the grid's, for detours.c to build walls in; or NULL */
+    pf_jump_graph detour_graph;
 
     /* The work that searches have paid towards each. */
     int64_t region_budget, block_budget, cell_budget;
@@ -39,6 +41,9 @@ size_t pf_caches_bytes(const pf_caches *caches);
 
 /* Repairs or drops all that the edit has made untrue. */
 void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_edit *edit);
+
+/* After a change to the cells in the boxes: the jump bits and the bitboard. */
+void pf_caches_update_bits(pf_caches *caches, const pf_grid_data *data, const pf_boxes *boxes);
 
 pf_status pf_caches_build_cell_landmarks(pf_caches *caches, pf_blocks *blocks, bool builds_rows);
 

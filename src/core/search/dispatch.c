@@ -70,10 +70,10 @@ static pf_status search_plain_to_neighbour(pf_request *request, pf_cell goal) {
     return PF_OK;
 }
 
-/* Ignores the obstacles. Declines a goal that has too many cells within reach, and any area
- * where there are no jumps to be made. */
-static pf_status search_plain(pf_request *request, pf_cell goal, bool *declined) {
+pf_status pf_plain_search(pf_request *request, pf_cell goal, bool *declined) {
     const pf_grid_data *data = request->data;
+    *declined = !suits_plain_searches(request);
+    if (*declined) return PF_OK;
     if (request->within == 0) return search_plain_to_cell(request, goal);
     if (request->within == 1 && data->topology.moves == 4 && pf_fits(data, goal) &&
         !(data->fences && data->fences[pf_index_of(&data->topology, goal)]))
@@ -91,25 +91,12 @@ static pf_status search_plain(pf_request *request, pf_cell goal, bool *declined)
     return count > 0 ? pf_jump_search(request, goal, (pf_cells){ends, count}) : PF_UNREACHABLE;
 }
 
-/* Few obstacles are ever in the way, so the route that ignores them is tried first. */
-static pf_status search_plain_past_obstacles(pf_request *request, pf_cell goal, bool *declined) {
-    pf_route *route = request->route;
-    if (!route) request->route = &request->query->route;
-    const pf_status status = search_plain(request, goal, declined);
-    if (status == PF_OK && !*declined)
-        *declined =
-            pf_route_cost(request->data, request->obstacles, request->route, 0) != request->cost;
-    request->route = route;
-    return status;
-}
-
 /* The goal's cost is left out. */
 static pf_status search_to_goal(pf_request *request, pf_cell goal) {
     request->costs.items = NULL;
-    bool declined = !suits_plain_searches(request);
-    if (!declined)
-        PF_TRY(request->obstacles ? search_plain_past_obstacles(request, goal, &declined)
-                                  : search_plain(request, goal, &declined));
+    bool declined = false;
+    PF_TRY(request->obstacles ? pf_detour_search(request, goal, &declined)
+                              : pf_plain_search(request, goal, &declined));
     return declined ? pf_block_search(request, (pf_cells){&goal, 1}) : PF_OK;
 }
 
@@ -306,6 +293,8 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     pf_distance_map *map = &grid->query->map;
     const bool is_plain = has_plain_search(data);
     PF_TRY(pf_regions_update(&caches->regions, grid->blocks));
+    /* They are asked for a while, before any search has failed. */
+    caches->region_budget = PF_MAX(caches->region_budget, pf_flood_work(data) / 8);
     /* With four moves on plain floor, few rows are ever used, and the landmarks' floods find them.
      */
     if (!data->jumps && (!is_plain || is_cluttered(data) || data->topology.moves == 8))

@@ -386,7 +386,7 @@ pf_status pf_jump_search(pf_request *request, pf_cell goal, pf_cells ends) {
     pf_caches *caches = request->caches;
     jump_search search;
     search.data = data;
-    search.graph = &caches->jump_graph;
+    search.graph = data == caches->detour_data ? &caches->detour_graph : &caches->jump_graph;
     search.request = request;
     search.goal = goal;
     search.ends = ends.count > 0 ? ends : (pf_cells){&goal, 1};

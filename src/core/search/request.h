@@ -66,6 +66,10 @@ PF_INLINE pf_cost pf_whole_extra_cost(const pf_request *request, size_t goal) {
  * includes that goal's pf_whole_extra_cost. */
 pf_status pf_block_search(pf_request *request, pf_cells goals);
 
+/* These may decline, and leave the request to the block search. The first ignores obstacles. */
+pf_status pf_plain_search(pf_request *request, pf_cell goal, bool *declined);
+pf_status pf_detour_search(pf_request *request, pf_cell goal, bool *declined);
+
 /* These need plain floor, and ignore obstacles. `ends` are the cells within reach of the goal; if
  * there are none, the route ends on the goal itself. */
 enum { PF_MOST_ENDS = 128 };
