@@ -14,16 +14,16 @@ enum {
 
 /* Whether the walls of plain floor are so many, or so small, that jumps gain little. */
 static bool is_cluttered(const pf_grid_data *data) {
-    enum { FLOOR_TO_AN_ISLAND = 28, WALL_TO_AN_ISLAND = 12 };
+    enum { FLOOR_TO_AN_ISLAND = 28, WALL_TO_AN_ISLAND = 12, MANY_ISLANDS = 1024 };
     const pf_grid_stats *stats = &data->stats;
     const int32_t walls = data->topology.width * data->topology.height - stats->floor;
-    return data->topology.moves == 4 && (stats->islands > stats->floor / FLOOR_TO_AN_ISLAND ||
-                                         stats->islands > walls / WALL_TO_AN_ISLAND);
+    const bool is_dense = stats->islands > stats->floor / FLOOR_TO_AN_ISLAND;
+    return data->topology.moves == 4 ? is_dense || stats->islands > walls / WALL_TO_AN_ISLAND
+                                     : is_dense && stats->islands > MANY_ISLANDS;
 }
 
 static bool has_plain_search(const pf_grid_data *data) {
-    return pf_is_plain(data) &&
-           (data->stats.seam_cells == 0 || !is_cluttered(data) || pf_allows_hadlock(data));
+    return pf_is_plain(data) && (!is_cluttered(data) || pf_allows_hadlock(data));
 }
 
 static bool suits_plain_searches(const pf_request *request) {
@@ -138,18 +138,22 @@ static void list_candidates(pf_request *request, pf_cells goals,
 }
 
 /* Tries the goals in order of their estimates, until no other can be better. Declines to go on if
- * that takes too long. `request` is a copy, whose limit falls. */
+ * that takes too long. `request` is a copy, whose limit falls. The route is written for the first
+ * goal tried, which is most often the best; `routed` is then set to that. */
 static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_choice *best,
-                                   bool *declined) {
+                                   size_t *routed, bool *declined) {
     goal_choice candidates[MOST_SEPARATE_GOALS + 1];
     list_candidates(request, goals, candidates);
     const int64_t most_work = pf_all_work(request->work) + pf_flood_work(request->data) / 8;
     for (int i = 0; is_better(candidates[i], *best) && candidates[i].cost <= request->limit; i++) {
-        *declined = i == MOST_SEPARATE_GOALS || pf_all_work(request->work) > most_work;
+        /* One search for all takes at least as long as two more of these. */
+        const bool has_many = i + 2 > MOST_SEPARATE_GOALS || is_better(candidates[i + 2], *best);
+        *declined =
+            i == MOST_SEPARATE_GOALS || (has_many && pf_all_work(request->work) > most_work);
         if (*declined) break;
         const pf_cost extra = pf_extra_cost(&request->costs, candidates[i].goal);
         pf_request trial = *request;
-        trial.route = NULL;
+        if (i > 0) trial.route = NULL;
         trial.limit -= extra;
         const pf_status status = search_to_goal(&trial, goals.items[candidates[i].goal]);
         request->work = trial.work;
@@ -158,6 +162,7 @@ static pf_status choose_one_by_one(pf_request *request, pf_cells goals, goal_cho
         if (status != PF_OK || !is_better(found, *best)) continue;
         *best = found;
         request->limit = found.cost;
+        if (i == 0) *routed = found.goal;
     }
     return PF_OK;
 }
@@ -224,18 +229,19 @@ static pf_status search_nearest(pf_request *request, pf_cells goals, size_t *cho
     if (is_there_already(request, goals, chosen))
         return pf_answer_directly(request, (pf_direct_path){0}, 0);
     goal_choice best = {0, PF_UNREACHED};
+    size_t routed = SIZE_MAX;
     if (goals.count != 1) {
         pf_request trial = *request;
         bool declined = !suits_plain_searches(request);
-        if (!declined) PF_TRY(choose_one_by_one(&trial, goals, &best, &declined));
+        if (!declined) PF_TRY(choose_one_by_one(&trial, goals, &best, &routed, &declined));
         if (declined) PF_TRY(choose_among_all(&trial, goals, &best));
         request->work = trial.work;
         if (best.cost == PF_UNREACHED) return PF_UNREACHABLE;
         request->cost = best.cost - pf_extra_cost(&request->costs, best.goal);
     }
     *chosen = best.goal;
-    return goals.count == 1 || request->route ? search_to_goal(request, goals.items[best.goal])
-                                              : PF_OK;
+    const bool is_answered = goals.count != 1 && (!request->route || routed == best.goal);
+    return is_answered ? PF_OK : search_to_goal(request, goals.items[best.goal]);
 }
 
 /* ---- None that can be reached ---- */
