@@ -11,7 +11,7 @@
 static char *extend(pf_text *text, size_t size) {
     if (text->status == PF_OK)
         text->status = PF_RESERVE(&text->allocator, text->bytes, text->size + size + 1);
-    if (text->status != PF_OK) return NULL;
+    if (text->status != PF_OK || !text->bytes) return NULL;
     char *room = text->bytes + text->size;
     text->size += size;
     room[size] = '\0';

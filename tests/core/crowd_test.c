@@ -270,10 +270,7 @@ static void others_set_off_during_a_long_search(void **state) {
     pf_grid_destroy(big);
 }
 
-/* The actors start on the first cells of a room four wide. */
-static void assert_rest_within(int turns, const char *rows, pf_cells goals) {
-    const scene in = drawn(rows);
-    for (int i = 0; i < (int)goals.count; i++) walker(in, AT(i % 4, i / 4), goals.items[i]);
+static void assert_rest_within(scene in, int turns) {
     take_turns(in, turns);
     pf_crowd_changes(in.crowd);
     take_turns(in, 1000);
@@ -281,15 +278,34 @@ static void assert_rest_within(int turns, const char *rows, pf_cells goals) {
     end(in);
 }
 
+/* The actors start on the first cells of a room four wide. */
+static scene packed_room(const char *rows, pf_cells goals) {
+    const scene in = drawn(rows);
+    for (int i = 0; i < (int)goals.count; i++) walker(in, AT(i % 4, i / 4), goals.items[i]);
+    return in;
+}
+
 static void a_jam_on_costly_ground_ends_in_fewer_steps(void **state) {
     (void)state;
-    assert_rest_within(500, "~~~~/~~~~/~~~~", CELLS({1, 1}, {3, 2}, {2, 2}, {3, 2}, {2, 1}));
+    const pf_cells goals = CELLS({1, 1}, {3, 2}, {2, 2}, {3, 2}, {2, 1});
+    assert_rest_within(packed_room("~~~~/~~~~/~~~~", goals), 500);
 }
 
 static void one_whose_plans_are_always_undone_gives_up(void **state) {
     (void)state;
-    assert_rest_within(2000, "..../..../....",
-                       CELLS({2, 0}, {1, 0}, {1, 1}, {0, 2}, {0, 0}, {0, 0}, {0, 1}));
+    const pf_cells goals = CELLS({2, 0}, {1, 0}, {1, 1}, {0, 2}, {0, 0}, {0, 0}, {0, 1});
+    assert_rest_within(packed_room("..../..../....", goals), 2000);
+}
+
+static void two_groups_stop_taking_a_cell_from_each_other(void **state) {
+    (void)state;
+    const scene in = drawn("....>./#..##>");
+    const pf_cell starts[] = {{2, 1}, {5, 0}, {2, 0}, {1, 0}};
+    for (int i = 0; i < 4; i++) {
+        const pf_actor member = add(in, starts[i]);
+        assert_ok(pf_crowd_send(in.crowd, (pf_actors){&member, 1}, AT(5, 1 - i % 2)));
+    }
+    assert_rest_within(in, 500);
 }
 
 static void a_cell_is_occupied_until_its_leaver_is_clear(void **state) {
@@ -390,6 +406,7 @@ int main(void) {
         cmocka_unit_test(others_set_off_during_a_long_search),
         cmocka_unit_test(a_jam_on_costly_ground_ends_in_fewer_steps),
         cmocka_unit_test(one_whose_plans_are_always_undone_gives_up),
+        cmocka_unit_test(two_groups_stop_taking_a_cell_from_each_other),
         cmocka_unit_test(a_cell_is_occupied_until_its_leaver_is_clear),
         cmocka_unit_test(far_walks_on_a_big_grid_are_cheapest_and_take_little_memory),
         cmocka_unit_test(planning_is_spread_over_updates),

@@ -76,6 +76,15 @@ void pf_stay_here(pf_crowd *crowd, pf_actor_data *actor) {
     if (is_sent(actor)) claim(crowd, actor, actor->cell);
 }
 
+/* Its place is of no use to it. Walking to another counts as gaining ground, which renews others'
+ * tries, so without the limit two members could take one cell from each other for ever. */
+static void leave_place(pf_crowd *crowd, pf_actor_data *actor) {
+    if (actor->order && actor->claims < MOST_CLAIMS)
+        give_up_place(crowd, actor);
+    else
+        pf_stay_here(crowd, actor);
+}
+
 static bool stands_for_good(const pf_crowd *crowd, const pf_actor_data *actor) {
     return !actor->is_active || actor->holdup == PF_GAVE_UP || pf_is_frozen(crowd, actor);
 }
@@ -348,10 +357,8 @@ static pf_status make_way(pf_crowd *crowd, pf_actor_data *actor) {
 static pf_status lose_way(pf_crowd *crowd, pf_actor_data *actor) {
     if (actor->takes_detour) {
         drop_detour(crowd, actor);
-    } else if (!actor->order) {
-        pf_stay_here(crowd, actor);
-    } else if (actor->has_place) {
-        give_up_place(crowd, actor);
+    } else if (!actor->order || actor->has_place) {
+        leave_place(crowd, actor);
     } else if (is_sent(actor)) {
         return change_centre(crowd, actor);
     } else {
@@ -584,9 +591,6 @@ bool pf_meet(pf_crowd *crowd, pf_actor_data *actor, const pf_move *move, pf_acto
         return pf_cells_equal(actor->home, other->cell);
     }
     if (!pf_has_loose_goal(actor) || !has_taken_home(crowd, actor, other)) return true;
-    if (actor->order)
-        give_up_place(crowd, actor);
-    else
-        pf_stay_here(crowd, actor);
+    leave_place(crowd, actor);
     return false;
 }
