@@ -207,18 +207,33 @@ static void region_labels_hold_when_memory_runs_out(void **state) {
     fail_each_allocation(clone_keeps_its_labels, state);
 }
 
-static void regions_refuse_a_route_once_a_search_has_failed(void **state) {
+/* Regions that are current are asked at once on a large grid, and after a failure on a small one.
+ */
+static void regions_refuse_a_route_without_a_search(void **state) {
     (void)state;
-    pf_grid *grid =
-        open_floor(200, 200, (pf_movement){.moves = 8, .corners = PF_CORNERS_ONE}, NULL);
-    for (int32_t y = 0; y < 200; y++) assert_ok(pf_grid_set(grid, AT(20, y), (pf_terrain){0}));
-    uint32_t label = 0;
-    assert_ok(pf_region(grid, AT(0, 0), &label));
-    double cost = 0;
-    for (int asked = 0; asked < 2; asked++) {
-        assert_status(pf_distance(grid, AT(0, 0), AT(199, 199), NULL, &cost), PF_UNREACHABLE);
-        assert_int_equal(grid->query->map.table.count == 0, asked);
+    for (int32_t side = 100; side <= 200; side += 100) {
+        pf_grid *grid =
+            open_floor(side, side, (pf_movement){.moves = 8, .corners = PF_CORNERS_ONE}, NULL);
+        for (int32_t y = 0; y < side; y++) assert_ok(pf_grid_set(grid, AT(20, y), (pf_terrain){0}));
+        assert_ok(pf_grid_prepare(grid));
+        double cost = 0;
+        for (int asked = 0; asked < 2; asked++) {
+            assert_status(pf_distance(grid, AT(0, 0), AT(99, 99), NULL, &cost), PF_UNREACHABLE);
+            assert_int_equal(grid->query->map.table.count == 0, asked || side == 200);
+        }
+        pf_grid_destroy(grid);
     }
+}
+
+static void only_a_wall_that_closes_a_gap_has_regions_searched(void **state) {
+    (void)state;
+    pf_grid *grid = open_floor(60, 20, (pf_movement){0}, NULL);
+    for (int32_t y = 0; y < 20; y++) {
+        assert_ok(pf_reachable(grid, AT(0, 0), AT(59, 0), NULL));
+        assert_ok(pf_grid_set(grid, AT(30, y), (pf_terrain){0}));
+        assert_int_equal(grid->caches->regions.may_have_split, y == 19);
+    }
+    assert_status(pf_reachable(grid, AT(0, 0), AT(59, 0), NULL), PF_UNREACHABLE);
     pf_grid_destroy(grid);
 }
 
@@ -230,7 +245,8 @@ int main(void) {
         cmocka_unit_test(clones_that_dig_through_one_wall_keep_their_own_routes),
         cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),
         cmocka_unit_test(region_labels_hold_when_memory_runs_out),
-        cmocka_unit_test(regions_refuse_a_route_once_a_search_has_failed),
+        cmocka_unit_test(regions_refuse_a_route_without_a_search),
+        cmocka_unit_test(only_a_wall_that_closes_a_gap_has_regions_searched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

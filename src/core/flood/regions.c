@@ -323,6 +323,7 @@ static pf_status catch_up(pf_regions *regions, pf_blocks *blocks, region_split *
     }
     for (int i = 0; i < count; i++)
         visit_neighbours(blocks, edited[i], (1 << PF_SIDES) - 1, join, regions);
+    if (!regions->may_have_split) return PF_OK;
     for (int i = 0; i < count; i++)
         for (; edited[i].number < blocks->by_id[edited[i].id]->component_count; edited[i].number++)
             reach(split, split->count, edited[i]);
@@ -346,6 +347,7 @@ pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks) {
         can_catch_up(regions, blocks) ? catch_up(regions, blocks, &split) : build(regions, blocks);
     pf_free(split.allocator, split.found);
     regions->edit_count = blocks->edit_count;
+    regions->may_have_split = false;
     if (status != PF_OK) pf_regions_free(regions, split.allocator);
     return status;
 }

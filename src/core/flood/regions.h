@@ -13,6 +13,7 @@ typedef struct {
     uint32_t component_count, set_count;
     uint32_t built_count; /* of components, when they were last built whole */
     uint64_t edit_count;  /* of the blocks, when they were last brought up to date */
+    bool may_have_split;  /* by one of the edits since */
 } pf_regions;
 
 PF_INLINE bool pf_regions_are_current(const pf_regions *regions, const pf_blocks *blocks) {

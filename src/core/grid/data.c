@@ -437,6 +437,7 @@ void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, p
     edit->boxes = boxes_affected_by(data, cell);
     edit->before = before;
     edit->after = terrain;
+    const int32_t islands = data->stats.islands;
     begin_change(data, &edit->boxes);
     data->ground[index] = terrain.cost;
     data->traits[index] =
@@ -444,6 +445,11 @@ void pf_data_set_terrain(pf_grid_data *data, pf_cell cell, pf_terrain terrain, p
     if (PF_RARELY(data->features)) data->features[index] = terrain.traits & PF_FEATURE;
     data->stats.oneways += !!(terrain.traits & PF_ANY_ONEWAY) - !!(before.traits & PF_ANY_ONEWAY);
     end_change(data, &edit->boxes);
+    /* Unless a new wall lowers the count of islands, the floor round it is in one piece. */
+    edit->cuts_nothing_off =
+        !((before.traits ^ terrain.traits) & PF_ANY_ONEWAY) &&
+        (terrain.cost || (pf_is_plain(data) && !data->fences && !data->topology.wrap &&
+                          !pf_is_big(&data->movement) && data->stats.islands >= islands));
 }
 
 pf_status pf_data_set_link(pf_grid_data *data, pf_cell from, pf_cell to, int32_t cost,

@@ -89,6 +89,7 @@ typedef struct {
     pf_cell cell, other;      /* `other` is the end of a link */
     pf_boxes boxes;           /* hold every cell whose `cost` or moves may have changed */
     pf_terrain before, after; /* of a link or a fence, the costs say only if a way opens */
+    bool cuts_nothing_off;    /* it is known that cells which were joined still are */
 } pf_grid_edit;
 
 PF_INLINE bool pf_may_add_steps(const pf_grid_edit *edit) {

@@ -74,9 +74,10 @@ static pf_cost cost_between(const pf_grid_data *data, const pf_obstacle_map *obs
     const pf_cost by_moves =
         is_run ? pf_run_cost(data, obstacles, first, direction, count) : PF_UNREACHED;
     const pf_cost by_far_edge =
-        count == 1 ? pf_far_edge_cost(data, obstacles, pf_index_at(topology, first),
-                                      pf_index_at(topology, last))
-                   : PF_UNREACHED;
+        count == 1 && (data->footing || data->traits[pf_index_at(topology, first)] & PF_LINKED)
+            ? pf_far_edge_cost(data, obstacles, pf_index_at(topology, first),
+                               pf_index_at(topology, last))
+            : PF_UNREACHED;
     return PF_MIN(by_moves, by_far_edge);
 }
 

@@ -79,6 +79,7 @@ void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_e
     const int block_count = pf_blocks_notice_edit(blocks, edit);
     pf_block_landmarks_notice_edit(&caches->block_landmarks, blocks, edit, block_count);
     notify_cell_landmarks(caches, data, edit);
+    caches->regions.may_have_split |= !edit->cuts_nothing_off;
     caches->jump_graph.is_current = false;
     pf_caches_update_bits(caches, data, &edit->boxes);
     if (caches->detour_data && edit->kind == PF_TERRAIN_EDIT) {

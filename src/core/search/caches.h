@@ -62,9 +62,12 @@ PF_INLINE int64_t pf_all_work(pf_search_work work) {
 void pf_caches_pay(pf_caches *caches, pf_blocks *blocks, pf_distance_map *map, pf_search_work work,
                    bool has_failed);
 
-/* Regions spare only searches that fail, so they are asked while failures have paid for that. */
+/* Regions spare only searches that fail, so they are asked while failures have paid for that. On
+ * a large grid, asking those that are current is as nothing beside a search. */
 PF_INLINE bool pf_caches_regions_pay(pf_caches *caches, const pf_blocks *blocks) {
-    enum { LOOKUP_WORK = 8 };
+    enum { LOOKUP_WORK = 8, MANY_BLOCKS = 64 };
+    if (blocks->count >= MANY_BLOCKS && pf_regions_are_current(&caches->regions, blocks))
+        return true;
     if (caches->region_budget == 0) return false;
     const int64_t price = LOOKUP_WORK + pf_regions_price(&caches->regions, blocks);
     if (caches->region_budget < price) return false;

@@ -299,8 +299,6 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     pf_distance_map *map = &grid->query->map;
     const bool is_plain = has_plain_search(data);
     PF_TRY(pf_regions_update(&caches->regions, grid->blocks));
-    /* They are asked for a while, before any search has failed. */
-    caches->region_budget = PF_MAX(caches->region_budget, pf_flood_work(data) / 8);
     /* With four moves on plain floor, few rows are ever used, and the landmarks' floods find them.
      */
     if (!data->jumps && (!is_plain || is_cluttered(data) || data->topology.moves == 8))
