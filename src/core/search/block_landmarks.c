@@ -2,7 +2,7 @@
 
 enum {
     PLAIN_POTENTIALS = 8, /* JPS does most of the work there, and has used most of the memory */
-    SIDE_POTENTIALS = 8,  /* from the side: to and from each edge of the grid */
+    SIDE_POTENTIALS = 8,  /* from the side: to and from each corner of the grid */
     SLACK_PRICE = 8,      /* of renewing a potential that has much slack, in floods */
     STALE_PRICE = 32,     /* of renewing one that is only weaker than need be */
     MUCH_SLACK = 16,      /* in steps of the cheapest ground */
@@ -238,21 +238,22 @@ static pf_status copy_borders(const pf_distance_map *map, bool is_forward, uint3
     return PF_OK;
 }
 
-/* From the side, a cell is often reached from few others or leads to few, so a landmark is all the
- * cells along one edge of the grid. */
-static pf_status flood_from_edge(pf_distance_map *map, int side) {
+/* From the side, a cell is often reached from few others or leads to few. So a landmark is all the
+ * cells along a short edge of the grid, each at its distance from one corner. */
+static pf_status flood_from_corner(pf_distance_map *map, int corner) {
     enum { DEPTH = 3 };
     const pf_grid_data *data = map->blocks->data;
     const pf_cell last = pf_whole_box(&data->topology).last;
-    const bool is_upright = side < PF_SOUTH;
+    const bool is_upright = last.x >= last.y;
     const int32_t lines = is_upright ? last.x : last.y, length = is_upright ? last.y : last.x;
     /* The first line with a place to stand, and the next few. */
     for (int32_t line = 0, last_line = lines; line <= last_line; line++) {
-        const int32_t across = side == PF_EAST || side == PF_SOUTH ? lines - line : line;
+        const int32_t across = corner % 2 ? lines - line : line;
         for (int32_t along = 0; along <= length; along++) {
             const pf_cell cell = is_upright ? (pf_cell){across, along} : (pf_cell){along, across};
             if (!pf_fits(data, cell)) continue;
-            pf_flood_add_source(map, cell, 0, 0);
+            pf_flood_add_source(map, cell, (pf_cost)(corner / 2 ? length - along : along) * PF_UNIT,
+                                0);
             last_line = PF_MIN(last_line, line + DEPTH - 1);
         }
     }
@@ -284,7 +285,7 @@ pf_status pf_block_landmarks_build(pf_block_landmarks *landmarks, pf_blocks *blo
     pf_flood_begin(map, blocks,
                    (pf_flood_options){.sense = is_symmetric ? PF_BACKWARD : sense_of(next),
                                       .limit = PF_COST_LIMIT});
-    PF_TRY(map->is_sparse ? flood_from_edge(map, next / 2)
+    PF_TRY(map->is_sparse ? flood_from_corner(map, next / 2)
                           : pf_flood_next_landmark(map, regions, distances_of,
                                                    &(potential_choice){landmarks, next}));
     /* The last block's east side is one past it. */
