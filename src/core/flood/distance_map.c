@@ -65,6 +65,7 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
                       : PF_NO_MEMORY;
     map->air_source_count = 0;
     map->is_sparse = data->jumps;
+    if (map->is_sparse) memset(map->recent, 0xFF, sizeof map->recent);
     map->work = 0;
     pf_block_table_clear(&map->table);
     map->node_size = sizeof(pf_flood_node) + PF_BORDER_LANES * map->kernels->lane_size;

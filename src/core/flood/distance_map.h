@@ -52,6 +52,8 @@ typedef struct {
     pf_cost value;
 } pf_air_source;
 
+enum { PF_RECENT_BLOCKS = 128 };
+
 /* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
 typedef struct pf_distance_map {
     pf_blocks *blocks;
@@ -75,6 +77,7 @@ typedef struct pf_distance_map {
     uint32_t first_tie, last_tie;
     pf_air_source *air_sources;
     size_t air_source_count;
+    pf_block_slot recent[PF_RECENT_BLOCKS]; /* of a sparse map: some blocks' `interior` */
 } pf_distance_map;
 
 void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood);

@@ -12,8 +12,8 @@ typedef struct {
     pf_distance_map *map;
     const pf_grid_data *data;
     const pf_block_heuristic *heuristic;
-    pf_block_position position; /* of the block last looked at */
-    void *cells;
+    void *cells; /* of the block last looked at */
+    int offset;  /* and the cell there */
 
     /* Cells whose key is that of the one being expanded need not wait in the queue. */
     int tie_count;
@@ -24,21 +24,20 @@ static void begin(sparse_flood *flood, pf_distance_map *map) {
     flood->map = map;
     flood->data = map->blocks->data;
     flood->heuristic = map->rules.heuristic;
-    flood->position = (pf_block_position){-1, -1};
-    flood->cells = NULL;
     flood->tie_count = 0;
 }
 
-/* NULL if memory runs out. */
-PF_INLINE void *cells_at(sparse_flood *flood, pf_block_position position) {
-    if (pf_block_key(position) == pf_block_key(flood->position)) return flood->cells;
-    pf_distance_map *map = flood->map;
-    const uint32_t number = pf_block_table_find(&map->table, position);
-    const pf_flood_node *node = number ? pf_flood_node_at(map, number) : NULL;
-    flood->position = position;
-    return flood->cells = node && node->is_flooded
-                              ? pf_cells_of(map, node)
-                              : pf_flood_keep_cells(map, pf_flood_add_node(map, position));
+/* NULL if memory runs out. A direct-mapped cache spares most edges the hash table. */
+PF_INLINE void *cells_at(pf_distance_map *map, pf_block_position position) {
+    const uint32_t column = (uint16_t)position.column, row = (uint16_t)position.row,
+                   key = row << 16 | column;
+    pf_block_slot *slot = &map->recent[(11 * row + column) % PF_RECENT_BLOCKS];
+    if (PF_RARELY(slot->key != key)) {
+        const uint32_t number = pf_flood_add_node(map, position);
+        if (!pf_flood_keep_cells(map, number)) return NULL;
+        *slot = (pf_block_slot){key, pf_flood_node_at(map, number)->interior};
+    }
+    return pf_interior_at(map, slot->number);
 }
 
 PF_INLINE pf_axial point_at(const sparse_flood *flood, int32_t index) {
@@ -75,8 +74,9 @@ PF_INLINE void enqueue(sparse_flood *flood, pf_flood_entry entry) {
 /* PF_UNREACHED if memory runs out, too. */
 PF_INLINE pf_cost value_at(sparse_flood *flood, pf_axial point) {
     const pf_block_position position = pf_home_block(point);
-    const void *cells = cells_at(flood, position);
-    return cells ? pf_value_in(flood->map, cells, pf_offset_in(position, point)) : PF_UNREACHED;
+    flood->cells = cells_at(flood->map, position);
+    flood->offset = pf_offset_in(position, point);
+    return flood->cells ? pf_value_in(flood->map, flood->cells, flood->offset) : PF_UNREACHED;
 }
 
 /* The key with which a cell would be queued; PF_UNREACHED if the value would be of no use. */
@@ -91,8 +91,7 @@ PF_INLINE pf_cost key_for(sparse_flood *flood, int32_t index, pf_cost value) {
 PF_INLINE void relax(sparse_flood *flood, int32_t index, pf_cost value) {
     const pf_cost key = key_for(flood, index, value);
     if (key == PF_UNREACHED) return;
-    pf_set_value(flood->map, flood->cells, pf_offset_in(flood->position, point_at(flood, index)),
-                 value);
+    pf_set_value(flood->map, flood->cells, flood->offset, value);
     enqueue(flood, (pf_flood_entry){key, (uint32_t)index, (uint32_t)value});
 }
 
@@ -153,7 +152,7 @@ static void share(sparse_flood *flood, pf_axial point, pf_cost value) {
     const pf_block_position first = pf_first_block(point), last = pf_home_block(point);
     for (pf_block_position block = first; block.row <= last.row; block.row++) {
         for (block.column = first.column; block.column <= last.column; block.column++) {
-            void *cells = cells_at(flood, block);
+            void *cells = cells_at(flood->map, block);
             if (cells) pf_set_value(flood->map, cells, pf_offset_in(block, point), value);
         }
     }
