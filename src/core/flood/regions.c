@@ -355,7 +355,8 @@ pf_status pf_regions_update(pf_regions *regions, pf_blocks *blocks) {
 int64_t pf_regions_price(const pf_regions *regions, const pf_blocks *blocks) {
     const int64_t edited =
         (int64_t)PF_MIN(blocks->edit_count - regions->edit_count, (uint64_t)blocks->count);
-    return BLOCK_WORK * (regions->firsts ? edited : blocks->count);
+    return BLOCK_WORK *
+           (regions->firsts && (edited == 0 || !blocks->data->jumps) ? edited : blocks->count);
 }
 
 pf_status pf_regions_copy(const pf_regions *regions, const pf_blocks *blocks, pf_regions *copy) {

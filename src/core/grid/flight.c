@@ -50,7 +50,7 @@ static bool may_reach(const pf_grid_data *data, int height, int32_t across, int3
 /* ---- One flight ---- */
 
 /* Columns are numbered across a window, with the start in the middle and one spare at each end. */
-enum { MIDDLE = PF_MAX_DRIFT + 1, COLUMNS = 2 * MIDDLE + 1 };
+enum { MIDDLE = PF_MAX_DRIFT + 1, COLUMNS = 2 * MIDDLE + 1, FREE_CELLS = 127 };
 
 #define NO_WAY INT64_MAX
 
@@ -70,6 +70,7 @@ typedef struct {
     pf_cell start;
     bool has_obstacles;
     int32_t xs[COLUMNS];
+    int32_t free_cells[FREE_CELLS]; /* some that are known to have no obstacle, by their indices */
 
     int height, highest;
     int32_t y, row; /* `row` is the index of column 0 */
@@ -88,15 +89,25 @@ PF_INLINE bool is_among(pf_indices set, int32_t index) {
            bsearch(&index, set.items, set.count, sizeof index, pf_compare_indices);
 }
 
+/* Arcs cross each cell many times, and an obstacle takes long to look up. */
+PF_INLINE bool is_free(flight_state *state, int32_t index) {
+    int32_t *known = &state->free_cells[(uint32_t)index % FREE_CELLS];
+    if (*known != index &&
+        !pf_obstacles_at(state->query->obstacles, pf_point_at(&state->data->topology, index)))
+        *known = index;
+    return *known == index;
+}
+
 /* What obstacles add to the cost of a move; negative if they forbid it. */
-static int32_t surcharge_of(const flight_state *state, int32_t from, int32_t to) {
+static int32_t surcharge_of(flight_state *state, int32_t from, int32_t to) {
     const pf_flight_query *query = state->query;
-    const pf_cell position = pf_cell_of(&state->data->topology, to);
     for (size_t i = 0; i < query->blocked.count; i++)
-        if (pf_body_covers(state->data, position, query->blocked.items[i]) &&
+        if (pf_body_covers(state->data, pf_cell_of(&state->data->topology, to),
+                           query->blocked.items[i]) &&
             !pf_body_covers(state->data, state->start, query->blocked.items[i]))
             return -1;
-    return query->obstacles ? pf_surcharge_between(state->data, query->obstacles, from, to) : 0;
+    if (!query->obstacles || (is_free(state, from) && is_free(state, to))) return 0;
+    return pf_surcharge_between(state->data, query->obstacles, from, to);
 }
 
 static uint32_t log_point(const flight_state *state, int32_t index, uint32_t previous) {
@@ -115,8 +126,7 @@ PF_INLINE bool touches_row(const flight_state *state) {
 }
 
 /* The arc after one more move. */
-PF_INLINE arc_end moved(const flight_state *state, arc_end arc, int32_t from, int direction,
-                        int32_t to) {
+PF_INLINE arc_end moved(flight_state *state, arc_end arc, int32_t from, int direction, int32_t to) {
     if (arc.cost == NO_WAY || !(state->data->footing[from] >> direction & 1))
         return (arc_end){NO_WAY, 0};
     const int32_t surcharge = state->has_obstacles ? surcharge_of(state, from, to) : 0;
@@ -133,8 +143,7 @@ PF_INLINE arc_end cheaper(arc_end one, arc_end other) {
 }
 
 /* The cheaper way into a column from those beside it. */
-PF_INLINE arc_end from_beside(const flight_state *state, const arc_end *arcs, int column,
-                              int32_t row) {
+PF_INLINE arc_end from_beside(flight_state *state, const arc_end *arcs, int column, int32_t row) {
     const int32_t to = row + state->xs[column];
     return cheaper(moved(state, arcs[column - 1], row + state->xs[column - 1], PF_EAST, to),
                    moved(state, arcs[column + 1], row + state->xs[column + 1], PF_WEST, to));
@@ -151,7 +160,7 @@ static void end_flight(const flight_state *state, int32_t index, arc_end arc) {
 
 /* Ends the flights that may end in the air of this row. A body at its cell's edge can touch a
  * target beside it, just as it could step onto a ledge there. */
-static void pass_through_row(const flight_state *state) {
+static void pass_through_row(flight_state *state) {
     const pf_flight_query *query = state->query;
     const pf_indices targets = query->targets;
     const bool has_targets = targets.count > 0 && targets.items[targets.count - 1] >= state->row &&
@@ -286,6 +295,7 @@ static void begin(flight_state *state, const pf_flight_query *query, int32_t fro
     state->from = from;
     state->start = pf_cell_of(&query->data->topology, from);
     state->has_obstacles = query->obstacles || query->blocked.count > 0;
+    if (query->obstacles) memset(state->free_cells, 0, sizeof state->free_cells);
     state->highest = query->data->footing[from] & PF_HELD ? pf_highest_apex(query->data) : 0;
 }
 
