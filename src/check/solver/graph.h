@@ -3,6 +3,7 @@
 #ifndef PF_CHECK_SOLVER_GRAPH_H
 #define PF_CHECK_SOLVER_GRAPH_H
 
+#include "base/compiler.h"
 #include "base/heap.h"
 #include "check/solver/keys.h"
 
@@ -63,8 +64,7 @@ static inline pf_status pf_digraph_add_vertex(pf_digraph *graph, uint32_t vertex
  */
 pf_status pf_digraph_index_vertices(pf_digraph *graph, const pf_puzzle *puzzle);
 
-static inline pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from,
-                                            pf_digraph_edge edge) {
+PF_INLINE pf_status pf_digraph_add_edge(pf_digraph *graph, uint32_t from, pf_digraph_edge edge) {
     if (graph->edge_count >= PF_MAX_STORED) return PF_PAST_LIMIT;
     PF_TRY(PF_RESERVE(&graph->names.allocator, graph->edges, graph->edge_count + 1));
     edge.next = graph->nodes[from].edges;

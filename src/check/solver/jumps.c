@@ -79,16 +79,6 @@ static pf_status add_step(void *context, const pf_step_iterator *step) {
         (pf_cells){0});
 }
 
-double pf_walk_cost(const pf_partition *partition, pf_cell from, pf_cell to) {
-    assert(from.y == to.y);
-    int32_t cost = 0;
-    while (from.x != to.x) {
-        from.x += from.x < to.x ? 1 : -1;
-        cost += pf_grid_get(partition->interior, from).cost;
-    }
-    return cost;
-}
-
 /* Each of its ledges is a region. */
 static pf_status scan_interior(pf_partition *partition) {
     PF_TRY(pf_grid_find_jumps(partition->interior));
@@ -284,9 +274,9 @@ static int compare_jumps(const void *one, const void *other) {
 }
 
 /* Both join the same two ledges. */
-static bool dominates(const pf_partition *partition, const pf_arc *one, const pf_arc *other) {
-    return pf_walk_cost(partition, other->from, one->from) + one->cost +
-               pf_walk_cost(partition, one->to, other->to) <=
+static bool dominates(const pf_grid *grid, const pf_arc *one, const pf_arc *other) {
+    return pf_walk_cost(grid, other->from, one->from) + one->cost +
+               pf_walk_cost(grid, one->to, other->to) <=
            other->cost;
 }
 
@@ -300,7 +290,8 @@ static pf_status trace_jumps(jump_scan *scan, jump_aim aim) {
     for (size_t i = 0, kept = 0; i < count; i++) {
         if (jumps[i].ledges != jumps[0].ledges) kept = 0;
         size_t better = 0;
-        while (better < kept && !dominates(scan->partition, &jumps[better].arc, &jumps[i].arc))
+        while (better < kept &&
+               !dominates(scan->partition->interior, &jumps[better].arc, &jumps[i].arc))
             better++;
         if (better < kept) continue;
         const size_t passed = scan->partition->passed_count;

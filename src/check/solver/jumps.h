@@ -7,9 +7,6 @@
 /* Fills in a partition that has its locks. Every step but a walk along a ledge is a transition. */
 pf_status pf_find_side_view_transitions(pf_partition *partition);
 
-/* Between two positions of a ledge. */
-double pf_walk_cost(const pf_partition *partition, pf_cell from, pf_cell to);
-
 /* Appends the cells that a transition passes, but for the one that it leaves. */
 pf_status pf_append_transition_cells(const pf_partition *partition, const pf_transition *step,
                                      pf_cell_vector *cells);

@@ -5,7 +5,6 @@
 #ifndef PF_CHECK_SOLVER_REGIONS_H
 #define PF_CHECK_SOLVER_REGIONS_H
 
-#include "base/compiler.h"
 #include "check/solver/graph.h"
 
 /* A step that leaves its region, needs a gate open or touches a warp. One that needs either of two
@@ -91,10 +90,12 @@ PF_INLINE pf_status pf_transition_edge(const pf_partition *partition, pf_digraph
                                        pf_node_finder *node_at, uint32_t transition, uint32_t *from,
                                        pf_digraph_edge *edge) {
     const pf_transition *step = &partition->transitions[transition];
-    *edge = (pf_digraph_edge){
-        .cost = step->cost, .transition = transition, .has_gates = step->gate_count > 0};
+    uint32_t to = 0;
     PF_TRY(node_at(partition, graph, step->source, from));
-    return node_at(partition, graph, step->target, &edge->to);
+    PF_TRY(node_at(partition, graph, step->target, &to));
+    *edge = (pf_digraph_edge){step->cost, to, .transition = transition,
+                              .has_gates = step->gate_count > 0};
+    return PF_OK;
 }
 
 /* A node for each region, and edges for the transitions. Free the graph even if this fails. */

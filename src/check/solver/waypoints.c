@@ -168,38 +168,24 @@ static pf_status add_shortcuts_from(waypoint_builder *build, uint32_t from) {
     return PF_OK;
 }
 
-static pf_status join_along(waypoint_builder *build, pf_ledge ledge) {
-    const uint32_t *nodes = build->graph->by_vertex + pf_puzzle_index(build->puzzle, ledge.first);
-    uint32_t last = PF_ABSENT;
-    double last_cost = 0, between = 0;
-    for (int32_t i = 0; i < ledge.length; i++) {
-        const double cost =
-            pf_grid_get(build->partition->interior, (pf_cell){ledge.first.x + i, ledge.first.y})
-                .cost;
-        if (!nodes[i]) {
-            between += cost;
-            continue;
-        }
-        const uint32_t node = nodes[i] - 1;
-        if (last != PF_ABSENT) {
-            PF_TRY(pf_digraph_add_edge(
-                build->graph, last,
-                (pf_digraph_edge){between + cost, node, .transition = PF_ABSENT}));
-            PF_TRY(pf_digraph_add_edge(
-                build->graph, node,
-                (pf_digraph_edge){between + last_cost, last, .transition = PF_ABSENT}));
-        }
-        last = node;
-        last_cost = cost;
-        between = 0;
-    }
-    return PF_OK;
-}
-
-static pf_status join_along_ledges(waypoint_builder *build) {
-    for (pf_ledge ledge = {0}; pf_next_ledge(build->partition->interior, &ledge);)
-        PF_TRY(join_along(build, ledge));
-    return PF_OK;
+/* Joins a waypoint to the next one to the west on its ledge, if there is one. */
+static pf_status join_along_ledge(waypoint_builder *build, uint32_t node) {
+    pf_digraph *graph = build->graph;
+    const uint32_t vertex = graph->nodes[node].vertex,
+                   first = pf_ledge_of(build->partition, vertex);
+    uint32_t west = vertex;
+    while (west > first && !graph->by_vertex[west - 1]) west--;
+    if (west-- == first) return PF_OK;
+    const pf_cell own = pf_puzzle_cell(build->puzzle, vertex),
+                  other = {own.x - (int32_t)(vertex - west), own.y};
+    const pf_grid *grid = build->partition->interior;
+    const uint32_t to = graph->by_vertex[west] - 1;
+    PF_TRY(pf_digraph_add_edge(
+        graph, node,
+        (pf_digraph_edge){pf_walk_cost(grid, own, other), to, .transition = PF_ABSENT}));
+    return pf_digraph_add_edge(
+        graph, to,
+        (pf_digraph_edge){pf_walk_cost(grid, other, own), node, .transition = PF_ABSENT});
 }
 
 static pf_status find_waypoints(waypoint_builder *build) {
@@ -212,7 +198,9 @@ static pf_status find_waypoints(waypoint_builder *build) {
     for (size_t i = 0; i < build->puzzle->spawn_count; i++)
         PF_TRY(add_start_nodes(build, &build->puzzle->spawns[i]));
     PF_TRY(add_transitions(build, build->puzzle->side_view));
-    if (build->puzzle->side_view) return join_along_ledges(build);
+    for (uint32_t node = 1; build->puzzle->side_view && node < build->graph->node_count; node++)
+        PF_TRY(join_along_ledge(build, node));
+    if (build->puzzle->side_view) return PF_OK;
     build->waypoint_count = build->graph->node_count;
     build->waypoints =
         pf_allocate(&build->labels.allocator, build->waypoint_count, sizeof *build->waypoints);

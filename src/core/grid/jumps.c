@@ -7,7 +7,7 @@
 
 enum {
     MOST_EDGES = 1 << 28,
-    USUAL_CELLS_PER_EDGE = 8,
+    USUAL_CELLS_PER_EDGE = 10,
     SPARE_EDGES = 4096, /* that edits may leave unused in any case */
 };
 
@@ -23,10 +23,10 @@ pf_status pf_jumps_copy(pf_grid_data *data, const pf_jump_lists *lists) {
         *copy = lists[set];
         copy->edges = pf_duplicate(allocator, copy->edges, copy->count, sizeof *copy->edges);
         bool has_failed = !copy->edges;
-        for (uint32_t **firsts = copy->firsts; firsts < copy->firsts + 2; firsts++) {
-            if (!*firsts) continue;
-            *firsts = pf_duplicate(allocator, *firsts, 1, pf_allocation_size(*firsts));
-            has_failed |= !*firsts;
+        for (pf_list_starts *starts = copy->starts; starts < copy->starts + 2; starts++) {
+            if (!starts->words) continue;
+            starts->words = pf_duplicate(allocator, starts->words, starts->count, sizeof(uint32_t));
+            has_failed |= !starts->words;
         }
         if (has_failed) return PF_NO_MEMORY;
     }
@@ -34,8 +34,8 @@ pf_status pf_jumps_copy(pf_grid_data *data, const pf_jump_lists *lists) {
 }
 
 static void forget(pf_jump_lists *lists, const pf_allocator *allocator) {
-    pf_free(allocator, lists->firsts[PF_FORWARD]);
-    pf_free(allocator, lists->firsts[PF_BACKWARD]);
+    pf_free(allocator, lists->starts[PF_FORWARD].words);
+    pf_free(allocator, lists->starts[PF_BACKWARD].words);
     pf_free(allocator, lists->edges);
     *lists = (pf_jump_lists){0};
 }
@@ -49,8 +49,8 @@ void pf_jumps_free(pf_grid_data *data) {
 size_t pf_jumps_bytes(const pf_grid_data *data) {
     size_t bytes = pf_allocation_size(data->jumps);
     for (int set = 0; data->jumps && set < PF_JUMP_SETS; set++)
-        bytes += pf_allocation_size(data->jumps[set].firsts[PF_FORWARD]) +
-                 pf_allocation_size(data->jumps[set].firsts[PF_BACKWARD]) +
+        bytes += pf_allocation_size(data->jumps[set].starts[PF_FORWARD].words) +
+                 pf_allocation_size(data->jumps[set].starts[PF_BACKWARD].words) +
                  pf_allocation_size(data->jumps[set].edges);
     return bytes;
 }
@@ -70,19 +70,19 @@ void pf_jumps_notice_edit(pf_grid_data *data, const pf_boxes *boxes) {
 
 /* ---- The list of one take-off ---- */
 
-/* A take-off's list, before it is compared with those of its neighbours. */
+/* A take-off's flights, before they are compared with those of its neighbours. */
 typedef struct {
-    int32_t from;
-    pf_jump_edge *edges;
+    int32_t from, lowest_row;
+    bool may_be_needless; /* the bits leave out most of those */
+    pf_flight_list flights;
 } draft_list;
 
 enum { DRAFTS = 4 };
 
 typedef struct {
     const pf_grid_data *data;
-    pf_jump_set set;
     pf_jump_lists *lists;
-    pf_flight_list flights;
+    pf_flight_query query;
     pf_flight_bits *bits;
     draft_list drafts[DRAFTS]; /* the last few, by their indices */
 } list_writer;
@@ -91,6 +91,25 @@ static pf_status make_room(const list_writer *writer, size_t more) {
     pf_jump_lists *lists = writer->lists;
     if (lists->count + more > MOST_EDGES) return PF_NO_MEMORY;
     return PF_RESERVE(&writer->data->allocator, lists->edges, lists->count + more);
+}
+
+static uint32_t zero_page_of(const pf_grid_data *data) {
+    return (uint32_t)data->topology.size / PF_PAGE_CELLS + 1;
+}
+
+/* Makes the start of an index's list writable. */
+PF_INLINE pf_status add_page(const list_writer *writer, pf_sense sense, int32_t index) {
+    pf_list_starts *starts = &writer->lists->starts[sense];
+    if (starts->words[(uint32_t)index / PF_PAGE_CELLS] != zero_page_of(writer->data)) return PF_OK;
+    PF_TRY(PF_RESERVE(&writer->data->allocator, starts->words, starts->count + PF_PAGE_CELLS));
+    memset(starts->words + starts->count, 0, PF_PAGE_CELLS * sizeof *starts->words);
+    starts->words[(uint32_t)index / PF_PAGE_CELLS] = starts->count;
+    starts->count += PF_PAGE_CELLS;
+    return PF_OK;
+}
+
+static uint32_t forward_start(const pf_jump_lists *lists, int32_t from) {
+    return *pf_list_start(lists->starts[PF_FORWARD], from);
 }
 
 /* Whether it costs no more to walk straight to the flight's end. */
@@ -117,96 +136,96 @@ static bool is_needless(const pf_grid_data *data, const pf_flight_list *flights,
     return is_walkable(data, flight);
 }
 
-static pf_status write_draft(list_writer *writer, int32_t from, draft_list *draft) {
-    const pf_grid_data *data = writer->data;
-    pf_flight_list *flights = &writer->flights;
-    flights->count = 0;
-    int32_t lowest = pf_flight_bits_fly(writer->bits, pf_cell_of(&data->topology, from));
-    const bool is_slow = lowest < 0;
-    if (is_slow) lowest = pf_fly_from(writer->bits->query, from);
-    PF_TRY(flights->status);
-    PF_TRY(PF_RESERVE(&data->allocator, draft->edges, flights->count + 1));
-    pf_jump_edge *edge = draft->edges;
-    for (size_t i = 0; i < flights->count; i++)
-        if (!is_slow || writer->set == PF_ALL_JUMPS || !is_needless(data, flights, i))
-            *edge++ = (pf_jump_edge){flights->items[i].to, (int32_t)flights->items[i].cost};
-    *edge = (pf_jump_edge){0, lowest};
-    draft->from = from;
-    return PF_OK;
-}
-
-PF_INLINE pf_status get_draft(list_writer *writer, int32_t from, const pf_jump_edge **edges) {
+static pf_status get_draft(list_writer *writer, int32_t from, const draft_list **result) {
     draft_list *draft = &writer->drafts[(uint32_t)from % DRAFTS];
-    if (draft->from != from) PF_TRY(write_draft(writer, from, draft));
-    if (draft->edges) *edges = draft->edges;
-    return PF_OK;
+    *result = draft;
+    if (draft->from == from) return PF_OK;
+    draft->from = from;
+    draft->flights.count = 0;
+    draft->flights.allocator = &writer->data->allocator;
+    writer->query.context = &draft->flights;
+    draft->lowest_row = pf_flight_bits_fly(writer->bits, pf_cell_of(&writer->data->topology, from));
+    draft->may_be_needless = draft->lowest_row < 0 && writer->query.skips_dominated;
+    if (draft->lowest_row < 0) draft->lowest_row = pf_fly_from(&writer->query, from);
+    return draft->flights.status;
 }
 
 /* Whether a neighbour's jump to the same cell costs no more, with the walk to that neighbour. It
- * moves on through the neighbour's list, so it must be asked in order. */
-PF_INLINE bool is_as_good(const pf_jump_edge **theirs, int32_t walk, pf_jump_edge own) {
-    while ((*theirs)->other && (*theirs)->other < own.other) ++*theirs;
-    return (*theirs)->other == own.other && (*theirs)->cost + walk <= own.cost;
+ * moves `next` on through the neighbour's list, so it must be asked in order. */
+PF_INLINE bool is_as_good(const pf_grid_data *data, const draft_list *theirs, size_t *next,
+                          const pf_flight *own) {
+    if (!theirs) return false;
+    const pf_flight_list *flights = &theirs->flights;
+    while (*next < flights->count && flights->items[*next].to < own->to) ++*next;
+    return *next < flights->count && flights->items[*next].to == own->to &&
+           flights->items[*next].cost + data->cost[theirs->from] <= own->cost;
 }
 
 /* Writes the forward list of a position after all other lists. */
 static pf_status write_list(list_writer *writer, int32_t from) {
-    static const pf_jump_edge none;
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
     const bool flies = data->footing[from] & (PF_HELD | PF_LINK_EXIT);
-    lists->firsts[PF_FORWARD][from] = flies ? lists->count : 0;
+    PF_TRY(add_page(writer, PF_FORWARD, from));
+    *pf_list_start(lists->starts[PF_FORWARD], from) = flies ? lists->count : 0;
     if (!flies) return PF_OK;
-    const pf_jump_edge *own = &none, *east = &none, *west = &none;
+    const draft_list *own = NULL, *east = NULL, *west = NULL;
     PF_TRY(get_draft(writer, from, &own));
-    const unsigned walks = writer->set == PF_NEEDED_JUMPS && own->other ? data->moves[from] : 0;
+    const size_t count = own->flights.count;
+    const unsigned walks = writer->query.skips_dominated && count > 0 ? data->moves[from] : 0;
     if (walks >> PF_EAST & 1) PF_TRY(get_draft(writer, from + 1, &east));
     if (walks >> PF_WEST & 1) PF_TRY(get_draft(writer, from - 1, &west));
-    size_t length = 0;
-    while (own[length].other) length++;
-    PF_TRY(make_room(writer, length + 1));
-    for (; own->other; own++)
-        if (!is_as_good(&east, data->cost[from + 1], *own) &&
-            !is_as_good(&west, data->cost[from - 1], *own))
-            lists->edges[lists->count++] = *own;
-    lists->edges[lists->count++] = *own;
+    PF_TRY(make_room(writer, count + 1));
+    for (size_t i = 0, next_east = 0, next_west = 0; i < count; i++) {
+        const pf_flight *flight = &own->flights.items[i];
+        if (!is_as_good(data, east, &next_east, flight) &&
+            !is_as_good(data, west, &next_west, flight) &&
+            !(own->may_be_needless && is_needless(data, &own->flights, i)))
+            lists->edges[lists->count++] = (pf_jump_edge){flight->to, (int32_t)flight->cost};
+    }
+    lists->edges[lists->count++] = (pf_jump_edge){0, own->lowest_row};
     return PF_OK;
 }
 
 /* ---- Building ---- */
 
-static pf_status make_firsts(const list_writer *writer, pf_sense sense) {
-    const pf_grid_data *data = writer->data;
-    writer->lists->firsts[sense] =
-        pf_allocate_zeroed(&data->allocator, (size_t)data->topology.size, sizeof(uint32_t));
-    return writer->lists->firsts[sense] ? PF_OK : PF_NO_MEMORY;
+static pf_status begin_lists(const list_writer *writer, pf_sense sense) {
+    pf_list_starts *starts = &writer->lists->starts[sense];
+    const uint32_t zero_page = zero_page_of(writer->data);
+    starts->count = zero_page + PF_PAGE_CELLS;
+    PF_TRY(PF_RESERVE(&writer->data->allocator, starts->words, 4 * starts->count));
+    for (uint32_t i = 0; i < starts->count; i++) starts->words[i] = i < zero_page ? zero_page : 0;
+    return PF_OK;
 }
 
 /* A counting sort. Each list is filled from its start, which is then moved back. */
 static pf_status write_backward_lists(list_writer *writer) {
     const pf_grid_data *data = writer->data;
     pf_jump_lists *lists = writer->lists;
-    PF_TRY(make_firsts(writer, PF_BACKWARD));
+    PF_TRY(begin_lists(writer, PF_BACKWARD));
     PF_TRY(make_room(writer, 2 * (size_t)lists->count));
     pf_jump_edge *edges = lists->edges;
-    uint32_t *firsts = lists->firsts[PF_BACKWARD];
-    const uint32_t *forward = lists->firsts[PF_FORWARD], forward_count = lists->count;
-    for (int32_t from = 0; pf_seek_edges(data, &from); from++)
-        for (const pf_jump_edge *edge = edges + forward[from]; edge->other; edge++)
-            firsts[edge->other]++;
-    for (int32_t to = 0; pf_seek_edges(data, &to); to++) {
-        if (!firsts[to]) continue;
-        const uint32_t first = lists->count;
-        lists->count += firsts[to];
-        edges[lists->count++] = (pf_jump_edge){0, (int32_t)first};
-        firsts[to] = first;
+    const pf_list_starts *starts = &lists->starts[PF_BACKWARD];
+    for (int32_t from = 0; pf_seek_edges(data, &from); from++) {
+        for (const pf_jump_edge *edge = edges + forward_start(lists, from); edge->other; edge++) {
+            PF_TRY(add_page(writer, PF_BACKWARD, edge->other));
+            ++*pf_list_start(*starts, edge->other);
+        }
+    }
+    uint32_t *const first = starts->words + zero_page_of(data), *const end =
+                                                                    starts->words + starts->count;
+    for (uint32_t *start = first; start < end; start++) {
+        const uint32_t length = *start;
+        if (length == 0) continue;
+        *start = lists->count;
+        edges[lists->count + length] = (pf_jump_edge){0, (int32_t)*start};
+        lists->count += length + 1;
+        lists->built_count += length + 1;
     }
     for (int32_t from = 0; pf_seek_edges(data, &from); from++)
-        for (const pf_jump_edge *edge = edges + forward[from]; edge->other; edge++)
-            edges[firsts[edge->other]++] = (pf_jump_edge){from, edge->cost};
-    for (int32_t to = 0; pf_seek_edges(data, &to); to++)
-        firsts[to] = (uint32_t)edges[firsts[to]].cost;
-    lists->built_count += lists->count - forward_count;
+        for (const pf_jump_edge *edge = edges + forward_start(lists, from); edge->other; edge++)
+            edges[(*pf_list_start(*starts, edge->other))++] = (pf_jump_edge){from, edge->cost};
+    for (uint32_t *start = first; start < end; start++) *start = (uint32_t)edges[*start].cost;
     return PF_OK;
 }
 
@@ -214,7 +233,7 @@ static pf_status write_forward_lists(list_writer *writer) {
     const pf_topology *topology = &writer->data->topology;
     pf_jump_lists *lists = writer->lists;
     forget(lists, &writer->data->allocator);
-    PF_TRY(make_firsts(writer, PF_FORWARD));
+    PF_TRY(begin_lists(writer, PF_FORWARD));
     PF_TRY(make_room(writer, (size_t)topology->size / USUAL_CELLS_PER_EDGE));
     lists->edges[lists->count++] = (pf_jump_edge){0, 0};
     for (pf_cell first = {0, 0}; first.y < topology->height; first.y++)
@@ -235,7 +254,8 @@ static uint32_t end_of(const pf_jump_lists *lists, uint32_t edge) {
 /* Adds or reprices an edge of a backward list. A cost of 0 removes it. */
 static pf_status set_backward_edge(const list_writer *writer, int32_t to, pf_jump_edge edge) {
     pf_jump_lists *lists = writer->lists;
-    uint32_t *first = &lists->firsts[PF_BACKWARD][to];
+    PF_TRY(add_page(writer, PF_BACKWARD, to));
+    uint32_t *first = pf_list_start(lists->starts[PF_BACKWARD], to);
     const uint32_t length = end_of(lists, *first) - *first + 1;
     uint32_t place = 0;
     while (place + 1 < length && lists->edges[*first + place].other < edge.other) place++;
@@ -258,10 +278,11 @@ static pf_status set_backward_edge(const list_writer *writer, int32_t to, pf_jum
 
 static pf_status rewrite_list(list_writer *writer, int32_t from) {
     pf_jump_lists *lists = writer->lists;
-    uint32_t *first = &lists->firsts[PF_FORWARD][from], old = *first;
+    uint32_t old = forward_start(lists, from);
     PF_TRY(write_list(writer, from));
-    if (!lists->firsts[PF_BACKWARD]) return PF_OK;
-    for (uint32_t now = *first; lists->edges[old].other || lists->edges[now].other;) {
+    if (!lists->starts[PF_BACKWARD].words) return PF_OK;
+    for (uint32_t now = forward_start(lists, from);
+         lists->edges[old].other || lists->edges[now].other;) {
         /* The ends of the lists become the highest. */
         const pf_jump_edge before = lists->edges[old], after = lists->edges[now];
         const uint32_t was = (uint32_t)before.other - 1, is = (uint32_t)after.other - 1;
@@ -279,7 +300,7 @@ static pf_status rewrite_list(list_writer *writer, int32_t from) {
 static int32_t lowest_row(const pf_jump_lists *lists, int32_t from) {
     int32_t lowest = 0;
     for (int32_t index = from - 1; index <= from + 1; index++) {
-        const int32_t row = lists->edges[end_of(lists, lists->firsts[PF_FORWARD][index])].cost;
+        const int32_t row = lists->edges[end_of(lists, forward_start(lists, index))].cost;
         lowest = PF_MAX(lowest, row);
     }
     return lowest;
@@ -291,7 +312,7 @@ static pf_status rewrite_row(list_writer *writer, pf_box row, int32_t first_edit
     const pf_jump_lists *lists = writer->lists;
     const int32_t last = pf_index_of(&data->topology, row.last);
     for (int32_t from = pf_index_of(&data->topology, row.first); from <= last; from++) {
-        const uint32_t first = lists->firsts[PF_FORWARD][from];
+        const uint32_t first = forward_start(lists, from);
         if (row.first.y >= first_edited_row ? first || data->cost[from]
                                             : first && lowest_row(lists, from) >= first_edited_row)
             PF_TRY(rewrite_list(writer, from));
@@ -315,18 +336,19 @@ static pf_status rewrite_near(list_writer *writer, pf_box edited) {
 pf_status pf_update_jump_lists(const pf_grid_data *data, pf_jump_set set, pf_sense sense) {
     pf_jump_lists *lists = &data->jumps[set];
     pf_flight_bits bits;
-    list_writer writer = {data, set, lists, {.allocator = &data->allocator}, .bits = &bits};
-    const pf_flight_query query = {data, .skips_dominated = set == PF_NEEDED_JUMPS,
-                                   .visit = pf_list_flight, .context = &writer.flights};
-    pf_flight_bits_begin(&bits, &query);
+    list_writer writer = {
+        data,
+        lists,
+        {data, .skips_dominated = set == PF_NEEDED_JUMPS, .visit = pf_list_flight},
+        .bits = &bits};
+    pf_flight_bits_begin(&bits, &writer.query);
     const bool starts_again = !lists->edges || lists->count > 2 * lists->built_count + SPARE_EDGES;
     pf_status status = starts_again ? write_forward_lists(&writer) : PF_OK;
     while (status == PF_OK && lists->edited_count > 0)
         status = rewrite_near(&writer, lists->edited[--lists->edited_count]);
-    if (status == PF_OK && sense == PF_BACKWARD && !lists->firsts[sense])
+    if (status == PF_OK && sense == PF_BACKWARD && !lists->starts[sense].words)
         status = write_backward_lists(&writer);
-    pf_free(&data->allocator, writer.flights.items);
-    for (int i = 0; i < DRAFTS; i++) pf_free(&data->allocator, writer.drafts[i].edges);
+    for (int i = 0; i < DRAFTS; i++) pf_free(&data->allocator, writer.drafts[i].flights.items);
     if (status != PF_OK) forget(lists, &data->allocator);
     return status;
 }

@@ -54,6 +54,14 @@ bool pf_next_ledge(const pf_grid *grid, pf_ledge *ledge) {
     return true;
 }
 
+double pf_walk_cost(const pf_grid *grid, pf_cell from, pf_cell to) {
+    assert(from.y == to.y);
+    const uint8_t *costs = grid->data->cost + pf_index_of(&grid->data->topology, from);
+    int32_t cost = 0;
+    for (int32_t x = to.x - from.x; x != 0; x += x < 0 ? 1 : -1) cost += costs[x];
+    return cost;
+}
+
 pf_status pf_each_step_off(const pf_grid *grid, pf_ledge ledge, pf_ledge_step_visitor *visit,
                            void *context) {
     const pf_grid_data *data = grid->data;

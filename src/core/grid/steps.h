@@ -52,6 +52,9 @@ typedef struct {
 /* Moves on to the next, in reading order. Each foothold is on one. Begin with a zeroed ledge. */
 bool pf_next_ledge(const pf_grid *grid, pf_ledge *ledge);
 
+/* From one cell of a ledge to another. */
+double pf_walk_cost(const pf_grid *grid, pf_cell from, pf_cell to);
+
 typedef pf_status pf_ledge_step_visitor(void *context, const pf_step_iterator *step);
 
 /* Visits the steps from its cells, but for the walks along it. It stops at the first failure. */
