@@ -91,26 +91,12 @@ pf_status pf_plain_search(pf_request *request, pf_cell goal, bool *declined) {
     return count > 0 ? pf_jump_search(request, goal, (pf_cells){ends, count}) : PF_UNREACHABLE;
 }
 
-/* From the side, obstacles call for many more jumps, so it pays to try the route without them. */
-static pf_status search_ignoring_obstacles(pf_request *request, pf_cell goal, bool *declined) {
-    pf_request trial = *request;
-    trial.obstacles = NULL;
-    if (!trial.route) trial.route = &request->query->route;
-    const pf_status status = pf_block_search(&trial, (pf_cells){&goal, 1});
-    request->work = trial.work;
-    request->cost = trial.cost;
-    *declined = status == PF_OK &&
-                pf_route_cost(request->data, request->obstacles, trial.route, 0) != trial.cost;
-    return status;
-}
-
 /* The goal's cost is left out. */
 static pf_status search_to_goal(pf_request *request, pf_cell goal) {
     request->costs.items = NULL;
     bool declined = false;
-    PF_TRY(!request->obstacles      ? pf_plain_search(request, goal, &declined)
-           : request->data->footing ? search_ignoring_obstacles(request, goal, &declined)
-                                    : pf_detour_search(request, goal, &declined));
+    PF_TRY(request->obstacles ? pf_detour_search(request, goal, &declined)
+                              : pf_plain_search(request, goal, &declined));
     return declined ? pf_block_search(request, (pf_cells){&goal, 1}) : PF_OK;
 }
 
