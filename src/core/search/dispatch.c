@@ -297,20 +297,17 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     const pf_grid_data *data = grid->data;
     pf_caches *caches = grid->caches;
     pf_distance_map *map = &grid->query->map;
-    const bool is_plain = has_plain_search(data);
+    const bool is_plain = has_plain_search(data), uses_jps = is_plain && !is_cluttered(data);
     PF_TRY(pf_regions_update(&caches->regions, grid->blocks));
-    /* With four moves on plain floor, few rows are ever used, and the landmarks' floods find them.
-     */
-    if (!data->jumps && (!is_plain || is_cluttered(data) || data->topology.moves == 8))
+    /* Beside four-way JPS, few rows are ever used, and the landmarks' floods find them. */
+    if (!data->jumps && (!uses_jps || data->topology.moves == 8))
         PF_TRY(pf_flood_build_tables(map, grid->blocks));
-    while (is_plain && !is_cluttered(data) &&
-           pf_cell_landmarks_price(&caches->cell_landmarks, data) >= 0)
+    while (uses_jps && pf_cell_landmarks_price(&caches->cell_landmarks, data) >= 0)
         PF_TRY(pf_caches_build_cell_landmarks(caches, grid->blocks, true));
     while (pf_block_landmarks_price(&caches->block_landmarks, data) >= 0)
         PF_TRY(pf_block_landmarks_build(&caches->block_landmarks, grid->blocks, &caches->regions,
                                         map));
-    if (!is_plain) return PF_OK;
-    if (is_cluttered(data)) return pf_bitboard_prepare(&caches->bitboard, data);
+    if (!uses_jps) return is_plain ? pf_bitboard_prepare(&caches->bitboard, data) : PF_OK;
     PF_TRY(
         pf_jump_graph_open(&caches->jump_graph, data, &caches->jump_bits, &caches->cell_landmarks));
     PF_TRY(pf_jump_graph_prepare(&caches->jump_graph));

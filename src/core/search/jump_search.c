@@ -10,12 +10,10 @@
 #include "core/search/heuristic.h"
 #include "core/search/request.h"
 
-enum {
-    POINT_WORK = 6,
-    SPARE_NODES = 16,
-    ENTRIES_TO_A_NODE = 16, /* that can be looked through in the time that it takes */
-    ENTRIES_TO_A_PASS = 128,
-};
+enum { POINT_WORK = 6, SPARE_NODES = 16 };
+
+/* How many entries of the fringe can be looked through in the time that each takes. */
+enum { ENTRIES_TO_A_NODE = 16, ENTRIES_TO_A_PASS = 128 };
 
 /* The inner loops are compiled once for each. TO_AREA may end on any of several cells, and so
  * may ACROSS_SEAMS. */
