@@ -176,9 +176,9 @@ PF_INLINE void try_stretches(route_straightener *job, size_t runs, int moves,
     const size_t fewest = job->fewest_runs = only_staircases ? 5 : moves == 6 ? 2 : 3;
     for (size_t first = 0; first + fewest <= runs; first++) {
         size_t last = first + fewest;
-        const bool is_wanted =
-            !only_staircases ||
-            (is_short(job, first) & is_short(job, first + 2) & is_short(job, first + 4));
+        const int shorts =
+            is_short(job, first) + is_short(job, first + fewest / 2) + is_short(job, last - 1);
+        const bool is_wanted = !only_staircases || shorts == 3;
         if (!(is_wanted & is_stretch(job, first, last, moves))) continue;
         while (last < runs && is_stretch(job, first, last + 1, moves) &&
                (!only_staircases || is_short(job, last - 1) || is_short(job, last)))
