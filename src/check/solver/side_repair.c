@@ -112,15 +112,19 @@ static pf_status clear_way(const planner *self, pf_cell from, pf_cell to, uint32
     return PF_OK;
 }
 
-/* Moves `position`. A bridge is cheap, since most of its blocks will be dropped. */
+/* Of a block to be carried from. A bridge is cheap, since most of its blocks will be dropped. */
+static uint32_t block_price(const planner *self, carry_move move) {
+    return EDIT_PRICE / (move.rise ? 1U : (uint32_t)self->movement.leap + 1);
+}
+
+/* Moves `position`. */
 static pf_status carry(const planner *self, pf_cell *position, carry_move move, uint32_t *cost,
                        edit_list *edits) {
     const pf_cell below = {position->x, position->y + 1};
     if (move.rise >= 0 && !is_held(self, *position)) {
         if (!is_on_map(self->puzzle, below) || is_marked(self, below, HOLDS_MARKER))
             return PF_UNREACHABLE;
-        const uint32_t price = EDIT_PRICE / (move.rise ? 1U : (uint32_t)self->movement.leap + 1);
-        PF_TRY(add_edit(self, (cell_edit){below, true}, price, cost, edits));
+        PF_TRY(add_edit(self, (cell_edit){below, true}, block_price(self, move), cost, edits));
     }
     for (int left = abs(move.rise) + abs(move.sideways); left > 0; left--, ++*cost) {
         pf_cell next = *position;
@@ -163,6 +167,12 @@ static void relax_landing(void *context, const pf_arc *jump) {
     if (self->status == PF_OK) self->status = relax(self, jump->to, label);
 }
 
+/* Most carries end where the plan has been already, and that is quick to see. */
+static bool may_gain(const planner *self, pf_cell end, uint32_t least) {
+    if (!is_on_map(self->puzzle, end)) return self->movement.wrap;
+    return least < self->labels[pf_puzzle_index(self->puzzle, end)].cost;
+}
+
 static pf_status expand(planner *self, uint32_t from) {
     const plan_label label = self->labels[from];
     pf_step_iterator step = {.from = pf_puzzle_cell(self->puzzle, from)};
@@ -173,11 +183,16 @@ static pf_status expand(planner *self, uint32_t from) {
         PF_TRY(self->status);
     }
     const int highest = PF_MAX(self->movement.jump, self->policy == FIND_CAUSE);
-    for (int rise = 0; rise <= highest; rise++)
-        for (int sideways = -1; sideways <= 1; sideways++)
-            PF_TRY(
-                try_carry(self, from,
-                          (carry_move){(int8_t)(rise || sideways ? rise : -1), (int8_t)sideways}));
+    const bool needs_block = !is_held(self, step.from);
+    for (int rise = 0; rise <= highest; rise++) {
+        for (int sideways = -1; sideways <= 1; sideways++) {
+            const carry_move move = {(int8_t)(rise || sideways ? rise : -1), (int8_t)sideways};
+            const uint32_t least = label.cost + (uint32_t)(abs(move.rise) + abs(sideways)) +
+                                   (needs_block && move.rise >= 0 ? block_price(self, move) : 0);
+            if (may_gain(self, (pf_cell){step.from.x + sideways, step.from.y - move.rise}, least))
+                PF_TRY(try_carry(self, from, move));
+        }
+    }
     return pf_spend_work(self->puzzle, WORK_PER_PLANNED_POSITION);
 }
 
