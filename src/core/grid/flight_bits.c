@@ -378,8 +378,12 @@ int32_t pf_flight_bits_fly(pf_flight_bits *bits, pf_cell from) {
     find_drifts(bits, apex);
     find_candidates(&start, bits, apex,
                     movement->has_max_fall ? PF_MIN(most, movement->max_fall) : most);
-    for (int height = 0; height <= apex && !start.declined; height++)
+    const int32_t lowest_row = from.y + start.last_drop;
+    for (int height = 0; height <= apex && !start.declined; height++) {
+        while (start.last_drop >= -apex && !start.candidates[start.last_drop]) start.last_drop--;
+        if (start.last_drop < -apex) break;
         if (bits->take_offs[height].needed & own)
             try_height(&start, height, bits->take_offs[height].ways);
-    return start.declined ? -1 : from.y + start.last_drop;
+    }
+    return start.declined ? -1 : lowest_row;
 }
