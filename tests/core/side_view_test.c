@@ -66,6 +66,19 @@ static void a_goal_in_the_air_must_be_touched(void **state) {
     assert_true(reaches(shaft, SIDE(.jump = 0), AT(0, 0), AT(2, 2)));
 }
 
+static void a_fall_may_be_of_any_depth(void **state) {
+    (void)state;
+    for (int32_t depth = 220; depth < 300; depth += 3) {
+        pf_grid *grid = open_floor(2, depth + 3, SIDE(.jump = 1, .leap = 1), NULL);
+        assert_ok(pf_grid_set(grid, AT(0, 2), (pf_terrain){0}));
+        assert_ok(pf_grid_set(grid, AT(1, depth + 2), (pf_terrain){0}));
+        double cost = 0;
+        assert_ok(pf_distance(grid, AT(0, 1), AT(1, depth + 1), NULL, &cost));
+        assert_true(cost == depth + 1);
+        pf_grid_destroy(grid);
+    }
+}
+
 static void count_cell(void *count, pf_cell cell) {
     (void)cell;
     ++*(int *)count;
@@ -230,6 +243,7 @@ int main(void) {
         cmocka_unit_test(jump_and_leap_are_the_highest_ledge_and_the_widest_gap),
         cmocka_unit_test(ladders_ropes_platforms_and_hazards_hold_or_stop_the_body),
         cmocka_unit_test(a_goal_in_the_air_must_be_touched),
+        cmocka_unit_test(a_fall_may_be_of_any_depth),
         cmocka_unit_test(a_route_says_how_each_step_is_taken),
         cmocka_unit_test(a_side_view_has_limits),
         cmocka_unit_test(edits_leave_the_jumps_of_a_new_grid),

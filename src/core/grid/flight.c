@@ -231,14 +231,17 @@ static bool move_to_row(flight_state *state, int direction, int32_t columns_run)
 
 static void land(flight_state *state) {
     const uint8_t *footing = state->data->footing + state->row;
+    uint64_t held = 0;
     for (int column = state->first; column <= state->last; column++)
-        if (footing[state->xs[column]] & PF_HELD)
-            end_flight(
-                state, state->row + state->xs[column],
-                cheaper(state->at[column], from_beside(state, state->waited, column, state->row)));
-    for (int column = state->first; column <= state->last; column++)
-        if (footing[state->xs[column]] & PF_HELD)
-            state->at[column].cost = state->waited[column].cost = NO_WAY;
+        held |= (uint64_t)((footing[state->xs[column]] & PF_HELD) != 0) << column;
+    for (uint64_t left = held; left; left &= left - 1) {
+        const int column = pf_lowest_bit(left);
+        end_flight(
+            state, state->row + state->xs[column],
+            cheaper(state->at[column], from_beside(state, state->waited, column, state->row)));
+    }
+    for (; held; held &= held - 1)
+        state->at[pf_lowest_bit(held)].cost = state->waited[pf_lowest_bit(held)].cost = NO_WAY;
 }
 
 /* With no jump, a move onto a cell that holds the body is a walk or a climb instead. */

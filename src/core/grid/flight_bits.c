@@ -10,7 +10,7 @@
  * Invariant: each layer holds the one before it. */
 #include "core/grid/flight_bits.h"
 
-enum { MARGIN = PF_FOOTING_MARGIN, MOST_LAYERS = 8 };
+enum { MARGIN = PF_FOOTING_MARGIN, MOST_LAYERS = 8, TOO_DEEP = PF_KNOWN_ROWS - PF_MAX_JUMP - 1 };
 
 void pf_flight_bits_begin(pf_flight_bits *bits, const pf_flight_query *query) {
     bits->query = query;
@@ -158,11 +158,11 @@ PF_INLINE void find_candidates(take_off *start, pf_flight_bits *bits, int apex, 
     columns &= falls_in(row) | (start->middle & pf_footing_bits(row, PF_SOUTH));
     int32_t drop = 0;
     for (; columns && drop < most; columns &= falls_in(row)) {
-        if (apex + ++drop == PF_KNOWN_ROWS) {
-            start->declined = 1;
-            return;
+        find_drifts(bits, apex + ++drop);
+        if (drop == TOO_DEEP) {
+            start->candidates[drop] = UINT64_MAX;
+            break;
         }
-        find_drifts(bits, apex + drop);
         row = pf_row_below(row, 1);
         /* No flight gains more columns on this row than one that began at rest. */
         const int32_t gain = pf_whole_columns(start->drifts[drop] - start->drifts[drop - 1]);
@@ -261,7 +261,8 @@ static void end_in_row(take_off *start, const flight_layer *layers, int top, int
                            walks = lands ? walks_in(query, row) : (pf_sideways_bits){0, 0};
     const uint64_t aside =
         query->data->movement.leap > 0 ? UINT64_MAX : pf_footing_bits(row, PF_HELD_BITS);
-    const uint64_t odd = pf_footing_bits(row, PF_ODD_BITS) | start->too_far |
+    const uint64_t odd = pf_footing_bits(row, PF_ODD_BITS) |
+                         (drop < TOO_DEEP ? start->too_far : UINT64_MAX) |
                          (lands ? 0 : pf_footing_bits(row, PF_HELD_BITS));
     const int32_t later_rows = drop < 0 && !lands ? -drop : rows + 2; /* of any higher jump */
     uint64_t left = start->candidates[drop], turned = 0;
