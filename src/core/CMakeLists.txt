@@ -7,7 +7,7 @@ pathfind_library(core
   sight/fov.c sight/line.c
   route/route.c route/smooth.c route/straighten.c
   flood/blocks.c flood/descent.c flood/distance_map.c flood/field.c flood/goal_costs.c
-  flood/regions.c
+  flood/nodes.c flood/regions.c flood/repair.c flood/tables.c
   flood/kernels_avx2.c flood/kernels_avx512.c flood/kernels_baseline.c flood/kernels_wide.c
   search/bitboard.c search/block_landmarks.c search/block_search.c search/caches.c
   search/cell_landmarks.c search/detours.c search/dispatch.c search/hadlock.c search/heuristic.c

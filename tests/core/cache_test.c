@@ -219,8 +219,42 @@ static void regions_refuse_a_route_without_a_search(void **state) {
         double cost = 0;
         for (int asked = 0; asked < 2; asked++) {
             assert_status(pf_distance(grid, AT(0, 0), AT(99, 99), NULL, &cost), PF_UNREACHABLE);
-            assert_int_equal(grid->query->map.table.count == 0, asked || side == 200);
+            assert_int_equal(grid->query->map.work == 0, asked || side == 200);
         }
+        pf_grid_destroy(grid);
+    }
+}
+
+static void a_start_behind_a_one_way_cell_fails_in_narrow_lanes(void **state) {
+    (void)state;
+    pf_grid *grid = open_floor(WIDTH, HEIGHT, (pf_movement){.moves = 8}, NULL);
+    for (int32_t y = 0; y < HEIGHT; y++)
+        assert_ok(
+            pf_grid_set(grid, AT(130, y), (pf_terrain){y == 50, y == 50 ? PF_ONEWAY_EAST : 0}));
+    assert_ok(pf_grid_prepare(grid));
+    double cost = 0;
+    assert_ok(pf_distance(grid, AT(5, 5), AT(140, 100), NULL, &cost));
+    assert_status(pf_distance(grid, AT(140, 100), AT(5, 5), NULL, &cost), PF_UNREACHABLE);
+    assert_false(grid->query->map.options.is_wide);
+    pf_grid_destroy(grid);
+}
+
+/* A long strip of hexagons lies aslant among the blocks, one way or the other. */
+static void a_field_of_a_strip_takes_memory_for_its_cells_alone(void **state) {
+    (void)state;
+    enum { LONG = 4000, SHORT = 30 };
+    for (int kind = 0; kind < 4; kind++) {
+        const pf_cell last = kind % 2 ? AT(LONG - 1, SHORT - 1) : AT(SHORT - 1, LONG - 1);
+        const pf_movement hexagons = {.moves = 6, .stagger = kind / 2 ? PF_ODD_R : PF_EVEN_Q};
+        pf_grid *grid = open_floor(last.x + 1, last.y + 1, hexagons, NULL);
+        pf_field *field = NULL;
+        double by_field = 0, by_search = 0;
+        assert_ok(pf_field_create(grid, (pf_cells){&last, 1}, NULL, &field));
+        assert_ok(pf_field_cost(field, AT(0, 0), &by_field));
+        assert_ok(pf_distance(grid, AT(0, 0), last, NULL, &by_search));
+        assert_true(by_field == by_search);
+        assert_in_range(pf_field_bytes(field), 1, 8 * LONG * SHORT);
+        pf_field_destroy(field);
         pf_grid_destroy(grid);
     }
 }
@@ -246,6 +280,8 @@ int main(void) {
         cmocka_unit_test(a_door_opens_and_shuts_on_shared_tables),
         cmocka_unit_test(region_labels_hold_when_memory_runs_out),
         cmocka_unit_test(regions_refuse_a_route_without_a_search),
+        cmocka_unit_test(a_start_behind_a_one_way_cell_fails_in_narrow_lanes),
+        cmocka_unit_test(a_field_of_a_strip_takes_memory_for_its_cells_alone),
         cmocka_unit_test(only_a_wall_that_closes_a_gap_has_regions_searched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,10 +9,10 @@
 #include "helpers/random.h"
 #include "pathfind_crowd.h"
 
-#define GOLDEN_HASH UINT64_C(0x61617f9a779fa1ed)
+#define GOLDEN_HASH UINT64_C(0xecd2e5982ff243cb)
 #define CROWD_HASH UINT64_C(0xf54179079d1da765)
 
-#define SIDE_VIEW_HASH UINT64_C(0x01e35bcc715b097d)
+#define SIDE_VIEW_HASH UINT64_C(0x4afa5ae4fcbc9a7d)
 
 enum { WIDTH = 97, HEIGHT = 61, QUERIES = 120, CELLS_A_QUERY = 12 };
 

@@ -26,6 +26,16 @@ static void every_answer_is_the_naive_one_cold_or_warm(void **state) {
     try_grids(0, 1000);
 }
 
+static void so_is_every_answer_on_rare_grids(void **state) {
+    (void)state;
+    static const uint64_t seeds[] = {
+        7694,        /* a block that an edit has left with no seam to cross */
+        9484, 19948, /* isometric, with a stretch that only looks direct in the stored rows */
+    };
+    for (size_t i = 0; i < PF_COUNT(seeds); i++)
+        run_random_operations(seed_in_use = seeds[i], NULL, 40, NULL);
+}
+
 static void so_is_every_answer_from_the_side(void **state) {
     (void)state;
     try_grids(SIDE_VIEW_SEED, 300);
@@ -48,6 +58,7 @@ static void answers_stay_right_when_any_allocation_fails(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(so_is_every_answer_on_rare_grids, name_the_seed),
         cmocka_unit_test_teardown(so_is_every_answer_from_the_side, name_the_seed),
         cmocka_unit_test_teardown(every_answer_is_the_naive_one_cold_or_warm, name_the_seed),
         cmocka_unit_test_teardown(answers_stay_right_when_any_allocation_fails, name_the_seed),

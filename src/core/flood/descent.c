@@ -13,7 +13,7 @@ typedef struct {
 
     /* The block last looked at. */
     pf_block_position position;
-    uint32_t number; /* 0 if the flood has not reached it */
+    pf_flood_node *node; /* NULL if the flood has not reached it */
     pf_block_view view;
 } map_walker;
 
@@ -22,36 +22,39 @@ typedef struct {
     pf_cost cost, value; /* of the step, and of its end */
 } map_step;
 
+PF_INLINE int stride_of(pf_axial vector) {
+    return vector.a + vector.b * PF_BLOCK_SIDE;
+}
+
 static void begin(map_walker *walker, pf_distance_map *map, pf_axial point, pf_cost value) {
     walker->map = map;
     walker->data = map->blocks->data;
     walker->point = point;
     walker->value = value;
     walker->position = (pf_block_position){-1, -1};
-    walker->number = 0;
+    walker->node = NULL;
 }
 
 PF_INLINE bool look_at(map_walker *walker, pf_block_position position) {
     if (position.column == walker->position.column && position.row == walker->position.row)
-        return walker->number;
+        return walker->node;
     pf_distance_map *map = walker->map;
     walker->position = position;
-    walker->number = pf_block_table_find(&map->table, position);
-    if (walker->number && !pf_flood_view(map, pf_flood_node_at(map, walker->number), &walker->view))
-        walker->number = 0;
-    return walker->number;
+    walker->node = pf_find_node(&map->nodes, position);
+    if (walker->node && !pf_flood_view(map, walker->node, &walker->view)) walker->node = NULL;
+    return walker->node;
 }
 
 /* A cell of the border needs no flood. */
 PF_INLINE pf_cost value_at(map_walker *walker, int offset) {
     pf_distance_map *map = walker->map;
-    pf_flood_node *node = pf_flood_node_at(map, walker->number);
+    pf_flood_node *node = walker->node;
     const int x = offset % PF_BLOCK_SIDE, y = offset / PF_BLOCK_SIDE;
     if (!node->is_flooded && x % PF_BLOCK_PERIOD == 0)
-        return pf_value_in(map, pf_border_of(node), (x ? PF_EAST : PF_WEST) * PF_BLOCK_SIDE + y);
+        return pf_value_in(map, pf_side_of(&map->nodes, node, x ? PF_EAST : PF_WEST), y);
     if (!node->is_flooded && y % PF_BLOCK_PERIOD == 0)
-        return pf_value_in(map, pf_border_of(node), (y ? PF_SOUTH : PF_NORTH) * PF_BLOCK_SIDE + x);
-    const void *cells = pf_flood_cells(map, walker->number);
+        return pf_value_in(map, pf_side_of(&map->nodes, node, y ? PF_SOUTH : PF_NORTH), x);
+    const void *cells = pf_flood_cells(map, walker->node);
     return cells ? pf_value_in(map, cells, offset) : PF_UNREACHED;
 }
 
@@ -75,7 +78,7 @@ PF_INLINE int locate_move(map_walker *walker, pf_axial vector) {
  * other way, and so enter the cell that the walker leaves. */
 PF_INLINE pf_cost run_cost(const map_walker *walker, int offset, int direction, int32_t count) {
     const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
-    const int stride = vector.a + vector.b * PF_BLOCK_SIDE,
+    const int stride = stride_of(vector),
               entered = walker->map->options.sense == PF_BACKWARD ? stride : 0;
     unsigned allowed = 1U << pf_square_direction(&walker->data->topology, direction);
     const pf_block_planes *planes = walker->view.planes;
@@ -101,7 +104,7 @@ PF_INLINE bool try_move(map_walker *walker, int direction, map_step *step) {
     if (offset < 0 || (step->cost = run_cost(walker, offset, direction, 1)) == PF_UNREACHED)
         return false;
     step->to = pf_moved(walker->point, vector, 1);
-    step->value = value_at(walker, offset + vector.a + vector.b * PF_BLOCK_SIDE);
+    step->value = value_at(walker, offset + stride_of(vector));
     return step->value < walker->value;
 }
 
@@ -235,6 +238,7 @@ bool pf_best_step_out(pf_distance_map *map, pf_axial from, pf_cells blocked, pf_
         if (!(moves >> direction & 1) || !can_take(&walker, blocked, move)) continue;
         const pf_axial next = pf_point_at(topology, move.other);
         const pf_cost value = pf_flood_read(map, next);
+        begin(&walker, map, from, PF_UNREACHED); /* reading may have moved the nodes */
         if (value == PF_UNREACHED || !look_at(&walker, pf_home_block(next))) continue;
         const pf_cost total =
             value + entry_cost(&walker, pf_offset_in(walker.position, next), direction);
@@ -247,62 +251,121 @@ bool pf_best_step_out(pf_distance_map *map, pf_axial from, pf_cells blocked, pf_
 
 /* ---- A whole route ---- */
 
-/* Goes on in a direction while that is cheapest, as far as the block's border. Most runs get there,
- * and then the block's cells need no flood. Adds its moves to `total`, and returns whether it did.
- */
-PF_INLINE bool go_on(map_walker *walker, int direction, int32_t *total) {
-    const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
-    const int stride = vector.a + vector.b * PF_BLOCK_SIDE;
-    int offset = locate_move(walker, vector);
-    if (offset < 0) return false;
-    const int32_t most = pf_moves_left_in(walker->position, walker->point, vector);
-    pf_distance_map *map = walker->map;
-    int32_t count = 0;
-    if (!pf_flood_node_at(map, walker->number)->is_flooded) {
-        const pf_cost cost = run_cost(walker, offset, direction, most);
-        if (cost <= walker->value &&
-            value_at(walker, offset + most * stride) == walker->value - cost) {
-            count = most;
-            walker->value -= cost;
-        }
-    }
-    const void *cells = count < most && run_cost(walker, offset, direction, 1) <= walker->value
-                            ? pf_flood_cells(map, walker->number)
-                            : NULL;
-    pf_cost value = walker->value;
-    for (; cells && count < most; count++, offset += stride) {
-        const pf_cost step = run_cost(walker, offset, direction, 1);
-        if (step > value || pf_value_in(map, cells, offset + stride) != value - step) break;
-        value -= step;
-    }
-    walker->value = value;
-    walker->point = pf_moved(walker->point, vector, count);
-    *total += count;
-    return count == most;
+typedef struct {
+    map_walker walker;
+    pf_route_writer writer;
+} route_walker;
+
+PF_INLINE void take_run(route_walker *route, int direction, int32_t count, pf_cost value) {
+    pf_route_add_run(&route->writer, direction, count);
+    route->walker.point = route->writer.point;
+    route->walker.value = value;
 }
 
-pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_route *route) {
-    map_walker walker;
-    begin(&walker, map, from, value);
-    pf_route_writer writer = pf_route_begin(route, walker.data, from);
-    map_step step = {.to = from};
-    for (int direction = 0;
-         !has_arrived(&walker) && (direction = best_step(&walker, (pf_cells){0}, &step)) >= 0;) {
+/* Most runs go on to the block's border, and then its cells need no flood. */
+PF_INLINE bool run_to_border(route_walker *route, int offset, int direction) {
+    map_walker *walker = &route->walker;
+    const pf_axial vector = pf_vector_on(&walker->data->topology, direction);
+    const int32_t count = pf_moves_left_in(walker->position, walker->point, vector);
+    const pf_cost cost = run_cost(walker, offset, direction, count);
+    if (cost > walker->value ||
+        value_at(walker, offset + count * stride_of(vector)) != walker->value - cost)
+        return false;
+    take_run(route, direction, count, walker->value - cost);
+    return true;
+}
+
+/* Values that lead from the walker, at `offset`, through its block. For one route, a flood from the
+ * border that stops at the first cheapest path is enough, if there is such a path. That may give
+ * other steps than a whole flood, so the choice must not depend on which cells happen to be kept.
+ */
+PF_INLINE const void *cells_ahead(map_walker *walker, int offset, pf_cell_buffer *buffer) {
+    pf_distance_map *map = walker->map;
+    if (map->options.has_one_route && walker->node->address.id != map->options.last_block) {
+        map->kernels->flood(&walker->view, &map->rules.weights,
+                            &(pf_block_flood){pf_border_of(&map->nodes, walker->node), buffer,
+                                              .cost = walker->value, .offset = offset});
+        if (pf_lane_in(map, buffer, offset) == walker->value) return buffer;
+    }
+    return pf_flood_cells(map, walker->node);
+}
+
+/* Whether the move from `offset`, of this value, is on a cheapest route. It is worked out for a
+ * move that is not allowed too, since that is quicker than guessing. */
+PF_INLINE bool is_cheapest(const map_walker *walker, const void *cells, int offset, int square,
+                           pf_cost value) {
+    const int next = (offset + stride_of(pf_vector_of(square))) & (PF_BLOCK_CELLS - 1);
+    const int entered = walker->map->options.sense == PF_BACKWARD ? next : offset;
+    return (walker->view.planes->moves[offset] >> square & 1) &
+           (pf_lane_in(walker->map, cells, next) + entry_cost(walker, entered, square) == value);
+}
+
+/* The first direction of a cheapest route inside the block, or PF_NO_DIRECTION. */
+PF_INLINE int first_cheapest(const map_walker *walker, const void *cells, int offset) {
+    const int moves = walker->data->topology.moves;
+    unsigned cheapest = 0;
+    PF_UNROLL(8)
+    for (int square = 0; square < PF_DIRECTIONS; square++)
+        if (square < PF_SIDES || moves > 4)
+            cheapest |= (unsigned)is_cheapest(walker, cells, offset, square, walker->value)
+                        << square;
+    if (moves == 6) cheapest = (cheapest & 0x0F) | cheapest >> PF_SOUTHWEST << PF_SOUTHEAST;
+    return pf_lowest_bit(cheapest | 1U << PF_NO_DIRECTION);
+}
+
+/* Where a diagonal costs no more than a straight step, keeping to it would overshoot. */
+PF_INLINE bool may_keep(const pf_grid_data *data, int direction) {
+    return direction != PF_NO_DIRECTION &&
+           !(data->movement.unit_diagonals && pf_is_diagonal(&data->topology, direction));
+}
+
+/* Walks through the block ahead. Returns whether it has come out on the border, heading away. */
+PF_INLINE bool cross_block(route_walker *route) {
+    map_walker *walker = &route->walker;
+    const pf_topology *topology = &walker->data->topology;
+    int direction = route->writer.direction;
+    int offset = locate_move(
+        walker, direction == PF_NO_DIRECTION ? (pf_axial){0} : pf_vector_on(topology, direction));
+    if (offset < 0) return false;
+    bool keeps = may_keep(walker->data, direction);
+    if (keeps && run_to_border(route, offset, direction)) return true;
+    pf_cell_buffer buffer;
+    const void *cells = cells_ahead(walker, offset, &buffer);
+    for (; cells && !has_arrived(walker); keeps = false) {
+        if (!keeps && (direction = first_cheapest(walker, cells, offset)) == PF_NO_DIRECTION) break;
+        const int square = pf_square_direction(topology, direction);
+        const pf_axial vector = pf_vector_of(square);
+        const int32_t left = pf_moves_left_in(walker->position, walker->point, vector),
+                      most = may_keep(walker->data, direction) ? left : 1;
+        int32_t count = 0;
+        pf_cost value = walker->value;
+        for (; count < most && is_cheapest(walker, cells, offset, square, value); count++)
+            value = pf_lane_in(walker->map, cells, offset += stride_of(vector));
+        take_run(route, direction, count, value);
+        if (count == left) return true;
+    }
+    return false;
+}
+
+pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_route *result) {
+    route_walker route;
+    map_walker *walker = &route.walker;
+    begin(walker, map, from, value);
+    route.writer = pf_route_begin(result, walker->data, from);
+    while (!has_arrived(walker)) {
+        if (cross_block(&route) || has_arrived(walker)) continue;
+        map_step step = {.to = from};
+        const int direction = best_step(walker, (pf_cells){0}, &step);
+        if (direction < 0) break;
         assert(map->options.metric.straight || map->status != PF_OK ||
-               step.cost + step.value == walker.value);
-        walker.point = step.to;
-        walker.value = step.value;
-        if (direction == PF_NO_DIRECTION) {
-            pf_route_add_link(&writer, step.to);
-            continue;
-        }
-        int32_t count = 1;
-        /* Where a diagonal costs no more than a straight step, keeping to it would overshoot. */
-        const bool may_go_on = !pf_is_diagonal(&walker.data->topology, direction) ||
-                               !walker.data->movement.unit_diagonals;
-        while (may_go_on && go_on(&walker, direction, &count)) continue;
-        pf_route_add_run(&writer, direction, count);
+               step.cost + step.value == walker->value);
+        if (direction == PF_NO_DIRECTION)
+            pf_route_add_link(&route.writer, step.to);
+        else
+            pf_route_add_run(&route.writer, direction, 1);
+        walker->point = step.to;
+        walker->value = step.value;
     }
     PF_TRY(map->status);
-    return pf_route_end(&writer);
+    return pf_route_end(&route.writer);
 }

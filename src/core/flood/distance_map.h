@@ -10,29 +10,14 @@
 #ifndef PF_CORE_FLOOD_DISTANCE_MAP_H
 #define PF_CORE_FLOOD_DISTANCE_MAP_H
 
-#include "core/flood/kernels.h"
+#include "core/flood/block_queue.h"
 #include "core/grid/aligned.h"
 
-/* A block that the flood has reached. Its border follows it in memory. */
-typedef struct {
-    /* Undominated lanes that were lowered since it was last expanded. */
-    _Alignas(PF_CACHE_LINE) uint64_t changed;
-    uint64_t produced; /* lanes whose value was found inside it */
-    pf_cost key;       /* in the queue; PF_UNREACHED if it is not waiting */
-    pf_block_address address;
-    uint32_t next_tie; /* in the queue's list of ties */
-    uint32_t interior; /* the number of its cells' values, or 0 if it has none */
-    uint32_t sources;  /* likewise, of its sources' starting values */
-    uint32_t followed; /* and of the values with which its far edges were last followed */
-    bool is_flooded;   /* its cells' values follow from its border as that is now */
-    bool needs_check;  /* during a repair: its lanes are yet to be checked */
-} pf_flood_node;
-
+/* In the queue of a sparse map. */
 typedef struct {
     pf_cost key;
-    uint32_t number; /* of a block; in a sparse map, the index of a cell */
-    uint32_t
-        value; /* in a sparse map: the low half of that cell's, which tells if the entry is old */
+    uint32_t number; /* the index of a cell */
+    uint32_t value;  /* the low half of that cell's, which tells if the entry is old */
 } pf_flood_entry;
 
 typedef struct {
@@ -42,6 +27,8 @@ typedef struct {
     bool is_wide;
     bool has_fractions; /* of a step, in its sources' costs; PF_NARROW_UNIT is then its unit */
     bool keeps_cells;   /* all its cells will be read */
+    bool has_one_route; /* will be read, so no cells need be kept for another */
+    int32_t last_block; /* the id of the one in which that route probably ends */
     bool builds_rows;   /* of tables, as soon as they are needed */
     pf_metric metric;   /* zeroed for the map's own; if set, `limit` is in these units */
 } pf_flood_options;
@@ -52,32 +39,28 @@ typedef struct {
     pf_cost value;
 } pf_air_source;
 
-enum { PF_RECENT_BLOCKS = 128 };
-
 /* Zeroed, it is ready for pf_flood_begin. It keeps its memory from one flood to the next. */
 typedef struct pf_distance_map {
     pf_blocks *blocks;
     pf_flood_options options;
     const pf_kernels *kernels;
     pf_flood_rules rules;
-    pf_cost key;    /* of the last block expanded */
+    pf_cost key;    /* no waiting block has a lower one */
     bool is_sparse; /* see sparse.h */
     bool uses_tables, was_bounded;
     bool has_costly_sources; /* some begin above 0 */
     pf_status status; /* once memory has run out, the map is of no use until it begins again */
     int64_t work; /* rises by about one for each cell that a plain BFS would reach in the time */
 
-    pf_block_table table;
-    pf_aligned nodes, interiors;
-    size_t node_size, interior_size;
+    pf_flood_nodes nodes;
+    pf_block_queue open;
+    pf_aligned interiors;
+    size_t interior_size;
     uint32_t interior_count;
-    size_t node_room; /* in `nodes` and `table` both */
-    pf_flood_entry *queue;
-    size_t queue_size, queue_room;
-    uint32_t first_tie, last_tie;
+    pf_flood_entry *queue; /* of a sparse map */
+    size_t queue_size;
     pf_air_source *air_sources;
     size_t air_source_count;
-    pf_block_slot recent[PF_RECENT_BLOCKS]; /* of a sparse map: some blocks' `interior` */
 } pf_distance_map;
 
 void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood);
@@ -91,14 +74,8 @@ void pf_flood_add_source(pf_distance_map *map, pf_cell cell, pf_cost cost, pf_co
 /* Whether a source at this point begins at this value. */
 bool pf_flood_begins_at(const pf_distance_map *map, pf_axial point, pf_cost value);
 
-uint32_t pf_sparse_expand_next(pf_distance_map *map, pf_cost most);
-
-/* Expands the first block in the queue, and gives its number. Gives 0 if no key is at most `most`.
- */
-PF_INLINE uint32_t pf_flood_expand_next(pf_distance_map *map, pf_cost most) {
-    return PF_RARELY(map->is_sparse) ? pf_sparse_expand_next(map, most)
-                                     : map->kernels->expand(map, most);
-}
+/* Expands blocks until no key is at most `most`. */
+void pf_flood_up_to(pf_distance_map *map, pf_cost most);
 
 void pf_flood_finish(pf_distance_map *map);
 
@@ -128,15 +105,7 @@ bool pf_flood_repair(pf_distance_map *map, uint64_t edit_count);
 pf_cost pf_flood_cost(const pf_distance_map *map, pf_cost value);
 pf_cost pf_flood_value(const pf_distance_map *map, pf_cost cost);
 
-/* ---- Blocks, which are numbered from 1 to map->table.count ---- */
-
-PF_INLINE pf_flood_node *pf_flood_node_at(const pf_distance_map *map, uint32_t number) {
-    return (pf_flood_node *)(map->nodes.bytes + (number - 1) * map->node_size);
-}
-
-PF_INLINE void *pf_border_of(pf_flood_node *node) {
-    return node + 1;
-}
+/* ---- Blocks. Adding or expanding one may move every node. ---- */
 
 PF_INLINE void *pf_interior_at(const pf_distance_map *map, uint32_t number) {
     return map->interiors.bytes + (number - 1) * map->interior_size;
@@ -146,35 +115,51 @@ PF_INLINE void *pf_cells_of(const pf_distance_map *map, const pf_flood_node *nod
     return pf_interior_at(map, node->interior);
 }
 
-/* Adds the block if it is new. Gives 0 if memory runs out. */
-uint32_t pf_flood_add_node(pf_distance_map *map, pf_block_position position);
+/* The waiting block that has the least key, among those that have been reached; or NULL. */
+pf_flood_node *pf_flood_first_block(const pf_distance_map *map);
+
+/* Marks the block as reached. NULL if memory runs out. */
+pf_flood_node *pf_flood_add_node(pf_distance_map *map, pf_block_position position);
 
 /* Gives the block somewhere to keep its cells' values, and so has it flooded when it is expanded.
- */
-void *pf_flood_keep_cells(pf_distance_map *map, uint32_t number);
+ * `node` may be NULL, and so may the result. */
+void *pf_flood_keep_cells(pf_distance_map *map, pf_flood_node *node);
 
 /* Queues a block whose cells the caller has lowered, the lowest of them to `key`. */
-void pf_flood_seed(pf_distance_map *map, uint32_t number, pf_cost key);
+void pf_flood_seed(pf_distance_map *map, pf_flood_node *node, pf_cost key);
 
 /* Records that memory has run out. Returns NULL. */
 void *pf_flood_fail(pf_distance_map *map);
 
-/* These give NULL if memory runs out. The cells' values follow from the border as it is now. */
-const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node, pf_block_view *view);
-const void *pf_flood_fill_cells(pf_distance_map *map, uint32_t number);
-
-/* Floods the block's cells, and gives the values that expanding it would offer its border. */
-bool pf_flood_preview(pf_distance_map *map, uint32_t number, void *border);
-
-PF_INLINE const void *pf_flood_cells(pf_distance_map *map, uint32_t number) {
-    const pf_flood_node *node = pf_flood_node_at(map, number);
-    return node->is_flooded ? pf_cells_of(map, node) : pf_flood_fill_cells(map, number);
+/* These give NULL or false if memory runs out. */
+PF_INLINE pf_block *pf_flood_block_of(pf_distance_map *map, const pf_flood_node *node) {
+    pf_block *block = pf_get_block(map->blocks, node->address.id, node->address.position);
+    return block ? block : pf_flood_fail(map);
 }
 
-/* One of a border's or an interior's values; PF_UNREACHED if it is past the bound. */
+const pf_block *pf_flood_view(pf_distance_map *map, const pf_flood_node *node, pf_block_view *view);
+
+/* If the block has sources, the job must have values, and those are lowered to the sources' own. */
+bool pf_flood_block(pf_distance_map *map, const pf_flood_node *node, const pf_block_flood *job);
+
+/* The cells' values that follow from the border as it is now. */
+const void *pf_flood_fill_cells(pf_distance_map *map, pf_flood_node *node);
+
+/* Floods the block's cells, and gives the values that expanding it would offer its border. */
+bool pf_flood_preview(pf_distance_map *map, pf_flood_node *node, void *border);
+
+PF_INLINE const void *pf_flood_cells(pf_distance_map *map, pf_flood_node *node) {
+    return node->is_flooded ? pf_cells_of(map, node) : pf_flood_fill_cells(map, node);
+}
+
+/* One of a border's or an interior's values. */
+PF_INLINE pf_cost pf_lane_in(const pf_distance_map *map, const void *values, int i) {
+    return map->options.is_wide ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
+}
+
+/* The same, but PF_UNREACHED if it is past the bound. */
 PF_INLINE pf_cost pf_value_in(const pf_distance_map *map, const void *values, int i) {
-    const pf_cost value =
-        map->options.is_wide ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
+    const pf_cost value = pf_lane_in(map, values, i);
     return value <= map->rules.bound ? value : PF_UNREACHED;
 }
 
@@ -187,15 +172,15 @@ PF_INLINE void pf_set_value(const pf_distance_map *map, void *values, int i, pf_
 
 /* ---- The parts of an expansion that are not in its inner loop ---- */
 
-/* For the nodes and the entries in the queue that one expansion can add. */
-bool pf_flood_make_room(pf_distance_map *map);
+/* Refills the near pile. Fails if no key is at most `most`. */
+bool pf_flood_advance(pf_distance_map *map, pf_cost most);
 
 /* The block's table, if that may be used, and has or can be given the rows of its changed lanes. */
 const void *pf_flood_table_for(pf_distance_map *map, const pf_flood_node *node);
 
 /* Floods the block, and gives the values that it offers its border. */
-bool pf_flood_cross(pf_distance_map *map, uint32_t number, void *border);
-void pf_flood_follow_far_edges(pf_distance_map *map, uint32_t number);
+bool pf_flood_cross(pf_distance_map *map, pf_flood_node *node, void *border);
+void pf_flood_follow_far_edges(pf_distance_map *map, pf_flood_node *node);
 
 /* Room for a border, or for cells, of either width. */
 typedef struct {

@@ -1,35 +1,27 @@
 /* The flood's inner loop: the expansion of one block. It is compiled with each set of kernels, so
  * that a border stays in registers from the table to the neighbours. */
-#include "core/flood/block_queue.h"
+#include "core/flood/distance_map.h"
 #include "core/flood/lanes.h"
 
 /* The work of expanding a block by its table. */
 enum { TABLE_WORK = 100 };
 
-/* A block whose key is within this many steps of the least is likely to be expanded. */
-enum { NEAR_KEYS = 4 };
-
-enum { ROWS_AT_ONCE = PART_LANES == 16 ? 4 : 1 };
-
-LANES_INLINE lanes *border_lanes(pf_flood_node *node) {
-    return pf_border_of(node);
-}
+enum { ROWS_AT_ONCE = PART_LANES == 16 ? 4 : 1, PREFETCHED_ROWS = 8 };
 
 /* ---- Tables ---- */
 
 /* Each cost in the table is worth `unit`. */
 LANES_INLINE void look_up(const void *table, const lane *border, uint64_t rows, bool is_short,
                           lane unit, lanes *sides) {
-    for (int side = 0; side < PF_SIDES; side++) sides[side] = splat(UNREACHED);
+    EACH_SIDE sides[side] = splat(UNREACHED);
     /* Taking the last row again costs less than guessing wrongly how many there are. */
     for (const uint64_t last = UINT64_C(1) << pf_highest_bit(rows | 1); rows;) {
         PF_UNROLL(4)
         for (int i = 0; i < ROWS_AT_ONCE; i++, rows &= rows - 1) {
-            const int row = pf_lowest_bit(rows | last);
+            const size_t row = (unsigned)pf_lowest_bit(rows | last);
             const lanes cost = splat(border[row]);
-            PF_UNROLL(4)
-            for (int side = 0; side < PF_SIDES; side++) {
-                const int first = row * PF_SIDES + side;
+            EACH_SIDE {
+                const size_t first = row * PF_SIDES + (size_t)side;
                 lanes inside = is_short
                                    ? from_shorts((const int16_t *)table + first * PF_BLOCK_SIDE)
                                    : ((const lanes *)table)[first];
@@ -42,29 +34,26 @@ LANES_INLINE void look_up(const void *table, const lane *border, uint64_t rows, 
 
 /* A large grid's tables and potentials are seldom in the CPU's cache, and waiting for them would
  * take longer than all the rest. */
-LANES_INLINE void prefetch_rows(const pf_distance_map *map, int32_t id, uint64_t rows,
-                                bool is_short) {
-    const pf_table_address table = map->blocks->tables[id];
+LANES_INLINE void prefetch(const pf_distance_map *map, const pf_flood_node *node,
+                           bool has_heuristic, bool is_short) {
+    const pf_block_address address = node->address;
+    const pf_block *block = map->blocks->by_id[address.id];
+    const char *table = map->blocks->tables[address.id].rows;
+    if (!table) {
+        pf_prefetch_block(block);
+        return;
+    }
+    PF_PREFETCH(block->border_cost);
+    PF_PREFETCH(block->border_moves);
     const size_t size = PF_BORDER_LANES * (is_short ? sizeof(int16_t) : sizeof(uint32_t));
-    rows &= table.built;
-    if (!rows) return;
-    PF_PREFETCH(map->blocks->by_id[id]->border_cost);
-    PF_PREFETCH(map->blocks->by_id[id]->border_moves);
-    for (const uint64_t last = UINT64_C(1) << pf_highest_bit(rows); rows;) {
-        PF_UNROLL(4)
-        for (int i = 0; i < ROWS_AT_ONCE; i++, rows &= rows - 1) {
-            const char *row = (const char *)table.rows + (size_t)pf_lowest_bit(rows | last) * size;
-            for (size_t line = 0; line < size; line += PF_CACHE_LINE) PF_PREFETCH(row + line);
-        }
-    }
-}
-
-LANES_INLINE void prefetch_potentials(const pf_block_heuristic *heuristic, pf_block_address block) {
-    for (int i = 0; i < heuristic->count; i++) {
-        PF_UNROLL(4)
-        for (int side = 0; side < PF_SIDES; side++)
-            PF_PREFETCH(heuristic->potentials[i] + pf_side_start(block, side));
-    }
+    uint64_t rows = node->changed;
+    const uint64_t last = UINT64_C(1) << pf_highest_bit(rows | 1);
+    PF_UNROLL(8)
+    for (int i = 0; i < PREFETCHED_ROWS; i++, rows &= rows - 1)
+        for (size_t line = 0; line < size; line += PF_CACHE_LINE)
+            PF_PREFETCH(table + (unsigned)pf_lowest_bit(rows | last) * size + line);
+    for (int i = 0; has_heuristic && i < map->rules.heuristic->count; i++)
+        EACH_SIDE PF_PREFETCH(map->rules.heuristic->potentials[i] + pf_side_start(address, side));
 }
 
 /* ---- The heuristic ---- */
@@ -93,18 +82,24 @@ LANES_INLINE lanes line_distance(const pf_block_heuristic *heuristic, pf_block_p
                multiply(shorter, (lane)heuristic->shorter));
 }
 
-/* Potentials are 32 bits wide, so a search with wider lanes has none. */
-LANES_INLINE lanes estimate(const pf_block_heuristic *heuristic, pf_block_address block, int side) {
-    lanes best = heuristic->longer
-                     ? line_distance(heuristic, block.position, side, heuristic->targets[0])
-                     : splat(0);
-    for (int i = 1; PF_RARELY(i < heuristic->target_count); i++)
-        best = lesser(best, line_distance(heuristic, block.position, side, heuristic->targets[i]));
-    const size_t first = pf_side_start(block, side);
-    for (int i = 0; i < heuristic->count; i++)
-        best = greater(best, excess(*(const lanes *)(heuristic->potentials[i] + first),
-                                    splat(heuristic->offsets[i])));
-    return best;
+/* Adds the heuristic to each side. Potentials are 32 bits wide, so a search with wider lanes has
+ * none. The estimates are raised by UNREACHED while they are compared, so that none is negative. */
+LANES_INLINE void add_estimates(const pf_block_heuristic *heuristic, pf_block_address block,
+                                lanes *sides) {
+    lanes best[PF_SIDES];
+    EACH_SIDE best[side] = splat(heuristic->longer ? (lane)-1 : UNREACHED);
+    for (int i = 0; heuristic->longer && i < heuristic->target_count; i++) {
+        EACH_SIDE best[side] = lesser(
+            best[side], add(line_distance(heuristic, block.position, side, heuristic->targets[i]),
+                            splat(UNREACHED)));
+    }
+    for (int i = 0; i < heuristic->count; i++) {
+        const lanes raise = splat(UNREACHED - heuristic->offsets[i]);
+        EACH_SIDE best[side] = greater(
+            best[side],
+            add(*(const lanes *)(heuristic->potentials[i] + pf_side_start(block, side)), raise));
+    }
+    EACH_SIDE sides[side] = add(sides[side], subtract(best[side], splat(UNREACHED)));
 }
 
 /* ---- Lowering a border ---- */
@@ -119,92 +114,108 @@ LANES_INLINE unsigned undominated(const pf_block *block, lane unit, lanes costs,
     return less_than(costs, lesser_if(by_next, from_previous(entering), allowed, PF_WEST));
 }
 
-/* Copies a side, of which `fallen` were lowered, to the block that shares it, and queues that. */
-LANES_INLINE void share_side(pf_distance_map *map, const pf_flood_node *node, int side, lanes costs,
-                             unsigned fallen, unsigned news, pf_cost key, bool has_heuristic,
-                             bool is_short) {
-    const pf_block_address address =
-        pf_block_address_of(map->blocks, pf_block_beside(node->address.position, side));
-    if (address.id < 0) return;
-    if (!has_heuristic || key <= map->key + NEAR_KEYS * map->rules.weights.metric.straight) {
-        prefetch_rows(map, address.id, (uint64_t)news << pf_opposite(side) * PF_BLOCK_SIDE,
-                      is_short);
-        if (has_heuristic) prefetch_potentials(map->rules.heuristic, address);
-    }
-    pf_flood_node *fresh = pf_flood_node_at(map, map->table.count + 1);
-    *fresh = (pf_flood_node){.key = PF_UNREACHED, .address = address};
-    for (int i = 0; i < PF_SIDES; i++) border_lanes(fresh)[i] = splat(UNREACHED);
-    const uint32_t number = pf_block_table_put(&map->table, address.position);
-    pf_flood_node *other = pf_flood_node_at(map, number);
-    border_lanes(other)[pf_opposite(side)] = costs;
-    other->changed |= (uint64_t)news << pf_opposite(side) * PF_BLOCK_SIDE;
-    other->produced &= ~((uint64_t)fallen << pf_opposite(side) * PF_BLOCK_SIDE);
-    other->is_flooded = false;
-    if (has_heuristic && key <= map->key)
-        pf_add_tie(map, other, number);
-    else
-        pf_heap_push(map, other, number, key);
-}
-
-/* Lowers the border to `offered`, where that plus the heuristic is within the bound. */
-LANES_INLINE void lower(pf_distance_map *map, pf_flood_node *node, const lanes *offered,
-                        bool has_heuristic, bool is_short) {
+/* Lowers the border to `offered`, where that plus the heuristic is within the bound, and queues the
+ * blocks that share the sides that fall. All four are worked out and written, since that is quicker
+ * than guessing which have fallen. */
+LANES_INLINE void lower(pf_distance_map *map, const pf_flood_nodes *nodes, pf_block_queue *queue,
+                        pf_flood_node *node, const lanes *offered, bool has_heuristic) {
     const pf_block *block = map->blocks->by_id[node->address.id];
-    lanes *sides = border_lanes(node);
-    node->changed = 0;
-    PF_UNROLL(4)
-    for (int side = 0; side < PF_SIDES; side++) {
-        const unsigned cheaper = less_than(offered[side], sides[side]);
-        if (!cheaper) continue;
-        const lanes keys =
-            has_heuristic ? add(offered[side], estimate(map->rules.heuristic, node->address, side))
-                          : offered[side];
-        const unsigned fallen = cheaper & ~less_than(splat((lane)map->rules.bound), keys);
-        map->was_bounded |= fallen != cheaper;
-        if (!fallen) continue;
-        const lanes costs = sides[side] = choose(fallen, offered[side], sides[side]);
-        node->produced |= (uint64_t)fallen << side * PF_BLOCK_SIDE;
-        share_side(map, node, side, costs, fallen,
-                   fallen &
-                       undominated(block, (lane)map->rules.weights.metric.straight, costs, side),
-                   least(choose(fallen, keys, splat(UNREACHED))), has_heuristic, is_short);
+    const lanes bound = splat((lane)map->rules.bound);
+    const lane unit = (lane)map->rules.weights.metric.straight;
+    lanes keys[PF_SIDES];
+    unsigned fallen[PF_SIDES], refused = 0;
+    uint64_t produced = 0;
+    EACH_SIDE keys[side] = offered[side];
+    if (has_heuristic) add_estimates(map->rules.heuristic, node->address, keys);
+    EACH_SIDE {
+        lanes *own = pf_side_of(nodes, node, side);
+        const unsigned cheaper = less_than(offered[side], *own);
+        fallen[side] = cheaper & ~less_than(bound, keys[side]);
+        refused |= cheaper ^ fallen[side];
+        const lanes costs = *own = choose(fallen[side], offered[side], *own);
+        keys[side] = choose(fallen[side], keys[side], splat(UNREACHED));
+
+        pf_flood_node *other = pf_node_beside(nodes, node, side);
+        const int shift = pf_opposite(side) * PF_BLOCK_SIDE;
+        other->changed |= (uint64_t)(fallen[side] & undominated(block, unit, costs, side)) << shift;
+        other->is_flooded &= !fallen[side];
+        if (!has_heuristic) other->produced &= ~((uint64_t)fallen[side] << shift);
+        produced |= (uint64_t)fallen[side] << side * PF_BLOCK_SIDE;
     }
+    map->was_bounded |= refused != 0;
+    node->changed = 0;
+    if (!has_heuristic) node->produced |= produced;
+    lane least_keys[PF_SIDES];
+    least_of_sides(keys, least_keys);
+    EACH_SIDE pf_queue_block(queue, pf_node_beside(nodes, node, side),
+                             least_keys[side] | -(pf_cost)!fallen[side]);
 }
 
-LANES_INLINE uint32_t expand_as(pf_distance_map *map, pf_cost most, bool has_heuristic,
-                                bool is_short) {
-    if (PF_RARELY(map->table.count + PF_SIDES > map->node_room ||
-                  map->queue_size + PF_SIDES > map->queue_room) &&
-        !pf_flood_make_room(map))
-        return 0;
-    const uint32_t number = pf_take_block(map, most);
-    if (!number) return 0;
-    pf_flood_node *node = pf_flood_node_at(map, number);
+/* ---- The loop ---- */
+
+/* Gives the values that the block offers its border. Fails if memory runs out. */
+LANES_INLINE bool cross(pf_distance_map *map, const pf_flood_nodes *nodes, pf_flood_node *node,
+                        bool has_heuristic, bool is_short, lanes *offered) {
     const pf_table_address *known = &map->blocks->tables[node->address.id];
     const bool is_ready = map->uses_tables && !map->options.obstacles && !node->interior &&
                           !(node->changed & ~known->built) && known->rows;
     const void *table = is_ready ? known->rows : pf_flood_table_for(map, node);
-    lanes offered[PF_SIDES];
-    if (table) {
-        if (is_short && !has_heuristic && PF_RARELY(map->options.has_fractions))
-            look_up(table, pf_border_of(node), node->changed, true, PF_NARROW_UNIT, offered);
-        else
-            look_up(table, pf_border_of(node), node->changed, is_short, 1, offered);
-        map->work += TABLE_WORK;
-    } else {
-        lanes flooded[PF_SIDES];
-        if (!pf_flood_cross(map, number, flooded)) return 0;
-        for (int side = 0; side < PF_SIDES; side++) offered[side] = flooded[side];
+    lanes border[PF_SIDES];
+    if (!table) {
+        if (!pf_flood_cross(map, node, border)) return false;
+        EACH_SIDE offered[side] = border[side];
+        return true;
     }
-    lower(map, node, offered, has_heuristic, is_short);
-    if (!table && map->blocks->by_id[node->address.id]->has_links)
-        pf_flood_follow_far_edges(map, number);
-    return map->status == PF_OK ? number : 0;
+    EACH_SIDE border[side] = *(const lanes *)pf_side_of(nodes, node, side);
+    if (is_short && !has_heuristic && PF_RARELY(map->options.has_fractions))
+        look_up(table, (const lane *)border, node->changed, true, PF_NARROW_UNIT, offered);
+    else
+        look_up(table, (const lane *)border, node->changed, is_short, 1, offered);
+    map->work += TABLE_WORK;
+    return true;
 }
 
-KERNEL uint32_t expand(pf_distance_map *map, pf_cost most) {
+LANES_INLINE bool expand_as(pf_distance_map *map, pf_cost most, int32_t last_id, bool has_heuristic,
+                            bool is_short) {
+    pf_block_queue *queue = &map->open;
+    for (int32_t id = INT32_MIN; id != last_id;) {
+        if ((queue->near_first == queue->near_end && !pf_flood_advance(map, most)) ||
+            map->key > most)
+            return false;
+        pf_queue_make_room(queue);
+        const pf_block_position position = queue->near_pile[queue->near_first++],
+                                next =
+                                    queue
+                                        ->near_pile[PF_MIN(queue->near_first, queue->near_end - 1)];
+        if (PF_RARELY(!pf_nodes_hold(&map->nodes, position, 1)) &&
+            !pf_flood_add_node(map, position))
+            return false;
+        /* Copies can stay in registers, since no store to a node could change them. */
+        pf_flood_nodes nodes = map->nodes;
+        nodes.node_size = sizeof(pf_flood_node) + 2 * sizeof(lanes);
+        prefetch(map, pf_node_at(&nodes, next), has_heuristic, is_short);
+        pf_flood_node *node = pf_node_at(&nodes, position);
+        pf_mark_reached(&map->nodes, node);
+        node->key = PF_UNREACHED;
+        id = node->address.id;
+        lanes offered[PF_SIDES];
+        if (!cross(map, &nodes, node, has_heuristic, is_short, offered)) return false;
+        pf_block_queue copy = *queue;
+        lower(map, &nodes, &copy, node, offered, has_heuristic);
+        queue->near_end = copy.near_end;
+        queue->far_count = copy.far_count;
+        queue->least_far = copy.least_far;
+        if (node->interior && map->blocks->by_id[id]->has_links)
+            pf_flood_follow_far_edges(map, node);
+    }
+    return map->status == PF_OK;
+}
+
+KERNEL bool expand(pf_distance_map *map, pf_cost most, int32_t id) {
     const bool is_short = pf_has_short_tables(&map->rules.weights);
     if (map->rules.heuristic)
-        return is_short ? expand_as(map, most, true, true) : expand_as(map, most, true, false);
-    return is_short ? expand_as(map, most, false, true) : expand_as(map, most, false, false);
+        return is_short ? expand_as(map, most, id, true, true)
+                        : expand_as(map, most, id, true, false);
+    return is_short ? expand_as(map, most, id, false, true)
+                    : expand_as(map, most, id, false, false);
 }

@@ -116,8 +116,8 @@ static pf_cost cell_value(pf_field *field, const pf_distance_map *map, const voi
 
 static pf_cost farthest_value(pf_field *field, pf_distance_map *map) {
     pf_cost farthest = 0;
-    for (uint32_t number = 1; number <= map->table.count; number++) {
-        const void *cells = pf_flood_cells(map, number);
+    for (uint32_t i = 0; i < map->nodes.reached_count; i++) {
+        const void *cells = pf_flood_cells(map, pf_reached_node(&map->nodes, i));
         for (int offset = 0; cells && offset < PF_BLOCK_CELLS; offset++)
             farthest = PF_MAX(farthest, cell_value(field, map, cells, offset) + 1);
     }
@@ -126,10 +126,9 @@ static pf_cost farthest_value(pf_field *field, pf_distance_map *map) {
 
 static pf_status seed_with_worth(pf_field *field, pf_distance_map *threat) {
     pf_distance_map *map = &field->map;
-    for (uint32_t number = 1; number <= threat->table.count; number++) {
-        const void *distances = pf_flood_cells(threat, number);
-        const uint32_t seeded =
-            pf_flood_add_node(map, pf_flood_node_at(threat, number)->address.position);
+    for (uint32_t i = 0; i < threat->nodes.reached_count; i++) {
+        const void *distances = pf_flood_cells(threat, pf_reached_node(&threat->nodes, i));
+        pf_flood_node *seeded = pf_flood_add_node(map, threat->nodes.reached[i]);
         void *cells = pf_flood_keep_cells(map, seeded);
         if (!distances || !cells) return PF_NO_MEMORY;
         pf_cost least = PF_UNREACHED;
@@ -506,13 +505,13 @@ pf_status pf_field_flood_past(pf_field *field, pf_cell cell, int32_t margin,
     const pf_metric metric = map->rules.weights.metric;
     pf_cost most = map->rules.bound;
     if (value != PF_UNREACHED) most = PF_MIN(most, value + (pf_cost)margin * metric.straight);
-    while (pf_flood_expand_next(map, most)) continue;
+    pf_flood_up_to(map, most);
     *extent = (pf_field_extent){metric, most, map->options.is_wide, value == PF_UNREACHED};
     return map->status;
 }
 
 pf_status pf_field_block_values(pf_field *field, pf_block_position position, const void **values) {
-    const uint32_t number = pf_block_table_find(&field->map.table, position);
-    *values = number ? pf_flood_cells(&field->map, number) : NULL;
+    pf_flood_node *node = pf_find_node(&field->map.nodes, position);
+    *values = node ? pf_flood_cells(&field->map, node) : NULL;
     return field->map.status;
 }

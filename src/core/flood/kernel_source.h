@@ -61,7 +61,7 @@ LANES_INLINE lanes relax(lanes own, lanes known, int row, int from, const uint8_
 LANES_INLINE bool sweep(lanes *restrict rows, const uint8_t *moves, const entry_costs *costs,
                         pf_sense sense, bool has_diagonals) {
     lanes above = rows[0], below = rows[PF_BLOCK_PERIOD], fallen = splat(0);
-    UNROLL_ROWS
+    PF_UNROLL(1)
     for (int down = 1; down < PF_BLOCK_SIDE; down++) {
         const int up = PF_BLOCK_PERIOD - down;
         const lanes upper = rows[down];
@@ -69,7 +69,7 @@ LANES_INLINE bool sweep(lanes *restrict rows, const uint8_t *moves, const entry_
             relax(upper, above, down, down - 1, moves, costs, sense, has_diagonals);
         const lanes lower = rows[up];
         rows[up] = below = relax(lower, below, up, up + 1, moves, costs, sense, has_diagonals);
-        fallen = greater(fallen, greater(subtract(upper, above), subtract(lower, below)));
+        fallen = with_differences(with_differences(fallen, upper, above), lower, below);
     }
     return less_than(splat(0), fallen);
 }
@@ -81,45 +81,62 @@ LANES_INLINE void take_border(const lanes *rows, const lanes *columns, lanes *bo
     border[PF_NORTH] = rows[0];
 }
 
+LANES_INLINE lanes side_of(const pf_block_border *border, int side) {
+    return *(const lanes *)border->sides[side];
+}
+
+/* The first sweep crosses the side that the costs come from, or runs along the one that they are
+ * wanted on. */
+LANES_INLINE int first_orientation(const pf_block_flood *job) {
+    if (job->cost) return job->offset / PF_BLOCK_SIDE % PF_BLOCK_PERIOD == 0;
+    return !job->has_values &&
+           least(lesser(side_of(&job->border, PF_EAST), side_of(&job->border, PF_WEST))) <
+               least(lesser(side_of(&job->border, PF_SOUTH), side_of(&job->border, PF_NORTH)));
+}
+
 /* A sweep that changes nothing proves its own moves relaxed. The straight moves of the sweep before
  * it are relaxed too, unless a diagonal went where a straight move could not. */
 LANES_INLINE void flood_as(const pf_block_view *view, const pf_weights *weights,
-                           const lanes *border, lanes *rows, bool has_values, lanes *result,
-                           pf_sense sense, bool has_diagonals) {
-    lanes columns[PF_BLOCK_SIDE];
+                           const pf_block_flood *job, pf_sense sense, bool has_diagonals) {
+    lanes columns[PF_BLOCK_SIDE], *rows = job->cells;
     lanes *const lines[] = {rows, columns};
     entry_costs costs[2];
+    const lanes too_high = splat(job->cost ? (lane)job->cost : UNREACHED);
     const int quiet_sweeps = has_diagonals && !view->is_regular ? 2 : 1;
-    int orientation = !has_values && least(lesser(border[PF_EAST], border[PF_WEST])) <
-                                         least(lesser(border[PF_SOUTH], border[PF_NORTH]));
-    if (!has_values) clear(lines[orientation], PF_BLOCK_SIDE);
+    int orientation = first_orientation(job);
+    if (!job->has_values) clear(lines[orientation], PF_BLOCK_SIDE);
     for (int done = 0, quiet = 0;; done++, orientation = !orientation) {
         lanes *line = lines[orientation];
         if (done < 2) {
-            const lanes *ends = &border[orientation == PF_BY_ROWS ? PF_SOUTH : PF_EAST];
-            line[PF_BLOCK_PERIOD] = lesser(line[PF_BLOCK_PERIOD], ends[0]);
-            line[0] = lesser(line[0], ends[1]);
+            for (int end = 0, at = PF_BLOCK_PERIOD; end < 2; end++, at = 0) {
+                const lanes given =
+                    side_of(&job->border, (orientation == PF_BY_ROWS ? PF_SOUTH : PF_EAST) + end);
+                line[at] = choose(less_than(given, lesser(line[at], too_high)), given, line[at]);
+            }
             weigh(view, weights, orientation, has_diagonals, &costs[orientation]);
         }
         const bool fell =
             sweep(line, view->planes[orientation].moves, &costs[orientation], sense, has_diagonals);
         quiet = fell || done < 2 ? 0 : quiet + 1;
         if (quiet == quiet_sweeps) break;
+        const bool may_stop = job->cost && done > 0;
+        if (may_stop && orientation == PF_BY_ROWS && ((lane *)rows)[job->offset] == job->cost)
+            return;
         transpose(line, lines[!orientation]);
+        if (may_stop && ((lane *)rows)[job->offset] == job->cost) return;
     }
-    if (result) take_border(rows, columns, result);
+    if (job->result) take_border(rows, columns, job->result);
 }
 
-KERNEL void flood(const pf_block_view *view, const pf_weights *weights, const void *border,
-                  void *cells, bool has_values, void *result) {
+KERNEL void flood(const pf_block_view *view, const pf_weights *weights, const pf_block_flood *job) {
     if (weights->sense == PF_BACKWARD && weights->has_diagonals)
-        flood_as(view, weights, border, cells, has_values, result, PF_BACKWARD, true);
+        flood_as(view, weights, job, PF_BACKWARD, true);
     else if (weights->sense == PF_BACKWARD)
-        flood_as(view, weights, border, cells, has_values, result, PF_BACKWARD, false);
+        flood_as(view, weights, job, PF_BACKWARD, false);
     else if (weights->has_diagonals)
-        flood_as(view, weights, border, cells, has_values, result, PF_FORWARD, true);
+        flood_as(view, weights, job, PF_FORWARD, true);
     else
-        flood_as(view, weights, border, cells, has_values, result, PF_FORWARD, false);
+        flood_as(view, weights, job, PF_FORWARD, false);
 }
 
 KERNEL void border_of(const void *cells, void *border) {
@@ -148,23 +165,15 @@ KERNEL void take_lesser(void *cells, const void *others, pf_block_bits *bits) {
     }
 }
 
-/* ---- Potentials ---- */
-
-KERNEL pf_cost least_sum(const uint32_t *potential, pf_block_address block, const void *border) {
+KERNEL pf_cost least_sum(const pf_block_border *one, const void *other) {
     lanes sum = splat(UNREACHED);
-    PF_UNROLL(4)
-    for (int side = 0; side < PF_SIDES; side++)
-        sum = lesser(sum, add(*(const lanes *)(potential + pf_side_start(block, side)),
-                              ((const lanes *)border)[side]));
+    EACH_SIDE sum = lesser(sum, add(side_of(one, side), ((const lanes *)other)[side]));
     return least(sum);
 }
 
-KERNEL pf_cost most_excess(const uint32_t *potential, pf_block_address block, const void *border) {
+KERNEL pf_cost most_excess(const pf_block_border *one, const void *other) {
     lanes most = splat(0);
-    PF_UNROLL(4)
-    for (int side = 0; side < PF_SIDES; side++)
-        most = greater(most, excess(*(const lanes *)(potential + pf_side_start(block, side)),
-                                    ((const lanes *)border)[side]));
+    EACH_SIDE most = greater(most, excess(side_of(one, side), ((const lanes *)other)[side]));
     return UNREACHED - least(subtract(splat(UNREACHED), most));
 }
 

@@ -49,12 +49,44 @@ PF_INLINE size_t pf_side_start(pf_block_address block, int side) {
     return (size_t)(2 * id + (side >= PF_SOUTH)) * PF_BLOCK_SIDE;
 }
 
+/* A border whose sides lie apart. */
+typedef struct {
+    const void *sides[PF_SIDES];
+} pf_block_border;
+
+PF_INLINE pf_block_border pf_border_in(const void *lanes, size_t lane_size) {
+    const char *first = lanes;
+    const size_t size = PF_BLOCK_SIDE * lane_size;
+    return (pf_block_border){{first, first + size, first + 2 * size, first + 3 * size}};
+}
+
+PF_INLINE pf_block_border pf_border_in_potential(const uint32_t *potential,
+                                                 pf_block_address block) {
+    return (pf_block_border){
+        {potential + pf_side_start(block, PF_EAST), potential + pf_side_start(block, PF_WEST),
+         potential + pf_side_start(block, PF_SOUTH), potential + pf_side_start(block, PF_NORTH)}};
+}
+
 /* What holds for every block of one flood. */
 typedef struct {
     pf_weights weights;
     const pf_block_heuristic *heuristic; /* or NULL */
     pf_cost bound;                       /* no cost plus its heuristic may exceed this */
 } pf_flood_rules;
+
+/* Finds the cost of every cell of a block from those of `border` and, if `has_values`, of `cells`.
+ */
+typedef struct {
+    pf_block_border border;
+    void *cells;
+    bool has_values;
+    void *result; /* gets the costs of the border's cells; may be NULL */
+
+    /* If `cost` is set, it is known to be that of the cell at `offset`. The flood then stops once
+     * it has found a path of that cost, and other cells may be left too high. */
+    pf_cost cost;
+    int offset;
+} pf_block_flood;
 
 struct pf_distance_map;
 
@@ -65,10 +97,7 @@ typedef struct {
     /* Makes rows of 16 lanes unreached. */
     void (*clear)(void *rows, int count);
 
-    /* Finds the cost of every cell from those of `border` and, if `has_values`, of `cells`. The
-     * costs of the border's cells go to `result`, which may be NULL. */
-    void (*flood)(const pf_block_view *view, const pf_weights *weights, const void *border,
-                  void *cells, bool has_values, void *result);
+    void (*flood)(const pf_block_view *view, const pf_weights *weights, const pf_block_flood *job);
 
     /* Copies the costs of the border's cells. */
     void (*border_of)(const void *cells, void *border);
@@ -79,14 +108,14 @@ typedef struct {
     /* Lowers `cells` to `others`, and leaves only the bits of those that fell. */
     void (*take_lesser)(void *cells, const void *others, pf_block_bits *bits);
 
-    /* As pf_flood_expand_next. */
-    uint32_t (*expand)(struct pf_distance_map *map, pf_cost most);
+    /* Expands blocks until it has done the one with this id, and returns true; or until no key is
+     * at most `most`. Some that have a higher key may be expanded too. */
+    bool (*expand)(struct pf_distance_map *map, pf_cost most, int32_t id);
 
-    /* The least sum of a potential and `border` on a block's sides. */
-    pf_cost (*least_sum)(const uint32_t *potential, pf_block_address block, const void *border);
-
-    /* The most by which a potential exceeds `border` there, or 0. */
-    pf_cost (*most_excess)(const uint32_t *potential, pf_block_address block, const void *border);
+    /* Over the lanes of two borders: the least sum, and the most by which the first exceeds the
+     * second, or 0. */
+    pf_cost (*least_sum)(const pf_block_border *one, const void *other);
+    pf_cost (*most_excess)(const pf_block_border *one, const void *other);
 } pf_kernels;
 
 extern const pf_kernels pf_baseline_kernels, pf_wide_kernels;

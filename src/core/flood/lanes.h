@@ -22,6 +22,8 @@
 #define UNROLL_ROWS PF_UNROLL(1)
 #endif
 
+#define EACH_SIDE PF_UNROLL(4) for (int side = 0; side < PF_SIDES; side++)
+
 enum { PARTS = PF_BLOCK_SIDE / PART_LANES };
 
 /* ---- One vector ---- */
@@ -110,15 +112,22 @@ typedef int32_t signed_part PF_VECTOR(PART_LANES * sizeof(lane));
 
 #endif
 
+#if PART_LANES > 1
+
+/* Folds each vector in half, and interleaves the two results. */
+LANES_INLINE part part_zip_min(part one, part other) {
+    const part low = PF_SHUFFLE(part, one, other, LOW_HALVES),
+               high = PF_SHUFFLE(part, one, other, HIGH_HALVES);
+    return PART_MIN(low, high);
+}
+
+#endif
+
 #if PART_LANES == 8 || PART_LANES == 4
 
 LANES_INLINE lane part_least(part one) {
     PF_UNROLL(3)
-    for (int width = PART_LANES; width > 1; width /= 2) {
-        const part low = PF_SHUFFLE(part, one, one, LOW_HALVES),
-                   high = PF_SHUFFLE(part, one, one, HIGH_HALVES);
-        one = PART_MIN(low, high);
-    }
+    for (int width = PART_LANES; width > 1; width /= 2) one = part_zip_min(one, one);
     return one[0];
 }
 
@@ -173,6 +182,12 @@ LANES_INLINE lanes greater(lanes one, lanes other) {
     return one;
 }
 
+/* `bits`, with those set in which the two differ. */
+LANES_INLINE lanes with_differences(lanes bits, lanes one, lanes other) {
+    EACH_PART bits.of[i] |= one.of[i] ^ other.of[i];
+    return bits;
+}
+
 /* How far `one` is above `other`, or 0. */
 LANES_INLINE lanes excess(lanes one, lanes other) {
     return subtract(greater(one, other), other);
@@ -207,6 +222,23 @@ LANES_INLINE lane least(lanes all) {
     part lowest = all.of[0];
     EACH_PART lowest = PART_MIN(lowest, all.of[i]);
     return PART_LEAST(lowest);
+}
+
+/* The least lane of each of a block's sides. */
+LANES_INLINE void least_of_sides(const lanes sides[PF_SIDES], lane lowest[PF_SIDES]) {
+    part folded[PF_SIDES];
+    EACH_SIDE {
+        folded[side] = sides[side].of[0];
+        EACH_PART folded[side] = PART_MIN(folded[side], sides[side].of[i]);
+    }
+#if PART_LANES > 1
+    part all = part_zip_min(part_zip_min(folded[0], folded[2]), part_zip_min(folded[1], folded[3]));
+    PF_UNROLL(2)
+    for (int width = PART_LANES; width > PF_SIDES; width /= 2) all = part_zip_min(all, all);
+    EACH_SIDE lowest[side] = all[side * PART_LANES / PF_SIDES];
+#else
+    EACH_SIDE lowest[side] = folded[side];
+#endif
 }
 
 /* Each lane gets the value of the next one, or of the previous one. These wrap around. */

@@ -2,8 +2,6 @@
  * every block that holds it; any other has it only in its home block. */
 #include "core/flood/sparse.h"
 
-#include "core/flood/block_queue.h"
-
 enum { CELL_WORK = 12, MOST_TIES = 256 };
 
 #define UNWEIGHED (UINT32_C(1) << 31)
@@ -20,6 +18,39 @@ typedef struct {
     pf_flood_entry ties[MOST_TIES];
 } sparse_flood;
 
+/* ---- The open list: a binary heap ---- */
+
+PF_INLINE bool comes_before(pf_flood_entry one, pf_flood_entry other) {
+    return one.key < other.key + (one.number < other.number);
+}
+
+/* The heap must have room. */
+PF_INLINE void heap_insert(pf_distance_map *map, pf_flood_entry entry) {
+    pf_flood_entry *queue = map->queue;
+    size_t at = map->queue_size++;
+    for (; at > 0 && comes_before(entry, queue[(at - 1) / 2]); at = (at - 1) / 2)
+        queue[at] = queue[(at - 1) / 2];
+    queue[at] = entry;
+}
+
+/* The gap is moved to the bottom first, which takes no unpredictable branch. */
+PF_INLINE void heap_pop(pf_distance_map *map) {
+    pf_flood_entry *queue = map->queue;
+    const size_t size = --map->queue_size;
+    size_t at = 0;
+    for (size_t child = 1; child < size; at = child, child = 2 * at + 1) {
+        child += comes_before(queue[child + 1], queue[child]);
+        queue[at] = queue[child];
+    }
+    const pf_flood_entry last = queue[size];
+    if (at == size) return;
+    for (; at > 0 && comes_before(last, queue[(at - 1) / 2]); at = (at - 1) / 2)
+        queue[at] = queue[(at - 1) / 2];
+    queue[at] = last;
+}
+
+/* ---- The search ---- */
+
 static void begin(sparse_flood *flood, pf_distance_map *map) {
     flood->map = map;
     flood->data = map->blocks->data;
@@ -27,17 +58,13 @@ static void begin(sparse_flood *flood, pf_distance_map *map) {
     flood->tie_count = 0;
 }
 
-/* NULL if memory runs out. A direct-mapped cache spares most edges the hash table. */
+/* NULL if memory runs out. */
 PF_INLINE void *cells_at(pf_distance_map *map, pf_block_position position) {
-    const uint32_t column = (uint16_t)position.column, row = (uint16_t)position.row,
-                   key = row << 16 | column;
-    pf_block_slot *slot = &map->recent[(11 * row + column) % PF_RECENT_BLOCKS];
-    if (PF_RARELY(slot->key != key)) {
-        const uint32_t number = pf_flood_add_node(map, position);
-        if (!pf_flood_keep_cells(map, number)) return NULL;
-        *slot = (pf_block_slot){key, pf_flood_node_at(map, number)->interior};
+    if (pf_nodes_hold(&map->nodes, position, 0)) {
+        const pf_flood_node *node = pf_node_at(&map->nodes, position);
+        if (node->interior) return pf_cells_of(map, node);
     }
-    return pf_interior_at(map, slot->number);
+    return pf_flood_keep_cells(map, pf_flood_add_node(map, position));
 }
 
 PF_INLINE pf_axial point_at(const sparse_flood *flood, int32_t index) {
@@ -67,8 +94,11 @@ PF_INLINE void enqueue(sparse_flood *flood, pf_flood_entry entry) {
     if (flood->heuristic && entry.key <= map->key && !(entry.number & UNWEIGHED) &&
         flood->tie_count < MOST_TIES)
         flood->ties[flood->tie_count++] = entry;
-    else if (map->queue_size < map->queue_room || pf_flood_make_room(map))
-        pf_heap_insert(map, entry);
+    else if (map->status == PF_OK &&
+             PF_RESERVE(&flood->data->allocator, map->queue, map->queue_size + 1) == PF_OK)
+        heap_insert(map, entry);
+    else
+        pf_flood_fail(map);
 }
 
 /* PF_UNREACHED if memory runs out, too. */
@@ -133,13 +163,13 @@ void pf_sparse_reach(pf_distance_map *map, int32_t index, pf_cost value) {
     relax(&flood, index, value);
 }
 
-void pf_sparse_seed(pf_distance_map *map, uint32_t number) {
+void pf_sparse_seed(pf_distance_map *map, pf_block_position position) {
     sparse_flood flood;
     begin(&flood, map);
     for (int offset = 0; offset < PF_BLOCK_CELLS; offset++) {
-        const pf_flood_node *node = pf_flood_node_at(map, number);
+        const pf_flood_node *node = pf_node_at(&map->nodes, position);
         const pf_cost value = pf_value_in(map, pf_cells_of(map, node), offset);
-        const pf_axial point = pf_point_in(node->address.position, offset);
+        const pf_axial point = pf_point_in(position, offset);
         if (value != PF_UNREACHED)
             enqueue(&flood,
                     (pf_flood_entry){value, (uint32_t)pf_index_at(&flood.data->topology, point),
@@ -187,7 +217,7 @@ PF_INLINE bool expand_next(sparse_flood *flood, pf_cost most) {
     if (map->queue_size == 0 || map->queue->key > most) return false;
     pf_flood_entry entry = *map->queue;
     map->key = PF_MAX(map->key, entry.key);
-    pf_heap_pop(map);
+    heap_pop(map);
     for (;; entry = flood->ties[--flood->tie_count]) {
         if (PF_RARELY(entry.number & UNWEIGHED))
             weigh_jump(flood, entry);
@@ -197,10 +227,10 @@ PF_INLINE bool expand_next(sparse_flood *flood, pf_cost most) {
     }
 }
 
-uint32_t pf_sparse_expand_next(pf_distance_map *map, pf_cost most) {
+void pf_sparse_flood_up_to(pf_distance_map *map, pf_cost most) {
     sparse_flood flood;
     begin(&flood, map);
-    return expand_next(&flood, most);
+    while (expand_next(&flood, most)) continue;
 }
 
 pf_cost pf_sparse_read(pf_distance_map *map, pf_axial point) {
@@ -208,9 +238,8 @@ pf_cost pf_sparse_read(pf_distance_map *map, pf_axial point) {
     begin(&flood, map);
     const pf_block_position position = pf_home_block(point);
     const int offset = pf_offset_in(position, point);
-    for (uint32_t number = 0;;) {
-        if (!number) number = pf_block_table_find(&map->table, position);
-        const pf_flood_node *node = number ? pf_flood_node_at(map, number) : NULL;
+    for (;;) {
+        const pf_flood_node *node = pf_find_node(&map->nodes, position);
         const pf_cost value = node && node->is_flooded
                                   ? pf_value_in(map, pf_cells_of(map, node), offset)
                                   : PF_UNREACHED;

@@ -10,7 +10,9 @@
 void pf_sparse_reach(pf_distance_map *map, int32_t index, pf_cost value);
 
 /* Queues the cells of a block whose values the caller has set. */
-void pf_sparse_seed(pf_distance_map *map, uint32_t number);
+void pf_sparse_seed(pf_distance_map *map, pf_block_position position);
+
+void pf_sparse_flood_up_to(pf_distance_map *map, pf_cost most);
 
 /* As pf_flood_read. With a heuristic, the point must be the one that it leads to, and every cell
  * that could lie on a cheapest route is expanded. */

@@ -160,7 +160,7 @@ static void try_stretch(route_straightener *job, size_t first, size_t last) {
 
 PF_INLINE bool is_stretch(const route_straightener *job, size_t first, size_t last, int moves) {
     const pf_turn from = job->old[first], to = job->old[last];
-    const pf_stagger stagger = moves == 6 ? job->data->topology.stagger : PF_UNSTAGGERED;
+    const pf_stagger stagger = job->data->topology.stagger;
     return pf_moves_between(moves, pf_axial_of(stagger, from.cell),
                             pf_axial_of(stagger, to.cell)) == to.step - from.step;
 }

@@ -79,15 +79,12 @@ void pf_block_landmarks_notice_edit(pf_block_landmarks *landmarks, const pf_bloc
 }
 
 /* The least that a path across the block makes of the potential at each lane. */
-static void flood_potential(const uint32_t *potential, const pf_grid_data *data,
-                            pf_block_address address, const pf_block_view *view, uint32_t *lowest) {
+static void flood_potential(pf_block_border border, const pf_grid_data *data,
+                            const pf_block_view *view, uint32_t *lowest) {
     const pf_weights weights = {
         PF_FORWARD, data->topology.moves > 4, pf_narrow_metric(data), {{0}}};
-    _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES], cells[PF_BLOCK_CELLS];
-    for (int side = 0; side < PF_SIDES; side++)
-        memcpy(border + side * PF_BLOCK_SIDE, potential + pf_side_start(address, side),
-               sizeof border / PF_SIDES);
-    pf_narrow_kernels()->flood(view, &weights, border, cells, false, lowest);
+    _Alignas(PF_CACHE_LINE) uint32_t cells[PF_BLOCK_CELLS];
+    pf_narrow_kernels()->flood(view, &weights, &(pf_block_flood){border, cells, .result = lowest});
 }
 
 static uint64_t unset_floor(const uint32_t *potential, pf_block_address address,
@@ -107,7 +104,7 @@ static void set_opened_lanes(uint32_t *potential, const pf_grid_data *data,
                              const pf_block_view *view, uint32_t most) {
     _Alignas(PF_CACHE_LINE) uint32_t lowest[PF_BORDER_LANES];
     uint64_t lanes = unset_floor(potential, address, block);
-    if (lanes) flood_potential(potential, data, address, view, lowest);
+    if (lanes) flood_potential(pf_border_in_potential(potential, address), data, view, lowest);
     for (; lanes; lanes &= lanes - 1) {
         const int lane = pf_lowest_bit(lanes);
         potential[pf_side_start(address, lane / PF_BLOCK_SIDE) + (size_t)lane % PF_BLOCK_SIDE] =
@@ -140,8 +137,9 @@ static void check_shortcut(pf_block_landmarks *landmarks, pf_blocks *blocks, pf_
             continue;
         }
         _Alignas(PF_CACHE_LINE) uint32_t lowest[PF_BORDER_LANES];
-        flood_potential(potential, blocks->data, address, &view, lowest);
-        const pf_cost gain = pf_narrow_kernels()->most_excess(potential, address, lowest);
+        const pf_block_border border = pf_border_in_potential(potential, address);
+        flood_potential(border, blocks->data, &view, lowest);
+        const pf_cost gain = pf_narrow_kernels()->most_excess(&border, lowest);
         if (gain > 0)
             add_slack(landmarks, i,
                       shortcut.crossings ? PF_MIN(shortcut.crossings * gain, shortcut.saving)
@@ -222,14 +220,14 @@ static pf_status copy_borders(const pf_distance_map *map, bool is_forward, uint3
     for (int32_t id = -1; pf_next_block(map->blocks, &id, &position);) {
         const pf_block *block = pf_get_block(map->blocks, id, position);
         if (!block) return PF_NO_MEMORY;
-        const uint32_t number = pf_block_table_find(&map->table, position);
-        _Alignas(PF_CACHE_LINE) uint32_t unreached[PF_BORDER_LANES];
-        if (!number) map->kernels->clear(unreached, PF_SIDES);
-        const uint32_t *border = number ? pf_border_of(pf_flood_node_at(map, number)) : unreached;
+        const pf_flood_node *node = pf_find_node(&map->nodes, position);
+        _Alignas(PF_CACHE_LINE) uint32_t unreached[PF_BLOCK_SIDE];
+        if (!node) map->kernels->clear(unreached, 1);
         for (int side = PF_WEST; side <= PF_NORTH; side += PF_NORTH - PF_WEST) {
+            const uint32_t *from = node ? pf_side_of(&map->nodes, node, side) : unreached;
             uint32_t *restrict to = values + pf_side_start((pf_block_address){.id = id}, side);
             for (int i = 0, lane = side * PF_BLOCK_SIDE; i < PF_BLOCK_SIDE; i++, lane++) {
-                const uint32_t cost = PF_MIN(border[lane], (uint32_t)PF_NARROW_LIMIT),
+                const uint32_t cost = PF_MIN(from[i], (uint32_t)PF_NARROW_LIMIT),
                                value = is_forward ? cost : (uint32_t)PF_NARROW_LIMIT - cost;
                 to[i] = block->border_cost[lane] ? value : UNSET;
             }

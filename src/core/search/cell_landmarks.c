@@ -173,8 +173,8 @@ static pf_status flood_next(pf_cell_landmarks *landmarks, pf_blocks *blocks, pf_
     PF_TRY(pf_flood_next_landmark(map, regions, distances_of, landmarks));
     if (map->was_bounded && landmarks->precision < PF_COARSEST)
         return begin(landmarks, blocks->data, landmarks->precision + 1);
-    for (uint32_t number = 1; number <= map->table.count; number++)
-        if (!pf_flood_cells(map, number)) return PF_NO_MEMORY;
+    for (uint32_t i = 0; i < map->nodes.reached_count; i++)
+        if (!pf_flood_cells(map, pf_reached_node(&map->nodes, i))) return PF_NO_MEMORY;
     landmarks->is_storing = true;
     landmarks->stored = 0;
     return PF_OK;
@@ -185,12 +185,11 @@ static void store_row(pf_cell_landmarks *landmarks, const pf_topology *topology,
     const pf_distance_map *map = &landmarks->flood;
     const int landmark = landmarks->next;
     for (pf_axial first = {0, y}; first.a < topology->width; first.a += PF_BLOCK_PERIOD) {
-        const uint32_t number = pf_block_table_find(&map->table, pf_home_block(first));
-        if (!number && landmarks->count < PF_LANDMARKS) continue;
+        const pf_flood_node *node = pf_find_node(&map->nodes, pf_home_block(first));
+        if (!node && landmarks->count < PF_LANDMARKS) continue;
         const uint32_t *cells =
-            number ? (const uint32_t *)pf_cells_of(map, pf_flood_node_at(map, number)) +
-                         y % PF_BLOCK_PERIOD * PF_BLOCK_SIDE
-                   : NULL;
+            node ? (const uint32_t *)pf_cells_of(map, node) + y % PF_BLOCK_PERIOD * PF_BLOCK_SIDE
+                 : NULL;
         if (cells) PF_PREFETCH(cells + PF_BLOCK_SIDE);
         pf_landmark_row *rows = &landmarks->table->rows[pf_index_at(topology, first)];
         const int32_t width = PF_MIN(topology->width - first.a, PF_BLOCK_PERIOD);

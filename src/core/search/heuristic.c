@@ -1,3 +1,5 @@
+/* The straight-line bounds, and the choice of landmarks for one search. Invariant: a heuristic
+ * takes only bounds that are admissible, so which ones it takes changes no answer. */
 #include "core/search/heuristic.h"
 
 /* ---- On plain floor ---- */
@@ -73,23 +75,6 @@ static size_t nearest_lane(pf_block_address address, const uint32_t *border) {
            best % PF_BLOCK_SIDE;
 }
 
-/* The costs between the start and its block's border. A route may leave a block with links without
- * crossing that, so there they are the costs back to the start. */
-static pf_sense flood_from_start(pf_distance_map *map, pf_block_address address,
-                                 const pf_block *block, pf_axial start, uint32_t *costs) {
-    _Alignas(PF_CACHE_LINE) uint32_t cells[PF_BLOCK_CELLS];
-    pf_weights weights = map->rules.weights;
-    weights.sense = block->has_links ? PF_BACKWARD : PF_FORWARD;
-    pf_block_view view;
-    pf_view_block(&view, map->blocks->data, block,
-                  pf_obstacles_in(map->options.obstacles, address.position), weights.sense);
-    map->kernels->clear(cells, PF_BLOCK_SIDE);
-    map->kernels->clear(costs, PF_SIDES);
-    cells[pf_offset_in(address.position, start)] = 0;
-    map->kernels->flood(&view, &weights, costs, cells, true, costs);
-    return weights.sense;
-}
-
 /* Sorts the potentials that give the highest bounds into `best`, without a branch. Each holds its
  * bound, but with the potential's number in the low bits; 0 if there are too few. Costs from a
  * landmark and costs to one take alternate places, since they rule out different blocks. */
@@ -124,33 +109,30 @@ static void use_cell_potentials(pf_block_heuristic *heuristic, const pf_distance
 }
 
 void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map,
-                             pf_block_landmarks *landmarks, pf_axial start) {
-    set_line(heuristic, map, start);
-    if (landmarks->count == 0 || map->options.is_wide) return;
+                             pf_block_landmarks *landmarks, const pf_search_start *start) {
+    set_line(heuristic, map, start->point);
+    if (!landmarks || landmarks->count == 0) return;
     if (PF_RARELY(map->is_sparse)) {
-        use_cell_potentials(heuristic, map, landmarks, start);
+        use_cell_potentials(heuristic, map, landmarks, start->point);
         return;
     }
     pf_block_landmarks_check(landmarks, map->blocks);
-    const pf_block_address address = pf_block_address_of(map->blocks, pf_home_block(start));
-    const pf_block *block = pf_get_block(map->blocks, address.id, address.position);
-    pf_prefetch_block(block);
-    _Alignas(PF_CACHE_LINE) uint32_t near_start[PF_BORDER_LANES], near_goal[PF_BORDER_LANES];
-    if (!block || !pf_flood_preview(map, map->queue->number, near_goal)) return;
-    const pf_sense sense = flood_from_start(map, address, block, start, near_start);
+    _Alignas(PF_CACHE_LINE) uint32_t border[PF_BORDER_LANES];
+    pf_flood_node *first = pf_flood_first_block(map);
+    if (!pf_flood_preview(map, first, border)) return;
     int64_t best[PF_MOST_POTENTIALS] = {0};
-    rank_potentials(landmarks, nearest_lane(address, near_start),
-                    nearest_lane(pf_flood_node_at(map, map->queue->number)->address, near_goal),
-                    best);
+    rank_potentials(landmarks, nearest_lane(start->address, (const uint32_t *)&start->border),
+                    nearest_lane(first->address, border), best);
     for (int i = 0; i < PF_MOST_POTENTIALS; i++) {
         if (best[i] < PF_POTENTIALS) continue;
         const uint32_t *values = heuristic->potentials[heuristic->count] =
             landmarks->values[best[i] % PF_POTENTIALS];
+        const pf_block_border sides = pf_border_in_potential(values, start->address);
         /* Either is at least the start's own potential. */
-        const pf_cost offset =
-            (sense == PF_FORWARD ? map->kernels->most_excess
-                                 : map->kernels->least_sum)(values, address, near_start);
+        const pf_cost offset = start->sense == PF_FORWARD
+                                   ? map->kernels->most_excess(&sides, &start->border)
+                                   : map->kernels->least_sum(&sides, &start->border);
         heuristic->offsets[heuristic->count++] =
-            (uint32_t)(offset + landmarks->slack[best[i] % PF_POTENTIALS]);
+            (uint32_t)PF_MIN(offset + landmarks->slack[best[i] % PF_POTENTIALS], INT32_MAX);
     }
 }

@@ -34,9 +34,19 @@ pf_cost pf_cell_estimate(const pf_cell_heuristic *heuristic, const pf_grid_data 
 
 /* ---- On any ground: from the start to the lanes of blocks' borders ---- */
 
+/* The start, and the costs from it to its block's border. A route may leave a block with links
+ * without crossing that, so there they are the costs back to the start. */
+typedef struct {
+    pf_border_buffer border;
+    pf_sense sense;
+    pf_axial point;
+    pf_block_address address;
+} pf_search_start;
+
 /* For a backward map whose sources have been added. It takes the potentials that give the highest
- * bound between the start and the source that is first in the map's queue. */
+ * bound between the start and the source that is first in the map's queue. `landmarks` may be
+ * NULL, and must be for wide lanes. */
 void pf_block_heuristic_init(pf_block_heuristic *heuristic, pf_distance_map *map,
-                             pf_block_landmarks *landmarks, pf_axial start);
+                             pf_block_landmarks *landmarks, const pf_search_start *start);
 
 #endif
