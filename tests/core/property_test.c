@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "core/generator.h"
 #include "core/random_operations.h"
 #include "helpers/failing_allocator.h"

@@ -36,12 +36,8 @@ static pf_metric metric_for(const pf_grid_data *data, pf_flood_options flood) {
     return narrow.straight == 1 ? (pf_metric){PF_NARROW_UNIT, PF_NARROW_UNIT} : narrow;
 }
 
-/* A flood that ran out of memory has lost track of its nodes. */
-static void clear_nodes(pf_distance_map *map, const pf_allocator *allocator) {
+void pf_flood_clear(pf_distance_map *map) {
     pf_queue_clear(&map->open, &map->nodes);
-    if (map->status != PF_OK || map->nodes.kernels != map->kernels)
-        pf_nodes_free(&map->nodes, allocator);
-    map->nodes.kernels = map->kernels;
     pf_nodes_clear(&map->nodes);
 }
 
@@ -51,7 +47,11 @@ void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options fl
     map->blocks = blocks;
     map->options = flood;
     map->kernels = flood.is_wide ? &pf_wide_kernels : pf_narrow_kernels();
-    clear_nodes(map, &data->allocator);
+    pf_flood_clear(map);
+    /* A flood that ran out of memory has lost track of its nodes. */
+    if (map->status != PF_OK || map->nodes.kernels != map->kernels)
+        pf_nodes_free(&map->nodes, &data->allocator);
+    map->nodes.kernels = map->kernels;
     map->rules.weights = (pf_weights){flood.sense, data->topology.moves > 4, metric, {{0}}};
     for (int kind = 0; flood.obstacles && kind < PF_SURCHARGE_KINDS; kind++) {
         const pf_cost surcharge = (pf_cost)flood.obstacles->surcharges[kind];

@@ -64,6 +64,10 @@ typedef struct pf_distance_map {
 } pf_distance_map;
 
 void pf_flood_begin(pf_distance_map *map, pf_blocks *blocks, pf_flood_options flood);
+
+/* Forgets the last flood, so that the next one need not spend the time. */
+void pf_flood_clear(pf_distance_map *map);
+
 void pf_flood_free(pf_distance_map *map, const pf_allocator *allocator);
 size_t pf_flood_bytes(const pf_distance_map *map);
 

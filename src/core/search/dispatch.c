@@ -307,6 +307,7 @@ pf_status pf_grid_prepare(pf_grid *grid) {
     while (pf_block_landmarks_price(&caches->block_landmarks, data) >= 0)
         PF_TRY(pf_block_landmarks_build(&caches->block_landmarks, grid->blocks, &caches->regions,
                                         map));
+    pf_flood_clear(map);
     if (!uses_jps) return is_plain ? pf_bitboard_prepare(&caches->bitboard, data) : PF_OK;
     PF_TRY(
         pf_jump_graph_open(&caches->jump_graph, data, &caches->jump_bits, &caches->cell_landmarks));
