@@ -98,6 +98,13 @@ PF_INLINE int pf_highest_bit(uint64_t bits) {
 #define PF_SSE2 0
 #endif
 
+#if PF_VECTORS && defined(__aarch64__)
+#define PF_NEON 1
+#include <arm_neon.h>
+#else
+#define PF_NEON 0
+#endif
+
 /* A build can cap the 32-bit lanes of a vector, at 8 for AVX2 or 4 for SSE2. */
 #ifndef PF_MOST_LANES
 #define PF_MOST_LANES 16

@@ -85,8 +85,29 @@ typedef int32_t signed_part PF_VECTOR(PART_LANES * sizeof(lane));
     }
 #define PART_NEXT(one, other) PF_SHUFFLE(part, one, other, 1, 2, 3, 4)
 #define PART_PREVIOUS(one, other) PF_SHUFFLE(part, one, other, 3, 4, 5, 6)
+
+#if PF_NEON
+#define PART_MIN(one, other) (part) vminq_u32((uint32x4_t)(one), (uint32x4_t)(other))
+#define PART_MAX(one, other) (part) vmaxq_u32((uint32x4_t)(one), (uint32x4_t)(other))
+#else
 #define PART_MIN(one, other) ((other) ^ (((one) ^ (other)) & (part)((one) < (other))))
 #define PART_MAX(one, other) ((one) ^ (((one) ^ (other)) & (part)((one) < (other))))
+#endif
+
+/* From the plain form of these, which comes last, GCC makes code for each lane. */
+#if PF_NEON
+#define PART_BITS(mask) vaddvq_u32((uint32x4_t)((part)(mask)&LANE_BITS))
+#define PART_BYTES(bytes) (part) vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four_bytes(bytes)))))
+#define PART_SHORTS(shorts) (part) vmovl_s16(vld1_s16(shorts))
+#elif PF_SSE2
+#define PART_BITS(mask) _mm_movemask_ps((__m128)(mask))
+#define PART_BYTES(bytes)                                                                          \
+    (part) _mm_unpacklo_epi16(_mm_unpacklo_epi8((__m128i)(part){four_bytes(bytes)}, (__m128i){0}), \
+                              (__m128i){0})
+#define PART_SHORTS(shorts)                                                                        \
+    (part) _mm_srai_epi32(                                                                         \
+        _mm_unpacklo_epi16((__m128i){0}, _mm_loadl_epi64((const __m128i *)(shorts))), 16)
+#else
 #define PART_BITS(mask) (((mask)[0] & 1) | ((mask)[1] & 2) | ((mask)[2] & 4) | ((mask)[3] & 8))
 #define PART_BYTES(bytes)                                                                          \
     (part) {                                                                                       \
@@ -96,6 +117,15 @@ typedef int32_t signed_part PF_VECTOR(PART_LANES * sizeof(lane));
     (part)(signed_part) {                                                                          \
         (shorts)[0], (shorts)[1], (shorts)[2], (shorts)[3]                                         \
     }
+#endif
+
+#if PF_NEON || PF_SSE2
+LANES_INLINE uint32_t four_bytes(const uint8_t *bytes) {
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+#endif
 
 #else
 
