@@ -74,6 +74,22 @@ static void a_small_range_takes_little_memory_on_a_big_grid(void **state) {
     pf_grid_destroy(grid);
 }
 
+static void a_small_range_stays_small_across_seams_and_links(void **state) {
+    (void)state;
+    pf_grid *grid = open_floor(2048, 2048, (pf_movement){.wrap = PF_WRAP_XY}, NULL);
+    assert_ok(pf_grid_link(grid, AT(0, 0), AT(1000, 1000), 1));
+    pf_field *range = NULL;
+    assert_ok(pf_range_create(grid, CELLS({0, 0}), 3, NULL, &range));
+    int count = 0;
+    pf_cell cell;
+    double cost = 0;
+    for (size_t cursor = 0; pf_field_each(range, &cursor, &cell, &cost) == PF_OK;) count++;
+    assert_int_equal(count, 25 + 13);
+    assert_in_range(pf_field_bytes(range), 1, 96 * 1024);
+    pf_field_destroy(range);
+    pf_grid_destroy(grid);
+}
+
 static double flee_cost(pf_grid *grid, pf_cell threat, const pf_options *options, pf_cell cell) {
     pf_field *towards = field_to(grid, threat, options), *away = NULL;
     double cost = 0;
@@ -117,6 +133,7 @@ int main(void) {
         cmocka_unit_test(a_field_leads_out_of_walls_and_its_own_blocked_cells),
         cmocka_unit_test(a_fugitive_slips_past_the_threat_rather_than_into_a_dead_end),
         cmocka_unit_test(a_small_range_takes_little_memory_on_a_big_grid),
+        cmocka_unit_test(a_small_range_stays_small_across_seams_and_links),
         cmocka_unit_test(a_fugitive_minds_both_the_threat_and_avoided_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

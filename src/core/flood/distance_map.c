@@ -109,7 +109,7 @@ void *pf_flood_fail(pf_distance_map *map) {
 
 static pf_status grow(pf_distance_map *map, pf_block_position position) {
     PF_TRY(pf_nodes_grow(&map->nodes, map->blocks, position));
-    const uint32_t room = (uint32_t)(map->nodes.columns * map->nodes.rows) + 2 * PF_SIDES;
+    const uint32_t room = (uint32_t)pf_node_count(&map->nodes) + 2 * PF_SIDES;
     PF_TRY(PF_RESERVE(allocator_of(map), map->open.near_pile, room));
     PF_TRY(PF_RESERVE(allocator_of(map), map->open.far_pile, room));
     map->open.room = room;

@@ -24,68 +24,102 @@ static int32_t shear_for(const pf_blocks *blocks) {
     return blocks->rows[blocks->row_count - 1].first_column < blocks->rows->first_column ? 1 : -1;
 }
 
-/* Every block, and one more on each side. */
-static pf_box widest_box(const pf_blocks *blocks, int32_t shear) {
-    pf_box box = {{INT32_MAX, -1}, {INT32_MIN, blocks->row_count}};
+/* Sets the extent of both axes. */
+static void measure(pf_flood_nodes *nodes, const pf_blocks *blocks) {
+    nodes->shear = shear_for(blocks);
+    int32_t first = INT32_MAX, end = INT32_MIN;
     for (int32_t y = 0; y < blocks->row_count; y++) {
-        const int32_t first = blocks->rows[y].first_column + shear * y;
-        box.first.x = PF_MIN(box.first.x, first - 1);
-        box.last.x = PF_MAX(box.last.x, first + blocks->rows[y].columns);
+        const int32_t column = blocks->rows[y].first_column + nodes->shear * y;
+        first = PF_MIN(first, column);
+        end = PF_MAX(end, column + blocks->rows[y].columns);
     }
-    return box;
+    nodes->columns = (pf_node_axis){.first = first - 1, .count = end - first + 2};
+    nodes->rows = (pf_node_axis){.first = -1, .count = blocks->row_count + 2};
 }
 
-/* It doubles, so that the nodes are seldom moved. */
-static pf_box grown_box(const pf_flood_nodes *nodes, const pf_blocks *blocks,
-                        pf_block_position position) {
-    const pf_cell block = {position.column + nodes->shear * position.row, position.row},
-                  last = {nodes->first.x + nodes->columns - 1, nodes->first.y + nodes->rows - 1};
-    const pf_box box = pf_box_with(
-                     nodes->memory ? (pf_box){nodes->first, last} : (pf_box){block, block}, block),
-                 widest = widest_box(blocks, nodes->shear);
-    const int32_t margin = 2 + PF_MAX(nodes->columns, nodes->rows) / 2;
-    return (pf_box){
-        {PF_MAX(box.first.x - margin, widest.first.x),
-         PF_MAX(box.first.y - margin, widest.first.y)},
-        {PF_MIN(box.last.x + margin, widest.last.x), PF_MIN(box.last.y + margin, widest.last.y)}};
+typedef struct {
+    int32_t first, last;
+} line_span;
+
+/* The lines to hold, so that this one is surrounded. A run of held lines doubles, and a new run is
+ * in proportion to all that are held, so the nodes are seldom moved. */
+static line_span span_around(const pf_node_axis *old, const pf_node_axis *axis, int32_t line) {
+    line_span run = {line, line};
+    if (pf_axis_holds(old, line, 1)) return run;
+    while (pf_axis_holds(old, run.first - 1, 0)) run.first--;
+    while (pf_axis_holds(old, run.last + 1, 0)) run.last++;
+    const int32_t margin = 2 + PF_MAX((run.last - run.first) / 2, old->held_count / 8);
+    return (line_span){PF_MAX(run.first - margin, axis->first),
+                       PF_MIN(run.last + margin, axis->first + axis->count - 1)};
 }
 
-static pf_status allocate(pf_flood_nodes *nodes, const pf_blocks *blocks, pf_box box) {
-    nodes->first = box.first;
-    nodes->columns = box.last.x - box.first.x + 1;
-    nodes->rows = box.last.y - box.first.y + 1;
-    const size_t count = (size_t)nodes->columns * (size_t)nodes->rows,
-                 size = sizeof(pf_flood_node) + 2 * PF_BLOCK_SIDE * nodes->kernels->lane_size;
-    nodes->memory = pf_allocate(&blocks->data->allocator, count + 1, size + sizeof *nodes->reached);
-    if (!nodes->memory) return PF_NO_MEMORY;
-    char *bytes = pf_cache_aligned(nodes->memory);
-    nodes->node_size = (ptrdiff_t)size;
-    nodes->south = (nodes->columns + nodes->shear) * nodes->node_size;
-    nodes->origin = bytes - (char *)nodes->memory -
-                    ((ptrdiff_t)box.first.y * nodes->columns + box.first.x) * nodes->node_size;
-    nodes->reached = (pf_block_position *)(bytes + count * size);
-    for (int32_t y = box.first.y; y <= box.last.y; y++) {
-        for (int32_t x = box.first.x; x <= box.last.x; x++) {
-            pf_flood_node *node = pf_node_at(nodes, position_at(nodes, x, y));
-            node->address = pf_block_address_of(blocks, position_at(nodes, x, y));
+static int32_t count_with(const pf_node_axis *old, line_span added) {
+    int32_t count = old->held_count;
+    for (int32_t line = added.first; line <= added.last; line++)
+        count += !pf_axis_holds(old, line, 0);
+    return count;
+}
+
+static void lay_out(pf_node_axis *axis, const pf_node_axis *old, line_span added, size_t step) {
+    pf_node_line *lines = axis->lines;
+    for (int32_t i = 0, offset = 0; i < axis->count; i++) {
+        const int32_t line = axis->first + i;
+        const bool is_held =
+            (line >= added.first && line <= added.last) || pf_axis_holds(old, line, 0);
+        lines[i] = (pf_node_line){offset, is_held};
+        if (!is_held) continue;
+        offset += (int32_t)step;
+        if (i >= 2 && lines[i - 1].depth && lines[i - 2].depth) lines[i - 1].depth = 2;
+    }
+}
+
+/* Copies each node that `old` holds, and makes the others blank. */
+static void fill(pf_flood_nodes *nodes, const pf_flood_nodes *old, const pf_blocks *blocks) {
+    const pf_node_axis *columns = &nodes->columns, *rows = &nodes->rows;
+    for (int32_t y = rows->first; y < rows->first + rows->count; y++) {
+        for (int32_t x = columns->first;
+             pf_axis_holds(rows, y, 0) && x < columns->first + columns->count; x++) {
+            if (!pf_axis_holds(columns, x, 0)) continue;
+            const pf_block_position position = position_at(nodes, x, y);
+            pf_flood_node *node = pf_node_at(nodes, position);
+            if (pf_nodes_hold(old, position, 0)) {
+                memcpy(node, pf_node_at(old, position), (size_t)nodes->node_size);
+                continue;
+            }
+            node->address = pf_block_address_of(blocks, position);
             pf_blank_node(node);
             nodes->kernels->clear(pf_side_of(nodes, node, PF_WEST), 2);
         }
     }
-    return PF_OK;
+    for (uint32_t i = 0; i < old->reached_count; i++) nodes->reached[i] = old->reached[i];
 }
 
 pf_status pf_nodes_grow(pf_flood_nodes *nodes, const pf_blocks *blocks,
                         pf_block_position position) {
-    nodes->shear = shear_for(blocks);
     pf_flood_nodes grown = *nodes;
-    PF_TRY(allocate(&grown, blocks, grown_box(nodes, blocks, position)));
-    for (int32_t y = nodes->first.y; y < nodes->first.y + nodes->rows; y++) {
-        const pf_block_position first = position_at(nodes, nodes->first.x, y);
-        memcpy(pf_node_at(&grown, first), pf_node_at(nodes, first),
-               (size_t)(nodes->columns * nodes->node_size));
-    }
-    for (uint32_t i = 0; i < nodes->reached_count; i++) grown.reached[i] = nodes->reached[i];
+    if (!nodes->memory) measure(&grown, blocks);
+    const line_span columns = span_around(&nodes->columns, &grown.columns,
+                                          pf_sheared_column(&grown, position)),
+                    rows = span_around(&nodes->rows, &grown.rows, position.row);
+    grown.columns.held_count = count_with(&nodes->columns, columns);
+    grown.rows.held_count = count_with(&nodes->rows, rows);
+
+    const size_t count = pf_node_count(&grown),
+                 size = sizeof(pf_flood_node) + 2 * PF_BLOCK_SIDE * nodes->kernels->lane_size,
+                 line_count = (size_t)(grown.columns.count + grown.rows.count);
+    grown.memory = pf_allocate(&blocks->data->allocator, 1,
+                               PF_CACHE_LINE + count * size + line_count * sizeof(pf_node_line) +
+                                   (count + 1) * sizeof *grown.reached);
+    if (!grown.memory) return PF_NO_MEMORY;
+    grown.array = pf_cache_aligned(grown.memory);
+    grown.columns.lines = (pf_node_line *)(grown.array + count * size);
+    grown.rows.lines = grown.columns.lines + grown.columns.count;
+    grown.reached = (pf_block_position *)(grown.rows.lines + grown.rows.count);
+    grown.node_size = (ptrdiff_t)size;
+    grown.south = (grown.columns.held_count + grown.shear) * grown.node_size;
+    lay_out(&grown.columns, &nodes->columns, columns, size);
+    lay_out(&grown.rows, &nodes->rows, rows, (size_t)grown.columns.held_count * size);
+    fill(&grown, nodes, blocks);
     pf_free(&blocks->data->allocator, nodes->memory);
     *nodes = grown;
     return PF_OK;

@@ -1,8 +1,9 @@
-/* What a flood knows of each block, in a plain array over a box of blocks. The box grows as the
- * flood spreads, so a small flood of a large grid needs little memory.
+/* What a flood knows of each block, in a two-dimensional array. That holds only the rows and
+ * columns of blocks that the flood has come near, so a small flood of a large grid needs little
+ * memory, even if it follows a link or crosses a seam.
  *
  * A node is followed in memory by the values of its block's west and north sides. Its other sides
- * are those of its neighbours. Invariant: a node that has been reached has all four in the box. */
+ * are those of its neighbours. Invariant: the array holds all four of a node that is reached. */
 #ifndef PF_CORE_FLOOD_NODES_H
 #define PF_CORE_FLOOD_NODES_H
 
@@ -23,16 +24,27 @@ typedef struct {
     pf_block_address address;
 } pf_flood_node;
 
+/* A row or a column of blocks. */
+typedef struct {
+    int32_t offset; /* the bytes that it adds to a node's place in the array */
+    int32_t depth;  /* 0 if it is not held, 1 if it is, and 2 if those on both sides are too */
+} pf_node_line;
+
+/* Every row or every column, with one more at each end. */
+typedef struct {
+    pf_node_line *lines;
+    int32_t first, count, held_count;
+} pf_node_axis;
+
 /* Zeroed, it has none. It serves grids of one shape. */
 typedef struct {
     void *memory;
-    ptrdiff_t origin; /* where in that the node of block 0,0 would be */
+    char *array;
     const pf_kernels *kernels;
     ptrdiff_t node_size, south; /* the bytes from a node to the next, and to the one south of it */
     int32_t shear; /* columns that each row is moved by: a staggered grid's blocks lie aslant */
-    pf_cell first; /* the box, in those columns */
-    int32_t columns, rows;
-    pf_block_position *reached; /* in order; it has room for one more than the box holds */
+    pf_node_axis columns, rows;
+    pf_block_position *reached; /* in order; it has room for one more than the array holds */
     uint32_t reached_count;
 } pf_flood_nodes;
 
@@ -41,21 +53,35 @@ void pf_nodes_free(pf_flood_nodes *nodes, const pf_allocator *allocator);
 /* Makes every node that was reached blank again, with its sides. */
 void pf_nodes_clear(pf_flood_nodes *nodes);
 
-/* Widens the box to surround the block, which moves every node. */
+/* Adds rows and columns to surround the block, which moves every node. */
 pf_status pf_nodes_grow(pf_flood_nodes *nodes, const pf_blocks *blocks, pf_block_position position);
 
-/* Whether the box holds the block, and those within `margin` of it. */
-PF_INLINE bool pf_nodes_hold(const pf_flood_nodes *nodes, pf_block_position position, int margin) {
-    const int32_t column = position.column + nodes->shear * position.row - nodes->first.x,
-                  row = position.row - nodes->first.y;
-    return ((column - margin) | (nodes->columns - 1 - margin - column) | (row - margin) |
-            (nodes->rows - 1 - margin - row)) >= 0;
+PF_INLINE size_t pf_node_count(const pf_flood_nodes *nodes) {
+    return (size_t)nodes->columns.held_count * (size_t)nodes->rows.held_count;
 }
 
-/* The box must hold the block. */
+PF_INLINE bool pf_axis_holds(const pf_node_axis *axis, int32_t line, int margin) {
+    return (uint32_t)(line - axis->first) < (uint32_t)axis->count &&
+           axis->lines[line - axis->first].depth > margin;
+}
+
+PF_INLINE int32_t pf_sheared_column(const pf_flood_nodes *nodes, pf_block_position position) {
+    return position.column + nodes->shear * position.row;
+}
+
+/* Whether the array holds the block and, if `margin` is 1, those round it. */
+PF_INLINE bool pf_nodes_hold(const pf_flood_nodes *nodes, pf_block_position position, int margin) {
+    return pf_axis_holds(&nodes->rows, position.row, margin) &&
+           pf_axis_holds(&nodes->columns, pf_sheared_column(nodes, position), margin);
+}
+
+/* The array must hold the block. */
 PF_INLINE pf_flood_node *pf_node_at(const pf_flood_nodes *nodes, pf_block_position position) {
-    return (pf_flood_node *)((char *)nodes->memory + (nodes->origin + position.row * nodes->south +
-                                                      position.column * nodes->node_size));
+    const pf_node_line row = nodes->rows.lines[position.row - nodes->rows.first],
+                       column =
+                           nodes->columns
+                               .lines[pf_sheared_column(nodes, position) - nodes->columns.first];
+    return (pf_flood_node *)(nodes->array + row.offset + column.offset);
 }
 
 /* NULL if the block has not been reached. */
