@@ -10,6 +10,6 @@ pathfind_library(core
   flood/nodes.c flood/regions.c flood/repair.c flood/tables.c
   flood/kernels_avx2.c flood/kernels_avx512.c flood/kernels_baseline.c flood/kernels_wide.c
   search/bitboard.c search/block_landmarks.c search/block_search.c search/caches.c
-  search/cell_landmarks.c search/detours.c search/dispatch.c search/hadlock.c search/heuristic.c
-  search/jump_graph.c search/jump_search.c search/landmark_choice.c search/routes.c)
+  search/cell_landmarks.c search/dispatch.c search/hadlock.c search/heuristic.c search/jump_graph.c
+  search/jump_search.c search/landmark_choice.c search/lazy_search.c search/routes.c)
 target_link_libraries(pathfind_core PUBLIC pathfind_base)

@@ -100,8 +100,8 @@ static void a_detour_costs_what_walls_would_and_leaves_no_trace(void **state) {
             pf_terrain *changed = &terrain[edited.y * WIDTH + edited.x];
             changed->cost = !changed->cost;
             assert_ok(pf_grid_set(grid, edited, *changed));
-            assert_true(grid->caches->detour_data);
-            assert_memory_equal(grid->caches->detour_data->moves, grid->data->moves,
+            assert_true(grid->caches->scratch_data);
+            assert_memory_equal(grid->caches->scratch_data->moves, grid->data->moves,
                                 (size_t)grid->data->topology.size);
         }
         pf_route_free(&route);

@@ -45,7 +45,7 @@ typedef struct {
     pf_cells via;     /* it passes one of these, if there are any */
     uint32_t key;     /* which lies there, or PF_ABSENT */
     uint32_t exit;    /* that it ends on, in the air; or PF_ABSENT if it lands */
-    bool is_near_key; /* another, which any one of its arcs may happen to pass */
+    bool is_near_key; /* some of its arcs may pass a key that it is not aimed at */
 } jump_aim;
 
 static const jump_aim JUST_TO_LAND = {.key = PF_ABSENT, .exit = PF_ABSENT};
@@ -280,9 +280,9 @@ static bool dominates(const pf_grid *grid, const pf_arc *one, const pf_arc *othe
            other->cost;
 }
 
-/* Tracing an arc takes long. So a jump is left out if it is dominated by one that needs nothing,
- * and gives only what it is aimed at. Those of each two ledges are kept at the front of the list.
- */
+/* Tracing an arc is slow, so a jump is skipped if it is dominated by a free one between the same
+ * two ledges. A free jump passes no gate, and no key but the one it is aimed at. The free jumps of
+ * the current pair of ledges are kept at the front of the list. */
 static pf_status trace_jumps(jump_scan *scan, jump_aim aim) {
     listed_jump *jumps = scan->jumps;
     const size_t count = pf_sort_unique(jumps, scan->jump_count, sizeof *jumps, compare_jumps);

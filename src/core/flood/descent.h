@@ -17,6 +17,6 @@ bool pf_best_step_out(pf_distance_map *map, pf_axial from, pf_cells blocked, pf_
 /* Writes the route from `from`, of this value, to a source. It keeps its direction for as long as
  * that is cheapest, and then takes the first step that is, preferring those inside the block ahead.
  * Every lane that a cheapest route crosses must be final. */
-pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_route *route);
+pf_status pf_descend(pf_distance_map *map, pf_axial from, pf_cost value, pf_route *result);
 
 #endif

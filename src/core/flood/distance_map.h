@@ -1,9 +1,10 @@
 /* The flood: the cost between some sources and every cell, worked out only as far as it is read.
  *
- * It is Dijkstra's algorithm over blocks or, with a heuristic, A*. A block waits in the queue while
- * some lane of its border has been lowered by a neighbour. Expanding it lowers the rest of its
- * border, by its table or by flooding its cells. Invariant: every cost is that of a real path, and
- * one that is no higher than the least key in the queue, less its heuristic, is the cheapest.
+ * It is a label-correcting form of Dijkstra's algorithm over blocks or, with a heuristic, of A*. A
+ * block waits in the queue while some lane of its border has been lowered by a neighbour. Expanding
+ * it lowers the rest of its border, by its table or by flooding its cells. Invariant: every cost is
+ * that of a real path, and one that is no higher than the least key in the queue, less its
+ * heuristic, is the cheapest.
  *
  * Costs are "values" here: whole numbers in the map's own units. They take 32 bits while those rank
  * routes exactly, and else 64, so the width never changes an answer. */

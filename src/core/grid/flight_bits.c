@@ -46,7 +46,7 @@ PF_INLINE uint64_t falls_in(pf_footing_row row) {
 /* The walks that can stand in for part of a flight. */
 PF_INLINE pf_sideways_bits walks_in(const pf_flight_query *query, pf_footing_row row) {
     const uint64_t floor = query->skips_dominated ? pf_footing_bits(row, PF_HELD_BITS) &
-                                                        ~pf_footing_bits(row, PF_ODD_BITS)
+                                                        ~pf_footing_bits(row, PF_IRREGULAR_BITS)
                                                   : 0;
     return both(moves_in(row), (pf_sideways_bits){floor & floor >> 1, floor & floor << 1});
 }
@@ -81,9 +81,9 @@ static uint64_t targets_from(pf_indices targets, int32_t index) {
 uint32_t pf_find_take_offs(pf_flight_bits *bits, pf_cell first) {
     const pf_flight_query *query = bits->query;
     const pf_footing_row floor = pf_footing_row_at(query->data, first);
-    const uint64_t odd = pf_footing_bits(floor, PF_ODD_BITS);
-    uint64_t rises = pf_footing_bits(floor, PF_HELD_BITS), returns = ~odd, needed = odd;
-    if (!(uint32_t)((rises | odd) >> MARGIN)) return 0;
+    const uint64_t irregular = pf_footing_bits(floor, PF_IRREGULAR_BITS);
+    uint64_t rises = pf_footing_bits(floor, PF_HELD_BITS), returns = ~irregular, needed = irregular;
+    if (!(uint32_t)((rises | irregular) >> MARGIN)) return 0;
     const uint64_t drops = rises & pf_footing_bits(floor, PF_SOUTH);
     const pf_sideways_bits walks = walks_in(query, floor);
     pf_sideways_bits open = {0, 0};
@@ -91,7 +91,7 @@ uint32_t pf_find_take_offs(pf_flight_bits *bits, pf_cell first) {
         const pf_footing_row row = pf_row_below(floor, -height);
         if (height > 0) {
             rises &= pf_footing_bits(pf_row_below(row, 1), PF_NORTH);
-            returns &= rises & falls_in(row) & ~pf_footing_bits(row, PF_ODD_BITS);
+            returns &= rises & falls_in(row) & ~pf_footing_bits(row, PF_IRREGULAR_BITS);
         }
         if (query->targets.count > 0)
             returns &= ~targets_from(
@@ -117,7 +117,7 @@ typedef struct {
     int shift;                    /* from the strip's columns to its own */
     uint64_t middle, left, right; /* the take-off's column, and those to each side of it */
     uint64_t too_far;
-    uint64_t declined; /* not 0 if a flight has met an odd column, or run out of layers */
+    uint64_t declined; /* not 0 if a flight has met an irregular column, or run out of layers */
 
     /* For each drop below the take-off, the columns where a flight may yet find something new. */
     uint64_t *candidates;
@@ -140,10 +140,10 @@ PF_INLINE uint64_t ends_in(const take_off *start, pf_footing_row row, int32_t dr
             ? targets_from(query->targets, start->index - pf_lowest_bit(start->middle) +
                                                drop * query->data->topology.offsets[PF_SOUTH])
             : pf_footing_bits(row, PF_HELD_BITS);
-    return ends | pf_footing_bits(row, PF_ODD_BITS) | start->too_far;
+    return ends | pf_footing_bits(row, PF_IRREGULAR_BITS) | start->too_far;
 }
 
-/* Sweeps more than all the flights could, but in one pass. */
+/* Finds, in one pass, a superset of the cells where any flight can end. */
 PF_INLINE void find_candidates(take_off *start, pf_flight_bits *bits, int apex, int32_t most) {
     const pf_sideways_bits ways = bits->take_offs[apex].ways;
     const uint64_t sides = start->middle |
@@ -261,9 +261,9 @@ static void end_in_row(take_off *start, const flight_layer *layers, int top, int
                            walks = lands ? walks_in(query, row) : (pf_sideways_bits){0, 0};
     const uint64_t aside =
         query->data->movement.leap > 0 ? UINT64_MAX : pf_footing_bits(row, PF_HELD_BITS);
-    const uint64_t odd = pf_footing_bits(row, PF_ODD_BITS) |
-                         (drop < TOO_DEEP ? start->too_far : UINT64_MAX) |
-                         (lands ? 0 : pf_footing_bits(row, PF_HELD_BITS));
+    const uint64_t irregular = pf_footing_bits(row, PF_IRREGULAR_BITS) |
+                               (drop < TOO_DEEP ? start->too_far : UINT64_MAX) |
+                               (lands ? 0 : pf_footing_bits(row, PF_HELD_BITS));
     const int32_t later_rows = drop < 0 && !lands ? -drop : rows + 2; /* of any higher jump */
     uint64_t left = start->candidates[drop], turned = 0;
     for (int layer = 0; left && layer <= top + 1; layer++) {
@@ -271,7 +271,7 @@ static void end_in_row(take_off *start, const flight_layer *layers, int top, int
         uint64_t ends =
             left & (own.at | (aside & (moved(outwards(start, moves), own.waited) | turned)));
         turned = moved(inwards(start, moves), own.waited);
-        start->declined |= ends & odd;
+        start->declined |= ends & irregular;
         if (start->declined) return;
         for (ends &= ~moved(outwards(start, walks), ends); ends; ends &= ends - 1) {
             const uint64_t column = ends & ~(ends - 1);
@@ -298,7 +298,7 @@ PF_INLINE bool rise(take_off *start, flight_layers *flight, pf_sideways_bits way
     if (data->movement.leap > 0 || height == 0)
         flight->first.at |= moved(both(moves_in(row), ways), start->middle);
     for (int risen = 0;; risen++) {
-        start->declined |= reached_by(flight) & pf_footing_bits(row, PF_ODD_BITS);
+        start->declined |= reached_by(flight) & pf_footing_bits(row, PF_IRREGULAR_BITS);
         if (start->query->targets.count > 0) end_if_near(start, flight, -risen, risen);
         if (risen == height) break;
         const pf_footing_row above = pf_row_below(row, -1);
@@ -374,7 +374,7 @@ int32_t pf_flight_bits_fly(pf_flight_bits *bits, pf_cell from) {
                       .right = ~(2 * middle - 1),
                       .too_far = ~((middle << MARGIN) - (middle >> (MARGIN - 1))),
                       .candidates = candidates + apex};
-    if (pf_footing_bits(start.row, PF_ODD_BITS) & middle) return -1;
+    if (pf_footing_bits(start.row, PF_IRREGULAR_BITS) & middle) return -1;
     const int32_t most = pf_last_row_for(query) - from.y;
     find_drifts(bits, apex);
     find_candidates(&start, bits, apex,

@@ -123,10 +123,12 @@ static void pack_bits(pf_grid_data *data, pf_cell first) {
     uint64_t strings[PF_BIT_STRINGS];
     for (int string = 0; string <= PF_HELD_BITS; string++)
         strings[string] = pf_bits_where(data->footing + index, 16, (uint8_t)(1 << string));
-    strings[PF_ODD_BITS] = pf_bits_where(data->footing + index, 16, PF_LINK_ENTRY | PF_LINK_EXIT) |
-                           (pf_has_one_cost(data) ? 0 : changes_of_cost(data, index));
+    strings[PF_IRREGULAR_BITS] =
+        pf_bits_where(data->footing + index, 16, PF_LINK_ENTRY | PF_LINK_EXIT) |
+        (pf_has_one_cost(data) ? 0 : changes_of_cost(data, index));
     if (topology->wrap)
-        strings[PF_ODD_BITS] |= (first.x == 0) | (columns <= 16 ? UINT64_C(1) << (columns - 1) : 0);
+        strings[PF_IRREGULAR_BITS] |=
+            (first.x == 0) | (columns <= 16 ? UINT64_C(1) << (columns - 1) : 0);
     const pf_footing_row row = pf_footing_row_at(data, first);
     uint8_t *bytes = data->footing_bits + (row.bytes - data->footing_bits) + PF_FOOTING_MARGIN / 8;
     for (int string = 0; string < PF_BIT_STRINGS; string++, bytes += row.stride) {

@@ -18,9 +18,9 @@ enum {
 /* ---- The same as bits ---- */
 
 /* Each row of `footing_bits` is a string of bits for each of the four directions, and then these.
- * A cell is odd if it is in the air at a link's end, at a seam, or beside a cell of another cost.
- */
-enum { PF_HELD_BITS = PF_NORTH + 1, PF_ODD_BITS, PF_BIT_STRINGS };
+ * A cell in the air is irregular if it is at a link's end, at a seam, or beside a cell of another
+ * cost. A flight that meets one is left to flight.c. */
+enum { PF_HELD_BITS = PF_NORTH + 1, PF_IRREGULAR_BITS, PF_BIT_STRINGS };
 
 enum { PF_FOOTING_MARGIN = 24 }; /* the zeros before each string */
 

@@ -114,18 +114,19 @@ static pf_status search(pf_request *request, pf_cells goals, pf_cost limit,
     prefetch_end(request, block_id_of(request, request->start));
     prefetch_end(request, goal_block);
     add_ends(request, goals);
+    const bool is_sparse = map->is_sparse;
     pf_cost value = PF_UNREACHED;
     if (!pf_fits(request->data, request->start)) {
         value = pf_flood_read(map, start.point);
-    } else if (map->is_sparse ? map->queue_size > 0
-                              : pf_flood_first_block(map) && flood_start_block(map, &start)) {
+    } else if (is_sparse ? map->queue_size > 0
+                         : pf_flood_first_block(map) && flood_start_block(map, &start)) {
         pf_block_heuristic heuristic;
         pf_block_heuristic_init(
             &heuristic, map, attempt == WITH_LANDMARKS ? &request->caches->block_landmarks : NULL,
             &start);
         map->rules.heuristic = &heuristic;
-        value = map->is_sparse ? pf_sparse_read(map, start.point)
-                               : find_start(map, &start, request->route);
+        value =
+            is_sparse ? pf_sparse_read(map, start.point) : find_start(map, &start, request->route);
         map->rules.heuristic = NULL;
     }
     request->work.blocks += map->work;

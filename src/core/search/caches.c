@@ -27,8 +27,8 @@ void pf_caches_destroy(pf_caches *caches, const pf_grid_data *data) {
     pf_jump_bits_free(&caches->jump_bits, &data->allocator);
     pf_jump_graph_free(&caches->jump_graph, &data->allocator);
     pf_free(&data->allocator, caches->bitboard);
-    pf_data_destroy(caches->detour_data);
-    pf_jump_graph_free(&caches->detour_graph, &data->allocator);
+    pf_data_destroy(caches->scratch_data);
+    pf_jump_graph_free(&caches->scratch_graph, &data->allocator);
     pf_free(&data->allocator, caches);
 }
 
@@ -37,8 +37,8 @@ size_t pf_caches_bytes(const pf_caches *caches) {
            pf_block_landmarks_bytes(&caches->block_landmarks) +
            pf_cell_landmarks_bytes(&caches->cell_landmarks) +
            pf_jump_bits_bytes(&caches->jump_bits) + pf_jump_graph_bytes(&caches->jump_graph) +
-           pf_allocation_size(caches->bitboard) + pf_jump_graph_bytes(&caches->detour_graph) +
-           (caches->detour_data ? pf_data_bytes(caches->detour_data) : 0);
+           pf_allocation_size(caches->bitboard) + pf_jump_graph_bytes(&caches->scratch_graph) +
+           (caches->scratch_data ? pf_data_bytes(caches->scratch_data) : 0);
 }
 
 /* ---- What an edit invalidates ---- */
@@ -82,11 +82,11 @@ void pf_caches_notice_edit(pf_caches *caches, pf_blocks *blocks, const pf_grid_e
     caches->regions.may_have_split |= !edit->cuts_nothing_off;
     caches->jump_graph.is_current = false;
     pf_caches_update_bits(caches, data, &edit->boxes);
-    if (caches->detour_data && edit->kind == PF_TERRAIN_EDIT) {
-        pf_data_set_terrain(caches->detour_data, edit->cell, edit->after, &(pf_grid_edit){0});
+    if (caches->scratch_data && edit->kind == PF_TERRAIN_EDIT) {
+        pf_data_set_terrain(caches->scratch_data, edit->cell, edit->after, &(pf_grid_edit){0});
     } else {
-        pf_data_destroy(caches->detour_data);
-        caches->detour_data = NULL;
+        pf_data_destroy(caches->scratch_data);
+        caches->scratch_data = NULL;
     }
 }
 

@@ -25,8 +25,9 @@ typedef struct pf_caches {
     pf_jump_bits jump_bits;
     pf_jump_graph jump_graph;
     pf_bitboard *bitboard;
-    pf_grid_data *detour_data; /* a copy of the grid's, for detours.c to build walls in; or NULL */
-    pf_jump_graph detour_graph;
+    pf_grid_data
+        *scratch_data; /* a copy of the grid's, for lazy_search.c to put walls in; or NULL */
+    pf_jump_graph scratch_graph;
 
     /* The work that searches have paid towards each. */
     int64_t region_budget, block_budget, cell_budget;

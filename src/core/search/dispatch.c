@@ -95,7 +95,7 @@ pf_status pf_plain_search(pf_request *request, pf_cell goal, bool *declined) {
 static pf_status search_to_goal(pf_request *request, pf_cell goal) {
     request->costs.items = NULL;
     bool declined = false;
-    PF_TRY(request->obstacles ? pf_detour_search(request, goal, &declined)
+    PF_TRY(request->obstacles ? pf_lazy_search(request, goal, &declined)
                               : pf_plain_search(request, goal, &declined));
     return declined ? pf_block_search(request, (pf_cells){&goal, 1}) : PF_OK;
 }

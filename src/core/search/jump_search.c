@@ -12,7 +12,7 @@
 
 enum { POINT_WORK = 6, SPARE_NODES = 16 };
 
-/* How many entries of the fringe can be looked through in the time that each takes. */
+/* A node and the start of a pass each take as long as scanning this many entries of the fringe. */
 enum { ENTRIES_TO_A_NODE = 16, ENTRIES_TO_A_PASS = 128 };
 
 /* The inner loops are compiled once for each. TO_AREA may end on any of several cells, and so
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t position; /* of the jump that led here, in the graph's lists */
 } jump_node;
 
-enum { ABOVE_START, START };
+enum { NO_NODE, START };
 
 /* A jump from a node or, if `position` is FINISH plus an end's number, a direct path to that. */
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
     pf_cost least;       /* that any route can cost */
     pf_cost slack;       /* of the threshold over that */
     pf_cost threshold, limit;
-    fringe_entry best; /* its node is ABOVE_START until a route is found */
+    fringe_entry best; /* its node is NO_NODE until a route is found */
 } fringe_search;
 
 typedef struct {
@@ -172,8 +172,8 @@ PF_INLINE bool is_first_arrival(const pf_jump_graph *graph, pf_jump_point *point
 }
 
 /* The entry is always written, and counted only if it is wanted: a branch would be slower. */
-PF_INLINE pf_status put_off(pf_query *query, fringe_search *fringe, fringe_entry entry,
-                            bool is_wanted) {
+PF_INLINE pf_status defer(pf_query *query, fringe_search *fringe, fringe_entry entry,
+                          bool is_wanted) {
     if (PF_RARELY((fringe->later_count + 1) * sizeof entry > pf_allocation_size(fringe->later))) {
         PF_TRY(pf_enlarge(&query->allocator, &query->fringes[1], fringe->later_count + 64,
                           sizeof entry));
@@ -190,7 +190,8 @@ PF_INLINE void keep_best(fringe_search *fringe, fringe_entry finish) {
     fringe->threshold = PF_MIN(fringe->threshold, fringe->limit);
 }
 
-/* A high threshold lets a pass reach a point many times, each more cheaply than the last. */
+/* The pass may add only `more_nodes`, since under a high threshold it can reach a point many times,
+ * each more cheaply than the last. */
 PF_INLINE void set_threshold(fringe_search *fringe, pf_cost slack, uint32_t more_nodes) {
     fringe->slack = slack;
     fringe->threshold = PF_MIN(fringe->least + slack, fringe->limit);
@@ -218,8 +219,8 @@ PF_INLINE pf_status descend(jump_search *search, fringe_search *fringe, uint32_t
         /* A dead end is worth a visit only if the route may finish from it. */
         const bool is_wanted = !jump.is_dead_end | left.may_finish;
         if (!is_wanted | (here.cost + left.best > fringe->threshold)) {
-            PF_TRY(put_off(query, fringe, (fringe_entry){here.cost + left.best, node, position},
-                           is_wanted));
+            PF_TRY(defer(query, fringe, (fringe_entry){here.cost + left.best, node, position},
+                         is_wanted));
             continue;
         }
         if (!jump.point) PF_TRY(pf_jump_graph_number(graph, position));
@@ -240,7 +241,7 @@ PF_INLINE pf_status descend(jump_search *search, fringe_search *fringe, uint32_t
             if (rest == left.best || finish.key <= fringe->threshold)
                 keep_best(fringe, finish);
             else
-                PF_TRY(put_off(query, fringe, finish, true));
+                PF_TRY(defer(query, fringe, finish, true));
             if (fringe->limit < fringe->least) break;
             if (rest == left.best) continue;
         }
@@ -264,10 +265,10 @@ static pf_cell take_last_step_off(pf_direct_path *path, pf_cell end) {
 PF_INLINE pf_status write_route(const jump_search *search, jump_node *nodes, fringe_entry finish,
                                 jump_kind kind) {
     pf_route *route = search->request->route;
-    /* The nodes are linked from the start instead, and the one above it stands for the end. */
-    nodes[ABOVE_START].cell = search->ends.items[finish.position - FINISH];
+    /* Reverses the parent links, to walk from the start. NO_NODE's slot then holds the end. */
+    nodes[NO_NODE].cell = search->ends.items[finish.position - FINISH];
     size_t count = 0;
-    for (uint32_t node = finish.node, next = ABOVE_START; node != ABOVE_START; count++) {
+    for (uint32_t node = finish.node, next = NO_NODE; node != NO_NODE; count++) {
         const uint32_t parent = nodes[node].parent;
         nodes[node].parent = next;
         next = node;
@@ -334,7 +335,7 @@ PF_INLINE pf_status find_route(jump_search *search, pf_cost least, pf_cost limit
     /* The landmarks' bound is often exact, but for its rounding of diagonals. */
     set_threshold(&fringe, search->data->metric.diagonal == PF_UNIT ? 0 : least / 2048,
                   (uint32_t)(least / search->heuristic.longer));
-    PF_TRY(descend(search, &fringe, ABOVE_START, START, 0, kind));
+    PF_TRY(descend(search, &fringe, NO_NODE, START, 0, kind));
     for (uint32_t before = 0; fringe.later_count > 0 && fringe.least <= fringe.limit;) {
         const uint32_t count = fringe.later_count;
         const fringe_entry *now = begin_pass(query, &fringe, fringe.node_count - before);
@@ -342,7 +343,7 @@ PF_INLINE pf_status find_route(jump_search *search, pf_cost least, pf_cost limit
         request->work.jumps += count;
         for (const fringe_entry *entry = now; entry < now + count; entry++) {
             if (entry->key > fringe.threshold) {
-                PF_TRY(put_off(query, &fringe, *entry, true));
+                PF_TRY(defer(query, &fringe, *entry, true));
                 continue;
             }
             if (kind >= TO_AREA && entry->position >= FINISH)
@@ -353,7 +354,7 @@ PF_INLINE pf_status find_route(jump_search *search, pf_cost least, pf_cost limit
         }
     }
     request->work.jumps += POINT_WORK * (int64_t)fringe.node_count;
-    if (fringe.best.node == ABOVE_START) return PF_UNREACHABLE;
+    if (fringe.best.node == NO_NODE) return PF_UNREACHABLE;
     request->cost = fringe.best.key;
     return request->route ? write_route(search, fringe.nodes, fringe.best, kind) : PF_OK;
 }
@@ -384,7 +385,7 @@ pf_status pf_jump_search(pf_request *request, pf_cell goal, pf_cells ends) {
     pf_caches *caches = request->caches;
     jump_search search;
     search.data = data;
-    search.graph = data == caches->detour_data ? &caches->detour_graph : &caches->jump_graph;
+    search.graph = data == caches->scratch_data ? &caches->scratch_graph : &caches->jump_graph;
     search.request = request;
     search.goal = goal;
     search.ends = ends.count > 0 ? ends : (pf_cells){&goal, 1};

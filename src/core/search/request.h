@@ -68,7 +68,7 @@ pf_status pf_block_search(pf_request *request, pf_cells goals);
 
 /* These may decline, and leave the request to the block search. The first ignores obstacles. */
 pf_status pf_plain_search(pf_request *request, pf_cell goal, bool *declined);
-pf_status pf_detour_search(pf_request *request, pf_cell goal, bool *declined);
+pf_status pf_lazy_search(pf_request *request, pf_cell goal, bool *declined);
 
 /* These need plain floor, and ignore obstacles. `ends` are the cells within reach of the goal; if
  * there are none, the route ends on the goal itself. */

@@ -51,33 +51,35 @@ static void add_from_route(wall_list *walls, const pf_route *route) {
     }
 }
 
-/* The jump bits and the bitboard follow the copy, and so are as before once it is. */
+/* The grid's own jump bits and bitboard are updated to match the copy. Removing the walls restores
+ * them. */
 static void set_cost(const pf_request *request, pf_cell cell, uint8_t cost) {
     pf_caches *caches = request->caches;
-    pf_grid_data *copy = caches->detour_data;
+    pf_grid_data *copy = caches->scratch_data;
     const pf_terrain terrain = pf_terrain_at(copy, pf_index_of(&copy->topology, cell));
     pf_grid_edit edit;
     pf_data_set_terrain(copy, cell, (pf_terrain){cost, terrain.traits}, &edit);
     pf_caches_update_bits(caches, copy, &edit.boxes);
-    caches->detour_graph.is_current = false;
+    caches->scratch_graph.is_current = false;
 }
 
-/* `request` is a copy, whose data and limit change. The first `*built` walls are left standing. */
-static pf_status search_again(pf_request *request, pf_cell goal, wall_list *walls, int *built,
+/* `request` is a copy, whose data and limit change. The caller must remove the first `*applied`
+ * walls. */
+static pf_status search_again(pf_request *request, pf_cell goal, wall_list *walls, int *applied,
                               bool *declined) {
     const pf_grid_data *data = walls->data;
     pf_caches *caches = request->caches;
     for (int round = 1;; round++) {
         add_from_route(walls, request->route);
-        if (walls->count == *built) return PF_OK;
+        if (walls->count == *applied) return PF_OK;
         /* A wall would forbid the diagonals past an avoided cell, and more than one position of a
          * big body. */
         *declined = round == MOST_ROUNDS || walls->count > MOST_WALLS ||
                     (walls->has_avoided && data->topology.moves == 8) || pf_is_big(&data->movement);
         if (*declined) return PF_OK;
-        if (!caches->detour_data) PF_TRY(pf_data_copy(data, &caches->detour_data));
-        request->data = caches->detour_data;
-        while (*built < walls->count) set_cost(request, walls->cells[(*built)++], 0);
+        if (!caches->scratch_data) PF_TRY(pf_data_copy(data, &caches->scratch_data));
+        request->data = caches->scratch_data;
+        while (*applied < walls->count) set_cost(request, walls->cells[(*applied)++], 0);
         const pf_cost surcharge = (pf_cost)walls->obstacles->surcharges[PF_AVOIDED] * PF_UNIT;
         if (walls->has_avoided) request->limit = PF_MIN(request->limit, request->cost + surcharge);
         const pf_status status = pf_plain_search(request, goal, declined);
@@ -87,15 +89,16 @@ static pf_status search_again(pf_request *request, pf_cell goal, wall_list *wall
     }
 }
 
-pf_status pf_detour_search(pf_request *request, pf_cell goal, bool *declined) {
+pf_status pf_lazy_search(pf_request *request, pf_cell goal, bool *declined) {
     pf_request trial = *request;
     if (!trial.route) trial.route = &request->query->route;
     wall_list walls = {request->data, .obstacles = request->obstacles};
-    int built = 0;
+    int applied = 0;
     pf_status status = pf_plain_search(&trial, goal, declined);
     if (status == PF_OK && !*declined)
-        status = search_again(&trial, goal, &walls, &built, declined);
-    while (built > 0) set_cost(request, walls.cells[--built], (uint8_t)walls.data->stats.cheapest);
+        status = search_again(&trial, goal, &walls, &applied, declined);
+    while (applied > 0)
+        set_cost(request, walls.cells[--applied], (uint8_t)walls.data->stats.cheapest);
     request->work = trial.work;
     request->cost = trial.cost;
     return status;
