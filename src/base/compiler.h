@@ -46,6 +46,17 @@ PF_INLINE void *pf_cache_aligned(void *memory) {
 
 /* ---- Bits ---- */
 
+/* The eight bytes from `at` on, which need not be aligned. */
+PF_INLINE uint64_t pf_little_endian_word(const void *at) {
+    uint64_t word = 0;
+#if PF_EXTENSIONS && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    __builtin_memcpy(&word, at, sizeof word);
+#else
+    for (int i = 0; i < 8; i++) word |= (uint64_t)((const uint8_t *)at)[i] << 8 * i;
+#endif
+    return word;
+}
+
 PF_INLINE int pf_count_bits(uint64_t bits) {
 #if PF_EXTENSIONS
     return __builtin_popcountll(bits);

@@ -50,12 +50,8 @@ PF_INLINE pf_footing_row pf_row_below(pf_footing_row row, int32_t rows) {
     return (pf_footing_row){row.bytes + rows * PF_BIT_STRINGS * row.stride, row.stride};
 }
 
-/* Compilers make this one load. */
 PF_INLINE uint64_t pf_footing_bits(pf_footing_row row, int string) {
-    const uint8_t *at = row.bytes + string * row.stride;
-    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
-           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
-           (uint64_t)at[7] << 56;
+    return pf_little_endian_word(row.bytes + string * row.stride);
 }
 
 /* ---- Deriving and reading it ---- */

@@ -49,20 +49,12 @@ static const char *skip_spaces(const char *at, const char *end) {
     return at;
 }
 
-/* Compilers make one load of this. */
-static uint64_t little_endian_word(const char *at) {
-    const uint8_t *bytes = (const uint8_t *)at;
-    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
-           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
-           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
-}
-
 /* How many more times the text from `first` to `next` follows. It may miss the last few. */
 static uint32_t count_repeats(const char *first, const char *next, const char *end) {
     uint32_t same = 0;
     for (; end - next - same >= WORD_SIZE; same += WORD_SIZE) {
         const uint64_t differing =
-            little_endian_word(first + same) ^ little_endian_word(next + same);
+            pf_little_endian_word(first + same) ^ pf_little_endian_word(next + same);
         if (differing == 0) continue;
         same += (uint32_t)pf_lowest_bit(differing) / 8;
         break;
