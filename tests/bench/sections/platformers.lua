@@ -86,23 +86,29 @@ local function tower(seed)
   return map
 end
 
--- Each level is new, so the time includes working out its jumps.
-local function check(map)
-  local levels, floods = {}, {}
-  for i = 1, settings.count(200) do
-    levels[i], floods[i] = assert(pathfind.new(map.level_rows, { config = CONFIG })), i
+-- Each level is new, so the time includes working out its jumps. So many are loaded, and then
+-- checked. 200 outgrow the processor's caches, which the one grid that is flooded never leaves.
+local function check(batch)
+  return function(map)
+    local grid, rounds, seconds, flood = map:grid(), 200 // batch, 0, 0
+    for _ = 1, rounds do
+      local levels = {}
+      for i = 1, settings.count(batch) do
+        levels[i] = assert(pathfind.new(map.level_rows, { config = CONFIG }))
+      end
+      flood = flood + measure.time(levels, function() return reference.flood(grid, 2, 14) end)
+      seconds = seconds + measure.time(levels, function(level) return assert(level:validate()) end)
+    end
+    return seconds / flood, seconds / rounds
   end
-  local grid = map:grid()
-  local flood = measure.time(floods, function() return reference.flood(grid, 2, 14) end)
-  local seconds = measure.time(levels, function(level) return assert(level:validate()) end)
-  return seconds / flood, seconds
 end
 
 local function no_cheaper(got, steps) return got and got >= steps end
 
 report.heading "Platformers"
 local courses = { course(1), course(2), course(3) }
-report.cost("check a new level of 200x15", "BFS floods", courses, check, 10)
+report.cost("check a new level of 200x15", "BFS floods", courses, check(200), 10)
+report.cost("  when only 8 are loaded at a time", "BFS floods", courses, check(8), 10)
 report.speedup("route, prepared, 1000x100", "BFS", { tower(1), tower(2) }, function(map)
   return measure.race(map.queries, measure.bfs(map), measure.route(map.level), no_cheaper)
 end, 1, 1)
