@@ -261,6 +261,9 @@ static pf_lua_load **bucket_of(pf_lua_cache *cache, const char *path) {
 
 /* ---- The cache ---- */
 
+/* For the headers of a level's few dozen allocations, which its own count leaves out. */
+enum { HEADER_BYTES = 1024 };
+
 static void unlink_by_age(pf_lua_cache *cache, pf_lua_load *load) {
     *(load->newer ? &load->newer->older : &cache->newest) = load->older;
     *(load->older ? &load->older->newer : &cache->oldest) = load->newer;
@@ -339,8 +342,8 @@ void pf_lua_cache_measure(pf_lua_cache *cache, pf_lua_load *load) {
     if (!load->level) return;
     cache->bytes -= load->charged_bytes;
     /* A config that several levels share is counted for each, which errs on the safe side. */
-    load->charged_bytes =
-        load->own_bytes + pf_level_bytes(load->level) + pf_level_config(load->level)->arena.bytes;
+    load->charged_bytes = HEADER_BYTES + load->own_bytes + pf_level_bytes(load->level) +
+                          pf_level_config(load->level)->arena.bytes;
     cache->bytes += load->charged_bytes;
     if (load->charged_bytes > cache->budget)
         evict(cache, load); /* evicting others would not help */
