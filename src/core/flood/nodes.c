@@ -106,7 +106,7 @@ pf_status pf_nodes_grow(pf_flood_nodes *nodes, const pf_blocks *blocks,
 
     const size_t count = pf_node_count(&grown),
                  size = sizeof(pf_flood_node) + 2 * PF_BLOCK_SIDE * nodes->kernels->lane_size,
-                 line_count = (size_t)(grown.columns.count + grown.rows.count);
+                 line_count = (size_t)grown.columns.count + (size_t)grown.rows.count;
     grown.memory = pf_allocate(&blocks->data->allocator, 1,
                                PF_CACHE_LINE + count * size + line_count * sizeof(pf_node_line) +
                                    (count + 1) * sizeof *grown.reached);
