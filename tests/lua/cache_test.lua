@@ -171,7 +171,7 @@ t.test("the budget bounds the memory really held, even by tiny levels", function
   for i = 1, 300 do pathfind.load(t.write(folder .. "/" .. i .. ".txt", "S.E")):close() end
   fixtures.collect()
   local share = (host.held() - before) / (2 * 1024 * 1024)
-  assert(share > 0.8 and share < 1.05, share)
+  assert(share > 0.8 and share < 1.02, share)
 end)
 
 t.test("search tables that grow after loading count against the budget", function()
