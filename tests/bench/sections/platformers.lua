@@ -86,7 +86,7 @@ local function tower(seed)
   return map
 end
 
--- Each level is new, so the time includes working out its jumps. So many are loaded, and then
+-- Each level is new, so the time includes working out its jumps. A batch is loaded, and then
 -- checked. 200 outgrow the processor's caches, which the one grid that is flooded never leaves.
 local function check(batch)
   return function(map)
